@@ -1,0 +1,61 @@
+import type { Change, Overlap } from './edit.ts';
+
+export const FAILURE_STATUS = {
+  'bad-request': 400,
+  /** Kadastre's own token is missing or wrong. */
+  unauthorized: 401,
+  /** The cluster refused the user's credential, or none could be had. */
+  credentials: 401,
+  forbidden: 403,
+  'read-only': 403,
+  'not-found': 404,
+  conflict: 409,
+  stale: 409,
+  exists: 409,
+  'too-large': 413,
+  invalid: 422,
+  internal: 500,
+  /** The cluster could not be reached, or did not answer as it should. */
+  unavailable: 502,
+} as const;
+
+export type FailureCode = keyof typeof FAILURE_STATUS;
+
+/** One cause of a failure, placed in the user's text where that is known. Lines count from 1. */
+export interface Problem {
+  message: string;
+  pointer?: string;
+  line?: number;
+}
+
+export interface FailureDetails {
+  problems?: Problem[];
+  changes?: Change[];
+  overlaps?: Overlap[];
+}
+
+/** The `error` of a failed reply. */
+export interface FailureBody extends FailureDetails {
+  code: FailureCode;
+  message: string;
+}
+
+/** An error whose message is meant for the user. Anything else that is thrown is a bug. */
+export class Failure extends Error {
+  readonly code: FailureCode;
+  readonly details: FailureDetails;
+
+  constructor(code: FailureCode, message: string, details: FailureDetails = {}) {
+    super(message);
+    this.code = code;
+    this.details = details;
+  }
+
+  toBody(): FailureBody {
+    return { code: this.code, message: this.message, ...this.details };
+  }
+}
+
+export function isFailure(error: unknown, ...codes: FailureCode[]): error is Failure {
+  return error instanceof Failure && (codes.length === 0 || codes.includes(error.code));
+}

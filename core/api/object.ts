@@ -1,0 +1,30 @@
+import { z } from 'zod';
+import type { Shape } from '#core/fields/shape.ts';
+import { fieldPath, objectRef, owner, pointer, type RouteContract } from './common.ts';
+
+const ownedField = z.object({
+  pointer,
+  path: fieldPath,
+  owners: z.array(owner),
+  whole: z.enum(['list', 'map']).optional().describe('Set when all that the field contains is owned as one'),
+});
+export type OwnedField = z.infer<typeof ownedField>;
+
+const objectView = z.object({
+  uid: z.string(),
+  resourceVersion: z.string(),
+  createdAt: z.string().optional(),
+  deletingSince: z.string().optional(),
+  yaml: z.string().describe("The editor's text"),
+  fields: z.array(ownedField),
+  shape: z.custom<Shape>().describe('Which lists are keyed and which maps are atomic'),
+});
+export type ObjectView = z.infer<typeof objectView>;
+
+export const objectRoutes = {
+  'GET /object': {
+    summary: 'Read an object with the owners of its fields',
+    query: objectRef,
+    reply: objectView,
+  },
+} satisfies Record<string, RouteContract>;

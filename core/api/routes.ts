@@ -1,0 +1,25 @@
+import type { z } from 'zod';
+import { discoveryRoutes } from './discovery.ts';
+import { editRoutes } from './edit.ts';
+import { lifecycleRoutes } from './lifecycle.ts';
+import { objectRoutes } from './object.ts';
+import { pauseRoutes } from './pause.ts';
+
+/** Every route under /api/v1/contexts/{context}. The browser imports only the types. */
+export const routes = {
+  ...discoveryRoutes,
+  ...objectRoutes,
+  ...editRoutes,
+  ...lifecycleRoutes,
+  ...pauseRoutes,
+};
+
+type Routes = typeof routes;
+export type RouteName = keyof Routes;
+
+type Part<Name extends RouteName, Key extends string> =
+  Routes[Name] extends Record<Key, infer Schema> ? z.infer<Schema> : undefined;
+
+export type QueryOf<Name extends RouteName> = Part<Name, 'query'>;
+export type BodyOf<Name extends RouteName> = Part<Name, 'body'>;
+export type ReplyOf<Name extends RouteName> = Part<Name, 'reply'>;

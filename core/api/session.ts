@@ -1,0 +1,13 @@
+import { z } from 'zod';
+
+const contextInfo = z.object({
+  name: z.string(),
+  namespace: z.string(),
+  readOnly: z.boolean(),
+  sandbox: z.boolean(),
+});
+export type ContextInfo = z.infer<typeof contextInfo>;
+
+/** The reply to GET /api/v1/contexts. */
+export const session = z.object({ contexts: z.array(contextInfo), current: z.string().optional() });
+export type Session = z.infer<typeof session>;

@@ -1,0 +1,78 @@
+import { isObject, type Json, type JsonObject } from '#core/json/value.ts';
+import { canonicalSegment, type FieldPath, type Segment } from './path.ts';
+
+/** A set of paths, as a tree. A node may be only a way to members below it. No branch is empty. */
+export interface FieldSet {
+  readonly member: boolean;
+  readonly children: ReadonlyMap<Segment, FieldSet>;
+}
+
+interface GrowingSet {
+  member: boolean;
+  children: Map<Segment, GrowingSet>;
+}
+
+export const NO_FIELDS: FieldSet = { member: false, children: new Map() };
+
+export const isEmpty = (set: FieldSet): boolean => !set.member && set.children.size === 0;
+
+export function setOf(paths: Iterable<FieldPath>): FieldSet {
+  const root: GrowingSet = { member: false, children: new Map() };
+  for (const path of paths) {
+    let node = root;
+    for (const segment of path) {
+      const child = node.children.get(segment) ?? { member: false, children: new Map() };
+      node.children.set(segment, child);
+      node = child;
+    }
+    node.member = true;
+  }
+  return root;
+}
+
+export function pathsOf(set: FieldSet, prefix: FieldPath = []): FieldPath[] {
+  const below = [...set.children].flatMap(([segment, child]) => pathsOf(child, [...prefix, segment]));
+  return set.member ? [prefix, ...below] : below;
+}
+
+/** What the set holds at and below `path`, relative to it. */
+export function subset(set: FieldSet, path: FieldPath): FieldSet {
+  return path.reduce((node, segment) => node.children.get(segment) ?? NO_FIELDS, set);
+}
+
+export const has = (set: FieldSet, path: FieldPath): boolean => subset(set, path).member;
+
+/** Whether the set has `path` or anything below it. */
+export const touches = (set: FieldSet, path: FieldPath): boolean => !isEmpty(subset(set, path));
+
+/** Whether the set has `path` or one of its ancestors. */
+export function covers(set: FieldSet, path: FieldPath): boolean {
+  const [segment, ...rest] = path;
+  const child = segment === undefined ? undefined : set.children.get(segment);
+  return set.member || (child !== undefined && covers(child, rest));
+}
+
+export function filter(set: FieldSet, keep: (path: FieldPath) => boolean): FieldSet {
+  return setOf(pathsOf(set).filter(keep));
+}
+
+export const union = (...sets: FieldSet[]): FieldSet => setOf(sets.flatMap((set) => pathsOf(set)));
+export const difference = (a: FieldSet, b: FieldSet): FieldSet => filter(a, (path) => !has(b, path));
+export const intersection = (a: FieldSet, b: FieldSet): FieldSet => filter(a, (path) => has(b, path));
+
+export function fromFieldsV1(fields: Json | undefined): FieldSet {
+  const read = (node: Json | undefined): FieldSet => {
+    const entries = Object.entries(isObject(node) ? node : {});
+    const below = entries.filter(([key]) => key !== '.');
+    return {
+      member: below.length === 0 || below.length < entries.length,
+      children: new Map(below.map(([key, child]) => [canonicalSegment(key), read(child)])),
+    };
+  };
+  return { member: false, children: read(fields).children };
+}
+
+export function toFieldsV1(set: FieldSet): JsonObject {
+  const below = Object.fromEntries([...set.children].map(([segment, child]) => [segment, toFieldsV1(child)]));
+  return set.member && set.children.size > 0 ? { '.': {}, ...below } : below;
+}

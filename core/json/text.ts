@@ -1,0 +1,20 @@
+import { isInteger, parse, stringify } from 'lossless-json';
+import type { Json } from './value.ts';
+
+/** Only a number of 16 digits or more can lose precision, and the native parser is many times faster. */
+const LONG_NUMBER = /(?:^|[:,[])\s*-?\d{16}/;
+
+export function exactInteger(value: bigint): number | bigint {
+  return Number.isSafeInteger(Number(value)) ? Number(value) : value;
+}
+
+export function parseJson(text: string): Json {
+  if (!LONG_NUMBER.test(text)) return JSON.parse(text) as Json;
+  return parse(text, null, (digits) =>
+    isInteger(digits) ? exactInteger(BigInt(digits)) : Number(digits),
+  ) as Json;
+}
+
+export function stringifyJson(value: unknown, indent?: number): string {
+  return stringify(value, null, indent) ?? 'null';
+}

@@ -1,0 +1,37 @@
+import type { ObjectRef } from '#core/api/common.ts';
+import { type JsonObject, stringAt } from '#core/json/value.ts';
+
+export function refOf(object: JsonObject): ObjectRef {
+  return {
+    apiVersion: stringAt(object, 'apiVersion') ?? '',
+    kind: stringAt(object, 'kind') ?? '',
+    namespace: stringAt(object, 'metadata', 'namespace'),
+    name: stringAt(object, 'metadata', 'name') ?? '',
+  };
+}
+
+export function uidOf(object: JsonObject): string {
+  return stringAt(object, 'metadata', 'uid') ?? '';
+}
+
+export function resourceVersionOf(object: JsonObject): string {
+  return stringAt(object, 'metadata', 'resourceVersion') ?? '';
+}
+
+export function labelOf(object: JsonObject, key: string): string | undefined {
+  return stringAt(object, 'metadata', 'labels', key);
+}
+
+export function annotationOf(object: JsonObject, key: string): string | undefined {
+  return stringAt(object, 'metadata', 'annotations', key);
+}
+
+/** The API group, which is empty for the core group. */
+export function groupOf(apiVersion: string): string {
+  return apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
+}
+
+/** "Deployment shop/checkout" */
+export function describeRef({ kind, namespace, name }: ObjectRef): string {
+  return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
+}
