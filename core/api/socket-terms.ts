@@ -1,0 +1,9 @@
+// Apart from the socket's schemas, so that the browser loads these without zod.
+
+export const SOCKET_PATH = 'api/v1/socket';
+export const SOCKET_PROTOCOL = 'kadastre.v1';
+
+/** A browser can set no header on a WebSocket but its protocols, so the token travels as one, in base64url. */
+export const TOKEN_PROTOCOL_PREFIX = 'bearer.';
+
+export const HEARTBEAT_MS = 10_000;

@@ -1,0 +1,48 @@
+import { Failure } from '#core/api/failure.ts';
+import type { Column, ListStatus, ListUpdate, Row } from '#core/api/socket.ts';
+
+export interface ListSnapshot {
+  columns: readonly Column[];
+  /** In order of arrival. A row keeps its identity until its object changes. */
+  rows: readonly Row[];
+  state: ListStatus['state'];
+  error?: Failure;
+  polled?: boolean;
+}
+
+export const NOTHING_YET: ListSnapshot = { columns: [], rows: [], state: 'loading' };
+
+/** A browser's copy of a list, which outlives the connection that feeds it. */
+export class Replica {
+  snapshot = NOTHING_YET;
+  readonly #rows = new Map<string, Row>();
+  /** Rows from before an interruption that have not been sent again. They may have been deleted in the gap. */
+  #unconfirmed = new Set<string>();
+
+  apply({ columns, rows, removed, status }: ListUpdate): void {
+    for (const uid of removed) this.#rows.delete(uid);
+    for (const row of rows) {
+      this.#rows.set(row.uid, row);
+      this.#unconfirmed.delete(row.uid);
+    }
+    const unreachable = status?.error?.code === 'unavailable' && this.#unconfirmed.size > 0;
+    const state = unreachable ? 'stale' : status?.state;
+    if (state === 'live' || state === 'failed') {
+      for (const uid of this.#unconfirmed) this.#rows.delete(uid);
+      this.#unconfirmed.clear();
+    }
+    this.snapshot = {
+      ...this.snapshot,
+      columns: columns ?? this.snapshot.columns,
+      rows: [...this.#rows.values()],
+    };
+    if (!status || !state) return;
+    const error = status.error && new Failure(status.error.code, status.error.message);
+    this.snapshot = { ...this.snapshot, state, error, polled: status.polled };
+  }
+
+  interrupt(error: Failure): void {
+    this.#unconfirmed = new Set(this.#rows.keys());
+    this.snapshot = { ...this.snapshot, state: this.#rows.size > 0 ? 'stale' : 'failed', error };
+  }
+}
