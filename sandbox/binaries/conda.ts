@@ -1,0 +1,34 @@
+import { execFile } from 'node:child_process';
+import { basename } from 'node:path';
+import { promisify } from 'node:util';
+import type { Log } from '../log.ts';
+
+export const CONDA_PROGRAMS = ['micromamba', 'mamba', 'conda'];
+
+const PROGRESS_INTERVAL_MS = 10_000;
+
+export async function installFromConda(
+  conda: string,
+  version: string,
+  prefix: string,
+  log: Log,
+): Promise<void> {
+  log(`Installing Kubernetes ${version} from conda-forge with ${basename(conda)}. This happens once.`);
+  const packages = [
+    `kubernetes-server=${version}`,
+    `kubernetes-client=${version}`,
+    'etcd',
+    'kubernetes-helm',
+  ];
+  const args = ['create', '--yes', '--quiet', '--prefix', prefix, '--override-channels', '-c', 'conda-forge'];
+  const started = Date.now();
+  const progress = setInterval(
+    () => log(`Still installing, ${Math.round((Date.now() - started) / 1000)} s so far`),
+    PROGRESS_INTERVAL_MS,
+  );
+  try {
+    await promisify(execFile)(conda, [...args, ...packages], { maxBuffer: Infinity });
+  } finally {
+    clearInterval(progress);
+  }
+}

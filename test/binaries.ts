@@ -1,0 +1,22 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { findBinaries } from '#sandbox/binaries/find.ts';
+import { findOnPath } from '#sandbox/binaries/on-path.ts';
+
+const folder = await findBinaries(console.error);
+
+type Tool = 'kubectl' | 'helm';
+
+function locate(name: Tool) {
+  return existsSync(join(folder, name)) ? join(folder, name) : findOnPath([name]);
+}
+
+/** The envtest archive has no Helm and no controllers: tests that need them skip on these. */
+export const hasHelm = locate('helm') !== undefined;
+export const hasControllers = existsSync(join(folder, 'kube-controller-manager'));
+
+export function binary(name: Tool): string {
+  const path = locate(name);
+  if (!path) throw new Error(`${name} is neither in ${folder} nor on PATH.`);
+  return path;
+}
