@@ -1,0 +1,18 @@
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'vite';
+
+export default defineConfig({
+  plugins: [react()],
+  // monaco-yaml imports Monaco by paths that Monaco's export map no longer has.
+  resolve: { alias: [{ find: /^monaco-editor\/esm\/vs\/(.*)$/, replacement: 'monaco-editor/$1' }] },
+  worker: { format: 'es' },
+  optimizeDeps: { include: ['monaco-editor/editor/editor.worker.js', 'monaco-yaml/yaml.worker.js'] },
+  build: {
+    outDir: 'dist/web',
+    // The content security policy allows no data: fonts.
+    assetsInlineLimit: 0,
+    // Monaco is one large chunk, loaded only with an editor.
+    chunkSizeWarningLimit: 4000,
+    reportCompressedSize: false,
+  },
+});

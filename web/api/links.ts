@@ -1,0 +1,53 @@
+import type { KindRef, ObjectRef } from '#core/api/common.ts';
+import { groupOf } from '#core/object/identity.ts';
+
+// Views live at /c/{context}/{namespace}/{Kind.version.group}/{name}/{tab}.
+
+/** Stands for all namespaces, or for none. No namespace can have this name. */
+const NO_NAMESPACE = '-';
+
+/** Browsers and routers rewrite "..", "%2F" and "%25" in a path, so those are escaped with "~" instead. */
+function toSegment(text: string): string {
+  return encodeURIComponent(
+    text.replaceAll(/[~%/]|^\./g, (character) => `~${character.charCodeAt(0).toString(16)}`),
+  );
+}
+
+/** The text of a route parameter. */
+export function fromSegment(parameter: string): string {
+  return parameter.replaceAll(/~([\da-f]{2})/g, (_, code: string) => String.fromCharCode(parseInt(code, 16)));
+}
+
+export function namespaceFromSegment(parameter: string | undefined): string | undefined {
+  return parameter === undefined || parameter === NO_NAMESPACE ? undefined : fromSegment(parameter);
+}
+
+/** "Deployment.v1.apps", as kubectl takes it. */
+export function typeName({ apiVersion, kind }: KindRef): string {
+  return [kind, apiVersion.split('/').at(-1), groupOf(apiVersion)].filter(Boolean).join('.');
+}
+
+export function kindFromTypeName(type: string): KindRef {
+  const [kind = '', version = '', ...group] = type.split('.');
+  return { kind, apiVersion: group.length > 0 ? `${group.join('.')}/${version}` : version };
+}
+
+export function homeUrl(context: string, namespace?: string): string {
+  return `/c/${toSegment(context)}/${toSegment(namespace || NO_NAMESPACE)}`;
+}
+
+export function kindsUrl(context: string, namespace?: string): string {
+  return `${homeUrl(context, namespace)}/kinds`;
+}
+
+export function listUrl(context: string, kind: KindRef, namespace?: string): string {
+  return `${homeUrl(context, namespace)}/${toSegment(typeName(kind))}`;
+}
+
+export function createUrl(context: string, kind: KindRef, namespace?: string): string {
+  return `${homeUrl(context, namespace)}/create/${toSegment(typeName(kind))}`;
+}
+
+export function objectUrl(context: string, ref: ObjectRef, tab?: string): string {
+  return `${listUrl(context, ref, ref.namespace)}/${toSegment(ref.name)}${tab ? `/${tab}` : ''}`;
+}

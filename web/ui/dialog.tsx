@@ -1,0 +1,38 @@
+import { Dialog as Primitive } from 'radix-ui';
+import { type ReactNode, useState } from 'react';
+import styles from './dialog.module.css';
+
+interface DialogProps {
+  title: string;
+  /** Buttons, the safe one first. */
+  actions?: ReactNode;
+  /** For content that brings its own layout. Only screen readers get the title. */
+  bare?: boolean;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** Open for as long as it is rendered. */
+export function Dialog({ title, actions, bare, onClose, children }: DialogProps): ReactNode {
+  const [opener] = useState(document.activeElement);
+  return (
+    <Primitive.Root open onOpenChange={onClose}>
+      <Primitive.Portal>
+        <Primitive.Overlay className={styles.backdrop} />
+        <Primitive.Content
+          className={styles.dialog}
+          aria-describedby={undefined}
+          onCloseAutoFocus={() => {
+            if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus();
+          }}
+        >
+          <Primitive.Title className={styles.title} hidden={bare}>
+            {title}
+          </Primitive.Title>
+          {bare ? children : <div className={styles.body}>{children}</div>}
+          {actions && <div className={styles.actions}>{actions}</div>}
+        </Primitive.Content>
+      </Primitive.Portal>
+    </Primitive.Root>
+  );
+}
