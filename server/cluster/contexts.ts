@@ -1,0 +1,62 @@
+import type { ContextInfo } from '#core/api/session.ts';
+import { Failure } from '#core/api/failure.ts';
+import type { ClusterClient } from './client.ts';
+import { connect } from './connection.ts';
+import { loadKubeconfig, namespaceOf, resolveContext } from './kubeconfig.ts';
+import { readOnlyClient } from './read-only.ts';
+import { createClient } from './transport.ts';
+
+export interface ContextOptions {
+  /** One file. Without it, those that kubectl would read. */
+  kubeconfig?: string;
+  /** Takes the place of the kubeconfig's current context. */
+  context?: string;
+  readOnly?: boolean;
+  sandbox?: boolean;
+}
+
+/** The clusters that can be reached. There is no other way to get a client. */
+export interface Contexts {
+  list(): ContextInfo[];
+  readonly current: string | undefined;
+  client(name?: string): ClusterClient;
+}
+
+export function openContexts(options: ContextOptions = {}): Contexts {
+  const { readOnly = false, sandbox = false } = options;
+  const config = loadKubeconfig(options.kubeconfig);
+  const clients = new Map<string, ClusterClient>();
+  const wanted = options.context ?? config.current;
+
+  function open(context: string): ClusterClient {
+    if (!config.context.has(context)) {
+      throw new Failure('not-found', `The kubeconfig has no context named "${context}".`);
+    }
+    const { cluster, user } = resolveContext(config, context);
+    const client = createClient({ context, namespace: namespaceOf(config, context) }, connect(cluster, user));
+    return readOnly ? readOnlyClient(client) : client;
+  }
+
+  return {
+    current: wanted !== undefined && config.context.has(wanted) ? wanted : undefined,
+    list: () =>
+      [...config.context.keys()].map((name) => ({
+        name,
+        namespace: namespaceOf(config, name),
+        readOnly,
+        sandbox,
+      })),
+    client(name = wanted) {
+      if (name === undefined) {
+        const message =
+          config.context.size > 0
+            ? 'The kubeconfig has no current context. Choose one with --context.'
+            : 'No cluster is configured. Name a kubeconfig with --kubeconfig or KUBECONFIG.';
+        throw new Failure('not-found', message);
+      }
+      const client = clients.get(name) ?? open(name);
+      clients.set(name, client);
+      return client;
+    },
+  };
+}
