@@ -1,0 +1,37 @@
+import { editor } from 'monaco-editor/editor.js';
+import type { CodeEditor } from './editor-context.ts';
+import './setup.ts';
+import { followTheme, token } from './theme.ts';
+
+export function createEditor(host: HTMLElement, value: string): CodeEditor {
+  const stopFollowing = followTheme();
+  const instance = editor.create(host, {
+    value,
+    language: 'yaml',
+    automaticLayout: true,
+    fontFamily: token('--font-mono'),
+    fontSize: 12.5,
+    lineHeight: 20,
+    tabSize: 2,
+    detectIndentation: false,
+    padding: { top: 8, bottom: 8 },
+    lineNumbersMinChars: 4,
+    lineDecorationsWidth: 2,
+    minimap: { enabled: false },
+    guides: { indentation: false },
+    bracketPairColorization: { enabled: false },
+    overviewRulerBorder: false,
+    hideCursorInOverviewRuler: true,
+    renderLineHighlightOnlyWhenFocus: true,
+    scrollBeyondLastLine: false,
+    scrollbar: { useShadows: false, verticalScrollbarSize: 10, horizontalScrollbarSize: 10 },
+    fixedOverflowWidgets: true,
+    // Enter must never turn a typed value into some other word of the document.
+    wordBasedSuggestions: 'off',
+    acceptSuggestionOnEnter: 'off',
+    unusualLineTerminators: 'off',
+  });
+  instance.getModel()?.setEOL(editor.EndOfLineSequence.LF);
+  instance.onDidDispose(stopFollowing);
+  return instance;
+}

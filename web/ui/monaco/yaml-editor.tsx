@@ -1,0 +1,90 @@
+import {
+  type ReactNode,
+  type Ref,
+  useEffect,
+  useEffectEvent,
+  useImperativeHandle,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from 'react';
+import type { Problem } from '#core/api/failure.ts';
+import { createEditor } from './create-editor.ts';
+import { type CodeEditor, EditorContext } from './editor-context.ts';
+import { markProblems } from './mark-problems.ts';
+import { forgetHistory, setText } from './set-text.ts';
+import styles from './yaml-editor.module.css';
+
+export interface YamlEditorHandle {
+  goToLine(line: number): void;
+}
+
+interface Props {
+  label: string;
+  value: string;
+  onChange?: (value: string) => void;
+  problems?: readonly Problem[];
+  readOnly?: boolean;
+  /** A new `value` can be undone, unless this changes with it. */
+  historyKey?: number;
+  /** Drawn left of the line numbers. It reaches the editor through `useEditor`. */
+  gutter?: ReactNode;
+  ref?: Ref<YamlEditorHandle>;
+}
+
+/** Fills its parent. Load it with `lazy`: Monaco is several times the size of the rest of the app. */
+export default function YamlEditor(props: Props): ReactNode {
+  const { label, value, onChange, problems, readOnly = false, historyKey, gutter, ref } = props;
+  const host = useRef<HTMLDivElement>(null);
+  const [instance, setInstance] = useState<CodeEditor>();
+
+  const create = useEffectEvent((element: HTMLElement) => createEditor(element, value));
+  const report = useEffectEvent((text: string) => onChange?.(text));
+  const echoing = useRef(false);
+
+  useLayoutEffect(() => {
+    if (!host.current) return undefined;
+    const created = create(host.current);
+    created.onDidChangeModelContent(({ isFlush }) => {
+      if (!echoing.current && !isFlush) report(created.getValue());
+    });
+    setInstance(created);
+    return () => created.dispose();
+  }, []);
+
+  useLayoutEffect(() => {
+    const model = instance?.getModel();
+    if (!model || model.getValue() === value) return;
+    echoing.current = true;
+    setText(model, value);
+    echoing.current = false;
+  }, [instance, value, historyKey]);
+
+  useLayoutEffect(() => {
+    if (instance?.getModel()?.canUndo()) forgetHistory(instance);
+  }, [instance, historyKey]);
+
+  useEffect(() => instance?.updateOptions({ readOnly, ariaLabel: label }), [instance, readOnly, label]);
+
+  useEffect(() => {
+    const model = instance?.getModel();
+    if (model) markProblems(model, problems ?? []);
+  }, [instance, problems]);
+
+  useImperativeHandle(ref, () => ({
+    goToLine(lineNumber) {
+      instance?.setPosition({ lineNumber, column: Number.MAX_SAFE_INTEGER });
+      instance?.revealLineInCenterIfOutsideViewport(lineNumber);
+      instance?.focus();
+    },
+  }));
+
+  return (
+    <div className={styles.editor} role="group" aria-label={label}>
+      {instance && <EditorContext value={instance}>{gutter}</EditorContext>}
+      <div className={styles.frame}>
+        <div ref={host} className={styles.host} />
+      </div>
+    </div>
+  );
+}
