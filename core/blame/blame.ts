@@ -1,0 +1,143 @@
+import type { Owner } from '#core/api/common.ts';
+import type { ObjectView } from '#core/api/object.ts';
+import { distinctOwners } from '#core/fields/entries.ts';
+import { commonLength, type FieldPath, fieldsPath, pathId, type Segment } from '#core/fields/path.ts';
+import { type Child, childrenOf, type Shape } from '#core/fields/shape.ts';
+import { toPointer } from '#core/json/pointer.ts';
+import { equal, isObject, type Json } from '#core/json/value.ts';
+import { readYaml } from '#core/yaml/read.ts';
+import { mapYaml } from '#core/yaml/source-map.ts';
+import type { Lines, SourceNode } from '#core/yaml/source-node.ts';
+import { changedLines } from './changed-lines.ts';
+import type { LineKind, LineMark } from './line-mark.ts';
+
+/** A field of the draft, beside its value in the cluster. */
+interface Field {
+  node: SourceNode;
+  before: Json | undefined;
+  shape: Shape;
+  path: FieldPath;
+  pointer: string;
+}
+
+interface Sheet {
+  marks: LineMark[];
+  owners: Map<string, Owner[]>;
+}
+
+const BLANK: LineMark = { kind: 'blank', owners: [], changed: false, status: false, path: [], pointer: '' };
+
+const IDENTITY = new Set(
+  [['apiVersion'], ['kind'], ['metadata', 'name'], ['metadata', 'namespace']].map((keys) =>
+    pathId(fieldsPath(...keys)),
+  ),
+);
+
+/** Where fields share a line, as in flow style, the later kind here speaks for it. */
+const PRECEDENCE: LineKind[] = ['blank', 'structure', 'identity', 'unowned', 'owned'];
+
+function combine(earlier: LineMark, later: LineMark): LineMark {
+  const changed = earlier.changed || later.changed;
+  if (earlier.kind !== later.kind) {
+    const winner = PRECEDENCE.indexOf(earlier.kind) > PRECEDENCE.indexOf(later.kind) ? earlier : later;
+    return winner.changed === changed ? winner : { ...winner, changed };
+  }
+  const path = earlier.path.slice(0, commonLength(earlier.path, later.path));
+  const pointer = earlier.pointer.split('/', path.length + 1).join('/');
+  const owners = distinctOwners([...earlier.owners, ...later.owners]);
+  return { kind: earlier.kind, owners, changed, status: earlier.status && later.status, path, pointer };
+}
+
+function paint({ marks }: Sheet, { start, end }: Lines, mark: LineMark): void {
+  for (let index = start - 1; index < end; index++) marks[index] = combine(marks[index] ?? BLANK, mark);
+}
+
+function markOf({ owners }: Sheet, { path, pointer }: Field): LineMark {
+  const id = pathId(path);
+  const owning = owners.get(id) ?? [];
+  const kind = IDENTITY.has(id) ? 'identity' : owning.length > 0 ? 'owned' : 'unowned';
+  return { kind, owners: owning, changed: false, status: path[0] === 'f:status', path, pointer };
+}
+
+function paintLeaf(sheet: Sheet, field: Field): void {
+  const { node, before, shape } = field;
+  const whole = Array.isArray(node.value) ? 'list' : isObject(node.value) ? 'map' : undefined;
+  const mark = markOf(sheet, field);
+  if (whole && !childrenOf(node.value, shape)) mark.whole = whole;
+  paint(sheet, node.lines, mark);
+  for (const lines of changedLines(node, before)) paint(sheet, lines, { ...BLANK, changed: true });
+}
+
+/** Items that repeat a key are paired in order. */
+function valuesBySegment(children: Child[]): Map<Segment, Json[]> {
+  const values = new Map<Segment, Json[]>();
+  for (const { segment, value } of children.toReversed()) {
+    const repeats = values.get(segment) ?? [];
+    repeats.push(value);
+    values.set(segment, repeats);
+  }
+  return values;
+}
+
+function sharedOrder(children: Child[], others: Child[]): Segment[] {
+  const shared = new Set(others.map(({ segment }) => segment));
+  return [...new Set(children.map(({ segment }) => segment))].filter((segment) => shared.has(segment));
+}
+
+/** What an alias or a merge key brings in is shown on the first line of the value that holds it. */
+function nodeOf(parent: SourceNode, { step, value }: Child): SourceNode {
+  const { start } = parent.lines;
+  return (
+    parent.children.get(String(step)) ?? {
+      ...parent,
+      value,
+      lines: { start, end: start },
+      children: new Map(),
+    }
+  );
+}
+
+function paintField(sheet: Sheet, field: Field): void {
+  const { node, before, shape, path, pointer } = field;
+  const children = childrenOf(node.value, shape) ?? [];
+  if (children.length === 0) return paintLeaf(sheet, field);
+
+  const earlier = childrenOf(before, shape) ?? [];
+  const earlierValues = valuesBySegment(earlier);
+  for (const child of children) {
+    paintField(sheet, {
+      node: nodeOf(node, child),
+      before: earlierValues.get(child.segment)?.pop(),
+      shape: child.shape,
+      path: [...path, child.segment],
+      pointer: pointer + toPointer([child.step]),
+    });
+  }
+
+  // A list item shares its line with its first field, which says more.
+  const { start } = node.lines;
+  if (sheet.marks[start - 1] !== BLANK) return;
+  const reordered =
+    Array.isArray(before) && !equal(sharedOrder(children, earlier), sharedOrder(earlier, children));
+  sheet.marks[start - 1] = {
+    ...markOf(sheet, field),
+    kind: 'structure',
+    changed: before === undefined || reordered,
+  };
+}
+
+/**
+ * A mark for each line of the draft, counted as an editor does: a final line break starts a last, blank line.
+ * Fields are found by their keyed paths, so marks follow list items that move.
+ * Throws a Failure while the draft is not valid YAML.
+ */
+export function blame(draftText: string, view: Pick<ObjectView, 'yaml' | 'fields' | 'shape'>): LineMark[] {
+  const { root, value } = mapYaml(draftText);
+  const sheet: Sheet = {
+    marks: draftText.split(/\r\n?|\n/).map(() => BLANK),
+    owners: new Map(view.fields.map(({ path, owners }) => [pathId(path), owners])),
+  };
+  const before = draftText === view.yaml ? value : readYaml(view.yaml);
+  if (root) paintField(sheet, { node: root, before, shape: view.shape, path: [], pointer: '' });
+  return sheet.marks;
+}

@@ -1,0 +1,31 @@
+import type { Owner } from '#core/api/common.ts';
+import type { FieldPath } from '#core/fields/path.ts';
+
+export type LineKind =
+  /** A field with at least one owner. */
+  | 'owned'
+  /** A field that nobody owns: usually a default, or new in the draft. */
+  | 'unowned'
+  /** The key of a map or list whose contents are owned one by one. Its owners are for hover only. */
+  | 'structure'
+  /** apiVersion, kind, name and namespace, which cannot be owned. */
+  | 'identity'
+  /** A blank line, a comment or a document marker. */
+  | 'blank';
+
+/** What there is to say about one line. The lines of one field share a mark. */
+export interface LineMark {
+  kind: LineKind;
+  /** The owners in the cluster, even if the draft changes the line. */
+  owners: Owner[];
+  /** The line is part of a list or map that is owned as one. */
+  whole?: 'list' | 'map';
+  /** The line's value is new, or differs from the cluster's. */
+  changed: boolean;
+  /** The line is part of `status`. */
+  status: boolean;
+  /** The field on this line or, if there are several, the one around them. */
+  path: FieldPath;
+  /** The same field, by its position in the draft. */
+  pointer: string;
+}

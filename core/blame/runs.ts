@@ -1,0 +1,66 @@
+import type { Owner } from '#core/api/common.ts';
+import { describeOwner } from '#core/managers/describe.ts';
+import type { LineMark } from './line-mark.ts';
+
+/** Neighbouring lines that share one bar and one label in the gutter. */
+export interface Run {
+  /** Lines count from 1, and both ends are included. */
+  start: number;
+  end: number;
+  kind: 'owned' | 'unowned' | 'changed';
+  /** "Flux", "Flux +1", "Flux · whole list", "Kadastre · 41 d", "your change" or "no owner". */
+  label: string;
+  /** The plain names of its owners, as in the legend. The first gives the run its colour. */
+  names: string[];
+}
+
+export const NO_OWNER = 'no owner';
+
+const MINUTE = 60_000;
+const UNITS = [
+  ['d', 24 * 60 * MINUTE],
+  ['h', 60 * MINUTE],
+  ['min', MINUTE],
+] as const;
+
+function age(time: string, now: number): string {
+  const elapsed = now - Date.parse(time);
+  const unit = UNITS.find(([, length]) => elapsed >= length);
+  return unit ? `${Math.floor(elapsed / unit[1])} ${unit[0]}` : 'just now';
+}
+
+/** Each name once, though one manager can own a field by Apply, by Update and through a subresource. */
+export function ownerNames(owners: Owner[]): string[] {
+  return [...new Set(owners.map((owner) => describeOwner(owner).name))];
+}
+
+function describeMark(mark: LineMark, now: number): Omit<Run, 'start' | 'end'> | undefined {
+  if (mark.changed) return { kind: 'changed', label: 'your change', names: [] };
+  if (mark.kind === 'unowned') return { kind: 'unowned', label: NO_OWNER, names: [] };
+  const [first] = mark.owners;
+  if (mark.kind !== 'owned' || !first) return undefined;
+  const names = ownerNames(mark.owners);
+  const { name, person } = describeOwner(first);
+  const who = names.length > 1 ? `${name} +${names.length - 1}` : name;
+  const since = person && names.length === 1 && first.time ? age(first.time, now) : undefined;
+  const detail = mark.whole ? `whole ${mark.whole}` : since;
+  return { kind: 'owned', label: detail ? `${who} · ${detail}` : who, names };
+}
+
+/** `now` is in milliseconds, as from Date.now(). */
+export function runsOf(marks: LineMark[], now: number): Run[] {
+  const runs: Run[] = [];
+  for (const [index, mark] of marks.entries()) {
+    const next = describeMark(mark, now);
+    if (!next) continue;
+    const last = runs.at(-1);
+    const continues =
+      last?.end === index &&
+      last.kind === next.kind &&
+      last.label === next.label &&
+      last.names.every((name, position) => name === next.names[position]);
+    if (continues) last.end++;
+    else runs.push({ ...next, start: index + 1, end: index + 1 });
+  }
+  return runs;
+}

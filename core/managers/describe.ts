@@ -1,0 +1,74 @@
+import type { Owner } from '#core/api/common.ts';
+import { EDIT_MANAGER, PAUSE_MANAGER } from './names.ts';
+
+export interface OwnerDescription {
+  /** For an unknown manager this is its raw name, which is anyone's text. */
+  name: string;
+  about: string;
+  /** Whether a claim is someone's manual change, whose age is worth showing. */
+  person: boolean;
+}
+
+const program = (name: string, about: string): OwnerDescription => ({ name, about, person: false });
+const person = (name: string, about: string): OwnerDescription => ({ name, about, person: true });
+
+const AUTOSCALER = program(
+  'autoscaler',
+  'A HorizontalPodAutoscaler, which sets the replicas to follow load.',
+);
+
+const SERVER_SIDE_KUBECTL = person('kubectl apply', 'Someone ran kubectl apply --server-side.');
+
+const KNOWN = new Map(
+  Object.entries({
+    [EDIT_MANAGER]: person('Kadastre', 'Someone edited this in Kadastre.'),
+    [PAUSE_MANAGER]: person('Kadastre pause', 'Set by a pause in Kadastre, and put back on resume.'),
+    'kustomize-controller': program('Flux', 'Flux applies this from its source, through a Kustomization.'),
+    'helm-controller': program('Flux Helm', 'Flux installs this from a chart, through a HelmRelease.'),
+    'source-controller': program('Flux source', 'The part of Flux that fetches repositories and charts.'),
+    flux: person('flux CLI', 'Someone ran the flux command, for example to suspend or reconcile.'),
+    'argocd-controller': program('Argo CD', 'Argo CD applies this when it syncs an Application.'),
+    'argocd-application-controller': program('Argo CD', 'The controller that syncs Argo CD Applications.'),
+    'argocd-applicationset-controller': program(
+      'Argo CD ApplicationSet',
+      'An ApplicationSet generates this.',
+    ),
+    'argocd-server': person('Argo CD user', 'Someone changed this in the Argo CD web page or CLI.'),
+    helm: program('Helm', 'Helm set this when it installed or upgraded a release.'),
+    kubectl: person('kubectl', 'Someone changed this with kubectl.'),
+    'kubectl-client-side-apply': person('kubectl apply', 'Someone ran kubectl apply without --server-side.'),
+    'kubectl-last-applied': program(
+      'kubectl last-applied',
+      "Keeps kubectl's record of what it last applied.",
+    ),
+    'before-first-apply': program(
+      'before first apply',
+      'Whoever set this before the first server-side apply, when no owners were recorded.',
+    ),
+    'ancient-changes': program(
+      'older changes',
+      'Earlier writers, whose records Kubernetes merged because there were more than ten.',
+    ),
+    'kube-controller-manager': program('Kubernetes', 'One of the controllers built into Kubernetes.'),
+    'kube-apiserver': program('API server', 'The API server maintains this itself.'),
+    'kube-scheduler': program('scheduler', 'The scheduler, which places Pods on Nodes.'),
+    kubelet: program('kubelet', 'The agent on a Node, which reports on the Node and its Pods.'),
+  }),
+);
+
+const KUBECTL_COMMAND =
+  /^kubectl-(annotate|autoscale|create|debug|edit|expose|label|patch|replace|rollout|run|set|taint)$/;
+
+function kubectlCommand(command: string): OwnerDescription {
+  return person(`kubectl ${command}`, `Someone ran kubectl ${command}.`);
+}
+
+export function describeOwner({ manager, operation, subresource }: Owner): OwnerDescription {
+  if (manager === 'kube-controller-manager' && subresource === 'scale') return AUTOSCALER;
+  if (manager === 'kubectl' && subresource === 'scale') return kubectlCommand('scale');
+  if (manager === 'kubectl' && operation === 'Apply') return SERVER_SIDE_KUBECTL;
+  const command = KUBECTL_COMMAND.exec(manager)?.[1];
+  if (command) return kubectlCommand(command);
+  const how = operation === 'Apply' ? 'server-side apply' : 'an update or a patch';
+  return KNOWN.get(manager) ?? program(manager || 'unnamed', `A client that set this with ${how}.`);
+}
