@@ -47,3 +47,8 @@ export function pathAt(root: Json, shape: Shape, steps: Steps): FieldPath {
   const child = childrenOf(root, shape)?.find((candidate) => String(candidate.step) === String(step));
   return step === undefined || !child ? [] : [child.segment, ...pathAt(child.value, child.shape, rest)];
 }
+
+/** The steps to a field or, where it is absent, to the innermost field on the way there. */
+export function stepsOf(root: Json, shape: Shape, path: FieldPath): Steps {
+  return locate(root, shape, path)?.steps ?? stepsOf(root, shape, path.slice(0, -1));
+}

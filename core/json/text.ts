@@ -15,6 +15,10 @@ export function parseJson(text: string): Json {
   ) as Json;
 }
 
+/** The API server reads an apply's JSON as YAML, which refuses or folds these unless they are escaped. */
+const UNSAFE_IN_YAML = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g;
+
 export function stringifyJson(value: unknown, indent?: number): string {
-  return stringify(value, null, indent) ?? 'null';
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return (stringify(value, null, indent) ?? 'null').replaceAll(UNSAFE_IN_YAML, escape);
 }

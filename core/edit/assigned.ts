@@ -1,0 +1,11 @@
+import { fieldNameOf, type FieldPath } from '#core/fields/path.ts';
+import type { JsonObject } from '#core/json/value.ts';
+
+const ALLOCATED = new Set(['clusterIP', 'clusterIPs', 'nodePort', 'healthCheckNodePort']);
+
+/** A dry run allocates nothing, so it shows placeholders for a Service's new ports and addresses. */
+export function isAssignedOnSave(object: JsonObject, path: FieldPath): boolean {
+  return (
+    object.apiVersion === 'v1' && object.kind === 'Service' && ALLOCATED.has(fieldNameOf(path.at(-1)) ?? '')
+  );
+}

@@ -1,0 +1,100 @@
+import type { Owner } from '#core/api/common.ts';
+import type { Change } from '#core/api/edit.ts';
+import { allClaims } from '#core/fields/claims.ts';
+import { distinctOwners, type Entry, entriesOf, ownerId } from '#core/fields/entries.ts';
+import { covers, difference, has, pathsOf, setOf, touches } from '#core/fields/field-set.ts';
+import { locate } from '#core/fields/locate.ts';
+import { commonLength, describePath, type FieldPath } from '#core/fields/path.ts';
+import type { Shape } from '#core/fields/shape.ts';
+import { toPointer } from '#core/json/pointer.ts';
+import { equal, type JsonObject } from '#core/json/value.ts';
+import { PROBE_MANAGER } from '#core/managers/names.ts';
+import { manifestOf } from '#core/object/manifest.ts';
+import { diff, type Difference } from './diff.ts';
+import { isAssignedOnSave } from './assigned.ts';
+
+export type PlannedChange = Omit<Change, 'forecast'>;
+
+/** An object, what the user wants it to be, and what the cluster's dry run made of that. */
+export interface Probe {
+  manager: string;
+  shape: Shape;
+  live: JsonObject;
+  target: JsonObject;
+  outcome: JsonObject;
+}
+
+function othersOn(object: JsonObject, manager: string): Entry[] {
+  return entriesOf(object).filter((entry) => entry.manager !== manager && entry.manager !== PROBE_MANAGER);
+}
+
+/**
+ * Who loses something to each difference. A path can be lost without its value changing, as when its
+ * entry is at another API version; that loss is charged to the differences nearest to it.
+ */
+function losersOf({ manager, live, outcome }: Probe, differences: Difference[]): Owner[][] {
+  const others = othersOn(live, manager);
+  const changed = setOf(differences.filter(({ op }) => op !== 'reorder').map(({ path }) => path));
+  // Taken together, since the server merges old Update entries into one.
+  const lost = pathsOf(difference(allClaims(others), allClaims(othersOn(outcome, manager))));
+  const strays = lost
+    .filter((path) => !covers(changed, path))
+    .map((path) => ({
+      path,
+      nearness: differences.reduce((best, other) => Math.max(best, commonLength(path, other.path)), 0),
+    }));
+
+  return differences.map(({ op, path }) => {
+    const near = strays.filter((stray) => commonLength(stray.path, path) === stray.nearness);
+    return distinctOwners(
+      others.filter(
+        ({ fields }) =>
+          (op !== 'reorder' && touches(fields, path)) || near.some((stray) => has(fields, stray.path)),
+      ),
+    );
+  });
+}
+
+function noteOn({ live, target, outcome, shape }: Probe, { op, path }: Difference): string | undefined {
+  const [was, typed, becomes] = [live, target, outcome].map((object) => locate(object, shape, path)?.value);
+  if (op === 'reorder' || equal(typed, becomes)) return undefined;
+  if (isAssignedOnSave(live, path) && op !== 'remove')
+    return 'Assigned on save: the value shown is a placeholder.';
+  if (equal(typed, was))
+    return `The cluster ${op === 'remove' ? 'removes' : 'sets'} this along with your edit.`;
+  if (typed === undefined) return 'You deleted this, and the cluster puts a default in its place.';
+  const onlyFilledIn =
+    becomes !== undefined &&
+    diff(typed, becomes, locate(outcome, shape, path)?.shape ?? {}).every((other) => other.op === 'add');
+  return onlyFilledIn
+    ? 'The cluster fills in defaults.'
+    : 'The cluster stores this differently from how it was typed.';
+}
+
+/** An approval names its field and its losers, so that it cannot slide onto another of either. */
+function changeId(path: FieldPath, losers: Owner[]): string {
+  return `${toPointer(path)}@${losers.map(ownerId).toSorted().join('')}`;
+}
+
+export function describeChanges(probe: Probe): { changes: PlannedChange[]; warnings: string[] } {
+  const { target, shape } = probe;
+  const live = manifestOf(probe.live);
+  const differences = diff(live, manifestOf(probe.outcome), shape);
+  const losers = losersOf(probe, differences);
+
+  const changes = differences.map(({ steps, ...change }, index): PlannedChange => {
+    const takenFrom = losers[index] ?? [];
+    const note = noteOn(probe, { steps, ...change });
+    return { id: changeId(change.path, takenFrom), pointer: toPointer(steps), ...change, takenFrom, note };
+  });
+
+  const changed = setOf(differences.map(({ path }) => path));
+  const warnings = diff(live, target, shape)
+    .filter(({ path }) => !touches(changed, path) && !covers(changed, path))
+    .map(({ op, path }) =>
+      op === 'remove'
+        ? `${describePath(path)} stays: the cluster puts it back when it is deleted.`
+        : `${describePath(path)} does not change: the cluster stores what you typed as it is now.`,
+    );
+  return { changes, warnings };
+}

@@ -1,0 +1,89 @@
+import { type FieldPath, itemKeyOf, type Segment } from '#core/fields/path.ts';
+import { type Child, childrenOf, type Shape } from '#core/fields/shape.ts';
+import type { Steps } from '#core/json/pointer.ts';
+import { equal, type Json } from '#core/json/value.ts';
+
+export interface Difference {
+  op: 'add' | 'replace' | 'remove' | 'reorder';
+  path: FieldPath;
+  /** Where the field is afterwards, or for a removal where it was. */
+  steps: Steps;
+  /** For a reorder, the keys of the items. */
+  before?: Json;
+  after?: Json;
+}
+
+interface Side {
+  value: Json;
+  shape: Shape;
+  steps: Steps;
+}
+
+/** Items that repeat a key are one field to the API server, so they are compared as one list. */
+function bySegment(parent: Side, children: Child[]): Map<Segment, Side> {
+  const groups = new Map<Segment, [Child, ...Child[]]>();
+  for (const child of children) groups.set(child.segment, [...(groups.get(child.segment) ?? []), child]);
+  return new Map(
+    [...groups].map(([segment, group]) => {
+      const [{ value, shape, step }] = group;
+      const repeats = { value: group.map((item) => item.value), shape: {} };
+      return [
+        segment,
+        { ...(group.length > 1 ? repeats : { value, shape }), steps: [...parent.steps, step] },
+      ];
+    }),
+  );
+}
+
+function additions(path: FieldPath, added: Side): Difference[] {
+  const isItem = typeof added.steps.at(-1) === 'number';
+  const children = isItem ? undefined : childrenOf(added.value, added.shape);
+  if (!children?.length) return [{ op: 'add', path, steps: added.steps, after: added.value }];
+  return [...bySegment(added, children)].flatMap(([segment, child]) => additions([...path, segment], child));
+}
+
+/** The keys of the items that both lists have equally often, in the order of the first. */
+function sharedOrder(items: Child[], others: Child[]): Json[] {
+  const surplus = new Map<Segment, number>();
+  for (const { segment } of items) surplus.set(segment, (surplus.get(segment) ?? 0) + 1);
+  for (const { segment } of others) surplus.set(segment, (surplus.get(segment) ?? 0) - 1);
+  return items
+    .filter(({ segment }) => surplus.get(segment) === 0)
+    .map((item) => itemKeyOf(item.segment) ?? item.value);
+}
+
+function compare(path: FieldPath, before: Side, after: Side): Difference[] {
+  if (equal(before.value, after.value)) return [];
+  const isList = Array.isArray(after.value);
+  const oldChildren = childrenOf(before.value, before.shape);
+  const newChildren = childrenOf(after.value, after.shape);
+  if (!oldChildren || !newChildren || Array.isArray(before.value) !== isList) {
+    return [{ op: 'replace', path, steps: after.steps, before: before.value, after: after.value }];
+  }
+
+  const [was, is] = [bySegment(before, oldChildren), bySegment(after, newChildren)];
+  const removed = [...was]
+    .filter(([segment]) => !is.has(segment))
+    .map(([segment, { steps, value }]): Difference => ({
+      op: 'remove',
+      path: [...path, segment],
+      steps,
+      before: value,
+    }));
+  const changed = [...is].flatMap(([segment, child]) => {
+    const old = was.get(segment);
+    return old ? compare([...path, segment], old, child) : additions([...path, segment], child);
+  });
+  const order = isList && {
+    before: sharedOrder(oldChildren, newChildren),
+    after: sharedOrder(newChildren, oldChildren),
+  };
+  const reordered: Difference[] =
+    order && !equal(order.before, order.after) ? [{ op: 'reorder', path, steps: after.steps, ...order }] : [];
+  return [...reordered, ...removed, ...changed];
+}
+
+/** One difference for each changed field, added list item, removed subtree and reordered list. */
+export function diff(before: Json, after: Json, shape: Shape): Difference[] {
+  return compare([], { value: before, shape, steps: [] }, { value: after, shape, steps: [] });
+}

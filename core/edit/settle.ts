@@ -1,0 +1,91 @@
+import { allClaims, claimsOn, grant, revoke } from '#core/fields/claims.ts';
+import { type Entry, entriesOf } from '#core/fields/entries.ts';
+import { difference, type FieldSet, filter, has, subset, union } from '#core/fields/field-set.ts';
+import { locate } from '#core/fields/locate.ts';
+import { fieldNameOf, type FieldPath, itemKeyOf } from '#core/fields/path.ts';
+import { equal, type JsonObject, member } from '#core/json/value.ts';
+import { PROBE_MANAGER } from '#core/managers/names.ts';
+import { refOf } from '#core/object/identity.ts';
+import type { Probe } from './describe.ts';
+
+export function heldBy(object: JsonObject, manager: string): FieldSet {
+  return allClaims(entriesOf(object).filter((entry) => entry.manager === manager));
+}
+
+const isItem = (path: FieldPath): boolean => itemKeyOf(path.at(-1)) !== undefined;
+
+/** A claim on a map or list as such outlives its contents, and blocks the real owner's next removal. */
+function withoutContainers(fields: FieldSet): FieldSet {
+  return filter(fields, (path) => isItem(path) || subset(fields, path).children.size === 0);
+}
+
+/** The fields that the probe set and the user typed, with the server's own list keys and atomicity. */
+export function typedFields({ live, target, outcome, shape }: Probe): FieldSet {
+  const typed = filter(heldBy(outcome, PROBE_MANAGER), (path) => {
+    const value = locate(target, shape, path)?.value;
+    return value !== undefined && !equal(value, locate(live, shape, path)?.value);
+  });
+  return withoutContainers(typed);
+}
+
+/** The list item that this path is, or is a key field of. */
+function itemNamedBy(path: FieldPath): FieldPath | undefined {
+  if (isItem(path)) return path;
+  const isKey = member(itemKeyOf(path.at(-2)), fieldNameOf(path.at(-1)) ?? '') !== undefined;
+  return isKey ? path.slice(0, -1) : undefined;
+}
+
+/** All that our manager should hold after the write: what the user typed, now or earlier. */
+function rightfulClaims(probe: Probe, written: JsonObject): FieldSet {
+  const { manager, live, shape } = probe;
+  const applied = allClaims(
+    entriesOf(written).filter((entry) => entry.operation === 'Apply' && entry.manager !== manager),
+  );
+  return filter(withoutContainers(union(heldBy(live, manager), typedFields(probe))), (path) => {
+    const item = itemNamedBy(path);
+    return locate(written, shape, path) !== undefined && !(item && has(applied, item));
+  });
+}
+
+export interface HandBack {
+  paths: FieldPath[];
+  to: Entry[];
+}
+
+/**
+ * How managedFields should change after a write. It is put as what to take away and what to give, not as
+ * an end state, so that it stays right when others have written since.
+ */
+export function settlement(
+  probe: Probe,
+  written: JsonObject,
+  handBack?: HandBack,
+): (entries: Entry[]) => Entry[] {
+  const { manager, shape } = probe;
+  const isOurs = (entry: Entry): boolean => entry.manager === manager;
+  const rightful = rightfulClaims(probe, written);
+  const applier: Entry = {
+    manager,
+    operation: 'Apply',
+    apiVersion: refOf(written).apiVersion,
+    fields: rightful,
+  };
+  const returned = allClaims(claimsOn([applier], handBack?.paths ?? []));
+  const excess = union(difference(heldBy(written, manager), rightful), returned);
+  const restored = claimsOn(handBack?.to ?? [], handBack?.paths ?? []).map((entry) => ({
+    ...entry,
+    fields: filter(entry.fields, (path) => locate(written, shape, path) !== undefined),
+  }));
+
+  return (entries) => {
+    const ours = entries.filter(isOurs);
+    // The server records no update to an object that has no entries, so there the claim is made here.
+    const fields = entries.length === 0 ? rightful : allClaims(ours);
+    const time = ours
+      .map((entry) => entry.time ?? '')
+      .toSorted()
+      .at(-1);
+    const single = [...entries.filter((entry) => !isOurs(entry)), { ...applier, time, fields }];
+    return grant(revoke(single, isOurs, excess), restored);
+  };
+}

@@ -1,0 +1,70 @@
+import { decode, encode } from 'js-base64';
+import { type JsonObject, objectAt, withValue } from '#core/json/value.ts';
+
+export const HIDDEN = '<hidden>';
+
+/** Tools that keep a compressed copy of the manifest, which no search for a value would find. */
+const COPY_ANNOTATIONS = new Set(['objectset.rio.cattle.io/applied', 'banzaicloud.com/last-applied']);
+const LOOKS_LIKE_A_SECRET = /"(data|stringData)"\s*:|^\s*(data|stringData):/m;
+/** A shorter value, such as "true", would match by chance. */
+const SHORTEST_COPY = 6;
+
+export const BASE64 = /^[A-Za-z0-9+/\r\n]*(=[\r\n]*){0,2}$/;
+
+export function isSecret(object: { apiVersion?: unknown; kind?: unknown }): boolean {
+  return object.apiVersion === 'v1' && object.kind === 'Secret';
+}
+
+function stringsIn(object: JsonObject, field: string): string[] {
+  return Object.values(objectAt(object, field)).filter((value) => typeof value === 'string');
+}
+
+/** Each form in which a Secret's values could be quoted, longest first. */
+function spellings(secrets: JsonObject[]): string[] {
+  const encoded = secrets.flatMap((secret) => stringsIn(secret, 'data'));
+  const typed = secrets.flatMap((secret) => stringsIn(secret, 'stringData'));
+  const plain = [...typed, ...encoded.filter((value) => BASE64.test(value)).map((value) => decode(value))];
+  const all = [
+    ...encoded,
+    ...typed.map((value) => encode(value)),
+    ...plain.flatMap((value) => [value.trim(), JSON.stringify(value).slice(1, -1)]),
+  ];
+  return [...new Set(all)]
+    .filter((value) => value.length >= SHORTEST_COPY)
+    .toSorted((a, b) => b.length - a.length);
+}
+
+/** A text with the values of these objects hidden, where they are Secrets. */
+export function scrub(text: string, ...objects: JsonObject[]): string {
+  return spellings(objects.filter(isSecret)).reduce((clean, value) => clean.replaceAll(value, HIDDEN), text);
+}
+
+function hide(
+  object: JsonObject,
+  keys: string[],
+  isHidden: (key: string, text: string) => boolean,
+): JsonObject {
+  const entries = Object.entries(objectAt(object, ...keys));
+  if (entries.length === 0) return object;
+  const masked = entries.map(([key, value]) => [
+    key,
+    typeof value !== 'string' || isHidden(key, value) ? HIDDEN : value,
+  ]);
+  return withValue(object, keys, Object.fromEntries(masked) as JsonObject);
+}
+
+/** A Secret without its values, or copies of them or of those of its `versions`. Other objects are unchanged. */
+export function maskSecret(object: JsonObject, ...versions: JsonObject[]): JsonObject {
+  if (!isSecret(object)) return object;
+  const values = spellings([object, ...versions]);
+  const isCopy = (key: string, text: string): boolean =>
+    COPY_ANNOTATIONS.has(key) ||
+    LOOKS_LIKE_A_SECRET.test(text) ||
+    values.some((value) => text.includes(value));
+  const withoutValues = hide(
+    hide(object, ['data'], () => true),
+    ['stringData'],
+    () => true,
+  );
+  return hide(withoutValues, ['metadata', 'annotations'], isCopy);
+}

@@ -1,0 +1,52 @@
+import { encode } from 'js-base64';
+import { Failure } from '#core/api/failure.ts';
+import { type Steps, toPointer } from '#core/json/pointer.ts';
+import { dig, isObject, type Json, type JsonObject, objectAt, omit, withValue } from '#core/json/value.ts';
+import { BASE64, HIDDEN, isSecret } from './mask.ts';
+
+function refuse(steps: Steps, cause: string): never {
+  const message = `${steps.join('.')} ${cause}`;
+  throw new Failure('invalid', message, { problems: [{ message, pointer: toPointer(steps) }] });
+}
+
+/** Checked here because the API server's own complaint would quote the value. */
+function valuesOf(secret: JsonObject, field: string): [string, string][] {
+  const values = secret[field] ?? {};
+  if (!isObject(values)) refuse([field], 'must be a map of keys to values.');
+  return Object.entries(values).map(([key, value]) =>
+    typeof value === 'string' ? [key, value] : refuse([field, key], 'must be a string. Put it in quotes.'),
+  );
+}
+
+/** Moves `stringData` into `data`, as the server would: claims on `stringData` match no stored field. */
+export function withDataOnly(object: JsonObject): JsonObject {
+  if (!isSecret(object)) return object;
+  const encoded = valuesOf(object, 'data');
+  for (const [key, value] of encoded) {
+    const isBase64 = BASE64.test(value) && value.replaceAll(/[\r\n]/g, '').length % 4 === 0;
+    if (value !== HIDDEN && !isBase64)
+      refuse(['data', key], 'is not base64. Plain text goes under stringData.');
+  }
+  const plain = valuesOf(object, 'stringData').map(([key, value]) => [
+    key,
+    value === HIDDEN ? value : encode(value),
+  ]);
+  const rest = omit(object, ['stringData']);
+  return plain.length === 0
+    ? rest
+    : { ...rest, data: Object.fromEntries([...encoded, ...plain]) as JsonObject };
+}
+
+/** Puts the live value wherever a Secret still reads `<hidden>`, so that a mask is never written. */
+export function unmaskSecret(object: JsonObject, live: JsonObject): JsonObject {
+  if (!isSecret(object)) return object;
+  return [['data'], ['metadata', 'annotations']].reduce((secret, keys) => {
+    const entries = Object.entries(objectAt(secret, ...keys)).map(([key, value]): [string, Json] => {
+      const real = value === HIDDEN ? dig(live, ...keys, key) : value;
+      if (real === undefined)
+        refuse([...keys, key], `is new, so ${HIDDEN} stands for nothing. Type its value.`);
+      return [key, real];
+    });
+    return entries.length > 0 ? withValue(secret, keys, Object.fromEntries(entries)) : secret;
+  }, object);
+}

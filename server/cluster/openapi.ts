@@ -1,0 +1,33 @@
+import { type JsonObject, stringAt } from '#core/json/value.ts';
+import { createClientCache } from './cache.ts';
+import { apiPath } from './catalogue.ts';
+import type { ClusterClient } from './client.ts';
+
+const PATIENCE_MS = 5000;
+
+/** The index names each document by its hash, so only the index goes out of date. */
+const indexes = createClientCache<JsonObject>(10_000);
+const documents = createClientCache<JsonObject>(10 * 60_000);
+
+async function fetchOpenApi(client: ClusterClient, path: string[], hash?: string): Promise<JsonObject> {
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  return (await client.request({ path: ['openapi', 'v3', ...path], query: { hash }, signal })).body;
+}
+
+/** The OpenAPI v3 document of one group and version, or undefined if the cluster publishes none. */
+export async function openApiDocument(
+  client: ClusterClient,
+  apiVersion: string,
+  { fresh = false } = {},
+): Promise<JsonObject | undefined> {
+  if (fresh) indexes.forget(client, 'index');
+  const index = await indexes.get(client, 'index', () => fetchOpenApi(client, []));
+  const path = apiPath(apiVersion);
+  const url = stringAt(index, 'paths', path.join('/'), 'serverRelativeURL');
+  if (url === undefined) return undefined;
+  const hash = new URLSearchParams(url.split('?')[1]).get('hash') ?? undefined;
+  // The paths are most of a document, and nothing here needs them.
+  return documents.get(client, url, async () => ({
+    components: (await fetchOpenApi(client, path, hash)).components ?? {},
+  }));
+}

@@ -1,0 +1,68 @@
+import type { ObjectRef } from '#core/api/common.ts';
+import type { EditRequest, EditResult } from '#core/api/edit.ts';
+import { Failure, isFailure, type Problem } from '#core/api/failure.ts';
+import { ignoredEdits, targetOf } from '#core/edit/draft-target.ts';
+import { pathAt, stepsOf } from '#core/fields/locate.ts';
+import type { Shape } from '#core/fields/shape.ts';
+import { fromPointer, toPointer } from '#core/json/pointer.ts';
+import type { JsonObject } from '#core/json/value.ts';
+import { EDIT_MANAGER } from '#core/managers/names.ts';
+import { maskChanges } from '#core/secrets/mask-changes.ts';
+import { readYaml } from '#core/yaml/read.ts';
+import { mapYaml } from '#core/yaml/source-map.ts';
+import type { ClusterClient } from '#server/cluster/client.ts';
+import { forecastChanges } from './forecast.ts';
+import { Unapproved, write, type WriteResult } from './write/write.ts';
+
+/** Problems point into what was sent, where others' changes may have moved a list's items. */
+function onItsLine(problem: Problem, text: string, sent?: { target: JsonObject; shape: Shape }): Problem {
+  if (problem.pointer === undefined) return problem;
+  const source = mapYaml(text);
+  const given = fromPointer(problem.pointer);
+  const path = sent ? pathAt(sent.target, sent.shape, given) : [];
+  const steps = sent ? [...stepsOf(source.value, sent.shape, path), ...given.slice(path.length)] : given;
+  const lines = steps.map((_, index) => source.linesOf(steps.slice(0, index + 1))).findLast(Boolean);
+  return { ...problem, pointer: toPointer(steps), line: lines?.start };
+}
+
+async function resultOf(client: ClusterClient, result: WriteResult): Promise<EditResult> {
+  const { method, changes, warnings, before, after, shape } = result;
+  const masked = maskChanges(changes, before, after, shape);
+  return { method, changes: await forecastChanges(client, before, masked), warnings };
+}
+
+export async function editObject(
+  client: ClusterClient,
+  ref: ObjectRef,
+  request: EditRequest,
+): Promise<EditResult> {
+  const draft = {
+    draft: readYaml(request.draft),
+    base: readYaml(request.base),
+    resourceVersion: request.resourceVersion,
+  };
+  let sent: { target: JsonObject; shape: Shape } | undefined;
+  try {
+    const written = await write(client, ref, {
+      manager: EDIT_MANAGER,
+      uid: request.uid,
+      target: (live, shape) => {
+        sent = { target: targetOf(draft, live, shape), shape };
+        return sent.target;
+      },
+      approved: request.take ?? [],
+      dryRun: request.dryRun,
+    });
+    const result = await resultOf(client, written);
+    return { ...result, warnings: [...ignoredEdits(draft), ...result.warnings] };
+  } catch (error) {
+    if (error instanceof Unapproved) {
+      throw new Failure('conflict', error.message, {
+        changes: (await resultOf(client, error.preview)).changes,
+      });
+    }
+    if (!isFailure(error) || !error.details.problems) throw error;
+    const problems = error.details.problems.map((problem) => onItsLine(problem, request.draft, sent));
+    throw new Failure(error.code, error.message, { problems });
+  }
+}

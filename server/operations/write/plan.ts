@@ -1,0 +1,86 @@
+import { isFailure } from '#core/api/failure.ts';
+import { applyConfiguration } from '#core/edit/apply-configuration.ts';
+import { isAssignedOnSave } from '#core/edit/assigned.ts';
+import { describeChanges, type PlannedChange, type Probe } from '#core/edit/describe.ts';
+import { diff } from '#core/edit/diff.ts';
+import { heldBy, typedFields } from '#core/edit/settle.ts';
+import { assertStorable } from '#core/edit/size.ts';
+import { entriesOf, writeEntry } from '#core/fields/entries.ts';
+import { union } from '#core/fields/field-set.ts';
+import { locate } from '#core/fields/locate.ts';
+import { equal, type Json, type JsonObject } from '#core/json/value.ts';
+import { manifestOf } from '#core/object/manifest.ts';
+import { scrub } from '#core/secrets/mask.ts';
+import type { ClusterClient } from '#server/cluster/client.ts';
+import { ClusterError } from '#server/cluster/cluster-error.ts';
+import { applyObject } from '#server/cluster/objects.ts';
+import { shapeOf } from '#server/cluster/shapes.ts';
+import { dryRunPatch } from './requests.ts';
+
+export interface Plan extends Probe {
+  method: 'apply' | 'patch' | 'none';
+  /** What is applied, if the method is `apply`. */
+  configuration: JsonObject;
+  changes: PlannedChange[];
+  warnings: string[];
+}
+
+/** Whether a forced apply of the configuration ends as the probe did. */
+async function applyGivesOutcome(
+  client: ClusterClient,
+  probe: Probe,
+  configuration: JsonObject,
+): Promise<boolean> {
+  const { manager, live, target, outcome, shape } = probe;
+  try {
+    const { body } = await applyObject(client, configuration, { manager, force: true, dryRun: true });
+    return diff(manifestOf(outcome), manifestOf(body), shape).every(
+      ({ op, path }) => op === 'replace' && isAssignedOnSave(live, path) && !locate(target, shape, path),
+    );
+  } catch (error) {
+    if (error instanceof ClusterError && !isFailure(error, 'credentials')) return false;
+    throw error;
+  }
+}
+
+/** Has the API server preview a write, and chooses how to make it. Writes nothing. */
+export async function planWrite(
+  client: ClusterClient,
+  manager: string,
+  live: JsonObject,
+  target: JsonObject,
+): Promise<Plan> {
+  const isUntouched = equal(target, manifestOf(live));
+  const reply = isUntouched ? { body: live, warnings: [] } : await dryRunPatch(client, live, target);
+  const shape = await shapeOf(client, live, reply.body);
+  const probe: Probe = { manager, shape, live, target, outcome: reply.body };
+  const { changes, warnings } = describeChanges(probe);
+  const described = {
+    ...probe,
+    changes,
+    warnings: [...reply.warnings.map((text) => scrub(text, target, live)), ...warnings],
+  };
+  if (changes.length === 0) return { ...described, method: 'none', configuration: {} };
+
+  assertStorable(probe.outcome, live);
+  const fields = union(typedFields(probe), heldBy(live, manager));
+  const configuration = applyConfiguration(
+    live,
+    target,
+    shape,
+    fields,
+    diff(manifestOf(live), target, shape),
+  );
+  const method = (await applyGivesOutcome(client, probe, configuration)) ? 'apply' : 'patch';
+  return { ...described, method, configuration };
+}
+
+function groundsOf(object: JsonObject): Json {
+  const entries = entriesOf(object).filter((entry) => entry.subresource !== 'status');
+  return [manifestOf(object), entries.map((entry) => writeEntry({ ...entry, time: undefined }))];
+}
+
+/** A plan outlives changes to status, so that a busy object leaves time to write between two of them. */
+export function stillHolds(plan: Plan, live: JsonObject, target: JsonObject): boolean {
+  return equal(plan.target, target) && equal(groundsOf(plan.live), groundsOf(live));
+}
