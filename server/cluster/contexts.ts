@@ -11,6 +11,8 @@ export interface ContextOptions {
   kubeconfig?: string;
   /** Takes the place of the kubeconfig's current context. */
   context?: string;
+  /** Takes the place of that context's namespace. */
+  namespace?: string;
   readOnly?: boolean;
   sandbox?: boolean;
 }
@@ -27,13 +29,15 @@ export function openContexts(options: ContextOptions = {}): Contexts {
   const config = loadKubeconfig(options.kubeconfig);
   const clients = new Map<string, ClusterClient>();
   const wanted = options.context ?? config.current;
+  const namespaceIn = (context: string): string =>
+    (context === wanted && options.namespace) || namespaceOf(config, context);
 
   function open(context: string): ClusterClient {
     if (!config.context.has(context)) {
       throw new Failure('not-found', `The kubeconfig has no context named "${context}".`);
     }
     const { cluster, user } = resolveContext(config, context);
-    const client = createClient({ context, namespace: namespaceOf(config, context) }, connect(cluster, user));
+    const client = createClient({ context, namespace: namespaceIn(context) }, connect(cluster, user));
     return readOnly ? readOnlyClient(client) : client;
   }
 
@@ -42,7 +46,7 @@ export function openContexts(options: ContextOptions = {}): Contexts {
     list: () =>
       [...config.context.keys()].map((name) => ({
         name,
-        namespace: namespaceOf(config, name),
+        namespace: namespaceIn(name),
         readOnly,
         sandbox,
       })),

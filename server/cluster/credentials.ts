@@ -91,7 +91,7 @@ async function oidcAuthorization({ 'auth-provider': authProvider }: User): Promi
   const { OpenIDConnectAuth } = await import('@kubernetes/client-node/dist/oidc_auth.js');
   const headers: { Authorization?: string } = {};
   const expired = new Failure('credentials', 'The OIDC token could not be renewed. Sign in again.');
-  await new OpenIDConnectAuth().applyAuthProvider({ name: '', authProvider }, { headers }).catch(() => {
+  await new OpenIDConnectAuth().applyAuthentication({ name: '', authProvider }, { headers }).catch(() => {
     throw expired;
   });
   if (!headers.Authorization) throw expired;

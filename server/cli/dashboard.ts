@@ -1,0 +1,89 @@
+import { randomBytes } from 'node:crypto';
+import { fileURLToPath } from 'node:url';
+import open from 'open';
+import { Failure } from '#core/api/failure.ts';
+import { type Sandbox, startSandbox } from '#sandbox/sandbox.ts';
+import { openContexts } from '../cluster/contexts.ts';
+import { startServer } from '../http/server.ts';
+import { createLog } from '../log.ts';
+import { isLoopback } from '../loopback.ts';
+import { print, report } from './output.ts';
+import type { ClusterOptions } from './target.ts';
+
+/** The build puts the page beside the bundle that holds this file. */
+const WEB_ROOT = fileURLToPath(new URL('web', import.meta.url));
+
+export interface ServeOptions {
+  sandbox?: boolean;
+  port?: number;
+  host: string;
+  publicName?: string[];
+  open: boolean;
+  readOnly?: boolean;
+  logLevel: string;
+}
+
+/** Serves until the process is told to stop. */
+export async function serveDashboard(options: ServeOptions, cluster: ClusterOptions): Promise<void> {
+  const { host, port, readOnly, publicName: publicNames } = options;
+  const token = chooseToken();
+  const sandbox = await sandboxIfWanted(options.sandbox, cluster);
+  try {
+    const kubeconfig = sandbox?.kubeconfig ?? cluster.kubeconfig;
+    const contexts = openContexts({ ...cluster, kubeconfig, readOnly, sandbox: sandbox !== undefined });
+    // A mistyped --context must fail, rather than open some other cluster.
+    if (cluster.context !== undefined || contexts.list().length === 0) contexts.client();
+
+    const log = createLog(options.logLevel);
+    const server = await startServer({ contexts, token, host, port, publicNames, log, webRoot: WEB_ROOT });
+    const stopped = stopSignal();
+    const link = `${server.url}#token=${encodeURIComponent(token)}`;
+    if (!isLoopback(host)) report(exposureWarning(host));
+    report(`Kadastre is ready${readOnly ? ', read-only' : ''}. Ctrl-C stops it.`);
+    print(link);
+    if (options.open && process.stdout.isTTY) open(link).catch(() => report('Open that link in a browser.'));
+
+    await stopped;
+    await server.close();
+  } finally {
+    await sandbox?.stop();
+  }
+  // A watch that is backing off, or a plugin that waits for a sign-in, must not delay the end.
+  process.exit(0);
+}
+
+export function chooseToken(): string {
+  const token = process.env.KADASTRE_TOKEN || randomBytes(32).toString('base64url');
+  if (/^[!-~]+$/.test(token)) return token;
+  throw new Failure('invalid', 'KADASTRE_TOKEN must be printable ASCII without spaces, to fit in a header.');
+}
+
+/** The sandbox runs when it is asked for, or when no cluster is configured or named. */
+export async function sandboxIfWanted(
+  asked: boolean | undefined,
+  cluster: ClusterOptions,
+): Promise<Sandbox | undefined> {
+  if (!asked) {
+    if (cluster.kubeconfig !== undefined || cluster.context !== undefined) return undefined;
+    if (openContexts().list().length > 0) return undefined;
+    report('No kubeconfig was found, so Kadastre is starting its sandbox: a throwaway local cluster.');
+  }
+  const sandbox = await startSandbox({ samples: true, log: report });
+  report(`The sandbox is running. To use kubectl on it:\n  export KUBECONFIG=${sandbox.kubeconfig}`);
+  return sandbox;
+}
+
+/** The listeners stay, because under npm one Ctrl-C arrives twice. */
+export function stopSignal(): Promise<unknown> {
+  return new Promise((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
+  });
+}
+
+function exposureWarning(host: string): string {
+  return (
+    `Warning: on ${host}, other machines can reach Kadastre, and the traffic is not encrypted. ` +
+    'Anyone who sees the token can act on every cluster in your kubeconfig as you. ' +
+    'Browsers must use this address, or a name given with --public-name.'
+  );
+}

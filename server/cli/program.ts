@@ -1,0 +1,72 @@
+import { Command, CommanderError } from 'commander';
+import { Failure } from '#core/api/failure.ts';
+import manifest from '../../package.json' with { type: 'json' };
+import { harmless, report } from './output.ts';
+import { serveCommand } from './serve.ts';
+import { addClusterOptions } from './target.ts';
+
+const COMMANDS: (() => Command)[] = [serveCommand];
+
+const EXAMPLES = `
+Examples:
+  kadastre                                    the dashboard, on your kubeconfig
+  kadastre --sandbox                          try it on a throwaway local cluster
+  kadastre --context prod --read-only         look, with no way to change anything
+  kadastre blame deploy/checkout -n shop      who owns each line
+  kadastre pause deploy/checkout -n shop      keep Flux from undoing an edit
+  kadastre resume deploy/checkout -n shop
+
+Exit status: 0 done, 1 failed, 2 wrong usage.`;
+
+/** Runs one command line. A command that fails without throwing sets `process.exitCode` itself. */
+export async function run(args: string[]): Promise<void> {
+  try {
+    await createProgram().parseAsync(args, { from: 'user' });
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode === 0 ? 0 : 2;
+    } else {
+      report(`error: ${describeError(error)}`);
+      process.exitCode = 1;
+    }
+  }
+}
+
+function createProgram(): Command {
+  const program = new Command('kadastre')
+    .description(manifest.description)
+    .version(manifest.version)
+    .exitOverride()
+    .showHelpAfterError('Run with --help to see the usage.')
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: (text, write) => write(harmless(text)) });
+  addClusterOptions(program);
+
+  for (const create of COMMANDS) {
+    const command = create().copyInheritedSettings(program);
+    const isDefault = create === serveCommand;
+    // With serving as the default, a mistyped command arrives there as an argument.
+    program.addCommand(command.allowExcessArguments(isDefault), { isDefault });
+    if (isDefault) program.addHelpText('after', () => `\nOptions of serve:\n${optionsHelp(command)}`);
+  }
+  return program.addHelpText('after', EXAMPLES);
+}
+
+function optionsHelp(command: Command): string {
+  const help = command.createHelp();
+  const width = help.longestOptionTermLength(command, help);
+  return command.options
+    .map((option) => help.formatItem(help.optionTerm(option), width, help.optionDescription(option), help))
+    .join('\n');
+}
+
+function describeError(error: unknown): string {
+  if (!(error instanceof Failure))
+    return `Kadastre met a bug. ${error instanceof Error ? error.stack : String(error)}`;
+  const problems = (error.details.problems ?? []).filter(({ message }) => !error.message.includes(message));
+  const lines = problems.map(({ line, pointer, message }) => {
+    const place = line === undefined ? pointer : `line ${line}`;
+    return `  ${place ? `${place}: ` : ''}${message}`;
+  });
+  return [error.message, ...lines].join('\n');
+}

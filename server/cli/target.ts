@@ -1,0 +1,50 @@
+import { Command, Option } from 'commander';
+import type { ObjectRef } from '#core/api/common.ts';
+import type { ClusterClient } from '../cluster/client.ts';
+import { openContexts } from '../cluster/contexts.ts';
+import { resolveType } from '../cluster/discovery.ts';
+
+/** The options that every command takes, before or after its name. */
+export interface ClusterOptions {
+  kubeconfig?: string;
+  context?: string;
+  namespace?: string;
+}
+
+export function addClusterOptions(program: Command): Command {
+  return program
+    .option('--kubeconfig <file>', 'the kubeconfig to use, in place of KUBECONFIG or ~/.kube/config')
+    .option('--context <name>', 'the context to use, in place of the current one')
+    .option('-n, --namespace <name>', 'the namespace to use, in place of that of the context');
+}
+
+export function outputOption(): Option {
+  return new Option('-o, --output <format>', 'print the result for a script').choices(['json']);
+}
+
+/** A command that takes `TYPE/NAME` or `TYPE NAME`. Its action calls `resolveTarget`. */
+export function targetCommand(name: string, { optional = false } = {}): Command {
+  return new Command(name)
+    .argument(optional ? '[TYPE/NAME]' : '<TYPE/NAME>', 'the object, as kubectl names it: deploy/checkout')
+    .argument('[NAME]', 'its name, if the first argument is only a type');
+}
+
+export function clusterOptions(command: Command): ClusterOptions {
+  const { kubeconfig, context, namespace } = command.optsWithGlobals<ClusterOptions>();
+  return { kubeconfig, context, namespace };
+}
+
+/** Its `namespace` is that of `-n`, or else of the context. */
+export function openClient(command: Command): ClusterClient {
+  return openContexts(clusterOptions(command)).client();
+}
+
+export async function resolveTarget(command: Command): Promise<{ client: ClusterClient; ref: ObjectRef }> {
+  const [type, name, ...extra] = command.args.flatMap((argument) => argument.split('/'));
+  if (!type || !name || extra.length > 0) {
+    command.error('error: name one object as TYPE/NAME, such as deploy/checkout');
+  }
+  const client = openClient(command);
+  const { apiVersion, kind, namespaced } = await resolveType(client, type);
+  return { client, ref: { apiVersion, kind, namespace: namespaced ? client.namespace : undefined, name } };
+}

@@ -1,0 +1,38 @@
+import express, { type Request } from 'express';
+import { z } from 'zod';
+import type { RouteContract } from '#core/api/common.ts';
+import { Failure } from '#core/api/failure.ts';
+import { parseJson } from '#core/json/text.ts';
+
+/** An edit carries two copies of a text of up to 3 MB, and escaping can double each. */
+export const BODY_LIMIT_MB = 16;
+
+/** As text, because Express's own JSON parser would round 64-bit integers. */
+export const readBody = express.text({ type: () => true, limit: `${BODY_LIMIT_MB}mb`, inflate: false });
+
+export function checkedInput(request: Request, contract: RouteContract): { query: unknown; body: unknown } {
+  // A misspelt or misplaced `dryRun` must not turn a preview into a write.
+  const strict = request.method === 'POST';
+  return {
+    query: contract.query && check('query', contract.query, request.query, strict),
+    body:
+      contract.body && check('body', contract.body, parseBody(request.body as string | undefined), strict),
+  };
+}
+
+function parseBody(text: string | undefined): unknown {
+  try {
+    return text ? parseJson(text) : {};
+  } catch {
+    throw new Failure('bad-request', 'The body is not valid JSON.');
+  }
+}
+
+function check(part: string, schema: z.ZodType, value: unknown, strict: boolean): unknown {
+  const result = (strict && schema instanceof z.ZodObject ? schema.strict() : schema).safeParse(value);
+  if (result.success) return result.data;
+  const causes = result.error.issues
+    .slice(0, 5)
+    .map(({ path, message }) => `${[part, ...path].join('.')}: ${message}`);
+  throw new Failure('bad-request', causes.join('; '));
+}

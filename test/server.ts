@@ -1,0 +1,47 @@
+import { randomUUID } from 'node:crypto';
+import { inject } from 'vitest';
+import { Failure } from '#core/api/failure.ts';
+import type { RouteName } from '#core/api/routes.ts';
+import { parseJson, stringifyJson } from '#core/json/text.ts';
+import { type ContextOptions, openContexts } from '#server/cluster/contexts.ts';
+import { type ServerOptions, startServer } from '#server/http/server.ts';
+import { createLog } from '#server/log.ts';
+
+type Options = ContextOptions & Pick<ServerOptions, 'host' | 'publicNames' | 'webRoot'>;
+type Input = { query?: object; body?: unknown; context?: string };
+
+/** The real server on a free port. With no `kubeconfig` it serves the test sandbox. */
+export async function startTestServer(options: Options = {}) {
+  const contexts = openContexts({
+    ...options,
+    kubeconfig: options.kubeconfig ?? inject('sandbox').kubeconfig,
+  });
+  const token = randomUUID();
+  const logLines: string[] = [];
+  const log = createLog('trace', { write: (line) => logLines.push(line) });
+  const server = await startServer({ ...options, contexts, token, log, port: 0 });
+
+  /** The status and the body, whatever they are. */
+  async function send(route: RouteName, { query = {}, body, context = contexts.current! }: Input = {}) {
+    const [method, path] = route.split(' ');
+    const search = new URLSearchParams(Object.entries(query).filter(([, value]) => value !== undefined));
+    const url = `${server.url}api/v1/contexts/${encodeURIComponent(context)}${path}?${search.toString()}`;
+    const headers = { authorization: `Bearer ${token}` };
+    const response = await fetch(url, {
+      method,
+      headers,
+      ...(body === undefined ? {} : { body: stringifyJson(body) }),
+    });
+    return { status: response.status, body: parseJson(await response.text()) };
+  }
+
+  /** As the browser's `call`: the reply, or a thrown Failure that also has the `status`. */
+  async function call(route: RouteName, input?: Input) {
+    const { status, body } = await send(route, input);
+    if (status === 200) return body;
+    const { code, message, ...details } = body.error;
+    throw Object.assign(new Failure(code, message, details), { status });
+  }
+
+  return { ...server, token, logLines, send, call };
+}
