@@ -1,0 +1,39 @@
+import { expect, test } from 'vitest';
+import { fieldsPath, keySegment } from '#core/fields/path.ts';
+import { diffLines, shortPath } from './change-text.ts';
+
+const shown = (change) => diffLines(change).map(({ sign, text }) => `${sign} ${text}`);
+
+test('a short path starts at the outermost list, or has the last two steps', () => {
+  const container = [...fieldsPath('spec', 'template', 'spec', 'containers'), keySegment({ name: 'api' })];
+  expect(shortPath([...container, 'f:env', keySegment({ name: 'LOG' })])).toBe('containers[api].env[LOG]');
+  expect(shortPath(fieldsPath('metadata', 'labels', 'a.io/b'))).toBe('labels["a.io/b"]');
+});
+
+test('values are shown as YAML, so a string cannot pass for a number', () => {
+  expect(shown({ before: 1, after: '1' })).toEqual(['- 1', '+ "1"']);
+  expect(shown({ after: { name: 'a', value: 2n ** 60n } })).toEqual(['+ name: a', `+ value: ${2n ** 60n}`]);
+  expect(shown({ before: null })).toEqual(['- null']);
+});
+
+test('a long text shows only the lines around its change', () => {
+  const before = Array.from({ length: 50 }, (_, index) => `row ${index + 1}\n`).join('');
+  expect(shown({ before, after: before.replace('row 20', 'new') })).toEqual([
+    '… line 18',
+    '  row 18',
+    '  row 19',
+    '- row 20',
+    '+ new',
+    '  row 21',
+    '  row 22',
+  ]);
+});
+
+test('a reorder shows what moved', () => {
+  expect(shown({ before: ['a', 'b', 'c'], after: ['c', 'a', 'b'] })).toEqual([
+    '+ - c',
+    '  - a',
+    '  - b',
+    '- - c',
+  ]);
+});

@@ -1,0 +1,37 @@
+import { type ReactNode, useMemo } from 'react';
+import { legendOf } from '#core/blame/legend.ts';
+import type { LineMark } from '#core/blame/line-mark.ts';
+import { NO_OWNER } from '#core/blame/runs.ts';
+import { Kbd } from '#web/ui/kbd.tsx';
+import styles from './legend.module.css';
+import { colourOf, type Palette } from './palette.ts';
+
+interface Props {
+  marks: LineMark[];
+  palette: Palette;
+  highlighted?: string;
+  onHighlight: (name: string | undefined) => void;
+}
+
+export function Legend({ marks, palette, highlighted, onHighlight }: Props): ReactNode {
+  const { owners, unowned } = useMemo(() => legendOf(marks), [marks]);
+  const entries = unowned > 0 ? [...owners, { name: NO_OWNER, count: unowned }] : owners;
+  return (
+    <div className={styles.legend} role="group" aria-label="Owners">
+      {entries.map(({ name, count }) => (
+        <button
+          key={name}
+          type="button"
+          aria-pressed={name === highlighted}
+          onClick={() => onHighlight(name === highlighted ? undefined : name)}
+        >
+          <i style={{ background: colourOf(palette, name) }} />
+          <bdi>{name}</bdi> <span>{count}</span>
+        </button>
+      ))}
+      <p className={styles.hint}>
+        <Kbd>Alt O</Kbd> who owns this line
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,61 @@
+import type { ReactNode } from 'react';
+import type { LineMark } from '#core/blame/line-mark.ts';
+import { describePath } from '#core/fields/path.ts';
+import { describeOwner } from '#core/managers/describe.ts';
+import { Time } from '#web/ui/time.tsx';
+import styles from './owner-card.module.css';
+import { colourOf, type Palette } from './palette.ts';
+
+function remark({ kind, owners, changed, whole }: LineMark): string | undefined {
+  if (changed)
+    return owners.length > 0
+      ? 'Your change, not yet applied. The field belongs to:'
+      : 'Your change, not yet applied.';
+  if (kind === 'identity') return 'This names the object, and has no owner.';
+  if (kind === 'unowned') return 'No owner. Usually a default that the cluster filled in.';
+  if (kind === 'structure') return 'The fields inside are owned one by one.';
+  if (kind === 'blank') return 'There is no field on this line.';
+  return whole && `The whole ${whole} is owned as one field.`;
+}
+
+/** All that is known about who owns one line. */
+export function OwnerCard({ mark, palette }: { mark: LineMark; palette: Palette }): ReactNode {
+  const note = remark(mark);
+  return (
+    <div className={styles.card}>
+      {mark.path.length > 0 && <code>{describePath(mark.path)}</code>}
+      {note && <p>{note}</p>}
+      {mark.owners.map((owner, index) => {
+        const { name, about } = describeOwner(owner);
+        return (
+          <section key={index} style={{ borderColor: colourOf(palette, name) }}>
+            <strong style={{ color: colourOf(palette, name) }}>{name}</strong>
+            <p>{about}</p>
+            <dl>
+              <dt>Manager</dt>
+              <dd>
+                <code>{owner.manager}</code>
+              </dd>
+              <dt>Operation</dt>
+              <dd>{owner.operation}</dd>
+              {owner.subresource && (
+                <>
+                  <dt>Subresource</dt>
+                  <dd>{owner.subresource}</dd>
+                </>
+              )}
+              {owner.time && (
+                <>
+                  <dt>Last write</dt>
+                  <dd>
+                    <Time value={owner.time} /> · {owner.time}
+                  </dd>
+                </>
+              )}
+            </dl>
+          </section>
+        );
+      })}
+    </div>
+  );
+}

@@ -1,0 +1,25 @@
+import type { ReactNode } from 'react';
+import { shortPath } from '#core/draft/change-text.ts';
+import { describePath, type FieldPath } from '#core/fields/path.ts';
+import { Tooltip } from '#web/ui/tooltip.tsx';
+import styles from './card.module.css';
+
+interface Props {
+  path: FieldPath;
+  onGoTo: (path: FieldPath) => void;
+  children: ReactNode;
+}
+
+/** What the review has to say about one field. */
+export function Card({ path, onGoTo, children }: Props): ReactNode {
+  return (
+    <article className={styles.card} aria-label={describePath(path)}>
+      <Tooltip content={describePath(path)}>
+        <button type="button" className={styles.path} onClick={() => onGoTo(path)}>
+          {shortPath(path)}
+        </button>
+      </Tooltip>
+      {children}
+    </article>
+  );
+}

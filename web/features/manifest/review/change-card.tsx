@@ -1,0 +1,59 @@
+import { Check } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Change, Forecast } from '#core/api/edit.ts';
+import { ownerNames } from '#core/blame/runs.ts';
+import type { FieldPath } from '#core/fields/path.ts';
+import { Button } from '#web/ui/button.tsx';
+import { Tooltip } from '#web/ui/tooltip.tsx';
+import styles from './card.module.css';
+import { Card } from './card.tsx';
+import { ValueDiff } from './value-diff.tsx';
+import { listOf } from './wording.ts';
+
+const VERDICTS: Record<Forecast['verdict'], string> = {
+  stays: 'Will stay.',
+  reverted: 'Will be reverted.',
+  blocks: 'Will block its owner.',
+  unknown: 'May not last.',
+};
+
+interface Props {
+  change: Change;
+  taken: boolean;
+  /** The card is about an earlier text, so nothing can be decided on it. */
+  outdated: boolean;
+  onTake: (taken: boolean) => void;
+  onKeep: () => void;
+  onGoTo: (path: FieldPath) => void;
+}
+
+export function ChangeCard({ change, taken, outdated, onTake, onKeep, onGoTo }: Props): ReactNode {
+  const { path, op, before, after, note, forecast, takenFrom } = change;
+  const owners = ownerNames(takenFrom);
+  return (
+    <Card path={path} onGoTo={onGoTo}>
+      {op === 'reorder' && <p className={styles.muted}>The order changes.</p>}
+      <ValueDiff before={before} after={after} />
+      {note && <p>{note}</p>}
+      <p className={styles.forecast} data-verdict={forecast.verdict}>
+        <strong>{VERDICTS[forecast.verdict]}</strong> {forecast.reason}
+      </p>
+      {owners.length > 0 && (
+        <div className={styles.choices}>
+          <Tooltip
+            content={takenFrom.map(({ manager, operation }) => `${manager} (${operation})`).join(', ')}
+          >
+            <Button aria-pressed={taken} disabled={outdated} onClick={() => onTake(!taken)}>
+              {taken && <Check />}
+              Take from {listOf(owners)}
+            </Button>
+          </Tooltip>
+          <Button disabled={outdated} onClick={onKeep}>
+            Keep {owners.length === 1 ? `${listOf(owners)}’s` : 'their'}{' '}
+            {op === 'reorder' ? 'order' : 'value'}
+          </Button>
+        </div>
+      )}
+    </Card>
+  );
+}

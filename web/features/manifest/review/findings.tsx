@@ -1,0 +1,99 @@
+import type { Dispatch, ReactNode } from 'react';
+import type { Change } from '#core/api/edit.ts';
+import { type Draft, type DraftEvent, isReplaced } from '#core/draft/draft.ts';
+import type { Choice } from '#core/draft/rewrite-draft.ts';
+import type { FieldPath } from '#core/fields/path.ts';
+import { Button } from '#web/ui/button.tsx';
+import { Notice } from '#web/ui/notice.tsx';
+import { toast } from '#web/ui/toast.tsx';
+import { yamlWorker } from '../yaml-worker.ts';
+import { ChangeCard } from './change-card.tsx';
+import { OverlapCards } from './overlap-cards.tsx';
+import { Refusal } from './refusal.tsx';
+import styles from './review-panel.module.css';
+import type { Review } from './use-review.ts';
+
+interface Props {
+  draft: Draft;
+  review: Review;
+  dispatch: Dispatch<DraftEvent>;
+  onGoToLine: (line: number) => void;
+}
+
+function report(work: Promise<void>): void {
+  work.catch((error: Error) => toast(error.message, 'bad'));
+}
+
+/** The cluster's answer: the changes, or what stands in their way. */
+export function Findings({ draft, review, dispatch, onGoToLine }: Props): ReactNode {
+  const { result, failure, current } = review;
+
+  async function keep(change: Change): Promise<void> {
+    const text = await yamlWorker.textWithout(draft, change);
+    if (text === draft.text)
+      toast('The cluster makes this change because of another. Take that one out.', 'warn');
+    dispatch({ type: 'withdrawn', id: change.id });
+    dispatch({ type: 'rewritten', from: draft.text, text });
+  }
+
+  async function rebase(choices: Choice[]): Promise<void> {
+    const text = await yamlWorker.textOnLive(draft, choices);
+    dispatch({ type: 'rebased', from: draft.text, text, onto: draft.live });
+  }
+
+  function goTo(path: FieldPath): void {
+    report(yamlWorker.lineOf(draft.text, draft.base.shape, path).then(onGoToLine));
+  }
+
+  const overlaps = failure?.details.overlaps ?? [];
+  if (isReplaced(draft) || (failure?.code === 'stale' && overlaps.length === 0)) {
+    return (
+      <Notice tone="warn" title={isReplaced(draft) ? 'This object was replaced.' : undefined}>
+        {isReplaced(draft)
+          ? 'It was deleted, and another has its name. Your text is kept.'
+          : failure?.message}
+        <p className={styles.problem}>
+          <Button size="small" onClick={() => report(rebase([]))}>
+            Review against the current object
+          </Button>
+        </p>
+      </Notice>
+    );
+  }
+  if (overlaps.length > 0) {
+    return (
+      <>
+        <Notice tone="warn" title="Changed while you were editing.">
+          Choose which value stands.
+        </Notice>
+        <OverlapCards
+          overlaps={overlaps}
+          outdated={!current}
+          onResolve={(choices) => report(rebase(choices))}
+          onGoTo={goTo}
+        />
+      </>
+    );
+  }
+  if (failure) return <Refusal failure={failure} onRetry={review.checkNow} onGoToLine={onGoToLine} />;
+  return (
+    <>
+      {result?.warnings.map((warning) => (
+        <Notice key={warning} tone="warn">
+          {warning}
+        </Notice>
+      ))}
+      {result?.changes.map((change) => (
+        <ChangeCard
+          key={change.id}
+          change={change}
+          taken={draft.approved.includes(change.id)}
+          outdated={!current}
+          onTake={(taken) => dispatch({ type: taken ? 'approved' : 'withdrawn', id: change.id })}
+          onKeep={() => report(keep(change))}
+          onGoTo={goTo}
+        />
+      ))}
+    </>
+  );
+}

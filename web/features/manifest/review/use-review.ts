@@ -1,0 +1,59 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useEffect, useState } from 'react';
+import type { ObjectRef } from '#core/api/common.ts';
+import type { EditResult } from '#core/api/edit.ts';
+import { type Failure, isFailure } from '#core/api/failure.ts';
+import { type Draft, editRequest, isDirty } from '#core/draft/draft.ts';
+import { call } from '#web/api/call.ts';
+import { objectKey } from '#web/api/object.ts';
+
+const TYPING_PAUSE_MS = 400;
+
+interface Answer {
+  result?: EditResult;
+  failure?: Failure;
+}
+
+export interface Review extends Answer {
+  /** False while the answer is about an earlier text or an earlier state of the object. */
+  current: boolean;
+  checkNow: () => void;
+}
+
+/** The cluster's dry run of the draft, asked for whenever typing pauses. */
+export function useReview(context: string, ref: ObjectRef, draft: Draft): Review {
+  const [pausedAt, setPausedAt] = useState<string>();
+  useEffect(() => {
+    const timer = setTimeout(() => setPausedAt(draft.text), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [draft.text]);
+
+  const dirty = isDirty(draft);
+  const { data, isPlaceholderData, refetch } = useQuery({
+    queryKey: [...objectKey(context, ref), 'review', draft.revision],
+    queryFn: ({ signal }): Promise<Answer> | Answer =>
+      dirty
+        ? call(context, 'POST /object/edit', {
+            query: ref,
+            body: { ...editRequest(draft), dryRun: true },
+            signal,
+          }).then(
+            (result) => ({ result }),
+            (failure: unknown) => {
+              if (isFailure(failure)) return { failure };
+              throw failure;
+            },
+          )
+        : // An empty answer, so that the next edit does not begin with the cards of the last.
+          {},
+    enabled: !dirty || pausedAt === draft.text,
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+
+  return {
+    ...data,
+    current: data !== undefined && !isPlaceholderData,
+    checkNow: () => void refetch(),
+  };
+}

@@ -1,0 +1,5 @@
+const and = new Intl.ListFormat('en');
+
+export const countOf = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+export const listOf = (names: string[]): string => and.format(names);

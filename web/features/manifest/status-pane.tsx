@@ -1,0 +1,38 @@
+import { ChevronRight } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { ObjectView } from '#core/api/object.ts';
+import YamlEditor from '#web/ui/monaco/yaml-editor.tsx';
+import styles from './manifest.module.css';
+import { Gutter } from './owners/gutter.tsx';
+import type { Palette } from './owners/palette.ts';
+import { useMarks } from './owners/use-marks.ts';
+
+interface Props {
+  status: ObjectView;
+  palette: Palette;
+  highlighted?: string;
+}
+
+function StatusText({ status, ...gutter }: Props): ReactNode {
+  const marks = useMarks(status.yaml, status);
+  return (
+    <div className={styles.status}>
+      <YamlEditor label="Status" value={status.yaml} readOnly gutter={<Gutter marks={marks} {...gutter} />} />
+    </div>
+  );
+}
+
+/** `status` has an editor of its own, so that however fast it changes it never touches the draft's. */
+export function StatusPane(props: Props): ReactNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <button type="button" className={styles.fold} aria-expanded={open} onClick={() => setOpen(!open)}>
+        <ChevronRight />
+        <code>status{!open && ': ⋯'}</code>
+        <span>Live, read-only</span>
+      </button>
+      {open && <StatusText {...props} />}
+    </>
+  );
+}

@@ -1,0 +1,30 @@
+import { expose } from 'comlink';
+import { isFailure } from '#core/api/failure.ts';
+import type { ObjectView } from '#core/api/object.ts';
+import { blame } from '#core/blame/blame.ts';
+import type { LineMark } from '#core/blame/line-mark.ts';
+import { textOnLive, textWithout } from '#core/draft/rewrite-draft.ts';
+import { stepsOf } from '#core/fields/locate.ts';
+import type { FieldPath } from '#core/fields/path.ts';
+import type { Shape } from '#core/fields/shape.ts';
+import { mapYaml } from '#core/yaml/source-map.ts';
+
+/** Undefined while the text is not valid YAML. */
+function marksOf(text: string, view: ObjectView): LineMark[] | undefined {
+  try {
+    return blame(text, view);
+  } catch (error) {
+    if (isFailure(error)) return undefined;
+    throw error;
+  }
+}
+
+function lineOf(text: string, shape: Shape, path: FieldPath): number {
+  const { value, lineNear } = mapYaml(text);
+  return lineNear(stepsOf(value, shape, path));
+}
+
+const jobs = { marksOf, lineOf, textWithout, textOnLive };
+export type YamlJobs = typeof jobs;
+
+expose(jobs);
