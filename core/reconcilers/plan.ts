@@ -15,9 +15,12 @@ import { fieldsInForce } from './switches.ts';
 /** What to write to the object that carries a switch, and what to tell the user about it. */
 export interface Plan {
   manifest: JsonObject;
-  /** Who gets the changed fields, if not us. */
-  owners?: Entry[];
   warnings: string[];
+}
+
+interface ResumePlan extends Plan {
+  /** Who gets the changed fields, in place of us. */
+  owners: Entry[];
 }
 
 /** Whether the switch is as we set it. One that was lifted and set again by another tool is theirs. */
@@ -81,7 +84,7 @@ function without(manifest: JsonObject, keys: string[], highest: number): JsonObj
   return parent.length >= highest && equal(dig(next, ...parent), {}) ? without(next, parent, highest) : next;
 }
 
-function restore(live: JsonObject, { field, previous }: SwitchRecord): Required<Plan> {
+function restore(live: JsonObject, { field, previous }: SwitchRecord): ResumePlan {
   const keys = fromPointer(field);
   if ('absent' in previous) {
     return {
@@ -95,7 +98,7 @@ function restore(live: JsonObject, { field, previous }: SwitchRecord): Required<
   return { manifest: withValue(manifestOf(live), keys, previous.value), owners, warnings: [] };
 }
 
-function leaveChanged(live: JsonObject, { field }: SwitchRecord): Required<Plan> {
+function leaveChanged(live: JsonObject, { field }: SwitchRecord): ResumePlan {
   const [holder] = holdersOf(live, field);
   const who = holder ? describeOwner(holder).name : 'Someone';
   const warning = `${who} changed the switch on ${nameOf(refOf(live))} during the pause, so it is left as it is.`;
@@ -103,7 +106,7 @@ function leaveChanged(live: JsonObject, { field }: SwitchRecord): Required<Plan>
 }
 
 /** Another tool's pause has no record, and for every switch "no key" means running. */
-function clear(live: JsonObject, fields: string[]): Required<Plan> {
+function clear(live: JsonObject, fields: string[]): ResumePlan {
   const manifest = fields.reduce(
     (rest, field) => withValue(rest, fromPointer(field), undefined),
     manifestOf(live),
@@ -128,13 +131,19 @@ function claimOnRecord(live: JsonObject): Entry {
  * Lifts a switch. With `onlyFor`, it releases that object's need alone, and lifts the switch only if
  * no other is left. `row` is absent for a recorded switch that no longer applies, or is not known here.
  */
-export function planResume(live: JsonObject, id: string, row: Switch | undefined, onlyFor?: string): Plan {
+export function planResume(
+  live: JsonObject,
+  id: string,
+  row: Switch | undefined,
+  onlyFor?: string,
+): ResumePlan {
   const entry = recordedOn(live).get(id);
   const others = entry?.for.filter(({ uid }) => uid !== onlyFor) ?? [];
-  if (onlyFor !== undefined && !entry) return { manifest: manifestOf(live), warnings: [] };
+  if (onlyFor !== undefined && !entry) return { manifest: manifestOf(live), owners: [], warnings: [] };
   if (onlyFor !== undefined && entry && others.length > 0) {
     return {
       manifest: withRecord(manifestOf(live), live, id, { ...entry, for: others }),
+      owners: [claimOnRecord(live)],
       warnings: [`${nameOf(refOf(live))} stays paused for ${others.map(nameOf).join(', ')}.`],
     };
   }

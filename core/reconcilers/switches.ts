@@ -1,6 +1,5 @@
 import { Failure } from '#core/api/failure.ts';
-import type { PauseRequest } from '#core/api/pause.ts';
-import { type JsonObject } from '#core/json/value.ts';
+import type { JsonObject } from '#core/json/value.ts';
 import { describeRef, groupOf, refOf } from '#core/object/identity.ts';
 import type { Parent } from './chain.ts';
 import { valueAtPointer } from './pointers.ts';
@@ -52,7 +51,7 @@ export function switchesFor(object: JsonObject, parents: Parent[], table = SWITC
   return all.filter((placed) => placed === all.find(({ row }) => row.id === placed.row.id));
 }
 
-export function chooseSwitch(object: JsonObject, switches: Placed[], request: PauseRequest): Placed {
+export function chooseSwitch(object: JsonObject, switches: Placed[], id: string | undefined): Placed {
   const name = describeRef(refOf(object));
   if (switches.length === 0) {
     throw new Failure(
@@ -60,13 +59,10 @@ export function chooseSwitch(object: JsonObject, switches: Placed[], request: Pa
       `Nothing can be paused for ${name}: neither it nor its reconciler has a switch.`,
     );
   }
-  const chosen = switches.find(({ row }) => request.switch === undefined || row.id === request.switch);
+  const chosen = switches.find(({ row }) => id === undefined || row.id === id);
   if (!chosen) {
     const ids = switches.map(({ row }) => row.id).join(', ');
-    throw new Failure('invalid', `${name} has no switch "${request.switch}". It has: ${ids}.`);
-  }
-  if (chosen.row.harm && !request.confirm) {
-    throw new Failure('invalid', `${chosen.row.harm} Confirm to pause ${name} all the same.`);
+    throw new Failure('invalid', `${name} has no switch "${id}". It has: ${ids}.`);
   }
   return chosen;
 }

@@ -2,7 +2,9 @@ import type { BodyOf, QueryOf, ReplyOf, RouteName } from '#core/api/routes.ts';
 import type { ClusterClient } from '../cluster/client.ts';
 import { discover } from '../cluster/discovery.ts';
 import { editObject } from '../operations/edit.ts';
+import { pauseObject, resumeObject } from '../operations/pause.ts';
 import { readObject } from '../operations/read.ts';
+import { readReconcilers } from '../operations/reconcilers.ts';
 
 type Handler<Name extends RouteName> = (input: {
   client: ClusterClient;
@@ -15,4 +17,7 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'GET /discovery': ({ client }) => discover(client, { fresh: true }),
   'GET /object': ({ client, query }) => readObject(client, query),
   'POST /object/edit': ({ client, query, body }) => editObject(client, query, body),
+  'GET /object/reconcilers': ({ client, query }) => readReconcilers(client, query),
+  'POST /object/pause': ({ client, query, body }) => pauseObject(client, query, body),
+  'POST /object/resume': ({ client, query, body }) => resumeObject(client, query, body),
 };

@@ -45,7 +45,7 @@ function knownController(live: JsonObject, { ref }: Parent): Controller | undefi
 function atOnce({ ref }: Parent, outcome: string): Forecast {
   return {
     verdict: 'reverted',
-    reason: `Will be ${outcome} by ${nameOf(ref)} at once.`,
+    reason: `${nameOf(ref)} ${outcome} at once.`,
     by: nameOf(ref),
     when: 'now',
   };
@@ -55,7 +55,7 @@ function changes(live: JsonObject, parent: Parent): (change: Planned) => Forecas
   const by = nameOf(parent.ref);
   return ({ pointer }) => {
     if (!parent.object) return unreadParent(parent);
-    if (knownController(live, parent)?.resets?.includes(pointer)) return atOnce(parent, 'reverted');
+    if (knownController(live, parent)?.resets?.includes(pointer)) return atOnce(parent, 'sets it back');
     return unknown(
       `${by} controls this object, and may overwrite or replace it. For a lasting change, edit that.`,
       by,
@@ -70,7 +70,7 @@ function deletion(live: JsonObject, parent: Parent): Forecast {
     return unknown(`${by} controls this object, and is being deleted.`, by);
   const replaces = knownController(live, parent)?.replaces(live, parent.object);
   if (replaces === undefined) return unknown(`${by} controls this object, and may create it again.`, by);
-  return replaces ? atOnce(parent, 'replaced') : stays(`Stays deleted: ${by} no longer uses it.`);
+  return replaces ? atOnce(parent, 'replaces it') : stays(`${by} no longer uses it.`);
 }
 
 export const controllerForecaster: Forecaster = { changes, deletion };

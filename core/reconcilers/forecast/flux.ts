@@ -35,7 +35,7 @@ function atNextRun(parent: Parent, outcome: string): Forecast {
   const by = nameOf(parent.ref);
   const interval = intervalOf(parent);
   const when = interval ? `within ${interval}` : 'at its next run';
-  return { verdict: 'reverted', reason: `Will be ${outcome} by ${by} ${when}.`, by, when: 'interval' };
+  return { verdict: 'reverted', reason: `${by} ${outcome} ${when}.`, by, when: 'interval' };
 }
 
 function takenOverFields(live: JsonObject, parent: Parent): FieldSet {
@@ -71,20 +71,20 @@ function changes(live: JsonObject, parent: Parent): (change: Planned) => Forecas
       : touches(now.others, path);
 
   const whenGitHasIt = (change: Planned): Forecast => {
-    if (paused) return stays(`Will stay while Flux is paused. ${by} reverts it when you resume.`);
+    if (paused) return stays(`Only while Flux is paused: ${by} reverts it when you resume.`);
     if (change.op === 'reorder' && touches(now.others, change.path)) {
       return unknown(`${by} restores the order of the items that Git has, and this list has others too.`, by);
     }
-    return parent.object ? atNextRun(parent, 'reverted') : unreadParent(parent);
+    return parent.object ? atNextRun(parent, 'sets this field from Git again') : unreadParent(parent);
   };
 
   const whenUnsure = (reason: string): Forecast =>
-    paused ? stays(`Will stay while Flux is paused, and perhaps no longer. ${reason}`) : unknown(reason, by);
+    paused ? stays(`At least while Flux is paused. ${reason}`) : unknown(reason, by);
 
   const byFlux = (change: Planned): Forecast => {
-    if (leftAlone) return stays(`Will stay: ${FLUX_GROUP}/ssa tells Flux not to update this object.`);
+    if (leftAlone) return stays(`${FLUX_GROUP}/ssa tells Flux not to update this object.`);
     const ignored = isIgnored(parent.object, live, change.pointer);
-    if (ignored === 'yes') return stays(`Will stay: ${by} ignores this field.`);
+    if (ignored === 'yes') return stays(`${by} ignores this field.`);
     if (touches(inGit, change.path)) {
       return ignored === 'no'
         ? whenGitHasIt(change)
@@ -99,7 +99,7 @@ function changes(live: JsonObject, parent: Parent): (change: Planned) => Forecas
     if (itemsAbove(change.path).some((item) => has(takenOver, item) && !has(inGit, item))) {
       return whenUnsure('Flux removes what kubectl added, and this field is inside such an item.');
     }
-    return stays(`Will stay${paused ? ', even after you resume' : ''}: Flux does not set this field.`);
+    return stays(`Flux does not set this field${paused ? ', so it outlives the pause' : ''}.`);
   };
 
   return (change) => {
@@ -119,17 +119,17 @@ function changes(live: JsonObject, parent: Parent): (change: Planned) => Forecas
 function deletion(live: JsonObject, parent: Parent): Forecast {
   if (!parent.object) return unreadParent(parent);
   if (stopSwitchesOf(parent.object).some(isOn)) {
-    return stays(`Stays deleted while ${nameOf(parent.ref)} is paused, and comes back when it is resumed.`);
+    return stays(`${nameOf(parent.ref)} is paused, and creates it again once it is resumed.`);
   }
   if (
     [optionSetBy(live, parent, 'reconcile', 'disabled'), optionSetBy(live, parent, 'ssa', 'ignore')].includes(
       'git',
     )
   ) {
-    return stays('Stays deleted: Git tells Flux to skip this object.');
+    return stays('Git tells Flux to skip this object.');
   }
   if (isEmpty(heldNow(live, parent).reconciler)) return unknown(NEVER_APPLIED, nameOf(parent.ref));
-  const forecast = atNextRun(parent, 'brought back');
+  const forecast = atNextRun(parent, 'creates it again');
   const paused = switchesAgainst(parent, live).some(isOn);
   return paused ? { ...forecast, reason: `${forecast.reason} Its pause is deleted with it.` } : forecast;
 }

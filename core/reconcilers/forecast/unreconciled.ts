@@ -19,7 +19,7 @@ export function unreconciledChanges(live: JsonObject): (change: Planned) => Fore
     const owner = nameOfFirst(change.takenFrom);
     if (owner) return unknown(`${owner} set this field, and may set it again.`, owner);
     if (program) return unknown(`${program} writes to this object, and may overwrite this.`, program);
-    return autoscaled(change) ?? stays('Will stay: no reconciler has written to this object.');
+    return autoscaled(change) ?? stays('No reconciler has written to this object.');
   };
 }
 
@@ -27,5 +27,5 @@ export function unreconciledDeletion(live: JsonObject): Forecast {
   const program = nameOfFirst(programsOf(live));
   if (program) return unknown(`${program} writes to this object, and may create it again.`, program);
   if (writersOf(live).length === 0) return unknown('The object does not show who created it.');
-  return stays('Stays deleted: no reconciler has written to this object.');
+  return stays('No reconciler has written to this object.');
 }
