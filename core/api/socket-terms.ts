@@ -1,6 +1,7 @@
 // Apart from the socket's schemas, so that the browser loads these without zod.
 
-export const SOCKET_PATH = 'api/v1/socket';
+/** Under /api/v1. */
+export const SOCKET_PATH = '/socket';
 export const SOCKET_PROTOCOL = 'kadastre.v1';
 
 /** A browser can set no header on a WebSocket but its protocols, so the token travels as one, in base64url. */

@@ -2,7 +2,7 @@ import { useSyncExternalStore } from 'react';
 import { HEARTBEAT_MS, SOCKET_PATH, SOCKET_PROTOCOL, TOKEN_PROTOCOL_PREFIX } from '#core/api/socket-terms.ts';
 import type { ClientMessage, ListQuery, ListUpdate, ServerMessage } from '#core/api/socket.ts';
 import { backOff } from '#core/list/back-off.ts';
-import { BASE_PATH } from './base.ts';
+import { apiUrl } from './base.ts';
 import { token } from './token.ts';
 
 export type Connection = 'live' | 'connecting' | 'offline';
@@ -41,13 +41,13 @@ function send(message: ClientMessage): void {
 }
 
 function tokenProtocol(): string {
-  const base64 = btoa(token() ?? '');
+  const base64 = btoa(token());
   return TOKEN_PROTOCOL_PREFIX + base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
 }
 
 function connect(): void {
   if (socket) return;
-  const url = new URL(BASE_PATH + SOCKET_PATH, location.origin.replace(/^http/, 'ws'));
+  const url = apiUrl(SOCKET_PATH).href.replace(/^http/, 'ws');
   const opened = new WebSocket(url, [SOCKET_PROTOCOL, tokenProtocol()]);
   socket = opened;
   setTimer(disconnect, SILENCE_MS);

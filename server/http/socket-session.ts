@@ -1,0 +1,66 @@
+import type { WebSocket } from 'ws';
+import { Failure, isFailure } from '#core/api/failure.ts';
+import { HEARTBEAT_MS } from '#core/api/socket-terms.ts';
+import { type ClientMessage, clientMessage, type ListQuery, type ServerMessage } from '#core/api/socket.ts';
+import type { ClusterClient } from '#server/cluster/client.ts';
+import { followList, type Subscription } from '#server/operations/live-list/follow-list.ts';
+
+export const MAX_LISTS = 64;
+const POLICY_VIOLATION = 1008;
+
+function parseMessage(text: string): ClientMessage | undefined {
+  try {
+    return clientMessage.parse(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Serves one tab's lists until its socket closes. */
+export function serveSocket(socket: WebSocket, clientFor: (context: string) => ClusterClient): void {
+  const subscriptions = new Map<number, Subscription>();
+  const send = (message: ServerMessage): void => socket.send(JSON.stringify(message));
+
+  function subscribe(id: number, query: ListQuery): void {
+    try {
+      if (subscriptions.size >= MAX_LISTS) {
+        throw new Failure('too-large', `One tab can follow at most ${MAX_LISTS} lists at a time.`);
+      }
+      const client = clientFor(query.context);
+      subscriptions.set(
+        id,
+        followList(client, query, (update) => send({ type: 'update', id, update })),
+      );
+    } catch (error) {
+      const failure = isFailure(error) ? error : new Failure('internal', String(error));
+      const status = { state: 'failed', error: failure.toBody() } as const;
+      send({ type: 'update', id, update: { rows: [], removed: [], status } });
+    }
+  }
+
+  socket.on('message', (data: Buffer) => {
+    const message = parseMessage(data.toString());
+    if (!message) return socket.close(POLICY_VIOLATION, 'Expected a subscribe, unsubscribe or ack message.');
+    const subscription = subscriptions.get(message.id);
+    if (message.type === 'ack') return subscription?.acknowledge();
+    subscription?.close();
+    subscriptions.delete(message.id);
+    if (message.type === 'subscribe') subscribe(message.id, message.query);
+  });
+
+  // A page cannot see pings, so it gets a message too. The browser answers pings even for a frozen page.
+  let unanswered = 0;
+  const heartbeat = setInterval(() => {
+    if (++unanswered > 2) return socket.terminate();
+    socket.ping();
+    send({ type: 'heartbeat' });
+  }, HEARTBEAT_MS);
+  socket.on('pong', () => (unanswered = 0));
+
+  // After a bad frame, ws closes the socket by itself.
+  socket.on('error', () => {});
+  socket.on('close', () => {
+    clearInterval(heartbeat);
+    for (const subscription of subscriptions.values()) subscription.close();
+  });
+}

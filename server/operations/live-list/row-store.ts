@@ -1,0 +1,51 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Column, ListStatus, Row } from '#core/api/socket.ts';
+
+export interface StoreObserver {
+  rowChanged(uid: string, change: 'added' | 'modified' | 'removed'): void;
+  /** The columns or the status changed. */
+  headChanged(): void;
+}
+
+/** The server's copy of one list. It tells its observers of real changes only. */
+export class RowStore {
+  readonly observers = new Set<StoreObserver>();
+  readonly rows = new Map<string, Row>();
+  columns: Column[] = [];
+  status: ListStatus = { state: 'loading' };
+
+  put(row: Row): void {
+    const known = this.rows.get(row.uid);
+    const sameVersion = row.resourceVersion !== '' && known?.resourceVersion === row.resourceVersion;
+    if (sameVersion) return;
+    this.rows.set(row.uid, row);
+    for (const observer of this.observers) observer.rowChanged(row.uid, known ? 'modified' : 'added');
+  }
+
+  remove(uid: string): void {
+    if (!this.rows.delete(uid)) return;
+    for (const observer of this.observers) observer.rowChanged(uid, 'removed');
+  }
+
+  keepOnly(uids: ReadonlySet<string>): void {
+    for (const uid of this.rows.keys()) if (!uids.has(uid)) this.remove(uid);
+  }
+
+  hasColumns(columns: Column[]): boolean {
+    return isDeepStrictEqual(columns, this.columns);
+  }
+
+  /** Rows that were printed for other columns go. */
+  setColumns(columns: Column[]): void {
+    if (this.hasColumns(columns)) return;
+    this.keepOnly(new Set());
+    this.columns = columns;
+    for (const observer of this.observers) observer.headChanged();
+  }
+
+  setStatus(status: ListStatus): void {
+    if (isDeepStrictEqual(status, this.status)) return;
+    this.status = status;
+    for (const observer of this.observers) observer.headChanged();
+  }
+}

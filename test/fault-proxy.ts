@@ -1,0 +1,137 @@
+import { once } from 'node:events';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { Agent, request as forwardRequest } from 'node:https';
+import type { AddressInfo } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream';
+import { type Access, writeKubeconfig } from '#sandbox/control-plane/kubeconfig.ts';
+import { openContexts } from '#server/cluster/contexts.ts';
+
+/** `path` is tested against the path and its query. */
+export interface Match {
+  method?: string;
+  path?: RegExp;
+}
+
+export type Fault =
+  /** Closes the connection before the API server sees the request. */
+  | 'cut'
+  /** Never answers. */
+  | 'hang'
+  /** Lets the API server act, then closes the connection instead of replying. */
+  | 'drop-reply'
+  /** Answers in the API server's place, by default with a Status. */
+  | { status: number; headers?: Record<string, string>; body?: object };
+
+interface Exchange {
+  request: IncomingMessage;
+  response: ServerResponse;
+  mute?: () => void;
+}
+
+function matches({ method, path }: Match, request: IncomingMessage) {
+  return (!method || method === request.method) && (!path || path.test(request.url));
+}
+
+/** Stands between a client and a real API server, and passes on whatever it is not told to spoil. */
+export async function startFaultProxy(access: Access) {
+  const agent = new Agent({ ca: access.certificateAuthority, keepAlive: true });
+  const rules = new Set<{ match: Match; fault: Fault; times: number }>();
+  const open = new Set<Exchange>();
+  const seen: IncomingMessage[] = [];
+  const openTo = (match: Match) => [...open].filter(({ request }) => matches(match, request));
+
+  function takeFault(request: IncomingMessage) {
+    const rule = [...rules].find(({ match }) => matches(match, request));
+    if (rule && --rule.times === 0) rules.delete(rule);
+    return rule?.fault;
+  }
+
+  function forward(exchange: Exchange, dropReply: boolean) {
+    const { request, response } = exchange;
+    const { host: _, ...headers } = request.headers;
+    const upstream = forwardRequest(access.server, {
+      path: request.url,
+      method: request.method,
+      headers,
+      agent,
+    });
+    let muted = false;
+    upstream.on('error', () => response.destroy());
+    upstream.on('response', (reply) => {
+      if (dropReply) return void reply.resume().on('end', () => response.destroy());
+      response.writeHead(reply.statusCode, reply.headers).flushHeaders();
+      reply.on('error', () => muted || response.destroy()).pipe(response);
+      exchange.mute = () => {
+        muted = true;
+        reply.unpipe(response);
+      };
+    });
+    response.on('close', () => upstream.destroy());
+    pipeline(request, upstream, () => {});
+  }
+
+  const server = createServer((request, response) => {
+    const exchange = { request, response };
+    seen.push(request);
+    open.add(exchange);
+    response.on('close', () => open.delete(exchange));
+    const fault = takeFault(request);
+    if (fault === undefined || fault === 'drop-reply') forward(exchange, fault === 'drop-reply');
+    else if (fault === 'cut') response.destroy();
+    else if (fault !== 'hang') {
+      const body = fault.body ?? statusOf(fault.status);
+      response.writeHead(fault.status, { 'content-type': 'application/json', ...fault.headers });
+      response.end(JSON.stringify(body));
+    }
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+
+  const folder = await mkdtemp(join(tmpdir(), 'kadastre-proxy-'));
+  const kubeconfig = join(folder, 'kubeconfig');
+  await writeKubeconfig(kubeconfig, {
+    ...access,
+    server: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+  });
+
+  return {
+    /** Both lead through the proxy. */
+    kubeconfig,
+    client: openContexts({ kubeconfig }).client(),
+
+    /** Spoils the next `times` matching requests, or all until the returned function is called. */
+    inject(match: Match, fault: Fault, times = Infinity) {
+      const rule = { match, fault, times };
+      rules.add(rule);
+      return () => void rules.delete(rule);
+    },
+    /** The URLs of the matching requests so far. */
+    seen: (match: Match = {}) => seen.filter((request) => matches(match, request)).map(({ url }) => url),
+    countOpen: (match: Match = {}) => openTo(match).length,
+    cutOpen(match: Match = {}) {
+      for (const { response } of openTo(match)) response.destroy();
+    },
+    /** Replies under way stay open, but nothing more of them comes. */
+    silenceOpen(match: Match = {}) {
+      for (const exchange of openTo(match)) exchange.mute?.();
+    },
+    /** Ends watches as the API server does when it fails after its 200. */
+    failOpenWatches(code: number) {
+      for (const { response, mute } of openTo({ path: /watch=true/ })) {
+        mute?.();
+        response.end(`${JSON.stringify({ type: 'ERROR', object: statusOf(code) })}\n`);
+      }
+    },
+    async close() {
+      server.close().closeAllConnections();
+      agent.destroy();
+      await rm(folder, { recursive: true });
+    },
+  };
+}
+
+function statusOf(code: number) {
+  return { apiVersion: 'v1', kind: 'Status', status: 'Failure', code, message: `Injected status ${code}` };
+}

@@ -1,0 +1,24 @@
+import type { Row } from '#core/api/socket.ts';
+import type { ViewColumn } from '#core/list/columns.ts';
+
+const SAMPLE_SIZE = 200;
+const WIDEST = 64;
+/** Room for a cell's padding, and for the arrow in a heading. */
+const MARGIN = 4;
+
+/**
+ * A `grid-template-columns` that fits a sample of the rows. It cannot be left to the browser, which sees
+ * only the rows on screen and would shift the columns while they scroll.
+ */
+export function columnWidths(columns: readonly ViewColumn[], rows: readonly Row[]): string {
+  const step = Math.ceil(rows.length / SAMPLE_SIZE);
+  const sample = Array.from({ length: SAMPLE_SIZE }, (_, index) => rows[index * step] ?? []).flat();
+  const tracks = columns.map((column, index) => {
+    const lengths = column.ticks ? [6] : sample.map((row) => column.text(row, row.printedAt).length);
+    const heading = column.title.length + MARGIN;
+    const wanted = Math.min(WIDEST, Math.max(heading, ...lengths.map((length) => length + MARGIN)));
+    const least = Math.min(wanted, Math.max(heading, index === 0 ? 32 : 22));
+    return `minmax(${least}ch, ${wanted}fr)`;
+  });
+  return tracks.join(' ');
+}

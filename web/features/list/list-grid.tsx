@@ -1,0 +1,134 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { ArrowDown, ArrowUp } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, type RefObject, useId, useMemo, useState } from 'react';
+import { useNavigate } from 'react-router';
+import type { Row } from '#core/api/socket.ts';
+import type { ViewColumn } from '#core/list/columns.ts';
+import { columnWidths } from './column-widths.ts';
+import styles from './list-grid.module.css';
+import { ListRow } from './list-row.tsx';
+import { useNow } from './use-now.ts';
+
+const ROW_HEIGHT = 34;
+
+interface ListGridProps {
+  ref: RefObject<HTMLDivElement | null>;
+  label: string;
+  columns: ViewColumn[];
+  rows: Row[];
+  /** Before the filter, so that typing does not move the columns. */
+  allRows: readonly Row[];
+  sort: { id?: string; descending: boolean };
+  onSort: (id: string) => void;
+  urlOf: (row: Row) => string;
+}
+
+function rowsMovedBy(key: string, page: number): number | undefined {
+  const moves = {
+    ArrowDown: 1,
+    j: 1,
+    ArrowUp: -1,
+    k: -1,
+    PageDown: page,
+    PageUp: -page,
+    End: Infinity,
+    Home: -Infinity,
+  };
+  return new Map(Object.entries(moves)).get(key);
+}
+
+export function ListGrid({
+  ref,
+  label,
+  columns,
+  rows,
+  allRows,
+  sort,
+  onSort,
+  urlOf,
+}: ListGridProps): ReactNode {
+  const id = useId();
+  const now = useNow();
+  const navigate = useNavigate();
+  // The cursor follows an object rather than a position, so that an update never changes what Enter opens.
+  const [cursorUid, setCursorUid] = useState<string>();
+  const cursor = useMemo(
+    () => (cursorUid ? rows.findIndex(({ uid }) => uid === cursorUid) : -1),
+    [rows, cursorUid],
+  );
+  const gridTemplateColumns = useMemo(() => columnWidths(columns, allRows), [columns, allRows]);
+  const virtualizer = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => ref.current,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 10,
+    scrollMargin: ROW_HEIGHT,
+    scrollPaddingStart: ROW_HEIGHT,
+  });
+  const items = virtualizer.getVirtualItems();
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.target !== event.currentTarget || event.ctrlKey || event.metaKey || event.altKey) return;
+    const current = rows[cursor];
+    if (event.key === 'Enter' && current) void navigate(urlOf(current));
+    const move = rowsMovedBy(event.key, Math.floor(event.currentTarget.clientHeight / ROW_HEIGHT) - 1);
+    if (move === undefined) return;
+    event.preventDefault();
+    const index = Math.max(0, Math.min(rows.length - 1, cursor + move));
+    setCursorUid(rows[index]?.uid);
+    virtualizer.scrollToIndex(index);
+  }
+
+  return (
+    <div
+      ref={ref}
+      role="grid"
+      aria-label={label}
+      aria-rowcount={rows.length + 1}
+      aria-activedescendant={items.some(({ index }) => index === cursor) ? `${id}-${cursor}` : undefined}
+      tabIndex={0}
+      className={styles.grid}
+      style={{ gridTemplateColumns, gridTemplateRows: `${ROW_HEIGHT}px ${virtualizer.getTotalSize()}px` }}
+      onKeyDown={onKeyDown}
+      onFocus={() => cursor < 0 && setCursorUid(rows[virtualizer.range?.startIndex ?? 0]?.uid)}
+    >
+      <div role="row" aria-rowindex={1} className={styles.head}>
+        {columns.map((column) => {
+          const direction = sort.descending ? 'descending' : 'ascending';
+          const sorted = column.id === sort.id;
+          return (
+            <div key={column.id} role="columnheader" aria-sort={sorted ? direction : undefined}>
+              <button type="button" title={column.description || undefined} onClick={() => onSort(column.id)}>
+                {column.title}
+                {sorted && (sort.descending ? <ArrowDown /> : <ArrowUp />)}
+              </button>
+            </div>
+          );
+        })}
+      </div>
+      <div
+        role="rowgroup"
+        className={styles.body}
+        style={{ gridAutoRows: ROW_HEIGHT, paddingTop: (items[0]?.index ?? 0) * ROW_HEIGHT }}
+      >
+        {items.map(({ index }) => {
+          const row = rows[index];
+          return (
+            row && (
+              <ListRow
+                key={row.uid}
+                id={`${id}-${index}`}
+                index={index}
+                row={row}
+                columns={columns}
+                url={urlOf(row)}
+                selected={index === cursor}
+                now={now}
+              />
+            )
+          );
+        })}
+      </div>
+    </div>
+  );
+}

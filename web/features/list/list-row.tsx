@@ -1,0 +1,47 @@
+import { memo, type ReactNode } from 'react';
+import { Link } from 'react-router';
+import type { Row } from '#core/api/socket.ts';
+import type { ViewColumn } from '#core/list/columns.ts';
+import { isAbsent } from '#core/list/sort-key.ts';
+import { Badge } from '#web/ui/badge.tsx';
+import styles from './list-grid.module.css';
+
+/** Words that the cluster prints for an object in trouble. */
+const TROUBLE = /^(Init:)?(\w*BackOff|Err\w*|\w*Error|Failed|OOMKilled|Evicted|NotReady|Lost|Warning)$/;
+
+interface ListRowProps {
+  id: string;
+  index: number;
+  row: Row;
+  columns: ViewColumn[];
+  url: string;
+  selected: boolean;
+  now: number;
+}
+
+function classOf(column: ViewColumn, text: string): string | undefined {
+  if (TROUBLE.test(text)) return styles.trouble;
+  return column.ticks || column.id === 'namespace' || isAbsent(text) ? styles.quiet : undefined;
+}
+
+export const ListRow = memo(function ListRow(props: ListRowProps): ReactNode {
+  const { id, index, row, columns, url, selected, now } = props;
+  return (
+    <div id={id} role="row" aria-rowindex={index + 2} aria-selected={selected} className={styles.row}>
+      <div role="rowheader" className={styles.name}>
+        <Link to={url} tabIndex={-1} title={row.name}>
+          {row.name}
+        </Link>
+        {row.deleting && <Badge tone="warn">Deleting</Badge>}
+      </div>
+      {columns.slice(1).map((column) => {
+        const text = column.text(row, now);
+        return (
+          <div key={column.id} role="gridcell" className={classOf(column, text)}>
+            <span title={text}>{text}</span>
+          </div>
+        );
+      })}
+    </div>
+  );
+});
