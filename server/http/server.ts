@@ -4,6 +4,7 @@ import { type AddressInfo, isIPv6, type Socket } from 'node:net';
 import { Failure } from '#core/api/failure.ts';
 import { type AppOptions, BASE_PATH, createApp } from './app.ts';
 import { createGuards } from './guards.ts';
+import { attachSocket } from './socket.ts';
 
 const DEFAULT_PORT = 7373;
 const EVERY_ADDRESS = ['0.0.0.0', '::'];
@@ -30,6 +31,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   );
   const guards = createGuards(token, names);
   const server = createServer(createApp({ ...options, guards }));
+  attachSocket(server, { ...options, guards });
 
   // The server's own list leaves out connections that became WebSockets.
   const connections = new Set<Socket>();
