@@ -41,6 +41,15 @@ describe('a dirty draft', () => {
     expect(after(typed('a: 5\n'), observed('a: 2\n', '2')).revision).not.toBe(revision);
   });
 
+  test('needs a new review when a field gains an owner, unless it is in the status', () => {
+    const claimed = (...path) => {
+      const fields = [{ path, owners: [{ manager: 'helm', operation: 'Apply' }] }];
+      return after(typed('a: 5\n'), { type: 'observed', view: { ...view('a: 1\n'), fields } }).revision;
+    };
+    expect(claimed('f:status', 'f:ready')).toBe(after(typed('a: 5\n')).revision);
+    expect(claimed('f:a')).not.toBe(after(typed('a: 5\n')).revision);
+  });
+
   test('survives a replacement, and still names the object that it was made from', () => {
     const draft = after(typed('a: 5\n'), observed('a: 1\n', '2', 'second'));
     expect(isReplaced(draft)).toBe(true);

@@ -49,8 +49,18 @@ function withText(draft: Draft, text: string): Draft {
   return text === draft.text ? draft : { ...draft, text, revision: draft.revision + 1 };
 }
 
+/** What a review depends on: the object's values and who owns them, but not its status. */
+function substance({ uid, yaml, fields }: ObjectView): string {
+  const claims = fields
+    .filter(({ path }) => path[0] !== 'f:status')
+    .map(({ owners }) =>
+      owners.map(({ manager, operation, subresource }) => [manager, operation, subresource]),
+    );
+  return JSON.stringify([uid, yaml, claims]);
+}
+
 function observe(draft: Draft, view: ObjectView): Draft {
-  const moved = view.uid !== draft.live.uid || view.yaml !== draft.live.yaml;
+  const moved = isDirty(draft) && substance(view) !== substance(draft.live);
   return followIfClean({ ...draft, live: view, revision: draft.revision + (moved ? 1 : 0) });
 }
 

@@ -12,7 +12,7 @@ const TITLES: Partial<Record<FailureCode, string>> = {
 
 interface Props {
   failure: Failure;
-  onRetry: () => void;
+  onRetry: () => unknown;
   onGoToLine: (line: number) => void;
 }
 

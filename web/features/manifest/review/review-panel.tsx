@@ -72,17 +72,11 @@ export function ReviewPanel(props: Props): ReactNode {
   return (
     <SidePanel label="Review">
       <header className={styles.header}>
-        <h2>{title(review)}</h2>
-        <p role="status">{progress(context, review)}</p>
+        <h2>{deleted ? 'Nothing to apply to' : title(review)}</h2>
+        <p role="status">{deleted ? 'Your text is kept.' : progress(context, review)}</p>
       </header>
       <div className={styles.findings} aria-busy={!review.current}>
-        {deleted ? (
-          <Notice tone="warn" title="This object was deleted.">
-            Your text is kept: copy it before you leave.
-          </Notice>
-        ) : (
-          <Findings draft={draft} review={review} dispatch={dispatch} onGoToLine={onGoToLine} />
-        )}
+        {!deleted && <Findings draft={draft} review={review} dispatch={dispatch} onGoToLine={onGoToLine} />}
       </div>
       <footer className={styles.footer}>
         {write.error && write.variables.text === draft.text && <WriteFailure error={write.error} />}

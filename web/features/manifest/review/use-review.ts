@@ -5,7 +5,7 @@ import type { EditResult } from '#core/api/edit.ts';
 import { type Failure, isFailure } from '#core/api/failure.ts';
 import { type Draft, editRequest, isDirty } from '#core/draft/draft.ts';
 import { call } from '#web/api/call.ts';
-import { objectKey } from '#web/api/object.ts';
+import { useReconcilers } from '#web/api/pause.ts';
 
 const TYPING_PAUSE_MS = 400;
 
@@ -17,7 +17,7 @@ interface Answer {
 export interface Review extends Answer {
   /** False while the answer is about an earlier text or an earlier state of the object. */
   current: boolean;
-  checkNow: () => void;
+  checkNow: () => Promise<unknown>;
 }
 
 /** The cluster's dry run of the draft, asked for whenever typing pauses. */
@@ -28,9 +28,17 @@ export function useReview(context: string, ref: ObjectRef, draft: Draft): Review
     return () => clearTimeout(timer);
   }, [draft.text]);
 
+  // A pause or a resume changes the forecasts.
+  const reconciling = useReconcilers(context, ref).data;
+  const reconcilerStates = [
+    reconciling?.reconcilers.map(({ state }) => state),
+    reconciling?.switches.map(({ pause }) => pause?.state),
+  ];
+
   const dirty = isDirty(draft);
   const { data, isPlaceholderData, refetch } = useQuery({
-    queryKey: [...objectKey(context, ref), 'review', draft.revision],
+    // Not under the object's key: each change of its status would send the cluster another dry run.
+    queryKey: ['review', context, ref, draft.revision, reconcilerStates],
     queryFn: ({ signal }): Promise<Answer> | Answer =>
       dirty
         ? call(context, 'POST /object/edit', {
@@ -54,6 +62,6 @@ export function useReview(context: string, ref: ObjectRef, draft: Draft): Review
   return {
     ...data,
     current: data !== undefined && !isPlaceholderData,
-    checkNow: () => void refetch(),
+    checkNow: () => refetch(),
   };
 }

@@ -7,11 +7,17 @@ import { splitStatus } from '#core/draft/status-text.ts';
 import { call } from '#web/api/call.ts';
 import { refreshObject } from '#web/api/object.ts';
 import { toast } from '#web/ui/toast.tsx';
+import type { Review } from './use-review.ts';
 import { countOf } from './wording.ts';
 
 export type Write = UseMutationResult<EditResult, Error, Draft>;
 
-export function useWrite(context: string, ref: ObjectRef, dispatch: Dispatch<DraftEvent>): Write {
+export function useWrite(
+  context: string,
+  ref: ObjectRef,
+  dispatch: Dispatch<DraftEvent>,
+  review: Review,
+): Write {
   const queryClient = useQueryClient();
   return useMutation({
     mutationFn: (draft) => call(context, 'POST /object/edit', { query: ref, body: editRequest(draft) }),
@@ -24,7 +30,7 @@ export function useWrite(context: string, ref: ObjectRef, dispatch: Dispatch<Dra
       void refreshObject(queryClient, context, ref);
     },
     // A fresh review brings back whatever stopped the write, such as a new conflict.
-    onError: () => refreshObject(queryClient, context, ref),
+    onError: () => Promise.all([review.checkNow(), refreshObject(queryClient, context, ref)]),
     // Never queue a write to be sent later, unwatched.
     networkMode: 'always',
     gcTime: 0,

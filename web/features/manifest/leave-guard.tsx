@@ -1,0 +1,29 @@
+import type { ReactNode } from 'react';
+import { useBeforeUnload, useBlocker } from 'react-router';
+import { Button } from '#web/ui/button.tsx';
+import { Dialog } from '#web/ui/dialog.tsx';
+
+const askFirst = (event: BeforeUnloadEvent): void => event.preventDefault();
+
+/** Asks before a draft is left behind. The tabs under `objectUrl` keep it. */
+export function LeaveGuard({ objectUrl }: { objectUrl: string }): ReactNode {
+  useBeforeUnload(askFirst);
+  const blocker = useBlocker(({ nextLocation }) => !`${nextLocation.pathname}/`.includes(`${objectUrl}/`));
+  if (blocker.state !== 'blocked') return null;
+  return (
+    <Dialog
+      title="Leave without applying?"
+      onClose={() => blocker.reset()}
+      actions={
+        <>
+          <Button onClick={() => blocker.reset()}>Keep editing</Button>
+          <Button variant="danger" onClick={() => blocker.proceed()}>
+            Discard and leave
+          </Button>
+        </>
+      }
+    >
+      Your changes to this manifest are not in the cluster yet.
+    </Dialog>
+  );
+}
