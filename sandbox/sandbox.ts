@@ -1,6 +1,9 @@
 import { type ControlPlane, startControlPlane } from './control-plane/control-plane.ts';
 import { SANDBOX_CONTEXT } from './control-plane/kubeconfig.ts';
+import { runGitOpsStandIn } from './gitops/stand-in.ts';
 import type { Log } from './log.ts';
+import { simulateNodes } from './nodes/kubelet.ts';
+import { installSamples } from './samples/samples.ts';
 
 export interface SandboxOptions {
   /** Whether to install the sample application. */
@@ -12,6 +15,30 @@ export interface Sandbox extends ControlPlane {
   context: string;
 }
 
-export async function startSandbox({ log = () => {} }: SandboxOptions = {}): Promise<Sandbox> {
-  return { ...(await startControlPlane(log)), context: SANDBOX_CONTEXT };
+/** A real control plane, with simulated Nodes and a stand-in for Flux. */
+export async function startSandbox({
+  samples = false,
+  log = () => {},
+}: SandboxOptions = {}): Promise<Sandbox> {
+  const controlPlane = await startControlPlane(log);
+  const stopping = new AbortController();
+  const runtime = { client: controlPlane.client, signal: stopping.signal, log };
+
+  async function stop(): Promise<void> {
+    stopping.abort();
+    await controlPlane.stop();
+  }
+
+  try {
+    log('Adding simulated Nodes and a GitOps stand-in for Flux');
+    await Promise.all([simulateNodes(runtime), runGitOpsStandIn(runtime)]);
+    if (samples) {
+      log('Installing the sample application in the namespace shop');
+      await installSamples(controlPlane.client);
+    }
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+  return { ...controlPlane, context: SANDBOX_CONTEXT, stop };
 }

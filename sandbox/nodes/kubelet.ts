@@ -1,0 +1,66 @@
+import { dig, equal, type Json, type JsonObject, listAt, stringAt } from '#core/json/value.ts';
+import { refOf, resourceVersionOf, uidOf } from '#core/object/identity.ts';
+import type { ClusterClient } from '#server/cluster/client.ts';
+import { objectPath } from '#server/cluster/objects.ts';
+import { type Runtime, runController } from '../controller.ts';
+import { type Happening, mergePatch, recordEvent } from '../writes.ts';
+import { NODES, registerNodes } from './nodes.ts';
+import { imageOf, isUnpullable, settledStatus } from './pod-status.ts';
+
+/** Registers the simulated Nodes, and does a kubelet's paperwork for the Pods that are bound to them. */
+export async function simulateNodes(runtime: Runtime): Promise<void> {
+  const { client } = runtime;
+  let addresses = 0;
+  const nextAddress = (): string => `10.244.${(++addresses >> 7) & 255}.${(addresses & 127) + 1}`;
+
+  await registerNodes(client);
+  runController(runtime, { path: ['api', 'v1', 'pods'] }, async (pod, deleted) => {
+    const node = NODES.find(({ name }) => name === stringAt(pod, 'spec', 'nodeName'));
+    if (deleted || !node) return undefined;
+    if (dig(pod, 'metadata', 'deletionTimestamp')) await finishDeletion(client, pod);
+    else if (needsStart(pod))
+      await start(client, pod, node.address, stringAt(pod, 'status', 'podIP') ?? nextAddress());
+    return undefined;
+  });
+}
+
+function containersOf(pod: JsonObject): Json[] {
+  return [...listAt(pod, 'spec', 'initContainers'), ...listAt(pod, 'spec', 'containers')];
+}
+
+/** True of a new Pod, and of one whose image was changed in place. */
+function needsStart(pod: JsonObject): boolean {
+  if (['Succeeded', 'Failed'].includes(stringAt(pod, 'status', 'phase') ?? '')) return false;
+  const reported = [
+    ...listAt(pod, 'status', 'initContainerStatuses'),
+    ...listAt(pod, 'status', 'containerStatuses'),
+  ];
+  return !equal(containersOf(pod).map(imageOf), reported.map(imageOf));
+}
+
+async function start(client: ClusterClient, pod: JsonObject, hostIP: string, podIP: string): Promise<void> {
+  const patch = {
+    metadata: { resourceVersion: resourceVersionOf(pod) },
+    status: { ...settledStatus(pod), hostIP, podIP },
+  };
+  await mergePatch(client, pod, patch, { manager: 'kubelet', subresource: 'status' });
+  for (const happening of containersOf(pod).flatMap(happeningsOf)) {
+    await recordEvent(client, pod, 'simulated-kubelet', happening);
+  }
+}
+
+function happeningsOf(container: Json): Happening[] {
+  const image = imageOf(container);
+  if (!isUnpullable(container))
+    return [{ type: 'Normal', reason: 'Pulled', message: `Pulled image "${image}"` }];
+  return [
+    { type: 'Warning', reason: 'Failed', message: `Failed to pull image "${image}": not found` },
+    { type: 'Normal', reason: 'BackOff', message: `Back-off pulling image "${image}"` },
+  ];
+}
+
+async function finishDeletion(client: ClusterClient, pod: JsonObject): Promise<void> {
+  if (dig(pod, 'metadata', 'deletionGracePeriodSeconds') === 0) return;
+  const body = { gracePeriodSeconds: 0, preconditions: { uid: uidOf(pod) } };
+  await client.request({ method: 'DELETE', path: await objectPath(client, refOf(pod)), body });
+}

@@ -1,0 +1,78 @@
+const RELEASE = `namespace: shop
+  labels: { app.kubernetes.io/name: cart-cache, app.kubernetes.io/managed-by: Helm }
+  annotations: { meta.helm.sh/release-name: cart-cache, meta.helm.sh/release-namespace: shop }`;
+
+export const HELM_RELEASE = `apiVersion: v1
+kind: Service
+metadata:
+  name: cart-cache
+  ${RELEASE}
+spec:
+  clusterIP: None
+  selector: { app: cart-cache }
+  ports:
+    - { name: cache, port: 6379 }
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  name: cart-cache
+  ${RELEASE}
+spec:
+  serviceName: cart-cache
+  replicas: 2
+  selector:
+    matchLabels: { app: cart-cache }
+  template:
+    metadata:
+      labels: { app: cart-cache }
+    spec:
+      containers:
+        - name: cache
+          image: valkey/valkey:8.1
+          args: [--maxmemory, 512mb]
+          ports:
+            - { name: cache, containerPort: 6379 }
+`;
+
+export const CLIENT_SIDE_APPLIED = `apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: mailer
+  namespace: shop
+  labels: { app: mailer }
+spec:
+  replicas: 1
+  selector:
+    matchLabels: { app: mailer }
+  template:
+    metadata:
+      labels: { app: mailer }
+    spec:
+      containers:
+        - name: worker
+          image: shop/mailer:1.9.3
+          env:
+            - { name: BATCH_SIZE, value: "100" }
+`;
+
+/** A second applier, which agrees with Git and so shares the field. */
+export const PLATFORM_DEFAULTS = `apiVersion: apps/v1
+kind: Deployment
+metadata: { name: checkout, namespace: shop }
+spec:
+  template:
+    spec:
+      containers:
+        - name: api
+          env:
+            - { name: REGION, value: eu-west }
+`;
+
+export const FORGOTTEN_EDIT = `apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: checkout
+  namespace: shop
+  labels: { debug: "true" }
+`;

@@ -1,0 +1,77 @@
+import { entriesOf } from '#core/fields/entries.ts';
+import { stringifyJson } from '#core/json/text.ts';
+import { withValue } from '#core/json/value.ts';
+import { EDIT_MANAGER } from '#core/managers/names.ts';
+import { refOf } from '#core/object/identity.ts';
+import type { ClusterClient } from '#server/cluster/client.ts';
+import { applyObject, getObject, patchObject } from '#server/cluster/objects.ts';
+import { FLUX_MANAGER } from '../gitops/names.ts';
+import { objectsOf, repositoryObject } from '../gitops/repository.ts';
+import { until } from '../until.ts';
+import { create, mergePatch, timestamp } from '../writes.ts';
+import { APPS, FLUX_SYSTEM } from './git.ts';
+import { CLIENT_SIDE_APPLIED, FORGOTTEN_EDIT, HELM_RELEASE, PLATFORM_DEFAULTS } from './outside-git.ts';
+
+const CHECKOUT = {
+  apiVersion: 'apps/v1',
+  kind: 'Deployment',
+  metadata: { namespace: 'shop', name: 'checkout' },
+};
+const LAST_APPLIED = ['metadata', 'annotations', 'kubectl.kubernetes.io/last-applied-configuration'];
+const EDIT_AGE_MS = 41 * 24 * 3_600_000;
+
+/** A small shop with a past: each write below is made as the tool that it is credited to would make it. */
+export async function installSamples(client: ClusterClient): Promise<void> {
+  await bootstrapGitOps(client);
+  // A write to the scale subresource is credited to nobody unless the field already has an owner.
+  await mergePatch(client, CHECKOUT, { spec: { replicas: 2 } }, { manager: 'sandbox' });
+  // The autoscaler's own write, made here because it may be late, or absent.
+  await mergePatch(
+    client,
+    CHECKOUT,
+    { spec: { replicas: 6 } },
+    { manager: 'kube-controller-manager', subresource: 'scale' },
+  );
+  await applyAll(client, PLATFORM_DEFAULTS, 'platform-defaults');
+  await applyAll(client, FORGOTTEN_EDIT, EDIT_MANAGER);
+  await until('a quiet moment to date the sample edit', () => backdate(client, EDIT_MANAGER));
+  await applyAll(client, HELM_RELEASE, 'helm');
+  for (const object of objectsOf(CLIENT_SIDE_APPLIED)) {
+    await create(
+      client,
+      withValue(object, LAST_APPLIED, `${stringifyJson(object)}\n`),
+      'kubectl-client-side-apply',
+    );
+    const edit = { op: 'replace', path: '/spec/template/spec/containers/0/env/0/value', value: '25' };
+    await patchObject(client, refOf(object), [edit], { manager: 'kubectl-edit' });
+  }
+}
+
+async function applyAll(client: ClusterClient, yaml: string, manager: string): Promise<void> {
+  for (const object of objectsOf(yaml)) await applyObject(client, object, { manager });
+}
+
+async function bootstrapGitOps(client: ClusterClient): Promise<void> {
+  const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'flux-system' } };
+  const repository = repositoryObject('flux-system', 'stand-in-git', {
+    'flux-system.yaml': FLUX_SYSTEM,
+    'apps.yaml': APPS,
+  });
+  for (const object of [namespace, repository])
+    await applyObject(client, object, { manager: 'gitops-stand-in' });
+  await applyAll(client, FLUX_SYSTEM, FLUX_MANAGER);
+  for (const object of objectsOf(APPS))
+    await until('the sample application', () => getObject(client, refOf(object)));
+}
+
+async function backdate(client: ClusterClient, manager: string): Promise<void> {
+  const index = entriesOf(await getObject(client, refOf(CHECKOUT))).findIndex(
+    (entry) => entry.manager === manager,
+  );
+  const entry = `/metadata/managedFields/${index}`;
+  const operations = [
+    { op: 'test', path: `${entry}/manager`, value: manager },
+    { op: 'replace', path: `${entry}/time`, value: timestamp(new Date(Date.now() - EDIT_AGE_MS)) },
+  ];
+  await patchObject(client, refOf(CHECKOUT), operations, { manager });
+}

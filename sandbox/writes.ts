@@ -1,0 +1,68 @@
+import { randomBytes } from 'node:crypto';
+import { type JsonObject, stringAt } from '#core/json/value.ts';
+import { refOf, uidOf } from '#core/object/identity.ts';
+import type { ClusterClient } from '#server/cluster/client.ts';
+import { objectPath } from '#server/cluster/objects.ts';
+
+/** The sandbox plays other programs, so it writes as they do: under their names, and mostly not by apply. */
+export interface Writer {
+  manager: string;
+  subresource?: string;
+}
+
+export interface Happening {
+  type: 'Normal' | 'Warning';
+  reason: string;
+  message: string;
+}
+
+/** A time as Kubernetes writes it, in whole seconds. */
+export function timestamp(date = new Date()): string {
+  return date.toISOString().replace(/\.\d+Z$/, 'Z');
+}
+
+export async function create(client: ClusterClient, object: JsonObject, manager: string): Promise<void> {
+  const path = (await objectPath(client, refOf(object))).slice(0, -1);
+  await client.request({ method: 'POST', path, query: { fieldManager: manager }, body: object });
+}
+
+export async function mergePatch(
+  client: ClusterClient,
+  object: JsonObject,
+  patch: JsonObject,
+  { manager, subresource }: Writer,
+): Promise<JsonObject> {
+  const path = await objectPath(client, refOf(object));
+  const reply = await client.request({
+    method: 'PATCH',
+    path: subresource ? [...path, subresource] : path,
+    query: { fieldManager: manager },
+    contentType: 'application/merge-patch+json',
+    body: patch,
+  });
+  return reply.body;
+}
+
+export async function recordEvent(
+  client: ClusterClient,
+  about: JsonObject,
+  component: string,
+  happening: Happening,
+): Promise<void> {
+  const { apiVersion, kind, name } = refOf(about);
+  const namespace = stringAt(about, 'metadata', 'namespace') ?? 'default';
+  const now = timestamp();
+  const event = {
+    apiVersion: 'v1',
+    kind: 'Event',
+    metadata: { namespace, name: `${name.slice(0, 200)}.${randomBytes(8).toString('hex')}` },
+    involvedObject: { apiVersion, kind, namespace, name, uid: uidOf(about) },
+    source: { component },
+    firstTimestamp: now,
+    lastTimestamp: now,
+    count: 1,
+    ...happening,
+  };
+  // As for any controller, an Event is a courtesy: a namespace that is being deleted refuses them.
+  await create(client, event, component).catch(() => {});
+}
