@@ -1,0 +1,22 @@
+import { defineConfig } from '@playwright/test';
+import { findChromium } from '#test/chromium.ts';
+
+// Workers inherit this, so that runs at the same time do not empty each other's folder.
+process.env.KADASTRE_E2E_RUN ??= String(process.pid);
+
+export default defineConfig({
+  testDir: 'e2e',
+  outputDir: `test-results/${process.env.KADASTRE_E2E_RUN}`,
+  globalSetup: './e2e/global-setup.ts',
+  workers: 1,
+  forbidOnly: Boolean(process.env.CI),
+  reporter: 'list',
+  timeout: 90_000,
+  expect: { timeout: 20_000 },
+  use: {
+    viewport: { width: 1440, height: 860 },
+    actionTimeout: 20_000,
+    screenshot: 'only-on-failure',
+    launchOptions: { executablePath: findChromium() },
+  },
+});

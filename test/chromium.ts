@@ -1,0 +1,17 @@
+import { existsSync } from 'node:fs';
+import { chromium } from '@playwright/test';
+import { findOnPath } from '#sandbox/binaries/on-path.ts';
+
+const ON_PATH = ['chromium', 'google-chrome', 'google-chrome-stable', 'chromium-browser'];
+const ON_MACOS = [
+  '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
+  '/Applications/Chromium.app/Contents/MacOS/Chromium',
+];
+
+/** The browser that CHROME_BIN names, else the system's, else the one that Playwright installed. */
+export function findChromium(): string | undefined {
+  return (
+    process.env.CHROME_BIN ||
+    (findOnPath(ON_PATH) ?? [...ON_MACOS, chromium.executablePath()].find(existsSync))
+  );
+}
