@@ -1,7 +1,7 @@
-import { Composer, CST, type Document, Lexer, Parser, type YAMLError } from 'yaml';
+import { Composer, CST, type Document, Lexer, Parser } from 'yaml';
 import { LIMIT_MESSAGES, MAX_DEPTH } from './limits.ts';
 import type { SourceText } from './source-text.ts';
-import { explainSyntaxError } from './syntax-errors.ts';
+import { firstSyntaxError } from './syntax-errors.ts';
 
 /** kubectl refuses these in YAML, or takes them for line breaks that an editor does not show. */
 const UNPRINTABLE = /[^\t\n\r\P{Cc}]|[\p{Cs}\u2028\u2029\ufffe\uffff]/u;
@@ -36,9 +36,12 @@ function* tokensOf(source: SourceText): Generator<CST.Token> {
   yield* parser.end();
 }
 
-function refuseErrors(source: SourceText, errors: YAMLError[]): void {
-  const [first] = errors.toSorted((a, b) => a.pos[0] - b.pos[0]);
-  if (first) throw source.failure(first.pos[0], explainSyntaxError(first));
+/** The parser reports each token after a stray one as an error too, and the first says enough. */
+function* untilError(tokens: Iterable<CST.Token>): Generator<CST.Token> {
+  for (const token of tokens) {
+    yield token;
+    if (token.type === 'error') return;
+  }
 }
 
 /** Syntax only: every scalar is still a string, and aliases and merge keys are left as written. */
@@ -51,7 +54,10 @@ export function parseDocuments(source: SourceText): Document.Parsed[] {
     // The library's check takes quadratic time.
     uniqueKeys: false,
   });
-  const documents = [...composer.compose(tokensOf(source), true, source.text.length)];
-  for (const { errors } of documents) refuseErrors(source, errors);
+  const documents = [...composer.compose(untilError(tokensOf(source)), true, source.text.length)];
+  for (const document of documents) {
+    const error = firstSyntaxError(document);
+    if (error) throw source.failure(error.offset, error.message);
+  }
   return documents;
 }

@@ -86,15 +86,15 @@ export class Resolver {
     const children = new Map<string, SourceNode>();
     for (const { key, value } of map.items) {
       const start = key.range[0];
+      const name = this.#key(key);
       if (value === null)
         throw this.#source.failure(start, 'A key has no colon, or no space after its colon.');
       const child = this.#node(value, start, depth);
       if (isScalar(key) && key.type === 'PLAIN' && key.source === '<<') {
         // Unlike the YAML specification, kubectl lets a merge replace the keys written before it.
-        for (const [name, merged] of this.#merged(child)) entries.set(name, merged);
+        for (const entry of this.#merged(child)) entries.set(...entry);
         continue;
       }
-      const name = this.#key(key);
       const earlier = children.get(name);
       if (earlier) throw repeatedKey(earlier.lines.start, child.lines.start);
       children.set(name, child);

@@ -60,9 +60,10 @@ export class Splicer {
     const written = [...node.children.values()];
     const start = written[0]?.start ?? node.valueStart;
     const end = written.at(-1)?.valueEnd ?? node.valueEnd;
-    const indent = ' '.repeat(start - this.#lineStart(start));
     const block = node.style === 'block';
-    const entries = block ? this.#block(written, slots, indent) : this.#flow(node, written, slots, indent);
+    const entries = block
+      ? this.#block(written, slots, this.#indentAt(start))
+      : this.#flow(node, written, slots);
     return this.#text.slice(from, start) + entries + this.#text.slice(block ? this.#lineEnd(end) : end, to);
   }
 
@@ -107,8 +108,9 @@ export class Splicer {
     return slots.length > 0 ? this.#collection(node, slots, node.start, end) : undefined;
   }
 
-  #flow({ lines }: SourceNode, written: SourceNode[], slots: Slot[], indent: string): string {
-    const comma = lines.start === lines.end ? ', ' : `,${this.#lineBreak}${indent}`;
+  #flow({ lines }: SourceNode, written: SourceNode[], slots: Slot[]): string {
+    const comma =
+      lines.start === lines.end ? ', ' : `,${this.#lineBreak}${this.#indentAt(written[0]?.start ?? 0)}`;
     const gaps = new Map<SourceNode | undefined, string>(
       written.slice(1).map((node, index) => [node, this.#text.slice(written[index]?.valueEnd, node.start)]),
     );
@@ -132,9 +134,9 @@ export class Splicer {
     return `{${entries.join(', ')}}`;
   }
 
-  #lineStart(offset: number): number {
-    const start = this.#text.lastIndexOf('\n', offset) + 1;
-    return start === 0 && this.#text.startsWith('\ufeff') ? 1 : start;
+  #indentAt(offset: number): string {
+    const before = this.#text.slice(this.#text.lastIndexOf('\n', offset) + 1, offset);
+    return ' '.repeat(before.replace('\ufeff', '').length);
   }
 
   #lineEnd(offset: number): number {

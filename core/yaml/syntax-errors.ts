@@ -1,4 +1,4 @@
-import type { ErrorCode, YAMLError } from 'yaml';
+import { type CST, type Document, type ErrorCode, visit, type YAMLError } from 'yaml';
 
 const QUOTE_IT = 'If it is text, put it in quotes.';
 const MISALIGNED = 'The indentation does not line up with the lines around it.';
@@ -29,10 +29,33 @@ const BY_WORDING: [RegExp, string][] = [
 ];
 
 /** The parser's own messages quote the text, which may be a Secret's, so none is passed on. */
-export function explainSyntaxError({ code, message }: YAMLError): string {
+function explain({ code, message }: YAMLError): string {
   return (
     BY_WORDING.find(([wording]) => wording.test(message))?.[1] ??
     BY_CODE[code] ??
     'Something here is out of place. Check the indentation, quotes and brackets.'
   );
+}
+
+function isUnclosed(token: CST.Token | undefined): boolean {
+  if (token?.type === 'flow-collection')
+    return token.end[0]?.source !== (token.start.source === '[' ? ']' : '}');
+  if (token?.type !== 'single-quoted-scalar' && token?.type !== 'double-quoted-scalar') return false;
+  return token.source.length === 1 || token.source.at(-1) !== token.source[0];
+}
+
+/** The parser notices an open quote or bracket where it gives up, which can be many lines further down. */
+function offsetOf({ pos: [noticed] }: YAMLError, document: Document.Parsed): number {
+  let opened = noticed;
+  visit(document, {
+    Value(_, { srcToken }) {
+      if (srcToken && srcToken.offset < noticed && isUnclosed(srcToken)) opened = srcToken.offset;
+    },
+  });
+  return opened;
+}
+
+export function firstSyntaxError(document: Document.Parsed): { offset: number; message: string } | undefined {
+  const [first] = document.errors.toSorted((a, b) => a.pos[0] - b.pos[0]);
+  return first && { offset: offsetOf(first, document), message: explain(first) };
 }

@@ -1,12 +1,13 @@
 import { Command, CommanderError } from 'commander';
 import { Failure } from '#core/api/failure.ts';
 import manifest from '../../package.json' with { type: 'json' };
+import { blameCommand } from './blame.ts';
 import { harmless, report } from './output.ts';
 import { pauseCommand, resumeCommand } from './pause.ts';
 import { serveCommand } from './serve.ts';
 import { addClusterOptions } from './target.ts';
 
-const COMMANDS: (() => Command)[] = [serveCommand, pauseCommand, resumeCommand];
+const COMMANDS: (() => Command)[] = [serveCommand, blameCommand, pauseCommand, resumeCommand];
 
 const EXAMPLES = `
 Examples:
