@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { fieldPath, json, objectRef, owner, pointer, type RouteContract } from './common.ts';
 
-const forecast = z.object({
+export const forecast = z.object({
   verdict: z.enum(['stays', 'reverted', 'blocks', 'unknown']),
   reason: z.string(),
   by: z.string().optional(),

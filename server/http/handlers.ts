@@ -1,7 +1,10 @@
 import type { BodyOf, QueryOf, ReplyOf, RouteName } from '#core/api/routes.ts';
 import type { ClusterClient } from '../cluster/client.ts';
 import { discover } from '../cluster/discovery.ts';
+import { createObject } from '../operations/create.ts';
+import { deleteObject, previewDeletion } from '../operations/delete.ts';
 import { editObject } from '../operations/edit.ts';
+import { listEvents } from '../operations/events.ts';
 import { pauseObject, resumeObject } from '../operations/pause.ts';
 import { readObject } from '../operations/read.ts';
 import { readReconcilers } from '../operations/reconcilers.ts';
@@ -20,4 +23,8 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'GET /object/reconcilers': ({ client, query }) => readReconcilers(client, query),
   'POST /object/pause': ({ client, query, body }) => pauseObject(client, query, body),
   'POST /object/resume': ({ client, query, body }) => resumeObject(client, query, body),
+  'GET /object/events': ({ client, query }) => listEvents(client, query, query.uid),
+  'POST /object/create': ({ client, body }) => createObject(client, body),
+  'GET /object/deletion': ({ client, query }) => previewDeletion(client, query),
+  'POST /object/delete': ({ client, query, body }) => deleteObject(client, query, body.uid),
 };

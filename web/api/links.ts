@@ -51,3 +51,11 @@ export function createUrl(context: string, kind: KindRef, namespace?: string): s
 export function objectUrl(context: string, ref: ObjectRef, tab?: string): string {
   return `${listUrl(context, ref, ref.namespace)}/${toSegment(ref.name)}${tab ? `/${tab}` : ''}`;
 }
+
+/** The same view in another namespace. */
+export function withNamespace(path: string, namespace?: string): string {
+  return path
+    .split('/')
+    .with(3, toSegment(namespace || NO_NAMESPACE))
+    .join('/');
+}

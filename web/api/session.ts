@@ -7,6 +7,7 @@ export function useSession(): UseQueryResult<Session> {
   return useQuery({
     queryKey: ['session'],
     queryFn: ({ signal }) => request<Session>(apiUrl('/contexts'), { signal }),
+    staleTime: 60_000,
   });
 }
 

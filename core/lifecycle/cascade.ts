@@ -1,0 +1,81 @@
+import type { Resource } from '#core/api/discovery.ts';
+import type { Casualties } from '#core/api/lifecycle.ts';
+import { type JsonObject, listAt, stringAt } from '#core/json/value.ts';
+import { groupOf, refOf, uidOf } from '#core/object/identity.ts';
+import { isKustomization, prunedWith } from './flux-prune.ts';
+
+const MOST_EXAMPLES = 3;
+
+/** The objects that a deletion could reach. Metadata is enough, but for Kustomizations. */
+export type Census = { resource: Resource; objects: JsonObject[] }[];
+
+export interface Casualty {
+  object: JsonObject;
+  cause: Casualties['cause'];
+}
+
+function ownerUids(object: JsonObject): string[] {
+  return listAt(object, 'metadata', 'ownerReferences').flatMap((owner) => stringAt(owner, 'uid') ?? []);
+}
+
+function byOwner(objects: JsonObject[]): Map<string, JsonObject[]> {
+  const owned = new Map<string, JsonObject[]>();
+  for (const object of objects) {
+    for (const uid of ownerUids(object)) {
+      if (!owned.get(uid)?.push(object)) owned.set(uid, [object]);
+    }
+  }
+  return owned;
+}
+
+/** Everything that goes when `root` is deleted, however indirectly, nearest first. */
+export function cascade(root: JsonObject, census: Census): Casualty[] {
+  const everything = census.flatMap(({ objects }) => objects);
+  const owned = byOwner(everything);
+  const going = new Map<string, Casualty>([[uidOf(root), { object: root, cause: 'owned' }]]);
+  const add = (cause: Casualty['cause'], objects: JsonObject[] = []): void => {
+    for (const object of objects) if (!going.has(uidOf(object))) going.set(uidOf(object), { object, cause });
+  };
+
+  // A Map's iterator also visits what is added on the way.
+  for (const [uid, { object }] of going) {
+    const { apiVersion, kind, name } = refOf(object);
+    if (apiVersion === 'v1' && kind === 'Namespace') {
+      add(
+        'contained',
+        everything.filter((each) => refOf(each).namespace === name),
+      );
+    }
+    if (groupOf(apiVersion) === 'apiextensions.k8s.io') {
+      add(
+        'defined',
+        census.find(({ resource }) => `${resource.plural}.${groupOf(resource.apiVersion)}` === name)?.objects,
+      );
+    }
+    if (isKustomization(object)) add('pruned', prunedWith(object, everything));
+    // The garbage collector keeps an object for as long as one of its owners is left.
+    add(
+      'owned',
+      owned.get(uid)?.filter((each) => ownerUids(each).every((owner) => going.has(owner))),
+    );
+  }
+  return [...going.values()].slice(1);
+}
+
+export function tally(casualties: Casualty[]): Casualties[] {
+  const groups = new Map<string, Casualties>();
+  for (const { object, cause } of casualties) {
+    const ref = refOf(object);
+    const key = `${cause} ${ref.apiVersion} ${ref.kind}`;
+    const group = groups.get(key) ?? {
+      apiVersion: ref.apiVersion,
+      kind: ref.kind,
+      cause,
+      count: 0,
+      examples: [],
+    };
+    if (++group.count <= MOST_EXAMPLES) group.examples.push(ref);
+    groups.set(key, group);
+  }
+  return [...groups.values()];
+}

@@ -1,0 +1,53 @@
+import type { ReactNode } from 'react';
+import { useLocation, useNavigate } from 'react-router';
+import { findKind, useDiscovery } from '#web/api/discovery.ts';
+import { createUrl, kindsUrl } from '#web/api/links.ts';
+import { useContextInfo } from '#web/api/session.ts';
+import { Palette } from '#web/features/palette/palette.tsx';
+import type { Choice } from '#web/ui/command-list.tsx';
+import { toggleTheme } from '#web/ui/theme.ts';
+import { useContextChoices, useNamespaceChoices } from './place-choices.ts';
+import type { Place } from './place.ts';
+import { commonKindsFirst } from './sections.ts';
+
+const action = (label: string, choose: () => void): Choice => ({ id: `action:${label}`, label, choose });
+
+/** The palette, with the places and actions that the app has to offer. */
+export function AppPalette({ place, onClose }: { place: Place; onClose: () => void }): ReactNode {
+  const { context, namespace, kind, object } = place;
+  const navigate = useNavigate();
+  const { pathname } = useLocation();
+  const resources = useDiscovery(context).data?.resources ?? [];
+  const resource = kind && findKind(resources, kind);
+  const { readOnly } = useContextInfo(context);
+  const allowed = readOnly ? [] : (resource?.verbs ?? []);
+
+  const actions = [
+    resource &&
+      allowed.includes('create') &&
+      action(
+        `Create ${resource.kind} from YAML`,
+        () => void navigate(createUrl(context, resource, namespace)),
+      ),
+    object &&
+      allowed.includes('delete') &&
+      action(`Delete ${object.name}…`, () => void navigate(`${pathname}?delete`, { replace: true })),
+    action('Show all kinds', () => void navigate(kindsUrl(context, namespace))),
+    action('Switch between light and dark theme', toggleTheme),
+  ].filter((choice) => !!choice);
+
+  return (
+    <Palette
+      context={context}
+      namespace={namespace}
+      resources={commonKindsFirst(resources)}
+      currentKind={resource}
+      groups={[
+        { heading: 'Actions', choices: actions },
+        { heading: 'Namespaces', choices: useNamespaceChoices(place).choices },
+        { heading: 'Contexts', choices: useContextChoices(place) },
+      ]}
+      onClose={onClose}
+    />
+  );
+}

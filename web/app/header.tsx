@@ -1,0 +1,61 @@
+import { FlaskConical, Lock, Moon, Sun } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { BASE_PATH } from '#web/api/base.ts';
+import { homeUrl } from '#web/api/links.ts';
+import { useContextInfo } from '#web/api/session.ts';
+import { useConnection } from '#web/api/socket.ts';
+import { Badge } from '#web/ui/badge.tsx';
+import { Button } from '#web/ui/button.tsx';
+import { toggleTheme, useTheme } from '#web/ui/theme.ts';
+import { Tooltip } from '#web/ui/tooltip.tsx';
+import styles from './header.module.css';
+import { PaletteButton } from './palette-button.tsx';
+import { ContextPicker, NamespacePicker } from './pickers.tsx';
+import type { Place } from './place.ts';
+
+const CONNECTIONS = { live: 'Live', connecting: 'Connecting…', offline: 'Offline' };
+
+export function Header({ place }: { place: Place }): ReactNode {
+  const { sandbox, readOnly } = useContextInfo(place.context);
+  const connection = useConnection();
+  const dark = useTheme() === 'dark';
+  const themeLabel = `Switch to the ${dark ? 'light' : 'dark'} theme`;
+  return (
+    <header className={styles.header}>
+      <Link className={styles.brand} to={homeUrl(place.context, place.namespace)}>
+        <img src={`${BASE_PATH}favicon.svg`} alt="" width={16} height={16} />
+        Kadastre
+      </Link>
+      <ContextPicker place={place} />
+      <NamespacePicker place={place} />
+      <PaletteButton place={place} />
+      <div className={styles.end}>
+        {sandbox && (
+          <Tooltip content="A real control plane on this machine, with simulated nodes. Nothing here reaches your clusters.">
+            <Badge>
+              <FlaskConical />
+              Sandbox
+            </Badge>
+          </Tooltip>
+        )}
+        {readOnly && (
+          <Tooltip content="Kadastre was started with --read-only, and writes nothing.">
+            <Badge tone="warn">
+              <Lock />
+              Read-only
+            </Badge>
+          </Tooltip>
+        )}
+        <span className={styles.connection} data-state={connection} role="status">
+          {CONNECTIONS[connection]}
+        </span>
+        <Tooltip content={themeLabel}>
+          <Button variant="ghost" iconOnly aria-label={themeLabel} onClick={toggleTheme}>
+            {dark ? <Sun /> : <Moon />}
+          </Button>
+        </Tooltip>
+      </div>
+    </header>
+  );
+}

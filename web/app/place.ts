@@ -1,0 +1,23 @@
+import { useMemo } from 'react';
+import { useParams } from 'react-router';
+import type { KindRef, ObjectRef } from '#core/api/common.ts';
+import { fromSegment, kindFromTypeName, namespaceFromSegment } from '#web/api/links.ts';
+
+/** What the URL names. */
+export interface Place {
+  context: string;
+  namespace?: string;
+  kind?: KindRef;
+  object?: ObjectRef;
+}
+
+export function usePlace(): Place {
+  const params = useParams();
+  const { context = '', type, name } = params;
+  const namespace = namespaceFromSegment(params.namespace);
+  return useMemo(() => {
+    const kind = type ? kindFromTypeName(fromSegment(type)) : undefined;
+    const object = kind && name ? { ...kind, namespace, name: fromSegment(name) } : undefined;
+    return { context: fromSegment(context), namespace, kind, object };
+  }, [context, namespace, type, name]);
+}

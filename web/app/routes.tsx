@@ -1,0 +1,34 @@
+import type { RouteObject } from 'react-router';
+import { CrashScreen, NoSuchPage } from './dead-ends.tsx';
+import { CreateRoute, HomeRoute, KindsRoute, ListRoute, ObjectRoute, StartRoute } from './screens.tsx';
+import { SessionGate } from './session-gate.tsx';
+import { Shell } from './shell.tsx';
+
+/** The other half of web/api/links.ts. */
+export const routes: RouteObject[] = [
+  {
+    Component: SessionGate,
+    ErrorBoundary: CrashScreen,
+    children: [
+      { index: true, Component: StartRoute },
+      {
+        path: 'c/:context/:namespace',
+        Component: Shell,
+        children: [
+          {
+            // A screen that crashes leaves the shell standing.
+            ErrorBoundary: CrashScreen,
+            children: [
+              { index: true, Component: HomeRoute },
+              { path: 'kinds', Component: KindsRoute },
+              { path: 'create/:type', Component: CreateRoute },
+              { path: ':type', Component: ListRoute },
+              { path: ':type/:name/:tab?', Component: ObjectRoute },
+            ],
+          },
+        ],
+      },
+      { path: '*', Component: NoSuchPage },
+    ],
+  },
+];

@@ -1,0 +1,107 @@
+import { Plus } from 'lucide-react';
+import { type ReactNode, useEffect } from 'react';
+import { Link, Navigate } from 'react-router';
+import { pluralName } from '#core/list/plural-name.ts';
+import { createUrl, homeUrl, listUrl, objectUrl, typeName } from '#web/api/links.ts';
+import { useContextInfo, useSession } from '#web/api/session.ts';
+import { KindsPage } from '#web/features/kinds/kinds-page.tsx';
+import { ListPage } from '#web/features/list/list-page.tsx';
+import { Button } from '#web/ui/button.tsx';
+import { lazyWhenIdle } from '#web/ui/lazy-when-idle.tsx';
+import { EmptyState, LoadingState } from '#web/ui/state.tsx';
+import { ManifestTab } from './lazy-manifest-tab.tsx';
+import { ObjectPage } from './object-page.tsx';
+import { PageTitle } from './page-title.tsx';
+import { usePlace } from './place.ts';
+import { ServedKind } from './served-kind.tsx';
+
+const CreatePage = lazyWhenIdle(
+  async () => (await import('#web/features/create/create-page.tsx')).CreatePage,
+  <LoadingState />,
+);
+
+export function StartRoute(): ReactNode {
+  const { contexts = [], current } = useSession().data ?? {};
+  const start = contexts.find(({ name }) => name === current) ?? contexts[0];
+  if (start) return <Navigate replace to={homeUrl(start.name, start.namespace)} />;
+  return (
+    <EmptyState title="Your kubeconfig has no contexts">
+      Add one with kubectl and start Kadastre again, or start it with --sandbox.
+    </EmptyState>
+  );
+}
+
+export function HomeRoute(): ReactNode {
+  const { context, namespace } = usePlace();
+  return <Navigate replace to={listUrl(context, { apiVersion: 'apps/v1', kind: 'Deployment' }, namespace)} />;
+}
+
+export function KindsRoute(): ReactNode {
+  const { context, namespace } = usePlace();
+  return (
+    <>
+      <PageTitle parts={['All kinds', context]} />
+      <KindsPage context={context} namespace={namespace} />
+    </>
+  );
+}
+
+export function ListRoute(): ReactNode {
+  const { context, namespace } = usePlace();
+  const { readOnly } = useContextInfo(context);
+  return (
+    <ServedKind>
+      {(resource) => (
+        <>
+          <PageTitle parts={[pluralName(resource), resource.namespaced ? namespace : undefined, context]} />
+          <PrefetchEditor />
+          <ListPage
+            key={typeName(resource)}
+            context={context}
+            resource={resource}
+            namespace={namespace}
+            actions={
+              !readOnly &&
+              resource.verbs.includes('create') && (
+                <Button asChild>
+                  <Link to={createUrl(context, resource, namespace)}>
+                    <Plus />
+                    Create
+                  </Link>
+                </Button>
+              )
+            }
+          />
+        </>
+      )}
+    </ServedKind>
+  );
+}
+
+/** The next click on a list opens an editor. The pause leaves the network to the list itself. */
+function PrefetchEditor(): null {
+  useEffect(() => {
+    const timer = setTimeout(() => ManifestTab.prefetch(), 1000);
+    return () => clearTimeout(timer);
+  }, []);
+  return null;
+}
+
+export function CreateRoute(): ReactNode {
+  const { context, namespace } = usePlace();
+  return (
+    <ServedKind>
+      {(resource) => (
+        <>
+          <PageTitle parts={[`New ${resource.kind}`, context]} />
+          <CreatePage key={typeName(resource)} context={context} resource={resource} namespace={namespace} />
+        </>
+      )}
+    </ServedKind>
+  );
+}
+
+export function ObjectRoute(): ReactNode {
+  const { context, object } = usePlace();
+  return object && <ObjectPage key={objectUrl(context, object)} context={context} objectRef={object} />;
+}

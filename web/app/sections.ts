@@ -1,0 +1,31 @@
+import type { Resource } from '#core/api/discovery.ts';
+import { groupOf } from '#core/object/identity.ts';
+
+const COMMON_KINDS = {
+  Workloads: ['Deployment.apps', 'StatefulSet.apps', 'DaemonSet.apps', 'CronJob.batch', 'Job.batch', 'Pod'],
+  Config: ['ConfigMap', 'Secret', 'HorizontalPodAutoscaler.autoscaling'],
+  Network: ['Service', 'Ingress.networking.k8s.io', 'HTTPRoute.gateway.networking.k8s.io'],
+  Flux: ['Kustomization.kustomize.toolkit.fluxcd.io', 'HelmRelease.helm.toolkit.fluxcd.io'],
+  'Argo CD': ['Application.argoproj.io', 'ApplicationSet.argoproj.io'],
+  'Cluster API': ['Cluster.cluster.x-k8s.io', 'Machine.cluster.x-k8s.io'],
+  Cluster: ['Node', 'Namespace', 'CustomResourceDefinition.apiextensions.k8s.io'],
+};
+
+export interface Section {
+  title: string;
+  resources: Resource[];
+}
+
+/** The common kinds among those that a cluster serves. */
+export function sectionsOf(served: Resource[]): Section[] {
+  const byName = new Map(
+    served.map((each) => [[each.kind, groupOf(each.apiVersion)].filter(Boolean).join('.'), each]),
+  );
+  return Object.entries(COMMON_KINDS)
+    .map(([title, names]) => ({ title, resources: names.flatMap((name) => byName.get(name) ?? []) }))
+    .filter(({ resources }) => resources.length > 0);
+}
+
+export function commonKindsFirst(served: Resource[]): Resource[] {
+  return [...new Set([...sectionsOf(served).flatMap(({ resources }) => resources), ...served])];
+}

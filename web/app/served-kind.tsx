@@ -1,0 +1,39 @@
+import { SearchX } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import type { Resource } from '#core/api/discovery.ts';
+import { groupOf } from '#core/object/identity.ts';
+import { findKind, useDiscovery } from '#web/api/discovery.ts';
+import { kindsUrl } from '#web/api/links.ts';
+import { Button } from '#web/ui/button.tsx';
+import { EmptyState, FailureState, LoadingState } from '#web/ui/state.tsx';
+import { usePlace } from './place.ts';
+
+/** Renders for the kind in the URL, at the version in the URL, once the cluster is known to serve it. */
+export function ServedKind({ children }: { children: (resource: Resource) => ReactNode }): ReactNode {
+  const { context, namespace, kind } = usePlace();
+  const { data, error, isFetching, refetch } = useDiscovery(context);
+  const resource = kind && findKind(data?.resources ?? [], kind);
+  if (resource) return children({ ...resource, ...kind });
+  if (isFetching || !kind) return <LoadingState />;
+  if (error) return <FailureState error={error} onRetry={refetch} />;
+  const broken = data?.failures.find(({ apiVersion }) => groupOf(apiVersion) === groupOf(kind.apiVersion));
+  return (
+    <EmptyState
+      icon={SearchX}
+      title={`${context} does not serve ${kind.kind}`}
+      action={
+        <>
+          <Button asChild>
+            <Link to={kindsUrl(context, namespace)}>Show all kinds</Link>
+          </Button>
+          <Button onClick={() => void refetch()}>Look again</Button>
+        </>
+      }
+    >
+      {broken
+        ? `${broken.apiVersion} does not answer: ${broken.message}`
+        : 'If it is a custom kind, its definition is not installed.'}
+    </EmptyState>
+  );
+}

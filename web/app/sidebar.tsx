@@ -1,0 +1,48 @@
+import { TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link, NavLink } from 'react-router';
+import { pluralName } from '#core/list/plural-name.ts';
+import { findKind, useDiscovery } from '#web/api/discovery.ts';
+import { kindsUrl, listUrl } from '#web/api/links.ts';
+import type { Place } from './place.ts';
+import { sectionsOf } from './sections.ts';
+import styles from './sidebar.module.css';
+
+/** For names too long for the column. */
+const SHORT_TITLES = new Map([
+  ['HorizontalPodAutoscaler', 'Autoscalers'],
+  ['CustomResourceDefinition', 'CRDs'],
+]);
+
+export function Sidebar({ place: { context, namespace, kind } }: { place: Place }): ReactNode {
+  const { resources = [], failures = [] } = useDiscovery(context).data ?? {};
+  const current = kind && findKind(resources, kind);
+  const sections = sectionsOf(resources);
+  if (current && !sections.some((section) => section.resources.includes(current))) {
+    sections.push({ title: 'Other', resources: [current] });
+  }
+  return (
+    <nav className={styles.sidebar} aria-label="Kinds">
+      {sections.map((section) => (
+        <div key={section.title} role="group" aria-label={section.title}>
+          <p className={styles.heading} aria-hidden>
+            {section.title}
+          </p>
+          {section.resources.map((resource) => (
+            <Link
+              key={resource.kind}
+              to={listUrl(context, resource, namespace)}
+              aria-current={resource === current ? 'page' : undefined}
+            >
+              <span>{SHORT_TITLES.get(resource.kind) ?? pluralName(resource)}</span>
+            </Link>
+          ))}
+        </div>
+      ))}
+      <NavLink className={styles.all} to={kindsUrl(context, namespace)}>
+        All kinds…
+        {failures.length > 0 && <TriangleAlert aria-label="Some API groups do not answer" />}
+      </NavLink>
+    </nav>
+  );
+}

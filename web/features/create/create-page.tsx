@@ -1,0 +1,110 @@
+import { useMutation } from '@tanstack/react-query';
+import { lazy, type ReactNode, Suspense, useRef } from 'react';
+import { Link, useNavigate } from 'react-router';
+import type { Resource } from '#core/api/discovery.ts';
+import { isFailure } from '#core/api/failure.ts';
+import { describeRef } from '#core/object/identity.ts';
+import { call } from '#web/api/call.ts';
+import { listUrl, objectUrl } from '#web/api/links.ts';
+import { useContextInfo } from '#web/api/session.ts';
+import { Button } from '#web/ui/button.tsx';
+import type { YamlEditorHandle } from '#web/ui/monaco/yaml-editor.tsx';
+import { Notice } from '#web/ui/notice.tsx';
+import { PageHeader } from '#web/ui/page-header.tsx';
+import { LoadingState } from '#web/ui/state.tsx';
+import { toast } from '#web/ui/toast.tsx';
+import styles from './create-page.module.css';
+import { useNewText } from './use-new-text.ts';
+
+const YamlEditor = lazy(() => import('#web/ui/monaco/yaml-editor.tsx'));
+
+export function CreatePage({
+  context,
+  resource,
+  namespace,
+}: {
+  context: string;
+  resource: Resource;
+  namespace?: string;
+}): ReactNode {
+  const navigate = useNavigate();
+  const info = useContextInfo(context);
+  const editor = useRef<YamlEditorHandle>(null);
+  const { text, setText, forget } = useNewText(context, resource);
+  const create = useMutation({
+    mutationFn: (yaml: string) => call(context, 'POST /object/create', { body: { yaml, namespace } }),
+    onSuccess: ({ ref, warnings }) => {
+      forget();
+      toast(`Created ${describeRef(ref)} in ${context}.`);
+      for (const warning of warnings) toast(warning, 'warn');
+    },
+  });
+  const submit = (): void =>
+    create.mutate(text, {
+      onSuccess: ({ ref }) => void navigate(objectUrl(context, ref), { replace: true }),
+    });
+  // Line numbers belong to the text that was sent.
+  const problems =
+    isFailure(create.error) && create.variables === text ? create.error.details.problems : undefined;
+
+  return (
+    <>
+      <PageHeader
+        title={`New ${resource.kind}`}
+        actions={
+          <>
+            <Button asChild>
+              <Link to={listUrl(context, resource, namespace)} onClick={forget}>
+                Discard
+              </Link>
+            </Button>
+            <Button variant="primary" busy={create.isPending} disabled={info.readOnly} onClick={submit}>
+              Create in {context}
+            </Button>
+          </>
+        }
+      >
+        <p className={styles.about}>
+          {info.readOnly && 'Kadastre is read-only, so it cannot create this. '}
+          {resource.namespaced && (
+            <>
+              It goes into the namespace <strong>{namespace ?? info.namespace}</strong>, unless it names
+              another.{' '}
+            </>
+          )}
+          An existing object is never overwritten.
+        </p>
+      </PageHeader>
+      <div className={styles.editor}>
+        <Suspense fallback={<LoadingState label="Loading the editor…" />}>
+          <YamlEditor
+            ref={editor}
+            label={`Manifest of the new ${resource.kind}`}
+            value={text}
+            onChange={setText}
+            problems={problems}
+          />
+        </Suspense>
+      </div>
+      {create.error && (
+        <Notice
+          banner
+          tone="bad"
+          title={isFailure(create.error, 'unavailable') ? 'It may not have been created.' : 'Not created.'}
+          className={styles.refusal}
+        >
+          {problems?.map(({ line, message }, index) => (
+            <p key={index} className={styles.problem}>
+              {line && (
+                <Button size="small" onClick={() => editor.current?.goToLine(line)}>
+                  Line {line}
+                </Button>
+              )}
+              {message}
+            </p>
+          )) ?? create.error.message}
+        </Notice>
+      )}
+    </>
+  );
+}

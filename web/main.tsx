@@ -1,0 +1,40 @@
+import '@fontsource-variable/inter';
+import '@fontsource-variable/jetbrains-mono';
+import './ui/theme.css';
+import './ui/base.css';
+import { QueryClientProvider } from '@tanstack/react-query';
+import { Tooltip } from 'radix-ui';
+import { StrictMode } from 'react';
+import { createRoot } from 'react-dom/client';
+import { createBrowserRouter } from 'react-router';
+import { RouterProvider } from 'react-router/dom';
+import { BASE_PATH } from './api/base.ts';
+import { createQueryClient } from './api/query-client.ts';
+import { takeTokenFromAddress } from './api/token.ts';
+import { routes } from './app/routes.tsx';
+import { startTheme } from './ui/theme.ts';
+import { Toaster } from './ui/toast.tsx';
+
+takeTokenFromAddress();
+startTheme();
+
+const queryClient = createQueryClient();
+const router = createBrowserRouter(routes, { basename: BASE_PATH });
+
+// A new token arrives without a page load when its link is opened over this page, or in another tab.
+addEventListener('hashchange', () => takeTokenFromAddress() && void queryClient.invalidateQueries());
+addEventListener(
+  'storage',
+  () => void queryClient.invalidateQueries({ predicate: ({ state }) => !!state.error }),
+);
+
+createRoot(document.getElementById('root')!).render(
+  <StrictMode>
+    <QueryClientProvider client={queryClient}>
+      <Tooltip.Provider delayDuration={400}>
+        <RouterProvider router={router} />
+        <Toaster />
+      </Tooltip.Provider>
+    </QueryClientProvider>
+  </StrictMode>,
+);
