@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
@@ -35,8 +36,13 @@ function matches({ method, path }: Match, request: IncomingMessage) {
   return (!method || method === request.method) && (!path || path.test(request.url));
 }
 
-/** Stands between a client and a real API server, and passes on whatever it is not told to spoil. */
+/**
+ * Stands between a client and a real API server, and passes on whatever it is not told to spoil.
+ * A client sends no credential over plain HTTP, so the proxy adds `access.token`, under a path that only its
+ * own kubeconfig knows.
+ */
 export async function startFaultProxy(access: Access) {
+  const prefix = `/${randomUUID()}`;
   const agent = new Agent({ ca: access.certificateAuthority, keepAlive: true });
   const rules = new Set<{ match: Match; fault: Fault; times: number }>();
   const open = new Set<Exchange>();
@@ -51,7 +57,11 @@ export async function startFaultProxy(access: Access) {
 
   function forward(exchange: Exchange, dropReply: boolean) {
     const { request, response } = exchange;
-    const { host: _, ...headers } = request.headers;
+    const headers = {
+      ...request.headers,
+      host: new URL(access.server).host,
+      authorization: `Bearer ${access.token}`,
+    };
     const upstream = forwardRequest(access.server, {
       path: request.url,
       method: request.method,
@@ -74,6 +84,8 @@ export async function startFaultProxy(access: Access) {
   }
 
   const server = createServer((request, response) => {
+    if (!request.url.startsWith(prefix)) return void response.writeHead(404).end();
+    request.url = request.url.slice(prefix.length);
     const exchange = { request, response };
     seen.push(request);
     open.add(exchange);
@@ -93,7 +105,7 @@ export async function startFaultProxy(access: Access) {
   const kubeconfig = join(folder, 'kubeconfig');
   await writeKubeconfig(kubeconfig, {
     ...access,
-    server: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    server: `http://127.0.0.1:${(server.address() as AddressInfo).port}${prefix}`,
   });
 
   return {

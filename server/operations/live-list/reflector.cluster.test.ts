@@ -111,13 +111,11 @@ test('notices a watch that stays open and silent', async () => {
 
 test('carries on from its bookmark when the server ends a watch', async () => {
   const [namespace, proxy] = await Promise.all([namespaceWith('a'), newProxy()]);
-  proxy.inject(
-    WATCH,
-    { status: 200, body: { type: 'BOOKMARK', object: { metadata: { resourceVersion: '0' } } } },
-    1,
-  );
-  const { reaches } = reflect(proxy.client, { namespace });
-  await expect.poll(() => proxy.seen(WATCH)[1]).toMatch(/resourceVersion=0\b/);
+  const { reaches } = reflect(proxy.client, { namespace, labelSelector: 'test=yes' }, { watchSeconds: 4 });
+  await reaches('live: a');
+  const unseen = await put(namespace, 'unseen', { test: 'no' });
+  const resumedAt = () => Number(/resourceVersion=(\d+)/.exec(proxy.seen(WATCH).at(-1))[1]);
+  await expect.poll(resumedAt).toBeGreaterThanOrEqual(Number(unseen.metadata.resourceVersion));
   await put(namespace, 'b');
   await reaches('live: a b');
   expect(proxy.seen(LIST)).toHaveLength(1);
