@@ -78,13 +78,17 @@ export const recordedOn = (object: JsonObject): Recorded =>
 
 export const recordProblem = (object: JsonObject): string | undefined => read(object).problem;
 
+const withoutHeld = (entry: SwitchRecord): SwitchRecord => ({
+  ...entry,
+  for: entry.for.map((each) => ({ ...each, held: undefined })),
+});
+
 function recordText(record: PauseRecord): string {
   const text = stringifyJson(record);
   if (text.length <= RECORD_LIMIT) return text;
   // The held paths only sharpen forecasts, and must not cost the pause itself.
-  const slim = structuredClone(record);
-  for (const each of Object.values(slim.switches).flatMap((entry) => entry.for)) delete each.held;
-  return stringifyJson(slim);
+  const slim = Object.entries(record.switches).map(([id, entry]) => [id, withoutHeld(entry)] as const);
+  return stringifyJson({ ...record, switches: Object.fromEntries(slim) });
 }
 
 /** Metadata holds no empty maps once stored, so none is left to show up as a change. */

@@ -50,8 +50,13 @@ async function writePlan(
 }
 
 /** Asks a reconciler to run now. Nobody is left owning the request, so its own CLI meets no claim of ours. */
-async function wake(client: ClusterClient, { tie, ref, object }: Parent): Promise<string[]> {
-  if (!tie.wakeAnnotation || !object || stopSwitchesOf(object).some(isOn)) return [];
+async function wake(client: ClusterClient, { tie, ref, object, unread }: Parent): Promise<string[]> {
+  if (!tie.wakeAnnotation || unread?.state === 'missing') return [];
+  const cannot = (cause: string): string[] => [
+    `Resumed, but ${nameOf(ref)} could not be asked to run now, so it acts at its next run. ${cause}`,
+  ];
+  if (unread) return cannot(unread.message);
+  if (stopSwitchesOf(object).some(isOn)) return [];
   const keys = ['metadata', 'annotations', tie.wakeAnnotation];
   const now = new Date().toISOString();
   const request = (live: JsonObject): Plan => ({
@@ -62,9 +67,7 @@ async function wake(client: ClusterClient, { tie, ref, object }: Parent): Promis
     return await writePlan(client, object, request, () => []);
   } catch (error) {
     if (!isFailure(error)) throw error;
-    return [
-      `Resumed, but ${nameOf(ref)} could not be asked to run now, so it acts at its next run. ${error.message}`,
-    ];
+    return cannot(error.message);
   }
 }
 

@@ -1,0 +1,27 @@
+import { expect, test } from 'vitest';
+import { runCli } from '#test/cli.ts';
+import { client, newNamespace } from '#test/cluster.ts';
+import { deployFromGit } from '#test/gitops.ts';
+
+test('pause and resume say what is in force afterwards', async () => {
+  const namespace = await newNamespace();
+  await deployFromGit(client, namespace, [
+    { apiVersion: 'v1', kind: 'ConfigMap', metadata: { namespace, name: 'a' } },
+  ]);
+  const kadastre = (...args) => runCli([...args, '-n', namespace]);
+
+  const paused = await kadastre('pause', 'cm/a', '--reason', 'hotfix');
+  expect(paused).toMatchObject({ status: 0, stderr: '' });
+  expect(paused.stdout).toMatch(
+    /: Flux for this object is paused by \S+ since \S+ \(flux-object\): "hotfix"\n$/,
+  );
+
+  const resumed = await kadastre('resume', 'cm/a', '-o', 'json');
+  expect(JSON.parse(resumed.stdout).switches.map(({ pause }) => pause)).toEqual([undefined, undefined]);
+
+  expect(await kadastre('pause', 'cm/git')).toMatchObject({
+    status: 1,
+    stdout: '',
+    stderr: expect.stringContaining('Nothing can be paused'),
+  });
+});
