@@ -6,3 +6,11 @@ export function namesOfKind({ apiVersion, kind, plural, shortNames }: Resource):
   const group = groupOf(apiVersion);
   return [kind, plural, ...shortNames, ...(group ? [`${plural}.${group}`, `${kind}.${group}`] : [])];
 }
+
+/** The cluster's plural with the kind's capitals: "NetworkPolicies". */
+export function pluralTitle({ kind, plural }: Pick<Resource, 'kind' | 'plural'>): string {
+  let shared = 0;
+  while (shared < kind.length && kind.charAt(shared).toLowerCase() === plural.charAt(shared)) shared++;
+  // PodMetrics is served as "pods".
+  return shared < kind.length - 2 ? kind : kind.slice(0, shared) + plural.slice(shared);
+}

@@ -1,7 +1,7 @@
 import { Plus } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import { Link, Navigate } from 'react-router';
-import { pluralName } from '#core/list/plural-name.ts';
+import { pluralTitle } from '#core/object/kind-names.ts';
 import { createUrl, homeUrl, listUrl, objectUrl, typeName } from '#web/api/links.ts';
 import { useContextInfo, useSession } from '#web/api/session.ts';
 import { KindsPage } from '#web/features/kinds/kinds-page.tsx';
@@ -53,7 +53,7 @@ export function ListRoute(): ReactNode {
     <ServedKind>
       {(resource) => (
         <>
-          <PageTitle parts={[pluralName(resource), resource.namespaced ? namespace : undefined, context]} />
+          <PageTitle parts={[pluralTitle(resource), resource.namespaced ? namespace : undefined, context]} />
           <PrefetchEditor />
           <ListPage
             key={typeName(resource)}

@@ -1,7 +1,7 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, NavLink } from 'react-router';
-import { pluralName } from '#core/list/plural-name.ts';
+import { pluralTitle } from '#core/object/kind-names.ts';
 import { findKind, useDiscovery } from '#web/api/discovery.ts';
 import { kindsUrl, listUrl } from '#web/api/links.ts';
 import type { Place } from './place.ts';
@@ -34,7 +34,7 @@ export function Sidebar({ place: { context, namespace, kind } }: { place: Place 
               to={listUrl(context, resource, namespace)}
               aria-current={resource === current ? 'page' : undefined}
             >
-              <span>{SHORT_TITLES.get(resource.kind) ?? pluralName(resource)}</span>
+              <span>{SHORT_TITLES.get(resource.kind) ?? pluralTitle(resource)}</span>
             </Link>
           ))}
         </div>

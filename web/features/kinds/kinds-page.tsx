@@ -2,8 +2,7 @@ import { SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useState } from 'react';
 import { Link, useSearchParams } from 'react-router';
-import { pluralName } from '#core/list/plural-name.ts';
-import { namesOfKind } from '#core/object/kind-names.ts';
+import { namesOfKind, pluralTitle } from '#core/object/kind-names.ts';
 import { useDiscovery } from '#web/api/discovery.ts';
 import { listUrl } from '#web/api/links.ts';
 import { bestMatches } from '#web/ui/best-matches.ts';
@@ -67,11 +66,11 @@ export function KindsPage({ context, namespace }: { context: string; namespace?:
                   <li key={resource.kind}>
                     {resource.verbs.includes('list') ? (
                       <Link to={listUrl(context, resource, namespace)}>
-                        {pluralName(resource)} <small>{resource.shortNames.join(', ')}</small>
+                        {pluralTitle(resource)} <small>{resource.shortNames.join(', ')}</small>
                       </Link>
                     ) : (
                       <span>
-                        {pluralName(resource)} <small>no list</small>
+                        {pluralTitle(resource)} <small>no list</small>
                       </span>
                     )}
                   </li>

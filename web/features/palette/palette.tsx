@@ -2,8 +2,7 @@ import { type ReactNode, useMemo, useState } from 'react';
 import { useNavigate } from 'react-router';
 import type { Resource } from '#core/api/discovery.ts';
 import { groupOf } from '#core/object/identity.ts';
-import { pluralName } from '#core/list/plural-name.ts';
-import { namesOfKind } from '#core/object/kind-names.ts';
+import { namesOfKind, pluralTitle } from '#core/object/kind-names.ts';
 import { listUrl, objectUrl, typeName } from '#web/api/links.ts';
 import { useLiveList } from '#web/api/live-list.ts';
 import { bestMatches } from '#web/ui/best-matches.ts';
@@ -47,7 +46,7 @@ export function Palette({
   );
 
   const objects: ChoiceGroup = {
-    heading: kind && pluralName(kind),
+    heading: kind && pluralTitle(kind),
     choices: kind
       ? rows.map((row) => ({
           id: `object:${row.namespace}/${row.name}`,
@@ -60,7 +59,7 @@ export function Palette({
   };
   const choiceOfKind = (resource: Resource): Choice => ({
     id: `kind:${typeName(resource)}`,
-    label: pluralName(resource),
+    label: pluralTitle(resource),
     detail: [...resource.shortNames, groupOf(resource.apiVersion)].filter(Boolean).join(' · '),
     choose: () => void navigate(listUrl(context, resource, namespace)),
   });
