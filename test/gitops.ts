@@ -1,53 +1,65 @@
 import assert from 'node:assert/strict';
 import { stringifyJson } from '#core/json/text.ts';
 import type { JsonObject } from '#core/json/value.ts';
-import { repositoryObject } from '#sandbox/gitops/repository.ts';
+import { refOf } from '#core/object/identity.ts';
+import { FLUX_GROUP, REQUESTED_AT } from '#sandbox/gitops/names.ts';
+import { repositoryObject, revisionOf } from '#sandbox/gitops/repository.ts';
 import { until } from '#sandbox/until.ts';
+import { mergePatch } from '#sandbox/writes.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { applyObject, getObject, patchObject } from '#server/cluster/objects.ts';
+import { applyObject, getObject } from '#server/cluster/objects.ts';
 import { uniqueName } from './cluster-tools.ts';
 
-/** A Kustomization "apps" of the sandbox's GitOps stand-in. It runs only when asked, or once an hour. */
+/**
+ * Has the sandbox's GitOps stand-in apply these manifests, through a Kustomization "apps" with a "Git" of its own.
+ * Unless `spec` says otherwise, it runs again only on a request or a commit.
+ */
 export async function deployFromGit(
   client: ClusterClient,
   namespace: string,
   manifests: JsonObject[],
   spec = {},
 ) {
-  const ref = {
-    apiVersion: 'kustomize.toolkit.fluxcd.io/v1',
+  const sourceRef = { kind: 'GitRepository', name: 'git' };
+  const kustomization = {
+    apiVersion: `${FLUX_GROUP}/v1`,
     kind: 'Kustomization',
-    namespace,
-    name: 'apps',
+    metadata: { namespace, name: 'apps', annotations: { team: 'shop' } },
+    spec: { interval: '1h0m0s', path: './apps', prune: false, sourceRef, ...spec },
   };
-  const files = { 'apps.yaml': manifests.map((manifest) => stringifyJson(manifest)).join('\n---\n') };
-  await applyObject(client, repositoryObject(namespace, 'git', files), { manager: 'test' });
-  await applyObject(
-    client,
-    {
-      apiVersion: ref.apiVersion,
-      kind: ref.kind,
-      metadata: { namespace, name: ref.name, annotations: { team: 'shop' } },
-      spec: {
-        interval: '1h0m0s',
-        path: './apps',
-        sourceRef: { kind: 'GitRepository', name: 'git' },
-        ...spec,
-      },
-    },
-    { manager: 'test' },
-  );
+  const ref = refOf(kustomization);
 
-  /** Asks for a pass as the flux command does, and waits for its end. */
-  async function reconcile() {
-    const value = uniqueName('request');
-    const path = '/metadata/annotations/reconcile.fluxcd.io~1requestedAt';
-    await patchObject(client, ref, [{ op: 'add', path, value }], { manager: 'flux' });
-    await until('a reconciliation', async () =>
-      assert.equal((await getObject(client, ref)).status?.lastHandledReconcileAt, value),
-    );
+  /** Waits for the pass that leaves this in the status, and throws if that pass failed. */
+  async function passWith(field: string, value: string) {
+    const [ready] = await until('a reconciliation', async () => {
+      const { status } = await getObject(client, ref);
+      assert.equal(status?.[field], value);
+      return status.conditions;
+    });
+    if (ready.status !== 'True') throw new Error(ready.message);
   }
 
+  /** Changes Git without waiting, as for a suspended Kustomization. Returns the revision. */
+  async function push(next: JsonObject[]) {
+    const text = next.map((manifest) => stringifyJson(manifest)).join('\n---\n');
+    const repository = repositoryObject(namespace, sourceRef.name, { 'apps.yaml': text });
+    return revisionOf((await applyObject(client, repository, { manager: 'test' })).body);
+  }
+
+  /** Changes Git, and waits until that is applied. */
+  async function commit(next: JsonObject[]) {
+    await passWith('lastAttemptedRevision', await push(next));
+  }
+
+  /** Asks for a pass as the flux command does. After it, an edit has either held or been reverted. */
+  async function reconcile() {
+    const annotations = { [REQUESTED_AT]: uniqueName('request') };
+    await mergePatch(client, kustomization, { metadata: { annotations } }, { manager: 'flux' });
+    await passWith('lastHandledReconcileAt', annotations[REQUESTED_AT]);
+  }
+
+  await push(manifests);
+  await applyObject(client, kustomization, { manager: 'test' });
   await reconcile();
-  return { ref, reconcile };
+  return { ref, push, commit, reconcile };
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { Failure } from '#core/api/failure.ts';
 import { type Log, messageOf } from '../log.ts';
 import { CONDA_PROGRAMS, installFromConda } from './conda.ts';
@@ -84,7 +84,7 @@ function isComplete(prefix: string): boolean {
 
 /** Installs aside and then renames, so that an interrupted or concurrent run never sees half a cache. */
 async function installWhole(prefix: string, install: (prefix: string) => Promise<void>): Promise<void> {
-  await mkdir(prefix, { recursive: true });
+  await mkdir(dirname(prefix), { recursive: true });
   const staging = await mkdtemp(`${prefix}.partial-`);
   try {
     const staged = join(staging, 'prefix');
