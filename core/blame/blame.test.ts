@@ -136,7 +136,10 @@ test('an empty draft is one blank line, and a broken one is refused', () => {
 test('keys that look like paths are plain keys, and an unknown key in managedFields spoils only itself', () => {
   const text = 'data:\n  example.org/a.b: 1\n  f:x: 2\n  t~1: 3\n';
   const fieldsV1 = { 'f:data': { 'f:example.org/a.b': {}, 'f:f:x': {}, 'z:?': {}, 'k:{': {}, 'f:t~1': {} } };
-  const object = { ...readYaml(text), metadata: { managedFields: [entry('helm', [], { fieldsV1 })] } };
+  const object = {
+    data: readYaml(text).data,
+    metadata: { managedFields: [entry('helm', [], { fieldsV1 })] },
+  };
   const marks = blame(text, { yaml: text, shape: {}, fields: ownedFields(object, {}) });
   expect(marks.filter(({ kind }) => kind === 'owned').map(({ pointer }) => pointer)).toEqual([
     '/data/example.org~1a.b',

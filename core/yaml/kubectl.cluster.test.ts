@@ -1,18 +1,25 @@
+import { readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseJson } from '#core/json/text.ts';
-import { kubectl } from '#test/cluster.ts';
+import { corpus, kubectl } from '#test/cluster.ts';
 import { awkwardText, json, numberLike } from '#test/json-arbitraries.ts';
 import { readYaml, readYamlDocuments } from './read.ts';
 import { writeYaml } from './write.ts';
 
 const HEAD = 'apiVersion: example.org/v1\nkind: Sample\nmetadata: {name: a}\n';
 
-/** The `spec` of each document, as kubectl reads it. */
-async function judge(text: string) {
-  const printed = await kubectl(['label', '--local', '-f', '-', 'a=b', '-o', 'json'], text);
-  return printed.split(/(?<=^\})\n(?=\{)/m).map((object) => parseJson(object).spec);
+/** The objects of a text, as kubectl reads them. It needs a change to make, and an empty patch is one. */
+async function objectsOf(text: string) {
+  const printed = await kubectl(
+    ['patch', '--local', '-f', '-', '--type=merge', '-p', '{}', '-o', 'json'],
+    text,
+  );
+  return printed.split(/(?<=^\})\n(?=\{)/m).map(parseJson);
 }
+
+const judge = async (text: string) => (await objectsOf(text)).map(({ spec }) => spec);
 
 test('scalars without quotes have the type and value that kubectl gives them', async () => {
   const named =
@@ -86,3 +93,19 @@ test.each([
   await expect(judge(`${HEAD}spec: ${spec}`)).rejects.toThrow(/error/);
   expect(() => readYaml(`${HEAD}spec: ${spec}`)).toThrow(/^Line 4: /);
 });
+
+test.skipIf(!corpus)(
+  'kube-prometheus reads as it does for kubectl, also once we have written it',
+  async () => {
+    const folder = join(corpus!, 'kube-prometheus');
+    const files = (await readdir(folder, { recursive: true })).filter((name) => name.endsWith('.yaml'));
+    const text = (await Promise.all(files.map((name) => readFile(join(folder, name), 'utf8')))).join(
+      '\n---\n',
+    );
+    const ours = readYamlDocuments(text).flatMap(({ value }) => value.items ?? [value]);
+    expect(ours).toHaveLength(131);
+    expect(await objectsOf(text)).toEqual(ours);
+    expect(await objectsOf(ours.map(writeYaml).join('---\n'))).toEqual(ours);
+  },
+  120_000,
+);

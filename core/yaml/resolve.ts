@@ -104,7 +104,8 @@ export class Resolver {
   }
 
   #key(key: ParsedNode): string {
-    const name = isScalar(key) ? resolveKey(key, this.#source) : this.#content(key, 0).value;
+    const aliased = isAlias(key) ? this.#alias(key, 0) : undefined;
+    const name = isScalar(key) ? resolveKey(key, this.#source) : aliased;
     if (typeof name !== 'string') {
       throw this.#source.failure(key.range[0], 'A key must be text. Quote a value that starts with {{.');
     }

@@ -29,11 +29,11 @@ function labelsOf(output: string) {
   return labels;
 }
 
-const configMap = (name, metadata, data = {}) => ({
+const configMap = (name, metadata, data?) => ({
   apiVersion: 'v1',
   kind: 'ConfigMap',
   metadata: { name, namespace, ...metadata },
-  data,
+  ...(data && { data }),
 });
 
 test('items of a set, a shared label and awkward keys each show their own owners', async () => {
@@ -66,6 +66,7 @@ test("an env var in another's container, atomic values, defaults and subresource
   await apply(
     'kustomize-controller',
     deployment({
+      replicas: 1,
       selector: { matchLabels: { app: 'api' } },
       template: { metadata: { labels: { app: 'api' } }, spec: { containers: [container] } },
     }),
