@@ -1,5 +1,6 @@
 import http, { type ClientRequest, type OutgoingHttpHeaders } from 'node:http';
 import https from 'node:https';
+import { checkServerIdentity } from 'node:tls';
 import { urlToHttpOptions } from 'node:url';
 import { HttpsProxyAgent } from 'https-proxy-agent';
 import { getProxyForUrl } from 'proxy-from-env';
@@ -40,6 +41,9 @@ export function connect(cluster: Cluster, user: User): Connection {
     ca: certificateAuthority(cluster),
     rejectUnauthorized: !cluster['insecure-skip-tls-verify'],
     ...(cluster['tls-server-name'] ? { servername: cluster['tls-server-name'] } : {}),
+    // Through a proxy, Node would check the certificate of an IP address against "localhost".
+    checkServerIdentity: (_name, certificate) =>
+      checkServerIdentity(cluster['tls-server-name'] || (hostname ?? ''), certificate),
   };
   const fixedHeaders = {
     'user-agent': 'kadastre',

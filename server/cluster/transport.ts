@@ -11,6 +11,8 @@ import { requestPath } from './request-path.ts';
 
 /** Just over the API server's own limit, so that its explanation arrives first. */
 const TIMEOUT_MS = 65_000;
+/** A cluster behind a VPN that is down drops packets, which should not take a minute to find out. */
+const CONNECT_TIMEOUT_MS = 15_000;
 const MAX_ATTEMPTS = 5;
 const MAX_RETRY_AFTER_SECONDS = 10;
 
@@ -110,6 +112,9 @@ function send(
     const timer = setTimeout(timeOut, timeoutMs).unref();
 
     signal?.addEventListener('abort', abort);
+    outgoing.on('socket', (socket) => {
+      if (socket.connecting) setTimeout(() => socket.connecting && timeOut(), CONNECT_TIMEOUT_MS).unref();
+    });
     outgoing.on('close', () => {
       clearTimeout(timer);
       signal?.removeEventListener('abort', abort);

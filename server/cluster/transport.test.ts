@@ -1,0 +1,161 @@
+import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
+import { gzipSync } from 'node:zlib';
+import { describe, expect, test } from 'vitest';
+import { stubServer } from '#test/stub-server.ts';
+import { connect } from './connection.ts';
+import { readOnlyClient } from './read-only.ts';
+import { createClient } from './transport.ts';
+
+const READ = { path: ['api'] };
+const WRITE = { method: 'PATCH', path: ['api'], body: {} };
+
+async function cluster(
+  answer = (_request, response) => response.end('{}'),
+  { prefix = '', timeoutMs = undefined } = {},
+) {
+  const stub = await stubServer(answer);
+  const connection = connect({ server: stub.url + prefix }, { token: 'secret' });
+  return { ...stub, client: createClient({ context: 'test', namespace: 'default' }, connection, timeoutMs) };
+}
+
+describe('a request', () => {
+  test('goes under the prefix of the server, with each segment encoded', async () => {
+    const { client, requests } = await cluster(undefined, { prefix: '/k8s/clusters/c-1/' });
+    await client.request({
+      path: ['api', 'a?b#c', '%2e%2e', 'a\\b'],
+      query: { x: 'a&b=c', absent: undefined },
+    });
+    expect(requests[0].url).toBe('/k8s/clusters/c-1/api/a%3Fb%23c/%252e%252e/a%5Cb?x=a%26b%3Dc');
+  });
+
+  test.for(['', '.', '..', 'a/b', '../secrets', '\ud800'])(
+    'is not sent with the segment %j',
+    async (name) => {
+      const { client, requests } = await cluster();
+      await expect(client.request({ path: ['api', name] })).rejects.toMatchObject({ code: 'bad-request' });
+      expect(requests).toEqual([]);
+    },
+  );
+
+  test('carries no credential without TLS', async () => {
+    const { client, requests } = await cluster();
+    await client.request(READ);
+    expect(requests[0].headers.authorization).toBeUndefined();
+  });
+
+  test('reuses its connection', async () => {
+    const { client, sockets } = await cluster();
+    for (let count = 0; count < 5; count++) await client.request(READ);
+    expect(sockets).toHaveLength(1);
+  });
+});
+
+describe('a reply', () => {
+  test('is unzipped, and keeps 64-bit integers and every warning', async () => {
+    const warning = ['299 - "a, \\"b\\""', Buffer.from('299 - "café"').toString('latin1')];
+    const { client } = await cluster((_request, response) =>
+      response
+        .writeHead(200, { 'content-encoding': 'gzip', warning })
+        .end(gzipSync('{"n":9223372036854775807}')),
+    );
+    expect(await client.request(READ)).toEqual({ body: { n: 2n ** 63n - 1n }, warnings: ['a, "b"', 'café'] });
+  });
+
+  test('that redirects is not followed', async () => {
+    const { client, requests } = await cluster((_request, response) =>
+      response.writeHead(307, { location: '/other' }).end(),
+    );
+    await expect(client.request(READ)).rejects.toThrow('Redirects are not followed');
+    expect(requests).toHaveLength(1);
+  });
+
+  test.for([
+    [200, 'not JSON'],
+    [502, /^The cluster answered with status 502\.$/],
+  ])('that is a web page with status %i is explained', async ([status, message]) => {
+    const { client } = await cluster((_request, response) => response.writeHead(status).end('<html>'));
+    await expect(client.request(READ)).rejects.toThrow(message);
+  });
+});
+
+describe('a fault', () => {
+  test('429 is retried, even for a write, but not for ever', async () => {
+    let refusals = 2;
+    const { client, requests } = await cluster((_request, response) =>
+      response.writeHead(refusals-- > 0 ? 429 : 200, { 'retry-after': '0' }).end('{}'),
+    );
+    await client.request(WRITE);
+    expect(requests).toHaveLength(3);
+    refusals = Infinity;
+    await expect(client.request(WRITE)).rejects.toMatchObject({ httpStatus: 429 });
+  });
+
+  test('on a kept connection repeats a read, and never a write', async () => {
+    let cut = false;
+    const { client, requests } = await cluster((request, response) => {
+      if (cut) request.socket.destroy();
+      else response.end('{}');
+      cut = !cut;
+    });
+    await client.request(READ);
+    await client.request(READ);
+    await expect(client.request(WRITE)).rejects.toThrow('may or may not have been made');
+    expect(requests.map(({ method }) => method)).toEqual(['GET', 'GET', 'GET', 'PATCH']);
+  });
+
+  test('that kept a write from being sent leaves no doubt', async () => {
+    const { client, close, url } = await cluster();
+    close();
+    const message = `Cannot reach the cluster at ${url}: the connection was refused.`;
+    await expect(client.request(WRITE)).rejects.toMatchObject({ code: 'unavailable', message });
+  });
+
+  test.for([
+    ['before', () => {}],
+    ['within', (_request, response) => response.write('{')],
+  ])('of silence %s the reply times out', async ([, answer]) => {
+    const { client } = await cluster(answer, { timeoutMs: 100 });
+    await expect(client.request(READ)).rejects.toThrow('did not answer in time');
+  });
+});
+
+test('aborting a stream ends it with the reason, and closes its connection', async () => {
+  const { client, sockets } = await cluster((_request, response) => response.write('{'));
+  const controller = new AbortController();
+  const reading = text(await client.stream({ ...READ, signal: controller.signal }));
+  const closed = once(sockets[0], 'close');
+  controller.abort(new Error('Left the page'));
+  await expect(reading).rejects.toThrow('Left the page');
+  await closed;
+});
+
+describe('a read-only client', () => {
+  const dryRun = { dryRun: 'All' };
+  const pod = ['api', 'v1', 'namespaces', 'shop', 'pods', 'web'];
+
+  test.for([
+    READ,
+    { path: [...pod, 'log'] },
+    { ...WRITE, query: dryRun },
+    { method: 'DELETE', path: pod, body: { dryRun: ['All'] } },
+    { method: 'POST', path: ['apis', 'authorization.k8s.io', 'v1', 'selfsubjectaccessreviews'] },
+  ])('sends %j', async (request) => {
+    const { client, requests } = await cluster();
+    await readOnlyClient(client).request(request);
+    expect(requests).toHaveLength(1);
+  });
+
+  test.for([
+    WRITE,
+    { method: 'DELETE', path: pod },
+    { method: 'DELETE', path: pod, query: dryRun, body: {} },
+    { method: 'POST', path: ['apis', 'example.com', 'v1', 'selfsubjectaccessreviews'] },
+    { path: [...pod, 'exec'], query: dryRun },
+  ])('refuses %j', async (request) => {
+    const { client, requests } = await cluster();
+    await expect(readOnlyClient(client).request(request)).rejects.toMatchObject({ code: 'read-only' });
+    await expect(readOnlyClient(client).stream(request)).rejects.toMatchObject({ code: 'read-only' });
+    expect(requests).toEqual([]);
+  });
+});
