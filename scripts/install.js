@@ -18,14 +18,22 @@ export function installIfNeeded() {
   runOrExit('npm', ['install', ...flags], { shell: process.platform === 'win32' });
 }
 
-/** Runs a step with its output on stderr, and ends this process if it fails. */
+/**
+ * Runs a step with its output on stderr, and ends this process if it fails.
+ * @param {string} command
+ * @param {string[]} args
+ */
 export function runOrExit(command, args, options = {}) {
   const { status, error } = spawnSync(command, args, { cwd: ROOT, stdio: ['inherit', 2, 2], ...options });
   if (error) console.error(error.message);
   if (status !== 0) process.exit(status ?? 1);
 }
 
+/** @param {string} lockfile */
 function packagesIn(lockfile) {
   const path = join(ROOT, lockfile);
-  return existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')).packages : {};
+  /** @type {unknown} */
+  const content = existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')) : { packages: {} };
+  return /** @type {{ packages: Record<string, { version: string, optional?: boolean }> }} */ (content)
+    .packages;
 }

@@ -29,12 +29,14 @@ export interface Connection {
 export function connect(cluster: Cluster, user: User): Connection {
   const server = parseUrl(cluster.server ?? '', 'server', /^https?:$/);
   const secure = server.protocol === 'https:';
-  const { hostname, port } = urlToHttpOptions(server);
+  const { protocol, hostname, port } = urlToHttpOptions(server);
   const prefix = server.pathname.replace(/\/+$/, '');
   const local = isLoopback(server.hostname);
   const proxy = cluster['proxy-url'] || (local ? '' : getProxyForUrl(server.href));
 
   const options: https.RequestOptions = {
+    // Without the protocol, the proxy agents cannot find a kept tunnel again.
+    protocol,
     hostname,
     port,
     agent: proxy ? proxyAgent(proxy) : new (secure ? https : http).Agent(KEEP_ALIVE),

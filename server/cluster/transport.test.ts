@@ -10,10 +10,7 @@ import { createClient } from './transport.ts';
 const READ = { path: ['api'] };
 const WRITE = { method: 'PATCH', path: ['api'], body: {} };
 
-async function cluster(
-  answer = (_request, response) => response.end('{}'),
-  { prefix = '', timeoutMs = undefined } = {},
-) {
+async function cluster(answer = (_request, response) => response.end('{}'), { prefix = '', timeoutMs } = {}) {
   const stub = await stubServer(answer);
   const connection = connect({ server: stub.url + prefix }, { token: 'secret' });
   return { ...stub, client: createClient({ context: 'test', namespace: 'default' }, connection, timeoutMs) };

@@ -20,7 +20,7 @@ async function serve(options = {}) {
   onTestFinished(() => server.close());
 
   // Unlike fetch, this sends any Host and leaves the path as it is.
-  async function ask(path, { method = 'GET', body = undefined, ...headers } = {}) {
+  async function ask(path, { method = 'GET', body, ...headers } = {}) {
     const outgoing = request({
       host: '127.0.0.1',
       port: new URL(server.url).port,
