@@ -1,6 +1,5 @@
-import { execFile } from 'node:child_process';
 import { basename } from 'node:path';
-import { promisify } from 'node:util';
+import type { Workspace } from '../control-plane/workspace.ts';
 import type { Log } from '../log.ts';
 
 export const CONDA_PROGRAMS = ['micromamba', 'mamba', 'conda'];
@@ -11,6 +10,7 @@ export async function installFromConda(
   conda: string,
   version: string,
   prefix: string,
+  workspace: Workspace,
   log: Log,
 ): Promise<void> {
   log(`Installing Kubernetes ${version} from conda-forge with ${basename(conda)}. This happens once.`);
@@ -27,7 +27,11 @@ export async function installFromConda(
     PROGRESS_INTERVAL_MS,
   );
   try {
-    await promisify(execFile)(conda, [...args, ...packages], { maxBuffer: Infinity });
+    await new Promise<void>((resolve, reject) => {
+      workspace.run(conda, [...args, ...packages], (report, status) =>
+        status === 0 ? resolve() : reject(new Error(report)),
+      );
+    });
   } finally {
     clearInterval(progress);
   }

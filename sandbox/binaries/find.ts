@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
+import { mkdir, rename, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { Failure } from '#core/api/failure.ts';
+import { openWorkspace, type Workspace } from '../control-plane/workspace.ts';
 import { type Log, messageOf } from '../log.ts';
 import { CONDA_PROGRAMS, installFromConda } from './conda.ts';
 import { type Archive, ENVTEST_VERSION, envtestArchive, installFromArchive } from './envtest.ts';
@@ -11,12 +12,14 @@ import { findOnPath } from './on-path.ts';
 const DEFAULT_VERSION = '1.34.3';
 const ESSENTIAL = ['etcd', 'kube-apiserver'];
 
+type Install = (prefix: string, workspace: Workspace) => Promise<void>;
+
 interface Source {
   name: string;
   /** Its folder in the cache. */
   prefix: string;
   /** Absent where this machine cannot use the source. */
-  install?: (prefix: string) => Promise<void>;
+  install?: Install;
 }
 
 export function missingFrom(folder: string, programs: readonly string[]): string[] {
@@ -66,7 +69,9 @@ function sourcesFor(env: NodeJS.ProcessEnv, archive: Archive | undefined, log: L
   const condaForge: Source = {
     name: 'conda-forge',
     prefix: join(cache, `kubernetes-${version}`),
-    install: conda ? (prefix) => installFromConda(conda, version, prefix, log) : undefined,
+    install: conda
+      ? (prefix, workspace) => installFromConda(conda, version, prefix, workspace, log)
+      : undefined,
   };
   const envtest: Source = {
     name: 'the envtest archive',
@@ -83,17 +88,17 @@ function isComplete(prefix: string): boolean {
 }
 
 /** Installs aside and then renames, so that an interrupted or concurrent run never sees half a cache. */
-async function installWhole(prefix: string, install: (prefix: string) => Promise<void>): Promise<void> {
+async function installWhole(prefix: string, install: Install): Promise<void> {
   await mkdir(dirname(prefix), { recursive: true });
-  const staging = await mkdtemp(`${prefix}.partial-`);
+  const workspace = openWorkspace(dirname(prefix));
   try {
-    const staged = join(staging, 'prefix');
-    await install(staged);
+    const staged = join(workspace.folder, 'prefix');
+    await install(staged, workspace);
     if (!isComplete(staged)) throw new Error(`it did not provide ${ESSENTIAL.join(' and ')}`);
     if (isComplete(prefix)) return;
     await rm(prefix, { recursive: true, force: true });
     await rename(staged, prefix);
   } finally {
-    await rm(staging, { recursive: true, force: true });
+    await workspace.close();
   }
 }

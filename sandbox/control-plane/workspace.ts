@@ -4,6 +4,9 @@ import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 
+/** Hears of a program that ends by itself. The report has the last of its output. */
+type OnEnd = (report: string, status: number | null) => void;
+
 export interface Program {
   kill(): Promise<void>;
 }
@@ -11,8 +14,7 @@ export interface Program {
 /** A temporary folder and the programs that run in it. None outlives this process, however that ends. */
 export interface Workspace {
   folder: string;
-  /** `onFailure` hears of a program that ends by itself, with the last of its output. */
-  run(path: string, args: string[], onFailure: (failure: string) => void): Program;
+  run(path: string, args: string[], onEnd: OnEnd): Program;
   close(): Promise<void>;
 }
 
@@ -32,8 +34,8 @@ const JANITOR = `
     });
 `;
 
-export function openWorkspace(): Workspace {
-  const folder = mkdtempSync(join(tmpdir(), 'kadastre-sandbox-'));
+export function openWorkspace(parent = tmpdir()): Workspace {
+  const folder = mkdtempSync(join(parent, 'kadastre-sandbox-'));
   // Detached, as the programs are: Ctrl-C reaches only us, so that we decide the order of the ending.
   const janitor = spawn(process.execPath, ['--input-type=commonjs', '--eval', JANITOR, folder], {
     detached: true,
@@ -43,7 +45,7 @@ export function openWorkspace(): Workspace {
   const cleaned = once(janitor, 'exit');
   const programs: Program[] = [];
 
-  function run(path: string, args: string[], onFailure: (failure: string) => void): Program {
+  function run(path: string, args: string[], onEnd: OnEnd): Program {
     const child = spawn(path, args, { cwd: folder, detached: true, stdio: ['ignore', 'ignore', 'pipe'] });
     let output = '';
     if (child.pid) janitor.stdin.write(`+${child.pid}\n`);
@@ -55,7 +57,7 @@ export function openWorkspace(): Workspace {
       child.on('close', (status, signal) => {
         if (child.pid) janitor.stdin.write(`-${child.pid}\n`);
         if (!child.killed) {
-          onFailure(`${basename(path)} stopped (${signal ?? `status ${status}`}):\n${output.trim()}`);
+          onEnd(`${basename(path)} stopped (${signal ?? `status ${status}`}):\n${output.trim()}`, status);
         }
         resolve();
       });
