@@ -28,7 +28,7 @@ addEventListener(
   () => void queryClient.invalidateQueries({ predicate: ({ state }) => !!state.error }),
 );
 
-createRoot(document.getElementById('root')!).render(
+createRoot(document.getElementById('root') as HTMLElement).render(
   <StrictMode>
     <QueryClientProvider client={queryClient}>
       <Tooltip.Provider delayDuration={400}>

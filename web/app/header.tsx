@@ -47,9 +47,9 @@ export function Header({ place }: { place: Place }): ReactNode {
             </Badge>
           </Tooltip>
         )}
-        <span className={styles.connection} data-state={connection} role="status">
+        <output className={styles.connection} data-state={connection}>
           {CONNECTIONS[connection]}
-        </span>
+        </output>
         <Tooltip content={themeLabel}>
           <Button variant="ghost" iconOnly aria-label={themeLabel} onClick={toggleTheme}>
             {dark ? <Sun /> : <Moon />}

@@ -24,10 +24,8 @@ export function Sidebar({ place: { context, namespace, kind } }: { place: Place 
   return (
     <nav className={styles.sidebar} aria-label="Kinds">
       {sections.map((section) => (
-        <div key={section.title} role="group" aria-label={section.title}>
-          <p className={styles.heading} aria-hidden>
-            {section.title}
-          </p>
+        <div key={section.title}>
+          <p className={styles.heading}>{section.title}</p>
           {section.resources.map((resource) => (
             <Link
               key={resource.kind}

@@ -80,11 +80,7 @@ export function CommandList({
             </Command.Group>
           ))}
       </Command.List>
-      {ids.length === 0 && search && (
-        <p className={styles.empty} role="status">
-          Nothing matches.
-        </p>
-      )}
+      {ids.length === 0 && search && <output className={styles.empty}>Nothing matches.</output>}
       {footer && <div className={styles.footer}>{footer}</div>}
     </Command>
   );

@@ -7,10 +7,10 @@ import styles from './state.module.css';
 
 export function LoadingState({ label = 'Loading…' }: { label?: string }): ReactNode {
   return (
-    <div className={styles.loading} role="status">
+    <output className={styles.loading}>
       <Spinner />
       {label}
-    </div>
+    </output>
   );
 }
 

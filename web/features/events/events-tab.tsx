@@ -50,7 +50,8 @@ export function EventsTab({
           A cluster usually keeps events for an hour. New ones appear here as they happen.
         </EmptyState>
       ) : (
-        <div className={styles.scroll} tabIndex={0} role="region" aria-label="Events">
+        // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- The keyboard must reach it to scroll it.
+        <section className={styles.scroll} tabIndex={0} aria-label="Events">
           <table className={styles.events}>
             <thead>
               <tr>
@@ -77,7 +78,7 @@ export function EventsTab({
               ))}
             </tbody>
           </table>
-        </div>
+        </section>
       )}
     </>
   );

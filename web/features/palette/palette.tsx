@@ -1,4 +1,4 @@
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { useNavigate } from 'react-router';
 import type { Resource } from '#core/api/discovery.ts';
 import { groupOf } from '#core/object/identity.ts';
@@ -40,10 +40,7 @@ export function Palette({
   const typedKind = type ? bestMatches(listable, type, namesOfKind)[0] : undefined;
   const kind = typedKind ?? currentKind;
   const list = useLiveList(kind && { context, namespace, apiVersion: kind.apiVersion, kind: kind.kind });
-  const rows = useMemo(
-    () => bestMatches(list.rows, name, (row) => [row.name]).slice(0, MOST_OBJECTS),
-    [list.rows, name],
-  );
+  const rows = bestMatches(list.rows, name, (row) => [row.name]).slice(0, MOST_OBJECTS);
 
   const objects: ChoiceGroup = {
     heading: kind && pluralTitle(kind),
