@@ -23,6 +23,7 @@ import { ManifestTab } from './lazy-manifest-tab.tsx';
 import styles from './object-page.module.css';
 import { PageTitle } from './page-title.tsx';
 import { StatusBadge } from './status-badge.tsx';
+import { useLastError } from './use-last-error.ts';
 
 interface Subject {
   context: string;
@@ -33,7 +34,9 @@ interface Subject {
 const TABS = [{ id: 'events', label: 'Events', Content: EventsTab }];
 
 export function ObjectPage({ context, objectRef }: Subject): ReactNode {
-  const { data: view, error, refetch } = useObject(context, objectRef);
+  const query = useObject(context, objectRef);
+  const { data: view, refetch } = query;
+  const error = useLastError(query);
   const gone = isFailure(error, 'not-found');
   const subject = view && { context, objectRef, view };
   const present = !gone && subject;

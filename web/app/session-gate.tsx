@@ -7,10 +7,13 @@ import { isFailure } from '#core/api/failure.ts';
 import { EmptyState, FailureState, LoadingState } from '#web/ui/state.tsx';
 import { PageTitle } from './page-title.tsx';
 import { TokenForm } from './token-form.tsx';
+import { useLastError } from './use-last-error.ts';
 
 /** Once a session has loaded the app stays mounted whatever fails later, so that no draft is lost. */
 export function SessionGate(): ReactNode {
-  const { data, error, refetch } = useSession();
+  const session = useSession();
+  const { data, refetch } = session;
+  const error = useLastError(session);
   if (data) return <Outlet />;
   if (!error) return <LoadingState />;
   if (!isFailure(error, 'unauthorized')) return <FailureState error={error} onRetry={refetch} />;
