@@ -24,20 +24,27 @@ export interface ControlPlane {
   stop(): Promise<void>;
 }
 
-export async function startControlPlane(log: Log): Promise<ControlPlane> {
+/** Without `controllers` it is etcd and the API server alone, where nothing changes unasked. */
+export async function startControlPlane(log: Log, { controllers = true } = {}): Promise<ControlPlane> {
   const binaries = await findBinaries(log);
   const workspace = openWorkspace();
   try {
-    return await startIn(workspace, binaries, log);
+    return await startIn(workspace, binaries, controllers, log);
   } catch (error) {
     await workspace.close();
     throw error;
   }
 }
 
-async function startIn(workspace: Workspace, binaries: string, log: Log): Promise<ControlPlane> {
+async function startIn(
+  workspace: Workspace,
+  binaries: string,
+  controllers: boolean,
+  log: Log,
+): Promise<ControlPlane> {
   const { folder } = workspace;
-  const missing = missingFrom(binaries, Object.keys(CONTROLLER_FLAGS));
+  const optional = Object.keys(CONTROLLER_FLAGS);
+  const missing = controllers ? missingFrom(binaries, optional) : optional;
   const ports = await freePorts();
   const token = await writeCredentials(folder);
   const broken = new AbortController();
@@ -66,7 +73,7 @@ async function startIn(workspace: Workspace, binaries: string, log: Log): Promis
   for (const [name, flags] of Object.entries(CONTROLLER_FLAGS)) {
     if (!missing.includes(name)) run(name, flags);
   }
-  if (missing.length > 0) {
+  if (controllers && missing.length > 0) {
     log(
       `These binaries lack ${missing.join(' and ')}. Editing and pausing work, but workloads get no running Pods. ` +
         'See docs/sandbox.md for a full set.',
