@@ -26,6 +26,24 @@ function changesBetween(before: readonly Row[], after: readonly Row[]): { gone: 
   return { gone, fresh: fresh.concat(after.slice(index)) };
 }
 
+/** Each of the few finds its place by bisection, so most of the many are never compared. */
+function mergeSorted(many: Entry[], few: Entry[], compare: (a: Entry, b: Entry) => number): Entry[] {
+  const merged: Entry[] = [];
+  let start = 0;
+  for (const entry of few) {
+    let [low, high] = [start, many.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (compare(many[middle] ?? entry, entry) < 0) low = middle + 1;
+      else high = middle;
+    }
+    for (const passed of many.slice(start, low)) merged.push(passed);
+    merged.push(entry);
+    start = low;
+  }
+  return merged.concat(many.slice(start));
+}
+
 /** Sorts and filters a changing list. Only the rows that changed since the last call are read and placed anew. */
 export class Arrangement {
   readonly #searched: readonly ViewColumn[];
@@ -44,16 +62,16 @@ export class Arrangement {
   arrange(rows: readonly Row[], filter: string): Row[] {
     if (rows !== this.#rows) this.#update(rows);
     const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
-    const matches = this.#entries.filter(({ text }) => words.every((word) => text.includes(word)));
+    let matches = this.#entries;
+    for (const word of words) matches = matches.filter(({ text }) => text.includes(word));
     return matches.map(({ row }) => row);
   }
 
   #update(rows: readonly Row[]): void {
     const { gone, fresh } = changesBetween(this.#rows, rows);
-    const kept = this.#entries.filter(({ row }) => !gone.has(row));
+    const kept = gone.size === 0 ? this.#entries : this.#entries.filter(({ row }) => !gone.has(row));
     const added = fresh.map((row) => this.#entryOf(row)).toSorted((a, b) => this.#compare(a, b));
-    // Two sorted runs, which the engine's merge sort joins in linear time.
-    this.#entries = kept.concat(added).toSorted((a, b) => this.#compare(a, b));
+    this.#entries = mergeSorted(kept, added, (a, b) => this.#compare(a, b));
     this.#rows = rows;
   }
 

@@ -59,7 +59,7 @@ export function ListPage({ context, resource, namespace: chosen, actions }: List
         <h1>{title}</h1>
         <span className={styles.detail}>{apiVersion}</span>
         {(list.rows.length > 0 || list.state === 'live') && (
-          <Badge data-testid="row-count">{describeCount(rows.length, list.rows.length)}</Badge>
+          <Badge>{describeCount(rows.length, list.rows.length)}</Badge>
         )}
         {list.state === 'loading' && list.rows.length > 0 && (
           <span className={styles.detail} role="status">
