@@ -34,6 +34,7 @@ function applyTheme(): void {
       'editorError.foreground': colour('--bad'),
       'editorLineNumber.foreground': muted,
       'editorLineNumber.activeForeground': text,
+      'scrollbarSlider.background': `${muted}33`,
       'editorWidget.background': colour('--surface-raised'),
       'editorWidget.border': colour('--border-strong'),
     },

@@ -15,7 +15,10 @@ interface Props {
 
 export function Legend({ marks, palette, highlighted, onHighlight }: Props): ReactNode {
   const { owners, unowned } = useMemo(() => legendOf(marks), [marks]);
-  const entries = unowned > 0 ? [...owners, { name: NO_OWNER, count: unowned }] : owners;
+  const entries = [...owners, ...(unowned > 0 ? [{ name: NO_OWNER, count: unowned }] : [])];
+  // An owner that loses its last field while highlighted must still be there to switch off.
+  if (highlighted && !entries.some(({ name }) => name === highlighted))
+    entries.push({ name: highlighted, count: 0 });
   return (
     <div className={styles.legend} role="group" aria-label="Owners">
       {entries.map(({ name, count }) => (

@@ -13,8 +13,8 @@ import type { Write } from './use-write.ts';
 import { countOf } from './wording.ts';
 
 const METHODS: Record<EditResult['method'], string> = {
-  apply: 'Written by server-side apply.',
-  patch: 'Written as a patch: server-side apply cannot make this change.',
+  apply: 'This will be a server-side apply.',
+  patch: 'This will be a patch: server-side apply cannot make this change.',
   none: 'The object would stay as it is.',
 };
 

@@ -1,0 +1,240 @@
+import { editorOn } from './editor-page.ts';
+import { expect, test as base } from './fixtures.ts';
+
+const EDIT_ROUTE = '**/object/edit?*';
+
+const test = base.extend({
+  editor: ({ page }, use) => use(editorOn(page)),
+
+  /** Applies and reads objects named "subject" in the test's namespace. */
+  subject: ({ kubectl, namespace }, use) =>
+    use({
+      async apply(manager, { apiVersion = 'v1', kind = 'ConfigMap', ...content }) {
+        const object = { apiVersion, kind, metadata: { namespace, name: 'subject' }, ...content };
+        const flags = ['--server-side', '--force-conflicts', `--field-manager=${manager}`];
+        await kubectl(['apply', ...flags, '-f', '-'], JSON.stringify(object));
+        return { apiVersion, kind, ...object.metadata };
+      },
+      run: (...args) => kubectl(['-n', namespace, ...args]),
+      data: async (kind = 'configmap') =>
+        JSON.parse(await kubectl(['-n', namespace, 'get', kind, 'subject', '-o', 'json'])).data,
+    }),
+});
+
+const SETTINGS = { data: { colour: 'red', size: 'small' } };
+
+const DEPLOYMENT = {
+  apiVersion: 'apps/v1',
+  kind: 'Deployment',
+  spec: {
+    replicas: 0,
+    selector: { matchLabels: { app: 'a' } },
+    template: { metadata: { labels: { app: 'a' } }, spec: { containers: [{ name: 'api', image: 'api:1' }] } },
+  },
+};
+
+test('owners are shown as text, on hover, from the keyboard and in the legend', async ({
+  page,
+  editor,
+  subject,
+}) => {
+  const manager = '<img src=x>"}body{display:none}';
+  await subject.apply('helm', SETTINGS);
+  await editor.open(await subject.apply(manager, { data: { shape: 'round' } }));
+
+  const row = await editor.gutterAt('shape:');
+  await expect(row).toHaveText(manager);
+  await row.hover();
+  await expect(page.getByRole('tooltip')).toContainText(`Manager${manager}OperationApplyLast write`);
+
+  await editor.goTo('colour:');
+  await page.keyboard.press('Alt+o');
+  await expect(page.getByRole('tooltip')).toContainText(/data\.colour.*Managerhelm/);
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('tooltip')).toBeHidden();
+
+  await editor.legend.getByRole('button', { name: 'Helm 2' }).click();
+  await expect(row).not.toHaveCSS('opacity', '1');
+  await expect(await editor.gutterAt('colour:')).toHaveCSS('opacity', '1');
+});
+
+test('marks follow a text that does not parse, and the error is on its line', async ({ editor, subject }) => {
+  await subject.apply('helm', SETTINGS);
+  await editor.open(await subject.apply('other', { data: { shape: 'round' } }));
+  await editor.addLineAfter('colour:', '  broken: a: b');
+
+  await expect(editor.review.getByRole('button', { name: 'Line 8' })).toBeVisible();
+  await expect(editor.root.locator('.squiggly-error')).toHaveCount(1);
+  await expect(editor.applyButton).toBeDisabled();
+  await editor.expectOwner('broken:', 'your change');
+  await editor.expectOwner('shape:', 'other');
+  await editor.expectOwner('size:', 'Helm');
+});
+
+test('each conflict is taken or kept, and keeping can be undone', async ({ page, editor, subject }) => {
+  await editor.open(await subject.apply('helm', SETTINGS));
+  await editor.replace('red', 'blue');
+  await editor.replace('small', 'large');
+  await expect(editor.applyButton).toHaveAccessibleDescription(/Decide 2 conflicts/);
+
+  const keepSize = editor.card('size').getByRole('button', { name: 'Keep Helm’s value' });
+  await keepSize.click();
+  await expect(editor.line('size: small')).toBeVisible();
+  await editor.card('colour').getByRole('button', { name: 'data.colour' }).click();
+  await expect(editor.root.locator('.active-line-number')).toHaveText('7');
+  await expect(editor.card('size')).toBeHidden();
+  await page.keyboard.press('ControlOrMeta+z');
+  await expect(editor.line('size: large')).toBeVisible();
+  await keepSize.click();
+  await expect(editor.card('size')).toBeHidden();
+
+  await editor.card('colour').getByRole('button', { name: 'Take from Helm' }).click();
+  await expect(editor.applyButton).toHaveAccessibleDescription(/by server-side apply|a server-side apply/);
+  await editor.apply();
+  expect(await subject.data()).toEqual({ colour: 'blue', size: 'small' });
+});
+
+test('a review of an earlier text cannot be applied', async ({ page, editor, subject }) => {
+  await editor.open(await subject.apply('helm', SETTINGS));
+  await editor.addLineAfter('size:', '  extra: a');
+  await expect(editor.applyButton).toBeEnabled();
+
+  await page.route(EDIT_ROUTE, () => {});
+  const asked = page.waitForRequest(EDIT_ROUTE);
+  await page.keyboard.type('b');
+  await asked;
+  await expect(editor.review).toContainText('Checking with');
+  await expect(editor.applyButton).toBeDisabled();
+});
+
+test('a conflict that appears during the write comes back for a decision', async ({
+  page,
+  editor,
+  subject,
+}) => {
+  await editor.open(await subject.apply('helm', SETTINGS));
+  await editor.replace('red', 'blue');
+  await editor.card('colour').getByRole('button', { name: 'Take from Helm' }).click();
+  await page.route(
+    EDIT_ROUTE,
+    async (route) => {
+      await subject.apply('latecomer', { data: { colour: 'red' } });
+      await route.continue();
+    },
+    { times: 1 },
+  );
+  await editor.applyButton.click();
+
+  await expect(editor.review).toContainText('Nothing was written.');
+  await expect(editor.applyButton).toBeDisabled();
+  expect(await subject.data()).toEqual(SETTINGS.data);
+  await editor.card('colour').getByRole('button', { name: 'Take from Helm and latecomer' }).click();
+  await editor.apply();
+  expect((await subject.data()).colour).toBe('blue');
+});
+
+test('a clean text follows the cluster and keeps its cursor; undo cannot take that back', async ({
+  page,
+  editor,
+  subject,
+}) => {
+  await editor.open(await subject.apply('helm', SETTINGS));
+  await editor.goTo('size:');
+  await subject.apply('other', { data: { added: 'above' } });
+  await expect(editor.line('added: above')).toBeVisible();
+  await page.keyboard.press('ControlOrMeta+z');
+  await page.keyboard.type('er');
+  await expect(editor.line('size: smaller')).toBeVisible();
+  await expect(editor.line('added: above')).toBeVisible();
+});
+
+test('others’ changes merge into a draft, and an overlap shows both values', async ({ editor, subject }) => {
+  await editor.open(await subject.apply('helm', SETTINGS));
+  await editor.replace('red', 'blue');
+  await subject.apply('helm', { data: { colour: 'green', size: 'huge' } });
+
+  await expect(editor.card('colour')).toContainText('Now in the clustergreenYoursblue');
+  await expect(editor.line('size: small')).toBeVisible();
+  await editor.card('colour').getByRole('button', { name: 'Use mine' }).click();
+  await expect(editor.card('colour')).toContainText('- green');
+  await editor.card('colour').getByRole('button', { name: 'Take from Helm' }).click();
+  await editor.apply();
+  expect(await subject.data()).toEqual({ colour: 'blue', size: 'huge' });
+});
+
+test('a draft outlives its object, and can move to the replacement', async ({ editor, subject }) => {
+  await editor.open(await subject.apply('helm', SETTINGS));
+  await editor.addLineAfter('size:', '  extra: mine');
+  await subject.run('delete', 'configmap/subject');
+  await expect(editor.applyButton).toHaveAccessibleDescription(/is gone/);
+  await expect(editor.line('extra: mine')).toBeVisible();
+
+  await subject.apply('helm', { data: { colour: 'green' } });
+  await expect(editor.review).toContainText('This object was replaced.');
+  await editor.review.getByRole('button', { name: 'Review against the current object' }).click();
+  await editor.apply();
+  expect(await subject.data()).toEqual({ colour: 'green', extra: 'mine' });
+});
+
+test('status stays folded and read-only, and the cluster’s refusal is on its line', async ({
+  page,
+  editor,
+  subject,
+}) => {
+  await editor.open(await subject.apply('helm', DEPLOYMENT));
+  await editor.goTo('replicas: 0');
+  await page.keyboard.press('Backspace');
+  await page.keyboard.type('-');
+  await subject.run(
+    'patch',
+    'deploy/subject',
+    '--subresource=status',
+    '-p',
+    '{"status":{"collisionCount":7}}',
+  );
+  await page.keyboard.type('3');
+  await page.keyboard.press('ControlOrMeta+s');
+  const number = await (await editor.gutterAt('replicas: -3')).getAttribute('data-line');
+  await expect(editor.review.getByRole('button', { name: `Line ${number}` })).toBeVisible();
+
+  const status = editorOn(page, 'Status');
+  await expect(status.root).toBeHidden();
+  await page.getByRole('button', { name: /^status/ }).click();
+  await status.goTo('collisionCount: 7');
+  await page.keyboard.type('8');
+  await expect(status.root.getByText('Cannot edit in read-only editor').first()).toBeVisible();
+});
+
+test('a Secret’s change is reviewed without its value', async ({ editor, subject }) => {
+  await editor.open(await subject.apply('helm', { kind: 'Secret', data: { key: btoa('old') } }));
+  await editor.replace('<hidden>', btoa('new'));
+  await expect(editor.card('key')).toContainText('Changed. The value stays hidden.');
+  await expect(editor.review).not.toContainText(btoa('new'));
+  await editor.card('key').getByRole('button', { name: 'Take from Helm' }).click();
+  await editor.apply();
+  await expect(editor.line('key: <hidden>')).toBeVisible();
+  expect(await subject.data('secret')).toEqual({ key: btoa('new') });
+});
+
+test('leaving a draft asks first, and discarding restores the text', async ({ page, editor, subject }) => {
+  await editor.open(await subject.apply('helm', SETTINGS));
+  await editor.replace('red', 'blue');
+  await page.getByRole('link', { name: 'ConfigMap', exact: true }).click();
+  await page.getByRole('button', { name: 'Keep editing' }).click();
+  await editor.review.getByRole('button', { name: 'Discard' }).click();
+  await expect(editor.line('colour: red')).toBeVisible();
+  await expect(editor.review).toBeHidden();
+});
+
+test('a read-only context reviews, but does not apply', async ({ page, editor, subject }) => {
+  await page.route('**/api/v1/contexts', async (route) => {
+    const session = await (await route.fetch()).json();
+    for (const context of session.contexts) context.readOnly = true;
+    await route.fulfill({ json: session });
+  });
+  await editor.open(await subject.apply('helm', SETTINGS));
+  await editor.addLineAfter('size:', '  extra: a');
+  await expect(editor.card('extra')).toBeVisible();
+  await expect(editor.applyButton).toBeDisabled();
+  await expect(editor.applyButton).toHaveAccessibleDescription(/is read-only/);
+});
