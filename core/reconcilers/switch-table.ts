@@ -57,6 +57,6 @@ export const SWITCHES: readonly Switch[] = [
     field: '/spec/suspend',
     value: true,
     inventory: '/status/inventory/entries',
-    effect: 'Flux suspends it, and acts on no new revision through it.',
+    effect: 'Flux suspends it, and stops reconciling it.',
   },
 ];

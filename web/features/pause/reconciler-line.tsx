@@ -1,14 +1,13 @@
-import { useQueryClient } from '@tanstack/react-query';
-import { Fragment, type ReactNode, useEffect } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { Reconciler, SwitchView } from '#core/api/pause.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { describePause } from '#core/reconcilers/words.ts';
 import { objectUrl } from '#web/api/links.ts';
-import { useLiveList } from '#web/api/live-list.ts';
-import { refreshObject } from '#web/api/object.ts';
+import { useObjectRow } from '#web/api/object.ts';
 import { useReconcilers } from '#web/api/pause.ts';
+import { useRefresh } from '#web/api/use-refresh.ts';
 import { Badge } from '#web/ui/badge.tsx';
 import { Time } from '#web/ui/time.tsx';
 import type { Tone } from '#web/ui/tone.ts';
@@ -29,18 +28,12 @@ const BADGES: Record<Reconciler['state'], { text: string; tone: Tone } | undefin
   unreachable: { text: 'Unreachable', tone: 'neutral' },
 };
 
-/** Refreshes all that the page knows about the object whenever this reconciler changes. */
-function useRefreshOnChange(context: string, objectRef: ObjectRef, { ref, state }: Reconciler): void {
-  const queryClient = useQueryClient();
-  const watched = { context, apiVersion: ref.apiVersion, kind: ref.kind, namespace: ref.namespace };
-  const list = useLiveList(
-    state === 'forbidden' ? undefined : { ...watched, fieldSelector: `metadata.name=${ref.name}` },
-  );
-  const version = list.state === 'live' ? (list.rows[0]?.resourceVersion ?? 'absent') : undefined;
-  const { apiVersion, kind, namespace, name } = objectRef;
-  useEffect(() => {
-    if (version) void refreshObject(queryClient, context, { apiVersion, kind, namespace, name });
-  }, [queryClient, version, context, apiVersion, kind, namespace, name]);
+/** Reads the chain again whenever this reconciler changes. */
+function useRefreshOnChange(context: string, objectRef: ObjectRef, { ref }: Reconciler): void {
+  const { isFetching, refetch } = useReconcilers(context, objectRef);
+  const { rows, state } = useObjectRow(context, ref);
+  const version = state === 'live' ? (rows[0]?.resourceVersion ?? 'absent') : undefined;
+  useRefresh(version, isFetching, () => void refetch());
 }
 
 function ChainLink({ context, objectRef, reconciler }: Props & { reconciler: Reconciler }): ReactNode {

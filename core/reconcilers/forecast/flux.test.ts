@@ -1,0 +1,33 @@
+import { expect, test } from 'vitest';
+import { TIES } from '../ties.ts';
+import { fluxForecaster } from './flux.ts';
+
+const SSA = 'kustomize.toolkit.fluxcd.io/ssa';
+const tie = TIES.find(({ id }) => id === 'flux-kustomization');
+const ref = { apiVersion: 'kustomize.toolkit.fluxcd.io/v1', kind: 'Kustomization', name: 'apps' };
+const entry = (manager, fieldsV1) => ({ manager, operation: 'Apply', fieldsV1 });
+
+function verdict(field, { ssa, ssaBy = 'other', spec = {}, unread, takenFrom = [] }) {
+  const managedFields = [entry('kustomize-controller', { 'f:spec': { 'f:git': {} } })];
+  if (ssa) managedFields.push(entry(ssaBy, { 'f:metadata': { 'f:labels': { [`f:${SSA}`]: {} } } }));
+  const metadata = { name: 'web', labels: ssa ? { [SSA]: ssa } : {}, managedFields };
+  const parent = unread ? { tie, ref, unread: { state: unread } } : { tie, ref, object: { ...ref, spec } };
+  const change = { op: 'replace', pointer: `/spec/${field}`, path: ['f:spec', `f:${field}`], takenFrom };
+  return fluxForecaster.changes({ apiVersion: 'x/v1', kind: 'X', metadata }, parent)(change).verdict;
+}
+
+test.each([
+  ['stays', 'git', { ssa: 'Ignore' }],
+  ['stays', 'git', { ssa: 'IfNotPresent', ssaBy: 'kustomize-controller' }],
+  ['reverted', 'git', { ssa: 'IfNotPresent' }],
+  ['reverted', 'git', { ssa: 'Merge' }],
+  ['reverted', 'git', { spec: { ignore: [{ paths: ['/spec/gi'] }] } }],
+  ['unknown', 'git', { spec: { ignore: [{ paths: ['/spec'], target: { name: 'w.*' } }] } }],
+  ['unknown', 'git', { unread: 'forbidden' }],
+  ['unknown', 'git', { unread: 'missing' }],
+  ['stays', 'other', { unread: 'forbidden' }],
+  ['unknown', 'replicas', {}],
+  ['unknown', 'git', { ssa: 'Ignore', takenFrom: [{ manager: 'some-operator', operation: 'Update' }] }],
+])('%s: spec.%s with %j', (expected, field, options) => {
+  expect(verdict(field, options)).toBe(expected);
+});
