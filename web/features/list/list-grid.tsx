@@ -1,3 +1,4 @@
+/* oxlint-disable jsx-a11y/prefer-tag-over-role -- A virtualised CSS grid, to which table layout does not apply. */
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, type RefObject, useId, useMemo, useState } from 'react';
@@ -57,6 +58,7 @@ export function ListGrid({
     [rows, cursorUid],
   );
   const gridTemplateColumns = useMemo(() => columnWidths(columns, allRows), [columns, allRows]);
+  // oxlint-disable-next-line react/incompatible-library -- It concerns the React Compiler, which is not in use.
   const virtualizer = useVirtualizer({
     count: rows.length,
     getScrollElement: () => ref.current,

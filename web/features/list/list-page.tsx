@@ -62,9 +62,9 @@ export function ListPage({ context, resource, namespace: chosen, actions }: List
           <Badge>{describeCount(rows.length, list.rows.length)}</Badge>
         )}
         {list.state === 'loading' && list.rows.length > 0 && (
-          <span className={styles.detail} role="status">
+          <output className={styles.detail}>
             <Spinner /> Loading the rest…
-          </span>
+          </output>
         )}
         {list.polled && (
           <span className={styles.detail}>Cannot be watched, so it is read every few seconds</span>

@@ -1,3 +1,4 @@
+/* oxlint-disable jsx-a11y/prefer-tag-over-role -- A virtualised CSS grid, to which table layout does not apply. */
 import { memo, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { Row } from '#core/api/socket.ts';
