@@ -1,5 +1,5 @@
 import { type ControlPlane, startControlPlane } from './control-plane/control-plane.ts';
-import { SANDBOX_CONTEXT } from './control-plane/kubeconfig.ts';
+import { SANDBOX_CONTEXT, writeKubeconfig } from './control-plane/kubeconfig.ts';
 import { runGitOpsStandIn } from './gitops/stand-in.ts';
 import type { Log } from './log.ts';
 import { simulateNodes } from './nodes/kubelet.ts';
@@ -35,6 +35,7 @@ export async function startSandbox({
     if (samples) {
       log('Installing the sample application in the namespace shop');
       await installSamples(controlPlane.client);
+      await writeKubeconfig(controlPlane.kubeconfig, { ...controlPlane.access, namespace: 'shop' });
     }
   } catch (error) {
     await stop();

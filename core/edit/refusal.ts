@@ -35,7 +35,7 @@ function decodingCauses(complaint: string): Cause[] {
 
 /** An apply that does not fit the schema is answered with 500, and a line for each field. */
 function schemaCauses(message: string): Cause[] {
-  if (!/^failed to create typed patch object/.test(message)) return [];
+  if (!message.startsWith('failed to create typed patch object')) return [];
   return [...message.matchAll(/(?:: |\n +)(\.[^\n]*?): ([^\n]*)/g)].map(([, field, cause = '']) => ({
     field,
     message: cause
