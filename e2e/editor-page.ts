@@ -24,7 +24,7 @@ export function editorOn(page, label = 'Manifest') {
     let number;
     await expect(async () => {
       number = await line(text).evaluate((element) => {
-        const rows = [...(element.closest('[role="group"]')?.querySelectorAll('[data-line]') ?? [])];
+        const rows = [...(element.closest('fieldset')?.querySelectorAll('[data-line]') ?? [])];
         const { top } = element.getBoundingClientRect();
         return rows.find((row) => Math.abs(row.getBoundingClientRect().top - top) < 2)?.dataset.line;
       });

@@ -4,11 +4,11 @@ import { expect, test as base } from './fixtures.ts';
 const EDIT_ROUTE = '**/object/edit?*';
 
 const test = base.extend({
-  editor: ({ page }, use) => use(editorOn(page)),
+  editor: ({ page }, provide) => provide(editorOn(page)),
 
   /** Applies and reads objects named "subject" in the test's namespace. */
-  subject: ({ kubectl, namespace }, use) =>
-    use({
+  subject: ({ kubectl, namespace }, provide) =>
+    provide({
       async apply(manager, { apiVersion = 'v1', kind = 'ConfigMap', ...content }) {
         const object = { apiVersion, kind, metadata: { namespace, name: 'subject' }, ...content };
         const flags = ['--server-side', '--force-conflicts', `--field-manager=${manager}`];
@@ -89,7 +89,7 @@ test('each conflict is taken or kept, and keeping can be undone', async ({ page,
   await expect(editor.card('size')).toBeHidden();
 
   await editor.card('colour').getByRole('button', { name: 'Take from Helm' }).click();
-  await expect(editor.applyButton).toHaveAccessibleDescription(/by server-side apply|a server-side apply/);
+  await expect(editor.applyButton).toHaveAccessibleDescription(/be a server-side apply/);
   await editor.apply();
   expect(await subject.data()).toEqual({ colour: 'blue', size: 'small' });
 });
@@ -128,7 +128,10 @@ test('a conflict that appears during the write comes back for a decision', async
   await expect(editor.review).toContainText('Nothing was written.');
   await expect(editor.applyButton).toBeDisabled();
   expect(await subject.data()).toEqual(SETTINGS.data);
-  await editor.card('colour').getByRole('button', { name: 'Take from Helm and latecomer' }).click();
+  await editor
+    .card('colour')
+    .getByRole('button', { name: /^Take from .*latecomer/ })
+    .click();
   await editor.apply();
   expect((await subject.data()).colour).toBe('blue');
 });
@@ -181,6 +184,7 @@ test('status stays folded and read-only, and the cluster’s refusal is on its l
   editor,
   subject,
 }) => {
+  await page.setViewportSize({ width: 1440, height: 1800 });
   await editor.open(await subject.apply('helm', DEPLOYMENT));
   await editor.goTo('replicas: 0');
   await page.keyboard.press('Backspace');

@@ -1,3 +1,4 @@
+/* oxlint-disable import/default -- Vite makes the default export of a `?worker` import. */
 import * as monaco from 'monaco-editor/editor.js';
 import EditorWorker from 'monaco-editor/editor/editor.worker.js?worker';
 import { configureMonacoYaml } from 'monaco-yaml';

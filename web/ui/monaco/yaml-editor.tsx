@@ -80,11 +80,11 @@ export default function YamlEditor(props: Props): ReactNode {
   }));
 
   return (
-    <div className={styles.editor} role="group" aria-label={label}>
+    <fieldset className={styles.editor} aria-label={label}>
       {instance && <EditorContext value={instance}>{gutter}</EditorContext>}
       <div className={styles.frame}>
         <div ref={host} className={styles.host} />
       </div>
-    </div>
+    </fieldset>
   );
 }

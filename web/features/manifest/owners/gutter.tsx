@@ -6,6 +6,7 @@ import type { LineMark } from '#core/blame/line-mark.ts';
 import { type Run, runsOf } from '#core/blame/runs.ts';
 import floating from '#web/ui/floating.module.css';
 import { useEditor } from '#web/ui/monaco/editor-context.ts';
+import { useNow } from '#web/ui/use-now.ts';
 import styles from './gutter.module.css';
 import { OwnerCard } from './owner-card.tsx';
 import { colourOf, type Palette } from './palette.ts';
@@ -42,7 +43,8 @@ function useInspectedLine(): [number | undefined, (line: number | undefined) => 
 export function Gutter({ marks, palette, highlighted }: Props): ReactNode {
   const editor = useEditor();
   const rows = useViewport(editor).filter(({ line }) => line <= marks.length);
-  const runs = useMemo(() => runsOf(marks, Date.now()), [marks]);
+  const now = useNow(60_000);
+  const runs = useMemo(() => runsOf(marks, now), [marks, now]);
   const [inspected, inspect] = useInspectedLine();
   useLineStyles(editor, runs, highlighted);
 

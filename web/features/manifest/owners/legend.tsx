@@ -20,7 +20,7 @@ export function Legend({ marks, palette, highlighted, onHighlight }: Props): Rea
   if (highlighted && !entries.some(({ name }) => name === highlighted))
     entries.push({ name: highlighted, count: 0 });
   return (
-    <div className={styles.legend} role="group" aria-label="Owners">
+    <fieldset className={styles.legend} aria-label="Owners">
       {entries.map(({ name, count }) => (
         <button
           key={name}
@@ -35,6 +35,6 @@ export function Legend({ marks, palette, highlighted, onHighlight }: Props): Rea
       <p className={styles.hint}>
         <Kbd>Alt O</Kbd> who owns this line
       </p>
-    </div>
+    </fieldset>
   );
 }

@@ -73,7 +73,7 @@ export function ReviewPanel(props: Props): ReactNode {
     <SidePanel label="Review">
       <header className={styles.header}>
         <h2>{deleted ? 'Nothing to apply to' : title(review)}</h2>
-        <p role="status">{deleted ? 'Your text is kept.' : progress(context, review)}</p>
+        <output>{deleted ? 'Your text is kept.' : progress(context, review)}</output>
       </header>
       <div className={styles.findings} aria-busy={!review.current}>
         {!deleted && <Findings draft={draft} review={review} dispatch={dispatch} onGoToLine={onGoToLine} />}
