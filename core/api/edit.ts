@@ -1,5 +1,13 @@
 import { z } from 'zod';
-import { fieldPath, json, objectRef, owner, pointer, type RouteContract } from './common.ts';
+import {
+  fieldPath,
+  json,
+  managedFieldsEntry,
+  objectRef,
+  owner,
+  pointer,
+  type RouteContract,
+} from './common.ts';
 
 export const forecast = z.object({
   verdict: z.enum(['stays', 'reverted', 'blocks', 'unknown']),
@@ -19,12 +27,22 @@ const change = z.object({
   takenFrom: z.array(owner),
   forecast,
   note: z.string().optional().describe('Why the outcome is not what was typed'),
+  returnsTo: z
+    .array(owner)
+    .optional()
+    .describe('In an undo, who gets the field back. Empty if nobody had it'),
 });
 export type Change = z.infer<typeof change>;
 
 /** A field that the draft and someone else both changed since the base was opened. */
 const overlap = z.object({ pointer, path: fieldPath, mine: json.optional(), theirs: json.optional() });
 export type Overlap = z.infer<typeof overlap>;
+
+const earlier = z.object({
+  yaml: z.string().describe('The text before an edit, without status'),
+  owners: z.array(managedFieldsEntry).describe('Who held the fields that the edit changed'),
+});
+export type Earlier = z.infer<typeof earlier>;
 
 const editRequest = z.object({
   uid: z.string().min(1),
@@ -33,6 +51,7 @@ const editRequest = z.object({
   resourceVersion: z.string().optional().describe('That of the base'),
   take: z.union([z.array(z.string()), z.literal('all')]).optional(),
   dryRun: z.boolean().optional(),
+  restores: earlier.optional().describe('A field that gets its earlier value also gets its earlier owners'),
 });
 export type EditRequest = z.infer<typeof editRequest>;
 
@@ -40,6 +59,11 @@ const editResult = z.object({
   method: z.enum(['apply', 'patch', 'none']),
   changes: z.array(change),
   warnings: z.array(z.string()),
+  restart: z.string().optional().describe('What the edit restarts, if anything'),
+  undo: z
+    .object({ written: z.string().describe('The text after the edit, without status'), earlier })
+    .optional()
+    .describe('After a write. To undo it, edit from `written` to `earlier.yaml`, with `restores: earlier`'),
 });
 export type EditResult = z.infer<typeof editResult>;
 

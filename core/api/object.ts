@@ -21,7 +21,20 @@ const objectView = z.object({
 });
 export type ObjectView = z.infer<typeof objectView>;
 
+const revealed = z.object({
+  resourceVersion: z.string(),
+  encoding: z.enum(['text', 'base64']).describe('A value that is not UTF-8 text stays base64'),
+  value: z.string(),
+});
+export type Revealed = z.infer<typeof revealed>;
+
 export const objectRoutes = {
+  'POST /object/reveal': {
+    summary: 'Show one value of a Secret',
+    query: objectRef,
+    body: z.object({ key: z.string() }),
+    reply: revealed,
+  },
   'GET /object': {
     summary: 'Read an object with the owners of its fields',
     query: objectRef,

@@ -7,6 +7,7 @@ import { editObject } from '../operations/edit.ts';
 import { listEvents } from '../operations/events.ts';
 import { pauseObject, resumeObject } from '../operations/pause.ts';
 import { readObject } from '../operations/read.ts';
+import { revealValue } from '#server/operations/reveal.ts';
 import { readReconcilers } from '../operations/reconcilers.ts';
 
 type Handler<Name extends RouteName> = (input: {
@@ -19,6 +20,7 @@ type Handler<Name extends RouteName> = (input: {
 export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'GET /discovery': ({ client }) => discover(client, { fresh: true }),
   'GET /object': ({ client, query }) => readObject(client, query),
+  'POST /object/reveal': ({ client, query, body }) => revealValue(client, query, body.key),
   'POST /object/edit': ({ client, query, body }) => editObject(client, query, body),
   'GET /object/reconcilers': ({ client, query }) => readReconcilers(client, query),
   'POST /object/pause': ({ client, query, body }) => pauseObject(client, query, body),
