@@ -128,7 +128,7 @@ export async function checkRandomEdit(client, ref, choices, tally: Record<string
     const result = await editObject(client, ref, { ...request, take: preview.changes.map(({ id }) => id) });
     const after = await getObject(client, ref);
 
-    expect(result).toEqual(preview);
+    expect({ ...result, undo: undefined }).toEqual(preview);
     expect(manifestOf(after)).toEqual(expected);
     for (const change of preview.changes.filter(
       ({ op }) => (op === 'add' || op === 'replace') && !isSecret(before),

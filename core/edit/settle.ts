@@ -1,6 +1,16 @@
 import { allClaims, claimsOn, grant, revoke } from '#core/fields/claims.ts';
 import { type Entry, entriesOf } from '#core/fields/entries.ts';
-import { difference, type FieldSet, filter, has, subset, union } from '#core/fields/field-set.ts';
+import {
+  covers,
+  difference,
+  type FieldSet,
+  filter,
+  has,
+  setOf,
+  subset,
+  touches,
+  union,
+} from '#core/fields/field-set.ts';
 import { locate } from '#core/fields/locate.ts';
 import { fieldNameOf, type FieldPath, itemKeyOf } from '#core/fields/path.ts';
 import { equal, type JsonObject, member } from '#core/json/value.ts';
@@ -72,9 +82,13 @@ export function settlement(
   };
   const returned = allClaims(claimsOn([applier], handBack?.paths ?? []));
   const excess = union(difference(heldBy(written, manager), rightful), returned);
-  const restored = claimsOn(handBack?.to ?? [], handBack?.paths ?? []).map((entry) => ({
+  const handed = setOf(handBack?.paths ?? []);
+  // A parent comes back with its fields, and so do the claims on it.
+  const isBack = (path: FieldPath): boolean =>
+    covers(handed, path) || (touches(handed, path) && !locate(probe.live, shape, path));
+  const restored = (handBack?.to ?? []).map((entry) => ({
     ...entry,
-    fields: filter(entry.fields, (path) => locate(written, shape, path) !== undefined),
+    fields: filter(entry.fields, (path) => isBack(path) && locate(written, shape, path) !== undefined),
   }));
 
   return (entries) => {

@@ -9,8 +9,8 @@ function leading(object: JsonObject, first: string[]): JsonObject {
 }
 
 /** What the editor shows of an object: its manifest, with its identity first, then its status. */
-export function shownOf(object: JsonObject): JsonObject {
-  const manifest = maskSecret(manifestOf(object));
+export function shownOf(object: JsonObject, ...versions: JsonObject[]): JsonObject {
+  const manifest = maskSecret(manifestOf(object), ...versions);
   const metadata = leading(objectAt(manifest, 'metadata'), ['name', 'namespace', 'labels', 'annotations']);
   const status = object.status === undefined ? {} : { status: object.status };
   return {

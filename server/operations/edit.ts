@@ -2,6 +2,8 @@ import type { ObjectRef } from '#core/api/common.ts';
 import type { EditRequest, EditResult } from '#core/api/edit.ts';
 import { Failure, isFailure, type Problem } from '#core/api/failure.ts';
 import { ignoredEdits, targetOf } from '#core/edit/draft-target.ts';
+import { restartOf } from '#core/edit/restart.ts';
+import { type Restoration, restorationOf, undoOf, withReturns } from '#core/edit/undo.ts';
 import { pathAt, stepsOf } from '#core/fields/locate.ts';
 import type { Shape } from '#core/fields/shape.ts';
 import { fromPointer, toPointer } from '#core/json/pointer.ts';
@@ -21,14 +23,18 @@ function onItsLine(problem: Problem, text: string, sent?: { target: JsonObject; 
   const given = fromPointer(problem.pointer);
   const path = sent ? pathAt(sent.target, sent.shape, given) : [];
   const steps = sent ? [...stepsOf(source.value, sent.shape, path), ...given.slice(path.length)] : given;
-  const lines = steps.map((_, index) => source.linesOf(steps.slice(0, index + 1))).findLast(Boolean);
-  return { ...problem, pointer: toPointer(steps), line: lines?.start };
+  return { ...problem, pointer: toPointer(steps), line: source.lineNear(steps) };
 }
 
-async function resultOf(client: ClusterClient, result: WriteResult): Promise<EditResult> {
-  const { method, changes, warnings, before, after, shape } = result;
-  const masked = maskChanges(changes, before, after, shape);
-  return { method, changes: await forecastChanges(client, before, masked), warnings };
+async function resultOf(
+  client: ClusterClient,
+  result: WriteResult,
+  undoing?: Restoration,
+): Promise<EditResult> {
+  const { method, warnings, before, after, shape } = result;
+  const changes = undoing ? withReturns(result.changes, shape, undoing) : result.changes;
+  const forecast = await forecastChanges(client, before, maskChanges(changes, before, after, shape));
+  return { method, changes: forecast, warnings, restart: restartOf(before, after) };
 }
 
 export async function editObject(
@@ -41,6 +47,7 @@ export async function editObject(
     base: readYaml(request.base),
     resourceVersion: request.resourceVersion,
   };
+  const undoing = request.restores && restorationOf(request.restores);
   let sent: { target: JsonObject; shape: Shape } | undefined;
   try {
     const written = await write(client, ref, {
@@ -51,14 +58,18 @@ export async function editObject(
         return sent.target;
       },
       approved: request.take ?? [],
+      ownersAfter: undoing && (() => undoing.owners),
+      handsBack: undoing?.restores,
       dryRun: request.dryRun,
     });
-    const result = await resultOf(client, written);
-    return { ...result, warnings: [...ignoredEdits(draft), ...result.warnings] };
+    const { method, before, after, changes } = written;
+    const undo = request.dryRun || method === 'none' ? undefined : undoOf(before, after, changes);
+    const result = await resultOf(client, written, undoing);
+    return { ...result, warnings: [...ignoredEdits(draft), ...result.warnings], undo };
   } catch (error) {
     if (error instanceof Unapproved) {
       throw new Failure('conflict', error.message, {
-        changes: (await resultOf(client, error.preview)).changes,
+        changes: (await resultOf(client, error.preview, undoing)).changes,
       });
     }
     if (!isFailure(error) || !error.details.problems) throw error;

@@ -247,3 +247,39 @@ describe('when the cluster does something else than was typed', () => {
     expect((await live(object)).metadata.resourceVersion).toBe(object.metadata.resourceVersion);
   });
 });
+
+describe('what another tool left', () => {
+  test('a Deployment that is annotated rises in generation, and restarts nothing', async () => {
+    const object = await app();
+    const result = await edit(
+      object,
+      (draft) => (draft.metadata.annotations = { ...draft.metadata.annotations, note: 'x' }),
+    );
+    expect([result.method, result.restart]).toEqual(['apply', undefined]);
+    expect((await live(object)).metadata.generation).toBe(object.metadata.generation + 1);
+  });
+
+  test('an entry for an API version that the CRD dropped does not stop an edit', async () => {
+    const crd = widgetCrd('dropped.test', ['v2', 'v1']);
+    await installCrd(crd);
+    const old = widget('dropped.test/v1', namespace, { note: 'a', size: 1 });
+    await apply('git', old);
+    await installCrd(widgetCrd('dropped.test', ['v2']));
+    const object = { ...old, apiVersion: 'dropped.test/v2' };
+    await expect
+      .poll(() => kubectl(['get', '--raw', '/apis/dropped.test/v1']).catch(() => 'gone'))
+      .toBe('gone');
+
+    expect(summary(await edit(object, (draft) => (draft.spec.note = 'b')))).toEqual([
+      'replace spec.note from git',
+    ]);
+    expect((await live(object)).spec).toMatchObject({ note: 'b', size: 1 });
+  });
+
+  test('more changes than a JSON Patch may have operations', async () => {
+    const keys = Array.from({ length: 10_001 }, (_, index) => [`k${index}`, 'x']);
+    const map = await apply('git', configMap(namespace, { keep: 'x', ...Object.fromEntries(keys) }));
+    expect((await edit(map, (draft) => (draft.data = { keep: 'x' }))).changes).toHaveLength(10_001);
+    expect((await live(map)).data).toEqual({ keep: 'x' });
+  });
+});

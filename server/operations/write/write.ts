@@ -25,6 +25,8 @@ export interface WriteRequest {
   approved: readonly string[] | 'all';
   /** Who gets the changed fields instead of `manager`. Those that no entry names get no owner. */
   ownersAfter?: (live: JsonObject) => Entry[];
+  /** Limits `ownersAfter` to some of the changes. */
+  handsBack?: (change: PlannedChange, shape: Shape) => boolean;
   dryRun?: boolean;
 }
 
@@ -34,7 +36,7 @@ export interface WriteResult {
   warnings: string[];
   shape: Shape;
   before: JsonObject;
-  /** In a dry run, what the object would be. */
+  /** As the write left it, before our claims were trimmed. In a dry run, what it would be. */
   after: JsonObject;
 }
 
@@ -73,16 +75,12 @@ async function settle(
       'The edit is saved, but the cluster dropped its record of who owns which field. The object may be too large.',
     );
   }
-  const to = request.ownersAfter?.(plan.live);
-  const handBack = to && {
-    to,
-    paths: plan.changes.filter(({ op }) => op !== 'reorder').map(({ path }) => path),
-  };
+  const { ownersAfter, handsBack = () => true } = request;
+  const returned = plan.changes.filter((change) => change.op !== 'reorder' && handsBack(change, plan.shape));
+  const handBack = ownersAfter && { to: ownersAfter(plan.live), paths: returned.map(({ path }) => path) };
   try {
-    return {
-      ...result,
-      after: await moveOwnership(client, written, plan.manager, settlement(plan, written, handBack)),
-    };
+    await moveOwnership(client, written, plan.manager, settlement(plan, written, handBack));
+    return result;
   } catch (error) {
     if (!isFailure(error)) throw error;
     if (error.code === 'not-found') return result;

@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest';
+import { restartOf } from './restart.ts';
+
+const workload = (kind, spec, template) => ({
+  apiVersion: 'apps/v1',
+  kind,
+  spec: { replicas: 3, ...spec, template },
+});
+
+test.each([
+  ['Deployment', {}, 'This restarts all 3 Pods, in a rolling update.'],
+  [
+    'Deployment',
+    { strategy: { type: 'Recreate' } },
+    'This restarts all 3 Pods at once, with a gap in service.',
+  ],
+  ['Deployment', { paused: true }, 'Rollouts are paused, so Pods restart only once they are resumed.'],
+  ['Deployment', { replicas: 0 }, undefined],
+  ['StatefulSet', { updateStrategy: { type: 'OnDelete' } }, 'Each Pod gets this only when it is deleted.'],
+  [
+    'StatefulSet',
+    { updateStrategy: { rollingUpdate: { partition: 2 } } },
+    'This restarts the Pods from number 2 up.',
+  ],
+  ['ReplicaSet', {}, undefined],
+])('a new template in a %s with %j', (kind, spec, sentence) => {
+  expect(restartOf(workload(kind, spec, 'old'), workload(kind, spec, 'new'))).toBe(sentence);
+});
+
+test('scaling restarts nothing', () => {
+  expect(
+    restartOf(workload('Deployment', {}, 'same'), workload('Deployment', { replicas: 9 }, 'same')),
+  ).toBeUndefined();
+});
+
+test("a Pod's new image restarts that container", () => {
+  const pod = (image) => ({
+    apiVersion: 'v1',
+    kind: 'Pod',
+    spec: {
+      containers: [
+        { name: 'a', image: '1' },
+        { name: 'b', image },
+      ],
+    },
+  });
+  expect(restartOf(pod('1'), pod('2'))).toBe('This restarts the container b.');
+});

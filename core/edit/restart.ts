@@ -1,0 +1,33 @@
+import { dig, equal, type JsonObject, listAt, numberAt, stringAt } from '#core/json/value.ts';
+import { groupOf, refOf } from '#core/object/identity.ts';
+
+const ROLLING = ['apps/Deployment', 'apps/StatefulSet', 'apps/DaemonSet', 'argoproj.io/Rollout'];
+
+function restartedContainers(before: JsonObject, after: JsonObject): string | undefined {
+  const old = listAt(before, 'spec', 'containers');
+  const names = listAt(after, 'spec', 'containers')
+    .filter((container, index) => stringAt(container, 'image') !== stringAt(old[index], 'image'))
+    .map((container) => stringAt(container, 'name'));
+  return names.length > 0 ? `This restarts the container ${names.join(' and ')}.` : undefined;
+}
+
+/** Says what an edit will restart, or why a new Pod template will not restart anything yet. */
+export function restartOf(before: JsonObject, after: JsonObject): string | undefined {
+  const { apiVersion, kind } = refOf(after);
+  if (apiVersion === 'v1' && kind === 'Pod') return restartedContainers(before, after);
+  const isSameTemplate = equal(dig(before, 'spec', 'template'), dig(after, 'spec', 'template'));
+  if (!ROLLING.includes(`${groupOf(apiVersion)}/${kind}`) || isSameTemplate) return undefined;
+
+  const count = numberAt(after, 'spec', 'replicas') ?? numberAt(after, 'status', 'desiredNumberScheduled');
+  if (count === 0) return undefined;
+  if (dig(after, 'spec', 'paused') === true)
+    return 'Rollouts are paused, so Pods restart only once they are resumed.';
+  if (stringAt(after, 'spec', 'updateStrategy', 'type') === 'OnDelete')
+    return 'Each Pod gets this only when it is deleted.';
+  const partition = numberAt(after, 'spec', 'updateStrategy', 'rollingUpdate', 'partition');
+  if (partition) return `This restarts the Pods from number ${partition} up.`;
+  if (count === 1) return 'This restarts the only Pod.';
+  const pods = count === undefined ? 'all Pods' : `all ${count} Pods`;
+  const atOnce = stringAt(after, 'spec', 'strategy', 'type') === 'Recreate';
+  return `This restarts ${pods}${atOnce ? ' at once, with a gap in service' : ', in a rolling update'}.`;
+}

@@ -1,0 +1,47 @@
+import type { Earlier, EditResult } from '#core/api/edit.ts';
+import { claimsOn } from '#core/fields/claims.ts';
+import { distinctOwners, type Entry, entriesOf, readEntry, writeEntry } from '#core/fields/entries.ts';
+import { touches } from '#core/fields/field-set.ts';
+import { locate } from '#core/fields/locate.ts';
+import type { Shape } from '#core/fields/shape.ts';
+import { equal, type JsonObject, omit } from '#core/json/value.ts';
+import { shownOf } from '#core/object/shown.ts';
+import { readYaml } from '#core/yaml/read.ts';
+import { writeYaml } from '#core/yaml/write.ts';
+import type { PlannedChange } from './describe.ts';
+
+/** What it takes to undo a write. Like the editor's text, it holds no Secret value. */
+export function undoOf(before: JsonObject, after: JsonObject, changes: PlannedChange[]): EditResult['undo'] {
+  const textOf = (object: JsonObject, other: JsonObject): string =>
+    writeYaml(omit(shownOf(object, other), ['status']));
+  const paths = changes.filter(({ op }) => op !== 'reorder').map(({ path }) => path);
+  const owners = claimsOn(entriesOf(before), paths).map(writeEntry);
+  return { written: textOf(after, before), earlier: { yaml: textOf(before, after), owners } };
+}
+
+export interface Restoration {
+  owners: Entry[];
+  /** Whether a change puts back the earlier value. One that the user typed on top stays ours. */
+  restores: (change: PlannedChange, shape: Shape) => boolean;
+}
+
+export function restorationOf({ yaml, owners }: Earlier): Restoration {
+  const earlier = readYaml(yaml);
+  return {
+    owners: owners.map((entry) => readEntry(entry as JsonObject)),
+    restores: ({ op, path, after }, shape) =>
+      op !== 'reorder' && equal(after, locate(earlier, shape, path)?.value),
+  };
+}
+
+export function withReturns(
+  changes: PlannedChange[],
+  shape: Shape,
+  { owners, restores }: Restoration,
+): PlannedChange[] {
+  return changes.map((change) =>
+    restores(change, shape) && change.op !== 'remove'
+      ? { ...change, returnsTo: distinctOwners(owners.filter(({ fields }) => touches(fields, change.path))) }
+      : change,
+  );
+}
