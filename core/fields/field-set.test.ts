@@ -36,7 +36,11 @@ test('union and difference are those of plain sets', () =>
   ));
 
 test('any keys survive a pointer', () =>
-  check(fc.property(fc.array(name), (steps) => expect(fromPointer(toPointer(steps))).toEqual(steps))));
+  check(
+    fc.property(fc.array(name), (steps) => {
+      expect(fromPointer(toPointer(steps))).toEqual(steps);
+    }),
+  ));
 
 test("Go's spelling of a key equals ours", () => {
   expect(canonicalSegment('k:{"port":80, "name":"\\u003ca\\u003e"}')).toBe(

@@ -66,8 +66,17 @@ describe.skipIf(!corpus)('kube-prometheus, applied by kubectl', { timeout: 240_0
   test(`${EDITS} random edits are exact`, { timeout: 120_000 + EDITS * 1000 }, async () => {
     const choices = seededChoices(Number(process.env.KADASTRE_SEED ?? 1));
     const tally = { apply: 0, patch: 0 };
-    while (tally.apply + tally.patch < EDITS)
-      await checkRandomEdit(client, choices.oneOf(refs), choices, tally);
+    // Definitions go last, since a random edit to one may stop its kind from being served.
+    const definitions = refs.filter(({ kind }) => kind === 'CustomResourceDefinition');
+    const others = refs.filter((ref) => !definitions.includes(ref));
+    for (let done = 0; done < EDITS; done = tally.apply + tally.patch) {
+      await checkRandomEdit(
+        client,
+        choices.oneOf(done < EDITS * 0.97 ? others : definitions),
+        choices,
+        tally,
+      );
+    }
     console.info(tally);
     expect(tally.apply).toBeGreaterThan(tally.patch);
   });

@@ -1,0 +1,105 @@
+import { once } from 'node:events';
+import { afterAll, expect, test } from 'vitest';
+import { WebSocket } from 'ws';
+import { routes } from '#core/api/routes.ts';
+import { stringifyJson } from '#core/json/text.ts';
+import { refOf } from '#core/object/identity.ts';
+import { runCli } from '#test/cli.ts';
+import { client, kubectl, newNamespace } from '#test/cluster.ts';
+import { live } from '#test/editing.ts';
+import { deployFromGit } from '#test/gitops.ts';
+import { secret } from '#test/objects.ts';
+import { startTestServer } from '#test/server.ts';
+
+const MARKER = 'marker-0f-a-secret-value';
+const ENCODED = Buffer.from(MARKER).toString('base64');
+const server = await startTestServer();
+afterAll(() => server.close());
+
+async function firstRows(query): Promise<string> {
+  const protocols = [`bearer.${Buffer.from(server.token).toString('base64url')}`, 'kadastre.v1'];
+  const socket = new WebSocket(`${server.url}api/v1/socket`, protocols);
+  let received = '';
+  socket.on('message', (data: Buffer) => {
+    received += data.toString();
+    socket.send(JSON.stringify({ type: 'ack', id: 0 }));
+  });
+  await once(socket, 'open');
+  const { apiVersion, kind, namespace } = query;
+  socket.send(
+    JSON.stringify({
+      type: 'subscribe',
+      id: 0,
+      query: { context: client.context, apiVersion, kind, namespace },
+    }),
+  );
+  await expect.poll(() => received).toContain(query.name);
+  socket.terminate();
+  return received;
+}
+
+test("a Secret's value is in no route's reply, the socket, the log or a command's output, until it is revealed", async () => {
+  const namespace = await newNamespace();
+  const manifest = secret(namespace, { data: { password: ENCODED } });
+  await deployFromGit(client, namespace, [manifest], { interval: '1h' });
+  manifest.metadata.annotations = { hint: `user:${MARKER}@db` };
+  await kubectl(['apply', '-f', '-'], JSON.stringify(manifest));
+  const query = refOf(manifest);
+  const { uid } = (await live(manifest)).metadata;
+  const { yaml: base } = await server.call('GET /object', { query });
+
+  const edit = (draft, options = {}) => ({ query, body: { uid, base, draft, ...options } });
+  const fresh = stringifyJson(secret(namespace, { stringData: { password: MARKER } }));
+  const broken = [
+    `data: {a: [${MARKER}]}`,
+    `stringData: {a: "${MARKER}}`,
+    `stringData: {a: *${MARKER}}`,
+    `typo: ${MARKER}`,
+  ];
+  const withData = (tail) => `${base.replace(/^data:\n.*\n/m, '')}${tail}\n`;
+
+  /** A route that is added must be added here. Routes that change the Secret come last. */
+  const calls = {
+    'GET /discovery': [{}],
+    'GET /object': [{ query }],
+    'GET /object/reconcilers': [{ query }],
+    'GET /object/events': [{ query: { ...query, uid } }],
+    'GET /object/deletion': [{ query }],
+    'POST /object/reveal': [{ query, body: { key: 'missing' } }],
+    'POST /object/create': [fresh, fresh, ...broken.map(withData)].map((yaml) => ({ body: { yaml } })),
+    'POST /object/pause': [{ query, body: {} }],
+    'POST /object/resume': [{ query, body: {} }],
+    'POST /object/edit': [
+      ...broken.map((tail) => edit(withData(tail))),
+      edit(withData(`stringData: {password: new-${MARKER}}`), { resourceVersion: '1' }),
+      edit(withData(`stringData: {password: new-${MARKER}}`)),
+      edit(withData(`stringData: {password: new-${MARKER}}`), { take: 'all' }),
+    ],
+    'POST /object/delete': [{ query, body: { uid } }],
+  };
+  expect(Object.keys(calls).toSorted()).toEqual(Object.keys(routes).toSorted());
+
+  const target = [`secret/${query.name}`, '-n', namespace];
+  const commands = [['blame'], ['blame', '-o', 'json'], ['pause', '-o', 'json'], ['resume', '-o', 'json']];
+  const seen = [await firstRows(query)];
+  for (const command of commands) {
+    const { status, stdout, stderr } = await runCli([...command, ...target]);
+    expect(status, stderr).toBe(0);
+    seen.push(stdout, stderr);
+  }
+  expect(await server.call('POST /object/reveal', { query, body: { key: 'password' } })).toMatchObject({
+    value: MARKER,
+  });
+  for (const [route, inputs] of Object.entries(calls)) {
+    for (const input of inputs) {
+      const { status, body } = await server.send(route, input);
+      expect([400, 500], `${route}: ${stringifyJson(body)}`).not.toContain(status);
+      seen.push(`${route} ${stringifyJson(body)}`);
+    }
+  }
+
+  const spellings = [MARKER, ENCODED, Buffer.from(`new-${MARKER}`).toString('base64')];
+  expect(
+    [...seen, ...server.logLines].filter((text) => spellings.some((value) => text.includes(value))),
+  ).toEqual([]);
+});
