@@ -8,6 +8,10 @@ export default defineConfig({
   testDir: 'e2e',
   outputDir: `test-results/${process.env.KADASTRE_E2E_RUN}`,
   globalSetup: './e2e/global-setup.ts',
+  projects: [
+    { name: 'browser', testMatch: '*.spec.ts' },
+    { name: 'screenshots', testMatch: 'screenshots.ts' },
+  ],
   workers: 1,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
