@@ -230,12 +230,8 @@ test('leaving a draft asks first, and discarding restores the text', async ({ pa
   await expect(editor.review).toBeHidden();
 });
 
-test('a read-only context reviews, but does not apply', async ({ page, editor, subject }) => {
-  await page.route('**/api/v1/contexts', async (route) => {
-    const session = await (await route.fetch()).json();
-    for (const context of session.contexts) context.readOnly = true;
-    await route.fulfill({ json: session });
-  });
+test('a read-only context reviews, but does not apply', async ({ serveAnother, editor, subject }) => {
+  await serveAnother({ flags: ['--read-only'] });
   await editor.open(await subject.apply('helm', SETTINGS));
   await editor.addLineAfter('size:', '  extra: a');
   await expect(editor.card('extra')).toBeVisible();

@@ -1,6 +1,8 @@
 /* oxlint-disable no-empty-pattern -- Playwright reads a fixture's needs from its first parameter. */
+import { writeFile } from 'node:fs/promises';
 import { test as base, expect } from '@playwright/test';
 import { clusterTools } from '#test/cluster-tools.ts';
+import { startKadastre } from './kadastre.ts';
 
 export { expect };
 
@@ -13,6 +15,8 @@ interface Fixtures {
   namespace: string;
   /** A test adds the console errors that it means to cause. */
   expectedErrors: RegExp[];
+  /** Moves the page to a second Kadastre on the same sandbox, and gives its origin. `config` is the file's text. */
+  serveAnother: (options: { flags?: string[]; config?: string; kubeconfig?: string }) => Promise<string>;
 }
 
 /** Chromium logs each of these, though a conflict or a refusal is an ordinary answer. */
@@ -26,6 +30,22 @@ export const test = base.extend<Fixtures>({
   kubectl: ({ cluster }, provide) => provide(cluster.kubectl),
   namespace: async ({ cluster }, provide) => provide(await cluster.newNamespace()),
   expectedErrors: ({}, provide) => provide([API_REFUSAL]),
+
+  serveAnother: async ({ page }, provide, testInfo) => {
+    const stops: (() => Promise<void>)[] = [];
+    await provide(async ({ flags = [], config = '', kubeconfig = process.env.KADASTRE_E2E_KUBECONFIG! }) => {
+      const file = testInfo.outputPath('config.yaml');
+      await writeFile(file, config);
+      const { printed, stop } = startKadastre(['--kubeconfig', kubeconfig, '--config', file, ...flags]);
+      stops.push(stop);
+      await page.goto(await printed('stdout', /(http\S+)/));
+      await page.waitForURL((url) => url.hash === '');
+      return new URL(page.url()).origin;
+    });
+    // A page that outlived its server would log the lost connection.
+    await page.goto('about:blank');
+    await Promise.all(stops.map((stop) => stop()));
+  },
 
   page: async ({ page, expectedErrors }, provide) => {
     const errors: string[] = [];

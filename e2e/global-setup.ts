@@ -1,10 +1,8 @@
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { execFileSync } from 'node:child_process';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
-import type { Readable } from 'node:stream';
+import { startKadastre } from './kadastre.ts';
 
 /** Builds Kadastre and starts it as a user would, once for the whole run. */
 export default async function setup() {
@@ -23,25 +21,12 @@ export default async function setup() {
 }
 
 async function serve(program: string) {
-  const server = spawn(process.execPath, [program, '--sandbox', '--no-open', '--port', '0']);
-  const ended = once(server, 'close');
-  server.stderr.pipe(process.stderr);
-  const [link, kubeconfig] = await Promise.race([
-    Promise.all([firstMatch(server.stdout, /(http\S+)/), firstMatch(server.stderr, /KUBECONFIG=(.+)/)]),
-    ended.then(() => Promise.reject(new Error('Kadastre ended before it was ready.'))),
+  process.env.KADASTRE_E2E_PROGRAM = program;
+  const { printed, stop } = startKadastre(['--sandbox']);
+  const [link, kubeconfig] = await Promise.all([
+    printed('stdout', /(http\S+)/),
+    printed('stderr', /KUBECONFIG=(.+)/),
   ]);
   Object.assign(process.env, { KADASTRE_E2E_LINK: link, KADASTRE_E2E_KUBECONFIG: kubeconfig });
-  return async () => {
-    server.kill();
-    await ended;
-  };
-}
-
-function firstMatch(input: Readable, pattern: RegExp): Promise<string> {
-  return new Promise((resolve) => {
-    createInterface({ input }).on('line', (line) => {
-      const found = pattern.exec(line)?.[1];
-      if (found) resolve(found);
-    });
-  });
+  return stop;
 }

@@ -15,7 +15,8 @@ const test = base.extend({
     await provide({
       reconcile,
       run,
-      open: () => page.goto(`/c/${cluster.client.context}/${namespace}/ConfigMap.v1/flags`),
+      open: () =>
+        page.goto(new URL(`/c/${cluster.client.context}/${namespace}/ConfigMap.v1/flags`, page.url()).href),
       line: page.getByRole('region', { name: 'Reconcilers' }),
       mode: () => run('get', 'cm/flags', '-o', 'jsonpath={.data.mode}'),
     });
@@ -77,12 +78,8 @@ test('the line follows what others do to the object and its reconciler', async (
   await expect(flags.line).toContainText('Not in this cluster');
 });
 
-test('read-only turns the button off, and says why', async ({ page, flags }) => {
-  await page.route('**/api/v1/contexts', async (route) => {
-    const session = await (await route.fetch()).json();
-    for (const context of session.contexts) context.readOnly = true;
-    await route.fulfill({ json: session });
-  });
+test('read-only turns the button off, and says why', async ({ page, cluster, serveAnother, flags }) => {
+  await serveAnother({ config: `contexts: { ${cluster.client.context}: { readOnly: true } }` });
   await flags.open();
   const button = page.getByRole('button', { name: 'Pause Flux for this object' });
   await expect(button).toBeDisabled();

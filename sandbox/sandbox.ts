@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { type ControlPlane, startControlPlane } from './control-plane/control-plane.ts';
 import { SANDBOX_CONTEXT, writeKubeconfig } from './control-plane/kubeconfig.ts';
 import { runGitOpsStandIn } from './gitops/stand-in.ts';
@@ -31,7 +32,7 @@ export async function startSandbox({
 
   try {
     log('Adding simulated Nodes and a GitOps stand-in for Flux');
-    await Promise.all([simulateNodes(runtime), runGitOpsStandIn(runtime)]);
+    await Promise.all([simulateNodes(runtime, dirname(controlPlane.kubeconfig)), runGitOpsStandIn(runtime)]);
     if (samples) {
       log('Installing the sample application in the namespace shop');
       await installSamples(controlPlane.client);

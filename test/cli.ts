@@ -11,7 +11,13 @@ type Options = { stdin?: string; env?: Record<string, string> };
 /** Starts `kadastre` from source. It sees the test sandbox or no cluster at all, never the user's own. */
 export function startCli(args: string[], { stdin = '', env }: Options = {}) {
   const child = spawn(process.execPath, ['--import', 'tsx', MAIN, ...args], {
-    env: { ...process.env, KADASTRE_TOKEN: '', KUBECONFIG: inject('sandbox')?.kubeconfig ?? devNull, ...env },
+    env: {
+      ...process.env,
+      KADASTRE_TOKEN: '',
+      KADASTRE_CONFIG: devNull,
+      KUBECONFIG: inject('sandbox')?.kubeconfig ?? devNull,
+      ...env,
+    },
   });
   const output = { stdout: '', stderr: '' };
   child.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text));

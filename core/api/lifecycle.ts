@@ -4,7 +4,7 @@ import { forecast } from './edit.ts';
 
 const uid = z.string().min(1);
 
-const objectEvent = z.object({
+export const objectEvent = z.object({
   uid,
   warning: z.boolean(),
   reason: z.string(),

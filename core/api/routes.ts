@@ -1,9 +1,12 @@
 import type { z } from 'zod';
+import { accessRoutes } from './access.ts';
 import { discoveryRoutes } from './discovery.ts';
 import { editRoutes } from './edit.ts';
 import { lifecycleRoutes } from './lifecycle.ts';
 import { objectRoutes } from './object.ts';
 import { pauseRoutes } from './pause.ts';
+import { schemaRoutes } from './schema.ts';
+import { rolloutRoutes } from './rollout.ts';
 
 /** Every route under /api/v1/contexts/{context}. The browser imports only the types. */
 export const routes = {
@@ -12,6 +15,9 @@ export const routes = {
   ...editRoutes,
   ...lifecycleRoutes,
   ...pauseRoutes,
+  ...schemaRoutes,
+  ...accessRoutes,
+  ...rolloutRoutes,
 };
 
 type Routes = typeof routes;

@@ -4,6 +4,7 @@ const contextInfo = z.object({
   name: z.string(),
   namespace: z.string(),
   readOnly: z.boolean(),
+  protected: z.boolean().describe('Whether the browser asks before each write'),
   sandbox: z.boolean(),
 });
 export type ContextInfo = z.infer<typeof contextInfo>;

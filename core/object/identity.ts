@@ -31,6 +31,12 @@ export function groupOf(apiVersion: string): string {
   return apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
 }
 
+/** "apps/Deployment", or "/Pod" in the core group. */
+export function groupKindOf(object: JsonObject): string {
+  const { apiVersion, kind } = refOf(object);
+  return `${groupOf(apiVersion)}/${kind}`;
+}
+
 /** "Deployment shop/checkout" */
 export function describeRef({ kind, namespace, name }: ObjectRef): string {
   return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;

@@ -1,4 +1,5 @@
 import type { ObjectRef } from '#core/api/common.ts';
+import { type JsonObject, listAt, objectAt, stringAt } from '#core/json/value.ts';
 
 function fieldIs(field: string, value: string): string {
   return `${field}=${value.replaceAll(/[\\,=]/g, '\\$&')}`;
@@ -16,4 +17,20 @@ export function eventSelector({ apiVersion, kind, name }: ObjectRef, uid: string
     return `involvedObject.kind=Node,${fieldIs('involvedObject.name', name)}`;
   }
   return fieldIs('involvedObject.uid', uid);
+}
+
+/** A LabelSelector as a list request takes it. */
+export function labelSelectorText(selector: JsonObject): string {
+  const labels = Object.keys(objectAt(selector, 'matchLabels')).map(
+    (key) => `${key}=${stringAt(selector, 'matchLabels', key)}`,
+  );
+  const expressions = listAt(selector, 'matchExpressions').map((expression) => {
+    const key = stringAt(expression, 'key') ?? '';
+    const operator = stringAt(expression, 'operator') ?? '';
+    if (operator === 'Exists') return key;
+    if (operator === 'DoesNotExist') return `!${key}`;
+    const values = listAt(expression, 'values').map((value) => stringAt(value));
+    return `${key} ${operator.toLowerCase()} (${values.join(',')})`;
+  });
+  return [...labels, ...expressions].join(',');
 }

@@ -2,24 +2,25 @@ import { dig, equal, type Json, type JsonObject, listAt, stringAt } from '#core/
 import { refOf, resourceVersionOf, uidOf } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { objectPath } from '#server/cluster/objects.ts';
+import { LOOPBACK } from '../control-plane/ports.ts';
 import { type Runtime, runController } from '../controller.ts';
 import { type Happening, mergePatch, recordEvent } from '../writes.ts';
+import { serveLogs } from './log-server.ts';
 import { NODES, registerNodes } from './nodes.ts';
-import { imageOf, isUnpullable, settledStatus } from './pod-status.ts';
+import { imageOf, isCrashing, isUnpullable, settledStatus } from './pod-status.ts';
 
 /** Registers the simulated Nodes, and does a kubelet's paperwork for the Pods that are bound to them. */
-export async function simulateNodes(runtime: Runtime): Promise<void> {
+export async function simulateNodes(runtime: Runtime, folder: string): Promise<void> {
   const { client } = runtime;
   let addresses = 0;
   const nextAddress = (): string => `10.244.${(++addresses >> 7) & 255}.${(addresses & 127) + 1}`;
 
-  await registerNodes(client);
+  await registerNodes(client, await serveLogs(runtime, folder));
   runController(runtime, { path: ['api', 'v1', 'pods'] }, async (pod, deleted) => {
     const node = NODES.find(({ name }) => name === stringAt(pod, 'spec', 'nodeName'));
     if (deleted || !node) return undefined;
     if (dig(pod, 'metadata', 'deletionTimestamp')) await finishDeletion(client, pod);
-    else if (needsStart(pod))
-      await start(client, pod, node.address, stringAt(pod, 'status', 'podIP') ?? nextAddress());
+    else if (needsStart(pod)) await start(client, pod, stringAt(pod, 'status', 'podIP') ?? nextAddress());
     return undefined;
   });
 }
@@ -38,10 +39,10 @@ function needsStart(pod: JsonObject): boolean {
   return !equal(containersOf(pod).map(imageOf), reported.map(imageOf));
 }
 
-async function start(client: ClusterClient, pod: JsonObject, hostIP: string, podIP: string): Promise<void> {
+async function start(client: ClusterClient, pod: JsonObject, podIP: string): Promise<void> {
   const patch = {
     metadata: { resourceVersion: resourceVersionOf(pod) },
-    status: { ...settledStatus(pod), hostIP, podIP },
+    status: { ...settledStatus(pod), hostIP: LOOPBACK, podIP },
   };
   await mergePatch(client, pod, patch, { manager: 'kubelet', subresource: 'status' });
   for (const happening of containersOf(pod).flatMap(happeningsOf)) {
@@ -51,8 +52,12 @@ async function start(client: ClusterClient, pod: JsonObject, hostIP: string, pod
 
 function happeningsOf(container: Json): Happening[] {
   const image = imageOf(container);
-  if (!isUnpullable(container))
-    return [{ type: 'Normal', reason: 'Pulled', message: `Pulled image "${image}"` }];
+  const pulled: Happening = { type: 'Normal', reason: 'Pulled', message: `Pulled image "${image}"` };
+  if (isCrashing(container)) {
+    const message = `Back-off restarting failed container ${stringAt(container, 'name')}`;
+    return [pulled, { type: 'Warning', reason: 'BackOff', message }];
+  }
+  if (!isUnpullable(container)) return [pulled];
   return [
     { type: 'Warning', reason: 'Failed', message: `Failed to pull image "${image}": not found` },
     { type: 'Normal', reason: 'BackOff', message: `Back-off pulling image "${image}"` },

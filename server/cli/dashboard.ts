@@ -3,7 +3,8 @@ import { fileURLToPath } from 'node:url';
 import open from 'open';
 import { Failure } from '#core/api/failure.ts';
 import { type Sandbox, startSandbox } from '#sandbox/sandbox.ts';
-import { openContexts } from '../cluster/contexts.ts';
+import { type Contexts, openContexts } from '../cluster/contexts.ts';
+import { loadConfig } from '../config/load.ts';
 import { startServer } from '../http/server.ts';
 import { createLog } from '../log.ts';
 import { isLoopback } from '../loopback.ts';
@@ -27,12 +28,20 @@ export interface ServeOptions {
 export async function serveDashboard(options: ServeOptions, cluster: ClusterOptions): Promise<void> {
   const { host, port, readOnly, publicName: publicNames } = options;
   const token = chooseToken();
+  const settings = loadConfig(cluster.config);
   const sandbox = await sandboxIfWanted(options.sandbox, cluster);
   try {
     const kubeconfig = sandbox?.kubeconfig ?? cluster.kubeconfig;
-    const contexts = openContexts({ ...cluster, kubeconfig, readOnly, sandbox: sandbox !== undefined });
+    const contexts = openContexts({
+      ...cluster,
+      kubeconfig,
+      settings,
+      readOnly,
+      sandbox: sandbox !== undefined,
+    });
     // A mistyped --context must fail, rather than open some other cluster.
     if (cluster.context !== undefined || contexts.list().length === 0) contexts.client();
+    if (!sandbox) warnOfUnknownContexts(contexts);
 
     const log = createLog(options.logLevel);
     const server = await startServer({ contexts, token, host, port, publicNames, log, webRoot: WEB_ROOT });
@@ -50,6 +59,14 @@ export async function serveDashboard(options: ServeOptions, cluster: ClusterOpti
   }
   // A watch that is backing off, or a plugin that waits for a sign-in, must not delay the end.
   process.exit(0);
+}
+
+/** A misspelt name leaves a cluster unguarded. It is no error, as one config file may serve several kubeconfigs. */
+function warnOfUnknownContexts(contexts: Contexts): void {
+  const known = new Set(contexts.list().map(({ name }) => name));
+  const unknown = Object.keys(contexts.settings.contexts ?? {}).filter((name) => !known.has(name));
+  if (unknown.length > 0)
+    report(`Warning: the config file names contexts that the kubeconfig lacks: ${unknown.join(', ')}.`);
 }
 
 export function chooseToken(): string {

@@ -8,6 +8,7 @@ import { run } from './program.ts';
 async function runHere(args: string[]) {
   const output = { stdout: '', stderr: '' };
   vi.stubEnv('KUBECONFIG', devNull);
+  vi.stubEnv('KADASTRE_CONFIG', devNull);
   for (const name of ['stdout', 'stderr']) {
     vi.spyOn(process[name], 'write').mockImplementation((text) => Boolean((output[name] += text)));
   }

@@ -3,19 +3,22 @@ import type { ObjectRef } from '#core/api/common.ts';
 import type { ClusterClient } from '../cluster/client.ts';
 import { openContexts } from '../cluster/contexts.ts';
 import { resolveType } from '../cluster/discovery.ts';
+import { loadConfig } from '../config/load.ts';
 
 /** The options that every command takes, before or after its name. */
 export interface ClusterOptions {
   kubeconfig?: string;
   context?: string;
   namespace?: string;
+  config?: string;
 }
 
 export function addClusterOptions(program: Command): Command {
   return program
     .option('--kubeconfig <file>', 'the kubeconfig to use, in place of KUBECONFIG or ~/.kube/config')
     .option('--context <name>', 'the context to use, in place of the current one')
-    .option('-n, --namespace <name>', 'the namespace to use, in place of that of the context');
+    .option('-n, --namespace <name>', 'the namespace to use, in place of that of the context')
+    .option('--config <file>', "Kadastre's config file, in place of KADASTRE_CONFIG or your own");
 }
 
 export function outputOption(): Option {
@@ -30,13 +33,14 @@ export function targetCommand(name: string, { optional = false } = {}): Command 
 }
 
 export function clusterOptions(command: Command): ClusterOptions {
-  const { kubeconfig, context, namespace } = command.optsWithGlobals<ClusterOptions>();
-  return { kubeconfig, context, namespace };
+  const { kubeconfig, context, namespace, config } = command.optsWithGlobals<ClusterOptions>();
+  return { kubeconfig, context, namespace, config };
 }
 
 /** Its `namespace` is that of `-n`, or else of the context. */
 export function openClient(command: Command): ClusterClient {
-  return openContexts(clusterOptions(command)).client();
+  const options = clusterOptions(command);
+  return openContexts({ ...options, settings: loadConfig(options.config) }).client();
 }
 
 export async function resolveTarget(command: Command): Promise<{ client: ClusterClient; ref: ObjectRef }> {

@@ -1,5 +1,6 @@
 import type { Readable } from 'node:stream';
 import type { Json, JsonObject } from '#core/json/value.ts';
+import type { Contexts } from './contexts.ts';
 
 export interface ClusterRequest {
   method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
@@ -23,6 +24,8 @@ export interface ClusterClient {
   readonly context: string;
   /** The context's namespace, or "default". */
   readonly namespace: string;
+  /** Where it came from: the config file, and the same user's other contexts. */
+  readonly contexts: Contexts;
   /** Throws a ClusterError when the API server refuses, and a Failure when it cannot be reached. */
   request(request: ClusterRequest): Promise<ClusterReply>;
   /** As `request`, for watches and logs. */

@@ -1,5 +1,6 @@
 import type { ContextInfo } from '#core/api/session.ts';
 import { Failure } from '#core/api/failure.ts';
+import { type Config, settingsOf } from '../config/schema.ts';
 import type { ClusterClient } from './client.ts';
 import { connect } from './connection.ts';
 import { loadKubeconfig, namespaceOf, resolveContext } from './kubeconfig.ts';
@@ -13,6 +14,8 @@ export interface ContextOptions {
   context?: string;
   /** Takes the place of that context's namespace. */
   namespace?: string;
+  /** What the config file says. None is read here. */
+  settings?: Config;
   readOnly?: boolean;
   sandbox?: boolean;
 }
@@ -21,11 +24,12 @@ export interface ContextOptions {
 export interface Contexts {
   list(): ContextInfo[];
   readonly current: string | undefined;
+  readonly settings: Config;
   client(name?: string): ClusterClient;
 }
 
 export function openContexts(options: ContextOptions = {}): Contexts {
-  const { readOnly = false, sandbox = false } = options;
+  const { readOnly = false, sandbox = false, settings = {} } = options;
   const config = loadKubeconfig(options.kubeconfig);
   const clients = new Map<string, ClusterClient>();
   const wanted = options.context ?? config.current;
@@ -37,17 +41,24 @@ export function openContexts(options: ContextOptions = {}): Contexts {
       throw new Failure('not-found', `The kubeconfig has no context named "${context}".`);
     }
     const { cluster, user } = resolveContext(config, context);
-    const client = createClient({ context, namespace: namespaceIn(context) }, connect(cluster, user));
-    return readOnly ? readOnlyClient(client) : client;
+    const client = createClient(
+      { context, namespace: namespaceIn(context), contexts },
+      connect(cluster, user),
+    );
+    if (readOnly) return readOnlyClient(client, 'Kadastre was started with --read-only');
+    if (!settingsOf(settings, context).readOnly) return client;
+    return readOnlyClient(client, `The config file makes "${context}" read-only`);
   }
 
-  return {
+  const contexts: Contexts = {
+    settings,
     current: wanted !== undefined && config.context.has(wanted) ? wanted : undefined,
     list: () =>
       [...config.context.keys()].map((name) => ({
         name,
         namespace: namespaceIn(name),
-        readOnly,
+        readOnly: readOnly || settingsOf(settings, name).readOnly === true,
+        protected: settingsOf(settings, name).protected === true,
         sandbox,
       })),
     client(name = wanted) {
@@ -63,4 +74,5 @@ export function openContexts(options: ContextOptions = {}): Contexts {
       return client;
     },
   };
+  return contexts;
 }

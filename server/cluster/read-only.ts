@@ -19,14 +19,13 @@ export function mayWrite({ method = 'GET', path, query, body }: ClusterRequest):
 }
 
 /** Every operation goes through a client, so this covers routes that do not exist yet. */
-export function readOnlyClient(client: ClusterClient): ClusterClient {
+export function readOnlyClient(client: ClusterClient, cause: string): ClusterClient {
   const allowed = (request: ClusterRequest): ClusterRequest => {
     if (!mayWrite(request)) return request;
-    throw new Failure('read-only', 'Kadastre was started with --read-only, so nothing was changed.');
+    throw new Failure('read-only', `${cause}, so nothing was changed.`);
   };
   return {
-    context: client.context,
-    namespace: client.namespace,
+    ...client,
     request: async (request) => client.request(allowed(request)),
     stream: async (request) => client.stream(allowed(request)),
   };

@@ -33,7 +33,7 @@ const NOT_SENT = new Set(['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN']);
 type NetworkError = NodeJS.ErrnoException & { reusedSocket?: boolean };
 
 export function createClient(
-  identity: Pick<ClusterClient, 'context' | 'namespace'>,
+  identity: Pick<ClusterClient, 'context' | 'namespace' | 'contexts'>,
   connection: Connection,
   timeoutMs = TIMEOUT_MS,
 ): ClusterClient {

@@ -1,6 +1,7 @@
 import type { BodyOf, QueryOf, ReplyOf, RouteName } from '#core/api/routes.ts';
 import type { ClusterClient } from '../cluster/client.ts';
 import { discover } from '../cluster/discovery.ts';
+import { reviewAccess } from '../operations/access.ts';
 import { createObject } from '../operations/create.ts';
 import { deleteObject, previewDeletion } from '../operations/delete.ts';
 import { editObject } from '../operations/edit.ts';
@@ -9,6 +10,8 @@ import { pauseObject, resumeObject } from '../operations/pause.ts';
 import { readObject } from '../operations/read.ts';
 import { revealValue } from '#server/operations/reveal.ts';
 import { readReconcilers } from '../operations/reconcilers.ts';
+import { readRollout } from '../operations/rollout.ts';
+import { readSchema } from '../operations/schema.ts';
 
 type Handler<Name extends RouteName> = (input: {
   client: ClusterClient;
@@ -19,12 +22,15 @@ type Handler<Name extends RouteName> = (input: {
 /** One line for each route. The input has already been checked against the route's contract. */
 export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'GET /discovery': ({ client }) => discover(client, { fresh: true }),
+  'GET /schema': ({ client, query }) => readSchema(client, query),
   'GET /object': ({ client, query }) => readObject(client, query),
   'POST /object/reveal': ({ client, query, body }) => revealValue(client, query, body.key),
   'POST /object/edit': ({ client, query, body }) => editObject(client, query, body),
   'GET /object/reconcilers': ({ client, query }) => readReconcilers(client, query),
   'POST /object/pause': ({ client, query, body }) => pauseObject(client, query, body),
   'POST /object/resume': ({ client, query, body }) => resumeObject(client, query, body),
+  'GET /access': ({ client, query }) => reviewAccess(client, query),
+  'GET /object/rollout': ({ client, query }) => readRollout(client, query),
   'GET /object/events': ({ client, query }) => listEvents(client, query, query.uid),
   'POST /object/create': ({ client, body }) => createObject(client, body),
   'GET /object/deletion': ({ client, query }) => previewDeletion(client, query),

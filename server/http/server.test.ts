@@ -99,7 +99,7 @@ describe('closed by default', () => {
     expect(cluster.requests).toEqual([]);
     expect((await send('GET /discovery', { context: EKS })).status).toBe(200);
     expect(JSON.parse((await ask('/api/v1/contexts')).text)).toEqual({
-      contexts: [{ name: EKS, namespace: 'default', readOnly: false, sandbox: false }],
+      contexts: [{ name: EKS, namespace: 'default', readOnly: false, protected: false, sandbox: false }],
       current: EKS,
     });
   });

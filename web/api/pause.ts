@@ -5,8 +5,9 @@ import {
   useQueryClient,
   type UseQueryResult,
 } from '@tanstack/react-query';
+import type { Need } from '#core/api/access.ts';
 import type { ObjectRef } from '#core/api/common.ts';
-import type { PauseRequest, Reconciliation } from '#core/api/pause.ts';
+import type { PauseRequest, Reconciliation, SwitchView } from '#core/api/pause.ts';
 import { call } from './call.ts';
 import { objectKey, refreshObject } from './object.ts';
 
@@ -22,6 +23,9 @@ export function useReconcilers(context: string, ref: ObjectRef): UseQueryResult<
     gcTime: 0,
   });
 }
+
+/** A switch is flipped on the object that carries it, which may be a reconciler in another namespace. */
+export const needToFlip = ({ on }: SwitchView): Need => ({ ...on, verb: 'patch' });
 
 export interface Flip extends PauseRequest {
   verb: 'pause' | 'resume';

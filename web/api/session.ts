@@ -14,5 +14,5 @@ export function useSession(): UseQueryResult<Session> {
 /** The shell shows no screen until its context is known, so the cautious fallback is rarely seen. */
 export function useContextInfo(context: string): ContextInfo {
   const found = useSession().data?.contexts.find(({ name }) => name === context);
-  return found ?? { name: context, namespace: 'default', readOnly: true, sandbox: false };
+  return found ?? { name: context, namespace: 'default', readOnly: true, protected: true, sandbox: false };
 }

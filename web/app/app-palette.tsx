@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { useLocation, useNavigate } from 'react-router';
 import { findKind, useDiscovery } from '#web/api/discovery.ts';
 import { createUrl, kindsUrl } from '#web/api/links.ts';
-import { useContextInfo } from '#web/api/session.ts';
+import { needsToCreate, usePermission } from '#web/api/permission.ts';
 import { Palette } from '#web/features/palette/palette.tsx';
 import type { Choice } from '#web/ui/command-list.tsx';
 import { toggleTheme } from '#web/ui/theme.ts';
@@ -19,18 +19,18 @@ export function AppPalette({ place, onClose }: { place: Place; onClose: () => vo
   const { pathname } = useLocation();
   const resources = useDiscovery(context).data?.resources ?? [];
   const resource = kind && findKind(resources, kind);
-  const { readOnly } = useContextInfo(context);
-  const allowed = readOnly ? [] : (resource?.verbs ?? []);
+  const creating = usePermission(context, resource ? needsToCreate(resource, namespace) : []);
+  const deleting = usePermission(context, object ? [{ ...object, verb: 'delete' }] : []);
 
   const actions = [
-    resource &&
-      allowed.includes('create') &&
+    resource?.verbs.includes('create') &&
+      !creating.refusal &&
       action(
         `Create ${resource.kind} from YAML`,
         () => void navigate(createUrl(context, resource, namespace)),
       ),
     object &&
-      allowed.includes('delete') &&
+      !deleting.refusal &&
       action(`Delete ${object.name}…`, () => void navigate(`${pathname}?delete`, { replace: true })),
     action('Show all kinds', () => void navigate(kindsUrl(context, namespace))),
     action('Switch between light and dark theme', toggleTheme),

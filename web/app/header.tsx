@@ -1,4 +1,4 @@
-import { FlaskConical, Lock, Moon, Sun } from 'lucide-react';
+import { FlaskConical, Lock, Moon, ShieldAlert, Sun } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { BASE_PATH } from '#web/api/base.ts';
@@ -17,12 +17,12 @@ import type { Place } from './place.ts';
 const CONNECTIONS = { live: 'Live', connecting: 'Connecting…', offline: 'Offline' };
 
 export function Header({ place }: { place: Place }): ReactNode {
-  const { sandbox, readOnly } = useContextInfo(place.context);
+  const { sandbox, readOnly, protected: isProtected } = useContextInfo(place.context);
   const connection = useConnection();
   const dark = useTheme() === 'dark';
   const themeLabel = `Switch to the ${dark ? 'light' : 'dark'} theme`;
   return (
-    <header className={styles.header}>
+    <header className={styles.header} data-protected={isProtected}>
       <Link className={styles.brand} to={homeUrl(place.context, place.namespace)}>
         <img src={`${BASE_PATH}favicon.svg`} alt="" width={16} height={16} />
         Kadastre
@@ -39,8 +39,16 @@ export function Header({ place }: { place: Place }): ReactNode {
             </Badge>
           </Tooltip>
         )}
+        {isProtected && (
+          <Tooltip content="The config file protects this context, so each write asks first.">
+            <Badge tone="bad">
+              <ShieldAlert />
+              Protected
+            </Badge>
+          </Tooltip>
+        )}
         {readOnly && (
-          <Tooltip content="Kadastre was started with --read-only, and writes nothing.">
+          <Tooltip content="Kadastre writes nothing to this context, because of --read-only or the config file.">
             <Badge tone="warn">
               <Lock />
               Read-only

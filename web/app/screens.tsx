@@ -6,7 +6,8 @@ import { createUrl, homeUrl, listUrl, objectUrl, typeName } from '#web/api/links
 import { useContextInfo, useSession } from '#web/api/session.ts';
 import { KindsPage } from '#web/features/kinds/kinds-page.tsx';
 import { ListPage } from '#web/features/list/list-page.tsx';
-import { Button } from '#web/ui/button.tsx';
+import { needsToCreate } from '#web/api/permission.ts';
+import { PermittedButton } from '#web/rights/write-button.tsx';
 import { lazyWhenIdle } from '#web/ui/lazy-when-idle.tsx';
 import { EmptyState, LoadingState } from '#web/ui/state.tsx';
 import { ManifestTab } from './lazy-manifest-tab.tsx';
@@ -48,7 +49,6 @@ export function KindsRoute(): ReactNode {
 
 export function ListRoute(): ReactNode {
   const { context, namespace } = usePlace();
-  const { readOnly } = useContextInfo(context);
   return (
     <ServedKind>
       {(resource) => (
@@ -61,14 +61,13 @@ export function ListRoute(): ReactNode {
             resource={resource}
             namespace={namespace}
             actions={
-              !readOnly &&
               resource.verbs.includes('create') && (
-                <Button asChild>
+                <PermittedButton asChild context={context} needs={needsToCreate(resource, namespace)}>
                   <Link to={createUrl(context, resource, namespace)}>
                     <Plus />
                     Create
                   </Link>
-                </Button>
+                </PermittedButton>
               )
             }
           />

@@ -6,7 +6,10 @@ import { isFailure } from '#core/api/failure.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { call } from '#web/api/call.ts';
 import { listUrl, objectUrl } from '#web/api/links.ts';
+import { useSchemas } from '#web/api/schema.ts';
+import { needsToCreate, usePermission } from '#web/api/permission.ts';
 import { useContextInfo } from '#web/api/session.ts';
+import { WriteButton } from '#web/rights/write-button.tsx';
 import { Button } from '#web/ui/button.tsx';
 import type { YamlEditorHandle } from '#web/ui/monaco/yaml-editor.tsx';
 import { Notice } from '#web/ui/notice.tsx';
@@ -29,8 +32,13 @@ export function CreatePage({
 }): ReactNode {
   const navigate = useNavigate();
   const info = useContextInfo(context);
+  const schemaFor = useSchemas(context);
   const editor = useRef<YamlEditorHandle>(null);
   const { text, setText, forget } = useNewText(context, resource);
+  // A text that names its own namespace, or another kind, is left for the cluster to judge.
+  const asOffered = text.includes(`kind: ${resource.kind}\n`) && !/^\s*namespace:/m.test(text);
+  const needs = asOffered ? needsToCreate(resource, namespace ?? info.namespace) : [];
+  const { refusal } = usePermission(context, needs);
   const create = useMutation({
     mutationFn: (yaml: string) => call(context, 'POST /object/create', { body: { yaml, namespace } }),
     onSuccess: ({ ref, warnings }) => {
@@ -58,14 +66,21 @@ export function CreatePage({
                 Discard
               </Link>
             </Button>
-            <Button variant="primary" busy={create.isPending} disabled={info.readOnly} onClick={submit}>
+            <WriteButton
+              variant="primary"
+              context={context}
+              needs={needs}
+              action="Create this object"
+              busy={create.isPending}
+              onWrite={submit}
+            >
               Create in {context}
-            </Button>
+            </WriteButton>
           </>
         }
       >
         <p className={styles.about}>
-          {info.readOnly && 'Kadastre is read-only, so it cannot create this. '}
+          {refusal && `${refusal} `}
           {resource.namespaced && (
             <>
               It goes into the namespace <strong>{namespace ?? info.namespace}</strong>, unless it names
@@ -83,6 +98,7 @@ export function CreatePage({
             value={text}
             onChange={setText}
             problems={problems}
+            schemaFor={schemaFor}
           />
         </Suspense>
       </div>

@@ -3,23 +3,26 @@ import type { ReactNode } from 'react';
 import { useSearchParams } from 'react-router';
 import type { ObjectRef } from '#core/api/common.ts';
 import { findKind, useDiscovery } from '#web/api/discovery.ts';
-import { useContextInfo } from '#web/api/session.ts';
-import { Button } from '#web/ui/button.tsx';
-import { Tooltip } from '#web/ui/tooltip.tsx';
+import { PermittedButton } from '#web/rights/write-button.tsx';
 import { DeleteDialog } from './delete-dialog.tsx';
 
 /** The confirmation is open while the URL has `?delete`. */
 export function DeleteButton({ context, objectRef }: { context: string; objectRef: ObjectRef }): ReactNode {
   const [params, setParams] = useSearchParams();
   const resource = findKind(useDiscovery(context).data?.resources ?? [], objectRef);
-  if (useContextInfo(context).readOnly || resource?.verbs.includes('delete') === false) return null;
+  if (resource?.verbs.includes('delete') === false) return null;
   return (
     <>
-      <Tooltip content="Delete…">
-        <Button iconOnly aria-label="Delete…" onClick={() => setParams('delete', { replace: true })}>
-          <Trash2 />
-        </Button>
-      </Tooltip>
+      <PermittedButton
+        context={context}
+        needs={[{ ...objectRef, verb: 'delete' }]}
+        hint="Delete…"
+        iconOnly
+        aria-label="Delete…"
+        onClick={() => setParams('delete', { replace: true })}
+      >
+        <Trash2 />
+      </PermittedButton>
       {params.has('delete') && (
         <DeleteDialog
           context={context}

@@ -6,6 +6,7 @@ import { describeRef } from '#core/object/identity.ts';
 import { call } from '#web/api/call.ts';
 import { listUrl } from '#web/api/links.ts';
 import { refreshObject } from '#web/api/object.ts';
+import { WriteButton } from '#web/rights/write-button.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { Dialog } from '#web/ui/dialog.tsx';
 import { Notice } from '#web/ui/notice.tsx';
@@ -53,14 +54,17 @@ export function DeleteDialog({
       actions={
         <>
           <Button onClick={onClose}>Cancel</Button>
-          <Button
+          <WriteButton
+            context={context}
+            needs={[{ ...objectRef, verb: 'delete' }]}
+            action={`Delete ${name}`}
             variant="danger"
             busy={remove.isPending}
             disabled={!data || !!data.refusal}
-            onClick={() => data && remove.mutate(data.uid)}
+            onWrite={() => data && remove.mutate(data.uid)}
           >
             Delete from {context}
-          </Button>
+          </WriteButton>
         </>
       }
     >

@@ -3,20 +3,20 @@ import { type ReactNode, useState } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { SwitchView } from '#core/api/pause.ts';
 import { describeSwitch } from '#core/reconcilers/words.ts';
-import { type Flip, useFlip, useReconcilers } from '#web/api/pause.ts';
-import { useContextInfo } from '#web/api/session.ts';
+import { type Flip, needToFlip, useFlip, useReconcilers } from '#web/api/pause.ts';
+import { useConfirmation } from '#web/rights/use-confirmation.tsx';
+import { PermittedMenuItem, WriteButton } from '#web/rights/write-button.tsx';
 import { Button } from '#web/ui/button.tsx';
-import { Menu, MenuItem, MenuSeparator } from '#web/ui/menu.tsx';
+import { Menu, MenuSeparator } from '#web/ui/menu.tsx';
 import { toast } from '#web/ui/toast.tsx';
-import { Tooltip } from '#web/ui/tooltip.tsx';
 import styles from './pause-button.module.css';
 import { ReasonDialog } from './reason-dialog.tsx';
-
-const READ_ONLY = 'Kadastre is running read-only, so nothing can be paused or resumed.';
 
 const isPaused = ({ pause }: SwitchView): boolean => pause?.state === 'paused';
 
 const labelOf = (view: SwitchView): string => `${isPaused(view) ? 'Resume' : 'Pause'} ${view.subject}`;
+
+const forgetLabelOf = ({ subject }: SwitchView): string => `Forget the undone pause of ${subject}`;
 
 const aboutOf = (view: SwitchView): string =>
   isPaused(view) ? `Changes to what it manages may be reverted. Covers ${view.reach}.` : describeSwitch(view);
@@ -24,7 +24,7 @@ const aboutOf = (view: SwitchView): string =>
 /** One click pauses with the default switch, or lifts this object's pauses. The menu has each switch. */
 export function PauseButton({ context, objectRef }: { context: string; objectRef: ObjectRef }): ReactNode {
   const switches = useReconcilers(context, objectRef).data?.switches ?? [];
-  const { readOnly } = useContextInfo(context);
+  const { confirm, dialog } = useConfirmation(context);
   const { mutateAsync, isPending } = useFlip(context, objectRef);
   const [askingReason, setAskingReason] = useState(false);
 
@@ -32,58 +32,79 @@ export function PauseButton({ context, objectRef }: { context: string; objectRef
   const main = ours[0] ?? switches[0];
   if (!main) return null;
   const running = switches.filter((view) => !isPaused(view));
-  // Not `disabled`: that would drop the keyboard's focus, and hide the tooltip that says why.
-  const off = readOnly || isPending;
+  const label = ours.length > 1 ? `Resume all ${ours.length} pauses` : labelOf(main);
 
   const flip = async (request: Flip): Promise<void> => {
     const { warnings } = await mutateAsync(request);
     for (const warning of warnings) toast(warning, 'warn');
   };
   const flipOrSay = (request: Flip): void => {
-    if (!off) flip(request).catch((error: Error) => toast(error.message, 'bad'));
+    if (!isPending) flip(request).catch((error: Error) => toast(error.message, 'bad'));
   };
 
   return (
     <div className={styles.split}>
-      <Tooltip content={readOnly ? READ_ONLY : aboutOf(main)}>
-        <Button
-          aria-disabled={off}
-          onClick={() => flipOrSay(isPaused(main) ? { verb: 'resume' } : { verb: 'pause', switch: main.id })}
-        >
-          {isPaused(main) ? <Play /> : <Pause />}
-          {ours.length > 1 ? `Resume all ${ours.length} pauses` : labelOf(main)}
-        </Button>
-      </Tooltip>
+      <WriteButton
+        context={context}
+        needs={(ours.length > 0 ? ours : [main]).map(needToFlip)}
+        action={label}
+        hint={aboutOf(main)}
+        aria-disabled={isPending}
+        onWrite={() => flipOrSay(isPaused(main) ? { verb: 'resume' } : { verb: 'pause', switch: main.id })}
+      >
+        {isPaused(main) ? <Play /> : <Pause />}
+        {label}
+      </WriteButton>
       <Menu
         trigger={
-          <Button iconOnly aria-label="More ways to pause" disabled={readOnly}>
+          <Button iconOnly aria-label="More ways to pause">
             <ChevronDown />
           </Button>
         }
       >
         {switches.map((view) => (
-          <MenuItem
+          <PermittedMenuItem
             key={view.id}
+            context={context}
+            needs={[needToFlip(view)]}
             description={aboutOf(view)}
-            onSelect={() => flipOrSay({ verb: isPaused(view) ? 'resume' : 'pause', switch: view.id })}
+            onSelect={() =>
+              confirm(labelOf(view), () =>
+                flipOrSay({ verb: isPaused(view) ? 'resume' : 'pause', switch: view.id }),
+              )
+            }
           >
             {labelOf(view)}
-          </MenuItem>
+          </PermittedMenuItem>
         ))}
         {switches
           .filter(({ pause }) => pause?.state === 'undone')
-          .map(({ id, subject }) => (
-            <MenuItem key={id} onSelect={() => flipOrSay({ verb: 'resume', switch: id })}>
-              Forget the undone pause of {subject}
-            </MenuItem>
+          .map((view) => (
+            <PermittedMenuItem
+              key={view.id}
+              context={context}
+              needs={[needToFlip(view)]}
+              onSelect={() =>
+                confirm(forgetLabelOf(view), () => flipOrSay({ verb: 'resume', switch: view.id }))
+              }
+            >
+              {forgetLabelOf(view)}
+            </PermittedMenuItem>
           ))}
         <MenuSeparator />
-        <MenuItem disabled={running.length === 0} onSelect={() => setAskingReason(true)}>
+        <PermittedMenuItem
+          context={context}
+          needs={[]}
+          disabled={running.length === 0}
+          onSelect={() => setAskingReason(true)}
+        >
           Pause with a reason…
-        </MenuItem>
+        </PermittedMenuItem>
       </Menu>
+      {dialog}
       {askingReason && (
         <ReasonDialog
+          context={context}
           switches={running}
           onPause={(id, reason) => flip({ verb: 'pause', switch: id, reason })}
           onClose={() => setAskingReason(false)}

@@ -2,6 +2,8 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useId, useState } from 'react';
 import type { SwitchView } from '#core/api/pause.ts';
 import { describeSwitch } from '#core/reconcilers/words.ts';
+import { needToFlip } from '#web/api/pause.ts';
+import { WriteButton } from '#web/rights/write-button.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { Dialog } from '#web/ui/dialog.tsx';
 import { Input } from '#web/ui/input.tsx';
@@ -10,13 +12,14 @@ import { Select } from '#web/ui/select.tsx';
 import styles from './pause-button.module.css';
 
 interface Props {
+  context: string;
   switches: SwitchView[];
   onPause: (id: string, reason: string) => Promise<void>;
   onClose: () => void;
 }
 
 /** Stays open, with what was typed, if the pause fails. */
-export function ReasonDialog({ switches: offered, onPause, onClose }: Props): ReactNode {
+export function ReasonDialog({ context, switches: offered, onPause, onClose }: Props): ReactNode {
   const form = useId();
   // The choice must not shift while someone types.
   const [switches] = useState(offered);
@@ -31,21 +34,23 @@ export function ReasonDialog({ switches: offered, onPause, onClose }: Props): Re
   const actions = (
     <>
       <Button onClick={onClose}>Cancel</Button>
-      <Button type="submit" form={form} variant="primary" busy={isPending}>
+      <WriteButton
+        type="submit"
+        form={form}
+        variant="primary"
+        busy={isPending}
+        context={context}
+        needs={chosen ? [needToFlip(chosen)] : []}
+        action={`Pause ${chosen?.subject}`}
+        onWrite={mutate}
+      >
         Pause
-      </Button>
+      </WriteButton>
     </>
   );
   return (
     <Dialog title="Pause with a reason" actions={actions} onClose={onClose}>
-      <form
-        id={form}
-        className={styles.form}
-        onSubmit={(event) => {
-          event.preventDefault();
-          mutate();
-        }}
-      >
+      <form id={form} className={styles.form}>
         <Input
           aria-label="Reason"
           placeholder="Why, for whoever finds it paused"

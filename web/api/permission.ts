@@ -1,0 +1,31 @@
+import { useQueries } from '@tanstack/react-query';
+import type { Need } from '#core/api/access.ts';
+import type { Resource } from '#core/api/discovery.ts';
+import { call } from './call.ts';
+import { useContextInfo } from './session.ts';
+
+export interface Permission {
+  /** Why the action is off, if it is. */
+  refusal?: string;
+  /** Why the cluster would refuse even a dry run. A read-only context alone allows those. */
+  denial?: string;
+}
+
+/** Whether an action that needs all these rights is on. Until the cluster says no it is: the cluster has the last word. */
+export function usePermission(context: string, needs: readonly Need[]): Permission {
+  const { readOnly } = useContextInfo(context);
+  const answers = useQueries({
+    queries: needs.map((need) => ({
+      queryKey: ['access', context, need],
+      queryFn: () => call(context, 'GET /access', { query: need }),
+      staleTime: 30_000,
+    })),
+  });
+  const denial = answers.find(({ data }) => data?.allowed === false)?.data?.reason;
+  return { denial, refusal: readOnly ? `${context} is read-only here.` : denial };
+}
+
+/** With no namespace chosen there is nothing to ask yet: the user may have the right in just one. */
+export function needsToCreate({ apiVersion, kind, namespaced }: Resource, namespace?: string): Need[] {
+  return namespaced && !namespace ? [] : [{ verb: 'create', apiVersion, kind, namespace }];
+}
