@@ -4,7 +4,6 @@ import { randomBytes } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { parse } from 'yaml';
 import type { JsonObject } from '#core/json/value.ts';
 import { installCrd } from '#sandbox/crds.ts';
 import { until } from '#sandbox/until.ts';
@@ -68,7 +67,7 @@ export function clusterTools(kubeconfig: string) {
       {},
     );
     const path = join(dirname(kubeconfig), `${name}.kubeconfig`);
-    const config = parse(await readFile(kubeconfig, 'utf8'));
+    const config = JSON.parse(await readFile(kubeconfig, 'utf8'));
     config.users[0].user = { token: issued.token };
     config.contexts[0].context.namespace = namespace;
     await writeFile(path, JSON.stringify(config), { mode: 0o600 });

@@ -3,7 +3,7 @@ import { type ReactNode, useEffect } from 'react';
 import { Link, Navigate } from 'react-router';
 import { pluralTitle } from '#core/object/kind-names.ts';
 import { createUrl, homeUrl, listUrl, objectUrl, typeName } from '#web/api/links.ts';
-import { useContextInfo, useSession } from '#web/api/session.ts';
+import { useSession } from '#web/api/session.ts';
 import { KindsPage } from '#web/features/kinds/kinds-page.tsx';
 import { ListPage } from '#web/features/list/list-page.tsx';
 import { needsToCreate } from '#web/api/permission.ts';

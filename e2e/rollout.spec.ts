@@ -1,0 +1,32 @@
+import { refOf } from '#core/object/identity.ts';
+import { hasControllers } from '#test/binaries.ts';
+import { deployment } from '#test/objects.ts';
+import { editorOn } from './editor-page.ts';
+import { expect, test } from './fixtures.ts';
+
+test('a write that crashes its Pods shows why, and Undo brings them back', async ({
+  page,
+  cluster,
+  namespace,
+}) => {
+  test.skip(!hasControllers, 'This sandbox has no controller manager.');
+  const object = await cluster.apply(
+    'helm',
+    deployment(namespace, undefined, { paused: false, replicas: 2 }),
+  );
+  const editor = editorOn(page);
+  await editor.open(refOf(object));
+  await editor.replace('shop/api:1', 'shop/api:crash');
+  await editor.card('image').getByRole('button', { name: /^Take/ }).click();
+  await editor.applyButton.click();
+
+  const rollout = page.getByRole('region', { name: 'Rollout' });
+  await expect(rollout).toContainText('1 Pod is failing.');
+  await expect(rollout).toContainText('1 of 2 updated');
+  await expect(rollout).toContainText('Back-off restarting failed container api');
+  await expect(rollout).toContainText(/Log before the last restart.*made to crash/s);
+
+  await rollout.getByRole('button', { name: 'Undo' }).click();
+  await editor.applyButton.click();
+  await expect(rollout).toContainText('Rolled out.');
+});
