@@ -3,7 +3,8 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { refOf } from '#core/object/identity.ts';
 import { runCli } from '#test/cli.ts';
-import { apply, client, kubeconfig, kubectl, newNamespace, userWith } from '#test/cluster.ts';
+import { apply, client, kubeconfig, newNamespace, userWith } from '#test/cluster.ts';
+import { deployFromGit } from '#test/gitops.ts';
 import { configMap } from '#test/objects.ts';
 import { startTestServer } from '#test/server.ts';
 import { reviewAccess } from './access.ts';
@@ -40,8 +41,8 @@ test('a context that the config file makes read-only refuses writes from the ser
 
   const file = join(dirname(kubeconfig), `${namespace}.yaml`);
   await writeFile(file, JSON.stringify(settings));
-  await kubectl(['create', 'cronjob', 'report', '-n', namespace, '--image=report:1', '--schedule=@yearly']);
-  expect(await runCli(['pause', 'cronjob/report', '-n', namespace, '--config', file])).toMatchObject({
+  await deployFromGit(client, namespace, [configMap(namespace, {}, { name: 'flags' })]);
+  expect(await runCli(['pause', 'cm/flags', '-n', namespace, '--config', file])).toMatchObject({
     status: 1,
     stderr: expect.stringContaining(`The config file makes "${client.context}" read-only`),
   });
