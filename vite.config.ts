@@ -3,10 +3,8 @@ import { defineConfig } from 'vite';
 
 export default defineConfig({
   plugins: [react()],
-  // monaco-yaml imports Monaco by paths that Monaco's export map no longer has.
-  resolve: { alias: [{ find: /^monaco-editor\/esm\/vs\/(.*)$/, replacement: 'monaco-editor/$1' }] },
   worker: { format: 'es' },
-  optimizeDeps: { include: ['monaco-editor/editor/editor.worker.js', 'monaco-yaml/yaml.worker.js'] },
+  optimizeDeps: { include: ['monaco-editor/editor/editor.worker.js'] },
   build: {
     outDir: 'dist/web',
     // The content security policy allows no data: fonts.

@@ -29,9 +29,26 @@ function age(time: string, now: number): string {
   return unit ? `${Math.floor(elapsed / unit[1])} ${unit[0]}` : 'just now';
 }
 
-/** Each name once, though one manager can own a field by Apply, by Update and through a subresource. */
+/** The owners that put a field back, which matter most to someone about to change it. */
+const BEST_KNOWN = ['Flux', 'Flux Helm', 'Argo CD', 'Helm', 'autoscaler'];
+
+function rank(name: string): number {
+  return BEST_KNOWN.includes(name) ? BEST_KNOWN.indexOf(name) : BEST_KNOWN.length;
+}
+
+/** Asked for every line at every keystroke. */
+const namesByOwners = new WeakMap<Owner[], string[]>();
+
+/** Best known first, and each once, though a manager can own a field by Apply, Update and a subresource. */
 export function ownerNames(owners: Owner[]): string[] {
-  return [...new Set(owners.map((owner) => describeOwner(owner).name))];
+  let names = namesByOwners.get(owners);
+  if (!names) {
+    names = [...new Set(owners.map((owner) => describeOwner(owner).name))].toSorted(
+      (a, b) => rank(a) - rank(b),
+    );
+    namesByOwners.set(owners, names);
+  }
+  return names;
 }
 
 function describeMark(mark: LineMark, now: number): Omit<Run, 'start' | 'end'> | undefined {
@@ -40,9 +57,10 @@ function describeMark(mark: LineMark, now: number): Omit<Run, 'start' | 'end'> |
   const [first] = mark.owners;
   if (mark.kind !== 'owned' || !first) return undefined;
   const names = ownerNames(mark.owners);
-  const { name, person } = describeOwner(first);
+  const [name = ''] = names;
   const who = names.length > 1 ? `${name} +${names.length - 1}` : name;
-  const since = person && names.length === 1 && first.time ? age(first.time, now) : undefined;
+  const since =
+    describeOwner(first).person && names.length === 1 && first.time ? age(first.time, now) : undefined;
   const detail = mark.whole ? `whole ${mark.whole}` : since;
   return { kind: 'owned', label: detail ? `${who} · ${detail}` : who, names };
 }

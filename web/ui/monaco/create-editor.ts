@@ -3,17 +3,12 @@ import type { CodeEditor } from './editor-context.ts';
 import './setup.ts';
 import { followTheme, token } from './theme.ts';
 
-export function createEditor(host: HTMLElement, value: string): CodeEditor {
-  const stopFollowing = followTheme();
-  const instance = editor.create(host, {
-    value,
-    language: 'yaml',
+export function commonOptions(): editor.IEditorOptions {
+  return {
     automaticLayout: true,
     fontFamily: token('--font-mono'),
     fontSize: 12.5,
     lineHeight: 20,
-    tabSize: 2,
-    detectIndentation: false,
     padding: { top: 8, bottom: 8 },
     lineNumbersMinChars: 4,
     lineDecorationsWidth: 2,
@@ -25,7 +20,20 @@ export function createEditor(host: HTMLElement, value: string): CodeEditor {
     renderLineHighlightOnlyWhenFocus: true,
     scrollBeyondLastLine: false,
     scrollbar: { useShadows: false, verticalScrollbarSize: 10, horizontalScrollbarSize: 10 },
+  };
+}
+
+export function createEditor(host: HTMLElement, value: string): CodeEditor {
+  const stopFollowing = followTheme();
+  const instance = editor.create(host, {
+    value,
+    language: 'yaml',
+    ...commonOptions(),
+    tabSize: 2,
+    detectIndentation: false,
     fixedOverflowWidgets: true,
+    quickSuggestions: { other: true, strings: true },
+    suggest: { showIcons: false },
     // Enter must never turn a typed value into some other word of the document.
     wordBasedSuggestions: 'off',
     acceptSuggestionOnEnter: 'off',

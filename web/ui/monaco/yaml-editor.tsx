@@ -12,7 +12,9 @@ import type { Problem } from '#core/api/failure.ts';
 import { createEditor } from './create-editor.ts';
 import { type CodeEditor, EditorContext } from './editor-context.ts';
 import { markProblems } from './mark-problems.ts';
+import type { SchemaFor } from './schema-help.ts';
 import { forgetHistory, setText } from './set-text.ts';
+import { useHints } from './use-hints.ts';
 import styles from './yaml-editor.module.css';
 
 export interface YamlEditorHandle {
@@ -24,6 +26,8 @@ interface Props {
   value: string;
   onChange?: (value: string) => void;
   problems?: readonly Problem[];
+  /** Turns on help. It is asked for the kind of each document in the text, and must keep its identity. */
+  schemaFor?: SchemaFor;
   readOnly?: boolean;
   /** A new `value` can be undone, unless this changes with it. */
   historyKey?: number;
@@ -34,7 +38,7 @@ interface Props {
 
 /** Fills its parent. Load it with `lazy`: Monaco is several times the size of the rest of the app. */
 export default function YamlEditor(props: Props): ReactNode {
-  const { label, value, onChange, problems, readOnly = false, historyKey, gutter, ref } = props;
+  const { label, value, onChange, problems, schemaFor, readOnly = false, historyKey, gutter, ref } = props;
   const host = useRef<HTMLDivElement>(null);
   const [instance, setInstance] = useState<CodeEditor>();
 
@@ -70,6 +74,8 @@ export default function YamlEditor(props: Props): ReactNode {
     const model = instance?.getModel();
     if (model) markProblems(model, problems ?? []);
   }, [instance, problems]);
+
+  useHints(instance, value, schemaFor);
 
   useImperativeHandle(ref, () => ({
     goToLine(lineNumber) {

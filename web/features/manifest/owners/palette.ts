@@ -1,6 +1,3 @@
-import type { OwnedField } from '#core/api/object.ts';
-import { ownerNames } from '#core/blame/runs.ts';
-
 /** A CSS colour for each owner's name. */
 export type Palette = ReadonlyMap<string, string>;
 
@@ -9,15 +6,19 @@ const COLOURS = 8;
 /** The owners that an operator meets most keep their colour on every object. */
 const RESERVED = ['Flux', 'autoscaler', 'Kadastre'];
 
-export function paletteOf(fields: OwnedField[]): Palette {
-  const others = ownerNames(fields.flatMap(({ owners }) => owners)).filter(
-    (name) => !RESERVED.includes(name),
-  );
-  const slots = [
-    ...RESERVED.map((name, index) => [name, index] as const),
-    ...others.map((name, index) => [name, RESERVED.length + (index % (COLOURS - RESERVED.length))] as const),
-  ];
-  return new Map(slots.map(([name, slot]) => [name, `var(--owner-${slot + 1})`]));
+function nthColour(index: number): string {
+  const { length } = RESERVED;
+  return `var(--owner-${1 + (index < length ? index : length + ((index - length) % (COLOURS - length)))})`;
 }
+
+/** The same palette if it knows every name. Newcomers take the next colours. */
+export function withOwners(palette: Palette, names: Iterable<string>): Palette {
+  const all = new Set([...palette.keys(), ...names]);
+  return all.size === palette.size
+    ? palette
+    : new Map([...all].map((name, index) => [name, nthColour(index)]));
+}
+
+export const RESERVED_PALETTE = withOwners(new Map(), RESERVED);
 
 export const colourOf = (palette: Palette, name = ''): string => palette.get(name) ?? 'var(--owner-none)';

@@ -1,8 +1,12 @@
-import { useEffect, useMemo, useRef, useState } from 'react';
+import { useEffect, useMemo, useState } from 'react';
 import type { ObjectView } from '#core/api/object.ts';
 import type { LineMark } from '#core/blame/line-mark.ts';
 import { carryOver } from '#core/draft/line-edits.ts';
+import { useLatestJob } from '#web/ui/monaco/use-latest-job.ts';
 import { yamlWorker } from '../yaml-worker.ts';
+
+/** The marks of a large text cost the main thread something to receive, so it waits for a pause in typing. */
+const CHARACTERS_PER_MS = 2000;
 
 const UNKNOWN: LineMark = { kind: 'blank', owners: [], changed: false, status: false, path: [], pointer: '' };
 const TYPED: LineMark = { ...UNKNOWN, changed: true };
@@ -13,20 +17,17 @@ const TYPED: LineMark = { ...UNKNOWN, changed: true };
  */
 export function useMarks(text: string, view: ObjectView): LineMark[] {
   const [known, setKnown] = useState<{ text: string; marks: LineMark[] }>();
-  const queue = useRef(Promise.resolve());
+  const schedule = useLatestJob();
 
-  useEffect(() => {
-    let superseded = false;
-    async function read(): Promise<void> {
-      const marks = superseded ? undefined : await yamlWorker.marksOf(text, view);
-      if (marks) setKnown({ text, marks });
-    }
-    // One job at a time, so that fast typing in a large text leaves no backlog.
-    queue.current = queue.current.then(read).catch(reportError);
-    return () => {
-      superseded = true;
-    };
-  }, [text, view]);
+  const delay = text === view.yaml ? 0 : text.length / CHARACTERS_PER_MS;
+  useEffect(
+    () =>
+      schedule(delay, async () => {
+        const marks = await yamlWorker.marksOf(text, view);
+        if (marks) setKnown({ text, marks });
+      }),
+    [text, view, delay, schedule],
+  );
 
   const edited = text === view.yaml ? UNKNOWN : TYPED;
   return useMemo(

@@ -1,0 +1,86 @@
+import { Failure } from '#core/api/failure.ts';
+import type { ObjectView } from '#core/api/object.ts';
+import { fromPointer, type Steps } from '#core/json/pointer.ts';
+import { parseJson } from '#core/json/text.ts';
+import {
+  dig,
+  equal,
+  isObject,
+  type Json,
+  type JsonObject,
+  objectAt,
+  stringAt,
+  withValue,
+} from '#core/json/value.ts';
+import { annotationOf } from '#core/object/identity.ts';
+import { manifestOf } from '#core/object/manifest.ts';
+import { HIDDEN, isSecret } from '#core/secrets/mask.ts';
+import { readYaml } from '#core/yaml/read.ts';
+import { writeYaml } from '#core/yaml/write.ts';
+import { gitPatch } from './git-patch.ts';
+
+type Base = Pick<ObjectView, 'uid' | 'yaml' | 'shape'>;
+
+const PAUSE_RECORD = 'kadastre/pause';
+const BOOKKEEPING = [
+  ['annotations', 'kubectl.kubernetes.io/last-applied-configuration'],
+  ['annotations', 'deployment.kubernetes.io/revision'],
+  ['annotations', PAUSE_RECORD],
+  ['labels', 'kadastre/paused'],
+];
+const SECRET_NOTE = `# The values of this Secret are left out. Replace each ${HIDDEN} before you apply it.\n`;
+
+function pauseRecordOf(object: JsonObject): Json {
+  try {
+    return parseJson(annotationOf(object, PAUSE_RECORD) ?? 'null');
+  } catch {
+    return null;
+  }
+}
+
+/** Puts back what Kadastre's pauses switched: in Git, a pause would never end. */
+function unpaused(object: JsonObject, uid: string): JsonObject {
+  const record = pauseRecordOf(object);
+  if (stringAt(record, 'uid') !== uid) return object;
+  return Object.values(objectAt(record, 'switches')).reduce<JsonObject>((result, entry) => {
+    const keys = fromPointer(stringAt(entry, 'field') ?? '');
+    const inForce = equal(dig(result, ...keys), dig(entry, 'value'));
+    return inForce ? withValue(result, keys, dig(entry, 'previous', 'value')) : result;
+  }, object);
+}
+
+function cleanObject(text: string, uid: string): JsonObject {
+  const object = readYaml(text);
+  if (!isObject(object)) throw new Failure('invalid', 'The text is not a manifest.');
+  let clean = manifestOf(unpaused(object, uid));
+  for (const keys of BOOKKEEPING) clean = withValue(clean, ['metadata', ...keys], undefined);
+  for (const map of ['annotations', 'labels']) {
+    if (equal(dig(clean, 'metadata', map), {})) clean = withValue(clean, ['metadata', map], undefined);
+  }
+  return clean;
+}
+
+/** The cluster's values arrive hidden. This hides those that were typed. */
+function hideValues(value: Json, steps: Steps): Json {
+  if (steps.length > 0 && steps[0] !== 'data' && steps[0] !== 'stringData') return value;
+  if (!isObject(value)) return HIDDEN;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, child]) => [key, hideValues(child, [...steps, key])]),
+  );
+}
+
+/** The draft without what the cluster, kubectl and Kadastre keep on an object. */
+export function exportManifest(text: string, base: Base): string {
+  const clean = cleanObject(text, base.uid);
+  const secret = isSecret(cleanObject(base.yaml, base.uid));
+  return secret ? SECRET_NOTE + writeYaml(hideValues(clean, [])) : writeYaml(clean);
+}
+
+/** The draft's change, for a kustomization.yaml. */
+export function exportPatch(text: string, base: Base): string {
+  const before = cleanObject(base.yaml, base.uid);
+  const secret = isSecret(before);
+  const patch = gitPatch(before, cleanObject(text, base.uid), base.shape, secret ? hideValues : undefined);
+  if (patch === undefined) throw new Failure('invalid', 'The draft changes nothing that belongs in Git.');
+  return secret ? SECRET_NOTE + patch : patch;
+}

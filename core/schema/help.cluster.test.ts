@@ -1,0 +1,50 @@
+import { expect, test } from 'vitest';
+import { readSchema } from '#server/operations/schema.ts';
+import { client } from '#test/cluster.ts';
+import { completionsAt, helpAt } from './help.ts';
+import { hintsOf } from './hints.ts';
+import { kindsIn } from './outline.ts';
+
+const TEXT = `apiVersion: v1
+kind: Pod
+metadata: {name: a}
+spec:
+  hostNetwork: on
+  volumes: [{name: v, secret: {defaultMode: 0440}}]
+  containers:
+  - name: a
+    imagePullPolicy: Always
+    resources: {limits: {cpu: 0.5, memory: 1Gi, pods: 1}}
+    livenessProbe: {tcpSocket: {port: http}}
+    readinessProbe: {tcpSocket: {port: 80}}
+---
+apiVersion: v1
+kind: Secret
+data: {a: <hidden>}
+`;
+const schemas = await Promise.all(
+  kindsIn(TEXT.split('\n')).map(async (kind) => (await readSchema(client, kind)).schema),
+);
+
+test('what kubectl reads correctly gets no hint', () => expect(hintsOf(TEXT, schemas)).toEqual([]));
+
+test.for([
+  ['- name: a', '- name: on', 8, /Expected text.*quotes/],
+  ['Always', 'Often', 9, /one of: Always/],
+  ['hostNetwork', 'constructor', 5, /Pod has no field "constructor"/],
+  ['{port: 80}', '{}', 12, /"port" is required/],
+  ['data: {a:', 'spec: {a:', 16, /Secret has no field "spec"/],
+])('%s as %s gets a hint', ([from, to, line, message]) => {
+  expect(hintsOf(TEXT.replace(from, to), schemas)).toEqual([
+    { line, message: expect.stringMatching(message) },
+  ]);
+});
+
+test('completion and docs follow the indentation, also in text that does not parse', () => {
+  const lines = TEXT.split('\n').toSpliced(9, 0, '    ima');
+  const texts = (index, offset) => completionsAt(schemas[0], lines, index, offset).map(({ text }) => text);
+  expect(texts(9, 7)).toEqual(expect.arrayContaining(['image: ', 'env:\n      - ']));
+  expect(texts(9, 7)).not.toContain('name: ');
+  expect(texts(8, 21)).toEqual(['Always', 'IfNotPresent', 'Never']);
+  expect(helpAt(schemas[0], lines, 8, 6).description).toMatch(/^Image pull policy/);
+});

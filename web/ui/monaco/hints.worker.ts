@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { hintsOf } from '#core/schema/hints.ts';
+
+expose(hintsOf);

@@ -1,0 +1,33 @@
+import { editor } from 'monaco-editor/editor.js';
+import { type ReactNode, useEffect, useRef } from 'react';
+import { commonOptions } from './create-editor.ts';
+import styles from './yaml-editor.module.css';
+
+/** Two texts side by side, read-only, with the unchanged lines folded. Fills its parent. */
+export function YamlDiff({ before, after }: { before: string; after: string }): ReactNode {
+  const host = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (!host.current) return undefined;
+    const instance = editor.createDiffEditor(host.current, {
+      ...commonOptions(),
+      readOnly: true,
+      lineDecorationsWidth: 16,
+      originalAriaLabel: 'Before',
+      modifiedAriaLabel: 'After',
+      ignoreTrimWhitespace: false,
+      hideUnchangedRegions: { enabled: true, contextLineCount: 6 },
+      useInlineViewWhenSpaceIsLimited: false,
+      renderGutterMenu: false,
+      renderOverviewRuler: false,
+    });
+    const [original, modified] = [editor.createModel(before, 'yaml'), editor.createModel(after, 'yaml')];
+    const compared = instance.createViewModel({ original, modified });
+    instance.setModel(compared);
+    return () => [instance, compared, original, modified].forEach((part) => part.dispose());
+  }, [before, after]);
+  return (
+    <div className={styles.frame}>
+      <div ref={host} className={styles.host} />
+    </div>
+  );
+}
