@@ -4,7 +4,7 @@ import browserTests from '../playwright.config.ts';
 export default defineConfig({
   ...browserTests,
   testDir: '.',
-  testMatch: '*.bench.ts',
+  projects: [{ name: 'bench', testMatch: '*.bench.ts' }],
   outputDir: '../test-results/bench',
   globalSetup: '../e2e/global-setup.ts',
 });
