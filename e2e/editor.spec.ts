@@ -1,27 +1,6 @@
+import { EDIT_ROUTE, SETTINGS, test } from './editor-fixtures.ts';
 import { editorOn } from './editor-page.ts';
-import { expect, test as base } from './fixtures.ts';
-
-const EDIT_ROUTE = '**/object/edit?*';
-
-const test = base.extend({
-  editor: ({ page }, provide) => provide(editorOn(page)),
-
-  /** Applies and reads objects named "subject" in the test's namespace. */
-  subject: ({ kubectl, namespace }, provide) =>
-    provide({
-      async apply(manager, { apiVersion = 'v1', kind = 'ConfigMap', ...content }) {
-        const object = { apiVersion, kind, metadata: { namespace, name: 'subject' }, ...content };
-        const flags = ['--server-side', '--force-conflicts', `--field-manager=${manager}`];
-        await kubectl(['apply', ...flags, '-f', '-'], JSON.stringify(object));
-        return { apiVersion, kind, ...object.metadata };
-      },
-      run: (...args) => kubectl(['-n', namespace, ...args]),
-      data: async (kind = 'configmap') =>
-        JSON.parse(await kubectl(['-n', namespace, 'get', kind, 'subject', '-o', 'json'])).data,
-    }),
-});
-
-const SETTINGS = { data: { colour: 'red', size: 'small' } };
+import { expect } from './fixtures.ts';
 
 const DEPLOYMENT = {
   apiVersion: 'apps/v1',
@@ -220,11 +199,9 @@ test('a Secret’s change is reviewed without its value', async ({ editor, subje
   expect(await subject.data('secret')).toEqual({ key: btoa('new') });
 });
 
-test('leaving a draft asks first, and discarding restores the text', async ({ page, editor, subject }) => {
+test('discarding restores the text', async ({ editor, subject }) => {
   await editor.open(await subject.apply('helm', SETTINGS));
   await editor.replace('red', 'blue');
-  await page.getByRole('link', { name: 'ConfigMap', exact: true }).click();
-  await page.getByRole('button', { name: 'Keep editing' }).click();
   await editor.review.getByRole('button', { name: 'Discard' }).click();
   await expect(editor.line('colour: red')).toBeVisible();
   await expect(editor.review).toBeHidden();

@@ -1,5 +1,13 @@
-import type { Change, EditRequest } from '#core/api/edit.ts';
-import type { ObjectView } from '#core/api/object.ts';
+import type { Change, Earlier, EditRequest } from '#core/api/edit.ts';
+import type { ObjectView, Revealed } from '#core/api/object.ts';
+import { fieldNameOf } from '#core/fields/path.ts';
+import type { StoredDraft } from './stored.ts';
+
+/** The values of a Secret that the user asked to see, and the base's text with them in it. */
+export interface Reveals {
+  values: Map<string, Revealed>;
+  yaml: string;
+}
 
 /** An edit in progress. It is plain data, and its views hold no `status`. */
 export interface Draft {
@@ -14,6 +22,9 @@ export interface Draft {
   revision: number;
   /** Moves when the text takes in the cluster's changes, which undo in the editor must not take out. */
   epoch: number;
+  /** Set when the draft undoes an edit. */
+  restores?: Earlier;
+  revealed?: Reveals;
 }
 
 export type DraftEvent =
@@ -21,28 +32,48 @@ export type DraftEvent =
   | { type: 'observed'; view: ObjectView }
   | { type: 'approved' | 'withdrawn'; id: string }
   | { type: 'discarded' }
-  // These two are worked out off the main thread, from a text that may have been typed over since.
+  // These four are worked out off the main thread, from a text that may have been typed over since.
   | { type: 'rewritten'; from: string; text: string }
   | { type: 'rebased'; from: string; text: string; onto: ObjectView }
+  | { type: 'reversed'; base: ObjectView; text: string; restores: Earlier }
+  | { type: 'revealed'; from: string; baseVersion: string; text: string; revealed?: Reveals }
   /** `view` is the object after the write, if it could be read. */
   | { type: 'written'; text: string; view?: ObjectView };
 
-export function openDraft(view: ObjectView): Draft {
-  return { base: view, live: view, text: view.yaml, approved: [], revision: 0, epoch: 0 };
+export function openDraft(live: ObjectView, stored?: StoredDraft): Draft {
+  const { base = live, text = live.yaml, restores } = stored ?? {};
+  return { base, live, text, restores, approved: [], revision: 0, epoch: 0 };
 }
 
-export const isDirty = ({ base, text }: Draft): boolean => text !== base.yaml;
+export const isDirty = ({ base, revealed, text }: Draft): boolean => text !== (revealed ?? base).yaml;
+
+/** The base as the editor shows it. A revealed key keeps its owners under `stringData`. */
+export function shownBase(base: ObjectView, revealed: Reveals | undefined): ObjectView {
+  if (!revealed) return base;
+  const moved = base.fields
+    .filter(
+      ({ path: [field, key] }) => field === 'f:data' && key && revealed.values.has(fieldNameOf(key) ?? ''),
+    )
+    .map(({ path, pointer, owners }) => ({
+      path: path.with(0, 'f:stringData'),
+      pointer: pointer.replace('/data', '/stringData'),
+      owners,
+    }));
+  return { ...base, yaml: revealed.yaml, fields: [...base.fields, ...moved] };
+}
 
 /** Whether the object was deleted and another made under its name. */
 export const isReplaced = ({ base, live }: Draft): boolean => base.uid !== live.uid;
 
 function startFrom(draft: Draft, base: ObjectView, text = base.yaml): Draft {
-  return { ...draft, base, text, epoch: draft.epoch + (text === draft.text ? 0 : 1) };
+  return { ...draft, base, text, revealed: undefined, epoch: draft.epoch + (text === draft.text ? 0 : 1) };
 }
 
-/** A draft with nothing to lose shows the live object. */
+/** A draft with nothing to lose shows the live object. Revealed values last until that changes. */
 function followIfClean(draft: Draft): Draft {
-  return isDirty(draft) ? draft : { ...startFrom(draft, draft.live), approved: [] };
+  if (isDirty(draft)) return draft;
+  const stays = draft.revealed && draft.base.resourceVersion === draft.live.resourceVersion;
+  return { ...(stays ? draft : startFrom(draft, draft.live)), approved: [], restores: undefined };
 }
 
 function withText(draft: Draft, text: string): Draft {
@@ -67,7 +98,14 @@ function observe(draft: Draft, view: ObjectView): Draft {
 /** What was typed during the write stays, as a change to what was written. */
 function afterWrite(draft: Draft, text: string, view: ObjectView | undefined): Draft {
   const base = { ...(view ?? draft.base), yaml: text };
-  const next = { ...draft, base, approved: [], revision: draft.revision + 1 };
+  const next = {
+    ...draft,
+    base,
+    approved: [],
+    restores: undefined,
+    revealed: undefined,
+    revision: draft.revision + 1,
+  };
   return view ? observe(next, view) : next;
 }
 
@@ -82,12 +120,27 @@ export function reduceDraft(draft: Draft, event: DraftEvent): Draft {
     case 'withdrawn':
       return { ...draft, approved: draft.approved.filter((id) => id !== event.id) };
     case 'discarded':
-      return followIfClean(withText(draft, draft.base.yaml));
+      return followIfClean(withText(draft, (draft.revealed ?? draft.base).yaml));
     case 'rewritten':
       return event.from === draft.text ? followIfClean(withText(draft, event.text)) : draft;
     case 'rebased':
       if (event.from !== draft.text) return draft;
       return followIfClean({ ...startFrom(draft, event.onto, event.text), revision: draft.revision + 1 });
+    case 'reversed':
+      if (isDirty(draft)) return draft;
+      return {
+        ...startFrom(draft, event.base, event.text),
+        restores: event.restores,
+        revision: draft.revision + 1,
+      };
+    case 'revealed':
+      // A value that is older than the base would pass for a change to it.
+      if (event.from !== draft.text || event.baseVersion !== draft.base.resourceVersion) return draft;
+      return followIfClean({
+        ...withText(draft, event.text),
+        revealed: event.revealed,
+        epoch: draft.epoch + 1,
+      });
     case 'written':
       return afterWrite(draft, event.text, event.view);
   }
@@ -98,12 +151,13 @@ export function undecided({ approved }: Draft, changes: Change[]): Change[] {
   return changes.filter(({ id, takenFrom }) => takenFrom.length > 0 && !approved.includes(id));
 }
 
-export function editRequest({ base, text, approved }: Draft): EditRequest {
+export function editRequest({ base, text, approved, restores }: Draft): EditRequest {
   return {
     uid: base.uid,
     resourceVersion: base.resourceVersion,
     base: base.yaml,
     draft: text,
     take: approved,
+    restores,
   };
 }

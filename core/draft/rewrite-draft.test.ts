@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { fieldsPath } from '#core/fields/path.ts';
-import { textOnLive, textWithout } from './rewrite-draft.ts';
+import { reverseOf, textOnLive, textWithout } from './rewrite-draft.ts';
 
 const view = (yaml) => ({ yaml, shape: {} });
 const base = view('a: 1\nb: 1\nc: 1\n');
@@ -37,4 +37,10 @@ test('taking a reorder out keeps the edits to the items', () => {
   expect(textWithout(draft, { op: 'reorder', path: fieldsPath('env') })).toBe(
     list(['a', 1], ['b', 2], ['c', 1]),
   );
+});
+
+test('an undo is made on the live object, unless its field has changed again', () => {
+  const undo = { written: 'a: 2\n', earlier: { yaml: 'a: 1\n' } };
+  expect(reverseOf(undo, view('a: 2\nb: 3\n'))).toEqual({ base: view('a: 2\nb: 3\n'), text: 'a: 1\nb: 3\n' });
+  expect(reverseOf(undo, view('a: 3\n'))).toEqual({ base: view('a: 2\n'), text: 'a: 1\n' });
 });

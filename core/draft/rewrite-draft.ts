@@ -1,16 +1,20 @@
 import type { Change } from '#core/api/edit.ts';
 import { Failure } from '#core/api/failure.ts';
+import type { ObjectView, Revealed } from '#core/api/object.ts';
 import { merge } from '#core/edit/merge.ts';
 import { revert } from '#core/edit/revert.ts';
 import { weave } from '#core/edit/weave.ts';
 import { locate } from '#core/fields/locate.ts';
-import type { FieldPath } from '#core/fields/path.ts';
+import { fieldNameOf, type FieldPath } from '#core/fields/path.ts';
 import { childrenOf, type Shape } from '#core/fields/shape.ts';
 import { type Steps, valueAtSteps } from '#core/json/pointer.ts';
-import { isObject, type Json, type JsonObject } from '#core/json/value.ts';
+import { isObject, type Json, type JsonObject, omit } from '#core/json/value.ts';
+import { isSecret } from '#core/secrets/mask.ts';
 import { readYaml } from '#core/yaml/read.ts';
 import { rewriteYaml } from '#core/yaml/rewrite.ts';
-import type { Draft } from './draft.ts';
+import { type Draft, type DraftEvent, isDirty } from './draft.ts';
+import { withHidden, withoutKey, withRevealed } from './reveal.ts';
+import type { StoredEdit } from './stored.ts';
 
 /** Whose value stands at a field that the draft and someone else both changed. */
 export interface Choice {
@@ -46,19 +50,70 @@ function withValueAt(root: Json, [step, ...rest]: Steps, value: Json): Json {
   return Array.isArray(root) ? root.with(Number(step), child) : { ...(root as JsonObject), [step]: child };
 }
 
+/** The review calls a Secret's key `data.key` even where the text has it under `stringData`. */
+function revertField(object: JsonObject, original: JsonObject, shape: Shape, path: FieldPath): JsonObject {
+  const reverted = revert(object, original, shape, path);
+  const [field, key] = path;
+  if (!isSecret(object) || field !== 'f:data') return reverted;
+  return key ? withoutKey(reverted, 'stringData', fieldNameOf(key) ?? '') : omit(reverted, ['stringData']);
+}
+
 /** The draft's text with one change taken back out. */
 export function textWithout({ text, base }: Draft, { op, path }: Pick<Change, 'op' | 'path'>): string {
-  const takeOut = op === 'reorder' ? restoreOrder : revert;
+  const takeOut = op === 'reorder' ? restoreOrder : revertField;
   return rewriteYaml(text, takeOut(readObject(text), readObject(base.yaml), base.shape, path));
 }
 
 /** The draft's changes, made on top of the live object. */
-export function textOnLive({ text, base, live }: Draft, choices: Choice[]): string {
+export function textOnLive({ text, base, live, revealed }: Draft, choices: Choice[]): string {
   const theirs = readObject(live.yaml);
   const acceptTheirs = (object: JsonObject, { path }: Choice): JsonObject =>
-    revert(object, theirs, live.shape, path);
+    revertField(object, theirs, live.shape, path);
   // Once the base has their value at a field, only the draft can differ there, so it wins.
   const agreed = choices.reduce(acceptTheirs, readObject(base.yaml));
-  const mine = choices.filter(({ side }) => side === 'theirs').reduce(acceptTheirs, readObject(text));
+  // A value that was only looked at is not the draft's to carry, unless it was chosen.
+  const typed = [...(revealed?.values ?? [])]
+    .filter(([key]) => !choices.some(({ path }) => path[1] === `f:${key}`))
+    .reduce(withHidden, readObject(text));
+  const mine = choices.filter(({ side }) => side === 'theirs').reduce(acceptTheirs, typed);
   return rewriteYaml(text, merge(agreed, mine, theirs, live.shape).merged);
+}
+
+/** The draft that undoes an edit. */
+export function reverseOf(
+  { written, earlier }: StoredEdit['undo'],
+  live: ObjectView,
+): Pick<Draft, 'base' | 'text'> {
+  const { merged, overlaps } = merge(
+    readObject(written),
+    readObject(earlier.yaml),
+    readObject(live.yaml),
+    live.shape,
+  );
+  // From the older base, the review shows a field that has changed again with both its values.
+  if (overlaps.length > 0) return { base: { ...live, yaml: written }, text: earlier.yaml };
+  return { base: live, text: rewriteYaml(live.yaml, merged) };
+}
+
+/** Shows the value of a Secret's key or, given none, hides it again. */
+export function toggleValue(draft: Draft, key: string, value?: Revealed): DraftEvent {
+  const { base, text } = draft;
+  const values = new Map(draft.revealed?.values);
+  const shown = values.get(key);
+  let typed = readObject(text);
+  if (value) {
+    values.set(key, value);
+    typed = withRevealed(typed, [key, value]);
+  } else if (shown) {
+    values.delete(key);
+    typed = withHidden(typed, [key, shown]);
+  }
+  const yaml = rewriteYaml(base.yaml, [...values].reduce(withRevealed, readObject(base.yaml)));
+  return {
+    type: 'revealed',
+    from: text,
+    baseVersion: base.resourceVersion,
+    text: isDirty(draft) ? rewriteYaml(text, typed) : yaml,
+    revealed: values.size > 0 ? { values, yaml } : undefined,
+  };
 }

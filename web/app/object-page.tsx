@@ -9,6 +9,7 @@ import { listUrl, objectUrl } from '#web/api/links.ts';
 import { useObject } from '#web/api/object.ts';
 import { DeleteButton } from '#web/features/delete/delete-button.tsx';
 import { EventsTab } from '#web/features/events/events-tab.tsx';
+import { useDraftedView } from '#web/features/manifest/storage/use-drafted-view.ts';
 import { PauseButton } from '#web/features/pause/pause-button.tsx';
 import { ReconcilerLine } from '#web/features/pause/reconciler-line.tsx';
 import { Badge } from '#web/ui/badge.tsx';
@@ -35,8 +36,10 @@ const TABS = [{ id: 'events', label: 'Events', Content: EventsTab }];
 
 export function ObjectPage({ context, objectRef }: Subject): ReactNode {
   const query = useObject(context, objectRef);
-  const { data: view, refetch } = query;
+  const { refetch } = query;
   const error = useLastError(query);
+  const drafted = useDraftedView(context, objectRef, !query.data && !!error);
+  const view = query.data ?? drafted;
   const gone = isFailure(error, 'not-found');
   const subject = view && { context, objectRef, view };
   const present = !gone && subject;
@@ -119,7 +122,7 @@ function ObjectNotice({ view, error }: { view: ObjectView; error: Error | null }
   if (isFailure(error, 'not-found')) {
     return (
       <Notice banner tone="bad" title="This object was deleted.">
-        Its last manifest, with anything you typed, stays here until you leave.
+        Its last manifest stays here, with anything you typed.
       </Notice>
     );
   }

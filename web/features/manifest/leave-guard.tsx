@@ -5,10 +5,18 @@ import { Dialog } from '#web/ui/dialog.tsx';
 
 const askFirst = (event: BeforeUnloadEvent): void => event.preventDefault();
 
-/** Asks before a draft is left behind. The tabs under `objectUrl` keep it. */
-export function LeaveGuard({ objectUrl }: { objectUrl: string }): ReactNode {
+interface Props {
+  objectUrl: string;
+  /** The draft is about to be stored, which only the end of the page can cut short. */
+  saving: boolean;
+}
+
+/** Asks before a draft that is not stored is left behind. The tabs under `objectUrl` keep it. */
+export function LeaveGuard({ objectUrl, saving }: Props): ReactNode {
   useBeforeUnload(askFirst);
-  const blocker = useBlocker(({ nextLocation }) => !`${nextLocation.pathname}/`.includes(`${objectUrl}/`));
+  const blocker = useBlocker(
+    ({ nextLocation }) => !saving && !`${nextLocation.pathname}/`.includes(`${objectUrl}/`),
+  );
   if (blocker.state !== 'blocked') return null;
   return (
     <Dialog
@@ -23,7 +31,7 @@ export function LeaveGuard({ objectUrl }: { objectUrl: string }): ReactNode {
         </>
       }
     >
-      Your changes to this manifest are not in the cluster yet.
+      Your changes to this manifest are not in the cluster yet, and are not stored in this browser.
     </Dialog>
   );
 }

@@ -2,21 +2,34 @@ import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } 
 import type { ObjectRef } from '#core/api/common.ts';
 import { isFailure } from '#core/api/failure.ts';
 import type { ObjectView } from '#core/api/object.ts';
-import { isDirty } from '#core/draft/draft.ts';
+import { isDirty, shownBase } from '#core/draft/draft.ts';
 import { splitStatus } from '#core/draft/status-text.ts';
+import { keyPrefix, type StoredEdit } from '#core/draft/stored.ts';
+import { isSecret } from '#core/secrets/mask.ts';
 import { objectUrl } from '#web/api/links.ts';
 import { useObject } from '#web/api/object.ts';
+import { useSchemas } from '#web/api/schema.ts';
 import YamlEditor, { type YamlEditorHandle } from '#web/ui/monaco/yaml-editor.tsx';
+import { LoadingState } from '#web/ui/state.tsx';
+import { DraftBar } from './draft-bar.tsx';
+import { HistoryMenu } from './history/history-menu.tsx';
+import { loadUndo } from './history/load-undo.ts';
 import { LeaveGuard } from './leave-guard.tsx';
 import styles from './manifest.module.css';
 import { Gutter } from './owners/gutter.tsx';
 import { Legend } from './owners/legend.tsx';
-import { paletteOf } from './owners/palette.ts';
 import { useMarks } from './owners/use-marks.ts';
+import { usePalette } from './owners/use-palette.ts';
 import { ReviewPanel } from './review/review-panel.tsx';
 import { useReview } from './review/use-review.ts';
 import { useWrite } from './review/use-write.ts';
+import { WrittenPanel } from './review/written-panel.tsx';
+import { RevealButtons } from './secrets/reveal-buttons.tsx';
 import { StatusPane } from './status-pane.tsx';
+import type { DraftSlot } from './storage/draft-slot.ts';
+import { Toolbar } from './tools/toolbar.tsx';
+import { useDraftSlot } from './storage/use-draft-slot.ts';
+import { useKeeping } from './storage/use-keeping.ts';
 import { useDraft } from './use-draft.ts';
 
 interface Props {
@@ -37,36 +50,83 @@ function useSaveKey(action: () => unknown): void {
   }, []);
 }
 
-export function ManifestTab({ context, objectRef, view }: Props): ReactNode {
+export function ManifestTab(props: Props): ReactNode {
+  const slot = useDraftSlot(props.context, props.objectRef);
+  return slot === undefined ? (
+    <LoadingState label="Loading the editor…" />
+  ) : (
+    <Manifest {...props} slot={slot} />
+  );
+}
+
+function Manifest({ context, objectRef, view, slot }: Props & { slot: DraftSlot | null }): ReactNode {
   const { manifest, status } = useMemo(() => splitStatus(view), [view]);
-  const [draft, dispatch] = useDraft(manifest);
+  const [draft, dispatch] = useDraft(manifest, slot?.found);
+  const keeping = useKeeping(slot, draft);
+  const secret = isSecret(objectRef);
+  const undo = (edit: StoredEdit): void => loadUndo(edit, draft, dispatch);
   const review = useReview(context, objectRef, draft);
   const write = useWrite(context, objectRef, dispatch, review);
   const deleted = isFailure(useObject(context, objectRef).error, 'not-found');
   useSaveKey(review.checkNow);
 
-  const marks = useMarks(draft.text, draft.base);
-  const palette = useMemo(() => paletteOf([...draft.base.fields, ...view.fields]), [draft.base, view]);
+  const shown = useMemo(() => shownBase(draft.base, draft.revealed), [draft.base, draft.revealed]);
+  const marks = useMarks(draft.text, shown);
+  const palette = usePalette(draft.base, view);
+  const schemaFor = useSchemas(context);
   const [highlighted, setHighlighted] = useState<string>();
   const editor = useRef<YamlEditorHandle>(null);
 
   return (
     <div className={styles.manifest}>
-      <Legend marks={marks} palette={palette} highlighted={highlighted} onHighlight={setHighlighted} />
+      <Toolbar objectRef={objectRef} draft={draft}>
+        <Legend marks={marks} palette={palette} highlighted={highlighted} onHighlight={setHighlighted} />
+      </Toolbar>
       <YamlEditor
         ref={editor}
         label="Manifest"
         value={draft.text}
         historyKey={draft.epoch}
+        schemaFor={schemaFor}
         onChange={(text) => dispatch({ type: 'typed', text })}
         problems={review.current ? review.failure?.details.problems : undefined}
-        gutter={<Gutter marks={marks} palette={palette} highlighted={highlighted} />}
+        gutter={
+          <>
+            <Gutter marks={marks} palette={palette} highlighted={highlighted} />
+            {secret && (
+              <RevealButtons
+                context={context}
+                objectRef={objectRef}
+                draft={draft}
+                marks={marks}
+                dispatch={dispatch}
+              />
+            )}
+          </>
+        }
       />
       {status && <StatusPane status={status} palette={palette} highlighted={highlighted} />}
-      {isDirty(draft) && <LeaveGuard objectUrl={objectUrl(context, objectRef)} />}
+      <DraftBar keeping={keeping} secret={secret} slot={slot}>
+        <HistoryMenu prefix={keyPrefix(context, objectRef)} draft={draft} onUndo={undo} />
+      </DraftBar>
+      {isDirty(draft) && keeping !== 'kept' && (
+        <LeaveGuard objectUrl={objectUrl(context, objectRef)} saving={keeping === 'saving'} />
+      )}
+      {!isDirty(draft) && write.data && (
+        <WrittenPanel
+          context={context}
+          objectRef={objectRef}
+          written={write.data}
+          draft={draft}
+          onUndo={undo}
+          onClose={write.reset}
+          onGoToLine={(line) => editor.current?.goToLine(line)}
+        />
+      )}
       {isDirty(draft) && (
         <ReviewPanel
           context={context}
+          objectRef={objectRef}
           draft={draft}
           deleted={deleted}
           review={review}

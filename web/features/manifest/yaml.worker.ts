@@ -3,7 +3,8 @@ import { isFailure } from '#core/api/failure.ts';
 import type { ObjectView } from '#core/api/object.ts';
 import { blame } from '#core/blame/blame.ts';
 import type { LineMark } from '#core/blame/line-mark.ts';
-import { textOnLive, textWithout } from '#core/draft/rewrite-draft.ts';
+import { hasLanded } from '#core/draft/landed.ts';
+import { reverseOf, textOnLive, textWithout, toggleValue } from '#core/draft/rewrite-draft.ts';
 import { stepsOf } from '#core/fields/locate.ts';
 import type { FieldPath } from '#core/fields/path.ts';
 import type { Shape } from '#core/fields/shape.ts';
@@ -24,7 +25,7 @@ function lineOf(text: string, shape: Shape, path: FieldPath): number {
   return lineNear(stepsOf(value, shape, path));
 }
 
-const jobs = { marksOf, lineOf, textWithout, textOnLive };
+const jobs = { marksOf, lineOf, textWithout, textOnLive, reverseOf, toggleValue, hasLanded };
 export type YamlJobs = typeof jobs;
 
 expose(jobs);

@@ -28,13 +28,20 @@ interface Props {
 }
 
 export function ChangeCard({ change, taken, outdated, onTake, onKeep, onGoTo }: Props): ReactNode {
-  const { path, op, before, after, note, forecast, takenFrom } = change;
+  const { path, op, before, after, note, forecast, takenFrom, returnsTo } = change;
   const owners = ownerNames(takenFrom);
   return (
     <Card path={path} onGoTo={onGoTo}>
       {op === 'reorder' && <p className={styles.muted}>The order changes.</p>}
       <ValueDiff before={before} after={after} />
       {note && <p>{note}</p>}
+      {returnsTo && (
+        <p>
+          {returnsTo.length > 0
+            ? `Goes back to ${listOf(ownerNames(returnsTo))}.`
+            : 'Goes back to having no owner.'}
+        </p>
+      )}
       <p className={styles.forecast} data-verdict={forecast.verdict}>
         <strong>{VERDICTS[forecast.verdict]}</strong> {forecast.reason}
       </p>

@@ -78,6 +78,7 @@ export function Findings({ draft, review, dispatch, onGoToLine }: Props): ReactN
   if (failure) return <Refusal failure={failure} onRetry={review.checkNow} onGoToLine={onGoToLine} />;
   return (
     <>
+      {result?.restart && <Notice>{result.restart}</Notice>}
       {result?.warnings.map((warning) => (
         <Notice key={warning} tone="warn">
           {warning}

@@ -1,13 +1,18 @@
 import { type Dispatch, type ReactNode, useId } from 'react';
+import type { Need } from '#core/api/access.ts';
+import type { ObjectRef } from '#core/api/common.ts';
 import type { EditResult } from '#core/api/edit.ts';
 import { isFailure } from '#core/api/failure.ts';
 import { type Draft, type DraftEvent, isReplaced, undecided } from '#core/draft/draft.ts';
-import { useContextInfo } from '#web/api/session.ts';
+import { describeRef } from '#core/object/identity.ts';
+import { usePermission } from '#web/api/permission.ts';
+import { WriteButton } from '#web/rights/write-button.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 import { SidePanel } from '#web/ui/side-panel.tsx';
 import { Findings } from './findings.tsx';
 import styles from './review-panel.module.css';
+import { leavesDoubt, NotWritten } from './send-edit.ts';
 import type { Review } from './use-review.ts';
 import type { Write } from './use-write.ts';
 import { countOf } from './wording.ts';
@@ -20,6 +25,7 @@ const METHODS: Record<EditResult['method'], string> = {
 
 interface Props {
   context: string;
+  objectRef: ObjectRef;
   draft: Draft;
   deleted: boolean;
   review: Review;
@@ -29,8 +35,7 @@ interface Props {
 }
 
 /** Why the draft cannot be written now. */
-function obstacle({ context, draft, deleted, review }: Props, readOnly: boolean): string | undefined {
-  if (readOnly) return `${context} is read-only here.`;
+function obstacle({ draft, deleted, review }: Props): string | undefined {
   if (deleted || isReplaced(draft)) return 'The object that you edited is gone.';
   if (!review.current) return 'Waiting for the check.';
   if (!review.result) return 'Settle the problem above first.';
@@ -57,7 +62,7 @@ function WriteFailure({ error }: { error: Error }): ReactNode {
       </Notice>
     );
   }
-  const unsure = !isFailure(error) || isFailure(error, 'unavailable', 'internal');
+  const unsure = leavesDoubt(error) && !(error instanceof NotWritten);
   return (
     <Notice tone="bad" title={unsure ? 'The write was not confirmed.' : 'Nothing was written.'}>
       {error.message}
@@ -66,30 +71,43 @@ function WriteFailure({ error }: { error: Error }): ReactNode {
 }
 
 export function ReviewPanel(props: Props): ReactNode {
-  const { context, draft, deleted, review, write, dispatch, onGoToLine } = props;
-  const reason = obstacle(props, useContextInfo(context).readOnly);
+  const { context, objectRef, draft, deleted, review, write, dispatch, onGoToLine } = props;
+  const needs: Need[] = [{ ...objectRef, verb: 'patch' }];
+  const { refusal, denial } = usePermission(context, needs);
+  const reason = refusal ?? obstacle(props);
   const reasonId = useId();
   return (
     <SidePanel label="Review">
       <header className={styles.header}>
         <h2>{deleted ? 'Nothing to apply to' : title(review)}</h2>
-        <output>{deleted ? 'Your text is kept.' : progress(context, review)}</output>
+        <output>{deleted || denial ? 'Your text is kept.' : progress(context, review)}</output>
       </header>
       <div className={styles.findings} aria-busy={!review.current}>
-        {!deleted && <Findings draft={draft} review={review} dispatch={dispatch} onGoToLine={onGoToLine} />}
+        {denial && (
+          <Notice title="You can read this object, but not change it.">
+            The cluster checks an edit only for those who may make it, so there is no review. You can still
+            copy your change for someone who may.
+          </Notice>
+        )}
+        {!deleted && !denial && (
+          <Findings draft={draft} review={review} dispatch={dispatch} onGoToLine={onGoToLine} />
+        )}
       </div>
       <footer className={styles.footer}>
         {write.error && write.variables.text === draft.text && <WriteFailure error={write.error} />}
         <p id={reasonId}>{reason ?? METHODS[review.result?.method ?? 'none']}</p>
-        <Button
+        <WriteButton
+          context={context}
+          needs={needs}
+          action={`Apply ${countOf(review.result?.changes.length ?? 0, 'change')} to ${describeRef(objectRef)}`}
           variant="primary"
           aria-describedby={reasonId}
           disabled={reason !== undefined}
           busy={write.isPending}
-          onClick={() => write.mutate(draft)}
+          onWrite={() => write.mutate(draft)}
         >
           Apply to {context}
-        </Button>
+        </WriteButton>
         <Button disabled={write.isPending} onClick={() => dispatch({ type: 'discarded' })}>
           Discard
         </Button>

@@ -2,15 +2,20 @@ import { useMutation, type UseMutationResult, useQueryClient } from '@tanstack/r
 import type { Dispatch } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { EditResult } from '#core/api/edit.ts';
-import { type Draft, type DraftEvent, editRequest } from '#core/draft/draft.ts';
+import { type Draft, type DraftEvent } from '#core/draft/draft.ts';
+import { editOf } from '#core/draft/history.ts';
+import { keyPrefix, type StoredEdit } from '#core/draft/stored.ts';
 import { splitStatus } from '#core/draft/status-text.ts';
 import { call } from '#web/api/call.ts';
 import { refreshObject } from '#web/api/object.ts';
 import { toast } from '#web/ui/toast.tsx';
+import { rememberEdit } from '../history/edit-store.ts';
+import { sendEdit } from './send-edit.ts';
 import type { Review } from './use-review.ts';
 import { countOf } from './wording.ts';
 
-export type Write = UseMutationResult<EditResult, Error, Draft>;
+export type Written = EditResult & { edit?: StoredEdit };
+export type Write = UseMutationResult<Written, Error, Draft>;
 
 export function useWrite(
   context: string,
@@ -20,13 +25,20 @@ export function useWrite(
 ): Write {
   const queryClient = useQueryClient();
   return useMutation({
-    mutationFn: (draft) => call(context, 'POST /object/edit', { query: ref, body: editRequest(draft) }),
-    async onSuccess({ changes, warnings }, { text }) {
+    async mutationFn(draft): Promise<Written> {
+      const result = await sendEdit(context, ref, draft, review.result);
+      return { ...result, edit: editOf(result, draft.base.uid, new Date().toISOString()) };
+    },
+    async onSuccess({ changes, edit }, { text }) {
+      if (edit) {
+        await rememberEdit(keyPrefix(context, ref), edit).catch(() =>
+          toast('This browser could not add the edit to its history.', 'warn'),
+        );
+      }
       // The write stands even if this read fails.
       const view = await call(context, 'GET /object', { query: ref }).catch(() => undefined);
       dispatch({ type: 'written', text, view: view && splitStatus(view).manifest });
       toast(`Applied ${countOf(changes.length, 'change')} to ${context}.`);
-      for (const warning of warnings) toast(warning, 'warn');
       void refreshObject(queryClient, context, ref);
     },
     // A fresh review brings back whatever stopped the write, such as a new conflict.

@@ -1,0 +1,33 @@
+import type { EditResult } from '#core/api/edit.ts';
+import { stringifyJson } from '#core/json/text.ts';
+import { HIDDEN } from '#core/secrets/mask.ts';
+import { shortPath } from './change-text.ts';
+import { type Draft, isDirty } from './draft.ts';
+import type { StoredEdit } from './stored.ts';
+
+const EDITS_PER_OBJECT = 20;
+const EDITS_IN_ALL = 200;
+
+export function editOf({ changes, undo }: EditResult, uid: string, at: string): StoredEdit | undefined {
+  const fields = changes.map(({ path, before }) => ({
+    name: shortPath(path),
+    hidden: stringifyJson(before).includes(JSON.stringify(HIDDEN)),
+  }));
+  return undo && { version: 1, at, uid, fields, undo };
+}
+
+/** The keys of the oldest edits, past the limits. A key is an object's prefix and then a time. */
+export function surplusKeys(keys: string[], prefix: string): string[] {
+  const timeOf = (key: string): string => key.slice(key.lastIndexOf(']'));
+  const newest = keys.toSorted((a, b) => timeOf(b).localeCompare(timeOf(a)));
+  const own = newest.filter((key) => key.startsWith(prefix)).slice(EDITS_PER_OBJECT);
+  return [...own, ...newest.filter((key) => !own.includes(key)).slice(EDITS_IN_ALL)];
+}
+
+/** Why an edit cannot be undone now. */
+export function undoObstacle({ uid, fields }: StoredEdit, draft: Draft): string | undefined {
+  if (uid !== draft.live.uid) return 'This edit was made to an earlier object of this name.';
+  if (fields.every(({ hidden }) => hidden))
+    return 'A hidden value cannot be undone: the earlier one was never kept.';
+  return isDirty(draft) ? 'Apply or discard your draft first.' : undefined;
+}

@@ -1,0 +1,21 @@
+import { useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { del, get, keys, set } from 'idb-keyval';
+import { surplusKeys } from '#core/draft/history.ts';
+import { isStoredEdit, type StoredEdit } from '#core/draft/stored.ts';
+import { edits, readRecords, type Records } from '../storage/records.ts';
+
+/** Each edit is a record of its own, so tabs never write to the same one. */
+export async function rememberEdit(prefix: string, edit: StoredEdit): Promise<void> {
+  await set(prefix + edit.at, edit, edits);
+  for (const key of surplusKeys(await keys<string>(edits), prefix)) {
+    if (isStoredEdit(await get<unknown>(key, edits))) await del(key, edits);
+  }
+}
+
+export function useHistory(prefix: string): UseQueryResult<Records<StoredEdit>> {
+  return useQuery({
+    queryKey: ['history', prefix],
+    queryFn: () => readRecords(edits, prefix, isStoredEdit),
+    gcTime: 0,
+  });
+}

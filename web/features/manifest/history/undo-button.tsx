@@ -1,0 +1,30 @@
+import { Undo2 } from 'lucide-react';
+import { type ReactNode, useId } from 'react';
+import type { Draft } from '#core/draft/draft.ts';
+import { undoObstacle } from '#core/draft/history.ts';
+import type { StoredEdit } from '#core/draft/stored.ts';
+import { Button } from '#web/ui/button.tsx';
+import { listOf } from '../review/wording.ts';
+import styles from './history.module.css';
+
+interface Props {
+  edit: StoredEdit;
+  draft: Draft;
+  onUndo: (edit: StoredEdit) => void;
+}
+
+export function UndoButton({ edit, draft, onUndo }: Props): ReactNode {
+  const obstacle = undoObstacle(edit, draft);
+  const hidden = edit.fields.filter((field) => field.hidden).map(({ name }) => name);
+  const caveat = hidden.length > 0 && `A hidden value cannot be undone: type ${listOf(hidden)} again.`;
+  const noteId = useId();
+  return (
+    <div className={styles.undo}>
+      <Button size="small" disabled={!!obstacle} aria-describedby={noteId} onClick={() => onUndo(edit)}>
+        <Undo2 />
+        Undo
+      </Button>
+      <p id={noteId}>{obstacle ?? caveat}</p>
+    </div>
+  );
+}

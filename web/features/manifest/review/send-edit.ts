@@ -1,0 +1,53 @@
+import type { ObjectRef } from '#core/api/common.ts';
+import type { EditResult } from '#core/api/edit.ts';
+import { isFailure } from '#core/api/failure.ts';
+import { type Draft, editRequest } from '#core/draft/draft.ts';
+import { splitStatus } from '#core/draft/status-text.ts';
+import { call } from '#web/api/call.ts';
+import { yamlWorker } from '../yaml-worker.ts';
+
+/** The reply to a write was lost, and the object, read since, is without the change. */
+export class NotWritten extends Error {}
+
+export const UNDO_LOST = 'Without the reply, this edit has no Undo.';
+
+export const leavesDoubt = (error: unknown): boolean =>
+  !isFailure(error) || isFailure(error, 'unavailable', 'internal');
+
+async function wasWritten(
+  context: string,
+  query: ObjectRef,
+  draft: Draft,
+  { changes }: EditResult,
+): Promise<boolean | undefined> {
+  const view = splitStatus(await call(context, 'GET /object', { query })).manifest;
+  if (view.uid !== draft.base.uid) return undefined;
+  if (view.resourceVersion === draft.live.resourceVersion) return false;
+  const landed = await yamlWorker.hasLanded(changes, view);
+  if (landed !== undefined) return landed;
+  // Only the server can compare hidden values.
+  const body = { uid: view.uid, base: view.yaml, draft: draft.text, dryRun: true };
+  return (await call(context, 'POST /object/edit', { query, body })).method === 'none' || undefined;
+}
+
+/** Writes a draft, once. If the reply is lost, the object itself tells what happened. */
+export async function sendEdit(
+  context: string,
+  ref: ObjectRef,
+  draft: Draft,
+  reviewed: EditResult | undefined,
+): Promise<EditResult> {
+  try {
+    return await call(context, 'POST /object/edit', { query: ref, body: editRequest(draft) });
+  } catch (error) {
+    if (!reviewed || !leavesDoubt(error)) throw error;
+    const written = await wasWritten(context, ref, draft, reviewed).catch(() => undefined);
+    if (written === undefined) throw error;
+    if (!written)
+      throw new NotWritten(
+        `${(error as Error).message} The object was read again, and is without your change.`,
+      );
+    const lost = `The reply was lost, but the object has your change. ${UNDO_LOST}`;
+    return { ...reviewed, warnings: [lost, ...reviewed.warnings] };
+  }
+}
