@@ -1,43 +1,27 @@
 import type { Owner } from '#core/api/common.ts';
 import type { Change } from '#core/api/edit.ts';
-import { allClaims } from '#core/fields/claims.ts';
-import { distinctOwners, type Entry, entriesOf, ownerId } from '#core/fields/entries.ts';
-import { covers, difference, has, pathsOf, setOf, touches } from '#core/fields/field-set.ts';
+import { distinctOwners, ownerId } from '#core/fields/entries.ts';
+import { covers, has, pathsOf, setOf, touches } from '#core/fields/field-set.ts';
 import { locate } from '#core/fields/locate.ts';
 import { commonLength, describePath, type FieldPath } from '#core/fields/path.ts';
-import type { Shape } from '#core/fields/shape.ts';
 import { toPointer } from '#core/json/pointer.ts';
-import { equal, type JsonObject } from '#core/json/value.ts';
-import { PROBE_MANAGER } from '#core/managers/names.ts';
+import { equal } from '#core/json/value.ts';
 import { manifestOf } from '#core/object/manifest.ts';
 import { diff, type Difference } from './diff.ts';
 import { isAssignedOnSave } from './assigned.ts';
+import { lossesOf, othersOn } from './losses.ts';
+import type { Probe } from './probe.ts';
 
 export type PlannedChange = Omit<Change, 'forecast'>;
-
-/** An object, what the user wants it to be, and what the cluster's dry run made of that. */
-export interface Probe {
-  manager: string;
-  shape: Shape;
-  live: JsonObject;
-  target: JsonObject;
-  outcome: JsonObject;
-}
-
-function othersOn(object: JsonObject, manager: string): Entry[] {
-  return entriesOf(object).filter((entry) => entry.manager !== manager && entry.manager !== PROBE_MANAGER);
-}
 
 /**
  * Who loses something to each difference. A path can be lost without its value changing, as when its
  * entry is at another API version; that loss is charged to the differences nearest to it.
  */
-function losersOf({ manager, live, outcome }: Probe, differences: Difference[]): Owner[][] {
-  const others = othersOn(live, manager);
+function losersOf(probe: Probe, differences: Difference[]): Owner[][] {
+  const others = othersOn(probe.live, probe.manager);
   const changed = setOf(differences.filter(({ op }) => op !== 'reorder').map(({ path }) => path));
-  // Taken together, since the server merges old Update entries into one.
-  const lost = pathsOf(difference(allClaims(others), allClaims(othersOn(outcome, manager))));
-  const strays = lost
+  const strays = pathsOf(lossesOf(probe).real)
     .filter((path) => !covers(changed, path))
     .map((path) => ({
       path,

@@ -6,6 +6,7 @@ import {
   type FieldSet,
   filter,
   has,
+  intersection,
   setOf,
   subset,
   touches,
@@ -16,7 +17,8 @@ import { fieldNameOf, type FieldPath, itemKeyOf } from '#core/fields/path.ts';
 import { equal, type JsonObject, member } from '#core/json/value.ts';
 import { PROBE_MANAGER } from '#core/managers/names.ts';
 import { refOf } from '#core/object/identity.ts';
-import type { Probe } from './describe.ts';
+import { lossesOf, othersOn } from './losses.ts';
+import type { Probe } from './probe.ts';
 
 export function heldBy(object: JsonObject, manager: string): FieldSet {
   return allClaims(entriesOf(object).filter((entry) => entry.manager === manager));
@@ -90,6 +92,11 @@ export function settlement(
     ...entry,
     fields: filter(entry.fields, (path) => isBack(path) && locate(written, shape, path) !== undefined),
   }));
+  const { needless } = lossesOf(probe);
+  const spared = othersOn(probe.live, manager).map((entry) => ({
+    ...entry,
+    fields: intersection(entry.fields, needless),
+  }));
 
   return (entries) => {
     const ours = entries.filter(isOurs);
@@ -100,6 +107,6 @@ export function settlement(
       .toSorted()
       .at(-1);
     const single = [...entries.filter((entry) => !isOurs(entry)), { ...applier, time, fields }];
-    return grant(revoke(single, isOurs, excess), restored);
+    return grant(revoke(single, isOurs, excess), [...restored, ...spared]);
   };
 }

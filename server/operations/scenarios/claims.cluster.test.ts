@@ -125,6 +125,19 @@ describe('we own what was typed, and no more', () => {
 });
 
 describe('nothing is taken without a yes', () => {
+  test("a deleted field that the cluster keeps stays its owner's", async () => {
+    const spec = { clusterIP: 'None', selector: { app: 'web' } };
+    const service = await apply('git', {
+      apiVersion: 'v1',
+      kind: 'Service',
+      metadata: { name: 'headless', namespace },
+      spec,
+    });
+    const result = await edit(service, (draft) => delete draft.spec);
+    expect(summary(result)).toEqual(['remove spec.selector from git']);
+    expect(await heldBy(service, 'git')).toEqual(['spec.clusterIP']);
+  });
+
   test('a conflict is refused until its id is taken', async () => {
     const map = await apply('git', configMap(namespace, { a: '1', b: '1' }));
     const { save } = await open(map);

@@ -69,15 +69,13 @@ describe.skipIf(!corpus)('kube-prometheus, applied by kubectl', { timeout: 240_0
     // Definitions go last, since a random edit to one may stop its kind from being served.
     const definitions = refs.filter(({ kind }) => kind === 'CustomResourceDefinition');
     const others = refs.filter((ref) => !definitions.includes(ref));
-    for (let done = 0; done < EDITS; done = tally.apply + tally.patch) {
-      await checkRandomEdit(
-        client,
-        choices.oneOf(done < EDITS * 0.97 ? others : definitions),
-        choices,
-        tally,
-      );
+    const misses = [];
+    for (let done = 0; done < EDITS && misses.length < 10; done = tally.apply + tally.patch) {
+      const ref = choices.oneOf(done < EDITS * 0.97 ? others : definitions);
+      await checkRandomEdit(client, ref, choices, tally).catch((miss) => misses.push(miss));
     }
     console.info(tally);
+    if (misses.length > 0) throw new AggregateError(misses, 'Some edits were not exact.');
     expect(tally.apply).toBeGreaterThan(tally.patch);
   });
 });

@@ -1,7 +1,8 @@
 import { isFailure } from '#core/api/failure.ts';
 import { applyConfiguration } from '#core/edit/apply-configuration.ts';
 import { isAssignedOnSave } from '#core/edit/assigned.ts';
-import { describeChanges, type PlannedChange, type Probe } from '#core/edit/describe.ts';
+import { describeChanges, type PlannedChange } from '#core/edit/describe.ts';
+import type { Probe } from '#core/edit/probe.ts';
 import { diff } from '#core/edit/diff.ts';
 import { heldBy, typedFields } from '#core/edit/settle.ts';
 import { assertStorable } from '#core/edit/size.ts';
