@@ -4,6 +4,7 @@ import { discoveryRoutes } from './discovery.ts';
 import { editRoutes } from './edit.ts';
 import { lifecycleRoutes } from './lifecycle.ts';
 import { objectRoutes } from './object.ts';
+import { ownershipRoutes } from './ownership.ts';
 import { pauseRoutes } from './pause.ts';
 import { schemaRoutes } from './schema.ts';
 import { rolloutRoutes } from './rollout.ts';
@@ -13,6 +14,7 @@ export const routes = {
   ...discoveryRoutes,
   ...objectRoutes,
   ...editRoutes,
+  ...ownershipRoutes,
   ...lifecycleRoutes,
   ...pauseRoutes,
   ...schemaRoutes,

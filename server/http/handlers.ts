@@ -7,6 +7,7 @@ import { deleteObject, previewDeletion } from '../operations/delete.ts';
 import { editObject } from '../operations/edit.ts';
 import { listEvents } from '../operations/events.ts';
 import { pauseObject, resumeObject } from '../operations/pause.ts';
+import { repairOwnership } from '#server/operations/ownership.ts';
 import { readObject } from '../operations/read.ts';
 import { revealValue } from '#server/operations/reveal.ts';
 import { readReconcilers } from '../operations/reconcilers.ts';
@@ -26,6 +27,7 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'GET /object': ({ client, query }) => readObject(client, query),
   'POST /object/reveal': ({ client, query, body }) => revealValue(client, query, body.key),
   'POST /object/edit': ({ client, query, body }) => editObject(client, query, body),
+  'POST /object/ownership': ({ client, query, body }) => repairOwnership(client, query, body),
   'GET /object/reconcilers': ({ client, query }) => readReconcilers(client, query),
   'POST /object/pause': ({ client, query, body }) => pauseObject(client, query, body),
   'POST /object/resume': ({ client, query, body }) => resumeObject(client, query, body),

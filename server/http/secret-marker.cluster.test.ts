@@ -67,6 +67,16 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
     'GET /object/deletion': [{ query }],
     'POST /object/reveal': [{ query, body: { key: 'missing' } }],
     'POST /object/create': [fresh, fresh, ...broken.map(withData)].map((yaml) => ({ body: { yaml } })),
+    'POST /object/ownership': [
+      {
+        query,
+        body: {
+          action: 'release',
+          from: { manager: 'kustomize-controller', operation: 'Apply' },
+          dryRun: true,
+        },
+      },
+    ],
     'POST /object/pause': [{ query, body: {} }],
     'POST /object/resume': [{ query, body: {} }],
     'POST /object/edit': [

@@ -1,0 +1,41 @@
+import { createHash } from 'node:crypto';
+import type { ObjectRef } from '#core/api/common.ts';
+import { Failure } from '#core/api/failure.ts';
+import type { Repair, RepairRequest } from '#core/api/ownership.ts';
+import { ownerId } from '#core/fields/entries.ts';
+import { planRepair, type RepairPlan } from '#core/fields/repair.ts';
+import { EDIT_MANAGER } from '#core/managers/names.ts';
+import { describeRef, uidOf } from '#core/object/identity.ts';
+import type { ClusterClient } from '#server/cluster/client.ts';
+import { getObject } from '#server/cluster/objects.ts';
+import { shapeOf } from '#server/cluster/shapes.ts';
+import { moveOwnership } from './write/move-ownership.ts';
+
+function idOf({ fields }: RepairPlan): string {
+  const moves = fields.map(({ path, owners }) => [path, owners.map(ownerId).toSorted()]);
+  return createHash('sha256').update(JSON.stringify(moves)).digest('hex').slice(0, 16);
+}
+
+/** Changes who owns fields, and no value. The fields that move are those of the first look, or none. */
+export async function repairOwnership(
+  client: ClusterClient,
+  ref: ObjectRef,
+  request: RepairRequest,
+): Promise<Repair> {
+  const object = await getObject(client, ref);
+  if (request.uid !== undefined && request.uid !== uidOf(object)) {
+    throw new Failure('stale', `${describeRef(ref)} was deleted and created again since you opened it.`);
+  }
+  const shape = await shapeOf(client, object);
+  const plan = planRepair(object, shape, request);
+  const id = idOf(plan);
+
+  if (!request.dryRun) {
+    await moveOwnership(client, object, EDIT_MANAGER, (_, live) => {
+      const current = planRepair(live, shape, request);
+      if (idOf(current) === (request.expect ?? id)) return current.entries;
+      throw new Failure('stale', 'The owners changed since the preview, so nothing was moved. Look again.');
+    });
+  }
+  return { id, fields: plan.fields, warnings: plan.warnings };
+}
