@@ -1,8 +1,10 @@
 import { z } from 'zod';
-import { objectRef, owner, type RouteContract } from './common.ts';
+import { objectRef, owner, pointer, type RouteContract } from './common.ts';
+import { forecast } from './edit.ts';
 
 const reconciler = z.object({
   ref: objectRef,
+  context: z.string().optional().describe('The context that it lives in, if that is another'),
   depth: z.number().describe('1 reconciles the object itself, 2 reconciles one of those, and so on'),
   state: z.enum(['active', 'paused', 'failing', 'missing', 'forbidden', 'unreachable']),
   interval: z.string().optional().describe('How often it runs, for people: "10 min"'),
@@ -11,22 +13,42 @@ const reconciler = z.object({
 export type Reconciler = z.infer<typeof reconciler>;
 
 const pause = z.object({
-  state: z.enum(['paused', 'undone']),
+  state: z
+    .enum(['paused', 'requested', 'confirmed', 'undone'])
+    .describe(
+      'A switch that no controller confirms is just `paused`. Others are `requested`, then `confirmed`',
+    ),
   by: z.string().optional().describe('The user, for a pause that Kadastre made'),
   owner: owner.optional().describe('The manager that set the switch, or that undid the pause'),
+  undoneBy: objectRef.optional().describe('The reconciler that undid the pause'),
   reason: z.string().optional(),
   since: z.string().optional(),
+  until: z.string().optional().describe('When a timed pause is due to end'),
+  overdue: z.boolean().optional().describe('It is past `until`, and nothing has resumed it'),
   forThisObject: z.boolean().describe('Whether resuming this object, with no switch named, releases it'),
 });
 export type Pause = z.infer<typeof pause>;
+
+const threat = z.object({
+  by: objectRef,
+  message: z.string().describe('A sentence that says who will undo the pause, and why'),
+  remedy: z
+    .object({ subject: z.string(), reach: z.string() })
+    .optional()
+    .describe('What `withParent` pauses as well. Absent if no switch would help'),
+});
+export type Threat = z.infer<typeof threat>;
 
 const switchView = z.object({
   id: z.string(),
   kind: z.enum(['stop', 'protect']).describe('What it does for the object that was asked about'),
   on: objectRef.describe('The object that carries the switch'),
+  context: z.string().optional().describe('The context of that object, if that is another'),
   subject: z.string().describe('Completes "Pause …" and "Resume …"'),
   effect: z.string(),
   reach: z.string(),
+  harm: z.string().optional().describe('What is lost by pausing. Such a switch needs `confirm`'),
+  threat: threat.optional().describe('A parent will undo this pause'),
   pause: pause.optional(),
 });
 export type SwitchView = z.infer<typeof switchView>;
@@ -38,14 +60,50 @@ const reconciliation = z.object({
 });
 export type Reconciliation = z.infer<typeof reconciliation>;
 
-const resumeRequest = z.strictObject({ switch: z.string().optional() });
+const receipt = z.strictObject({ switch: z.string(), since: z.string() });
+export type Receipt = z.infer<typeof receipt>;
+
+const pauseResult = reconciliation.extend({
+  made: receipt
+    .optional()
+    .describe('Present if this request paused something. Resume with it as `undo` to take back only that'),
+});
+export type PauseResult = z.infer<typeof pauseResult>;
+
+const switchId = z.string().optional();
+
+const resumeRequest = z.strictObject({
+  switch: switchId,
+  undo: receipt.optional().describe('The `made` of a pause. Older pauses stay'),
+});
 export type ResumeRequest = z.infer<typeof resumeRequest>;
 
-const pauseRequest = resumeRequest.extend({
+const pauseRequest = z.strictObject({
+  switch: switchId,
   reason: z.string().optional(),
+  for: z
+    .string()
+    .optional()
+    .describe(
+      'Ends this long from now: "90s", "2h", "1h30m", "7d". Pause again to extend; "forever" removes the end',
+    ),
   confirm: z.boolean().optional().describe('Needed for a switch that does harm'),
+  withParent: z.boolean().optional().describe('Also pause the parent that would undo this pause'),
 });
 export type PauseRequest = z.infer<typeof pauseRequest>;
+
+const manualChange = z.object({ pointer, manager: z.string(), forecast });
+export type ManualChange = z.infer<typeof manualChange>;
+
+const resumePreview = z.object({
+  lifts: z.array(z.object({ id: z.string(), on: objectRef })).describe('The switches that will be lifted'),
+  changes: z.array(manualChange).describe("The object's manual changes, each with its fate after the resume"),
+  caughtUp: z
+    .array(z.object({ pointer, from: owner }))
+    .describe('Fields that the reconciler now sets to the same value. Release them from `from`'),
+  warnings: z.array(z.string()),
+});
+export type ResumePreview = z.infer<typeof resumePreview>;
 
 export const pauseRoutes = {
   'GET /object/reconcilers': {
@@ -57,7 +115,12 @@ export const pauseRoutes = {
     summary: "Stop an object's own work, or protect it from what reconciles it",
     query: objectRef,
     body: pauseRequest,
-    reply: reconciliation,
+    reply: pauseResult,
+  },
+  'GET /object/resumption': {
+    summary: 'Show what a resume would lift, and which manual changes would then be reverted',
+    query: objectRef.extend({ switch: switchId }),
+    reply: resumePreview,
   },
   'POST /object/resume': {
     summary: 'Put back what a pause changed',
