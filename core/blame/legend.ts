@@ -9,7 +9,9 @@ export interface Legend {
 
 /** Counts fields, not lines, and leaves out status. A shared field counts for each of its owners. */
 export function legendOf(marks: LineMark[]): Legend {
-  const fields = [...new Map(marks.map((mark) => [mark.pointer, mark])).values()];
+  const fields = marks
+    .filter(({ kind }) => kind === 'owned' || kind === 'unowned')
+    .filter((mark, index, all) => mark.pointer !== all[index - 1]?.pointer);
   const counts = new Map<string, number>();
   for (const { owners, status } of fields.filter(({ kind }) => kind === 'owned')) {
     for (const name of ownerNames(owners)) counts.set(name, (counts.get(name) ?? 0) + (status ? 0 : 1));

@@ -65,13 +65,21 @@ function describeMark(mark: LineMark, now: number): Omit<Run, 'start' | 'end'> |
   return { kind: 'owned', label: detail ? `${who} · ${detail}` : who, names };
 }
 
+function looksAlike(a: LineMark, b: LineMark | undefined): boolean {
+  return a.owners === b?.owners && a.kind === b.kind && a.changed === b.changed && a.whole === b.whole;
+}
+
 /** `now` is in milliseconds, as from Date.now(). */
 export function runsOf(marks: LineMark[], now: number): Run[] {
   const runs: Run[] = [];
   for (const [index, mark] of marks.entries()) {
+    const last = runs.at(-1);
+    if (last?.end === index && looksAlike(mark, marks[index - 1])) {
+      last.end++;
+      continue;
+    }
     const next = describeMark(mark, now);
     if (!next) continue;
-    const last = runs.at(-1);
     const continues =
       last?.end === index &&
       last.kind === next.kind &&

@@ -41,7 +41,8 @@ export type DraftEvent =
   | { type: 'written'; text: string; view?: ObjectView };
 
 export function openDraft(live: ObjectView, stored?: StoredDraft): Draft {
-  const { base = live, text = live.yaml, restores } = stored ?? {};
+  const { text = live.yaml, restores } = stored ?? {};
+  const base = stored ? { ...stored.base, fields: live.fields } : live;
   return { base, live, text, restores, approved: [], revision: 0, epoch: 0 };
 }
 

@@ -17,11 +17,17 @@ export function splitLines(text: string): string[] {
 
 /** The fewest edits that turn `before` into `after`, in order, with indexes into `before`. */
 export function lineEdits(before: string[], after: string[]): LineEdit[] {
-  const parts = diffArrays(before, after, { maxEditLength: MAX_CHANGED_LINES });
-  if (!parts) return [{ start: 0, end: before.length, lines: after }];
+  // Most edits touch a few lines of many, and the library allocates for every line that it is given.
+  const shorter = Math.min(before.length, after.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && before[head] === after[head]) head++;
+  while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const middle = (lines: string[]): string[] => lines.slice(head, lines.length - tail);
+  const parts = diffArrays(middle(before), middle(after), { maxEditLength: MAX_CHANGED_LINES });
+  if (!parts) return [{ start: head, end: before.length - tail, lines: middle(after) }];
 
   const edits: LineEdit[] = [];
-  let position = 0;
+  let position = head;
   for (const { added, removed, value } of parts) {
     const end = added ? position : position + value.length;
     if (added || removed) {
@@ -37,10 +43,10 @@ export function lineEdits(before: string[], after: string[]): LineEdit[] {
 /** Moves what is known about each line of `before` to where that line is in `after`. */
 export function carryOver<Mark>(marks: Mark[], before: string, after: string, edited: Mark): Mark[] {
   if (before === after) return marks;
-  const edits = lineEdits(splitLines(before), splitLines(after));
-  const carried = edits.flatMap(({ start, lines }, index) => [
-    ...marks.slice(edits[index - 1]?.end ?? 0, start),
-    ...lines.map(() => edited),
+  const edits = lineEdits(before.split('\n'), after.split('\n'));
+  const pieces = edits.flatMap(({ start, lines }, index) => [
+    marks.slice(edits[index - 1]?.end ?? 0, start),
+    lines.map(() => edited),
   ]);
-  return [...carried, ...marks.slice(edits.at(-1)?.end ?? 0)];
+  return ([] as Mark[]).concat(...pieces, marks.slice(edits.at(-1)?.end ?? 0));
 }

@@ -7,7 +7,7 @@ import { isStoredDraft, isStoredEdit, keyPrefix } from './stored.ts';
 const DRAFT_V1 = {
   version: 1,
   at: '2026-01-02T03:04:05.000Z',
-  base: { uid: 'u', resourceVersion: '7', yaml: 'a: 1\n', fields: [], shape: {} },
+  base: { uid: 'u', resourceVersion: '7', yaml: 'a: 1\n', shape: {} },
   text: 'a: 2\n',
 };
 const EDIT_V1 = {

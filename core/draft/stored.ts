@@ -7,7 +7,8 @@ import { dig, isObject, type Json, stringAt } from '#core/json/value.ts';
 export interface StoredDraft {
   version: 1;
   at: string;
-  base: ObjectView;
+  /** Without its owners, which are most of a large view, and are read afresh. */
+  base: Omit<ObjectView, 'fields'>;
   text: string;
   restores?: Earlier;
 }
@@ -35,7 +36,6 @@ export function isStoredDraft(value: unknown): value is StoredDraft {
   return (
     dig(record, 'version') === 1 &&
     hasTexts(record, 'at', 'text', 'base.uid', 'base.resourceVersion', 'base.yaml') &&
-    Array.isArray(dig(record, 'base', 'fields')) &&
     isObject(dig(record, 'base', 'shape'))
   );
 }

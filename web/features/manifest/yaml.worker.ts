@@ -2,7 +2,7 @@ import { expose } from 'comlink';
 import { isFailure } from '#core/api/failure.ts';
 import type { ObjectView } from '#core/api/object.ts';
 import { blame } from '#core/blame/blame.ts';
-import type { LineMark } from '#core/blame/line-mark.ts';
+import { packMarks } from '#core/blame/packed.ts';
 import { hasLanded } from '#core/draft/landed.ts';
 import { reverseOf, textOnLive, textWithout, toggleValue } from '#core/draft/rewrite-draft.ts';
 import { stepsOf } from '#core/fields/locate.ts';
@@ -11,9 +11,9 @@ import type { Shape } from '#core/fields/shape.ts';
 import { mapYaml } from '#core/yaml/source-map.ts';
 
 /** Undefined while the text is not valid YAML. */
-function marksOf(text: string, view: ObjectView): LineMark[] | undefined {
+function marksOf(text: string, viewAsJson: string): string | undefined {
   try {
-    return blame(text, view);
+    return packMarks(blame(text, JSON.parse(viewAsJson) as ObjectView));
   } catch (error) {
     if (isFailure(error)) return undefined;
     throw error;

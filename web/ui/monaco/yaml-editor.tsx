@@ -45,12 +45,16 @@ export default function YamlEditor(props: Props): ReactNode {
   const create = useEffectEvent((element: HTMLElement) => createEditor(element, value));
   const report = useEffectEvent((text: string) => onChange?.(text));
   const echoing = useRef(false);
+  /** The text as last reported, so that a large one is not read back at each key. */
+  const typed = useRef<string>(undefined);
 
   useLayoutEffect(() => {
     if (!host.current) return undefined;
     const created = create(host.current);
     created.onDidChangeModelContent(({ isFlush }) => {
-      if (!echoing.current && !isFlush) report(created.getValue());
+      if (echoing.current || isFlush) return;
+      typed.current = created.getValue();
+      report(typed.current);
     });
     setInstance(created);
     return () => created.dispose();
@@ -58,7 +62,8 @@ export default function YamlEditor(props: Props): ReactNode {
 
   useLayoutEffect(() => {
     const model = instance?.getModel();
-    if (!model || model.getValue() === value) return;
+    if (!model || value === typed.current || model.getValue() === value) return;
+    typed.current = undefined;
     echoing.current = true;
     setText(model, value);
     echoing.current = false;

@@ -1,6 +1,7 @@
 import { useEffect, useMemo, useState } from 'react';
 import type { ObjectView } from '#core/api/object.ts';
 import type { LineMark } from '#core/blame/line-mark.ts';
+import { unpackMarks } from '#core/blame/packed.ts';
 import { carryOver } from '#core/draft/line-edits.ts';
 import { useLatestJob } from '#web/ui/monaco/use-latest-job.ts';
 import { yamlWorker } from '../yaml-worker.ts';
@@ -19,14 +20,15 @@ export function useMarks(text: string, view: ObjectView): LineMark[] {
   const [known, setKnown] = useState<{ text: string; marks: LineMark[] }>();
   const schedule = useLatestJob();
 
+  const viewAsJson = useMemo(() => JSON.stringify(view), [view]);
   const delay = text === view.yaml ? 0 : text.length / CHARACTERS_PER_MS;
   useEffect(
     () =>
       schedule(delay, async () => {
-        const marks = await yamlWorker.marksOf(text, view);
-        if (marks) setKnown({ text, marks });
+        const marks = await yamlWorker.marksOf(text, viewAsJson);
+        if (marks) setKnown({ text, marks: unpackMarks(marks) });
       }),
-    [text, view, delay, schedule],
+    [text, viewAsJson, delay, schedule],
   );
 
   const edited = text === view.yaml ? UNKNOWN : TYPED;

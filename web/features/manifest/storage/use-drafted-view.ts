@@ -9,7 +9,10 @@ export function useDraftedView(context: string, ref: ObjectRef, enabled: boolean
   const prefix = keyPrefix(context, ref);
   const { data } = useQuery({
     queryKey: ['drafted-view', prefix],
-    queryFn: async () => (await readRecords(drafts, prefix, isStoredDraft)).readable[0]?.[1].base ?? null,
+    queryFn: async () => {
+      const base = (await readRecords(drafts, prefix, isStoredDraft)).readable[0]?.[1].base;
+      return base ? { ...base, fields: [] } : null;
+    },
     enabled,
     staleTime: Infinity,
     gcTime: 0,

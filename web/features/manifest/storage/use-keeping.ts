@@ -14,8 +14,9 @@ export function useKeeping(slot: DraftSlot | null, draft: Draft): Keeping {
   const [saved, setSaved] = useState<{ text: string; failed: boolean }>();
 
   const save = useEffectEvent(() => {
+    const { fields: _, ...kept } = base;
     void slot
-      ?.save(dirty ? { version: 1, at: new Date().toISOString(), base, text, restores } : undefined)
+      ?.save(dirty ? { version: 1, at: new Date().toISOString(), base: kept, text, restores } : undefined)
       .then(
         () => setSaved({ text, failed: false }),
         () => setSaved({ text, failed: true }),
