@@ -14,6 +14,7 @@ export const forecast = z.object({
   reason: z.string(),
   by: z.string().optional(),
   when: z.enum(['now', 'interval', 'next-deploy']).optional(),
+  preventedBy: z.string().optional().describe('The ID of a switch that keeps a reverted change in place'),
 });
 export type Forecast = z.infer<typeof forecast>;
 

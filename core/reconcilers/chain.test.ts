@@ -17,12 +17,12 @@ const object = (kind, name, metadata, rest) => ({
 });
 
 async function view(...objects) {
-  const lookup = async ({ name }) => {
+  const get = async ({ name }) => {
     const found = objects.find(({ metadata }) => metadata.name === name);
     if (!found) throw new Failure(name === 'secret' ? 'forbidden' : 'not-found', 'No.');
     return found;
   };
-  return viewOf(objects[0], await chainOf(objects[0], lookup));
+  return viewOf(objects[0], await chainOf(objects[0], { get, served: async () => undefined }));
 }
 
 const chain = async (...objects) =>

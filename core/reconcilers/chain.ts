@@ -1,22 +1,23 @@
 import type { ObjectRef } from '#core/api/common.ts';
 import { type FailureCode, isFailure } from '#core/api/failure.ts';
-import { valueAtPointer } from './pointers.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { describeRef, groupOf, refOf, uidOf } from '#core/object/identity.ts';
-import { type Tie, TIES } from './ties.ts';
-
-export type Lookup = (ref: ObjectRef) => Promise<JsonObject>;
+import { applicationsOf, AUTOSCALERS, autoscalersOf, type Lookup } from './lookup.ts';
+import { valueAtPointer } from './pointers.ts';
+import { hasCopiedMarks, type Named, type Tie, TIES } from './ties.ts';
 
 interface Unread {
   state: 'missing' | 'forbidden' | 'unreachable';
   message: string;
 }
 
-/** A reconciler, or why it could not be read. */
-export type Parent = { tie: Tie; ref: ObjectRef } & (
-  | { object: JsonObject; unread?: undefined }
-  | { object?: undefined; unread: Unread }
-);
+/** A reconciler, or why it could not be read. For an `objectless` tie, `object` holds only its name. */
+export type Parent = {
+  tie: Tie;
+  ref: ObjectRef;
+  /** The management context that holds it, if it is not in the object's own cluster. */
+  context?: string;
+} & ({ object: JsonObject; unread?: undefined } | { object?: undefined; unread: Unread });
 
 export type Link = Parent & { depth: number };
 
@@ -28,42 +29,87 @@ const UNREAD_STATES: Partial<Record<FailureCode, Unread['state']>> = {
   forbidden: 'forbidden',
 };
 
-async function follow(tie: Tie, object: JsonObject, lookup: Lookup): Promise<Parent[]> {
-  const named = tie.find(object);
-  if (!named) return [];
-  const { uid, ...ref } = named;
+const ELSEWHERE = 'This object is managed from elsewhere, or its reconciler was deleted.';
+
+function unreadOf(error: unknown): Unread {
+  if (!isFailure(error)) throw error;
+  return { state: UNREAD_STATES[error.code] ?? 'unreachable', message: error.message };
+}
+
+async function read(tie: Tie, named: Named, object: JsonObject, lookup: Lookup): Promise<Parent[]> {
+  const { uid, guess, ...ref } = named;
+  const { context } = lookup;
   try {
-    const found = await lookup(ref);
-    if (uid === undefined || uid === uidOf(found)) return [{ tie, ref: refOf(found), object: found }];
-    return [{ tie, ref, unread: { state: 'missing', message: 'Another object now has its name.' } }];
+    if (guess && !(await lookup.served(ref))) return [];
+    const found = tie.id === 'argocd' ? await applicationsOf(object, named, lookup) : [await lookup.get(ref)];
+    return found.map((each) =>
+      uid === undefined || uid === uidOf(each)
+        ? { tie, ref: refOf(each), context, object: each }
+        : { tie, ref, context, unread: { state: 'missing', message: 'Another object now has its name.' } },
+    );
   } catch (error) {
-    if (!isFailure(error)) throw error;
-    return [
-      { tie, ref, unread: { state: UNREAD_STATES[error.code] ?? 'unreachable', message: error.message } },
-    ];
+    const unread = unreadOf(error);
+    return guess || (tie.reachesOut && unread.state === 'missing') ? [] : [{ tie, ref, context, unread }];
   }
+}
+
+async function follow(tie: Tie, object: JsonObject, lookup: Lookup): Promise<Parent[]> {
+  const named = tie.find?.(object);
+  if (!named || (tie.id !== 'controller' && hasCopiedMarks(object, tie))) return [];
+  const { context } = lookup;
+  const { apiVersion, kind, namespace, name } = named;
+  const ref = { apiVersion, kind, namespace, name };
+  if (tie.objectless) return [{ tie, ref, context, object: { apiVersion, kind, metadata: { name } } }];
+
+  const here = await read(tie, named, object, lookup);
+  if (here.length > 0) return here;
+  // A management cluster has reconcilers of its own, often under the same names.
+  const there = lookup.management ? await read(tie, named, object, lookup.management()) : [];
+  const remote = there.filter((parent) => !parent.object || tie.reachesOut?.(parent.object));
+  if (remote.length > 0 || named.guess) return remote;
+  return [{ tie, ref, context, unread: { state: 'missing', message: ELSEWHERE } }];
+}
+
+/** Where autoscalers cannot be listed, an unread one under the object's name says that there may be one. */
+async function scalersOf(tie: Tie, object: JsonObject, lookup: Lookup): Promise<Parent[]> {
+  const { context } = lookup;
+  const searches = AUTOSCALERS.map((kind) =>
+    autoscalersOf(object, kind, lookup).then(
+      (found): Parent[] => found.map((each) => ({ tie, ref: refOf(each), context, object: each })),
+      (error: unknown): Parent[] => {
+        const unread = unreadOf(error);
+        return unread.state === 'missing'
+          ? []
+          : [{ tie, ref: { ...refOf(object), ...kind }, context, unread }];
+      },
+    ),
+  );
+  return (await Promise.all(searches)).flat();
 }
 
 /** What reconciles the object directly. */
 export async function parentsOf(object: JsonObject, lookup: Lookup): Promise<Parent[]> {
-  return (await Promise.all(TIES.map((tie) => follow(tie, object, lookup)))).flat();
+  const searches = TIES.map((tie) => (tie.id === 'autoscaler' ? scalersOf : follow)(tie, object, lookup));
+  return (await Promise.all(searches)).flat();
 }
 
 /** Every reconciler up to the top, nearest first and each once, so that a cycle ends. */
 export async function chainOf(object: JsonObject, lookup: Lookup): Promise<Link[]> {
   const links = new Map<string, Link>();
-  const climb = async (children: JsonObject[], depth: number): Promise<void> => {
+  const above = async ({ object: child, context }: Pick<Parent, 'object' | 'context'>): Promise<Parent[]> =>
+    child ? parentsOf(child, (context && lookup.management?.()) || lookup) : [];
+  const climb = async (children: Pick<Parent, 'object' | 'context'>[], depth: number): Promise<void> => {
     if (children.length === 0 || depth > MAX_DEPTH) return;
-    const next: JsonObject[] = [];
-    for (const parent of (await Promise.all(children.map((child) => parentsOf(child, lookup)))).flat()) {
-      const id = `${groupOf(parent.ref.apiVersion)} ${describeRef(parent.ref)}`;
-      if (links.has(id)) continue;
+    const next: Parent[] = [];
+    for (const parent of (await Promise.all(children.map(above))).flat()) {
+      const id = `${parent.context ?? ''} ${groupOf(parent.ref.apiVersion)} ${describeRef(parent.ref)}`;
+      if (links.has(id) || (parent.tie.id === 'autoscaler' && parent.unread)) continue;
       links.set(id, { ...parent, depth });
-      if (parent.object) next.push(parent.object);
+      next.push(parent);
     }
     await climb(next, depth + 1);
   };
-  await climb([object], 1);
+  await climb([{ object }], 1);
   return [...links.values()];
 }
 

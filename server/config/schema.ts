@@ -11,7 +11,14 @@ function settings<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape,
   });
 }
 
-const contextSettings = settings({ readOnly: flag, protected: flag });
+const contextSettings = settings({
+  readOnly: flag,
+  protected: flag,
+  managementContext: z
+    .string('must be the name of a context')
+    .min(1, 'must be the name of a context')
+    .optional(),
+});
 export type ContextSettings = z.infer<typeof contextSettings>;
 
 export const configSchema = settings({

@@ -7,7 +7,7 @@ import { fluxForecaster } from './flux.ts';
 import type { Forecaster, Planned } from './forecaster.ts';
 import { unreconciledChanges, unreconciledDeletion } from './unreconciled.ts';
 
-const FORECASTERS: Record<TieId, Forecaster> = {
+const FORECASTERS: Partial<Record<TieId, Forecaster>> = {
   controller: controllerForecaster,
   'flux-kustomization': fluxForecaster,
 };
@@ -21,12 +21,14 @@ const gravest = (forecasts: Forecast[]): Forecast =>
 export function withForecasts(live: JsonObject, parents: Parent[], changes: Planned[]): Change[] {
   const judges =
     parents.length > 0
-      ? parents.map((parent) => FORECASTERS[parent.tie.id].changes(live, parent))
+      ? parents.map((parent) => (FORECASTERS[parent.tie.id] ?? controllerForecaster).changes(live, parent))
       : [unreconciledChanges(live)];
   return changes.map((change) => ({ ...change, forecast: gravest(judges.map((judge) => judge(change))) }));
 }
 
 export function deletionForecast(live: JsonObject, parents: Parent[]): Forecast {
   if (parents.length === 0) return unreconciledDeletion(live);
-  return gravest(parents.map((parent) => FORECASTERS[parent.tie.id].deletion(live, parent)));
+  return gravest(
+    parents.map((parent) => (FORECASTERS[parent.tie.id] ?? controllerForecaster).deletion(live, parent)),
+  );
 }
