@@ -43,7 +43,7 @@ export function lineEdits(before: string[], after: string[]): LineEdit[] {
 /** Moves what is known about each line of `before` to where that line is in `after`. */
 export function carryOver<Mark>(marks: Mark[], before: string, after: string, edited: Mark): Mark[] {
   if (before === after) return marks;
-  const edits = lineEdits(before.split('\n'), after.split('\n'));
+  const edits = lineEdits(splitLines(before), splitLines(after));
   const pieces = edits.flatMap(({ start, lines }, index) => [
     marks.slice(edits[index - 1]?.end ?? 0, start),
     lines.map(() => edited),

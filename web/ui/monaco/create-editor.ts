@@ -3,6 +3,13 @@ import type { CodeEditor } from './editor-context.ts';
 import './setup.ts';
 import { followTheme, token } from './theme.ts';
 
+// Colour means an owner. The editor's own option for this does not reach a model.
+editor.onDidCreateModel((model) =>
+  model.updateOptions({
+    bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
+  }),
+);
+
 export function commonOptions(): editor.IEditorOptions {
   return {
     automaticLayout: true,
@@ -14,7 +21,6 @@ export function commonOptions(): editor.IEditorOptions {
     lineDecorationsWidth: 2,
     minimap: { enabled: false },
     guides: { indentation: false },
-    bracketPairColorization: { enabled: false },
     overviewRulerBorder: false,
     hideCursorInOverviewRuler: true,
     renderLineHighlightOnlyWhenFocus: true,
