@@ -1,4 +1,5 @@
-import { type ReactNode, useEffect, useState } from 'react';
+import type { ReactNode } from 'react';
+import { useNow } from './use-now.ts';
 
 const UNITS = [
   ['day', 86_400],
@@ -15,11 +16,7 @@ function describe(secondsAhead: number): string {
 
 /** "5m ago" or "in 2h", kept current, with the exact time on hover. */
 export function Time({ value }: { value: string }): ReactNode {
-  const [now, setNow] = useState(Date.now);
-  useEffect(() => {
-    const timer = setInterval(() => setNow(Date.now()), 10_000);
-    return () => clearInterval(timer);
-  }, []);
+  const now = useNow(10_000);
   const date = new Date(value);
   if (Number.isNaN(date.getTime())) return value;
   return (

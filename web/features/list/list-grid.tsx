@@ -8,7 +8,7 @@ import type { ViewColumn } from '#core/list/columns.ts';
 import { columnWidths } from './column-widths.ts';
 import styles from './list-grid.module.css';
 import { ListRow } from './list-row.tsx';
-import { useNow } from './use-now.ts';
+import { useNow } from '#web/ui/use-now.ts';
 
 const ROW_HEIGHT = 34;
 
@@ -49,7 +49,7 @@ export function ListGrid({
   urlOf,
 }: ListGridProps): ReactNode {
   const id = useId();
-  const now = useNow();
+  const now = useNow(1000);
   const navigate = useNavigate();
   // The cursor follows an object rather than a position, so that an update never changes what Enter opens.
   const [cursorUid, setCursorUid] = useState<string>();
