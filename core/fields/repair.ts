@@ -93,6 +93,7 @@ export function planRepair(live: JsonObject, shape: Shape, request: RepairReques
     refuse(
       `${nameOf(from)} wrote at ${named.apiVersion}. Open the object at that version to move its fields.`,
     );
+  if (pointers?.length === 0) refuse('Name at least one field, or leave `pointers` out to move all.');
   const scope = pointers?.map((pointer) => pathOfField(live, shape, pointer)) ?? [[]];
   const moved = allClaims(claimsOn(before.filter(isSource), scope));
   const missed = scope.find((path) => !touches(moved, path));
