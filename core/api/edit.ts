@@ -8,6 +8,7 @@ import {
   pointer,
   type RouteContract,
 } from './common.ts';
+import { pauseRequest } from './pause-request.ts';
 
 export const forecast = z.object({
   verdict: z.enum(['stays', 'reverted', 'blocks', 'unknown']),
@@ -52,6 +53,9 @@ const editRequest = z.object({
   resourceVersion: z.string().optional().describe('That of the base'),
   take: z.union([z.array(z.string()), z.literal('all')]).optional(),
   dryRun: z.boolean().optional(),
+  pause: pauseRequest
+    .optional()
+    .describe('Made first, and taken back if the edit fails. A dry run ignores it'),
   restores: earlier.optional().describe('A field that gets its earlier value also gets its earlier owners'),
 });
 export type EditRequest = z.infer<typeof editRequest>;

@@ -4,8 +4,8 @@ import { discover } from '../cluster/discovery.ts';
 import { reviewAccess } from '../operations/access.ts';
 import { createObject } from '../operations/create.ts';
 import { deleteObject, previewDeletion } from '../operations/delete.ts';
-import { editObject } from '../operations/edit.ts';
 import { listEvents } from '../operations/events.ts';
+import { pauseThenEdit } from '../operations/pause-then-edit.ts';
 import { pauseObject, resumeObject } from '../operations/pause.ts';
 import { repairOwnership } from '#server/operations/ownership.ts';
 import { readObject } from '../operations/read.ts';
@@ -26,7 +26,7 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'GET /schema': ({ client, query }) => readSchema(client, query),
   'GET /object': ({ client, query }) => readObject(client, query),
   'POST /object/reveal': ({ client, query, body }) => revealValue(client, query, body.key),
-  'POST /object/edit': ({ client, query, body }) => editObject(client, query, body),
+  'POST /object/edit': ({ client, query, body }) => pauseThenEdit(client, query, body),
   'POST /object/ownership': ({ client, query, body }) => repairOwnership(client, query, body),
   'GET /object/reconcilers': ({ client, query }) => readReconcilers(client, query),
   'POST /object/pause': ({ client, query, body }) => pauseObject(client, query, body),
