@@ -41,7 +41,7 @@ export function editorOn(page, label = 'Manifest') {
     gutterAt,
     paste,
     legend: page.getByRole('group', { name: 'Owners' }),
-    applyButton: review.getByRole('button', { name: /^Apply to / }),
+    applyButton: review.getByRole('button', { name: /^Apply (to |without pausing)/ }),
 
     /** The review's card for the field whose path ends so. */
     card: (path) => review.locator(`article[aria-label$=${JSON.stringify(path)}]`),

@@ -65,7 +65,7 @@ test('a long list draws few rows and works from the keyboard', async ({ page, cl
   await expect(grid).toHaveAttribute('aria-rowcount', '151');
   expect(await names(page).count()).toBeLessThan(60);
 
-  const selected = page.getByRole('row', { selected: true });
+  const selected = page.locator('[role=row][data-cursor]');
   await page.keyboard.press('/');
   await page.keyboard.press('ArrowDown');
   await expect(selected).toContainText('item-0');

@@ -5,9 +5,12 @@ import {
   useQueryClient,
   type UseQueryResult,
 } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
 import type { Need } from '#core/api/access.ts';
 import type { ObjectRef } from '#core/api/common.ts';
-import type { PauseRequest, Reconciliation, SwitchView } from '#core/api/pause.ts';
+import type { Change } from '#core/api/edit.ts';
+import type { PauseRequest, Reconciliation, ResumePreview, SwitchView } from '#core/api/pause.ts';
+import { ownerId } from '#core/fields/entries.ts';
 import { call } from './call.ts';
 import { objectKey, refreshObject } from './object.ts';
 
@@ -24,18 +27,75 @@ export function useReconcilers(context: string, ref: ObjectRef): UseQueryResult<
   });
 }
 
-/** A switch is flipped on the object that carries it, which may be a reconciler in another namespace. */
-export const needToFlip = ({ on }: SwitchView): Need => ({ ...on, verb: 'patch' });
+export function previewResume(context: string, ref: ObjectRef, id?: string): Promise<ResumePreview> {
+  return call(context, 'GET /object/resumption', { query: { ...ref, switch: id } });
+}
+
+export function useResumePreview(context: string, ref: ObjectRef): UseQueryResult<ResumePreview> {
+  return useQuery({
+    queryKey: [...objectKey(context, ref), 'resumption'],
+    queryFn: () => previewResume(context, ref),
+    gcTime: 0,
+  });
+}
+
+export interface Rights {
+  context: string;
+  needs: Need[];
+}
+
+/** A switch is flipped on the object that carries it, which may be in another namespace or context. */
+export function rightsToFlip(context: string, views: SwitchView[]): Rights {
+  const elsewhere = views.find((view) => view.context)?.context;
+  const needs = views
+    .filter((view) => view.context === elsewhere)
+    .map(({ on }): Need => ({ ...on, verb: 'patch' }));
+  return { context: elsewhere ?? context, needs };
+}
 
 export interface Flip extends PauseRequest {
   verb: 'pause' | 'resume';
+}
+
+export function sendFlip(context: string, ref: ObjectRef, { verb, ...body }: Flip): Promise<Reconciliation> {
+  return call(context, `POST /object/${verb}`, { query: ref, body });
 }
 
 /** Pauses or resumes. It stays pending until the page shows the new state. */
 export function useFlip(context: string, ref: ObjectRef): UseMutationResult<Reconciliation, Error, Flip> {
   const queryClient = useQueryClient();
   return useMutation({
-    mutationFn: ({ verb, ...body }: Flip) => call(context, `POST /object/${verb}`, { query: ref, body }),
+    mutationFn: (flip: Flip) => sendFlip(context, ref, flip),
     onSettled: () => refreshObject(queryClient, context, ref),
   });
+}
+
+type Claims = ResumePreview['caughtUp'];
+
+/** Gives up claims on fields that a reconciler now sets too. */
+export function useRelease(context: string, ref: ObjectRef): UseMutationResult<void, Error, Claims> {
+  const queryClient = useQueryClient();
+  return useMutation({
+    async mutationFn(claims: Claims) {
+      for (const [id, from] of new Map(claims.map((claim) => [ownerId(claim.from), claim.from]))) {
+        const pointers = claims.filter((claim) => ownerId(claim.from) === id).map(({ pointer }) => pointer);
+        await call(context, 'POST /object/ownership', {
+          query: ref,
+          body: { action: 'release', from, pointers },
+        });
+      }
+    },
+    onSettled: () => refreshObject(queryClient, context, ref),
+  });
+}
+
+/** Where the review's footer and the offer to pause meet. */
+export interface PauseOfferProps {
+  objectRef: ObjectRef;
+  changes: Change[];
+  /** For each button that applies. */
+  button: Rights & { action: string; disabled: boolean; busy: boolean; 'aria-describedby': string };
+  onApply: (pause?: PauseRequest) => void;
+  /** The button to show where no pause would help. */
+  children: ReactNode;
 }

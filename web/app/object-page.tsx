@@ -11,6 +11,7 @@ import { DeleteButton } from '#web/features/delete/delete-button.tsx';
 import { EventsTab } from '#web/features/events/events-tab.tsx';
 import { useDraftedView } from '#web/features/manifest/storage/use-drafted-view.ts';
 import { PauseButton } from '#web/features/pause/pause-button.tsx';
+import { PauseThenApply } from '#web/features/pause/pause-then-apply.tsx';
 import { ReconcilerLine } from '#web/features/pause/reconciler-line.tsx';
 import { Badge } from '#web/ui/badge.tsx';
 import { Button } from '#web/ui/button.tsx';
@@ -107,7 +108,7 @@ function ObjectTabs({ error, ...subject }: Subject & { view: ObjectView; error: 
       />
       <ObjectNotice view={subject.view} error={error} />
       <div className={styles.tab} hidden={!!shown}>
-        <ManifestTab {...subject} />
+        <ManifestTab {...subject} PauseOffer={PauseThenApply} />
       </div>
       {shown && (
         <div className={styles.tab}>

@@ -6,6 +6,7 @@ import { createUrl, homeUrl, listUrl, objectUrl, typeName } from '#web/api/links
 import { useSession } from '#web/api/session.ts';
 import { KindsPage } from '#web/features/kinds/kinds-page.tsx';
 import { ListPage } from '#web/features/list/list-page.tsx';
+import { SelectionActions } from '#web/features/pause/selection-actions.tsx';
 import { needsToCreate } from '#web/api/permission.ts';
 import { PermittedButton } from '#web/rights/write-button.tsx';
 import { lazyWhenIdle } from '#web/ui/lazy-when-idle.tsx';
@@ -60,6 +61,7 @@ export function ListRoute(): ReactNode {
             context={context}
             resource={resource}
             namespace={namespace}
+            selectionActions={(refs) => <SelectionActions context={context} refs={refs} />}
             actions={
               resource.verbs.includes('create') && (
                 <PermittedButton asChild context={context} needs={needsToCreate(resource, namespace)}>

@@ -2,6 +2,7 @@ import type { Row } from '#core/api/socket.ts';
 import type { ViewColumn } from '#core/list/columns.ts';
 
 const SAMPLE_SIZE = 200;
+const CHECKBOX = 3;
 const WIDEST = 64;
 /** Room for a cell's padding, and for the arrow in a heading. */
 const MARGIN = 4;
@@ -18,7 +19,8 @@ export function columnWidths(columns: readonly ViewColumn[], rows: readonly Row[
     const heading = column.title.length + MARGIN;
     const wanted = Math.min(WIDEST, Math.max(heading, ...lengths.map((length) => length + MARGIN)));
     const least = Math.min(wanted, Math.max(heading, index === 0 ? 32 : 22));
-    return `minmax(${least}ch, ${wanted}fr)`;
+    const extra = index === 0 ? CHECKBOX : 0;
+    return `minmax(${least + extra}ch, ${wanted + extra}fr)`;
   });
   return tracks.join(' ');
 }

@@ -9,6 +9,7 @@ import { columnWidths } from './column-widths.ts';
 import styles from './list-grid.module.css';
 import { ListRow } from './list-row.tsx';
 import { useNow } from '#web/ui/use-now.ts';
+import type { Selection } from './use-selection.ts';
 
 const ROW_HEIGHT = 34;
 
@@ -22,6 +23,7 @@ interface ListGridProps {
   sort: { id?: string; descending: boolean };
   onSort: (id: string) => void;
   urlOf: (row: Row) => string;
+  selection: Selection;
 }
 
 function rowsMovedBy(key: string, page: number): number | undefined {
@@ -47,6 +49,7 @@ export function ListGrid({
   sort,
   onSort,
   urlOf,
+  selection,
 }: ListGridProps): ReactNode {
   const id = useId();
   const now = useNow(1000);
@@ -68,15 +71,28 @@ export function ListGrid({
     scrollPaddingStart: ROW_HEIGHT,
   });
   const items = virtualizer.getVirtualItems();
+  const allSelected = selection.rows.length === rows.length;
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.target !== event.currentTarget || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key === 'Escape') selection.clear();
+    if (event.target !== event.currentTarget || event.altKey) return;
+    if (event.ctrlKey || event.metaKey) {
+      if (event.key !== 'a') return;
+      event.preventDefault();
+      return selection.set(rows, true);
+    }
     const current = rows[cursor];
+    if ((event.key === ' ' || event.key === 'x') && current) {
+      event.preventDefault();
+      selection.set([current], !selection.has(current));
+    }
     if (event.key === 'Enter' && current) void navigate(urlOf(current));
     const move = rowsMovedBy(event.key, Math.floor(event.currentTarget.clientHeight / ROW_HEIGHT) - 1);
     if (move === undefined) return;
     event.preventDefault();
     const index = Math.max(0, Math.min(rows.length - 1, cursor + move));
+    if (event.shiftKey && current)
+      selection.set(rows.slice(Math.min(cursor, index), Math.max(cursor, index) + 1), true);
     setCursorUid(rows[index]?.uid);
     virtualizer.scrollToIndex(index);
   }
@@ -86,6 +102,7 @@ export function ListGrid({
       ref={ref}
       role="grid"
       aria-label={label}
+      aria-multiselectable
       aria-rowcount={rows.length + 1}
       aria-activedescendant={items.some(({ index }) => index === cursor) ? `${id}-${cursor}` : undefined}
       tabIndex={0}
@@ -95,11 +112,20 @@ export function ListGrid({
       onFocus={() => cursor < 0 && setCursorUid(rows[virtualizer.range?.startIndex ?? 0]?.uid)}
     >
       <div role="row" aria-rowindex={1} className={styles.head}>
-        {columns.map((column) => {
+        {columns.map((column, index) => {
           const direction = sort.descending ? 'descending' : 'ascending';
           const sorted = column.id === sort.id;
           return (
             <div key={column.id} role="columnheader" aria-sort={sorted ? direction : undefined}>
+              {index === 0 && (
+                <input
+                  type="checkbox"
+                  aria-label="Select all"
+                  tabIndex={-1}
+                  checked={allSelected}
+                  onChange={() => selection.set(rows, !allSelected)}
+                />
+              )}
               <button type="button" title={column.description || undefined} onClick={() => onSort(column.id)}>
                 {column.title}
                 {sorted && (sort.descending ? <ArrowDown /> : <ArrowUp />)}
@@ -124,7 +150,9 @@ export function ListGrid({
                 row={row}
                 columns={columns}
                 url={urlOf(row)}
-                selected={index === cursor}
+                atCursor={index === cursor}
+                selected={selection.has(row)}
+                onSelect={selection.set}
                 now={now}
               />
             )

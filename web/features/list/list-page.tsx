@@ -1,4 +1,5 @@
 import { type ReactNode, useMemo, useRef } from 'react';
+import type { ObjectRef } from '#core/api/common.ts';
 import type { Resource } from '#core/api/discovery.ts';
 import type { Row } from '#core/api/socket.ts';
 import { Arrangement } from '#core/list/arrange.ts';
@@ -7,6 +8,7 @@ import { pluralTitle } from '#core/object/kind-names.ts';
 import { objectUrl } from '#web/api/links.ts';
 import { useLiveList } from '#web/api/live-list.ts';
 import { Badge } from '#web/ui/badge.tsx';
+import { Button } from '#web/ui/button.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 import { Spinner } from '#web/ui/spinner.tsx';
 import { ListGrid } from './list-grid.tsx';
@@ -14,6 +16,7 @@ import styles from './list-page.module.css';
 import { ListToolbar } from './list-toolbar.tsx';
 import { NoRows } from './no-rows.tsx';
 import { useListView } from './use-list-view.ts';
+import { useSelection } from './use-selection.ts';
 
 interface ListPageProps {
   context: string;
@@ -21,13 +24,21 @@ interface ListPageProps {
   /** Absent for all namespaces. */
   namespace?: string;
   actions?: ReactNode;
+  /** Rendered even while nothing is selected. */
+  selectionActions?: (selected: ObjectRef[]) => ReactNode;
 }
 
 function describeCount(shown: number, total: number): string {
   return shown === total ? total.toLocaleString() : `${shown.toLocaleString()} of ${total.toLocaleString()}`;
 }
 
-export function ListPage({ context, resource, namespace: chosen, actions }: ListPageProps): ReactNode {
+export function ListPage({
+  context,
+  resource,
+  namespace: chosen,
+  actions,
+  selectionActions,
+}: ListPageProps): ReactNode {
   const { apiVersion, kind, namespaced } = resource;
   const namespace = namespaced ? chosen : undefined;
   const acrossNamespaces = namespaced && !namespace;
@@ -50,8 +61,8 @@ export function ListPage({ context, resource, namespace: chosen, actions }: List
     () => arrangement.arrange(list.rows, view.filter),
     [arrangement, list.rows, view.filter],
   );
-  const urlOf = (row: Row): string =>
-    objectUrl(context, { apiVersion, kind, namespace: row.namespace, name: row.name });
+  const selection = useSelection(rows);
+  const refOf = (row: Row): ObjectRef => ({ apiVersion, kind, namespace: row.namespace, name: row.name });
 
   return (
     <section className={styles.page}>
@@ -69,7 +80,15 @@ export function ListPage({ context, resource, namespace: chosen, actions }: List
         {list.polled && (
           <span className={styles.detail}>Cannot be watched, so it is read every few seconds</span>
         )}
-        <div className={styles.actions}>{actions}</div>
+        <div className={styles.actions}>
+          {selection.rows.length > 0 && (
+            <Button variant="ghost" onClick={selection.clear}>
+              Clear {selection.rows.length.toLocaleString()} selected
+            </Button>
+          )}
+          {selectionActions?.(selection.rows.map(refOf))}
+          {actions}
+        </div>
       </header>
       <ListToolbar
         view={view}
@@ -94,7 +113,8 @@ export function ListPage({ context, resource, namespace: chosen, actions }: List
           allRows={list.rows}
           sort={{ id: sortedBy?.id, descending: view.descending }}
           onSort={(sort) => changeView({ sort, descending: sort === sortedBy?.id && !view.descending })}
-          urlOf={urlOf}
+          urlOf={(row) => objectUrl(context, refOf(row))}
+          selection={selection}
         />
       )}
     </section>

@@ -6,6 +6,7 @@ import type { ViewColumn } from '#core/list/columns.ts';
 import { isAbsent } from '#core/list/sort-key.ts';
 import { Badge } from '#web/ui/badge.tsx';
 import styles from './list-grid.module.css';
+import type { Selection } from './use-selection.ts';
 
 /** Words that the cluster prints for an object in trouble. */
 const TROUBLE = /^(Init:)?(\w*BackOff|Err\w*|\w*Error|Failed|OOMKilled|Evicted|NotReady|Lost|Warning)$/;
@@ -16,7 +17,9 @@ interface ListRowProps {
   row: Row;
   columns: ViewColumn[];
   url: string;
+  atCursor: boolean;
   selected: boolean;
+  onSelect: Selection['set'];
   now: number;
 }
 
@@ -26,10 +29,24 @@ function classOf(column: ViewColumn, text: string): string | undefined {
 }
 
 export const ListRow = memo(function ListRow(props: ListRowProps): ReactNode {
-  const { id, index, row, columns, url, selected, now } = props;
+  const { id, index, row, columns, url, atCursor, selected, onSelect, now } = props;
   return (
-    <div id={id} role="row" aria-rowindex={index + 2} aria-selected={selected} className={styles.row}>
+    <div
+      id={id}
+      role="row"
+      aria-rowindex={index + 2}
+      aria-selected={selected}
+      data-cursor={atCursor || undefined}
+      className={styles.row}
+    >
       <div role="rowheader" className={styles.name}>
+        <input
+          type="checkbox"
+          aria-label="Select"
+          tabIndex={-1}
+          checked={selected}
+          onChange={() => onSelect([row], !selected)}
+        />
         <Link to={url} tabIndex={-1} title={row.name}>
           {row.name}
         </Link>

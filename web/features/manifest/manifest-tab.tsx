@@ -1,4 +1,12 @@
-import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
+import {
+  type ComponentType,
+  type ReactNode,
+  useEffect,
+  useEffectEvent,
+  useMemo,
+  useRef,
+  useState,
+} from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import { isFailure } from '#core/api/failure.ts';
 import type { ObjectView } from '#core/api/object.ts';
@@ -8,6 +16,7 @@ import { keyPrefix, type StoredEdit } from '#core/draft/stored.ts';
 import { isSecret } from '#core/secrets/mask.ts';
 import { objectUrl } from '#web/api/links.ts';
 import { useObject } from '#web/api/object.ts';
+import type { PauseOfferProps } from '#web/api/pause.ts';
 import { useSchemas } from '#web/api/schema.ts';
 import YamlEditor, { type YamlEditorHandle } from '#web/ui/monaco/yaml-editor.tsx';
 import { LoadingState } from '#web/ui/state.tsx';
@@ -36,6 +45,7 @@ interface Props {
   context: string;
   objectRef: ObjectRef;
   view: ObjectView;
+  PauseOffer: ComponentType<PauseOfferProps>;
 }
 
 function useSaveKey(action: () => unknown): void {
@@ -59,7 +69,13 @@ export function ManifestTab(props: Props): ReactNode {
   );
 }
 
-function Manifest({ context, objectRef, view, slot }: Props & { slot: DraftSlot | null }): ReactNode {
+function Manifest({
+  context,
+  objectRef,
+  view,
+  PauseOffer,
+  slot,
+}: Props & { slot: DraftSlot | null }): ReactNode {
   const { manifest, status } = useMemo(() => splitStatus(view), [view]);
   const [draft, dispatch] = useDraft(manifest, slot?.found);
   const keeping = useKeeping(slot, draft);
@@ -131,6 +147,7 @@ function Manifest({ context, objectRef, view, slot }: Props & { slot: DraftSlot 
           deleted={deleted}
           review={review}
           write={write}
+          PauseOffer={PauseOffer}
           dispatch={dispatch}
           onGoToLine={(line) => editor.current?.goToLine(line)}
         />

@@ -1,10 +1,11 @@
-import { type Dispatch, type ReactNode, useId } from 'react';
+import { type ComponentType, type Dispatch, type ReactNode, useId } from 'react';
 import type { Need } from '#core/api/access.ts';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { EditResult } from '#core/api/edit.ts';
 import { isFailure } from '#core/api/failure.ts';
 import { type Draft, type DraftEvent, isReplaced, undecided } from '#core/draft/draft.ts';
 import { describeRef } from '#core/object/identity.ts';
+import type { PauseOfferProps } from '#web/api/pause.ts';
 import { usePermission } from '#web/api/permission.ts';
 import { WriteButton } from '#web/rights/write-button.tsx';
 import { Button } from '#web/ui/button.tsx';
@@ -30,6 +31,7 @@ interface Props {
   deleted: boolean;
   review: Review;
   write: Write;
+  PauseOffer: ComponentType<PauseOfferProps>;
   dispatch: Dispatch<DraftEvent>;
   onGoToLine: (line: number) => void;
 }
@@ -71,11 +73,20 @@ function WriteFailure({ error }: { error: Error }): ReactNode {
 }
 
 export function ReviewPanel(props: Props): ReactNode {
-  const { context, objectRef, draft, deleted, review, write, dispatch, onGoToLine } = props;
+  const { context, objectRef, draft, deleted, review, write, PauseOffer, dispatch, onGoToLine } = props;
   const needs: Need[] = [{ ...objectRef, verb: 'patch' }];
   const { refusal, denial } = usePermission(context, needs);
   const reason = refusal ?? obstacle(props);
   const reasonId = useId();
+  const changes = review.result?.changes ?? [];
+  const button = {
+    context,
+    needs,
+    action: `Apply ${countOf(changes.length, 'change')} to ${describeRef(objectRef)}`,
+    disabled: reason !== undefined,
+    busy: write.isPending,
+    'aria-describedby': reasonId,
+  };
   return (
     <SidePanel label="Review">
       <header className={styles.header}>
@@ -94,20 +105,18 @@ export function ReviewPanel(props: Props): ReactNode {
         )}
       </div>
       <footer className={styles.footer}>
-        {write.error && write.variables.text === draft.text && <WriteFailure error={write.error} />}
+        {write.error && write.variables.draft.text === draft.text && <WriteFailure error={write.error} />}
         <p id={reasonId}>{reason ?? METHODS[review.result?.method ?? 'none']}</p>
-        <WriteButton
-          context={context}
-          needs={needs}
-          action={`Apply ${countOf(review.result?.changes.length ?? 0, 'change')} to ${describeRef(objectRef)}`}
-          variant="primary"
-          aria-describedby={reasonId}
-          disabled={reason !== undefined}
-          busy={write.isPending}
-          onWrite={() => write.mutate(draft)}
+        <PauseOffer
+          objectRef={objectRef}
+          changes={changes}
+          button={button}
+          onApply={(pause) => write.mutate({ draft, pause })}
         >
-          Apply to {context}
-        </WriteButton>
+          <WriteButton {...button} variant="primary" onWrite={() => write.mutate({ draft })}>
+            Apply to {context}
+          </WriteButton>
+        </PauseOffer>
         <Button disabled={write.isPending} onClick={() => dispatch({ type: 'discarded' })}>
           Discard
         </Button>

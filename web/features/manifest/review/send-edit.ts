@@ -1,6 +1,7 @@
 import type { ObjectRef } from '#core/api/common.ts';
 import type { EditResult } from '#core/api/edit.ts';
 import { isFailure } from '#core/api/failure.ts';
+import type { PauseRequest } from '#core/api/pause.ts';
 import { type Draft, editRequest } from '#core/draft/draft.ts';
 import { splitStatus } from '#core/draft/status-text.ts';
 import { call } from '#web/api/call.ts';
@@ -36,9 +37,10 @@ export async function sendEdit(
   ref: ObjectRef,
   draft: Draft,
   reviewed: EditResult | undefined,
+  pause?: PauseRequest,
 ): Promise<EditResult> {
   try {
-    return await call(context, 'POST /object/edit', { query: ref, body: editRequest(draft) });
+    return await call(context, 'POST /object/edit', { query: ref, body: { ...editRequest(draft), pause } });
   } catch (error) {
     if (!reviewed || !leavesDoubt(error)) throw error;
     const written = await wasWritten(context, ref, draft, reviewed).catch(() => undefined);

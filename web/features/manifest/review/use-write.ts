@@ -2,6 +2,7 @@ import { useMutation, type UseMutationResult, useQueryClient } from '@tanstack/r
 import type { Dispatch } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { EditResult } from '#core/api/edit.ts';
+import type { PauseRequest } from '#core/api/pause.ts';
 import { type Draft, type DraftEvent } from '#core/draft/draft.ts';
 import { editOf } from '#core/draft/history.ts';
 import { keyPrefix, type StoredEdit } from '#core/draft/stored.ts';
@@ -15,7 +16,7 @@ import type { Review } from './use-review.ts';
 import { countOf } from './wording.ts';
 
 export type Written = EditResult & { edit?: StoredEdit };
-export type Write = UseMutationResult<Written, Error, Draft>;
+export type Write = UseMutationResult<Written, Error, { draft: Draft; pause?: PauseRequest }>;
 
 export function useWrite(
   context: string,
@@ -25,11 +26,11 @@ export function useWrite(
 ): Write {
   const queryClient = useQueryClient();
   return useMutation({
-    async mutationFn(draft): Promise<Written> {
-      const result = await sendEdit(context, ref, draft, review.result);
+    async mutationFn({ draft, pause }): Promise<Written> {
+      const result = await sendEdit(context, ref, draft, review.result, pause);
       return { ...result, edit: editOf(result, draft.base.uid, new Date().toISOString()) };
     },
-    async onSuccess({ changes, edit }, { text }) {
+    async onSuccess({ changes, edit }, { draft: { text } }) {
       if (edit) {
         await rememberEdit(keyPrefix(context, ref), edit).catch(() =>
           toast('This browser could not add the edit to its history.', 'warn'),

@@ -1,0 +1,115 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import pMap from 'p-map';
+import { type ReactNode, useId, useState } from 'react';
+import type { ObjectRef } from '#core/api/common.ts';
+import { describeRef } from '#core/object/identity.ts';
+import { type Flip, sendFlip } from '#web/api/pause.ts';
+import { WriteButton } from '#web/rights/write-button.tsx';
+import { Button } from '#web/ui/button.tsx';
+import { Dialog } from '#web/ui/dialog.tsx';
+import { LoadingState } from '#web/ui/state.tsx';
+import { planStep, type Step } from './bulk-plan.ts';
+import { BulkRow, type Choice, type Outcome } from './bulk-row.tsx';
+import styles from './pause.module.css';
+import { type Terms, TermsFields } from './terms.tsx';
+
+/** Fewer than a browser's six connections, so that the page stays responsive. */
+const concurrency = 4;
+
+const WORDS = { pause: { action: 'Pause', done: 'Paused' }, resume: { action: 'Resume', done: 'Resumed' } };
+
+export interface Bulk {
+  verb: Flip['verb'];
+  refs: ObjectRef[];
+}
+
+const objects = (count: number): string => `${count} ${count === 1 ? 'object' : 'objects'}`;
+
+/** Says what will be done to each object, does it, and gives each one's result. */
+export function BulkDialog({
+  context,
+  verb,
+  refs,
+  onClose,
+}: Bulk & { context: string; onClose: () => void }): ReactNode {
+  const { action, done } = WORDS[verb];
+  const [terms, setTerms] = useState<Terms>({});
+  const [choices, setChoices] = useState<ReadonlyMap<Step, Choice>>(new Map());
+  const [outcomes, setOutcomes] = useState<ReadonlyMap<Step, Outcome>>(new Map());
+  const plan = (ref: ObjectRef): Promise<Step> =>
+    planStep(context, verb, ref).catch(({ message }: Error) => ({ ref, text: message }));
+  const { data: steps } = useQuery({
+    queryKey: ['bulk', useId()],
+    queryFn: ({ signal }) => pMap(refs, plan, { concurrency, signal }),
+    // What was agreed to must be what is done.
+    staleTime: Infinity,
+    gcTime: 0,
+  });
+  const isWanted = (step: Step): boolean => !!step.flip && (!step.harm || !!choices.get(step)?.harmAgreed);
+  const wanted = steps?.filter(isWanted) ?? [];
+
+  async function outcomeOf(step: Step): Promise<Outcome> {
+    if (!step.flip || !isWanted(step))
+      return { label: 'Left out', tone: 'neutral', notes: [step.harm ?? step.text] };
+    try {
+      const flip = { ...step.flip, ...terms, withParent: choices.get(step)?.withParent };
+      return { label: done, tone: 'good', notes: (await sendFlip(context, step.ref, flip)).warnings };
+    } catch (error) {
+      return { label: 'Failed', tone: 'bad', notes: [(error as Error).message] };
+    }
+  }
+  async function carryOut(step: Step): Promise<void> {
+    const outcome = await outcomeOf(step);
+    setOutcomes((earlier) => new Map(earlier).set(step, outcome));
+  }
+  const { mutate, isIdle, isPending, isSuccess } = useMutation({
+    mutationFn: () => pMap(steps ?? [], carryOut, { concurrency }),
+    networkMode: 'always',
+  });
+  const succeeded = [...outcomes.values()].filter(({ label }) => label === done).length;
+
+  const actions = (
+    <>
+      <Button aria-disabled={isPending} onClick={() => isPending || onClose()}>
+        {isSuccess ? 'Close' : 'Cancel'}
+      </Button>
+      {!isSuccess && (
+        <WriteButton
+          context={context}
+          // Rights differ from object to object, so a refusal is that object's result.
+          needs={[]}
+          variant="primary"
+          disabled={wanted.length === 0}
+          busy={isPending}
+          action={`${action} ${objects(wanted.length)}`}
+          onWrite={mutate}
+        >
+          {action} {steps && objects(wanted.length)}
+        </WriteButton>
+      )}
+    </>
+  );
+  return (
+    <Dialog title={`${action} the selection`} actions={actions} onClose={() => isPending || onClose()}>
+      {verb === 'pause' && isIdle && <TermsFields terms={terms} onChange={setTerms} />}
+      {!isIdle && (
+        <output>
+          {done} {succeeded} of {objects(refs.length)}.
+        </output>
+      )}
+      {!steps && <LoadingState label={`Reading ${objects(refs.length)}…`} />}
+      <ul className={styles.objects}>
+        {steps?.map((step) => (
+          <BulkRow
+            key={describeRef(step.ref)}
+            step={step}
+            choice={choices.get(step) ?? {}}
+            outcome={outcomes.get(step)}
+            locked={!isIdle}
+            onChoose={(choice) => setChoices(new Map(choices).set(step, choice))}
+          />
+        ))}
+      </ul>
+    </Dialog>
+  );
+}

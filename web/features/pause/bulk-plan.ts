@@ -1,0 +1,50 @@
+import type { ObjectRef } from '#core/api/common.ts';
+import type { ManualChange } from '#core/api/pause.ts';
+import { call } from '#web/api/call.ts';
+import { type Flip, previewResume } from '#web/api/pause.ts';
+import { isInForce, ownPauses, pauseLabel, resumeLabel } from './labels.ts';
+
+/** What is to be done to one object of a selection. */
+export interface Step {
+  ref: ObjectRef;
+  text: string;
+  /** Absent if the object is left out. */
+  flip?: Flip;
+  /** The object is left out unless the user agrees to this. */
+  harm?: string;
+  /** Offers to pause the parent that would undo the pause. */
+  remedy?: string;
+  warnings?: string[];
+  changes?: ManualChange[];
+}
+
+/** That context may be protected, and only the object's page asks in its name. */
+const elsewhere = (ref: ObjectRef, context: string): Step => ({
+  ref,
+  text: `Its switch is in ${context}. Use the object’s own page.`,
+});
+
+export async function planStep(context: string, verb: Flip['verb'], ref: ObjectRef): Promise<Step> {
+  const { switches } = await call(context, 'GET /object/reconcilers', { query: ref });
+  if (verb === 'resume') {
+    const views = ownPauses(switches);
+    const foreign = views.find((view) => view.context)?.context;
+    if (foreign) return elsewhere(ref, foreign);
+    const { lifts, changes, warnings } = await previewResume(context, ref);
+    if (lifts.length === 0) return { ref, text: 'It has no pause of its own.' };
+    return { ref, text: `${resumeLabel(views)}.`, flip: { verb }, changes, warnings };
+  }
+  const view = switches.find(({ byNameOnly }) => !byNameOnly);
+  if (!view) return { ref, text: 'Nothing here can be paused.' };
+  if (isInForce(view) && view.pause?.forThisObject) return { ref, text: 'It is already paused.' };
+  if (view.context) return elsewhere(ref, view.context);
+  const { id, subject, reach, harm, threat } = view;
+  return {
+    ref,
+    text: `${pauseLabel(view)}.${subject.includes(reach) ? '' : ` Covers ${reach}.`}`,
+    flip: { verb, switch: id, confirm: !!harm },
+    harm,
+    remedy: threat?.remedy && `Also pause ${threat.remedy.subject}, which covers ${threat.remedy.reach}`,
+    warnings: threat && [threat.message],
+  };
+}

@@ -1,0 +1,69 @@
+import type { ReactNode } from 'react';
+import { Badge } from '#web/ui/badge.tsx';
+import { Checkbox } from '#web/ui/checkbox.tsx';
+import { Notice } from '#web/ui/notice.tsx';
+import type { Tone } from '#web/ui/tone.ts';
+import type { Step } from './bulk-plan.ts';
+import { ManualChanges } from './manual-changes.tsx';
+import styles from './pause.module.css';
+
+export interface Choice {
+  harmAgreed?: boolean;
+  withParent?: boolean;
+}
+
+export interface Outcome {
+  label: string;
+  tone: Tone;
+  notes: string[];
+}
+
+interface Props {
+  step: Step;
+  choice: Choice;
+  outcome?: Outcome;
+  locked: boolean;
+  onChoose: (choice: Choice) => void;
+}
+
+export function BulkRow({ step, choice, outcome, locked, onChoose }: Props): ReactNode {
+  const { ref, text, harm, remedy, warnings = [], changes = [] } = step;
+  return (
+    <li>
+      <div className={styles.object}>
+        <b>{[ref.namespace, ref.name].filter(Boolean).join('/')}</b>
+        {outcome && <Badge tone={outcome.tone}>{outcome.label}</Badge>}
+      </div>
+      {(outcome?.notes ?? [text]).map((note) => (
+        <p key={note}>{note}</p>
+      ))}
+      {!locked && (
+        <>
+          {warnings.map((warning) => (
+            <Notice key={warning} tone="warn">
+              {warning}
+            </Notice>
+          ))}
+          <ManualChanges changes={changes} />
+          {harm && <Notice tone="bad">{harm}</Notice>}
+          {harm && (
+            <Checkbox
+              checked={!!choice.harmAgreed}
+              onChange={(harmAgreed) => onChoose({ ...choice, harmAgreed })}
+            >
+              Pause {ref.name} anyway
+            </Checkbox>
+          )}
+          {remedy && (
+            <Checkbox
+              checked={!!choice.withParent}
+              onChange={(withParent) => onChoose({ ...choice, withParent })}
+            >
+              {remedy}
+            </Checkbox>
+          )}
+        </>
+      )}
+    </li>
+  );
+}

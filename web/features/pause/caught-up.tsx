@@ -1,0 +1,32 @@
+import type { ReactNode } from 'react';
+import type { ObjectRef } from '#core/api/common.ts';
+import { useRelease, useResumePreview } from '#web/api/pause.ts';
+import { WriteButton } from '#web/rights/write-button.tsx';
+import { fieldName } from './manual-changes.tsx';
+import styles from './reconciler-line.module.css';
+import { sayFailure } from './say.ts';
+
+/** A claim that outlives its hotfix would keep the field in place when Git later drops it. */
+export function CaughtUp({ context, objectRef }: { context: string; objectRef: ObjectRef }): ReactNode {
+  const fields = useResumePreview(context, objectRef).data?.caughtUp ?? [];
+  const { mutate, isPending } = useRelease(context, objectRef);
+  if (fields.length === 0) return null;
+  return (
+    <p className={styles.row}>
+      <span>
+        Git has caught up with <code>{fields.map(fieldName).join(', ')}</code>.
+      </span>
+      <WriteButton
+        context={context}
+        needs={[{ ...objectRef, verb: 'patch' }]}
+        size="small"
+        busy={isPending}
+        hint="No value changes."
+        action="Release Kadastre’s claim"
+        onWrite={() => mutate(fields, { onError: sayFailure })}
+      >
+        Release Kadastre’s claim
+      </WriteButton>
+    </p>
+  );
+}

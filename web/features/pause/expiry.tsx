@@ -1,0 +1,73 @@
+import type { ReactNode } from 'react';
+import type { ObjectRef } from '#core/api/common.ts';
+import type { SwitchView } from '#core/api/pause.ts';
+import { rightsToFlip, useFlip } from '#web/api/pause.ts';
+import { useConfirmation } from '#web/rights/use-confirmation.tsx';
+import { PermittedMenuItem } from '#web/rights/write-button.tsx';
+import { Badge } from '#web/ui/badge.tsx';
+import { Button } from '#web/ui/button.tsx';
+import { Menu, MenuSeparator } from '#web/ui/menu.tsx';
+import { useNow } from '#web/ui/use-now.ts';
+import { describeSpan, extendedBy } from './countdown.ts';
+import styles from './reconciler-line.module.css';
+import { sayFailure } from './say.ts';
+import { DURATIONS, ExpiryNeeds } from './terms.tsx';
+
+interface Props {
+  context: string;
+  objectRef: ObjectRef;
+  view: SwitchView;
+  until: string;
+}
+
+/** The countdown of a timed pause, and the means to extend it. */
+export function Expiry({ context, objectRef, view, until }: Props): ReactNode {
+  const left = Date.parse(until) - useNow(1000);
+  const rights = rightsToFlip(context, [view]);
+  const { confirm, dialog } = useConfirmation(rights.context);
+  const { mutate, isPending } = useFlip(context, objectRef);
+  const extend = (duration: () => string): void =>
+    confirm(`Extend the pause of ${view.subject}`, () =>
+      mutate(
+        { verb: 'pause', switch: view.id, for: duration(), confirm: !!view.harm },
+        { onError: sayFailure },
+      ),
+    );
+
+  return (
+    <p className={styles.row}>
+      <time dateTime={until} title={new Date(until).toLocaleString()}>
+        {view.pause?.overdue || left <= 0 ? (
+          <Badge tone="bad">Overdue by {describeSpan(Math.abs(left))}</Badge>
+        ) : (
+          <b>Resumes in {describeSpan(left)}</b>
+        )}
+      </time>
+      <Menu
+        trigger={
+          <Button size="small" busy={isPending}>
+            Extend
+          </Button>
+        }
+      >
+        {DURATIONS.map(({ label, minutes }) => (
+          <PermittedMenuItem
+            key={label}
+            {...rights}
+            onSelect={() => extend(() => extendedBy(minutes, until, Date.now()))}
+          >
+            By {label}
+          </PermittedMenuItem>
+        ))}
+        <MenuSeparator />
+        <PermittedMenuItem {...rights} onSelect={() => extend(() => 'forever')}>
+          Until resumed
+        </PermittedMenuItem>
+      </Menu>
+      <span>
+        <ExpiryNeeds />
+      </span>
+      {dialog}
+    </p>
+  );
+}

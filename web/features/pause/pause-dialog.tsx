@@ -1,0 +1,84 @@
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useId, useState } from 'react';
+import type { PauseRequest, SwitchView } from '#core/api/pause.ts';
+import { describeSwitch } from '#core/reconcilers/words.ts';
+import { rightsToFlip } from '#web/api/pause.ts';
+import { WriteButton } from '#web/rights/write-button.tsx';
+import { Button } from '#web/ui/button.tsx';
+import { Checkbox } from '#web/ui/checkbox.tsx';
+import { Dialog } from '#web/ui/dialog.tsx';
+import { Notice } from '#web/ui/notice.tsx';
+import { Select } from '#web/ui/select.tsx';
+import { asksFirst, KIND_LABELS, pauseLabel } from './labels.ts';
+import styles from './pause.module.css';
+import { type Terms, TermsFields } from './terms.tsx';
+
+interface Props {
+  context: string;
+  switches: [SwitchView, ...SwitchView[]];
+  terms?: Terms;
+  /** Ends the button's label: ", then apply". */
+  sequel?: string;
+  onPause: (request: PauseRequest) => unknown;
+  onClose: () => void;
+}
+
+/** Says what a pause harms and who would undo it. Stays open, with what was typed, if the pause fails. */
+export function PauseDialog({ context, sequel = '', onPause, onClose, ...initial }: Props): ReactNode {
+  const form = useId();
+  // The choice must not shift while someone types.
+  const [switches] = useState(initial.switches);
+  const [chosen, setChosen] = useState(switches[0]);
+  const [terms, setTerms] = useState(initial.terms ?? {});
+  const [parentWanted, setParentWanted] = useState(true);
+  const { id, kind, harm, threat } = chosen;
+  const withParent = !!threat?.remedy && parentWanted;
+  const { mutate, isPending, error } = useMutation({
+    mutationFn: async () => await onPause({ ...terms, switch: id, confirm: !!harm, withParent }),
+    onSuccess: onClose,
+  });
+  const verb = withParent ? 'Pause both' : asksFirst(chosen) ? 'Pause anyway' : 'Pause';
+
+  const actions = (
+    <>
+      <Button onClick={onClose}>Cancel</Button>
+      <WriteButton
+        {...rightsToFlip(context, [chosen])}
+        // Enter in a field must not agree to harm.
+        {...(!harm && { type: 'submit', form })}
+        variant={harm ? 'danger' : 'primary'}
+        busy={isPending}
+        action={pauseLabel(chosen) + sequel}
+        onWrite={mutate}
+      >
+        {verb + sequel}
+      </WriteButton>
+    </>
+  );
+  return (
+    <Dialog title={pauseLabel(chosen)} actions={actions} onClose={onClose}>
+      <form id={form} className={styles.form} onSubmit={(event) => event.preventDefault()}>
+        {harm && <Notice tone="bad">{harm}</Notice>}
+        {threat && <Notice tone="warn">{threat.message}</Notice>}
+        {switches.length > 1 && (
+          <Select
+            label="What to pause"
+            value={id}
+            options={switches.map((view) => ({ value: view.id, label: pauseLabel(view) }))}
+            onChange={(value) => setChosen(switches.find((view) => view.id === value) ?? chosen)}
+          />
+        )}
+        <p>
+          <b>{KIND_LABELS[kind]}.</b> {describeSwitch(chosen)}
+        </p>
+        <TermsFields terms={terms} onChange={setTerms} />
+        {threat?.remedy && (
+          <Checkbox checked={parentWanted} onChange={setParentWanted}>
+            Also pause {threat.remedy.subject}, which covers {threat.remedy.reach}
+          </Checkbox>
+        )}
+        {error && <Notice tone="bad">{error.message}</Notice>}
+      </form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,52 @@
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import type { ObjectRef } from '#core/api/common.ts';
+import type { Pause, SwitchView } from '#core/api/pause.ts';
+import { describePause } from '#core/reconcilers/words.ts';
+import { objectUrl } from '#web/api/links.ts';
+import { Badge } from '#web/ui/badge.tsx';
+import { Time } from '#web/ui/time.tsx';
+import type { Tone } from '#web/ui/tone.ts';
+import { Expiry } from './expiry.tsx';
+import { isInForce } from './labels.ts';
+import styles from './reconciler-line.module.css';
+
+const STATES: Record<Pause['state'], { text: string; tone: Tone }> = {
+  paused: { text: 'Paused', tone: 'warn' },
+  requested: { text: 'Requested', tone: 'neutral' },
+  confirmed: { text: 'Confirmed', tone: 'warn' },
+  undone: { text: 'Undone', tone: 'bad' },
+};
+
+interface Props {
+  context: string;
+  objectRef: ObjectRef;
+  view: SwitchView;
+}
+
+export function PauseLine(props: Props): ReactNode {
+  const { view } = props;
+  const { pause, threat, context = props.context } = view;
+  if (!pause) return null;
+  const { state, since, reason, until, undoneBy } = pause;
+  return (
+    <>
+      <p>
+        <Badge tone={STATES[state].tone}>{STATES[state].text}</Badge> {describePause(view, pause)}
+        {since && ', '}
+        {since && <Time value={since} />}
+        {reason && <span className={styles.reason}>: “{reason}”</span>}
+        {undoneBy && (
+          <>
+            {' · '}
+            <Link to={objectUrl(context, undoneBy)}>
+              Open {undoneBy.kind} {undoneBy.name}
+            </Link>
+          </>
+        )}
+      </p>
+      {isInForce(view) && threat && <p className={styles.warning}>{threat.message}</p>}
+      {isInForce(view) && until && <Expiry {...props} until={until} />}
+    </>
+  );
+}

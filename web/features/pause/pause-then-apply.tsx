@@ -1,0 +1,68 @@
+import { type ReactNode, useState } from 'react';
+import type { SwitchView } from '#core/api/pause.ts';
+import { describeSwitch } from '#core/reconcilers/words.ts';
+import { type PauseOfferProps, rightsToFlip, useReconcilers } from '#web/api/pause.ts';
+import { usePermission } from '#web/api/permission.ts';
+import { WriteButton } from '#web/rights/write-button.tsx';
+import { asksFirst, isInForce, pauseLabel } from './labels.ts';
+import { PauseDialog } from './pause-dialog.tsx';
+import styles from './pause.module.css';
+import { type Terms, TermsFields } from './terms.tsx';
+
+const SEQUEL = ', then apply';
+
+/** The review's main button, where a switch can keep a change from being reverted. Otherwise its children. */
+export function PauseThenApply({
+  objectRef,
+  changes,
+  button,
+  onApply,
+  children,
+}: PauseOfferProps): ReactNode {
+  const { context } = button;
+  const [terms, setTerms] = useState<Terms>({});
+  const [asked, ask] = useState<SwitchView>();
+  const offered = useReconcilers(context, objectRef).data?.switches.find(
+    (view) => !isInForce(view) && changes.some(({ forecast }) => forecast.preventedBy === view.id),
+  );
+  const rights = rightsToFlip(context, offered ? [offered] : []);
+  const { refusal } = usePermission(rights.context, rights.needs);
+  if (!offered || refusal) return children;
+
+  return (
+    <>
+      <div className={styles.offer}>
+        <TermsFields terms={terms} onChange={setTerms} />
+        {!offered.subject.includes(offered.reach) && <p>{describeSwitch(offered)}</p>}
+      </div>
+      <WriteButton
+        {...button}
+        variant="primary"
+        action={`${pauseLabel(offered)}. ${button.action}`}
+        onWrite={() =>
+          asksFirst(offered) || offered.context ? ask(offered) : onApply({ ...terms, switch: offered.id })
+        }
+      >
+        {pauseLabel(offered) + SEQUEL}
+      </WriteButton>
+      <WriteButton
+        {...button}
+        busy={false}
+        disabled={button.disabled || button.busy}
+        onWrite={() => onApply()}
+      >
+        Apply without pausing
+      </WriteButton>
+      {asked && (
+        <PauseDialog
+          context={context}
+          switches={[asked]}
+          terms={terms}
+          sequel={SEQUEL}
+          onPause={onApply}
+          onClose={() => ask(undefined)}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,70 @@
+import { type ReactNode, useState } from 'react';
+import type { ObjectRef } from '#core/api/common.ts';
+import type { ResumePreview, SwitchView } from '#core/api/pause.ts';
+import { previewResume, rightsToFlip, useFlip } from '#web/api/pause.ts';
+import { useConfirmation } from '#web/rights/use-confirmation.tsx';
+import { resumeLabel } from './labels.ts';
+import { ResumeDialog } from './resume-dialog.tsx';
+import { sayFailure, sayWarnings } from './say.ts';
+
+interface Asked {
+  /** The pauses that will be lifted. */
+  views: SwitchView[];
+  /** Absent to lift all that were made for this object. */
+  id?: string;
+}
+
+export interface Resuming {
+  start: (asked: Asked) => void;
+  isPending: boolean;
+  /** Must be rendered. */
+  dialogs: ReactNode;
+}
+
+/** A preview that fails must neither stand in the way of a resume, nor pass for "nothing to tell". */
+const unforeseen = ({ message }: Error): ResumePreview => ({
+  lifts: [],
+  changes: [],
+  caughtUp: [],
+  warnings: [`What this resume reverts is unknown. ${message}`],
+});
+
+/** Resumes at once where there is nothing to tell, and otherwise tells it first. */
+export function useResume(context: string, objectRef: ObjectRef): Resuming {
+  const flip = useFlip(context, objectRef);
+  const { confirm, dialog } = useConfirmation(context);
+  const [reading, setReading] = useState(false);
+  const [telling, setTelling] = useState<Asked & { preview: ResumePreview }>();
+  const isPending = reading || flip.isPending;
+  const resume = (id?: string): Promise<void> =>
+    flip.mutateAsync({ verb: 'resume', switch: id }).then(sayWarnings);
+
+  async function start({ views, id }: Asked): Promise<void> {
+    if (isPending) return;
+    setReading(true);
+    const preview = await previewResume(context, objectRef, id).catch(unforeseen);
+    setReading(false);
+    const { changes, caughtUp, warnings } = preview;
+    const elsewhere = rightsToFlip(context, views).context !== context;
+    if (elsewhere || changes.length + caughtUp.length + warnings.length > 0)
+      setTelling({ views, id, preview });
+    else confirm(resumeLabel(views), () => void resume(id).catch(sayFailure));
+  }
+
+  return {
+    start: (asked) => void start(asked),
+    isPending,
+    dialogs: telling ? (
+      <ResumeDialog
+        context={context}
+        objectRef={objectRef}
+        views={telling.views}
+        preview={telling.preview}
+        onResume={() => resume(telling.id)}
+        onClose={() => setTelling(undefined)}
+      />
+    ) : (
+      dialog
+    ),
+  };
+}
