@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { objectRef, owner, pointer, type RouteContract } from './common.ts';
 import { forecast } from './edit.ts';
+import { pauseRequest } from './pause-request.ts';
 
 const reconciler = z.object({
   ref: objectRef,
@@ -48,6 +49,7 @@ const switchView = z.object({
   effect: z.string(),
   reach: z.string(),
   harm: z.string().optional().describe('What is lost by pausing. Such a switch needs `confirm`'),
+  byNameOnly: z.boolean().optional().describe('Never the default, even where it is the only switch'),
   threat: threat.optional().describe('A parent will undo this pause'),
   pause: pause.optional(),
 });
@@ -78,18 +80,6 @@ const resumeRequest = z.strictObject({
 });
 export type ResumeRequest = z.infer<typeof resumeRequest>;
 
-const pauseRequest = z.strictObject({
-  switch: switchId,
-  reason: z.string().optional(),
-  for: z
-    .string()
-    .optional()
-    .describe(
-      'Ends this long from now: "90s", "2h", "1h30m", "7d". Pause again to extend; "forever" removes the end',
-    ),
-  confirm: z.boolean().optional().describe('Needed for a switch that does harm'),
-  withParent: z.boolean().optional().describe('Also pause the parent that would undo this pause'),
-});
 export type PauseRequest = z.infer<typeof pauseRequest>;
 
 const manualChange = z.object({ pointer, manager: z.string(), forecast });

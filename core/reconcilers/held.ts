@@ -5,7 +5,7 @@ import { PAUSE_MANAGER } from '#core/managers/names.ts';
 import { refOf, uidOf } from '#core/object/identity.ts';
 import type { Parent } from './chain.ts';
 import { type Need, recordedOn } from './record.ts';
-import { isOn, switchesAgainst } from './switches.ts';
+import { switchesAgainst } from './switches.ts';
 
 /**
  * The fields that a reconciler applies, and those of everyone else. Taking a field erases the
@@ -34,10 +34,9 @@ export function heldNow(object: JsonObject, { tie }: Parent): Held {
   };
 }
 
-/** What the pauses in force remember from before any edit that they protect. */
+/** What the recorded pauses remember from before any edit that they protect. */
 export function heldAtPause(object: JsonObject, parent: Parent): Held[] {
   return switchesAgainst(parent, object)
-    .filter(isOn)
     .flatMap(({ row, carrier }) => recordedOn(carrier).get(row.id)?.for ?? [])
     .flatMap(({ uid, held }) => (uid === uidOf(object) && held ? [held] : []))
     .map(({ reconciler, others }) => ({

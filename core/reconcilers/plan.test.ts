@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { manifestOf, withServerState } from '#core/object/manifest.ts';
-import { planPause, planResume } from './plan.ts';
+import { planPause } from './plan-pause.ts';
+import { planResume } from './plan-resume.ts';
 import { recordedOn } from './record.ts';
 
 const row = {

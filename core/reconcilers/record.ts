@@ -7,9 +7,11 @@ import { dig, equal, type Json, type JsonObject, numberAt, stringAt, withValue }
 import { annotationOf, describeRef, refOf, uidOf } from '#core/object/identity.ts';
 
 const ANNOTATION = 'kadastre/pause';
+export const PAUSED_LABEL = 'kadastre/paused';
 const RECORD_KEYS = ['metadata', 'annotations', ANNOTATION];
-const LABEL_KEYS = ['metadata', 'labels', 'kadastre/paused'];
-export const RECORD_FIELDS = [toPointer(RECORD_KEYS), toPointer(LABEL_KEYS)];
+const LABEL_KEYS = ['metadata', 'labels', PAUSED_LABEL];
+export const RECORD_POINTER = toPointer(RECORD_KEYS);
+export const RECORD_FIELDS = [RECORD_POINTER, toPointer(LABEL_KEYS)];
 
 /** All of an object's annotations share 256 KiB. */
 const RECORD_LIMIT = 64 * 1024;
@@ -20,6 +22,10 @@ const RECORD_LIMIT = 64 * 1024;
 const need = z.looseObject({
   ...objectRef.shape,
   uid: z.string(),
+  /** Present if the need is that of the object's own switch, which this reconciler would undo. */
+  switch: z.string().optional(),
+  since: z.iso.datetime().optional(),
+  until: z.iso.datetime().optional(),
   /** The paths, as FieldsV1, that its reconciler held when it was paused, and those that others held. */
   held: z.object({ reconciler: json, others: json }).optional(),
 });
@@ -31,12 +37,15 @@ const switchRecord = z.looseObject({
   since: z.iso.datetime(),
   until: z.iso.datetime().optional(),
   for: z.array(need),
-  /** What was written, so that a resume needs no table of switches. */
+  /** What was written, so that a resume needs no table of switches. Null if the field was removed. */
   field: pointer.min(1),
-  value: z.union([z.string(), z.boolean()]),
+  value: z.union([z.string(), z.boolean(), z.null()]),
   previous: z.union([
     z.object({ absent: pointer.min(1) }),
-    z.object({ value: json, owners: z.array(owner.extend({ apiVersion: z.string() })) }),
+    z.object({
+      value: json,
+      owners: z.array(owner.extend({ apiVersion: z.string(), fieldsV1: json.optional() })),
+    }),
   ]),
 });
 export type SwitchRecord = z.infer<typeof switchRecord>;
@@ -77,6 +86,9 @@ export const recordedOn = (object: JsonObject): Recorded =>
   new Map(Object.entries(read(object).record?.switches ?? {}));
 
 export const recordProblem = (object: JsonObject): string | undefined => read(object).problem;
+
+export const isDue = ({ until }: { until?: string }, now: number): boolean =>
+  until !== undefined && Date.parse(until) <= now;
 
 const withoutHeld = (entry: SwitchRecord): SwitchRecord => ({
   ...entry,

@@ -1,47 +1,20 @@
-import type { TieId } from './ties.ts';
+import { toPointer } from '#core/json/pointer.ts';
+import type { Switch } from './switch-row.ts';
 
-interface SwitchRow {
-  id: string;
-  /** The field that a pause sets, as a JSON Pointer, and its value. */
-  field: string;
-  value: string | boolean;
-  /** Other fields where the same value counts as paused. */
-  alsoAt?: string[];
-  anyCase?: true;
-  effect: string;
-  /** What is lost by pausing. Such a switch needs a confirmation. */
-  harm?: string;
-}
+const annotation = (key: string): string => toPointer(['metadata', 'annotations', key]);
+const label = (key: string): string => toPointer(['metadata', 'labels', key]);
 
-/** Stops the work of the object that carries it, and so protects whatever that object reconciles. */
-interface StopSwitch extends SwitchRow {
-  kind: 'stop';
-  /** The kinds that have it, by API group. */
-  kinds: Record<string, string[]>;
-  /** Where the object lists what it applies. */
-  inventory?: string;
-}
-
-/** Keeps one reconciler away from the object that carries it. */
-interface ProtectSwitch extends SwitchRow {
-  kind: 'protect';
-  from: TieId;
-  tool: string;
-}
-
-export type Switch = StopSwitch | ProtectSwitch;
-
-/** Rows are plain JSON. Their IDs are stored in clusters and typed in scripts, so they never change. */
+/** IDs are stored in clusters and typed in scripts, so they never change. The order is that of preference. */
 export const SWITCHES: readonly Switch[] = [
   {
     id: 'flux-object',
     kind: 'protect',
     from: 'flux-kustomization',
     tool: 'Flux',
-    field: '/metadata/annotations/kustomize.toolkit.fluxcd.io~1reconcile',
+    field: annotation('kustomize.toolkit.fluxcd.io/reconcile'),
     value: 'disabled',
-    alsoAt: ['/metadata/labels/kustomize.toolkit.fluxcd.io~1reconcile'],
-    anyCase: true,
+    alsoAt: [label('kustomize.toolkit.fluxcd.io/reconcile')],
+    counts: 'any-case',
     effect: 'Flux stops applying and pruning it.',
   },
   {
@@ -58,5 +31,197 @@ export const SWITCHES: readonly Switch[] = [
     value: true,
     inventory: '/status/inventory/entries',
     effect: 'Flux suspends it, and stops reconciling it.',
+  },
+  {
+    id: 'flux-helm-drift',
+    kind: 'protect',
+    from: 'flux-helmrelease',
+    tool: 'drift correction',
+    needs: { field: '/spec/driftDetection/mode', value: 'enabled' },
+    field: annotation('helm.toolkit.fluxcd.io/driftDetection'),
+    value: 'disabled',
+    alsoAt: [label('helm.toolkit.fluxcd.io/driftDetection')],
+    counts: 'any-case',
+    effect: 'Flux stops correcting its drift. An upgrade still writes to it.',
+  },
+  {
+    id: 'flux-operator',
+    kind: 'stop',
+    kinds: { 'fluxcd.controlplane.io': ['FluxInstance', 'ResourceSet', 'ResourceSetInputProvider'] },
+    field: annotation('fluxcd.controlplane.io/reconcile'),
+    value: 'disabled',
+    counts: 'any-case',
+    inventory: '/status/inventory/entries',
+    effect: 'The Flux Operator stops reconciling it.',
+  },
+  {
+    id: 'argocd-auto-sync',
+    kind: 'stop',
+    kinds: { 'argoproj.io': ['Application'] },
+    field: '/spec/syncPolicy/automated/enabled',
+    value: false,
+    orWithout: '/spec/syncPolicy/automated',
+    inventory: '/status/resources',
+    effect: 'Argo CD stops syncing by itself. A manual sync still writes.',
+  },
+  {
+    id: 'argocd-skip',
+    kind: 'stop',
+    kinds: { 'argoproj.io': ['Application'] },
+    field: annotation('argocd.argoproj.io/skip-reconcile'),
+    value: 'true',
+    counts: 'go-true',
+    inventory: '/status/resources',
+    effect: 'Argo CD skips the Application altogether, and its status freezes.',
+  },
+  {
+    id: 'capi-cluster',
+    kind: 'stop',
+    kinds: { 'cluster.x-k8s.io': ['Cluster'] },
+    field: '/spec/paused',
+    value: true,
+    confirmedBy: { condition: 'Paused' },
+    effect: 'Cluster API stops reconciling every object of this cluster.',
+  },
+  {
+    id: 'capi-object',
+    kind: 'stop',
+    kinds: { 'cluster.x-k8s.io': ['*'], '*.cluster.x-k8s.io': ['*'] },
+    field: annotation('cluster.x-k8s.io/paused'),
+    value: 'true',
+    counts: 'present',
+    confirmedBy: { condition: 'Paused' },
+    effect: 'Cluster API stops reconciling it, but not the objects below it.',
+  },
+  {
+    id: 'crossplane',
+    kind: 'stop',
+    kinds: { 'pkg.crossplane.io': ['Provider', 'Configuration', 'Function'] },
+    orWith: ['/spec/forProvider', '/spec/compositionRef', '/spec/crossplane'],
+    field: annotation('crossplane.io/paused'),
+    value: 'true',
+    confirmedBy: { condition: 'Synced', status: 'False', reason: 'ReconcilePaused' },
+    effect: 'Crossplane stops reconciling it, and its deletion waits. Composed resources carry on.',
+  },
+  {
+    id: 'keda',
+    kind: 'stop',
+    kinds: { 'keda.sh': ['ScaledObject', 'ScaledJob'] },
+    field: annotation('autoscaling.keda.sh/paused'),
+    value: 'true',
+    counts: 'not-go-false',
+    alsoIf: [{ field: annotation('autoscaling.keda.sh/paused-replicas') }],
+    confirmedBy: { condition: 'Paused' },
+    effect: 'KEDA stops scaling.',
+    harm: 'KEDA deletes the HorizontalPodAutoscaler of a paused ScaledObject.',
+  },
+  {
+    id: 'deployment',
+    kind: 'stop',
+    kinds: { apps: ['Deployment'] },
+    field: '/spec/paused',
+    value: true,
+    protectsNothing: true,
+    byNameOnly: true,
+    confirmedBy: { condition: 'Progressing', status: 'Unknown', reason: 'DeploymentPaused' },
+    effect: 'Rollouts wait. This protects no edit.',
+  },
+  {
+    id: 'argo-rollouts',
+    kind: 'stop',
+    kinds: { 'argoproj.io': ['Rollout'] },
+    field: '/spec/paused',
+    value: true,
+    protectsNothing: true,
+    confirmedBy: { field: '/status/phase', value: 'Paused' },
+    effect: 'The rollout waits. Resuming does not promote a step.',
+  },
+  {
+    id: 'cronjob',
+    kind: 'stop',
+    kinds: { batch: ['CronJob'] },
+    field: '/spec/suspend',
+    value: true,
+    protectsNothing: true,
+    effect: 'No new Job starts. Running ones carry on.',
+  },
+  {
+    id: 'job',
+    kind: 'stop',
+    kinds: { batch: ['Job'] },
+    field: '/spec/suspend',
+    value: true,
+    protectsNothing: true,
+    confirmedBy: { condition: 'Suspended' },
+    effect: 'The Job runs no Pods.',
+    harm: 'Suspending a Job deletes its running Pods.',
+  },
+  {
+    id: 'prometheus-operator',
+    kind: 'stop',
+    kinds: { 'monitoring.coreos.com': ['Prometheus', 'PrometheusAgent', 'Alertmanager', 'ThanosRuler'] },
+    field: '/spec/paused',
+    value: true,
+    confirmedBy: { field: '/status/paused', value: true },
+    effect: 'The operator stops updating what it made for it.',
+  },
+  {
+    id: 'strimzi',
+    kind: 'stop',
+    kinds: {
+      'kafka.strimzi.io': [
+        'Kafka',
+        'KafkaBridge',
+        'KafkaConnect',
+        'KafkaConnector',
+        'KafkaMirrorMaker2',
+        'KafkaRebalance',
+        'KafkaTopic',
+        'KafkaUser',
+      ],
+    },
+    field: annotation('strimzi.io/pause-reconciliation'),
+    value: 'true',
+    counts: 'any-case',
+    confirmedBy: { condition: 'ReconciliationPaused' },
+    effect: 'Strimzi stops reconciling it.',
+  },
+  {
+    id: 'cloudnative-pg',
+    kind: 'stop',
+    kinds: { 'postgresql.cnpg.io': ['Cluster'] },
+    field: annotation('cnpg.io/reconciliationLoop'),
+    value: 'disabled',
+    effect: 'CloudNativePG stops reconciling it.',
+    harm: 'The database stops healing itself: there is no failover during the pause.',
+  },
+  {
+    id: 'eck',
+    kind: 'stop',
+    kinds: { '*.k8s.elastic.co': ['*'] },
+    field: annotation('eck.k8s.elastic.co/pause-orchestration'),
+    value: 'true',
+    alsoIf: [{ field: annotation('eck.k8s.elastic.co/managed'), value: 'false' }],
+    confirmedBy: { condition: 'OrchestrationPaused' },
+    effect: 'ECK 3.5 or later stops orchestrating it.',
+  },
+  {
+    id: 'fleet',
+    kind: 'stop',
+    kinds: { 'fleet.cattle.io': ['GitRepo', 'Bundle', 'Cluster'] },
+    field: '/spec/paused',
+    value: true,
+    flowsDown: true,
+    effect: 'Fleet stops deploying updates.',
+  },
+  {
+    id: 'kapp-controller',
+    kind: 'stop',
+    kinds: { 'kappctrl.k14s.io': ['App'], 'packaging.carvel.dev': ['PackageInstall', 'PackageRepository'] },
+    field: '/spec/paused',
+    value: true,
+    flowsDown: true,
+    confirmedBy: { kind: 'App', field: '/status/friendlyDescription', value: 'Canceled/paused' },
+    effect: 'kapp-controller stops reconciling it.',
   },
 ];

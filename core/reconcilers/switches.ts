@@ -1,34 +1,64 @@
 import { Failure } from '#core/api/failure.ts';
-import type { JsonObject } from '#core/json/value.ts';
+import { type JsonObject, listAt, stringAt } from '#core/json/value.ts';
 import { describeRef, groupOf, refOf } from '#core/object/identity.ts';
-import type { Parent } from './chain.ts';
+import type { Link, Parent } from './chain.ts';
 import { valueAtPointer } from './pointers.ts';
-import { type Switch, SWITCHES } from './switch-table.ts';
+import { type Mark, READINGS, type Switch } from './switch-row.ts';
+import { SWITCHES } from './switch-table.ts';
 
 /** A switch, and the object that carries it: the one in question, or its reconciler. */
 export interface Placed {
   row: Switch;
   carrier: JsonObject;
+  /** The carrier's context, if it is in another cluster. */
+  context?: string;
   /** The reconciler that it keeps away. Without one, it stops the object's own work. */
   against?: Parent;
 }
 
-/** The fields that make the object count as paused by this switch, whoever set them. */
-export function fieldsInForce(row: Switch, object: JsonObject): string[] {
-  return [row.field, ...(row.alsoAt ?? [])].filter((field) => {
-    const value = valueAtPointer(object, field);
-    return (row.anyCase && typeof value === 'string' ? value.toLowerCase() : value) === row.value;
-  });
+/** An object, what reconciles it, and the switches that are known. */
+export interface Scene {
+  object: JsonObject;
+  chain: Link[];
+  table: readonly Switch[];
 }
 
-export const isOn = ({ row, carrier }: Placed): boolean => fieldsInForce(row, carrier).length > 0;
+export function hasMark(object: JsonObject, { field, value }: Mark): boolean {
+  const found = valueAtPointer(object, field);
+  return value === undefined ? found !== undefined : found === value;
+}
+
+/** The fields that make the object count as paused by this switch, whoever set them. */
+export function fieldsInForce(row: Switch, object: JsonObject): string[] {
+  const counts = (field: string): boolean => {
+    const found = valueAtPointer(object, field);
+    return row.counts && typeof found === 'string'
+      ? READINGS[row.counts](found, String(row.value))
+      : found === row.value;
+  };
+  const others = (row.alsoIf ?? []).filter((mark) => hasMark(object, mark)).map(({ field }) => field);
+  return [...[row.field, ...(row.alsoAt ?? [])].filter(counts), ...others];
+}
+
+export const isOn = ({ row, carrier }: Placed): boolean =>
+  fieldsInForce(row, carrier).length > 0 ||
+  (row.orWithout !== undefined && !hasMark(carrier, { field: row.orWithout }));
+
+export const isByNameOnly = ({ row }: Placed): boolean => row.kind === 'stop' && row.byNameOnly === true;
+
+const matches = (pattern: string, name: string): boolean =>
+  pattern.startsWith('*') ? name.endsWith(pattern.slice(1)) : pattern === name;
 
 export function stopSwitchesOf(carrier: JsonObject, table = SWITCHES): Placed[] {
   const { apiVersion, kind } = refOf(carrier);
   const hasKind = ([group, kinds]: [string, string[]]): boolean =>
-    group === groupOf(apiVersion) && kinds.includes(kind);
+    matches(group, groupOf(apiVersion)) && kinds.some((each) => matches(each, kind));
   return table
-    .filter((row) => row.kind === 'stop' && Object.entries(row.kinds).some(hasKind))
+    .filter(
+      (row) =>
+        row.kind === 'stop' &&
+        (Object.entries(row.kinds).some(hasKind) || row.orWith?.some((field) => hasMark(carrier, { field }))),
+    )
     .map((row) => ({ row, carrier }));
 }
 
@@ -38,31 +68,65 @@ export function switchesAgainst(against: Parent, object: JsonObject, table = SWI
   const theirs = against.object ? stopSwitchesOf(against.object, table) : [];
   return [
     ...own.map((row) => ({ row, carrier: object, against })),
-    ...theirs.map(({ row, carrier }) => ({ row, carrier, against })),
+    ...theirs
+      .filter(({ row }) => row.kind === 'stop' && !row.protectsNothing)
+      .map(({ row, carrier }) => ({ row, carrier, against, context: against.context })),
   ];
 }
 
-/** What can be paused for an object, the default first. An ID means the nearest switch that has it. */
-export function switchesFor(object: JsonObject, parents: Parent[], table = SWITCHES): Placed[] {
-  const all = [
+/** Those that write to the object. An autoscaler has no switch, so its controller stands in for it. */
+function writersIn(chain: Link[]): Link[] {
+  const direct = chain.filter(({ depth }) => depth === 1);
+  const scalers = direct.filter(({ tie }) => tie.id === 'autoscaler');
+  const controlsScaler = ({ tie, ref }: Link): boolean =>
+    tie.id === 'controller' &&
+    scalers.some(({ object }) =>
+      listAt(object, 'metadata', 'ownerReferences').some(
+        (owner) => stringAt(owner, 'kind') === ref.kind && stringAt(owner, 'name') === ref.name,
+      ),
+    );
+  return [...direct, ...chain.filter((link) => link.depth === 2 && controlsScaler(link))];
+}
+
+/** Its own work first, then protection from narrow to wide, and last what would protect nothing. */
+function rankOf(placed: Placed): number {
+  const { row, against } = placed;
+  if (isByNameOnly(placed)) return 5;
+  if (!against) return 0;
+  if (row.kind === 'stop') return row.harm ? 3 : 2;
+  return row.needs && against.object && !hasMark(against.object, row.needs) ? 4 : 1;
+}
+
+/** Every switch that bears on the object, the default first. */
+function allSwitches({ object, chain, table }: Scene): Placed[] {
+  return [
     ...stopSwitchesOf(object, table),
-    ...parents.flatMap((parent) => switchesAgainst(parent, object, table)),
-  ];
+    ...writersIn(chain).flatMap((parent) => switchesAgainst(parent, object, table)),
+  ].toSorted((a, b) => rankOf(a) - rankOf(b));
+}
+
+/** What can be paused for an object. An ID means the nearest switch that has it. */
+export function switchesFor(scene: Scene): Placed[] {
+  const all = allSwitches(scene);
   return all.filter((placed) => placed === all.find(({ row }) => row.id === placed.row.id));
 }
 
-export function chooseSwitch(object: JsonObject, switches: Placed[], id: string | undefined): Placed {
-  const name = describeRef(refOf(object));
+export function chooseSwitch(scene: Scene, id: string | undefined): Placed {
+  const switches = switchesFor(scene);
+  const chosen = switches.find((placed) => (id === undefined ? !isByNameOnly(placed) : placed.row.id === id));
+  if (chosen) return chosen;
+  const name = describeRef(refOf(scene.object));
+  const ids = switches.map(({ row }) => row.id).join(', ');
   if (switches.length === 0) {
     throw new Failure(
       'invalid',
       `Nothing can be paused for ${name}: neither it nor its reconciler has a switch.`,
     );
   }
-  const chosen = switches.find(({ row }) => id === undefined || row.id === id);
-  if (!chosen) {
-    const ids = switches.map(({ row }) => row.id).join(', ');
-    throw new Failure('invalid', `${name} has no switch "${id}". It has: ${ids}.`);
-  }
-  return chosen;
+  throw new Failure(
+    'invalid',
+    id === undefined
+      ? `Nothing can be paused to protect ${name}. To stop its own work, name the switch: ${ids}.`
+      : `${name} has no switch "${id}". It has: ${ids}.`,
+  );
 }

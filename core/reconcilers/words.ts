@@ -2,9 +2,12 @@ import type { Pause, SwitchView } from '#core/api/pause.ts';
 import { describeOwner } from '#core/managers/describe.ts';
 
 /** "Flux for this object is paused by alice". The page and the commands add when and why. */
-export function describePause({ subject }: SwitchView, { state, by, owner }: Pause): string {
+export function describePause({ subject }: SwitchView, { state, by, owner, undoneBy }: Pause): string {
   const writer = owner && describeOwner(owner).name;
-  if (state === 'undone') return `${writer ?? 'Someone'} undid the pause of ${subject} by ${by}`;
+  if (state === 'undone') {
+    const undoer = undoneBy ? `${undoneBy.kind} ${undoneBy.name}` : (writer ?? 'Someone');
+    return `${undoer} undid the pause of ${subject} by ${by}`;
+  }
   const pauser = by ?? writer;
   return `${subject.charAt(0).toUpperCase()}${subject.slice(1)} is paused${pauser ? ` by ${pauser}` : ''}`;
 }

@@ -8,6 +8,7 @@ import { loadConfig } from '../config/load.ts';
 import { startServer } from '../http/server.ts';
 import { createLog } from '../log.ts';
 import { isLoopback } from '../loopback.ts';
+import { startExpiry } from '../operations/expiry-timer.ts';
 import { print, report } from './output.ts';
 import type { ClusterOptions } from './target.ts';
 
@@ -44,7 +45,16 @@ export async function serveDashboard(options: ServeOptions, cluster: ClusterOpti
     if (!sandbox) warnOfUnknownContexts(contexts);
 
     const log = createLog(options.logLevel);
-    const server = await startServer({ contexts, token, host, port, publicNames, log, webRoot: WEB_ROOT });
+    const expiry = startExpiry(contexts, log);
+    const server = await startServer({
+      contexts: expiry.contexts,
+      token,
+      host,
+      port,
+      publicNames,
+      log,
+      webRoot: WEB_ROOT,
+    });
     const stopped = stopSignal();
     const link = `${server.url}#token=${encodeURIComponent(token)}`;
     if (!isLoopback(host)) report(exposureWarning(host));
@@ -53,6 +63,7 @@ export async function serveDashboard(options: ServeOptions, cluster: ClusterOpti
     if (options.open && process.stdout.isTTY) open(link).catch(() => report('Open that link in a browser.'));
 
     await stopped;
+    expiry.stop();
     await server.close();
   } finally {
     await sandbox?.stop();

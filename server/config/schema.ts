@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { pointer } from '#core/api/common.ts';
+import { SWITCHES } from '#core/reconcilers/switch-table.ts';
 
 const flag = z.boolean('must be true or false').optional();
 
@@ -21,7 +23,46 @@ const contextSettings = settings({
 });
 export type ContextSettings = z.infer<typeof contextSettings>;
 
+const text = z.string('must be text').min(1, 'must not be empty');
+
+const FIELD_RULE = 'must be a JSON Pointer to a label, an annotation or a field of the spec';
+const field = z
+  .string(FIELD_RULE)
+  .regex(
+    /^\/(metadata\/(labels|annotations)\/(?!kadastre~1)[^/]+|spec(\/[^/]+)+)$/,
+    `${FIELD_RULE}, with ~1 for a slash in a key`,
+  )
+  .pipe(pointer);
+
+const userSwitch = settings({
+  id: text
+    .regex(/^[a-z][a-z0-9-]*$/, 'must be lower-case letters, digits and dashes')
+    .refine((id) => !SWITCHES.some((row) => row.id === id), 'is the ID of a built-in switch'),
+  kinds: z.record(
+    z.string(),
+    z.array(text, 'must be a list of kinds'),
+    'must be a map from API groups to lists of kinds',
+  ),
+  field,
+  value: z.union([z.string(), z.boolean()], 'must be text, true or false'),
+  effect: text,
+  harm: text.optional(),
+  confirmedBy: settings({ condition: text, status: text.optional(), reason: text.optional() }).optional(),
+})
+  .refine((row) => typeof row.value === 'string' || !row.field.startsWith('/metadata/'), {
+    path: ['value'],
+    error: 'must be in quotes, since a label or an annotation is text',
+  })
+  .transform((row) => ({ ...row, kind: 'stop' as const }));
+
 export const configSchema = settings({
+  switches: z
+    .array(userSwitch, 'must be a list of switches')
+    .refine(
+      (rows) => new Set(rows.map(({ id }) => id)).size === rows.length,
+      'must each have an ID of their own',
+    )
+    .optional(),
   contexts: z.record(z.string(), contextSettings, 'must be a map from context names to settings').optional(),
 });
 export type Config = z.infer<typeof configSchema>;

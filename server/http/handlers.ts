@@ -6,7 +6,9 @@ import { createObject } from '../operations/create.ts';
 import { deleteObject, previewDeletion } from '../operations/delete.ts';
 import { listEvents } from '../operations/events.ts';
 import { pauseThenEdit } from '../operations/pause-then-edit.ts';
-import { pauseObject, resumeObject } from '../operations/pause.ts';
+import { pauseObject } from '../operations/pause.ts';
+import { resumeObject } from '../operations/resume.ts';
+import { previewResume } from '../operations/resume-preview.ts';
 import { repairOwnership } from '#server/operations/ownership.ts';
 import { readObject } from '../operations/read.ts';
 import { revealValue } from '#server/operations/reveal.ts';
@@ -30,6 +32,7 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'POST /object/ownership': ({ client, query, body }) => repairOwnership(client, query, body),
   'GET /object/reconcilers': ({ client, query }) => readReconcilers(client, query),
   'POST /object/pause': ({ client, query, body }) => pauseObject(client, query, body),
+  'GET /object/resumption': ({ client, query: { switch: id, ...ref } }) => previewResume(client, ref, id),
   'POST /object/resume': ({ client, query, body }) => resumeObject(client, query, body),
   'GET /access': ({ client, query }) => reviewAccess(client, query),
   'GET /object/rollout': ({ client, query }) => readRollout(client, query),

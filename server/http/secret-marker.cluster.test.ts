@@ -78,6 +78,7 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
       },
     ],
     'POST /object/pause': [{ query, body: {} }],
+    'GET /object/resumption': [{ query }],
     'POST /object/resume': [{ query, body: {} }],
     'POST /object/edit': [
       ...broken.map((tail) => edit(withData(tail))),

@@ -6,7 +6,8 @@ import { getObject } from '#server/cluster/objects.ts';
 import { apply, client, kubectl, newNamespace, userWith } from '#test/cluster.ts';
 import { deployFromGit } from '#test/gitops.ts';
 import { startTestServer } from '#test/server.ts';
-import { pauseObject, resumeObject } from './pause.ts';
+import { pauseObject } from './pause.ts';
+import { resumeObject } from './resume.ts';
 import { readReconcilers } from './reconcilers.ts';
 
 const SWITCH = 'kustomize.toolkit.fluxcd.io/reconcile';

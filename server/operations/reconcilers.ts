@@ -2,9 +2,12 @@ import type { ObjectRef } from '#core/api/common.ts';
 import type { Reconciliation } from '#core/api/pause.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { chainOf, type Parent, parentsOf } from '#core/reconcilers/chain.ts';
+import { SWITCHES } from '#core/reconcilers/switch-table.ts';
+import type { Scene } from '#core/reconcilers/switches.ts';
 import { viewOf } from '#core/reconcilers/view.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/objects.ts';
+import { noteDeadline } from './deadlines.ts';
 import { lookupIn } from './reconcilers-lookup.ts';
 
 export function readParents(client: ClusterClient, live: JsonObject): Promise<Parent[]> {
@@ -15,7 +18,19 @@ export function readParents(client: ClusterClient, live: JsonObject): Promise<Pa
 export const clientOf = (client: ClusterClient, { context }: Pick<Parent, 'context'>): ClusterClient =>
   context === undefined ? client : client.contexts.client(context);
 
+export const tableOf = ({ contexts }: ClusterClient): Scene['table'] => [
+  ...SWITCHES,
+  ...(contexts.settings.switches ?? []),
+];
+
+export async function readScene(client: ClusterClient, ref: ObjectRef): Promise<Scene> {
+  const object = await getObject(client, ref);
+  return { object, table: tableOf(client), chain: await chainOf(object, lookupIn(client)) };
+}
+
 export async function readReconcilers(client: ClusterClient, ref: ObjectRef): Promise<Reconciliation> {
-  const live = await getObject(client, ref);
-  return viewOf(live, await chainOf(live, lookupIn(client)));
+  const { object, chain, table } = await readScene(client, ref);
+  const view = viewOf(object, chain, table);
+  for (const each of view.switches) noteDeadline(clientOf(client, each), each.on, each.id, each.pause?.until);
+  return view;
 }

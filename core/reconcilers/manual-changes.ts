@@ -1,0 +1,76 @@
+import type { Owner } from '#core/api/common.ts';
+import type { ResumePreview } from '#core/api/pause.ts';
+import { type Entry, ownerOf } from '#core/fields/entries.ts';
+import { type FieldSet, has, pathsOf, setOf, subset, union } from '#core/fields/field-set.ts';
+import { locate, stepsOf } from '#core/fields/locate.ts';
+import { describePath, fieldNameOf, type FieldPath, pathId } from '#core/fields/path.ts';
+import type { Shape } from '#core/fields/shape.ts';
+import { toPointer } from '#core/json/pointer.ts';
+import { describeOwner } from '#core/managers/describe.ts';
+import { EDIT_MANAGER } from '#core/managers/names.ts';
+import type { Planned } from './forecast/forecaster.ts';
+import { heldAtPause, heldNow, writersOf } from './held.ts';
+import type { Scene } from './switches.ts';
+
+/** These hold whole manifests, defaults included, rather than a change. */
+const CREATORS = new Set(['kubectl-create', 'kubectl-client-side-apply']);
+
+const leavesOf = (fields: FieldSet): FieldPath[] =>
+  pathsOf(fields).filter((path) => subset(fields, path).children.size === 0);
+
+/** What people have set, and what the reconciler held at the pause that is gone now. */
+export function manualChangesOf(
+  { object, chain }: Scene,
+  shape: Shape,
+): { changes: (Planned & { manager: string })[]; caughtUp: ResumePreview['caughtUp'] } {
+  const parents = chain.filter(({ depth }) => depth === 1);
+  const applied = union(...parents.map((parent) => heldNow(object, parent).reconciler));
+  const remembered = union(
+    ...parents.flatMap((parent) => heldAtPause(object, parent).map(({ reconciler }) => reconciler)),
+  );
+  const pointerOf = (path: FieldPath): string => toPointer(stepsOf(object, shape, path));
+  const isManual = (entry: Entry): boolean => describeOwner(entry).person && !CREATORS.has(entry.manager);
+  const claims = writersOf(object)
+    .filter(isManual)
+    .flatMap((entry) =>
+      leavesOf(entry.fields).map((path): { path: FieldPath; from: Owner } => ({
+        path,
+        from: ownerOf(entry),
+      })),
+    )
+    .filter(({ path }) => locate(object, shape, path));
+
+  const highestAbsent = (path: FieldPath): FieldPath[] => {
+    const depth = stepsOf(object, shape, path).length;
+    return depth < path.length ? [path.slice(0, depth + 1)] : [];
+  };
+  const change = (
+    path: FieldPath,
+    op: Planned['op'],
+    pointer: string,
+    manager: string,
+  ): Planned & { manager: string } => ({
+    id: pathId(path),
+    path,
+    op,
+    pointer,
+    manager,
+    takenFrom: [],
+  });
+  const removals = pathsOf(setOf(pathsOf(remembered).flatMap(highestAbsent))).map((path) => {
+    const last = fieldNameOf(path.at(-1)) ?? describePath(path.slice(-1));
+    // A removal leaves no trace of who made it.
+    return change(path, 'remove', pointerOf(path) + toPointer([last]), '');
+  });
+  return {
+    changes: [
+      ...claims
+        .filter(({ path }) => !has(applied, path))
+        .map(({ path, from }) => change(path, 'replace', pointerOf(path), from.manager)),
+      ...removals,
+    ],
+    caughtUp: claims
+      .filter(({ path, from }) => from.manager === EDIT_MANAGER && has(applied, path))
+      .map(({ path, from }) => ({ pointer: pointerOf(path), from })),
+  };
+}

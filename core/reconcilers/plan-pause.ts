@@ -1,0 +1,113 @@
+import { claimsOn } from '#core/fields/claims.ts';
+import { entriesOf, ownerOf } from '#core/fields/entries.ts';
+import { toFieldsV1 } from '#core/fields/field-set.ts';
+import { fromPointer, toPointer } from '#core/json/pointer.ts';
+import { dig, isObject, type JsonObject, withValue } from '#core/json/value.ts';
+import { PAUSE_MANAGER } from '#core/managers/names.ts';
+import { refOf } from '#core/object/identity.ts';
+import { manifestOf } from '#core/object/manifest.ts';
+import { nameOf } from './chain.ts';
+import { holdersOf, pathOfPointer, valueAtPointer } from './pointers.ts';
+import { isDue, type Need, recordedOn, type SwitchRecord, withRecord } from './record.ts';
+import type { Switch } from './switch-row.ts';
+import { isOn } from './switches.ts';
+
+/** What to write to the object that carries a switch, and what to tell the user about it. */
+export interface Plan {
+  manifest: JsonObject;
+  warnings: string[];
+}
+
+export interface PausePlan extends Plan {
+  /** Whether it sets the switch or adds a need for it, so that there is something to take back. */
+  made?: true;
+}
+
+export interface Pauser extends Pick<SwitchRecord, 'by' | 'reason' | 'since'> {
+  /** Null is no end. Without it, an end that is still ahead is kept. */
+  until?: string | null;
+}
+
+/** Whether the switch is as we set it. One that was lifted and set again by another tool is theirs. */
+export function isAsRecorded(live: JsonObject, { field, value }: SwitchRecord): boolean {
+  const holders = holdersOf(live, field);
+  const ours = holders.length === 0 || holders.some(({ manager }) => manager === PAUSE_MANAGER);
+  return ours && (valueAtPointer(live, field) ?? null) === value;
+}
+
+/** A switch is due only when the last need for it is. */
+export function withNeeds(entry: SwitchRecord, needs: Need[]): SwitchRecord {
+  const ends = needs.flatMap(({ until }) => until ?? []);
+  return { ...entry, for: needs, until: ends.length === needs.length ? ends.toSorted().at(-1) : undefined };
+}
+
+function previousOf(live: JsonObject, field: string): SwitchRecord['previous'] {
+  const keys = fromPointer(field);
+  const value = dig(live, ...keys);
+  if (value !== undefined) {
+    const owners = claimsOn(entriesOf(live), [pathOfPointer(field)]).map((entry) =>
+      Object.assign(ownerOf(entry), {
+        apiVersion: entry.apiVersion,
+        fieldsV1: isObject(value) ? toFieldsV1(entry.fields) : undefined,
+      }),
+    );
+    return { value, owners };
+  }
+  const depth = keys.findIndex((_, index) => dig(live, ...keys.slice(0, index + 1)) === undefined);
+  return { absent: toPointer(keys.slice(0, depth + 1)) };
+}
+
+const isSame = (a: Need, b: Need): boolean => a.uid === b.uid && a.switch === b.switch;
+
+/** The first previous value stays. Only the reason, the needs and the end can change. */
+function pauseAgain(
+  live: JsonObject,
+  id: string,
+  earlier: SwitchRecord,
+  pauser: Pauser,
+  need: Need,
+): PausePlan {
+  const name = nameOf(refOf(live));
+  const known = earlier.for.find((each) => isSame(each, need));
+  const keepsEnd = pauser.until === undefined && known && !isDue(known, Date.parse(pauser.since));
+  const ours = { ...(known ?? need), until: keepsEnd ? known.until : (pauser.until ?? undefined) };
+  const needs = known ? earlier.for.map((each) => (each === known ? ours : each)) : [...earlier.for, ours];
+  const reason = (earlier.by === pauser.by && pauser.reason) || earlier.reason;
+  const entry = withNeeds({ ...earlier, reason }, needs);
+
+  const isExtension = known && pauser.until !== undefined && earlier.by === pauser.by;
+  const warnings = isExtension ? [] : [`${name} was already paused by ${earlier.by}.`];
+  if (ours.until && entry.until !== ours.until)
+    warnings.push(`${name} stays paused for longer, as another pause needs it.`);
+  return {
+    manifest: withRecord(manifestOf(live), live, id, entry),
+    warnings,
+    made: known ? undefined : true,
+  };
+}
+
+/** With `remove`, the pause takes that field away, in place of setting the row's. */
+export function planPause(
+  live: JsonObject,
+  row: Switch,
+  pauser: Pauser,
+  need: Need,
+  remove?: string,
+): PausePlan {
+  const earlier = recordedOn(live).get(row.id);
+  if (earlier && isAsRecorded(live, earlier)) return pauseAgain(live, row.id, earlier, pauser, need);
+  if (isOn({ row, carrier: live })) {
+    const end = pauser.until ? ', with no end' : '';
+    const warning = `${nameOf(refOf(live))} was already paused by another tool, and is left as it is${end}.`;
+    return { manifest: manifestOf(live), warnings: [warning] };
+  }
+  const { until, ...who } = pauser;
+  const { field, value } = remove ? { field: remove, value: null } : row;
+  const others = earlier?.for.filter((each) => !isSame(each, need)) ?? [];
+  const entry = withNeeds({ ...who, for: [], field, value, previous: previousOf(live, field) }, [
+    ...others,
+    { ...need, until: until ?? undefined },
+  ]);
+  const manifest = withValue(manifestOf(live), fromPointer(field), value ?? undefined);
+  return { manifest: withRecord(manifest, live, row.id, entry), warnings: [], made: true };
+}
