@@ -33,7 +33,7 @@ async function resultOf(
 ): Promise<EditResult> {
   const { method, warnings, before, after, shape } = result;
   const changes = undoing ? withReturns(result.changes, shape, undoing) : result.changes;
-  const forecast = await forecastChanges(client, before, maskChanges(changes, before, after, shape));
+  const forecast = await forecastChanges(client, result, maskChanges(changes, before, after, shape));
   return { method, changes: forecast, warnings, restart: restartOf(before, after) };
 }
 

@@ -6,10 +6,12 @@ import { readYaml } from '#core/yaml/read.ts';
 import { writeYaml } from '#core/yaml/write.ts';
 import { getObject, listObjects } from '#server/cluster/objects.ts';
 import { apply, client, kubectl, newNamespace } from '#test/cluster.ts';
+import { edit as editing } from '#test/editing.ts';
 import { deployFromGit } from '#test/gitops.ts';
 import { editObject } from './edit.ts';
 import { forecastDeletion } from './forecast.ts';
-import { pauseObject, resumeObject } from './pause.ts';
+import { pauseObject } from './pause.ts';
+import { resumeObject } from './resume.ts';
 import { readObject } from './read.ts';
 
 // Each forecast is compared with what then happens: by the GitOps stand-in, or by the real controller.
@@ -39,6 +41,8 @@ const deployment = (namespace) => ({
     },
   },
 });
+
+const editAll = (ref, change) => editing({ ...ref, metadata: ref }, change);
 
 async function setUp(spec) {
   const namespace = await newNamespace();
@@ -129,6 +133,33 @@ describe('under a Kustomization', () => {
     expect(forecast).toMatchObject({ verdict: 'unknown', reason: expect.stringContaining('kubectl') });
   });
 
+  test('an edit that makes the next apply invalid blocks it', async () => {
+    const { web, reconcile } = await setUp();
+    const valueFrom = { fieldRef: { fieldPath: 'metadata.name' } };
+    const { changes } = await editAll(web, ({ spec }) => {
+      spec.template.spec.containers[0].env[0] = { name: 'A', valueFrom };
+      spec.template.spec.containers[0].image = 'api:2';
+    });
+    expect(changes.map(({ path, forecast }) => `${path.at(-1)} ${forecast.verdict}`).toSorted()).toEqual([
+      'f:fieldRef blocks',
+      'f:image reverted',
+      'f:value blocks',
+    ]);
+    await expect(reconcile()).rejects.toThrow(/valueFrom/);
+  });
+
+  test('an undo gives the field back, and stays', async () => {
+    const { web } = await setUp();
+    const { undo, changes } = await editAll(web, ({ spec }) => image(2)(spec.template.spec));
+    expect(changes[0].forecast.preventedBy).toBe('flux-object');
+    const { uid } = await readObject(client, web);
+    const request = { uid, base: undo.written, draft: undo.earlier.yaml, restores: undo.earlier };
+    expect((await editObject(client, web, request)).changes[0].forecast).toEqual({
+      verdict: 'stays',
+      reason: 'This goes back to Flux, as it was before the edit.',
+    });
+  });
+
   test('a protected object comes back after deletion, unless its Kustomization is paused', async () => {
     const { web, namespace, reconcile } = await setUp();
     await pauseObject(client, web, {});
@@ -162,11 +193,12 @@ test("a Deployment's controller resets and replaces its ReplicaSet", async () =>
 });
 
 test.each([
-  ['kubectl', 'stays'],
-  ['some-operator', 'unknown'],
-])('with no known reconciler, an addition to an object of %s: %s', async (manager, verdict) => {
+  ['kubectl', 'stays', 'blocks'],
+  ['some-operator', 'unknown', 'unknown'],
+])('with no known reconciler, an addition to an object of %s: %s', async (manager, verdict, taken) => {
   const live = await apply(manager, deployment(await newNamespace()));
   expect((await edit(refOf(live), hostname('one'))).verdict).toBe(verdict);
-  expect((await edit(refOf(live), image(2))).verdict).toBe('unknown');
+  expect((await edit(refOf(live), image(2))).verdict).toBe(taken);
+  await expect(apply(manager, deployment(live.metadata.namespace))).rejects.toThrow(/conflict/);
   expect((await forecastDeletion(client, live)).verdict).toBe(verdict);
 });

@@ -2,7 +2,7 @@ import { type Json, type JsonObject, listAt, objectAt } from '#core/json/value.t
 import { groupOf, refOf } from '#core/object/identity.ts';
 import { pointerWithin } from '../pointers.ts';
 
-type Answer = 'yes' | 'no' | 'maybe';
+export type Answer = 'yes' | 'no' | 'maybe';
 
 const PLAIN_NAME = /^[\w.:-]*$/;
 
@@ -18,9 +18,9 @@ function targets(rule: Json, live: JsonObject): Answer {
   return answers.find((answer) => answer === 'no') ?? answers.find((answer) => answer === 'maybe') ?? 'yes';
 }
 
-/** Whether the Kustomization's `spec.ignore` leaves this field of the object alone. */
-export function isIgnored(kustomization: JsonObject | undefined, live: JsonObject, pointer: string): Answer {
-  const answers = listAt(kustomization, 'spec', 'ignore').flatMap((rule) =>
+/** Whether the ignore rules of a Kustomization or a HelmRelease leave this field of the object alone. */
+export function isIgnored(rules: Json[], live: JsonObject, pointer: string): Answer {
+  const answers = rules.flatMap((rule) =>
     listAt(rule, 'paths').flatMap((path): Answer[] => {
       const targeted = targets(rule, live);
       if (typeof path !== 'string' || targeted === 'no') return [];

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { TIES } from '../ties.ts';
-import { fluxForecaster } from './flux.ts';
+import { withForecasts } from './forecast.ts';
 
 const SSA = 'kustomize.toolkit.fluxcd.io/ssa';
 const tie = TIES.find(({ id }) => id === 'flux-kustomization');
@@ -11,9 +11,12 @@ function verdict(field, { ssa, ssaBy = 'other', spec = {}, unread, takenFrom = [
   const managedFields = [entry('kustomize-controller', { 'f:spec': { 'f:git': {} } })];
   if (ssa) managedFields.push(entry(ssaBy, { 'f:metadata': { 'f:labels': { [`f:${SSA}`]: {} } } }));
   const metadata = { name: 'web', labels: ssa ? { [SSA]: ssa } : {}, managedFields };
-  const parent = unread ? { tie, ref, unread: { state: unread } } : { tie, ref, object: { ...ref, spec } };
+  const parent = unread
+    ? { tie, ref, unread: { state: unread, message: 'No.' } }
+    : { tie, ref, object: { ...ref, spec } };
   const change = { op: 'replace', pointer: `/spec/${field}`, path: ['f:spec', `f:${field}`], takenFrom };
-  return fluxForecaster.changes({ apiVersion: 'x/v1', kind: 'X', metadata }, parent)(change).verdict;
+  return withForecasts({ apiVersion: 'x/v1', kind: 'X', metadata }, [parent], [change], { shape: {} })[0]
+    .forecast.verdict;
 }
 
 test.each([
@@ -26,7 +29,7 @@ test.each([
   ['unknown', 'git', { unread: 'forbidden' }],
   ['unknown', 'git', { unread: 'missing' }],
   ['stays', 'other', { unread: 'forbidden' }],
-  ['unknown', 'replicas', {}],
+  ['unknown', 'other', { unread: 'missing' }],
   ['unknown', 'git', { ssa: 'Ignore', takenFrom: [{ manager: 'some-operator', operation: 'Update' }] }],
 ])('%s: spec.%s with %j', (expected, field, options) => {
   expect(verdict(field, options)).toBe(expected);

@@ -4,7 +4,7 @@ import type { JsonObject } from '#core/json/value.ts';
 import { describeOwner } from '#core/managers/describe.ts';
 import { EDIT_MANAGER } from '#core/managers/names.ts';
 import { writersOf } from '../held.ts';
-import { autoscaled, type Planned, stays, unknown } from './forecaster.ts';
+import { blocks, type Planned, stays, unknown } from './forecaster.ts';
 
 // With no tie to a reconciler, the only evidence is who has written to the object.
 
@@ -13,13 +13,24 @@ const nameOfFirst = (owners: Owner[]): string | undefined => owners[0] && descri
 const programsOf = (live: JsonObject): Owner[] =>
   writersOf(live).filter((owner) => owner.manager !== EDIT_MANAGER && !describeOwner(owner).person);
 
+/** Of other managers, nothing shows whether they force. */
+const appliesUnforced = ({ manager, operation }: Owner): boolean =>
+  manager === 'kubectl' && operation === 'Apply';
+
 export function unreconciledChanges(live: JsonObject): (change: Planned) => Forecast {
   const program = nameOfFirst(programsOf(live));
   return (change) => {
+    const applier = change.op !== 'remove' && nameOfFirst(change.takenFrom.filter(appliesUnforced));
+    if (applier) {
+      return blocks(
+        applier,
+        `The next ${applier} of the old value fails with a conflict, unless it is forced.`,
+      );
+    }
     const owner = nameOfFirst(change.takenFrom);
     if (owner) return unknown(`${owner} set this field, and may set it again.`, owner);
     if (program) return unknown(`${program} writes to this object, and may overwrite this.`, program);
-    return autoscaled(change) ?? stays('No reconciler has written to this object.');
+    return stays('No reconciler has written to this object.');
   };
 }
 
