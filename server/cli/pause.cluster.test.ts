@@ -25,3 +25,17 @@ test('pause and resume say what is in force afterwards', async () => {
     stderr: expect.stringContaining('Nothing can be paused'),
   });
 });
+
+test('a timed pause says what ends it, and --expired ends it', async () => {
+  const namespace = await newNamespace();
+  await deployFromGit(client, namespace, []);
+  const kadastre = (...args) => runCli([...args, '-n', namespace]);
+
+  expect((await kadastre('pause', 'kustomization/apps', '--for', 'soon')).status).toBe(2);
+  const paused = await kadastre('pause', 'kustomization/apps', '--for', '1s');
+  expect(paused.stdout).toContain(' until ');
+  expect(paused.stderr).toContain('nobody watching');
+  await expect
+    .poll(async () => (await kadastre('resume', '--expired')).stdout, { timeout: 30_000 })
+    .toContain('resumed (flux-suspend)');
+});

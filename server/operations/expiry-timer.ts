@@ -16,7 +16,7 @@ const SEARCH_MS = 120_000;
 export interface Expiry {
   /** The same contexts. Asking these for a client puts its context in use. */
   contexts: Contexts;
-  stop(): void;
+  stop: () => void;
 }
 
 async function search(client: ClusterClient): Promise<void> {
