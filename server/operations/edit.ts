@@ -9,6 +9,7 @@ import type { Shape } from '#core/fields/shape.ts';
 import { fromPointer, toPointer } from '#core/json/pointer.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { EDIT_MANAGER } from '#core/managers/names.ts';
+import { cutValues, uncoveredCopies } from '#core/secrets/cautions.ts';
 import { maskChanges } from '#core/secrets/mask-changes.ts';
 import { readYaml } from '#core/yaml/read.ts';
 import { mapYaml } from '#core/yaml/source-map.ts';
@@ -33,7 +34,7 @@ async function resultOf(
 ): Promise<EditResult> {
   const { method, warnings, before, after, shape } = result;
   const changes = undoing ? withReturns(result.changes, shape, undoing) : result.changes;
-  const forecast = await forecastChanges(client, result, maskChanges(changes, before, after, shape));
+  const forecast = await forecastChanges(client, result, maskChanges(changes, before, after, shape), undoing);
   return { method, changes: forecast, warnings, restart: restartOf(before, after) };
 }
 
@@ -65,7 +66,12 @@ export async function editObject(
     const { method, before, after, changes } = written;
     const undo = request.dryRun || method === 'none' ? undefined : undoOf(before, after, changes);
     const result = await resultOf(client, written, undoing);
-    return { ...result, warnings: [...ignoredEdits(draft), ...result.warnings], undo };
+    const cautions = [
+      ...ignoredEdits(draft),
+      ...cutValues(before, request.draft),
+      ...uncoveredCopies(before, after),
+    ];
+    return { ...result, warnings: [...cautions, ...result.warnings], undo };
   } catch (error) {
     if (error instanceof Unapproved) {
       throw new Failure('conflict', error.message, {

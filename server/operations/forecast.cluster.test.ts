@@ -150,14 +150,17 @@ describe('under a Kustomization', () => {
 
   test('an undo gives the field back, and stays', async () => {
     const { web } = await setUp();
-    const { undo, changes } = await editAll(web, ({ spec }) => image(2)(spec.template.spec));
-    expect(changes[0].forecast.preventedBy).toBe('flux-object');
+    const { undo, changes } = await editAll(web, ({ spec }) => {
+      image(2)(spec.template.spec);
+      hostname('one')(spec.template.spec);
+    });
+    expect(changes.map(({ forecast }) => forecast.preventedBy)).toEqual(['flux-object', undefined]);
     const { uid } = await readObject(client, web);
     const request = { uid, base: undo.written, draft: undo.earlier.yaml, restores: undo.earlier };
-    expect((await editObject(client, web, request)).changes[0].forecast).toEqual({
-      verdict: 'stays',
-      reason: 'This goes back to Flux, as it was before the edit.',
-    });
+    expect((await editObject(client, web, request)).changes.map(({ forecast }) => forecast)).toEqual([
+      { verdict: 'stays', reason: 'This is as it was before the edit.' },
+      { verdict: 'stays', reason: 'This goes back to Flux, as it was before the edit.' },
+    ]);
   });
 
   test('a protected object comes back after deletion, unless its Kustomization is paused', async () => {

@@ -1,6 +1,7 @@
 import { gunzipSync } from 'node:zlib';
 import type { Change, Forecast } from '#core/api/edit.ts';
 import { type Failure, isFailure } from '#core/api/failure.ts';
+import type { Restoration } from '#core/edit/undo.ts';
 import { parseJson } from '#core/json/text.ts';
 import type { Json, JsonObject } from '#core/json/value.ts';
 import { annotationOf, refOf } from '#core/object/identity.ts';
@@ -44,6 +45,7 @@ export async function forecastChanges(
   client: ClusterClient,
   outcome: Outcome,
   planned: Planned[],
+  undoing?: Restoration,
 ): Promise<Change[]> {
   if (planned.length === 0) return [];
   const { before, shape } = outcome;
@@ -52,6 +54,7 @@ export async function forecastChanges(
     shape,
     lastApplied: lastAppliedOf(before),
     table: tableOf(client),
+    restores: undoing?.restores,
   });
   const trials = await Promise.all(
     nextApplies(changes, parents, outcome).map(async (next) => ({

@@ -76,7 +76,7 @@ function changes(live: JsonObject, parent: Parent, evidence: Evidence): (change:
 
   return (change) => {
     if (leftAlone) return stays(`${FLUX_GROUP}/ssa tells Flux not to update this object.`);
-    if (parent.unread?.state === 'missing' && !guard.paused) return unreadParent(parent);
+    if (!parent.object && parent.unread.state === 'missing' && !guard.paused) return unreadParent(parent);
     const ignored = isIgnored(listAt(parent.object, 'spec', 'ignore'), live, change.pointer);
     if (ignored === 'yes') return stays(`${by} ignores this field.`);
     const set = inGit(change.path);

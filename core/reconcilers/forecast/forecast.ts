@@ -64,7 +64,8 @@ function byRival(parents: Parent[], { takenFrom }: Planned): Forecast | undefine
 }
 
 /** A field that an undo gives back is no longer an edit. One that returns to an earlier edit still is. */
-function byUndo({ returnsTo }: Planned): Forecast | undefined {
+function byUndo(change: Planned, { restores, shape }: Evidence): Forecast | undefined {
+  const returnsTo = change.op === 'remove' && restores?.(change, shape) ? [] : change.returnsTo;
   if (!returnsTo || returnsTo.some(({ manager }) => manager === EDIT_MANAGER)) return undefined;
   const names = returnsTo.map((owner) => describeOwner(owner).name).join(' and ');
   return stays(
@@ -88,7 +89,7 @@ export function withForecasts(
 
   function forecastOf(change: Planned): Forecast {
     const scaled = byAutoscalers(change);
-    const undone = byUndo(change);
+    const undone = byUndo(change, evidence);
     const opinion = gravest([scaled, undone ?? byReconcilers(change)]);
     if (!opinion) return byWriters(change);
     return (opinion.verdict === 'stays' && !undone && byRival(parents, change)) || opinion;

@@ -11,6 +11,8 @@ export interface Evidence {
   shape: Shape;
   /** The manifest that a client-side apply left in an annotation. */
   lastApplied?: Json;
+  /** In an undo, whether a change puts back the earlier state. */
+  restores?: (change: Planned, shape: Shape) => boolean;
   /** The switches, with the user's own. */
   table?: readonly Switch[];
 }
