@@ -32,3 +32,22 @@ test.for([exportManifest, exportPatch])('a value typed into a Secret stays hidde
   expect(text).toMatch(/^# The values of this Secret are left out[^]*b: <hidden>/);
   expect(text).not.toContain('marker');
 });
+
+test.for([
+  [
+    'v1',
+    'Service',
+    { clusterIP: '10.96.0.9', clusterIPs: ['10.96.0.9'], type: 'ClusterIP' },
+    { type: 'ClusterIP' },
+  ],
+  ['v1', 'Service', { clusterIP: 'None' }, { clusterIP: 'None' }],
+  [
+    'batch/v1',
+    'Job',
+    { selector: {}, template: { metadata: { labels: { 'controller-uid': 'u', app: 'a' } } } },
+    { template: { metadata: { labels: { app: 'a' } } } },
+  ],
+])('what the cluster assigned to a %s %s is left out', ([apiVersion, kind, spec, clean]) => {
+  const yaml = writeYaml({ apiVersion, kind, metadata: { name: 'a' }, spec });
+  expect(readYaml(exportManifest(yaml, { uid: 'u', yaml, shape: {} })).spec).toEqual(clean);
+});

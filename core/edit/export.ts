@@ -12,6 +12,7 @@ import {
   stringAt,
   withValue,
 } from '#core/json/value.ts';
+import { withoutAssigned } from '#core/object/assigned-fields.ts';
 import { annotationOf } from '#core/object/identity.ts';
 import { manifestOf } from '#core/object/manifest.ts';
 import { HIDDEN, isSecret } from '#core/secrets/mask.ts';
@@ -52,7 +53,7 @@ function unpaused(object: JsonObject, uid: string): JsonObject {
 function cleanObject(text: string, uid: string): JsonObject {
   const object = readYaml(text);
   if (!isObject(object)) throw new Failure('invalid', 'The text is not a manifest.');
-  let clean = manifestOf(unpaused(object, uid));
+  let clean = withoutAssigned(manifestOf(unpaused(object, uid)));
   for (const keys of BOOKKEEPING) clean = withValue(clean, ['metadata', ...keys], undefined);
   for (const map of ['annotations', 'labels']) {
     if (equal(dig(clean, 'metadata', map), {})) clean = withValue(clean, ['metadata', map], undefined);

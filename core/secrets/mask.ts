@@ -5,8 +5,9 @@ export const HIDDEN = '<hidden>';
 
 /** Tools that keep a compressed copy of the manifest, which no search for a value would find. */
 const COPY_ANNOTATIONS = new Set(['objectset.rio.cattle.io/applied', 'banzaicloud.com/last-applied']);
-const LOOKS_LIKE_A_SECRET = /"(data|stringData)"\s*:|^\s*(data|stringData):/m;
-/** A shorter value, such as "true", would match by chance. */
+/** A manifest, or a URL with a password. These stay hidden after the value that they copy has changed. */
+const LOOKS_LIKE_A_SECRET = /"(data|stringData)"\s*:|^\s*(data|stringData):|:\/\/[^\s/:@]*:[^\s/@]+@/m;
+/** A shorter value, such as "true", would turn up in other text by chance. */
 const SHORTEST_COPY = 6;
 
 export const BASE64 = /^[A-Za-z0-9+/\r\n]*(=[\r\n]*){0,2}$/;
@@ -29,14 +30,14 @@ function spellings(secrets: JsonObject[]): string[] {
     ...typed.map((value) => encode(value)),
     ...plain.flatMap((value) => [value.trim(), JSON.stringify(value).slice(1, -1)]),
   ];
-  return [...new Set(all)]
-    .filter((value) => value.length >= SHORTEST_COPY)
-    .toSorted((a, b) => b.length - a.length);
+  return [...new Set(all)].filter(Boolean).toSorted((a, b) => b.length - a.length);
 }
 
 /** A text with the values of these objects hidden, where they are Secrets. */
 export function scrub(text: string, ...objects: JsonObject[]): string {
-  return spellings(objects.filter(isSecret)).reduce((clean, value) => clean.replaceAll(value, HIDDEN), text);
+  return spellings(objects.filter(isSecret))
+    .filter((value) => value.length >= SHORTEST_COPY)
+    .reduce((clean, value) => clean.replaceAll(value, HIDDEN), text);
 }
 
 function hide(
@@ -60,7 +61,7 @@ export function maskSecret(object: JsonObject, ...versions: JsonObject[]): JsonO
   const isCopy = (key: string, text: string): boolean =>
     COPY_ANNOTATIONS.has(key) ||
     LOOKS_LIKE_A_SECRET.test(text) ||
-    values.some((value) => text.includes(value));
+    values.some((value) => (value.length < SHORTEST_COPY ? text === value : text.includes(value)));
   const withoutValues = hide(
     hide(object, ['data'], () => true),
     ['stringData'],

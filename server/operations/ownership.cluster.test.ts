@@ -105,13 +105,8 @@ describe('hand over', () => {
 test('a key stuck since kubectl apply goes after the adoption', async () => {
   const manifest = configMap(namespace, { a: '1', stuck: '2' });
   await kubectl(['apply', '-f', '-'], JSON.stringify(manifest));
-  const applyWithout = () =>
-    kubectl(
-      ['apply', '--server-side', '--field-manager=git', '-f', '-'],
-      JSON.stringify({ ...manifest, data: { a: '1' } }),
-    );
-  await applyWithout();
-  expect((await live(manifest)).data.stuck).toBe('2');
+  const applyWithout = () => apply('git', { ...manifest, data: { a: '1' } });
+  expect((await applyWithout()).data.stuck).toBe('2');
 
   await repair(manifest, {
     action: 'adopt',

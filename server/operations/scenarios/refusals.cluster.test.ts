@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { apply, installCrd, newNamespace } from '#test/cluster.ts';
+import { createObject } from '#server/operations/create.ts';
+import { apply, client, installCrd, newNamespace } from '#test/cluster.ts';
 import { edit, live, open } from '#test/editing.ts';
 import { configMap, deployment, widget, widgetCrd } from '#test/objects.ts';
 
@@ -47,6 +48,20 @@ describe('a refusal names its cause and its line', () => {
       'value: 5',
     ],
     ['a boolean for a label', 'a.b: dotted', 'a.b: yes', /must be a string/, 'example.org/a.b: yes'],
+    [
+      'a bad quantity',
+      /(image: web:1[^]*?)resources: {}/,
+      '$1resources: { limits: { cpu: 1, memory: 512MB } }',
+      /^\S+containers\[1\].resources.limits.memory must be a quantity/,
+      'resources: { limits: { cpu: 1, memory: 512MB } }',
+    ],
+    [
+      'a number among strings',
+      'image: web:1',
+      'args: [--port, 80]',
+      /containers\[1\].args\[1\] must be a string/,
+      'args: [--port, 80]',
+    ],
     ['a value out of range', 'replicas: 2', 'replicas: -1', /greater than or equal to 0/, 'replicas: -1'],
     ['another name', /name: app-\w+/, 'name: other', /cannot make this another object/, 'name: other'],
     ['broken YAML', 'replicas: 2', 'replicas: [2', /line \d+/i, undefined],
@@ -73,6 +88,16 @@ describe('a refusal names its cause and its line', () => {
       code: 'invalid',
       lines: ['notes: x'],
     });
+  });
+});
+
+test('a bad quantity in an apply is bad input, though the server answers 500', async () => {
+  const manifest = deployment(namespace, [
+    { name: 'api', image: 'api:1', resources: { limits: { memory: '1GB' } } },
+  ]);
+  await expect(createObject(client, { yaml: JSON.stringify(manifest) })).rejects.toMatchObject({
+    code: 'invalid',
+    message: expect.stringContaining('containers[0].resources.limits.memory must be a quantity'),
   });
 });
 

@@ -92,3 +92,19 @@ test('changing a hidden value is stale once the object has moved, and other edit
   await save((draft) => (draft.metadata.labels = { seen: 'yes' }));
   expect((await live(object)).data.password).toBe(base64('rotated-value'));
 });
+
+test('a value that a # cuts short is pointed out', async () => {
+  const { saveText } = await open(await stored());
+  const typed = (value) => saveText((text) => `${text}stringData:\n  password: ${value}\n`, { dryRun: true });
+  expect((await typed('horse #9 staple')).warnings).toEqual([expect.stringMatching(/is a comment/)]);
+  expect((await typed('"horse #9 staple"')).warnings).toEqual([]);
+});
+
+test('after a rotation, a URL with the old password stays hidden, and another copy is warned of', async () => {
+  const manifest = secret(namespace, { data: { password: base64(VALUE), pin: base64('48213') } });
+  manifest.metadata.annotations = { dsn: `pg://app:${VALUE}@db`, note: `was ${VALUE}`, pin: '48213' };
+  await apply('git', manifest);
+  const { warnings } = await edit(manifest, (draft) => (draft.stringData = { password: 'rotated' }));
+  expect(warnings).toEqual([expect.stringMatching(/^The annotation note holds a copy/)]);
+  expect((await open(manifest)).view.yaml).toMatch(/dsn: <hidden>[^]*pin: <hidden>\ndata/);
+});

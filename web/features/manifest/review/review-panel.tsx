@@ -8,9 +8,9 @@ import { describeRef } from '#core/object/identity.ts';
 import type { PauseOfferProps } from '#web/api/pause.ts';
 import { usePermission } from '#web/api/permission.ts';
 import { WriteButton } from '#web/rights/write-button.tsx';
-import { Button } from '#web/ui/button.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 import { SidePanel } from '#web/ui/side-panel.tsx';
+import { DiscardButton } from './discard-button.tsx';
 import { Findings } from './findings.tsx';
 import styles from './review-panel.module.css';
 import { leavesDoubt, NotWritten } from './send-edit.ts';
@@ -117,9 +117,11 @@ export function ReviewPanel(props: Props): ReactNode {
             Apply to {context}
           </WriteButton>
         </PauseOffer>
-        <Button disabled={write.isPending} onClick={() => dispatch({ type: 'discarded' })}>
-          Discard
-        </Button>
+        <DiscardButton
+          draft={draft}
+          disabled={write.isPending}
+          onDiscard={() => dispatch({ type: 'discarded' })}
+        />
       </footer>
     </SidePanel>
   );

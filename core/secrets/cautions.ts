@@ -1,0 +1,28 @@
+import { type JsonObject, objectAt } from '#core/json/value.ts';
+import { HIDDEN, isSecret, maskSecret } from './mask.ts';
+
+const PLAIN_VALUE_THEN_COMMENT = /^ +[\w.-]+: +(?!<hidden>)[^\s"'|>#][^#]*\s#/;
+
+/** The review hides a Secret's values, so the user could not see for themselves that one was cut short. */
+export function cutValues(secret: JsonObject, text: string): string[] {
+  if (!isSecret(secret)) return [];
+  return text
+    .split('\n')
+    .flatMap((line, index) =>
+      PLAIN_VALUE_THEN_COMMENT.test(line)
+        ? `On line ${index + 1}, all from the # on is a comment, and is not stored. Quote the value if it belongs to it.`
+        : [],
+    );
+}
+
+/** A copy is known by the value that it holds, so it comes into view once that value is replaced. */
+export function uncoveredCopies(before: JsonObject, after: JsonObject): string[] {
+  const annotationsOf = (object: JsonObject): JsonObject => objectAt(object, 'metadata', 'annotations');
+  const shown = annotationsOf(maskSecret(after));
+  return Object.entries(annotationsOf(maskSecret(after, before)))
+    .filter(([key, value]) => value === HIDDEN && shown[key] !== HIDDEN)
+    .map(
+      ([key]) =>
+        `The annotation ${key} holds a copy of the old value, which will no longer be hidden. Change or remove it too.`,
+    );
+}
