@@ -61,7 +61,10 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
   /** A route that is added must be added here. Routes that change the Secret come last. */
   const calls = {
     'GET /discovery': [{}],
+    'GET /access': [{ query: { ...query, verb: 'patch' } }],
+    'GET /schema': [{ query: { apiVersion: 'v1', kind: 'Secret' } }],
     'GET /object': [{ query }],
+    'GET /object/rollout': [{ query }],
     'GET /object/reconcilers': [{ query }],
     'GET /object/events': [{ query: { ...query, uid } }],
     'GET /object/deletion': [{ query }],

@@ -17,7 +17,7 @@ import { dryRunPatch } from './write/requests.ts';
 const LARGEST_MANIFEST = 4 * 1024 * 1024;
 
 /** k3s compresses its copy. An annotation is anyone's text, and one that cannot be read is no evidence. */
-function lastAppliedOf(live: JsonObject): Json | undefined {
+export function lastAppliedOf(live: JsonObject): Json | undefined {
   const packed = annotationOf(live, 'objectset.rio.cattle.io/applied');
   try {
     const text = packed

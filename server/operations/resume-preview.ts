@@ -13,6 +13,7 @@ import { valueAtPointer } from '#core/reconcilers/pointers.ts';
 import { RECORD_POINTER, recordedOn } from '#core/reconcilers/record.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { shapeOf } from '#server/cluster/shapes.ts';
+import { lastAppliedOf } from './forecast.ts';
 import { readParents, readScene } from './reconcilers.ts';
 
 /** Plays the resume on copies, and forecasts the object's manual changes in what is left. */
@@ -55,14 +56,18 @@ export async function previewResume(
   const parents = (await readParents(client, object)).map((parent): Parent =>
     Object.assign(parent, parent.object && { object: resumed(parent.object) }),
   );
-  const { changes, caughtUp } = manualChangesOf(scene, await shapeOf(client, object));
+  const shape = await shapeOf(client, object);
+  const { changes, caughtUp } = manualChangesOf(scene, shape);
+  const evidence = { shape, table: scene.table, lastApplied: lastAppliedOf(object) };
   return {
     lifts,
-    changes: withForecasts(resumed(object), parents, changes).map(({ pointer, forecast }, index) => ({
-      pointer,
-      manager: changes[index]?.manager ?? '',
-      forecast,
-    })),
+    changes: withForecasts(resumed(object), parents, changes, evidence).map(
+      ({ pointer, forecast }, index) => ({
+        pointer,
+        manager: changes[index]?.manager ?? '',
+        forecast,
+      }),
+    ),
     caughtUp,
     warnings: [...warnings],
   };
