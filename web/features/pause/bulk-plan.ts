@@ -2,7 +2,7 @@ import type { ObjectRef } from '#core/api/common.ts';
 import type { ManualChange } from '#core/api/pause.ts';
 import { call } from '#web/api/call.ts';
 import { type Flip, previewResume } from '#web/api/pause.ts';
-import { isInForce, ownPauses, pauseLabel, resumeLabel } from './labels.ts';
+import { isInForce, ownPauses, pauseLabel, reachesFurther, resumeLabel } from './labels.ts';
 
 /** What is to be done to one object of a selection. */
 export interface Step {
@@ -38,10 +38,10 @@ export async function planStep(context: string, verb: Flip['verb'], ref: ObjectR
   if (!view) return { ref, text: 'Nothing here can be paused.' };
   if (isInForce(view) && view.pause?.forThisObject) return { ref, text: 'It is already paused.' };
   if (view.context) return elsewhere(ref, view.context);
-  const { id, subject, reach, harm, threat } = view;
+  const { id, reach, harm, threat } = view;
   return {
     ref,
-    text: `${pauseLabel(view)}.${subject.includes(reach) ? '' : ` Covers ${reach}.`}`,
+    text: `${pauseLabel(view)}.${reachesFurther(view) ? ` Covers ${reach}.` : ''}`,
     flip: { verb, switch: id, confirm: !!harm },
     harm,
     remedy: threat?.remedy && `Also pause ${threat.remedy.subject}, which covers ${threat.remedy.reach}`,

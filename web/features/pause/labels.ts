@@ -22,3 +22,6 @@ export function resumeLabel(views: SwitchView[]): string {
   if (views.length > 1) return `Resume all ${views.length} pauses`;
   return isInForce(first) ? `Resume ${first.subject}` : `Forget the undone pause of ${first.subject}`;
 }
+
+/** A label says so itself when a switch covers one object alone. */
+export const reachesFurther = ({ reach }: SwitchView): boolean => reach !== 'this object';

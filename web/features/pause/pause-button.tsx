@@ -6,7 +6,15 @@ import { describeSwitch } from '#core/reconcilers/words.ts';
 import { rightsToFlip, useFlip, useReconcilers } from '#web/api/pause.ts';
 import { useConfirmation } from '#web/rights/use-confirmation.tsx';
 import { PermittedButton } from '#web/rights/write-button.tsx';
-import { asksFirst, isInForce, KIND_LABELS, ownPauses, pauseLabel, resumeLabel } from './labels.ts';
+import {
+  asksFirst,
+  isInForce,
+  KIND_LABELS,
+  ownPauses,
+  pauseLabel,
+  reachesFurther,
+  resumeLabel,
+} from './labels.ts';
 import { PauseDialog } from './pause-dialog.tsx';
 import styles from './pause.module.css';
 import { sayFailure, sayWarnings } from './say.ts';
@@ -48,9 +56,7 @@ export function PauseButton({ context, objectRef }: { context: string; objectRef
       >
         {paused ? <Play /> : <Pause />}
         {paused ? resumeLabel(views) : pauseLabel(main)}
-        {!paused && !main.subject.includes(main.reach) && (
-          <span className={styles.reach}>· {main.reach}</span>
-        )}
+        {!paused && reachesFurther(main) && <span className={styles.reach}>· {main.reach}</span>}
       </PermittedButton>
       <SwitchMenu
         context={context}

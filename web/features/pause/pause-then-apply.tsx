@@ -4,7 +4,7 @@ import { describeSwitch } from '#core/reconcilers/words.ts';
 import { type PauseOfferProps, rightsToFlip, useReconcilers } from '#web/api/pause.ts';
 import { usePermission } from '#web/api/permission.ts';
 import { WriteButton } from '#web/rights/write-button.tsx';
-import { asksFirst, isInForce, pauseLabel } from './labels.ts';
+import { asksFirst, isInForce, pauseLabel, reachesFurther } from './labels.ts';
 import { PauseDialog } from './pause-dialog.tsx';
 import styles from './pause.module.css';
 import { type Terms, TermsFields } from './terms.tsx';
@@ -33,7 +33,7 @@ export function PauseThenApply({
     <>
       <div className={styles.offer}>
         <TermsFields terms={terms} onChange={setTerms} />
-        {!offered.subject.includes(offered.reach) && <p>{describeSwitch(offered)}</p>}
+        {reachesFurther(offered) && <p>{describeSwitch(offered)}</p>}
       </div>
       <WriteButton
         {...button}

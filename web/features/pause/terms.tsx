@@ -22,7 +22,8 @@ const OPTIONS = [
 export function ExpiryNeeds(): ReactNode {
   return (
     <>
-      It ends only if your Kadastre is running then, or something runs <code>kadastre resume --expired</code>.
+      It ends only if its author’s Kadastre is running then, or something runs{' '}
+      <code>kadastre resume --expired</code>.
     </>
   );
 }
