@@ -21,7 +21,7 @@ export async function startTestServer(options: Options = {}) {
   const log = createLog('trace', { write: (line) => logLines.push(line) });
   const server = await startServer({ ...options, contexts, token, log, port: 0 });
 
-  /** The status and the body, whatever they are. */
+  /** The status and the body, whatever they are. A stream's body is the list of its events. */
   async function send(route: RouteName, { query = {}, body, context = contexts.current! }: Input = {}) {
     const [method, path] = route.split(' ');
     const search = new URLSearchParams(Object.entries(query).filter(([, value]) => value !== undefined));
@@ -32,7 +32,12 @@ export async function startTestServer(options: Options = {}) {
       headers,
       ...(body === undefined ? {} : { body: stringifyJson(body) }),
     });
-    return { status: response.status, body: parseJson(await response.text()) };
+    const text = await response.text();
+    const streamed = response.headers.get('content-type') === 'application/x-ndjson';
+    return {
+      status: response.status,
+      body: streamed ? text.trim().split('\n').map(parseJson) : parseJson(text),
+    };
   }
 
   /** As the browser's `call`: the reply, or a thrown Failure that also has the `status`. */

@@ -34,4 +34,6 @@ export interface RouteContract {
   query?: z.ZodType;
   body?: z.ZodType;
   reply: z.ZodType;
+  /** The reply is a line of JSON for each event, and `reply` describes one. A last line may be a failure. */
+  streams?: true;
 }

@@ -31,3 +31,7 @@ type Part<Name extends RouteName, Key extends string> =
 export type QueryOf<Name extends RouteName> = Part<Name, 'query'>;
 export type BodyOf<Name extends RouteName> = Part<Name, 'body'>;
 export type ReplyOf<Name extends RouteName> = Part<Name, 'reply'>;
+
+export type StreamName = {
+  [Name in RouteName]: Routes[Name] extends { streams: true } ? Name : never;
+}[RouteName];

@@ -8,10 +8,15 @@ import type { Contexts } from '../cluster/contexts.ts';
 import { bearerToken, type Guards } from './guards.ts';
 import { handlers } from './handlers.ts';
 import { checkedInput, readBody } from './input.ts';
-import { notFound, sendJson } from './reply.ts';
+import { notFound, sendEvents, sendJson } from './reply.ts';
 
 /** The table's type ties each handler to its contract. A loop over it can no longer see that. */
-type AnyHandler = (input: { client: ClusterClient; query: unknown; body: unknown }) => Promise<unknown>;
+type AnyHandler = (input: {
+  client: ClusterClient;
+  query: unknown;
+  body: unknown;
+  signal: AbortSignal;
+}) => unknown;
 
 /** Everything under /api. No body is read before the token has been checked. */
 export function apiRouter(contexts: Contexts, guards: Guards, log: Logger): Router {
@@ -37,7 +42,11 @@ export function apiRouter(contexts: Contexts, guards: Guards, log: Logger): Rout
         log.info({ route, context, status: response.statusCode, ms: Date.now() - started }, 'request');
       });
       const client = contexts.client(context);
-      sendJson(response, await handle({ client, ...checkedInput(request, contract) }));
+      const left = new AbortController();
+      response.on('close', () => left.abort());
+      const reply = handle({ client, signal: left.signal, ...checkedInput(request, contract) });
+      if (contract.streams) await sendEvents(response, reply as AsyncIterable<unknown>, left.signal);
+      else sendJson(response, await reply);
     });
   }
   return router.use(notFound);

@@ -1,4 +1,4 @@
-import type { BodyOf, QueryOf, ReplyOf, RouteName } from '#core/api/routes.ts';
+import type { BodyOf, QueryOf, ReplyOf, RouteName, StreamName } from '#core/api/routes.ts';
 import type { ClusterClient } from '../cluster/client.ts';
 import { discover } from '../cluster/discovery.ts';
 import { reviewAccess } from '../operations/access.ts';
@@ -20,7 +20,9 @@ type Handler<Name extends RouteName> = (input: {
   client: ClusterClient;
   query: QueryOf<Name>;
   body: BodyOf<Name>;
-}) => Promise<ReplyOf<Name>>;
+  /** Aborts when the caller goes away. */
+  signal: AbortSignal;
+}) => Name extends StreamName ? AsyncIterable<ReplyOf<Name>> : Promise<ReplyOf<Name>>;
 
 /** One line for each route. The input has already been checked against the route's contract. */
 export const handlers: { [Name in RouteName]: Handler<Name> } = {

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import type { ErrorRequestHandler, RequestHandler, Response } from 'express';
 import type { Logger } from 'pino';
 import { Failure, FAILURE_STATUS } from '#core/api/failure.ts';
@@ -6,6 +7,29 @@ import { BODY_LIMIT_MB } from './input.ts';
 
 export function sendJson(response: Response, value: unknown): void {
   response.set('cache-control', 'no-store').type('json').send(stringifyJson(value));
+}
+
+/** The status waits for the first event, so that a failure before it is an ordinary one. */
+export async function sendEvents(
+  response: Response,
+  events: AsyncIterable<unknown>,
+  left: AbortSignal,
+): Promise<void> {
+  // The last header asks a proxy in front not to hold events back.
+  const headers = {
+    'content-type': 'application/x-ndjson',
+    'cache-control': 'no-store',
+    'x-accel-buffering': 'no',
+  };
+  try {
+    for await (const event of events) {
+      if (!response.headersSent) response.writeHead(200, headers);
+      if (!response.write(`${stringifyJson(event)}\n`)) await once(response, 'drain', { signal: left });
+    }
+    response.end();
+  } catch (error) {
+    if (!left.aborted) throw error;
+  }
 }
 
 export const notFound: RequestHandler = ({ method, baseUrl, path }) => {
@@ -18,7 +42,7 @@ export function sendFailure(log: Logger): ErrorRequestHandler {
     if (failure.code === 'internal')
       log.error({ err: error, method: request.method, path: request.path }, 'bug');
     if (response.headersSent) {
-      response.destroy();
+      response.end(`${stringifyJson({ error: failure.toBody() })}\n`);
       return;
     }
     if (FAILURE_STATUS[failure.code] === 401) response.set('www-authenticate', 'Bearer');

@@ -1,5 +1,5 @@
 import { Failure, type FailureBody } from '#core/api/failure.ts';
-import type { BodyOf, QueryOf, ReplyOf, RouteName } from '#core/api/routes.ts';
+import type { BodyOf, QueryOf, ReplyOf, RouteName, StreamName } from '#core/api/routes.ts';
 import { parseJson, stringifyJson } from '#core/json/text.ts';
 import { apiUrl } from './base.ts';
 import { token } from './token.ts';
@@ -10,31 +10,72 @@ interface CallOptions<Name extends RouteName> {
   signal?: AbortSignal;
 }
 
-/** Calls a route of one context. Throws a Failure. */
-export function call<Name extends RouteName>(
+const unreachable = (): Failure =>
+  new Failure('unavailable', 'Kadastre’s server does not answer. Check that it is still running.');
+
+function failureOf({ code, message, ...details }: FailureBody): Failure {
+  return new Failure(code, message, details);
+}
+
+async function send(url: URL, init: Omit<RequestInit, 'headers'>): Promise<Response> {
+  const headers = { authorization: `Bearer ${token()}`, 'content-type': 'application/json' };
+  const response = await fetch(url, { ...init, headers }).catch((error: unknown) => {
+    throw init.signal?.aborted ? error : unreachable();
+  });
+  if (!response.headers.get('content-type')?.includes('json')) {
+    throw new Failure('unavailable', `Kadastre’s server answered with status ${response.status}.`);
+  }
+  if (response.ok) return response;
+  throw failureOf((parseJson(await response.text()) as unknown as { error: FailureBody }).error);
+}
+
+function requestFor<Name extends RouteName>(
   context: string,
   route: Name,
-  { query, body, signal }: CallOptions<Name> = {},
-): Promise<ReplyOf<Name>> {
+  { query, body, signal }: CallOptions<Name>,
+): [URL, RequestInit] {
   const [method, path] = route.split(' ');
   const url = apiUrl(`/contexts/${encodeURIComponent(context)}${path}`);
   for (const [key, value] of Object.entries<string | number | boolean | undefined>(query ?? {})) {
     if (value !== undefined) url.searchParams.set(key, String(value));
   }
-  return request(url, { method, signal, body: body === undefined ? undefined : stringifyJson(body) });
+  return [url, { method, signal, body: body === undefined ? undefined : stringifyJson(body) }];
 }
 
 export async function request<Reply>(url: URL, init: Omit<RequestInit, 'headers'> = {}): Promise<Reply> {
-  const headers = { authorization: `Bearer ${token()}`, 'content-type': 'application/json' };
-  const response = await fetch(url, { ...init, headers }).catch((error: unknown) => {
-    if (init.signal?.aborted) throw error;
-    throw new Failure('unavailable', 'Kadastre’s server does not answer. Check that it is still running.');
-  });
-  if (!response.headers.get('content-type')?.includes('json')) {
-    throw new Failure('unavailable', `Kadastre’s server answered with status ${response.status}.`);
+  return parseJson(await (await send(url, init)).text()) as Reply;
+}
+
+/** Calls a route of one context. Throws a Failure. */
+export function call<Name extends RouteName>(
+  context: string,
+  route: Name,
+  options: CallOptions<Name> = {},
+): Promise<ReplyOf<Name>> {
+  return request(...requestFor(context, route, options));
+}
+
+/** The events of a streaming route. Aborting the signal cancels its work. Throws a Failure. */
+export async function* stream<Name extends StreamName>(
+  context: string,
+  route: Name,
+  options: CallOptions<Name> = {},
+): AsyncGenerator<ReplyOf<Name>> {
+  const { body } = await send(...requestFor(context, route, options));
+  const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
+  let partial = '';
+  while (reader) {
+    const { done, value } = await reader.read().catch((error: unknown) => {
+      throw options.signal?.aborted ? error : unreachable();
+    });
+    if (done) return;
+    const lines = (partial + value).split('\n');
+    partial = lines.pop() ?? '';
+    for (const line of lines) {
+      const event: unknown = parseJson(line);
+      const { type, error } = event as { type?: string; error?: FailureBody };
+      if (error && type === undefined) throw failureOf(error);
+      yield event as ReplyOf<Name>;
+    }
   }
-  const reply: unknown = parseJson(await response.text());
-  if (response.ok) return reply as Reply;
-  const { code, message, ...details } = (reply as { error: FailureBody }).error;
-  throw new Failure(code, message, details);
 }
