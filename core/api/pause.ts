@@ -13,7 +13,7 @@ const reconciler = z.object({
 });
 export type Reconciler = z.infer<typeof reconciler>;
 
-const pause = z.object({
+export const pause = z.object({
   state: z
     .enum(['paused', 'requested', 'confirmed', 'undone'])
     .describe(

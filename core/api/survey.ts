@@ -1,0 +1,74 @@
+import { z } from 'zod';
+import { fieldPath, kindRef, objectRef, owner, pointer, type RouteContract } from './common.ts';
+import { forecast } from './edit.ts';
+import { pause } from './pause.ts';
+
+const surveyScope = z.object({
+  namespace: z.string().min(1).optional().describe('Without one, the whole cluster'),
+  secrets: z.enum(['true', 'false']).optional().describe('Whether to look at Secrets. No value is shown'),
+});
+export type SurveyScope = z.infer<typeof surveyScope>;
+
+const pausedFinding = pause.omit({ forThisObject: true, undoneBy: true }).extend({
+  ref: objectRef.describe('The object that carries the switch'),
+  switch: z.string().describe('To resume, name this switch on `ref`'),
+  effect: z.string(),
+  resumable: z.boolean().describe('False for a pause that is an absence, which leaves nothing to put back'),
+  protects: z.array(objectRef).describe('The other objects for whose sake it was paused'),
+});
+export type PausedFinding = z.infer<typeof pausedFinding>;
+
+const manualField = z.object({
+  pointer,
+  path: fieldPath,
+  owner: owner.describe("Its time is that of the manager's latest write to any field"),
+  forecast,
+  shared: z.boolean().describe('The reconciler sets the same value now, so the claim can be released'),
+});
+export type ManualField = z.infer<typeof manualField>;
+
+const manualFinding = z.object({
+  ref: objectRef,
+  uid: z.string(),
+  managedBy: objectRef.describe('The reconciler, or the Helm release'),
+  heir: owner.optional().describe('Its field manager, to which a field can be handed over'),
+  fields: z.array(manualField),
+});
+export type ManualFinding = z.infer<typeof manualFinding>;
+
+const managerCount = kindRef.extend({
+  manager: z.string(),
+  namespace: z.string().optional(),
+  objects: z.number(),
+});
+export type ManagerCount = z.infer<typeof managerCount>;
+
+const unread = z.object({
+  what: z.string().describe('A kind, an API version or an object'),
+  forbidden: z.boolean(),
+  message: z.string(),
+});
+export type Unread = z.infer<typeof unread>;
+
+const surveyEvent = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('started'), at: z.string(), kinds: z.number() }),
+  z.object({
+    type: z.literal('page'),
+    objects: z.number(),
+    paused: z.array(pausedFinding),
+    manual: z.array(manualFinding),
+  }),
+  z.object({ type: z.literal('unread'), unread }),
+  z.object({ type: z.literal('kind-done'), counts: z.array(managerCount) }),
+  z.object({ type: z.literal('finished'), at: z.string() }),
+]);
+export type SurveyEvent = z.infer<typeof surveyEvent>;
+
+export const surveyRoutes = {
+  'GET /survey': {
+    summary: 'Scan for pauses and manual changes, and count what each manager writes',
+    query: surveyScope,
+    streams: true,
+    reply: surveyEvent,
+  },
+} satisfies Record<string, RouteContract>;
