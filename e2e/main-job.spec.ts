@@ -27,14 +27,13 @@ test('an edit is reverted, holds during a pause, and is reverted on resume', asy
     await kubectl(['wait', ...apps, `--for=jsonpath={.status.lastHandledReconcileAt}=${request}`]);
   }
 
-  async function changeImage(forecast) {
+  async function changeImage() {
     await editor.replace(IN_GIT, FIXED);
     await expect(card).toContainText(`- shop/${IN_GIT}`);
     await expect(card).toContainText(`+ shop/${FIXED}`);
-    await expect(card).toContainText(forecast);
+    await expect(card).toContainText('Will be reverted');
     await expect(editor.applyButton).toBeDisabled();
     await card.getByRole('button', { name: 'Take from Flux' }).click();
-    await editor.apply();
   }
 
   await test.step('see the owners', async () => {
@@ -46,16 +45,21 @@ test('an edit is reverted, holds during a pause, and is reverted on resume', asy
   });
 
   await test.step('take the image, and watch it be reverted', async () => {
-    await changeImage('Will be reverted');
+    await changeImage();
+    await editor.apply();
     await reconcile('unpaused');
     await expect(editor.line(IN_GIT)).toBeVisible();
     await editor.expectOwner(IN_GIT, 'Flux');
   });
 
-  await test.step('pause, edit again, and see it hold', async () => {
-    await page.getByRole('button', { name: /^Pause Flux/ }).click();
-    await expect(editor.line('kadastre/paused')).toBeVisible();
-    await changeImage('Will stay');
+  await test.step('pause, then apply, and see it hold', async () => {
+    await changeImage();
+    await editor.review.getByRole('textbox', { name: 'Reason' }).fill('Roll forward the payment fix');
+    await editor.review.getByRole('button', { name: 'Pause Flux for this object, then apply' }).click();
+    await expect(editor.review).toBeHidden();
+    await expect(page.getByRole('region', { name: 'Reconcilers' })).toContainText(
+      '“Roll forward the payment fix”',
+    );
     await reconcile('paused');
     expect(await image()).toBe(`shop/${FIXED}`);
     await editor.expectOwner(FIXED, 'Kadastre · just now');
@@ -63,6 +67,9 @@ test('an edit is reverted, holds during a pause, and is reverted on resume', asy
 
   await test.step('resume, and see it reverted', async () => {
     await page.getByRole('button', { name: /^Resume Flux/ }).click();
+    const dialog = page.getByRole('dialog');
+    await expect(dialog.getByRole('list', { name: 'Will be reverted' })).toContainText('image');
+    await dialog.getByRole('button', { name: 'Resume' }).click();
     await expect(editor.line('kadastre/paused')).toBeHidden();
     await reconcile('resumed');
     await expect(editor.line(IN_GIT)).toBeVisible();

@@ -1,5 +1,6 @@
 import { AxeBuilder } from '@axe-core/playwright';
 import { deployFromGit } from '#test/gitops.ts';
+import { editorOn } from './editor-page.ts';
 import { expect, test as base } from './fixtures.ts';
 
 const test = base.extend({
@@ -10,10 +11,11 @@ const test = base.extend({
       metadata: { namespace, name: 'flags' },
       data: { mode: 'git' },
     };
-    const { reconcile } = await deployFromGit(cluster.client, namespace, [manifest]);
+    const { reconcile, commit } = await deployFromGit(cluster.client, namespace, [manifest]);
     const run = (...args) => kubectl(['-n', namespace, ...args]);
     await provide({
       reconcile,
+      commit: (...changes) => commit(changes.map((change) => ({ ...manifest, ...change }))),
       run,
       open: () =>
         page.goto(new URL(`/c/${cluster.client.context}/${namespace}/ConfigMap.v1/flags`, page.url()).href),
@@ -34,15 +36,19 @@ test('one click holds a change, and one more lets Flux revert it', async ({ page
   expect(await flags.mode()).toBe('hotfix');
 
   await page.getByRole('button', { name: 'Resume Flux for this object' }).click();
+  await expect(page.getByRole('list', { name: 'Will be reverted' })).toContainText('data.mode');
+  await page.getByRole('button', { name: 'Resume', exact: true }).click();
   await expect(flags.line).not.toContainText('paused');
   await expect.poll(flags.mode).toBe('git');
 });
 
-test('the menu pauses the whole Kustomization, with a reason', async ({ page, flags }) => {
+test('the menu pauses the whole Kustomization, with a reason and a duration', async ({ page, flags }) => {
   await flags.open();
   await page.getByRole('button', { name: 'More ways to pause' }).click();
   await page.getByRole('menuitem', { name: 'Pause with a reason' }).click();
   await page.getByLabel('What to pause').selectOption('Pause Kustomization apps');
+  await page.getByLabel('Duration').selectOption('for 1 h');
+  await expect(page.getByRole('dialog')).toContainText(/reverted unattended.*kadastre resume --expired/);
   const reason = page.getByRole('textbox', { name: 'Reason' });
   await reason.fill('x'.repeat(501));
   await reason.press('Enter');
@@ -51,12 +57,18 @@ test('the menu pauses the whole Kustomization, with a reason', async ({ page, fl
   await reason.press('Enter');
   await expect(flags.line).toContainText('“<b>payments</b> are down”');
   await expect(page.getByRole('button', { name: 'Resume Kustomization apps' })).toBeVisible();
+  await expect(flags.line).toContainText(/Resumes in (1 h 0|5\d) min/);
+  await page.getByRole('button', { name: 'Extend' }).click();
+  await page.getByRole('menuitem', { name: 'By 4 h' }).click();
+  await expect(flags.line).toContainText(/Resumes in (5 h 0|4 h 5\d) min/);
   expect((await new AxeBuilder({ page }).include('[aria-label=Reconcilers]').analyze()).violations).toEqual(
     [],
   );
 
   await flags.line.getByRole('link', { name: 'apps' }).click();
   await page.getByRole('button', { name: 'Resume this Kustomization' }).click();
+  await expect(page.getByRole('dialog')).toContainText('also protects ConfigMap flags');
+  await page.getByRole('button', { name: 'Resume', exact: true }).click();
   await expect(page.getByRole('button', { name: 'Pause this Kustomization' })).toBeVisible();
 });
 
@@ -75,7 +87,71 @@ test('the line follows what others do to the object and its reconciler', async (
   await flags.run('annotate', 'cm/flags', 'kustomize.toolkit.fluxcd.io/reconcile=disabled');
   await expect(flags.line).toContainText('Flux for this object is paused by kubectl annotate');
   await flags.run('delete', 'ks/apps');
-  await expect(flags.line).toContainText('Not in this cluster');
+  await expect(flags.line).toContainText('managed from elsewhere');
+});
+
+test('a claim is released once Git has caught up', async ({ page, flags }) => {
+  const editor = editorOn(page);
+  await flags.open();
+  await editor.replace('mode: git', 'mode: fixed');
+  await editor.review.getByRole('button', { name: 'Take from Flux' }).click();
+  await editor.apply();
+  // Flux applies, and so shares the field, only when something differs.
+  await flags.commit({ data: { mode: 'fixed', release: '2' } });
+  await expect(flags.line).toContainText('Git has caught up with data.mode');
+  await flags.line.getByRole('button', { name: 'Release' }).click();
+  await editor.expectOwner('mode: fixed', 'Flux');
+  expect(await flags.mode()).toBe('fixed');
+});
+
+test('a pause that a parent would undo says so, and pauses the parent too', async ({
+  page,
+  namespace,
+  flags,
+}) => {
+  const job = { restartPolicy: 'Never', containers: [{ name: 'job', image: 'job' }] };
+  const spec = { suspend: false, schedule: '0 0 1 1 *', jobTemplate: { spec: { template: { spec: job } } } };
+  await flags.commit({ apiVersion: 'batch/v1', kind: 'CronJob', data: undefined, spec });
+  await page.goto(`/c/sandbox/${namespace}/CronJob.v1.batch/flags`);
+  await page.getByRole('button', { name: 'Pause this CronJob' }).click();
+  await expect(page.getByRole('dialog')).toContainText('Kustomization apps');
+  await page.getByRole('button', { name: 'Pause both' }).click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  const suspended = () => flags.run('get', 'cj/flags', 'ks/apps', '-o', 'jsonpath={.items[*].spec.suspend}');
+  expect(await suspended()).toBe('true true');
+
+  await page.getByRole('button', { name: /^Resume/ }).click();
+  await expect.poll(suspended).toBe('false');
+});
+
+test('a selection is paused and resumed from the keyboard, with a result for each', async ({
+  page,
+  namespace,
+  flags,
+}) => {
+  await flags.commit({}, { metadata: { namespace, name: 'flags-2' } });
+  await flags.run('create', 'cm', 'flags-loose');
+  const paused = () =>
+    flags.run('get', 'cm', '-l', 'kadastre/paused', '-o', 'jsonpath={.items[*].metadata.name}');
+  await page.goto(`/c/sandbox/${namespace}/ConfigMap.v1`);
+  await page.getByLabel('Filter', { exact: true }).fill('flags');
+  await expect(page.getByRole('rowheader')).toHaveCount(3);
+  for (const key of ['Enter', 'Shift+End']) await page.keyboard.press(key);
+  await expect(page.getByRole('row', { selected: true })).toHaveCount(3);
+
+  const dialog = page.getByRole('dialog');
+  await page.getByRole('button', { name: 'Pause…' }).press('Enter');
+  await dialog.getByRole('button', { name: 'Pause 2 objects' }).press('Enter');
+  await expect(dialog.getByRole('listitem')).toHaveText([/Paused/, /Paused/, /Left out.*Nothing here/]);
+  expect(await paused()).toBe('flags flags-2');
+  await dialog.getByRole('button', { name: 'Close' }).press('Enter');
+
+  await page.getByRole('grid').press('Home');
+  await page.keyboard.press('Space');
+  await page.getByRole('button', { name: 'Resume…' }).press('Enter');
+  await dialog.getByRole('button', { name: 'Resume 1 object' }).press('Enter');
+  await expect(dialog).toContainText('Resumed 1 of 2 objects.');
+  expect(await paused()).toBe('flags');
 });
 
 test('read-only turns the button off, and says why', async ({ page, cluster, serveAnother, flags }) => {
