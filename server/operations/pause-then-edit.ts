@@ -8,7 +8,8 @@ import { HIDDEN, isSecret, maskSecret } from '#core/secrets/mask.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/objects.ts';
 import { editObject } from './edit.ts';
-import { pauseObject, resumeObject } from './pause.ts';
+import { pauseObject } from './pause.ts';
+import { resumeObject } from './resume.ts';
 
 function hiddenValues(secret: JsonObject): JsonObject {
   const annotations = objectAt(secret, 'metadata', 'annotations');
