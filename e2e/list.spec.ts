@@ -1,3 +1,4 @@
+import { deployment } from '#test/objects.ts';
 import { AxeBuilder } from '@axe-core/playwright';
 import type { Page, WebSocketRoute } from '@playwright/test';
 import { listUrl } from '#web/api/links.ts';
@@ -19,7 +20,7 @@ test('a list follows the cluster, and its ages tick', async ({ page, cluster, ku
   await expect(page.getByRole('heading', { name: `No ConfigMaps in ${namespace} match` })).toBeVisible();
 
   await cluster.apply('test', configMap(namespace, 'first'));
-  await expect(page.getByRole('columnheader')).toHaveText(['Name', 'Data', 'Age']);
+  await expect(page.getByRole('columnheader')).toHaveText(['Name', 'Data', 'Age', 'Owners']);
   const cells = page.getByRole('gridcell');
   await expect(cells).toHaveText(['0', /^\d+s$/]);
   await expect(cells.last()).not.toHaveText(await cells.last().innerText());
@@ -82,9 +83,9 @@ test('all namespaces add a column, and wide columns come on request', async ({ p
   await page.goto(listUrl('sandbox', { apiVersion: 'v1', kind: 'Service' }));
   const headings = page.getByRole('columnheader');
   await expect(headings.nth(1)).toHaveText('Namespace');
-  await expect(headings.last()).toHaveText('Age');
+  await expect(headings.nth(-2)).toHaveText('Age');
   await page.getByLabel('All columns').click();
-  await expect(headings.last()).toHaveText('Selector');
+  await expect(headings.nth(-2)).toHaveText('Selector');
 });
 
 test('rows stay, marked as stale, while the socket is down', async ({
@@ -115,4 +116,21 @@ test('rows stay, marked as stale, while the socket is down', async ({
   reachable = true;
   await expect(names(page)).toHaveText(['new']);
   await expect(warning).toBeHidden();
+});
+
+test('a list shows owners and pauses, and filters by either', async ({ page, cluster, namespace }) => {
+  await cluster.apply('helm', { ...deployment(namespace), metadata: { namespace, name: 'held' } });
+  await cluster.apply('kustomize-controller', {
+    ...deployment(namespace, undefined, { paused: false, replicas: 0 }),
+    metadata: { namespace, name: 'running' },
+  });
+  await page.goto(listUrl(cluster.client.context, { apiVersion: 'apps/v1', kind: 'Deployment' }, namespace));
+  const names = page.getByRole('rowheader').getByRole('link');
+  await expect(page.getByRole('row', { name: /held/ })).toContainText(/Paused.*Helm/);
+
+  await page.getByRole('checkbox', { name: 'Paused' }).click();
+  await expect(names).toHaveText(['held']);
+  await page.getByRole('checkbox', { name: 'Paused' }).click();
+  await page.getByRole('combobox', { name: 'Owner' }).selectOption('kustomize-controller');
+  await expect(names).toHaveText(['running']);
 });

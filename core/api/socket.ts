@@ -43,6 +43,12 @@ export interface Row {
   /** When the cluster wrote the cells, which is what a cell such as "5m" counts back from. */
   printedAt: number;
   deleting?: boolean;
+  /** A switch on the object itself is on. */
+  paused?: boolean;
+  /** The raw names of all who have written to it. */
+  managers: string[];
+  /** The plain names of those who own more than its status. */
+  owners: string;
   cells: Cell[];
 }
 

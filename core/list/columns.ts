@@ -36,6 +36,14 @@ const NAMESPACE: ViewColumn = {
   key: (row) => textKey(row.namespace ?? ''),
 };
 
+export const OWNERS: ViewColumn = {
+  id: 'managed-by',
+  title: 'Owners',
+  description: 'Who owns fields of the object, status apart',
+  text: (row) => row.owners,
+  key: (row) => textKey(row.owners),
+};
+
 function instantOf(cell: Cell, row: Row): number | undefined {
   const age = parseAge(String(cell));
   const instant = age === undefined ? Date.parse(String(cell)) : row.printedAt - age;

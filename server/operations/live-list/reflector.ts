@@ -9,6 +9,8 @@ import { ClusterError } from '#server/cluster/cluster-error.ts';
 import { findResource } from '#server/cluster/discovery.ts';
 import { collectionPath } from '#server/cluster/objects.ts';
 import { watch, WATCH_SECONDS, type WatchEvent } from '#server/cluster/watch.ts';
+import { tableOf } from '../reconcilers.ts';
+import { type Marker, markerFor } from './row-marks.ts';
 import type { RowStore } from './row-store.ts';
 import { ACCEPT_TABLE, readTable } from './table.ts';
 
@@ -31,6 +33,7 @@ export class Reflector {
   readonly #query: ListQuery;
   readonly #store: RowStore;
   readonly #pace: Pace;
+  readonly #marker: Marker;
   readonly #running = new AbortController();
   #resourceVersion = '';
   #failures = 0;
@@ -40,6 +43,7 @@ export class Reflector {
     this.#query = query;
     this.#store = store;
     this.#pace = pace;
+    this.#marker = markerFor(query, tableOf(client));
   }
 
   /** Resolves once stopped, and never rejects: faults become the store's status. */
@@ -64,7 +68,11 @@ export class Reflector {
     if (!verbs.includes('list')) throw new Failure('invalid', `The cluster does not list ${kind} objects.`);
     const request: ClusterRequest = {
       path: await collectionPath(this.#client, this.#query, namespaced ? namespace : undefined),
-      query: { labelSelector, fieldSelector },
+      query: {
+        labelSelector,
+        fieldSelector,
+        includeObject: this.#marker.needsObjects ? 'Object' : undefined,
+      },
       accept: ACCEPT_TABLE,
       signal: this.#running.signal,
     };
@@ -85,7 +93,7 @@ export class Reflector {
         ...request,
         query: { ...request.query, limit, continue: next },
       });
-      const { columns, rows } = readTable(body);
+      const { columns, rows } = readTable(body, this.#marker);
       if (!next) this.#store.setColumns(columns);
       for (const row of rows) {
         listed.add(row.uid);
@@ -118,7 +126,7 @@ export class Reflector {
 
   #apply({ type, object }: WatchEvent): void {
     this.#resourceVersion = resourceVersionOf(object) || this.#resourceVersion;
-    const { columns, rows } = readTable(object);
+    const { columns, rows } = readTable(object, this.#marker);
     if (columns.length > 0 && !this.#store.hasColumns(columns)) {
       throw new Failure('unavailable', 'The columns of this kind have changed.');
     }

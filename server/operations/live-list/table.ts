@@ -9,6 +9,7 @@ import {
   objectAt,
   stringAt,
 } from '#core/json/value.ts';
+import type { Marker } from './row-marks.ts';
 
 /** An aggregated API may not print Tables, and then answers with plain objects. */
 export const ACCEPT_TABLE = 'application/json;as=Table;v=v1;g=meta.k8s.io,application/json';
@@ -38,7 +39,7 @@ function toCell(value: Json): Cell {
   return typeof value === 'string' || typeof value === 'number' ? value : stringifyJson(value);
 }
 
-function toRow(object: Json | undefined, cells?: Cell[]): Row {
+function toRow(object: Json | undefined, { marksOf }: Marker, cells?: Cell[]): Row {
   const metadata = objectAt(object, 'metadata');
   const name = stringAt(metadata, 'name') ?? '';
   const namespace = stringAt(metadata, 'namespace');
@@ -52,18 +53,21 @@ function toRow(object: Json | undefined, cells?: Cell[]): Row {
     createdAt: created === undefined ? undefined : Date.parse(created),
     printedAt: Date.now(),
     deleting: stringAt(metadata, 'deletionTimestamp') === undefined ? undefined : true,
+    ...marksOf(objectAt(object)),
     cells: cells ?? [name, ''],
   };
 }
 
 /** Reads a page of a list, or the object of a watch event. */
-export function readTable(body: JsonObject): Table {
+export function readTable(body: JsonObject, marker: Marker): Table {
   if (body.kind !== 'Table' || body.apiVersion !== 'meta.k8s.io/v1') {
     const objects = 'items' in body ? listAt(body, 'items') : [body];
-    return { columns: PLAIN_COLUMNS, rows: objects.map((object) => toRow(object)) };
+    return { columns: PLAIN_COLUMNS, rows: objects.map((object) => toRow(object, marker)) };
   }
   return {
     columns: listAt(body, 'columnDefinitions').map(toColumn),
-    rows: listAt(body, 'rows').map((row) => toRow(member(row, 'object'), listAt(row, 'cells').map(toCell))),
+    rows: listAt(body, 'rows').map((row) =>
+      toRow(member(row, 'object'), marker, listAt(row, 'cells').map(toCell)),
+    ),
   };
 }

@@ -3,7 +3,7 @@ import type { ObjectRef } from '#core/api/common.ts';
 import type { Resource } from '#core/api/discovery.ts';
 import type { Row } from '#core/api/socket.ts';
 import { Arrangement } from '#core/list/arrange.ts';
-import { viewColumns } from '#core/list/columns.ts';
+import { OWNERS, viewColumns } from '#core/list/columns.ts';
 import { pluralTitle } from '#core/object/kind-names.ts';
 import { objectUrl } from '#web/api/links.ts';
 import { useLiveList } from '#web/api/live-list.ts';
@@ -15,6 +15,7 @@ import { ListGrid } from './list-grid.tsx';
 import styles from './list-page.module.css';
 import { ListToolbar } from './list-toolbar.tsx';
 import { NoRows } from './no-rows.tsx';
+import { OwnerFilter } from './owner-filter.tsx';
 import { useListView } from './use-list-view.ts';
 import { useSelection } from './use-selection.ts';
 
@@ -48,7 +49,7 @@ export function ListPage({
   const list = useLiveList({ context, apiVersion, kind, namespace, labelSelector: view.labels || undefined });
 
   const columns = useMemo(
-    () => viewColumns(list.columns, { wide: view.wide, namespace: acrossNamespaces }),
+    () => [...viewColumns(list.columns, { wide: view.wide, namespace: acrossNamespaces }), OWNERS],
     [list.columns, view.wide, acrossNamespaces],
   );
   // The cluster's own order is the default, so that later pages land below the rows on screen.
@@ -58,8 +59,11 @@ export function ListPage({
     [columns, sortedBy, view.descending],
   );
   const rows = useMemo(
-    () => arrangement.arrange(list.rows, view.filter),
-    [arrangement, list.rows, view.filter],
+    () =>
+      arrangement
+        .arrange(list.rows, view.filter)
+        .filter((row) => (!view.paused || row.paused) && (!view.owner || row.managers.includes(view.owner))),
+    [arrangement, list.rows, view.filter, view.owner, view.paused],
   );
   const selection = useSelection(rows);
   const refOf = (row: Row): ObjectRef => ({ apiVersion, kind, namespace: row.namespace, name: row.name });
@@ -96,7 +100,9 @@ export function ListPage({
         hasWideColumns={list.columns.some((column) => column.wide)}
         labelsRefused={view.labels !== '' && list.error?.code === 'invalid'}
         onLeave={() => grid.current?.focus()}
-      />
+      >
+        <OwnerFilter rows={list.rows} view={view} onChange={changeView} />
+      </ListToolbar>
       {list.state === 'stale' && (
         <Notice banner tone="warn" title="These rows may be out of date.">
           {list.error?.message} Trying again…

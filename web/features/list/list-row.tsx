@@ -2,7 +2,7 @@
 import { memo, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { Row } from '#core/api/socket.ts';
-import type { ViewColumn } from '#core/list/columns.ts';
+import { OWNERS, type ViewColumn } from '#core/list/columns.ts';
 import { isAbsent } from '#core/list/sort-key.ts';
 import { Badge } from '#web/ui/badge.tsx';
 import styles from './list-grid.module.css';
@@ -25,7 +25,9 @@ interface ListRowProps {
 
 function classOf(column: ViewColumn, text: string): string | undefined {
   if (TROUBLE.test(text)) return styles.trouble;
-  return column.ticks || column.id === 'namespace' || isAbsent(text) ? styles.quiet : undefined;
+  return column.ticks || column.id === 'namespace' || column === OWNERS || isAbsent(text)
+    ? styles.quiet
+    : undefined;
 }
 
 export const ListRow = memo(function ListRow(props: ListRowProps): ReactNode {
@@ -50,6 +52,7 @@ export const ListRow = memo(function ListRow(props: ListRowProps): ReactNode {
         <Link to={url} tabIndex={-1} title={row.name}>
           {row.name}
         </Link>
+        {row.paused && <Badge tone="warn">Paused</Badge>}
         {row.deleting && <Badge tone="warn">Deleting</Badge>}
       </div>
       {columns.slice(1).map((column) => {

@@ -13,6 +13,8 @@ interface ListToolbarProps {
   labelsRefused: boolean;
   /** Moves the focus on to the rows. */
   onLeave: () => void;
+  /** More filters. */
+  children: ReactNode;
 }
 
 function isBusyElsewhere({ target }: Event): boolean {
@@ -25,6 +27,7 @@ export function ListToolbar({
   hasWideColumns,
   labelsRefused,
   onLeave,
+  children,
 }: ListToolbarProps): ReactNode {
   const filterInput = useRef<HTMLInputElement>(null);
   // The URL follows a moment later, so a field that is being typed in shows its own text.
@@ -85,6 +88,7 @@ export function ListToolbar({
         />
         {typed.labels !== undefined && typed.labels.trim() !== view.labels && <Kbd>↵</Kbd>}
       </div>
+      {children}
       {hasWideColumns && (
         <div className={styles.actions}>
           <Checkbox checked={view.wide} onChange={(wide) => onChange({ wide })}>

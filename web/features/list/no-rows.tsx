@@ -31,8 +31,12 @@ export function NoRows({ list, title, namespace, view, onChange }: NoRowsProps):
     );
   }
   if (list.state === 'failed' && list.error) return <FailureState error={list.error} />;
-  if (view.filter || view.labels) {
-    const action = <Button onClick={() => onChange({ filter: '', labels: '' })}>Clear the filters</Button>;
+  if (view.filter || view.labels || view.owner || view.paused) {
+    const action = (
+      <Button onClick={() => onChange({ filter: '', labels: '', owner: '', paused: false })}>
+        Clear the filters
+      </Button>
+    );
     return <EmptyState icon={SearchX} title={`No ${title}${place} match`} action={action} />;
   }
   return (

@@ -4,6 +4,9 @@ import { useSearchParams } from 'react-router';
 export interface ListView {
   filter: string;
   labels: string;
+  /** A manager's raw name. */
+  owner: string;
+  paused: boolean;
   /** A column's id. */
   sort: string;
   descending: boolean;
@@ -14,6 +17,8 @@ function readView(params: URLSearchParams): ListView {
   return {
     filter: params.get('filter') ?? '',
     labels: params.get('labels') ?? '',
+    owner: params.get('owner') ?? '',
+    paused: params.has('paused'),
     sort: params.get('sort') ?? '',
     descending: params.has('descending'),
     wide: params.has('wide'),

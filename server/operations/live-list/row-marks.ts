@@ -1,0 +1,43 @@
+import type { KindRef } from '#core/api/common.ts';
+import type { Row } from '#core/api/socket.ts';
+import { ownerNames } from '#core/blame/runs.ts';
+import { type JsonObject, listAt, stringAt } from '#core/json/value.ts';
+import type { Switch } from '#core/reconcilers/switch-row.ts';
+import { isOn, stopSwitchesOf } from '#core/reconcilers/switches.ts';
+
+export interface Marker {
+  /** The kind has a switch outside its metadata, so a Table must bring whole objects. */
+  needsObjects: boolean;
+  marksOf: (object: JsonObject) => Pick<Row, 'managers' | 'owners' | 'paused'>;
+}
+
+/** Works out who writes to each object of a kind, and whether it is paused. */
+export function markerFor({ apiVersion, kind }: KindRef, table: readonly Switch[]): Marker {
+  const own = stopSwitchesOf({ apiVersion, kind }, table).map(({ row }) => row);
+  const possible = table.filter((row) => row.kind === 'protect' || row.orWith || own.includes(row));
+  // Most objects of a list have the same writers, and can share one description of them.
+  const described = new Map<string, Pick<Row, 'managers' | 'owners'>>();
+
+  function writersOf(object: JsonObject): Pick<Row, 'managers' | 'owners'> {
+    const writers = listAt(object, 'metadata', 'managedFields').map((entry) => ({
+      manager: stringAt(entry, 'manager') ?? '',
+      operation: stringAt(entry, 'operation') === 'Apply' ? ('Apply' as const) : ('Update' as const),
+      subresource: stringAt(entry, 'subresource'),
+    }));
+    const key = JSON.stringify(writers);
+    const description = described.get(key) ?? {
+      managers: [...new Set(writers.map(({ manager }) => manager))],
+      owners: ownerNames(writers.filter(({ subresource }) => subresource !== 'status')).join(', '),
+    };
+    described.set(key, description);
+    return description;
+  }
+
+  return {
+    needsObjects: own.some(({ field }) => !field.startsWith('/metadata/')),
+    marksOf: (carrier) => ({
+      ...writersOf(carrier),
+      paused: possible.some((row) => isOn({ row, carrier })) || undefined,
+    }),
+  };
+}
