@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { fieldPath, objectRef, owner, pointer, type RouteContract } from './common.ts';
+import { fieldPath, json, objectRef, owner, pointer, type RouteContract } from './common.ts';
 
 const repairRequest = z.object({
   action: z.enum(['release', 'hand-over', 'adopt']),
@@ -28,7 +28,29 @@ const repair = z.object({
 });
 export type Repair = z.infer<typeof repair>;
 
+const holding = owner.extend({
+  apiVersion: z.string(),
+  gone: z.boolean().describe('The cluster no longer serves the kind at this API version'),
+  alone: z.number().describe('How many fields it holds that no other manager does'),
+  shared: z.number(),
+  unmatched: z.array(fieldPath).describe('Claims on fields that the object does not have'),
+});
+/** One entry of managedFields, summed up. */
+export type Holding = z.infer<typeof holding>;
+
+const ownership = z.object({
+  holdings: z.array(holding),
+  reconcilers: z.array(owner).describe('The managers under which its reconcilers write'),
+  raw: z.array(json).describe('metadata.managedFields as stored'),
+});
+export type Ownership = z.infer<typeof ownership>;
+
 export const ownershipRoutes = {
+  'GET /object/ownership': {
+    summary: "List an object's managers, with what each holds",
+    query: objectRef,
+    reply: ownership,
+  },
   'POST /object/ownership': {
     summary: 'Release, hand over or adopt fields. No value changes',
     query: objectRef,

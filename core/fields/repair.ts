@@ -3,7 +3,7 @@ import { Failure } from '#core/api/failure.ts';
 import type { Repair, RepairRequest } from '#core/api/ownership.ts';
 import { fromPointer, toPointer, valueAtSteps } from '#core/json/pointer.ts';
 import type { JsonObject } from '#core/json/value.ts';
-import { describeOwner } from '#core/managers/describe.ts';
+import { describeOwner, rawName } from '#core/managers/describe.ts';
 import { refOf } from '#core/object/identity.ts';
 import { allClaims, claimsOn, grant, revoke } from './claims.ts';
 import { distinctOwners, type Entry, entriesOf, ownerId, ownerOf } from './entries.ts';
@@ -21,9 +21,6 @@ const refuse = (message: string): never => {
   throw new Failure('invalid', message);
 };
 
-const nameOf = ({ manager, operation, subresource }: Owner): string =>
-  `${manager} (${[operation, subresource].filter(Boolean).join(', ')})`;
-
 function pathOfField(live: JsonObject, shape: Shape, pointer: string): FieldPath {
   const steps = fromPointer(pointer);
   if (valueAtSteps(live, steps) === undefined) refuse(`The object has no field ${pointer}.`);
@@ -36,7 +33,7 @@ function pathOfField(live: JsonObject, shape: Shape, pointer: string): FieldPath
 function recipientOf({ action, from, to }: RepairRequest): Owner | undefined {
   if (action === 'release') return to && refuse('A release has no `to`: nobody gets the fields.');
   if (!to?.manager) return refuse('Name the manager that gets the fields, in `to`.');
-  if (ownerId(to) === ownerId(from)) refuse(`${nameOf(from)} holds these fields already.`);
+  if (ownerId(to) === ownerId(from)) refuse(`${rawName(from)} holds these fields already.`);
   if (action === 'adopt' && (from.operation !== 'Update' || to.operation !== 'Apply')) {
     refuse('An adoption moves fields from an Update manager to an Apply manager.');
   }
@@ -88,23 +85,23 @@ export function planRepair(live: JsonObject, shape: Shape, request: RepairReques
   const isSource = (entry: Entry): boolean => isNamed(entry) && (isWhole || entry.apiVersion === apiVersion);
 
   const [named] = before.filter(isNamed);
-  if (!named) return refuse(`${nameOf(from)} holds nothing on this object.`);
+  if (!named) return refuse(`${rawName(from)} holds nothing on this object.`);
   if (!before.some(isSource))
     refuse(
-      `${nameOf(from)} wrote at ${named.apiVersion}. Open the object at that version to move its fields.`,
+      `${rawName(from)} wrote at ${named.apiVersion}. Open the object at that version to move its fields.`,
     );
   if (pointers?.length === 0) refuse('Name at least one field, or leave `pointers` out to move all.');
   const scope = pointers?.map((pointer) => pathOfField(live, shape, pointer)) ?? [[]];
   const moved = allClaims(claimsOn(before.filter(isSource), scope));
   const missed = scope.find((path) => !touches(moved, path));
-  if (missed) refuse(`${nameOf(from)} does not hold ${describePath(missed) || 'anything'}.`);
+  if (missed) refuse(`${rawName(from)} does not hold ${describePath(missed) || 'anything'}.`);
 
   const left = revoke(before, isSource, moved);
   const existing =
     to && before.find((entry) => ownerId(entry) === ownerId(to) && entry.operation === 'Apply');
   if (to && existing && existing.apiVersion !== apiVersion) {
     refuse(
-      `${nameOf(to)} applies ${existing.apiVersion}. Open the object at that version to give it fields.`,
+      `${rawName(to)} applies ${existing.apiVersion}. Open the object at that version to give it fields.`,
     );
   }
   const fields = to?.operation === 'Apply' ? union(moved, orphanedItems(moved, left)) : moved;

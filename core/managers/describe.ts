@@ -36,7 +36,10 @@ const KNOWN = new Map(
     'argocd-server': person('Argo CD user', 'Someone changed this in the Argo CD web page or CLI.'),
     helm: program('Helm', 'Helm set this when it installed or upgraded a release.'),
     kubectl: person('kubectl', 'Someone changed this with kubectl.'),
-    'kubectl-client-side-apply': person('kubectl apply', 'Someone ran kubectl apply without --server-side.'),
+    'kubectl-client-side-apply': person(
+      'kubectl apply',
+      'Someone ran kubectl apply without --server-side. A server-side apply under another name never deletes its fields.',
+    ),
     'kubectl-last-applied': program(
       'kubectl last-applied',
       "Keeps kubectl's record of what it last applied.",
@@ -71,4 +74,9 @@ export function describeOwner({ manager, operation, subresource }: Owner): Owner
   if (command) return kubectlCommand(command);
   const how = operation === 'Apply' ? 'server-side apply' : 'an update or a patch';
   return KNOWN.get(manager) ?? program(manager || 'unnamed', `A client that set this with ${how}.`);
+}
+
+/** The raw identity, which tells apart managers that share a plain name: "helm (Apply)". */
+export function rawName({ manager, operation, subresource }: Owner): string {
+  return `${manager} (${[operation, subresource].filter(Boolean).join(', ')})`;
 }

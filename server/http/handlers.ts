@@ -9,7 +9,7 @@ import { pauseThenEdit } from '../operations/pause-then-edit.ts';
 import { pauseObject } from '../operations/pause.ts';
 import { resumeObject } from '../operations/resume.ts';
 import { previewResume } from '../operations/resume-preview.ts';
-import { repairOwnership } from '#server/operations/ownership.ts';
+import { readOwnership, repairOwnership } from '#server/operations/ownership.ts';
 import { readObject } from '../operations/read.ts';
 import { revealValue } from '#server/operations/reveal.ts';
 import { readReconcilers } from '../operations/reconcilers.ts';
@@ -31,6 +31,7 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'GET /object': ({ client, query }) => readObject(client, query),
   'POST /object/reveal': ({ client, query, body }) => revealValue(client, query, body.key),
   'POST /object/edit': ({ client, query, body }) => pauseThenEdit(client, query, body),
+  'GET /object/ownership': ({ client, query }) => readOwnership(client, query),
   'POST /object/ownership': ({ client, query, body }) => repairOwnership(client, query, body),
   'GET /object/reconcilers': ({ client, query }) => readReconcilers(client, query),
   'POST /object/pause': ({ client, query, body }) => pauseObject(client, query, body),

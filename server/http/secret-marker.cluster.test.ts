@@ -64,6 +64,7 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
     'GET /access': [{ query: { ...query, verb: 'patch' } }],
     'GET /schema': [{ query: { apiVersion: 'v1', kind: 'Secret' } }],
     'GET /object': [{ query }],
+    'GET /object/ownership': [{ query }],
     'GET /object/rollout': [{ query }],
     'GET /object/reconcilers': [{ query }],
     'GET /object/events': [{ query: { ...query, uid } }],

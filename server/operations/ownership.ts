@@ -1,15 +1,34 @@
 import { createHash } from 'node:crypto';
 import type { ObjectRef } from '#core/api/common.ts';
-import { Failure } from '#core/api/failure.ts';
-import type { Repair, RepairRequest } from '#core/api/ownership.ts';
-import { ownerId } from '#core/fields/entries.ts';
+import { Failure, isFailure } from '#core/api/failure.ts';
+import type { Ownership, Repair, RepairRequest } from '#core/api/ownership.ts';
+import { entriesOf, ownerId } from '#core/fields/entries.ts';
 import { planRepair, type RepairPlan } from '#core/fields/repair.ts';
+import { listAt } from '#core/json/value.ts';
 import { EDIT_MANAGER } from '#core/managers/names.ts';
 import { describeRef, uidOf } from '#core/object/identity.ts';
+import { holdingsOf, reconcilerManagers } from '#core/owners/holdings.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
+import { findResource } from '#server/cluster/discovery.ts';
 import { getObject } from '#server/cluster/objects.ts';
 import { shapeOf } from '#server/cluster/shapes.ts';
 import { moveOwnership } from './write/move-ownership.ts';
+
+export async function readOwnership(client: ClusterClient, ref: ObjectRef): Promise<Ownership> {
+  const object = await getObject(client, ref);
+  const gone = new Set<string>();
+  for (const apiVersion of new Set(entriesOf(object).map((entry) => entry.apiVersion))) {
+    // An API that merely does not answer is not gone.
+    await findResource(client, { apiVersion, kind: ref.kind }).catch((error: unknown) => {
+      if (isFailure(error, 'not-found')) gone.add(apiVersion);
+    });
+  }
+  return {
+    holdings: holdingsOf(object, await shapeOf(client, object), gone),
+    reconcilers: reconcilerManagers(object),
+    raw: listAt(object, 'metadata', 'managedFields'),
+  };
+}
 
 function idOf({ fields }: RepairPlan): string {
   const moves = fields.map(({ path, owners }) => [path, owners.map(ownerId).toSorted()]);
