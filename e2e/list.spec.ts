@@ -22,8 +22,8 @@ test('a list follows the cluster, and its ages tick', async ({ page, cluster, ku
   await cluster.apply('test', configMap(namespace, 'first'));
   await expect(page.getByRole('columnheader')).toHaveText(['Name', 'Data', 'Age', 'Owners']);
   const cells = page.getByRole('gridcell');
-  await expect(cells).toHaveText(['0', /^\d+s$/]);
-  await expect(cells.last()).not.toHaveText(await cells.last().innerText());
+  await expect(cells).toHaveText(['0', /^\d+s$/, 'test']);
+  await expect(cells.nth(1)).not.toHaveText(await cells.nth(1).innerText());
 
   await cluster.apply('test', configMap(namespace, 'first', { keys: 3 }));
   await expect(cells.first()).toHaveText('3');

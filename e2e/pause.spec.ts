@@ -162,3 +162,21 @@ test('read-only turns the button off, and says why', async ({ page, cluster, ser
   await button.focus();
   await expect(page.getByRole('tooltip')).toContainText('read-only');
 });
+
+test('a harmful switch asks first, and its controller confirms it', async ({ page, cluster, namespace }) => {
+  const pod = { restartPolicy: 'Never', containers: [{ name: 'job', image: 'missing' }] };
+  await cluster.apply('test', {
+    apiVersion: 'batch/v1',
+    kind: 'Job',
+    metadata: { namespace, name: 'import' },
+    spec: { template: { spec: pod } },
+  });
+  await page.goto(`/c/sandbox/${namespace}/Job.v1.batch/import`);
+  await page.getByRole('button', { name: 'Pause this Job' }).click();
+  await expect(page.getByRole('dialog')).toContainText(/running Pods/);
+  await page
+    .getByRole('dialog')
+    .getByRole('button', { name: /^Pause/ })
+    .click();
+  await expect(page.getByRole('region', { name: 'Reconcilers' })).toContainText(/confirmed/i);
+});

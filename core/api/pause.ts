@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { objectRef, owner, pointer, type RouteContract } from './common.ts';
+import { fieldPath, objectRef, owner, pointer, type RouteContract } from './common.ts';
 import { forecast } from './edit.ts';
 import { pauseRequest } from './pause-request.ts';
 
@@ -82,14 +82,14 @@ export type ResumeRequest = z.infer<typeof resumeRequest>;
 
 export type PauseRequest = z.infer<typeof pauseRequest>;
 
-const manualChange = z.object({ pointer, manager: z.string(), forecast });
+const manualChange = z.object({ pointer, path: fieldPath, manager: z.string(), forecast });
 export type ManualChange = z.infer<typeof manualChange>;
 
 const resumePreview = z.object({
   lifts: z.array(z.object({ id: z.string(), on: objectRef })).describe('The switches that will be lifted'),
   changes: z.array(manualChange).describe("The object's manual changes, each with its fate after the resume"),
   caughtUp: z
-    .array(z.object({ pointer, from: owner }))
+    .array(z.object({ pointer, path: fieldPath, from: owner }))
     .describe('Fields that the reconciler now sets to the same value. Release them from `from`'),
   warnings: z.array(z.string()),
 });

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { fieldsPath, keySegment } from '#core/fields/path.ts';
-import { diffLines, shortPath } from './change-text.ts';
+import { shortPath } from '#core/fields/path.ts';
+import { diffLines } from './change-text.ts';
 
 const shown = (change) => diffLines(change).map(({ sign, text }) => `${sign} ${text}`);
 

@@ -1,6 +1,5 @@
 import { structuredPatch } from 'diff';
 import type { Change } from '#core/api/edit.ts';
-import { describePath, fieldNameOf, type FieldPath } from '#core/fields/path.ts';
 import type { Json } from '#core/json/value.ts';
 import { writeYaml } from '#core/yaml/write.ts';
 
@@ -11,12 +10,6 @@ export interface DiffLine {
 
 const CONTEXT_LINES = 2;
 const MAX_CHANGED_LINES = 500;
-
-/** From the outermost list on, or the last two steps: `containers[api].image`, `labels.tier`. */
-export function shortPath(path: FieldPath): string {
-  const item = path.findIndex((segment) => fieldNameOf(segment) === undefined);
-  return describePath(path.slice(item > 0 ? item - 1 : -2));
-}
 
 const isMultiline = (value: Json | undefined): value is string =>
   typeof value === 'string' && value.includes('\n');

@@ -1,7 +1,7 @@
 import type { EditResult } from '#core/api/edit.ts';
 import { stringifyJson } from '#core/json/text.ts';
 import { HIDDEN } from '#core/secrets/mask.ts';
-import { shortPath } from './change-text.ts';
+import { shortPath } from '#core/fields/path.ts';
 import { type Draft, isDirty } from './draft.ts';
 import type { StoredEdit } from './stored.ts';
 

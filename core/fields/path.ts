@@ -73,3 +73,15 @@ function describeSegment(segment: Segment): string {
 export function describePath(path: FieldPath): string {
   return path.map(describeSegment).join('').replace(/^\./, '');
 }
+
+/** From the outermost list on, or the last two steps: `containers[api].image`, `labels.tier`. */
+export function shortPath(path: FieldPath): string {
+  const item = path.findIndex((segment) => fieldNameOf(segment) === undefined);
+  return describePath(path.slice(item > 0 ? item - 1 : -2));
+}
+
+/** Whether the field is one of those that name its list item, as `name` does a container. */
+export function isItemKey(path: FieldPath): boolean {
+  const name = fieldNameOf(path.at(-1));
+  return name !== undefined && Object.hasOwn(itemKeyOf(path.at(-2)) ?? {}, name);
+}

@@ -1,11 +1,12 @@
 import type { Owner } from '#core/api/common.ts';
 import type { ResumePreview } from '#core/api/pause.ts';
-import { type Entry, ownerOf } from '#core/fields/entries.ts';
+import { ownerOf } from '#core/fields/entries.ts';
 import { type FieldSet, has, pathsOf, setOf, subset, union } from '#core/fields/field-set.ts';
 import { locate, stepsOf } from '#core/fields/locate.ts';
 import { describePath, fieldNameOf, type FieldPath, pathId } from '#core/fields/path.ts';
 import type { Shape } from '#core/fields/shape.ts';
 import { toPointer } from '#core/json/pointer.ts';
+import type { JsonObject } from '#core/json/value.ts';
 import { describeOwner } from '#core/managers/describe.ts';
 import { EDIT_MANAGER } from '#core/managers/names.ts';
 import type { Planned } from './forecast/forecaster.ts';
@@ -18,6 +19,20 @@ const CREATORS = new Set(['kubectl-create', 'kubectl-client-side-apply']);
 const leavesOf = (fields: FieldSet): FieldPath[] =>
   pathsOf(fields).filter((path) => subset(fields, path).children.size === 0);
 
+export const isManual = (owner: Owner): boolean =>
+  describeOwner(owner).person && !CREATORS.has(owner.manager);
+
+export interface ManualClaim {
+  path: FieldPath;
+  from: Owner;
+}
+
+/** The innermost fields that people hold. Metadata is enough to tell. */
+export const manualClaimsOf = (object: JsonObject): ManualClaim[] =>
+  writersOf(object)
+    .filter(isManual)
+    .flatMap((entry) => leavesOf(entry.fields).map((path) => ({ path, from: ownerOf(entry) })));
+
 /** What people have set, and what the reconciler held at the pause that is gone now. */
 export function manualChangesOf(
   { object, chain }: Scene,
@@ -29,16 +44,7 @@ export function manualChangesOf(
     ...parents.flatMap((parent) => heldAtPause(object, parent).map(({ reconciler }) => reconciler)),
   );
   const pointerOf = (path: FieldPath): string => toPointer(stepsOf(object, shape, path));
-  const isManual = (entry: Entry): boolean => describeOwner(entry).person && !CREATORS.has(entry.manager);
-  const claims = writersOf(object)
-    .filter(isManual)
-    .flatMap((entry) =>
-      leavesOf(entry.fields).map((path): { path: FieldPath; from: Owner } => ({
-        path,
-        from: ownerOf(entry),
-      })),
-    )
-    .filter(({ path }) => locate(object, shape, path));
+  const claims = manualClaimsOf(object).filter(({ path }) => locate(object, shape, path));
 
   const highestAbsent = (path: FieldPath): FieldPath[] => {
     const depth = stepsOf(object, shape, path).length;
@@ -56,6 +62,7 @@ export function manualChangesOf(
     pointer,
     manager,
     takenFrom: [],
+    standing: true,
   });
   const removals = pathsOf(setOf(pathsOf(remembered).flatMap(highestAbsent))).map((path) => {
     const last = fieldNameOf(path.at(-1)) ?? describePath(path.slice(-1));
@@ -71,6 +78,6 @@ export function manualChangesOf(
     ],
     caughtUp: claims
       .filter(({ path, from }) => from.manager === EDIT_MANAGER && has(applied, path))
-      .map(({ path, from }) => ({ pointer: pointerOf(path), from })),
+      .map(({ path, from }) => ({ pointer: pointerOf(path), path, from })),
   };
 }

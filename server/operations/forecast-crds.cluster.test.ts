@@ -10,7 +10,9 @@ import { clusterTools, uniqueName } from '#test/cluster-tools.ts';
 import * as shared from '#test/cluster.ts';
 import { open } from '#test/editing.ts';
 import { configMap } from '#test/objects.ts';
+import { pauseObject } from './pause.ts';
 import { readReconcilers } from './reconcilers.ts';
+import { resumeObject } from './resume.ts';
 
 // These controllers do not run here. Their real CRDs show that the fields which a forecast reads exist.
 
@@ -203,5 +205,14 @@ describe.skipIf(!shared.corpus)('against the CRDs of Flux and Argo CD', () => {
     const message = async (as) => (await readReconcilers(as, refOf(remote))).reconcilers[0].message;
     expect(await message(shared.client)).toContain('managed from elsewhere');
     expect(await message(managedBy('typo'))).toContain('"typo"');
+
+    const paused = await pauseObject(managedBy('hub'), refOf(remote), {});
+    expect(paused.switches[0]).toMatchObject({
+      id: 'argocd-auto-sync',
+      context: 'hub',
+      pause: { state: 'paused' },
+    });
+    const resumed = await resumeObject(managedBy('hub'), refOf(remote), {});
+    expect(resumed.switches[0].pause).toBeUndefined();
   });
 });

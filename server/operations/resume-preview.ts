@@ -62,8 +62,9 @@ export async function previewResume(
   return {
     lifts,
     changes: withForecasts(resumed(object), parents, changes, evidence).map(
-      ({ pointer, forecast }, index) => ({
+      ({ pointer, path, forecast }, index) => ({
         pointer,
+        path,
         manager: changes[index]?.manager ?? '',
         forecast,
       }),

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Forecast } from '#core/api/edit.ts';
 import type { ManualChange } from '#core/api/pause.ts';
-import { fromPointer } from '#core/json/pointer.ts';
+import { type FieldPath, shortPath } from '#core/fields/path.ts';
 import { Badge } from '#web/ui/badge.tsx';
 import type { Tone } from '#web/ui/tone.ts';
 import styles from './pause.module.css';
@@ -13,7 +13,7 @@ const FATES: { verdict: Forecast['verdict']; title: string; tone: Tone }[] = [
   { verdict: 'stays', title: 'Will stay', tone: 'good' },
 ];
 
-export const fieldName = ({ pointer }: { pointer: string }): string => fromPointer(pointer).join('.');
+export const fieldName = ({ path }: { path: FieldPath }): string => shortPath(path);
 
 /** An object's manual changes, grouped by what becomes of them after a resume. */
 export function ManualChanges({ changes }: { changes: ManualChange[] }): ReactNode {

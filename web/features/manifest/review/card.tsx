@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
-import { shortPath } from '#core/draft/change-text.ts';
-import { describePath, type FieldPath } from '#core/fields/path.ts';
+import { describePath, type FieldPath, shortPath } from '#core/fields/path.ts';
 import { Tooltip } from '#web/ui/tooltip.tsx';
 import styles from './card.module.css';
 
