@@ -30,7 +30,7 @@ export function StatusPane(props: Props): ReactNode {
       <button type="button" className={styles.fold} aria-expanded={open} onClick={() => setOpen(!open)}>
         <ChevronRight />
         <code>status{!open && ': ⋯'}</code>
-        <span>Live, read-only</span>
+        <span>Written by the cluster</span>
       </button>
       {open && <StatusText {...props} />}
     </>
