@@ -9,10 +9,10 @@ test('the token works after a reload and in a second tab, and is asked for elsew
   browser,
 }) => {
   await page.reload();
-  await expect(page).toHaveTitle(/^Deployments/);
+  await expect(page).toHaveTitle(/^Overview/);
   const second = await page.context().newPage();
   await second.goto(page.url());
-  await expect(heading(second, 'Deployments')).toBeVisible();
+  await expect(heading(second, 'Overview')).toBeVisible();
 
   const stranger = await browser.newPage();
   await stranger.goto(page.url());
@@ -22,7 +22,7 @@ test('the token works after a reload and in a second tab, and is asked for elsew
   await expect(stranger.getByText('That is not the token of this Kadastre.')).toBeVisible();
   await stranger.getByLabel('Link or token').fill(process.env.KADASTRE_E2E_LINK);
   await stranger.keyboard.press('Enter');
-  await expect(heading(stranger, 'Deployments')).toBeVisible();
+  await expect(heading(stranger, 'Overview')).toBeVisible();
   expect(stranger.url()).toBe(page.url());
   await stranger.close();
 });
@@ -33,7 +33,7 @@ test('the pickers, the palette and the page of kinds lead to any object', async 
   await page.getByPlaceholder('Find a namespace').fill('shop');
   await expect(page.getByRole('option', { name: 'shop', selected: true })).toBeVisible();
   await page.keyboard.press('Enter');
-  await expect(page).toHaveTitle(/^Deployments · shop/);
+  await expect(page).toHaveTitle(/^Overview · shop/);
 
   await page.getByRole('link', { name: 'All kinds…' }).click();
   await page.getByLabel('Filter kinds').fill('netpol');

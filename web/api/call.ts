@@ -3,6 +3,7 @@ import type { BodyOf, QueryOf, ReplyOf, RouteName, StreamName } from '#core/api/
 import { parseJson, stringifyJson } from '#core/json/text.ts';
 import { apiUrl } from './base.ts';
 import { token } from './token.ts';
+import { announceWrite } from './writes.ts';
 
 interface CallOptions<Name extends RouteName> {
   query?: QueryOf<Name>;
@@ -47,12 +48,17 @@ export async function request<Reply>(url: URL, init: Omit<RequestInit, 'headers'
 }
 
 /** Calls a route of one context. Throws a Failure. */
-export function call<Name extends RouteName>(
+export async function call<Name extends RouteName>(
   context: string,
   route: Name,
   options: CallOptions<Name> = {},
 ): Promise<ReplyOf<Name>> {
-  return request(...requestFor(context, route, options));
+  let reply: ReplyOf<Name> | undefined;
+  try {
+    return (reply = await request<ReplyOf<Name>>(...requestFor(context, route, options)));
+  } finally {
+    announceWrite(context, route, { ...options, reply });
+  }
 }
 
 /** The events of a streaming route. Aborting the signal cancels its work. Throws a Failure. */

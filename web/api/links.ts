@@ -40,6 +40,14 @@ export function kindsUrl(context: string, namespace?: string): string {
   return `${homeUrl(context, namespace)}/kinds`;
 }
 
+export function pausedUrl(context: string, namespace?: string): string {
+  return `${homeUrl(context, namespace)}/paused`;
+}
+
+export function manualChangesUrl(context: string, namespace?: string): string {
+  return `${homeUrl(context, namespace)}/manual-changes`;
+}
+
 export function listUrl(context: string, kind: KindRef, namespace?: string): string {
   return `${homeUrl(context, namespace)}/${toSegment(typeName(kind))}`;
 }

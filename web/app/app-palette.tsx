@@ -9,6 +9,7 @@ import { toggleTheme } from '#web/ui/theme.ts';
 import { useContextChoices, useNamespaceChoices } from './place-choices.ts';
 import type { Place } from './place.ts';
 import { commonKindsFirst } from './sections.ts';
+import { SURVEY_VIEWS } from './survey-views.ts';
 
 const action = (label: string, choose: () => void): Choice => ({ id: `action:${label}`, label, choose });
 
@@ -22,6 +23,9 @@ export function AppPalette({ place, onClose }: { place: Place; onClose: () => vo
   const creating = usePermission(context, resource ? needsToCreate(resource, namespace) : []);
   const deleting = usePermission(context, object ? [{ ...object, verb: 'delete' }] : []);
 
+  const views = Object.values(SURVEY_VIEWS).map(({ title, urlOf }) =>
+    action(title, () => void navigate(urlOf(context, namespace))),
+  );
   const actions = [
     resource?.verbs.includes('create') &&
       !creating.refusal &&
@@ -43,6 +47,7 @@ export function AppPalette({ place, onClose }: { place: Place; onClose: () => vo
       resources={commonKindsFirst(resources)}
       currentKind={resource}
       groups={[
+        { heading: 'Survey', choices: views },
         { heading: 'Actions', choices: actions },
         { heading: 'Namespaces', choices: useNamespaceChoices(place).choices },
         { heading: 'Contexts', choices: useContextChoices(place) },

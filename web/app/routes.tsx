@@ -1,6 +1,6 @@
 import type { RouteObject } from 'react-router';
 import { CrashScreen, NoSuchPage } from './dead-ends.tsx';
-import { CreateRoute, HomeRoute, KindsRoute, ListRoute, ObjectRoute, StartRoute } from './screens.tsx';
+import { CreateRoute, KindsRoute, ListRoute, ObjectRoute, StartRoute, SurveyRoute } from './screens.tsx';
 import { SessionGate } from './session-gate.tsx';
 import { Shell } from './shell.tsx';
 
@@ -19,7 +19,9 @@ export const routes: RouteObject[] = [
             // A screen that crashes leaves the shell standing.
             ErrorBoundary: CrashScreen,
             children: [
-              { index: true, Component: HomeRoute },
+              { index: true, element: <SurveyRoute view="overview" /> },
+              { path: 'paused', element: <SurveyRoute view="paused" /> },
+              { path: 'manual-changes', element: <SurveyRoute view="manual" /> },
               { path: 'kinds', Component: KindsRoute },
               { path: 'create/:type', Component: CreateRoute },
               { path: ':type', Component: ListRoute },

@@ -2,7 +2,7 @@ import { Plus } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import { Link, Navigate } from 'react-router';
 import { pluralTitle } from '#core/object/kind-names.ts';
-import { createUrl, homeUrl, listUrl, objectUrl, typeName } from '#web/api/links.ts';
+import { createUrl, homeUrl, objectUrl, typeName } from '#web/api/links.ts';
 import { useSession } from '#web/api/session.ts';
 import { KindsPage } from '#web/features/kinds/kinds-page.tsx';
 import { ListPage } from '#web/features/list/list-page.tsx';
@@ -22,6 +22,11 @@ const CreatePage = lazyWhenIdle(
   <LoadingState />,
 );
 
+export const SurveyRoute = lazyWhenIdle(
+  async () => (await import('./survey-screen.tsx')).SurveyScreen,
+  <LoadingState />,
+);
+
 export function StartRoute(): ReactNode {
   const { contexts = [], current } = useSession().data ?? {};
   const start = contexts.find(({ name }) => name === current) ?? contexts[0];
@@ -31,11 +36,6 @@ export function StartRoute(): ReactNode {
       Add one with kubectl and start Kadastre again, or start it with --sandbox.
     </EmptyState>
   );
-}
-
-export function HomeRoute(): ReactNode {
-  const { context, namespace } = usePlace();
-  return <Navigate replace to={listUrl(context, { apiVersion: 'apps/v1', kind: 'Deployment' }, namespace)} />;
 }
 
 export function KindsRoute(): ReactNode {

@@ -4,9 +4,11 @@ import { Link, NavLink } from 'react-router';
 import { pluralTitle } from '#core/object/kind-names.ts';
 import { findKind, useDiscovery } from '#web/api/discovery.ts';
 import { kindsUrl, listUrl } from '#web/api/links.ts';
+import { isCurrent, useScan } from '#web/api/survey.ts';
 import type { Place } from './place.ts';
 import { sectionsOf } from './sections.ts';
 import styles from './sidebar.module.css';
+import { SURVEY_VIEWS } from './survey-views.ts';
 
 /** For names too long for the column. */
 const SHORT_TITLES = new Map([
@@ -16,6 +18,7 @@ const SHORT_TITLES = new Map([
 
 export function Sidebar({ place: { context, namespace, kind } }: { place: Place }): ReactNode {
   const { resources = [], failures = [] } = useDiscovery(context).data ?? {};
+  const scan = useScan({ context, namespace });
   const current = kind && findKind(resources, kind);
   const sections = sectionsOf(resources);
   if (current && !sections.some((section) => section.resources.includes(current))) {
@@ -23,6 +26,14 @@ export function Sidebar({ place: { context, namespace, kind } }: { place: Place 
   }
   return (
     <nav className={styles.sidebar} aria-label="Kinds">
+      <div>
+        {Object.values(SURVEY_VIEWS).map(({ title, urlOf, countOf }) => (
+          <NavLink key={title} end to={urlOf(context, namespace)}>
+            <span>{title}</span>
+            {scan && isCurrent(scan) && <span className={styles.count}>{countOf?.(scan.survey)}</span>}
+          </NavLink>
+        ))}
+      </div>
       {sections.map((section) => (
         <div key={section.title}>
           <p className={styles.heading}>{section.title}</p>

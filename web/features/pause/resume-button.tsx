@@ -1,24 +1,42 @@
+import { useMutation } from '@tanstack/react-query';
 import { Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
-import { rightsToFlip, useReconcilers } from '#web/api/pause.ts';
+import { describeRef } from '#core/object/identity.ts';
+import { call } from '#web/api/call.ts';
 import { PermittedButton } from '#web/rights/write-button.tsx';
-import { ownPauses, resumeLabel } from './labels.ts';
+import { toast } from '#web/ui/toast.tsx';
+import { sayFailure } from './say.ts';
 import { useResume } from './use-resume.tsx';
 
-/** Lifts the pauses of an object, wherever the object is shown. It fits in a row. */
-export function ResumeButton({ context, objectRef }: { context: string; objectRef: ObjectRef }): ReactNode {
-  const views = ownPauses(useReconcilers(context, objectRef).data?.switches ?? []);
+interface Props {
+  context: string;
+  /** The object that carries the switch. */
+  objectRef: ObjectRef;
+  switchId: string;
+}
+
+/** Lifts one pause. It fits in a row, and reads the object only on a click, so a page can have many. */
+export function ResumeButton({ context, objectRef, switchId: id }: Props): ReactNode {
   const { start, isPending, dialogs } = useResume(context, objectRef);
+  const reading = useMutation({
+    mutationFn: () => call(context, 'GET /object/reconcilers', { query: objectRef }),
+    onSuccess({ switches }) {
+      const views = switches.filter((view) => view.id === id && view.pause);
+      if (views.length > 0) start({ views, id });
+      else toast(`${describeRef(objectRef)} no longer has this pause.`, 'neutral');
+    },
+    onError: sayFailure,
+  });
   return (
     <>
       <PermittedButton
-        {...rightsToFlip(context, views)}
+        context={context}
+        needs={[{ ...objectRef, verb: 'patch' }]}
         size="small"
         aria-label={`Resume ${objectRef.name}`}
-        hint={views.length > 0 && resumeLabel(views)}
-        aria-disabled={isPending}
-        onClick={() => start({ views })}
+        aria-disabled={isPending || reading.isPending}
+        onClick={() => reading.mutate()}
       >
         <Play />
         Resume

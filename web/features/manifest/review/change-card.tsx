@@ -5,9 +5,9 @@ import { ownerNames } from '#core/blame/runs.ts';
 import type { FieldPath } from '#core/fields/path.ts';
 import { Button } from '#web/ui/button.tsx';
 import { Tooltip } from '#web/ui/tooltip.tsx';
+import { ValueDiff } from '#web/ui/value-diff.tsx';
 import styles from './card.module.css';
 import { Card } from './card.tsx';
-import { ValueDiff } from './value-diff.tsx';
 import { listOf } from './wording.ts';
 
 const VERDICTS: Record<Forecast['verdict'], string> = {

@@ -7,6 +7,7 @@ import { Button } from '#web/ui/button.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 import { SidePanel } from '#web/ui/side-panel.tsx';
 import { toast } from '#web/ui/toast.tsx';
+import { ValueDiff } from '#web/ui/value-diff.tsx';
 import { UndoButton } from '../history/undo-button.tsx';
 import { Rollout } from '../rollout/rollout.tsx';
 import { yamlWorker } from '../yaml-worker.ts';
@@ -14,7 +15,6 @@ import { Card } from './card.tsx';
 import styles from './review-panel.module.css';
 import { UNDO_LOST } from './send-edit.ts';
 import type { Written } from './use-write.ts';
-import { ValueDiff } from './value-diff.tsx';
 import { countOf } from './wording.ts';
 
 interface Props {

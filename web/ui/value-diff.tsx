@@ -2,7 +2,7 @@ import { type ReactNode, useMemo } from 'react';
 import type { Change } from '#core/api/edit.ts';
 import { diffLines } from '#core/draft/change-text.ts';
 import { HIDDEN } from '#core/secrets/mask.ts';
-import styles from './card.module.css';
+import styles from './value-diff.module.css';
 
 export function ValueDiff({ before, after }: Pick<Change, 'before' | 'after'>): ReactNode {
   const lines = useMemo(() => diffLines({ before, after }), [before, after]);

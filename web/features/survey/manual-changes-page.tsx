@@ -1,0 +1,154 @@
+import { ClipboardCopy } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { RepairRequest } from '#core/api/ownership.ts';
+import type { ManualField, ManualFinding } from '#core/api/survey.ts';
+import { ownerId } from '#core/fields/entries.ts';
+import { describePath } from '#core/fields/path.ts';
+import { describeOwner } from '#core/managers/describe.ts';
+import { describeRef } from '#core/object/identity.ts';
+import type { Scan, Scope } from '#web/api/survey.ts';
+import { RepairDialog } from '#web/repair/repair-dialog.tsx';
+import { PermittedButton } from '#web/rights/write-button.tsx';
+import { Badge } from '#web/ui/badge.tsx';
+import { Button } from '#web/ui/button.tsx';
+import { Time } from '#web/ui/time.tsx';
+import { toast } from '#web/ui/toast.tsx';
+import { patchFor } from './actions.ts';
+import { NoFindings } from './no-findings.tsx';
+import { ObjectLink } from './object-link.tsx';
+import { RemoveDialog } from './remove-dialog.tsx';
+import { SurveyFrame } from './survey-frame.tsx';
+import styles from './survey.module.css';
+import { useFirst } from './use-first.tsx';
+import { VERDICTS } from './verdicts.ts';
+
+export function ManualChangesPage(scope: Scope): ReactNode {
+  return (
+    <SurveyFrame
+      {...scope}
+      title="Manual changes"
+      about="Fields that people hold on objects that Git or Helm manages. An age is that of the manager’s last write to any field."
+    >
+      {(scan) => <Findings scan={scan} />}
+    </SurveyFrame>
+  );
+}
+
+function Findings({ scan }: { scan: Scan }): ReactNode {
+  const [shown, more] = useFirst(scan.survey.manual, 'objects', 25);
+  if (shown.length === 0) return <NoFindings scan={scan} what="manual changes" />;
+  return (
+    <>
+      {shown.map((finding) => (
+        <Finding key={finding.uid} scope={scan} finding={finding} />
+      ))}
+      {more}
+    </>
+  );
+}
+
+interface Props {
+  scope: Scope;
+  finding: ManualFinding;
+}
+
+function Finding({ scope, finding }: Props): ReactNode {
+  const { ref, managedBy } = finding;
+  const [fields, more] = useFirst(finding.fields, 'fields', 12);
+  const copy = (): Promise<void> =>
+    patchFor(scope.context, finding)
+      .then((patch) => navigator.clipboard.writeText(patch))
+      .then(
+        () => toast('Copied the patch, for a kustomization.yaml.'),
+        ({ message }: Error) => toast(`Not copied. ${message}`, 'bad'),
+      );
+  return (
+    <section className={styles.card} aria-label={describeRef(ref)}>
+      <header>
+        <h2>
+          <ObjectLink scope={scope} to={ref} />
+        </h2>
+        <p className={styles.quiet}>
+          Managed by {managedBy.kind} {managedBy.name}
+        </p>
+        <Button
+          size="small"
+          disabled={finding.fields.every(({ shared }) => shared)}
+          onClick={() => void copy()}
+        >
+          <ClipboardCopy />
+          Copy as a patch
+        </Button>
+      </header>
+      <table className={`${styles.table} ${styles.fields}`}>
+        <tbody>
+          {fields.map((field) => (
+            <FieldRow
+              key={describePath(field.path) + ownerId(field.owner)}
+              scope={scope}
+              finding={finding}
+              field={field}
+            />
+          ))}
+        </tbody>
+      </table>
+      {more && <footer>{more}</footer>}
+    </section>
+  );
+}
+
+function FieldRow({ scope: { context }, finding, field }: Props & { field: ManualField }): ReactNode {
+  const { ref, uid, heir } = finding;
+  const { path, pointer, owner, forecast, shared } = field;
+  const [asked, ask] = useState<RepairRequest | 'remove'>();
+  const close = (): void => ask(undefined);
+  const name = describePath(path);
+  const claim = { from: owner, pointers: [pointer], uid };
+  const { title, tone } = shared
+    ? ({ title: 'Git has caught up', tone: 'good' } as const)
+    : VERDICTS[forecast.verdict];
+  const offer = (verb: string, hint: string, action: typeof asked): ReactNode => (
+    <PermittedButton
+      context={context}
+      needs={[{ ...ref, verb: 'patch' }]}
+      size="small"
+      aria-label={`${verb} ${name}`}
+      hint={hint}
+      onClick={() => ask(action)}
+    >
+      {verb}…
+    </PermittedButton>
+  );
+  return (
+    <tr>
+      <td className={styles.who}>
+        <code>{name}</code>
+        <p className={styles.detail}>
+          <span title={owner.manager}>{describeOwner(owner).name}</span>
+          {owner.time && ' · '}
+          {owner.time && <Time value={owner.time} />}
+        </p>
+      </td>
+      <td className={styles.who}>
+        <Badge tone={tone}>{title}</Badge>
+        <p className={styles.detail}>{forecast.reason}</p>
+      </td>
+      <td className={styles.end}>
+        {shared && offer('Release', 'Gives up the claim. The value stays.', { ...claim, action: 'release' })}
+        {!shared &&
+          heir &&
+          offer('Hand over', `Gives the field to ${describeOwner(heir).name}.`, {
+            ...claim,
+            action: 'hand-over',
+            to: heir,
+          })}
+        {!shared && offer('Remove', 'Takes the field out of the object.', 'remove')}
+        {asked === 'remove' ? (
+          <RemoveDialog context={context} finding={finding} field={field} onClose={close} />
+        ) : (
+          asked && <RepairDialog context={context} objectRef={ref} request={asked} onClose={close} />
+        )}
+      </td>
+    </tr>
+  );
+}

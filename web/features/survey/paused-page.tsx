@@ -1,0 +1,108 @@
+import type { ComponentType, ReactNode } from 'react';
+import type { ObjectRef } from '#core/api/common.ts';
+import type { PausedFinding } from '#core/api/survey.ts';
+import { describeOwner } from '#core/managers/describe.ts';
+import { describeRef } from '#core/object/identity.ts';
+import type { Scan, Scope } from '#web/api/survey.ts';
+import { Badge } from '#web/ui/badge.tsx';
+import { Time } from '#web/ui/time.tsx';
+import { useNow } from '#web/ui/use-now.ts';
+import { NoFindings } from './no-findings.tsx';
+import { ObjectLink } from './object-link.tsx';
+import { SurveyFrame } from './survey-frame.tsx';
+import styles from './survey.module.css';
+import { useFirst } from './use-first.tsx';
+
+type Resume = ComponentType<{ context: string; objectRef: ObjectRef; switchId: string }>;
+
+/** A pause may run out while its scan is kept. */
+export const isOverdue = ({ overdue, until }: PausedFinding, now: number): boolean =>
+  !!overdue || (until !== undefined && Date.parse(until) <= now);
+
+export function PausedPage({ Resume, ...scope }: Scope & { Resume: Resume }): ReactNode {
+  return (
+    <SurveyFrame {...scope} title="Paused" about="Everything that is paused, by anyone and with any tool.">
+      {(scan) => <Pauses scan={scan} Resume={Resume} />}
+    </SurveyFrame>
+  );
+}
+
+function Pauses({ scan, Resume }: { scan: Scan; Resume: Resume }): ReactNode {
+  const now = useNow(10_000);
+  const ordered = scan.survey.paused.toSorted(
+    (a, b) => Number(isOverdue(b, now)) - Number(isOverdue(a, now)),
+  );
+  const [shown, more] = useFirst(ordered, 'pauses');
+  if (shown.length === 0) return <NoFindings scan={scan} what="pauses" />;
+  return (
+    <>
+      <div className={styles.card}>
+        <table className={styles.table} aria-label="Pauses">
+          <thead>
+            <tr>
+              {['Object', 'Who', 'Why', 'Since', 'Until'].map((name) => (
+                <th key={name}>{name}</th>
+              ))}
+              <td />
+            </tr>
+          </thead>
+          <tbody>
+            {shown.map((pause) => (
+              <tr key={`${describeRef(pause.ref)} ${pause.switch}`}>
+                <PauseCells scope={scan} pause={pause} overdue={isOverdue(pause, now)} />
+                <td className={styles.end}>
+                  {pause.resumable ? (
+                    <Resume context={scan.context} objectRef={pause.ref} switchId={pause.switch} />
+                  ) : (
+                    <span className={styles.quiet}>Edit it to resume</span>
+                  )}
+                </td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      {more}
+    </>
+  );
+}
+
+interface CellsProps {
+  scope: Scope;
+  pause: PausedFinding;
+  overdue: boolean;
+}
+
+function PauseCells({ scope, pause, overdue }: CellsProps): ReactNode {
+  const { ref, state, effect, protects, by, owner, reason, since, until } = pause;
+  const who = by ?? (owner && describeOwner(owner).name);
+  const unsaid = (text: string): ReactNode => <span className={styles.quiet}>{text}</span>;
+  return (
+    <>
+      <td className={styles.wide}>
+        <ObjectLink scope={scope} to={ref} /> {state === 'undone' && <Badge tone="bad">Undone</Badge>}
+        {state === 'requested' && <Badge>Not confirmed yet</Badge>}
+        <p className={styles.detail}>{effect}</p>
+        {protects.map((each) => (
+          <p key={describeRef(each)} className={styles.detail}>
+            For <ObjectLink scope={scope} to={each} />
+          </p>
+        ))}
+      </td>
+      <td className={styles.who}>{who ?? unsaid('unknown')}</td>
+      <td className={styles.wide}>{reason ? `“${reason}”` : unsaid('no reason given')}</td>
+      <td>{since ? <Time value={since} /> : unsaid('unknown')}</td>
+      <td>
+        {until && overdue ? (
+          <Badge tone="bad">
+            Overdue: <Time value={until} />
+          </Badge>
+        ) : until ? (
+          <Time value={until} />
+        ) : (
+          unsaid('resumed')
+        )}
+      </td>
+    </>
+  );
+}

@@ -1,0 +1,53 @@
+import type { ReactNode } from 'react';
+import type { Unread } from '#core/api/survey.ts';
+import type { Scan } from '#web/api/survey.ts';
+import { Notice } from '#web/ui/notice.tsx';
+import styles from './survey.module.css';
+import { counted } from './wording.ts';
+
+const MOST_NAMED = 4;
+
+/** Every reason not to take the result for the whole truth. */
+export function ScanNotices({ scan: { state, error, survey, outdated } }: { scan: Scan }): ReactNode {
+  const stopped = state === 'cancelled' || state === 'failed';
+  return (
+    <>
+      {stopped && (
+        <Notice tone={error ? 'bad' : 'warn'} title={error ? 'The scan failed.' : 'The scan was cancelled.'}>
+          {error?.message}{' '}
+          {survey.finishedAt
+            ? 'This is the result of the one before.'
+            : `This is what it found in ${counted(survey.kindsDone, 'kind')}, so there may be more.`}
+        </Notice>
+      )}
+      {(stopped ? outdated.length > 0 : state === 'done' && outdated.includes(undefined)) && (
+        <Notice tone="warn" title="This is out of date.">
+          You have written to the cluster since the scan. Rescan to see the effect.
+        </Notice>
+      )}
+      {survey.unread.length > 0 && <UnreadNotice unread={survey.unread} />}
+    </>
+  );
+}
+
+function UnreadNotice({ unread }: { unread: Unread[] }): ReactNode {
+  const named = unread.slice(0, MOST_NAMED).map(({ what }) => what);
+  if (unread.length > MOST_NAMED) named.push(`${unread.length - MOST_NAMED} more`);
+  return (
+    <Notice tone="warn">
+      <details className={styles.unread}>
+        <summary>
+          <strong>Could not read</strong> {new Intl.ListFormat('en').format(named)}.
+          {unread.every(({ forbidden }) => forbidden) && ' You do not have access.'}
+        </summary>
+        <ul>
+          {unread.map(({ what, message }, index) => (
+            <li key={index}>
+              <strong>{what}</strong> {message}
+            </li>
+          ))}
+        </ul>
+      </details>
+    </Notice>
+  );
+}

@@ -1,0 +1,24 @@
+import type { ManagerCount } from '#core/api/survey.ts';
+
+/** Some counts, with how many objects each manager has among them. */
+export interface Group {
+  key: string;
+  counts: [ManagerCount, ...ManagerCount[]];
+  total: number;
+  byManager: Map<string, number>;
+}
+
+/** The busiest group first. */
+export function groupCounts(counts: ManagerCount[], keyOf: (count: ManagerCount) => string): Group[] {
+  const groups = new Map<string, Group>();
+  for (const count of counts) {
+    const key = keyOf(count);
+    const known = groups.get(key);
+    known?.counts.push(count);
+    const group: Group = known ?? { key, counts: [count], total: 0, byManager: new Map() };
+    group.total += count.objects;
+    group.byManager.set(count.manager, (group.byManager.get(count.manager) ?? 0) + count.objects);
+    groups.set(key, group);
+  }
+  return [...groups.values()].toSorted((a, b) => b.total - a.total || a.key.localeCompare(b.key));
+}
