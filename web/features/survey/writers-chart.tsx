@@ -4,7 +4,7 @@ import { Link, useSearchParams } from 'react-router';
 import { describeOwner } from '#core/managers/describe.ts';
 import { listUrl, typeName } from '#web/api/links.ts';
 import type { Scan } from '#web/api/survey.ts';
-import { colourOf, RESERVED_PALETTE, withOwners } from '#web/features/manifest/owners/palette.ts';
+import { colourOf, RESERVED_PALETTE, withOwners } from '#web/ui/owner-palette.ts';
 import styles from './chart.module.css';
 import { useFirst } from './use-first.tsx';
 import { counted } from './wording.ts';
