@@ -8,6 +8,7 @@ import { ownershipRoutes } from './ownership.ts';
 import { pauseRoutes } from './pause.ts';
 import { schemaRoutes } from './schema.ts';
 import { rolloutRoutes } from './rollout.ts';
+import { surveyRoutes } from './survey.ts';
 
 /** Every route under /api/v1/contexts/{context}. The browser imports only the types. */
 export const routes = {
@@ -20,6 +21,7 @@ export const routes = {
   ...schemaRoutes,
   ...accessRoutes,
   ...rolloutRoutes,
+  ...surveyRoutes,
 };
 
 type Routes = typeof routes;

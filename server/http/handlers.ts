@@ -15,6 +15,7 @@ import { revealValue } from '#server/operations/reveal.ts';
 import { readReconcilers } from '../operations/reconcilers.ts';
 import { readRollout } from '../operations/rollout.ts';
 import { readSchema } from '../operations/schema.ts';
+import { survey } from '../operations/survey/survey.ts';
 
 type Handler<Name extends RouteName> = (input: {
   client: ClusterClient;
@@ -38,6 +39,7 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'GET /object/resumption': ({ client, query: { switch: id, ...ref } }) => previewResume(client, ref, id),
   'POST /object/resume': ({ client, query, body }) => resumeObject(client, query, body),
   'GET /access': ({ client, query }) => reviewAccess(client, query),
+  'GET /survey': ({ client, query, signal }) => survey(client, query, signal),
   'GET /object/rollout': ({ client, query }) => readRollout(client, query),
   'GET /object/events': ({ client, query }) => listEvents(client, query, query.uid),
   'POST /object/create': ({ client, body }) => createObject(client, body),
