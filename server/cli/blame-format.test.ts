@@ -32,9 +32,9 @@ test('colour adds nothing but colour', () => {
 });
 
 test("a manager's name cannot drive the terminal or forge a line", () => {
-  const fields = [field('a', { manager: 'x\x1b[2J\ny\u202e', operation: 'Apply' }, flux)];
+  const fields = [field('a', { manager: 'x\x1b[2J\ny\u202e', operation: 'Apply' })];
   const text = formatBlame({ ...view, fields }, { colour: false, now: 0 });
-  expect(text).toContain('x\\u001b[2J y\\u202e +1 │ 2');
+  expect(text).toContain('x\\u001b[2J y\\u202e │ 2');
   expect(text.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\p{Bidi_Control}]/u);
   expect(text).not.toMatch(/^y/m);
 });
