@@ -1,4 +1,5 @@
 import type { KindRef, ObjectRef } from '#core/api/common.ts';
+import { describePath, type FieldPath } from '#core/fields/path.ts';
 import { groupOf } from '#core/object/identity.ts';
 
 // Views live at /c/{context}/{namespace}/{Kind.version.group}/{name}/{tab}.
@@ -58,6 +59,15 @@ export function createUrl(context: string, kind: KindRef, namespace?: string): s
 
 export function objectUrl(context: string, ref: ObjectRef, tab?: string): string {
   return `${listUrl(context, ref, ref.namespace)}/${toSegment(ref.name)}${tab ? `/${tab}` : ''}`;
+}
+
+/** The Manifest tab, at the line of a field. */
+export function fieldUrl(context: string, ref: ObjectRef, path: FieldPath): string {
+  return `${objectUrl(context, ref)}?field=${encodeURIComponent(describePath(path))}`;
+}
+
+export function fieldFromSearch(search: string): string | undefined {
+  return new URLSearchParams(search).get('field') ?? undefined;
 }
 
 /** The same view in another namespace. */

@@ -22,6 +22,7 @@ import { EmptyState, FailureState, LoadingState } from '#web/ui/state.tsx';
 import { Tabs } from '#web/ui/tabs.tsx';
 import { Time } from '#web/ui/time.tsx';
 import { ManifestTab } from './lazy-manifest-tab.tsx';
+import { GoneVersions, OwnersTab } from './lazy-owners.tsx';
 import styles from './object-page.module.css';
 import { PageTitle } from './page-title.tsx';
 import { StatusBadge } from './status-badge.tsx';
@@ -33,7 +34,10 @@ interface Subject {
 }
 
 /** The tabs after Manifest. Unlike it, they hold nothing typed, so they are mounted only while shown. */
-const TABS = [{ id: 'events', label: 'Events', Content: EventsTab }];
+const TABS = [
+  { id: 'owners', label: 'Owners', Content: OwnersTab },
+  { id: 'events', label: 'Events', Content: EventsTab },
+];
 
 export function ObjectPage({ context, objectRef }: Subject): ReactNode {
   const query = useObject(context, objectRef);
@@ -107,6 +111,7 @@ function ObjectTabs({ error, ...subject }: Subject & { view: ObjectView; error: 
         ]}
       />
       <ObjectNotice view={subject.view} error={error} />
+      {!error && <GoneVersions {...subject} />}
       <div className={styles.tab} hidden={!!shown}>
         <ManifestTab {...subject} PauseOffer={PauseThenApply} />
       </div>

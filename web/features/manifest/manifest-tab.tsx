@@ -25,10 +25,12 @@ import { HistoryMenu } from './history/history-menu.tsx';
 import { loadUndo } from './history/load-undo.ts';
 import { LeaveGuard } from './leave-guard.tsx';
 import styles from './manifest.module.css';
+import { GoToField } from './owners/go-to-field.tsx';
 import { Gutter } from './owners/gutter.tsx';
 import { Legend } from './owners/legend.tsx';
+import { RepairAction } from './owners/repair-action.tsx';
 import { useMarks } from './owners/use-marks.ts';
-import { usePalette } from './owners/use-palette.ts';
+import { usePalette } from '#web/ui/use-owner-palette.ts';
 import { ReviewPanel } from './review/review-panel.tsx';
 import { useReview } from './review/use-review.ts';
 import { useWrite } from './review/use-write.ts';
@@ -109,6 +111,8 @@ function Manifest({
         gutter={
           <>
             <Gutter marks={marks} palette={palette} highlighted={highlighted} />
+            <GoToField marks={marks} />
+            <RepairAction context={context} objectRef={objectRef} view={view} marks={marks} />
             {secret && (
               <RevealButtons
                 context={context}

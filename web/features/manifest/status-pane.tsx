@@ -1,10 +1,13 @@
 import { ChevronRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { useLocation } from 'react-router';
 import type { ObjectView } from '#core/api/object.ts';
+import { fieldFromSearch } from '#web/api/links.ts';
 import YamlEditor from '#web/ui/monaco/yaml-editor.tsx';
 import styles from './manifest.module.css';
+import { GoToField } from './owners/go-to-field.tsx';
 import { Gutter } from './owners/gutter.tsx';
-import type { Palette } from './owners/palette.ts';
+import type { Palette } from '#web/ui/owner-palette.ts';
 import { useMarks } from './owners/use-marks.ts';
 
 interface Props {
@@ -17,7 +20,17 @@ function StatusText({ status, ...gutter }: Props): ReactNode {
   const marks = useMarks(status.yaml, status);
   return (
     <div className={styles.status}>
-      <YamlEditor label="Status" value={status.yaml} readOnly gutter={<Gutter marks={marks} {...gutter} />} />
+      <YamlEditor
+        label="Status"
+        value={status.yaml}
+        readOnly
+        gutter={
+          <>
+            <Gutter marks={marks} {...gutter} />
+            <GoToField marks={marks} />
+          </>
+        }
+      />
     </div>
   );
 }
@@ -25,6 +38,12 @@ function StatusText({ status, ...gutter }: Props): ReactNode {
 /** `status` has an editor of its own, so that however fast it changes it never touches the draft's. */
 export function StatusPane(props: Props): ReactNode {
   const [open, setOpen] = useState(false);
+  const { search, key } = useLocation();
+  const [visited, setVisited] = useState<string>();
+  if (visited !== key) {
+    setVisited(key);
+    if (/^status($|[.[])/.test(fieldFromSearch(search) ?? '')) setOpen(true);
+  }
   return (
     <>
       <button type="button" className={styles.fold} aria-expanded={open} onClick={() => setOpen(!open)}>

@@ -9,7 +9,7 @@ import { useEditor } from '#web/ui/monaco/editor-context.ts';
 import { useNow } from '#web/ui/use-now.ts';
 import styles from './gutter.module.css';
 import { OwnerCard } from './owner-card.tsx';
-import { colourOf, type Palette } from './palette.ts';
+import { colourOf, type Palette } from '#web/ui/owner-palette.ts';
 import { isHighlighted, useLineStyles } from './use-line-styles.ts';
 import { useViewport } from './use-viewport.ts';
 

@@ -4,7 +4,7 @@ import type { LineMark } from '#core/blame/line-mark.ts';
 import { NO_OWNER } from '#core/blame/runs.ts';
 import { Kbd } from '#web/ui/kbd.tsx';
 import styles from './legend.module.css';
-import { colourOf, type Palette } from './palette.ts';
+import { colourOf, type Palette } from '#web/ui/owner-palette.ts';
 
 interface Props {
   marks: LineMark[];

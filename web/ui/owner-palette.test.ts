@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { RESERVED_PALETTE, withOwners } from './palette.ts';
+import { RESERVED_PALETTE, withOwners } from './owner-palette.ts';
 
 test('an owner that appears takes a new colour and moves no other', () => {
   const before = withOwners(RESERVED_PALETTE, ['Helm']);

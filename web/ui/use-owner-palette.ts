@@ -1,7 +1,7 @@
 import { useMemo, useState } from 'react';
 import type { ObjectView } from '#core/api/object.ts';
 import { ownerNames } from '#core/blame/runs.ts';
-import { type Palette, RESERVED_PALETTE, withOwners } from './palette.ts';
+import { type Palette, RESERVED_PALETTE, withOwners } from './owner-palette.ts';
 
 /** An owner keeps its colour for as long as the object is open, whoever comes or goes. */
 export function usePalette(base: ObjectView, live: ObjectView): Palette {

@@ -1,0 +1,47 @@
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import type { ObjectRef } from '#core/api/common.ts';
+import type { ObjectView } from '#core/api/object.ts';
+import type { LineMark } from '#core/blame/line-mark.ts';
+import { ownedPointer } from '#core/owners/fields.ts';
+import { RepairDialog } from '#web/repair/repair-dialog.tsx';
+import { useEditor } from '#web/ui/monaco/editor-context.ts';
+import { toast } from '#web/ui/toast.tsx';
+
+interface Props {
+  context: string;
+  objectRef: ObjectRef;
+  /** The live object: the draft may have moved a list's items. */
+  view: ObjectView;
+  marks: LineMark[];
+}
+
+/** Offers repairs of the cursor's field in the editor's context menu. */
+export function RepairAction({ context, objectRef, view, marks }: Props): ReactNode {
+  const editor = useEditor();
+  const [pointer, setPointer] = useState<string>();
+  const open = useEffectEvent(() => {
+    const mark = marks[(editor.getPosition()?.lineNumber ?? 0) - 1];
+    const found = mark && ownedPointer(view.fields, mark.path);
+    if (found) setPointer(found);
+    else toast('Nobody owns this line, so there is nothing to repair.', 'neutral');
+  });
+  useEffect(() => {
+    const action = editor.addAction({
+      id: 'kadastre.repair',
+      label: 'Release or hand over…',
+      contextMenuGroupId: 'navigation',
+      run: () => open(),
+    });
+    return () => action.dispose();
+  }, [editor]);
+  return (
+    pointer && (
+      <RepairDialog
+        context={context}
+        objectRef={objectRef}
+        request={{ pointers: [pointer], uid: view.uid }}
+        onClose={() => setPointer(undefined)}
+      />
+    )
+  );
+}

@@ -1,0 +1,92 @@
+import type { ReactNode } from 'react';
+import type { ObjectRef } from '#core/api/common.ts';
+import type { Holding, RepairRequest } from '#core/api/ownership.ts';
+import { ownerId, ownerOf } from '#core/fields/entries.ts';
+import { describePath, type FieldPath, pathId } from '#core/fields/path.ts';
+import { describeOwner, rawName } from '#core/managers/describe.ts';
+import { PermittedButton } from '#web/rights/write-button.tsx';
+import { Badge } from '#web/ui/badge.tsx';
+import type { Palette } from '#web/ui/owner-palette.ts';
+import { Time } from '#web/ui/time.tsx';
+import { OwnerName } from './owner-name.tsx';
+import styles from './owners.module.css';
+
+const MAX_UNMATCHED = 50;
+
+interface Props {
+  context: string;
+  objectRef: ObjectRef;
+  holdings: Holding[];
+  palette: Palette;
+  onRepair: (request: Partial<RepairRequest>) => void;
+}
+
+function Unmatched({ paths }: { paths: FieldPath[] }): ReactNode {
+  return (
+    <details>
+      <summary>{paths.length === 1 ? '1 claim matches' : `${paths.length} claims match`} no field</summary>
+      {paths.slice(0, MAX_UNMATCHED).map((path) => (
+        <p key={pathId(path)}>
+          <code>{describePath(path)}</code>
+        </p>
+      ))}
+      {paths.length > MAX_UNMATCHED && <p>The rest are in the raw entries.</p>}
+    </details>
+  );
+}
+
+export function ManagerList({ context, objectRef, holdings, palette, onRepair }: Props): ReactNode {
+  return (
+    <section>
+      <h2>Managers</h2>
+      <p className={styles.muted}>
+        Each shows its last write. That time is the manager’s, not the field’s: a field may be much older.
+      </p>
+      <ul className={styles.list} aria-label="Managers">
+        {holdings.map((holding) => {
+          const { apiVersion, gone, alone, shared, time, unmatched } = holding;
+          return (
+            <li key={ownerId(holding) + apiVersion}>
+              <div>
+                <h3>
+                  <OwnerName owner={holding} palette={palette} />
+                  {gone && <Badge tone="warn">No longer served</Badge>}
+                </h3>
+                <p>{describeOwner(holding).about}</p>
+                <p className={styles.muted}>
+                  <code>
+                    {rawName(holding)} · {apiVersion}
+                  </code>
+                </p>
+                {unmatched.length > 0 && <Unmatched paths={unmatched} />}
+              </div>
+              <div className={styles.facts}>
+                <p>
+                  {alone.toLocaleString('en')} alone · {shared.toLocaleString('en')} shared
+                </p>
+                <p className={styles.muted}>
+                  {time ? (
+                    <>
+                      wrote <Time value={time} />
+                    </>
+                  ) : (
+                    'no time recorded'
+                  )}
+                </p>
+              </div>
+              <PermittedButton
+                size="small"
+                context={context}
+                needs={[{ ...objectRef, verb: 'patch' }]}
+                aria-label={`Repair ${rawName(holding)}`}
+                onClick={() => onRepair({ from: { ...ownerOf(holding), apiVersion } })}
+              >
+                Repair…
+              </PermittedButton>
+            </li>
+          );
+        })}
+      </ul>
+    </section>
+  );
+}
