@@ -36,7 +36,7 @@ export function FieldTree({ rows: all, palette, onOpen, onRepair }: Props): Reac
   const [cursor, setCursor] = useState(0);
   const rows = useMemo(() => unfolded(all, folded), [all, folded]);
   const active = Math.min(cursor, rows.length - 1);
-  // oxlint-disable-next-line react/incompatible-library -- The virtualizer stays in this component.
+  // oxlint-disable-next-line react/incompatible-library -- It concerns the React Compiler, which is not in use.
   const virtualizer = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,

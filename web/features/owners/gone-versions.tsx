@@ -33,7 +33,7 @@ export function GoneVersions({ context, objectRef }: { context: string; objectRe
               </PermittedButton>
             }
           >
-            It can make a server-side apply fail.
+            Removing it changes no value.
           </Notice>
         ))}
       {removing && (
