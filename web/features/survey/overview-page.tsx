@@ -10,7 +10,7 @@ import { NoFindings } from './no-findings.tsx';
 import styles from './overview.module.css';
 import { isOverdue } from './paused-page.tsx';
 import { SurveyFrame } from './survey-frame.tsx';
-import shared from './survey.module.css';
+import common from './survey.module.css';
 import { VERDICTS } from './verdicts.ts';
 import { counted } from './wording.ts';
 import { WritersChart } from './writers-chart.tsx';
@@ -31,7 +31,7 @@ function Overview({ scan }: { scan: Scan }): ReactNode {
   const { context, namespace, survey } = scan;
   const now = useNow(10_000);
   const overdue = survey.paused.filter((pause) => isOverdue(pause, now)).length;
-  const fields = survey.manual.flatMap((finding) => finding.fields);
+  const fields = survey.manual.flatMap((finding) => finding.fields).filter(({ shared }) => !shared);
   return (
     <>
       <div className={styles.tallies}>
@@ -68,7 +68,7 @@ function Overview({ scan }: { scan: Scan }): ReactNode {
       <div className={styles.heading}>
         <div>
           <h2>Who writes where</h2>
-          <p className={shared.quiet}>
+          <p className={common.quiet}>
             The objects in which each manager holds a field. Choose a number to see them.
           </p>
         </div>

@@ -76,6 +76,8 @@ interface CellsProps {
 function PauseCells({ scope, pause, overdue }: CellsProps): ReactNode {
   const { ref, state, effect, protects, by, owner, reason, since, until } = pause;
   const who = by ?? (owner && describeOwner(owner).name);
+  // A manager's time is that of its last write to any field.
+  const began = since ?? owner?.time;
   const unsaid = (text: string): ReactNode => <span className={styles.quiet}>{text}</span>;
   return (
     <>
@@ -91,7 +93,10 @@ function PauseCells({ scope, pause, overdue }: CellsProps): ReactNode {
       </td>
       <td className={styles.who}>{who ?? unsaid('unknown')}</td>
       <td className={styles.wide}>{reason ? `“${reason}”` : unsaid('no reason given')}</td>
-      <td>{since ? <Time value={since} /> : unsaid('unknown')}</td>
+      <td>
+        {began ? <Time value={began} /> : unsaid('unknown')}
+        {began && !since && <p className={styles.detail}>or earlier</p>}
+      </td>
       <td>
         {until && overdue ? (
           <Badge tone="bad">
@@ -100,7 +105,7 @@ function PauseCells({ scope, pause, overdue }: CellsProps): ReactNode {
         ) : until ? (
           <Time value={until} />
         ) : (
-          unsaid('resumed')
+          unsaid('no end set')
         )}
       </td>
     </>

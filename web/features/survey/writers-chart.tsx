@@ -8,7 +8,7 @@ import { colourOf, RESERVED_PALETTE, withOwners } from '#web/ui/owner-palette.ts
 import styles from './chart.module.css';
 import { useFirst } from './use-first.tsx';
 import { counted } from './wording.ts';
-import { type Group, groupCounts } from './writers.ts';
+import { type Group, groupCounts, isBuiltIn, managersOf } from './writers.ts';
 
 /** No namespace can have this name. */
 const CLUSTER_WIDE = '-';
@@ -24,18 +24,14 @@ export function WritersChart({ scan: { context, namespace, survey } }: { scan: S
   const [search] = useSearchParams();
   const allPlaces = groupCounts(survey.counts, (count) => count.namespace ?? CLUSTER_WIDE);
   const [places, morePlaces] = useFirst(allPlaces, 'namespaces');
-  const [writers, moreWriters] = useFirst(
-    groupCounts(survey.counts, ({ manager }) => manager),
-    'managers',
-    20,
-  );
-  const named = writers.map(({ key: manager }) => ({
+  const [managers, moreWriters] = useFirst(managersOf(survey.counts), 'managers', 20);
+  const named = managers.map((manager) => ({
     manager,
     name: describeOwner({ manager, operation: 'Update' }).name,
   }));
   const palette = withOwners(
     RESERVED_PALETTE,
-    named.map(({ name }) => name),
+    named.filter(({ manager }) => !isBuiltIn(manager)).map(({ name }) => name),
   );
   const columns = named.map((column) => ({ ...column, colour: colourOf(palette, column.name) }));
   const most = Math.max(...places.flatMap(({ byManager }) => [...byManager.values()]));

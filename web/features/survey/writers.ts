@@ -22,3 +22,14 @@ export function groupCounts(counts: ManagerCount[], keyOf: (count: ManagerCount)
   }
   return [...groups.values()].toSorted((a, b) => b.total - a.total || a.key.localeCompare(b.key));
 }
+
+const BUILT_IN =
+  /^(kube-(apiserver|controller-manager|scheduler)|kubelet|clusterrole-aggregation-controller)$|^api-priority-and-fairness-/;
+
+export const isBuiltIn = (manager: string): boolean => BUILT_IN.test(manager);
+
+/** Kubernetes itself writes nearly everywhere, which tells the least, so it comes last. */
+export const managersOf = (counts: ManagerCount[]): string[] =>
+  groupCounts(counts, ({ manager }) => manager)
+    .map(({ key }) => key)
+    .toSorted((a, b) => Number(isBuiltIn(a)) - Number(isBuiltIn(b)));
