@@ -19,7 +19,7 @@ export const forecast = z.object({
 });
 export type Forecast = z.infer<typeof forecast>;
 
-const change = z.object({
+export const change = z.object({
   id: z.string(),
   pointer,
   path: fieldPath,

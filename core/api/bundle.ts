@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import { objectRef, pointer, type RouteContract } from './common.ts';
+import { change } from './edit.ts';
+
+const bundleFile = z.strictObject({ name: z.string(), text: z.string() });
+export type BundleFile = z.infer<typeof bundleFile>;
+
+const bundleOptions = z.strictObject({
+  name: z.string().optional().describe('Makes it a named bundle, which can be pruned and deleted'),
+  namespace: z.string().optional().describe("For objects that name none, and for the bundle's record"),
+  fieldManager: z.string().optional(),
+  forceConflicts: z.boolean().optional(),
+  take: z
+    .array(z.string())
+    .optional()
+    .describe("The ids of a plan's changes that may be taken from their owners"),
+  keep: z
+    .array(z.string())
+    .optional()
+    .describe("The ids of those that are left out, so that the owner's value stays"),
+  recreate: z.boolean().optional(),
+  prune: z.boolean().optional(),
+  applyOnly: z.boolean().optional(),
+  sensitiveFields: z.array(pointer).optional(),
+  ignoreFields: z.array(pointer).optional(),
+  dryRun: z.boolean().optional(),
+  wait: z.boolean().optional(),
+  waitForCluster: z.boolean().optional(),
+  minNodes: z.number().int().min(0).optional(),
+  timeout: z.string().optional().describe('A duration, 5m by default'),
+});
+export type BundleOptions = z.infer<typeof bundleOptions>;
+
+const bundleResult = z.enum([
+  'created',
+  'configured',
+  'unchanged',
+  'recreated',
+  'pruned',
+  'kept',
+  'unchecked',
+  'skipped',
+  'failed',
+]);
+export type BundleResult = z.infer<typeof bundleResult>;
+
+const bundleObject = objectRef.extend({
+  id: z.string().describe('The same in every event about this object'),
+  source: z.object({ file: z.string(), line: z.number() }).optional(),
+  stage: z.string().describe('For people: "Definitions", "Wave 2", "Prune"'),
+  state: z.enum(['pending', 'applying', 'retrying', 'waiting', 'done']),
+  result: bundleResult.optional().describe('In a dry run, what would happen'),
+  message: z.string().optional().describe('Why it failed, was kept or is unchecked, or what it waits for'),
+  changes: z.array(change).optional().describe('In a dry run, and for conflicts'),
+  notes: z.array(z.string()).optional().describe('Warnings, and dropped fields that will stay'),
+});
+export type BundleObject = z.infer<typeof bundleObject>;
+
+export const bundleEvent = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('objects'),
+    objects: z.array(bundleObject).describe('New ones, in order, or new states'),
+  }),
+  z.object({
+    type: z.literal('gate'),
+    waitingFor: z.array(z.string()).describe('Empty once the cluster is up'),
+  }),
+  z.object({ type: z.literal('done'), ok: z.boolean(), message: z.string() }),
+]);
+export type BundleEvent = z.infer<typeof bundleEvent>;
+
+export const bundleRoutes = {
+  'POST /bundle/apply': {
+    summary: 'Plan or apply manifests in stages. Closing the request stops it',
+    body: bundleOptions.extend({ files: z.array(bundleFile) }),
+    reply: bundleEvent,
+    streams: true,
+  },
+} satisfies Record<string, RouteContract>;
