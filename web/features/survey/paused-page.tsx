@@ -43,7 +43,7 @@ function Pauses({ scan, Resume }: { scan: Scan; Resume: Resume }): ReactNode {
               {['Object', 'Who', 'Why', 'Since', 'Until'].map((name) => (
                 <th key={name}>{name}</th>
               ))}
-              <td />
+              <td aria-label="Actions" />
             </tr>
           </thead>
           <tbody>

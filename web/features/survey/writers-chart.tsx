@@ -44,7 +44,7 @@ export function WritersChart({ scan: { context, namespace, survey } }: { scan: S
   ): ReactNode {
     return columns.map(({ manager, name, colour }) => {
       const count = byManager.get(manager);
-      if (!count) return <td key={manager} />;
+      if (!count) return <td key={manager} aria-label="None" />;
       // On a linear scale, Pods would leave every other cell pale.
       const style = { '--owner': colour, '--share': Math.log1p(count) / Math.log1p(most) } as CSSProperties;
       const label = `${name}: ${counted(count, 'object')} ${where}`;

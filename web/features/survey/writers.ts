@@ -24,7 +24,7 @@ export function groupCounts(counts: ManagerCount[], keyOf: (count: ManagerCount)
 }
 
 const BUILT_IN =
-  /^(kube-(apiserver|controller-manager|scheduler)|kubelet|clusterrole-aggregation-controller)$|^api-priority-and-fairness-/;
+  /^(kube-(apiserver|controller-manager|scheduler)|kubelet|(clusterrole-aggregation|(kubernetes-)?service-cidr)-controller)$|^api-priority-and-fairness-/;
 
 export const isBuiltIn = (manager: string): boolean => BUILT_IN.test(manager);
 
