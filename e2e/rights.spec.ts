@@ -33,6 +33,7 @@ test('a protected context asks before each write', async ({ page, cluster, names
   await page.getByRole('menuitem', { name: 'Pause Flux for this object' }).click();
   await agree();
   await page.getByRole('button', { name: 'Resume Flux for this object' }).click();
+  await page.getByRole('button', { name: 'Resume', exact: true }).click();
   await expect(question).toContainText(`Resume Flux for this object in ${context}?`);
   await agree();
   await expect.poll(stored).not.toContain('kadastre/paused');
