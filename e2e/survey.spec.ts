@@ -90,7 +90,6 @@ test('the cluster is scanned once, on request, and a resume rescans only its nam
   const row = page.getByRole('row', { name: namespace });
   await expect(row).toContainText('kubectl patch');
   await row.getByRole('button', { name: 'Resume apps' }).click();
-  await page.getByRole('dialog').getByRole('button', { name: 'Resume' }).click();
   await expect(entry(page, 'Paused')).toHaveText(`Paused${pauses - 1}`);
   await expect(row).toBeHidden();
   expect(await run('get', 'kustomization/apps', '-o', 'jsonpath={.spec.suspend}')).not.toBe('true');

@@ -8,12 +8,18 @@ export interface Entry extends Owner {
   fields: FieldSet;
 }
 
-export function readEntry(raw: Json): Entry {
+export function readOwner(raw: Json): Owner {
   return {
     manager: stringAt(raw, 'manager') ?? '',
     operation: stringAt(raw, 'operation') === 'Apply' ? 'Apply' : 'Update',
     subresource: stringAt(raw, 'subresource'),
     time: stringAt(raw, 'time'),
+  };
+}
+
+export function readEntry(raw: Json): Entry {
+  return {
+    ...readOwner(raw),
     apiVersion: stringAt(raw, 'apiVersion') ?? '',
     fields: fromFieldsV1(member(raw, 'fieldsV1')),
   };

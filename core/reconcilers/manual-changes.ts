@@ -3,7 +3,7 @@ import type { ResumePreview } from '#core/api/pause.ts';
 import { ownerOf } from '#core/fields/entries.ts';
 import { type FieldSet, has, pathsOf, setOf, subset, union } from '#core/fields/field-set.ts';
 import { locate, stepsOf } from '#core/fields/locate.ts';
-import { describePath, fieldNameOf, type FieldPath, pathId } from '#core/fields/path.ts';
+import { describePath, fieldNameOf, type FieldPath, fieldsPath, pathId } from '#core/fields/path.ts';
 import type { Shape } from '#core/fields/shape.ts';
 import { toPointer } from '#core/json/pointer.ts';
 import type { JsonObject } from '#core/json/value.ts';
@@ -11,10 +11,23 @@ import { describeOwner } from '#core/managers/describe.ts';
 import { EDIT_MANAGER } from '#core/managers/names.ts';
 import type { Planned } from './forecast/forecaster.ts';
 import { heldAtPause, heldNow, writersOf } from './held.ts';
+import { pathOfPointer } from './pointers.ts';
+import { SWITCHES } from './switch-table.ts';
 import type { Scene } from './switches.ts';
+import { TIES } from './ties.ts';
 
 /** These hold whole manifests, defaults included, rather than a change. */
 const CREATORS = new Set(['kubectl-create', 'kubectl-client-side-apply']);
+
+/** A switch is shown as a pause. The rest, tools leave in passing, as "flux reconcile" does. */
+const NOT_CHANGES = setOf([
+  ...SWITCHES.map(({ field }) => pathOfPointer(field)),
+  ...[
+    'kubectl.kubernetes.io/last-applied-configuration',
+    'kubernetes.io/change-cause',
+    ...TIES.flatMap(({ wakeAnnotation }) => wakeAnnotation ?? []),
+  ].map((key) => fieldsPath('metadata', 'annotations', key)),
+]);
 
 const leavesOf = (fields: FieldSet): FieldPath[] =>
   pathsOf(fields).filter((path) => subset(fields, path).children.size === 0);
@@ -31,7 +44,8 @@ export interface ManualClaim {
 export const manualClaimsOf = (object: JsonObject): ManualClaim[] =>
   writersOf(object)
     .filter(isManual)
-    .flatMap((entry) => leavesOf(entry.fields).map((path) => ({ path, from: ownerOf(entry) })));
+    .flatMap((entry) => leavesOf(entry.fields).map((path) => ({ path, from: ownerOf(entry) })))
+    .filter(({ path }) => !has(NOT_CHANGES, path));
 
 /** What people have set, and what the reconciler held at the pause that is gone now. */
 export function manualChangesOf(

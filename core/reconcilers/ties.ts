@@ -142,3 +142,7 @@ export const TIES: readonly Tie[] = [
   { id: 'k3s-addon', find: addonOf },
   { id: 'autoscaler' },
 ];
+
+/** The ties that the object's own marks claim, before any reconciler is looked for. */
+export const markedTies = (object: JsonObject): Tie[] =>
+  TIES.filter((tie) => tie.find?.(object) && (tie.id === 'controller' || !hasCopiedMarks(object, tie)));

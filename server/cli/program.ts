@@ -5,9 +5,10 @@ import { blameCommand } from './blame.ts';
 import { harmless, report } from './output.ts';
 import { pauseCommand, resumeCommand } from './pause.ts';
 import { serveCommand } from './serve.ts';
+import { surveyCommand } from './survey.ts';
 import { addClusterOptions } from './target.ts';
 
-const COMMANDS: (() => Command)[] = [serveCommand, blameCommand, pauseCommand, resumeCommand];
+const COMMANDS: (() => Command)[] = [serveCommand, blameCommand, pauseCommand, resumeCommand, surveyCommand];
 
 const EXAMPLES = `
 Examples:
@@ -17,6 +18,7 @@ Examples:
   kadastre blame deploy/checkout -n shop      who owns each line
   kadastre pause deploy/checkout -n shop      keep Flux from undoing an edit
   kadastre resume deploy/checkout -n shop
+  kadastre survey -A                          all that is paused or was changed by hand
 
 Exit status: 0 done, 1 failed, 2 wrong usage.`;
 

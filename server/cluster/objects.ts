@@ -3,6 +3,7 @@ import { isObject, type Json, type JsonObject, listAt, stringAt } from '#core/js
 import { refOf } from '#core/object/identity.ts';
 import { apiPath } from './catalogue.ts';
 import type { ClusterClient, ClusterReply, ClusterRequest } from './client.ts';
+import { ClusterError } from './cluster-error.ts';
 import { findResource } from './discovery.ts';
 
 const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
@@ -13,6 +14,8 @@ export interface ListOptions {
   labelSelector?: string;
   fieldSelector?: string;
   metadataOnly?: boolean;
+  pageSize?: number;
+  signal?: AbortSignal;
 }
 
 interface WriteOptions {
@@ -37,30 +40,57 @@ export async function objectPath(client: ClusterClient, ref: ObjectRef): Promise
   return [...(await collectionPath(client, ref, ref.namespace || client.namespace)), ref.name];
 }
 
-export async function getObject(client: ClusterClient, ref: ObjectRef): Promise<JsonObject> {
-  const { body } = await client.request({ path: await objectPath(client, ref) });
+export async function getObject(
+  client: ClusterClient,
+  ref: ObjectRef,
+  signal?: AbortSignal,
+): Promise<JsonObject> {
+  const { body } = await client.request({ path: await objectPath(client, ref), signal });
   return body;
 }
 
+/** A list that outlasts its snapshot is refused with a token that goes on from there, in a newer one. */
+function tokenAfterExpiry(error: unknown): string | undefined {
+  const expired = error instanceof ClusterError && error.httpStatus === 410;
+  return expired ? stringAt(error.status, 'metadata', 'continue') : undefined;
+}
+
 /** Every item carries its own apiVersion and kind, which the API server leaves out of most lists. */
-export async function listObjects(
+export async function* listPages(
   client: ClusterClient,
   { apiVersion, kind }: KindRef,
-  { namespace, labelSelector, fieldSelector, metadataOnly }: ListOptions = {},
-): Promise<JsonObject[]> {
+  { namespace, labelSelector, fieldSelector, metadataOnly, pageSize = PAGE_SIZE, signal }: ListOptions = {},
+): AsyncGenerator<JsonObject[]> {
   const path = await collectionPath(client, { apiVersion, kind }, namespace);
-  const items: Json[] = [];
+  const pageAt = (token: string | undefined): Promise<ClusterReply> =>
+    client.request({
+      path,
+      query: { labelSelector, fieldSelector, limit: String(pageSize), continue: token },
+      accept: metadataOnly ? METADATA_ONLY : undefined,
+      signal,
+    });
   let next: string | undefined;
   do {
-    const { body } = await client.request({
-      path,
-      query: { labelSelector, fieldSelector, limit: String(PAGE_SIZE), continue: next },
-      accept: metadataOnly ? METADATA_ONLY : undefined,
+    const { body } = await pageAt(next).catch((error: unknown) => {
+      const token = tokenAfterExpiry(error);
+      if (!token) throw error;
+      return pageAt(token);
     });
-    items.push(...listAt(body, 'items'));
     next = stringAt(body, 'metadata', 'continue');
+    yield listAt(body, 'items')
+      .filter(isObject)
+      .map((item) => Object.assign(item, { apiVersion, kind }));
   } while (next);
-  return items.filter(isObject).map((item) => ({ ...item, apiVersion, kind }));
+}
+
+export async function listObjects(
+  client: ClusterClient,
+  kind: KindRef,
+  options?: ListOptions,
+): Promise<JsonObject[]> {
+  const pages: JsonObject[][] = [];
+  for await (const page of listPages(client, kind, options)) pages.push(page);
+  return pages.flat();
 }
 
 export async function applyObject(

@@ -63,6 +63,7 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
     'GET /discovery': [{}],
     'GET /access': [{ query: { ...query, verb: 'patch' } }],
     'GET /schema': [{ query: { apiVersion: 'v1', kind: 'Secret' } }],
+    'GET /survey': [{ query: { namespace, secrets: 'true' } }],
     'GET /object': [{ query }],
     'GET /object/ownership': [{ query }],
     'GET /object/rollout': [{ query }],
@@ -95,10 +96,14 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
   expect(Object.keys(calls).toSorted()).toEqual(Object.keys(routes).toSorted());
 
   const target = [`secret/${query.name}`, '-n', namespace];
-  const commands = [['blame'], ['blame', '-o', 'json'], ['pause', '-o', 'json'], ['resume', '-o', 'json']];
+  const commands = [
+    ['blame', ...target],
+    ...['blame', 'pause', 'resume'].map((verb) => [verb, ...target, '-o', 'json']),
+    ['survey', '--secrets', '-n', namespace, '-o', 'json'],
+  ];
   const seen = [await firstRows(query)];
   for (const command of commands) {
-    const { status, stdout, stderr } = await runCli([...command, ...target]);
+    const { status, stdout, stderr } = await runCli(command);
     expect(status, stderr).toBe(0);
     seen.push(stdout, stderr);
   }

@@ -71,6 +71,16 @@ function changes(live: JsonObject, parent: Parent, evidence: Evidence): (change:
     );
   };
 
+  const keptByOthers = fieldsOfAll(
+    writersOf(live).filter(({ manager, subresource }) => subresource || !TAKEN_OVER.test(manager)),
+  );
+  const isLeftToFlux = ({ standing, path }: Planned): boolean =>
+    standing === true && has(takenOver, path) && !has(keptByOthers, path);
+  const whenTakenOver = (change: Planned): Forecast =>
+    guard.paused || !parent.object
+      ? whenGitHasIt(change)
+      : guard.offer(atNextRun(parent, 'takes over what kubectl set, and resets or removes this field'));
+
   const whenUnsure = (reason: string): Forecast =>
     guard.paused ? stays(`At least while Flux is paused. ${reason}`) : unknown(reason, by);
 
@@ -85,6 +95,7 @@ function changes(live: JsonObject, parent: Parent, evidence: Evidence): (change:
         ? whenGitHasIt(change)
         : whenUnsure(`Git sets this field, but ${by} may ignore it.`);
     }
+    if (ignored === 'no' && isLeftToFlux(change)) return whenTakenOver(change);
     if (set) return whenUnsure(set.doubt);
     if (itemsAbove(change.path).some((item) => has(takenOver, item) && !has(reconciler, item))) {
       return whenUnsure('Flux removes what kubectl added, and this field is inside such an item.');

@@ -5,7 +5,10 @@ import type { Json, JsonObject } from '#core/json/value.ts';
 import { intervalOf, nameOf, type Parent } from '../chain.ts';
 import type { Switch } from '../switch-row.ts';
 
-export type Planned = Omit<Change, 'forecast'>;
+export type Planned = Omit<Change, 'forecast'> & {
+  /** It was made earlier, so the field keeps the managers that it has. */
+  standing?: boolean;
+};
 
 export interface Evidence {
   shape: Shape;

@@ -1,0 +1,55 @@
+import { text } from 'node:stream/consumers';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { test } from '@playwright/test';
+import pMap from 'p-map';
+import type { ClusterClient, ClusterRequest } from '#server/cluster/client.ts';
+import { CONCURRENT_KINDS } from '#server/operations/scan.ts';
+import { survey } from '#server/operations/survey/survey.ts';
+import { fillNamespace, median, report, sandboxClient, timed } from './measure.ts';
+
+const OBJECTS = 10_000;
+const ROUNDS = 7;
+
+setFlagsFromString('--expose-gc');
+const collectGarbage = runInNewContext('gc') as () => void;
+
+test('a survey of 10,000 objects, against the same requests made raw', async () => {
+  test.setTimeout(600_000);
+  const client = sandboxClient();
+  const namespace = 'surveyed';
+  await fillNamespace(client, namespace, OBJECTS);
+
+  const byList = new Map<string, ClusterRequest[]>();
+  const recording: ClusterClient = {
+    ...client,
+    request: (request) => {
+      const list = request.path.join('/');
+      if (request.query?.limit)
+        byList.set(list, [...(byList.get(list) ?? []), { ...request, signal: undefined }]);
+      return client.request(request);
+    },
+  };
+  const heaps: number[] = [];
+  for await (const event of survey(recording, { namespace })) {
+    if (event.type !== 'page' || event.objects < 100) continue;
+    collectGarbage();
+    heaps.push(process.memoryUsage().heapUsed / 2 ** 20);
+  }
+
+  async function surveyed(): Promise<void> {
+    for await (const event of survey(client, { namespace }))
+      if (event.type === 'unread') throw new Error(event.unread.message);
+  }
+  async function readPages(pages: ClusterRequest[]): Promise<void> {
+    for (const page of pages) await text(await client.stream(page));
+  }
+  const [ours, raw]: [number[], number[]] = [[], []];
+  for (let round = 0; round < ROUNDS; round++) {
+    raw.push(await timed(() => pMap(byList.values(), readPages, { concurrency: CONCURRENT_KINDS })));
+    ours.push(await timed(surveyed));
+  }
+  const ratio = (median(ours) / median(raw)).toFixed(2);
+  report(`survey ${median(ours).toFixed(0)} ms, raw ${median(raw).toFixed(0)} ms, ratio ${ratio} (target 2)`);
+  report(`heap at the second page ${heaps[1]?.toFixed(1)} MB, at the last ${heaps.at(-1)?.toFixed(1)} MB`);
+});

@@ -1,0 +1,56 @@
+import type { ManualFinding, PausedFinding } from '#core/api/survey.ts';
+import { describePath } from '#core/fields/path.ts';
+import { formatAge } from '#core/list/age.ts';
+import { describeOwner } from '#core/managers/describe.ts';
+import { describeRef } from '#core/object/identity.ts';
+import { nameOf } from '#core/reconcilers/chain.ts';
+import type { Survey } from '#core/survey/result.ts';
+import { harmless } from './output.ts';
+
+type Row = (string | undefined)[];
+
+const PAUSED_HEAD = ['OBJECT', 'SWITCH', 'BY', 'AGE', 'ENDS', 'REASON'];
+const MANUAL_HEAD = ['OBJECT', 'FIELD', 'BY', 'AGE', 'MANAGED BY', 'FORECAST'];
+
+/** A cell keeps to its line, so that no text from the cluster can pass for a row. */
+function table(rows: Row[]): string {
+  const cells = rows.map((row) => row.map((cell) => harmless((cell || '-').replaceAll(/\s+/g, ' '))));
+  const widths = cells.reduce<number[]>(
+    (widest, row) => row.map((cell, column) => Math.max(cell.length, widest[column] ?? 0)),
+    [],
+  );
+  const line = (row: string[]): string => row.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join('   ');
+  return cells.map((row) => line(row).trimEnd()).join('\n');
+}
+
+const ageOf = (time: string | undefined, now: number): string | undefined =>
+  time && formatAge(now - Date.parse(time));
+
+function endOf({ state, until, overdue }: PausedFinding, now: number): string | undefined {
+  if (state === 'undone') return 'undone';
+  return overdue ? `overdue by ${ageOf(until, now)}` : until && `in ${formatAge(Date.parse(until) - now)}`;
+}
+
+function pausedRow(pause: PausedFinding, now: number): Row {
+  const by = pause.by ?? (pause.owner && describeOwner(pause.owner).name);
+  return [describeRef(pause.ref), pause.switch, by, ageOf(pause.since, now), endOf(pause, now), pause.reason];
+}
+
+const manualRows = ({ ref, managedBy, fields }: ManualFinding, now: number): Row[] =>
+  fields.map(({ path, owner, forecast, shared }) => [
+    describeRef(ref),
+    describePath(path),
+    describeOwner(owner).name,
+    ageOf(owner.time, now),
+    nameOf(managedBy),
+    shared ? 'shared' : forecast.verdict,
+  ]);
+
+const section = (title: string, head: Row, rows: Row[]): string =>
+  rows.length === 0 ? `${title}: none found` : `${title}\n${table([head, ...rows])}`;
+
+export function formatSurvey({ paused, manual }: Survey, now: number): string {
+  const pauses = paused.map((pause) => pausedRow(pause, now));
+  const changes = manual.flatMap((finding) => manualRows(finding, now));
+  return `${section('Paused', PAUSED_HEAD, pauses)}\n\n${section('Manual changes', MANUAL_HEAD, changes)}`;
+}

@@ -1,0 +1,50 @@
+import type { ManualFinding, PausedFinding } from '#core/api/survey.ts';
+import type { JsonObject } from '#core/json/value.ts';
+import { refOf } from '#core/object/identity.ts';
+import { parentsOf } from '#core/reconcilers/chain.ts';
+import { deployerAmong, manualChangesOn, mayHaveManualChanges } from '#core/survey/manual.ts';
+import { pauseSieve, pausesOn } from '#core/survey/paused.ts';
+import type { ClusterClient } from '#server/cluster/client.ts';
+import { getObject } from '#server/cluster/objects.ts';
+import { shapeOf } from '#server/cluster/shapes.ts';
+import { lastAppliedOf } from '../forecast.ts';
+import { lookupIn } from '../reconcilers-lookup.ts';
+import { tableOf } from '../reconcilers.ts';
+import { remembering } from './remembering.ts';
+
+export interface Findings {
+  paused: PausedFinding[];
+  manual: ManualFinding[];
+}
+
+/** `whole` says that the object was listed in full, and not only its metadata. */
+export interface Examiner {
+  /** Costs no request. */
+  suspects(listed: JsonObject, whole: boolean): boolean;
+  examine(listed: JsonObject, whole: boolean): Promise<Findings>;
+}
+
+export function createExaminer(client: ClusterClient, signal: AbortSignal): Examiner {
+  const table = tableOf(client);
+  const lookup = remembering(lookupIn(client));
+  const sieve = pauseSieve(table);
+  const mayBePaused = (listed: JsonObject, whole: boolean): boolean =>
+    whole ? pausesOn(listed, table, Date.now()).length > 0 : sieve(listed);
+
+  return {
+    suspects: (listed, whole) => mayBePaused(listed, whole) || mayHaveManualChanges(listed),
+    async examine(listed, whole) {
+      signal.throwIfAborted();
+      const parents = mayHaveManualChanges(listed) ? await parentsOf(listed, lookup) : [];
+      const deployed = deployerAmong(parents) !== undefined;
+      if (!deployed && !mayBePaused(listed, whole)) return { paused: [], manual: [] };
+
+      const object = whole ? listed : await getObject(client, refOf(listed), signal);
+      const paused = pausesOn(object, table, Date.now());
+      if (!deployed) return { paused, manual: [] };
+      const evidence = { shape: await shapeOf(client, object), table, lastApplied: lastAppliedOf(object) };
+      const finding = manualChangesOn(object, parents, evidence);
+      return { paused, manual: finding ? [finding] : [] };
+    },
+  };
+}

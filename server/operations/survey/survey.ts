@@ -1,0 +1,96 @@
+import { Readable } from 'node:stream';
+import pMap from 'p-map';
+import type { Resource } from '#core/api/discovery.ts';
+import { isFailure } from '#core/api/failure.ts';
+import type { SurveyEvent, SurveyScope, Unread } from '#core/api/survey.ts';
+import type { JsonObject } from '#core/json/value.ts';
+import { describeRef, groupKindOf, refOf } from '#core/object/identity.ts';
+import { isSecret } from '#core/secrets/mask.ts';
+import { hasSwitchInSpec } from '#core/survey/paused.ts';
+import { createTally } from '#core/survey/tally.ts';
+import type { ClusterClient } from '#server/cluster/client.ts';
+import { getObject, listPages } from '#server/cluster/objects.ts';
+import { tableOf } from '../reconcilers.ts';
+import { kindsToScan, scanKinds, unlessUnread } from '../scan.ts';
+import { createExaminer, type Findings } from './examine.ts';
+
+/** Numerous, always changing, and never edited by people. */
+const SKIPPED = new Set(['coordination.k8s.io/Lease', 'discovery.k8s.io/EndpointSlice']);
+const PAGE_SIZE = 500;
+const CONCURRENT_READS_PER_KIND = 2;
+
+/** Lists in a mistyped namespace succeed, and would pass for a clean result. */
+async function assertExists(client: ClusterClient, name: string, signal: AbortSignal): Promise<void> {
+  try {
+    await getObject(client, { apiVersion: 'v1', kind: 'Namespace', name }, signal);
+  } catch (error) {
+    if (!isFailure(error, 'forbidden')) throw error;
+  }
+}
+
+async function scan(
+  client: ClusterClient,
+  { namespace, secrets }: SurveyScope,
+  signal: AbortSignal,
+  emit: (event: SurveyEvent) => void,
+): Promise<void> {
+  if (namespace) await assertExists(client, namespace, signal);
+  const listable = await kindsToScan(client, { namespace, verb: 'patch', fresh: true });
+  const kinds = listable.kinds.filter((resource) =>
+    isSecret(resource) ? secrets === 'true' : !SKIPPED.has(groupKindOf(resource)),
+  );
+  const examiner = createExaminer(client, signal);
+  const onUnread = (unread: Unread): void => emit({ type: 'unread', unread });
+
+  async function findingsIn(objects: JsonObject[], whole: boolean): Promise<Findings> {
+    const found = await pMap(
+      objects.filter((object) => examiner.suspects(object, whole)),
+      (object) => unlessUnread(describeRef(refOf(object)), () => examiner.examine(object, whole), onUnread),
+      { concurrency: CONCURRENT_READS_PER_KIND },
+    );
+    return {
+      paused: found.flatMap((each) => each?.paused ?? []),
+      manual: found.flatMap((each) => each?.manual ?? []),
+    };
+  }
+
+  async function surveyKind(resource: Resource): Promise<void> {
+    const whole = hasSwitchInSpec(resource, tableOf(client));
+    const options = { namespace, metadataOnly: !whole, pageSize: PAGE_SIZE, signal };
+    const tally = createTally(resource);
+    try {
+      for await (const objects of listPages(client, resource, options)) {
+        if (objects.length === 0) continue;
+        for (const object of objects) tally.add(object);
+        emit({ type: 'page', objects: objects.length, ...(await findingsIn(objects, whole)) });
+      }
+    } finally {
+      emit({ type: 'kind-done', counts: tally.counts() });
+    }
+  }
+
+  emit({ type: 'started', at: new Date().toISOString(), kinds: kinds.length });
+  listable.unread.forEach(onUnread);
+  await scanKinds(kinds, surveyKind, onUnread);
+  emit({ type: 'finished', at: new Date().toISOString() });
+}
+
+/** Keeps no object beyond its page. The signal cancels it, and so does leaving the loop that reads it. */
+export async function* survey(
+  client: ClusterClient,
+  scope: SurveyScope,
+  signal?: AbortSignal,
+): AsyncGenerator<SurveyEvent> {
+  const left = new AbortController();
+  const cancelled = AbortSignal.any(signal ? [signal, left.signal] : [left.signal]);
+  const events = new Readable({ objectMode: true, read: () => {} });
+  scan(client, scope, cancelled, (event) => events.push(event)).then(
+    () => events.push(null),
+    (error: Error) => events.destroy(error),
+  );
+  try {
+    yield* events;
+  } finally {
+    left.abort();
+  }
+}
