@@ -18,7 +18,6 @@ Examples:
   kadastre blame deploy/checkout -n shop      who owns each line
   kadastre pause deploy/checkout -n shop      keep Flux from undoing an edit
   kadastre resume deploy/checkout -n shop
-  kadastre survey -A                          find forgotten pauses and hotfixes
   kadastre survey -A                          all that is paused or was changed by hand
 
 Exit status: 0 done, 1 failed, 2 wrong usage.`;

@@ -38,7 +38,6 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'POST /object/pause': ({ client, query, body }) => pauseObject(client, query, body),
   'GET /object/resumption': ({ client, query: { switch: id, ...ref } }) => previewResume(client, ref, id),
   'POST /object/resume': ({ client, query, body }) => resumeObject(client, query, body),
-  'GET /survey': ({ client, query, signal }) => survey(client, query, signal),
   'GET /access': ({ client, query }) => reviewAccess(client, query),
   'GET /survey': ({ client, query, signal }) => survey(client, query, signal),
   'GET /object/rollout': ({ client, query }) => readRollout(client, query),

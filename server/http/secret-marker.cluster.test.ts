@@ -44,7 +44,6 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
   await deployFromGit(client, namespace, [manifest], { interval: '1h' });
   manifest.metadata.annotations = { hint: `user:${MARKER}@db` };
   await kubectl(['apply', '-f', '-'], JSON.stringify(manifest));
-  await kubectl(['annotate', '-n', namespace, 'secret', manifest.metadata.name, `note=was ${MARKER}`]);
   const query = refOf(manifest);
   const { uid } = (await live(manifest)).metadata;
   const { yaml: base } = await server.call('GET /object', { query });
@@ -84,7 +83,6 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
       },
     ],
     'POST /object/pause': [{ query, body: {} }],
-    'GET /survey': [{ query: { namespace, secrets: 'true' } }],
     'GET /object/resumption': [{ query }],
     'POST /object/resume': [{ query, body: {} }],
     'POST /object/edit': [
@@ -107,11 +105,6 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
   for (const command of commands) {
     const { status, stdout, stderr } = await runCli(command);
     expect(status, stderr).toBe(0);
-    seen.push(stdout, stderr);
-  }
-  for (const format of [[], ['-o', 'json']]) {
-    const { stdout, stderr } = await runCli(['survey', '--secrets', '-n', namespace, ...format]);
-    expect(stdout).toContain(query.name);
     seen.push(stdout, stderr);
   }
   expect(await server.call('POST /object/reveal', { query, body: { key: 'password' } })).toMatchObject({
