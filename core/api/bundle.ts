@@ -69,7 +69,35 @@ export const bundleEvent = z.discriminatedUnion('type', [
 ]);
 export type BundleEvent = z.infer<typeof bundleEvent>;
 
+const bundleName = z.object({ name: z.string(), namespace: z.string().min(1) });
+const namedBundle = bundleName.extend({ createdAt: z.string() });
+export type NamedBundle = z.infer<typeof namedBundle>;
+
+const bundleMember = objectRef.extend({
+  state: z.enum(['ready', 'progressing', 'failed', 'terminating']),
+  message: z.string().optional(),
+  applyOnly: z.boolean(),
+});
+export type BundleMember = z.infer<typeof bundleMember>;
+
 export const bundleRoutes = {
+  'GET /bundles': {
+    summary: 'List the named bundles of a namespace, or of the cluster',
+    query: z.object({ namespace: z.string().optional() }),
+    reply: z.object({ bundles: z.array(namedBundle) }),
+  },
+  'GET /bundle': {
+    summary: "List a bundle's members with their health",
+    query: bundleName,
+    reply: z.object({ members: z.array(bundleMember) }),
+  },
+  'POST /bundle/delete': {
+    summary: 'Delete a named bundle, by the rules of pruning',
+    query: bundleName,
+    body: z.object({ dryRun: z.boolean().optional() }),
+    reply: bundleEvent,
+    streams: true,
+  },
   'POST /bundle/apply': {
     summary: 'Plan or apply manifests in stages. Closing the request stops it',
     body: bundleOptions.extend({ files: z.array(bundleFile) }),

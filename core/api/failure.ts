@@ -25,6 +25,8 @@ export type FailureCode = keyof typeof FAILURE_STATUS;
 export interface Problem {
   message: string;
   pointer?: string;
+  /** For input that comes as several files. */
+  file?: string;
   line?: number;
 }
 

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { accessRoutes } from './access.ts';
+import { bundleRoutes } from './bundle.ts';
 import { discoveryRoutes } from './discovery.ts';
 import { editRoutes } from './edit.ts';
 import { lifecycleRoutes } from './lifecycle.ts';
@@ -15,6 +16,7 @@ export const routes = {
   ...discoveryRoutes,
   ...objectRoutes,
   ...editRoutes,
+  ...bundleRoutes,
   ...ownershipRoutes,
   ...lifecycleRoutes,
   ...pauseRoutes,

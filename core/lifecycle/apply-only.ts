@@ -1,9 +1,24 @@
 import type { JsonObject } from '#core/json/value.ts';
-import { annotationOf } from '#core/object/identity.ts';
+import { annotationOf, describeRef, labelOf, refOf } from '#core/object/identity.ts';
 
 export const APPLY_ONLY = 'kadastre/apply-only';
 
-/** Whether Kadastre must never delete this object. */
-export function isApplyOnly(object: JsonObject): boolean {
-  return annotationOf(object, APPLY_ONLY) === 'true';
+const MARKS = [
+  [APPLY_ONLY, 'true'],
+  ['kustomize.toolkit.fluxcd.io/prune', 'disabled'],
+  ['helm.sh/resource-policy', 'keep'],
+] as const;
+
+/** Why Kadastre must never delete this object, if it must not. */
+export function mustKeep(object: JsonObject): string | undefined {
+  const mark = MARKS.find(([key, value]) =>
+    [annotationOf(object, key), labelOf(object, key)].some((found) => found?.toLowerCase() === value),
+  );
+  return mark && `${describeRef(refOf(object))} is marked apply-only, by ${mark.join(': ')}.`;
+}
+
+/** The same, for an object and all that would go with it. */
+export function mustKeepAny(object: JsonObject, casualties: JsonObject[]): string | undefined {
+  const indirect = casualties.map(mustKeep).find(Boolean);
+  return mustKeep(object) ?? (indirect && `${indirect} It would be deleted too.`);
 }

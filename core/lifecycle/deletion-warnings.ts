@@ -1,6 +1,4 @@
 import { type JsonObject, listAt } from '#core/json/value.ts';
-import { describeRef, refOf } from '#core/object/identity.ts';
-import { isApplyOnly } from './apply-only.ts';
 
 export function finalizersOf(object: JsonObject): string[] {
   return listAt(object, 'metadata', 'finalizers').filter((name) => typeof name === 'string');
@@ -34,13 +32,5 @@ export function deletionWarnings(going: JsonObject[]): string[] {
       (object) => object.kind === kind && finalizersOf(object).some((name) => name.startsWith(finalizer)),
     ),
   );
-  return [
-    ...going
-      .filter(isApplyOnly)
-      .map(
-        (object) =>
-          `${describeRef(refOf(object))} is marked apply-only, and the cluster deletes it all the same.`,
-      ),
-    ...farReaching.map(({ warning }) => warning),
-  ];
+  return farReaching.map(({ warning }) => warning);
 }

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { Failure } from '#core/api/failure.ts';
 import manifest from '../../package.json' with { type: 'json' };
+import { applyCommand } from './apply.ts';
 import { blameCommand } from './blame.ts';
 import { harmless, report } from './output.ts';
 import { pauseCommand, resumeCommand } from './pause.ts';
@@ -8,7 +9,14 @@ import { serveCommand } from './serve.ts';
 import { surveyCommand } from './survey.ts';
 import { addClusterOptions } from './target.ts';
 
-const COMMANDS: (() => Command)[] = [serveCommand, blameCommand, pauseCommand, resumeCommand, surveyCommand];
+const COMMANDS: (() => Command)[] = [
+  serveCommand,
+  blameCommand,
+  pauseCommand,
+  resumeCommand,
+  surveyCommand,
+  applyCommand,
+];
 
 const EXAMPLES = `
 Examples:
@@ -19,6 +27,7 @@ Examples:
   kadastre pause deploy/checkout -n shop      keep Flux from undoing an edit
   kadastre resume deploy/checkout -n shop
   kadastre survey -A                          all that is paused or was changed by hand
+  kadastre apply -f manifests -R --dry-run    the plan for a folder of manifests
 
 Exit status: 0 done, 1 failed, 2 wrong usage.`;
 

@@ -13,6 +13,8 @@ import { readOwnership, repairOwnership } from '#server/operations/ownership.ts'
 import { readObject } from '../operations/read.ts';
 import { revealValue } from '#server/operations/reveal.ts';
 import { readReconcilers } from '../operations/reconcilers.ts';
+import { applyBundle } from '../operations/bundle/apply.ts';
+import { deleteBundle, listBundles, readMembers } from '../operations/bundle/named.ts';
 import { readRollout } from '../operations/rollout.ts';
 import { readSchema } from '../operations/schema.ts';
 import { survey } from '../operations/survey/survey.ts';
@@ -38,6 +40,11 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'POST /object/pause': ({ client, query, body }) => pauseObject(client, query, body),
   'GET /object/resumption': ({ client, query: { switch: id, ...ref } }) => previewResume(client, ref, id),
   'POST /object/resume': ({ client, query, body }) => resumeObject(client, query, body),
+  'POST /bundle/apply': ({ client, body: { files, ...options }, signal }) =>
+    applyBundle(client, files, options, signal),
+  'GET /bundles': async ({ client, query }) => ({ bundles: await listBundles(client, query.namespace) }),
+  'GET /bundle': async ({ client, query }) => ({ members: await readMembers(client, query) }),
+  'POST /bundle/delete': ({ client, query, body, signal }) => deleteBundle(client, query, body, signal),
   'GET /access': ({ client, query }) => reviewAccess(client, query),
   'GET /survey': ({ client, query, signal }) => survey(client, query, signal),
   'GET /object/rollout': ({ client, query }) => readRollout(client, query),

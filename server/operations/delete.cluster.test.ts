@@ -33,10 +33,10 @@ test('names dependents at any depth, but not one that keeps another owner', asyn
   await expect(getObject(client, refOf(parent))).rejects.toMatchObject({ code: 'not-found' });
 });
 
-test("names a Namespace's contents, and warns of one that is apply-only", async () => {
+test("names a Namespace's contents, and refuses for one that is apply-only", async () => {
   const name = await newNamespace();
   await make('kept', { namespace: name, annotations: { 'kadastre/apply-only': 'true' } }, 'Secret');
-  const { casualties, warnings } = await previewDeletion(client, {
+  const { casualties, refusal, uid } = await previewDeletion(client, {
     apiVersion: 'v1',
     kind: 'Namespace',
     name,
@@ -44,7 +44,10 @@ test("names a Namespace's contents, and warns of one that is apply-only", async 
   expect(casualties).toContainEqual(
     expect.objectContaining({ kind: 'Secret', cause: 'contained', count: 1 }),
   );
-  expect(warnings).toEqual([expect.stringContaining(`Secret ${name}/kept is marked apply-only`)]);
+  expect(refusal).toContain(`Secret ${name}/kept is marked apply-only`);
+  await expect(deleteObject(client, { apiVersion: 'v1', kind: 'Namespace', name }, uid)).rejects.toThrow(
+    refusal,
+  );
 });
 
 test("names a CRD's objects", async () => {

@@ -2,7 +2,7 @@ import type { ObjectRef } from '#core/api/common.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
 import type { DeletionPreview } from '#core/api/lifecycle.ts';
 import type { JsonObject } from '#core/json/value.ts';
-import { APPLY_ONLY, isApplyOnly } from '#core/lifecycle/apply-only.ts';
+import { mustKeep, mustKeepAny } from '#core/lifecycle/apply-only.ts';
 import { cascade, tally } from '#core/lifecycle/cascade.ts';
 import { deletionWarnings, finalizersOf } from '#core/lifecycle/deletion-warnings.ts';
 import { isKustomization } from '#core/lifecycle/flux-prune.ts';
@@ -12,9 +12,24 @@ import { getObject, objectPath } from '#server/cluster/objects.ts';
 import { takeCensus } from './census.ts';
 import { forecastDeletion } from './forecast.ts';
 
-function refusalOf(live: JsonObject): string | undefined {
-  if (!isApplyOnly(live)) return undefined;
-  return `${describeRef(refOf(live))} is marked apply-only. To delete it, first remove its annotation ${APPLY_ONLY}.`;
+const withRemedy = (reason?: string): string | undefined =>
+  reason && `${reason} To delete it, first remove that mark.`;
+
+/** Where a deletion can take other objects with it. A Kustomization applies anywhere. */
+export function reachOf(object: JsonObject): string | undefined {
+  const { apiVersion, kind, name, namespace } = refOf(object);
+  if (apiVersion === 'v1' && kind === 'Namespace') return name;
+  return isKustomization(object) ? undefined : namespace;
+}
+
+/** Why the object must not be deleted: it is apply-only, or would take such an object with it. */
+export async function reasonToKeep(client: ClusterClient, live: JsonObject): Promise<string | undefined> {
+  if (mustKeep(live)) return mustKeep(live);
+  const { census } = await takeCensus(client, reachOf(live));
+  return mustKeepAny(
+    live,
+    cascade(live, census).map(({ object }) => object),
+  );
 }
 
 function replaced(ref: ObjectRef): Failure {
@@ -26,34 +41,26 @@ function replaced(ref: ObjectRef): Failure {
 
 export async function previewDeletion(client: ClusterClient, ref: ObjectRef): Promise<DeletionPreview> {
   const live = await getObject(client, ref);
-  // An owner in a namespace has dependents only there, but a Kustomization applies anywhere.
-  const reach = isKustomization(live) ? undefined : refOf(live).namespace;
   const [{ census, unread }, forecast] = await Promise.all([
-    takeCensus(client, reach),
+    takeCensus(client, reachOf(live)),
     forecastDeletion(client, live),
   ]);
   const casualties = cascade(live, census);
+  const going = casualties.map(({ object }) => object);
   return {
     uid: uidOf(live),
-    refusal: refusalOf(live),
+    refusal: withRemedy(mustKeepAny(live, going)),
     casualties: tally(casualties),
     unread,
-    warnings: isApplyOnly(live) ? [] : deletionWarnings([live, ...casualties.map(({ object }) => object)]),
+    warnings: deletionWarnings([live, ...going]),
     finalizers: finalizersOf(live),
     forecast,
   };
 }
 
-export async function deleteObject(
-  client: ClusterClient,
-  ref: ObjectRef,
-  uid: string,
-): Promise<{ gone: boolean }> {
-  const live = await getObject(client, ref);
-  if (uidOf(live) !== uid) throw replaced(ref);
-  const refusal = refusalOf(live);
-  if (refusal) throw new Failure('invalid', refusal);
-
+/** Deletes this object, and no other that has taken its name. Callers first ask whether it must be kept. */
+export async function deleteExactly(client: ClusterClient, live: JsonObject): Promise<void> {
+  const [ref, uid] = [refOf(live), uidOf(live)];
   // Without a policy, a Job would leave its Pods behind.
   const options = {
     apiVersion: 'v1',
@@ -68,6 +75,19 @@ export async function deleteObject(
       ? replaced(ref)
       : error;
   }
+}
+
+export async function deleteObject(
+  client: ClusterClient,
+  ref: ObjectRef,
+  uid: string,
+): Promise<{ gone: boolean }> {
+  const live = await getObject(client, ref);
+  if (uidOf(live) !== uid) throw replaced(ref);
+  const refusal = withRemedy(await reasonToKeep(client, live));
+  if (refusal) throw new Failure('invalid', refusal);
+
+  await deleteExactly(client, live);
   // The reply to a deletion differs from kind to kind, and some look the same whether or not it is over.
   const gone = await getObject(client, ref).then(
     (after) => uidOf(after) !== uid,

@@ -1,3 +1,4 @@
+import { BUNDLE_MANAGER } from '#core/managers/names.ts';
 import type { Owner } from '#core/api/common.ts';
 import type { Forecast } from '#core/api/edit.ts';
 import type { JsonObject } from '#core/json/value.ts';
@@ -15,7 +16,7 @@ const programsOf = (live: JsonObject): Owner[] =>
 
 /** Of other managers, nothing shows whether they force. */
 const appliesUnforced = ({ manager, operation }: Owner): boolean =>
-  manager === 'kubectl' && operation === 'Apply';
+  (manager === 'kubectl' || manager.startsWith(BUNDLE_MANAGER)) && operation === 'Apply';
 
 export function unreconciledChanges(live: JsonObject): (change: Planned) => Forecast {
   const program = nameOfFirst(programsOf(live));

@@ -1,4 +1,3 @@
-import { Readable } from 'node:stream';
 import pMap from 'p-map';
 import type { Resource } from '#core/api/discovery.ts';
 import { isFailure } from '#core/api/failure.ts';
@@ -10,6 +9,7 @@ import { hasSwitchInSpec } from '#core/survey/paused.ts';
 import { createTally } from '#core/survey/tally.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject, listPages } from '#server/cluster/objects.ts';
+import { eventsOf } from '../event-stream.ts';
 import { tableOf } from '../reconcilers.ts';
 import { kindsToScan, scanKinds, unlessUnread } from '../scan.ts';
 import { createExaminer, type Findings } from './examine.ts';
@@ -76,21 +76,10 @@ async function scan(
 }
 
 /** Keeps no object beyond its page. The signal cancels it, and so does leaving the loop that reads it. */
-export async function* survey(
+export function survey(
   client: ClusterClient,
   scope: SurveyScope,
   signal?: AbortSignal,
 ): AsyncGenerator<SurveyEvent> {
-  const left = new AbortController();
-  const cancelled = AbortSignal.any(signal ? [signal, left.signal] : [left.signal]);
-  const events = new Readable({ objectMode: true, read: () => {} });
-  scan(client, scope, cancelled, (event) => events.push(event)).then(
-    () => events.push(null),
-    (error: Error) => events.destroy(error),
-  );
-  try {
-    yield* events;
-  } finally {
-    left.abort();
-  }
+  return eventsOf((emit, cancelled) => scan(client, scope, cancelled, emit), signal);
 }

@@ -1,0 +1,52 @@
+import type { ObjectRef } from '#core/api/common.ts';
+import type { Resource } from '#core/api/discovery.ts';
+import type { Problem } from '#core/api/failure.ts';
+import { type JsonObject, stringAt, withValue } from '#core/json/value.ts';
+import { describeRef, groupKindOf, groupOf, refOf } from '#core/object/identity.ts';
+import { type BundleDocument, failureAt } from './read.ts';
+
+export interface Member extends BundleDocument {
+  id: string;
+  ref: ObjectRef;
+}
+
+export const CRD = 'apiextensions.k8s.io/CustomResourceDefinition';
+export const NAMESPACE = '/Namespace';
+
+/** The same for every API version of an object. It is also how `depends-on` names one. */
+export function idOf({ apiVersion, kind, namespace, name }: ObjectRef): string {
+  return [groupOf(apiVersion), ...(namespace ? ['namespaces', namespace] : []), kind, name].join('/');
+}
+
+/** "group/Kind" of what a CRD defines. */
+export function kindDefinedBy(manifest: JsonObject): string | undefined {
+  if (groupKindOf(manifest) !== CRD) return undefined;
+  return `${stringAt(manifest, 'spec', 'group')}/${stringAt(manifest, 'spec', 'names', 'kind')}`;
+}
+
+/** Gives each namespaced object a namespace and takes it from the others, and refuses one that is there twice. */
+export function membersOf(documents: BundleDocument[], served: Resource[], fallback: string): Member[] {
+  const namespaced = new Map<string | undefined, boolean>([
+    ...documents.map(
+      ({ manifest }) => [kindDefinedBy(manifest), stringAt(manifest, 'spec', 'scope') !== 'Cluster'] as const,
+    ),
+    ...served.map((resource) => [groupKindOf(resource), resource.namespaced] as const),
+  ]);
+  const members = new Map<string, Member>();
+  const problems: Problem[] = [];
+  for (const document of documents) {
+    const isNamespaced = namespaced.get(groupKindOf(document.manifest)) ?? true;
+    const namespace = isNamespaced ? refOf(document.manifest).namespace || fallback : undefined;
+    const manifest = withValue(document.manifest, ['metadata', 'namespace'], namespace);
+    const ref = refOf(manifest);
+    const first = members.get(idOf(ref))?.source;
+    if (first)
+      problems.push({
+        ...document.source,
+        message: `${describeRef(ref)} is also at ${first.file}:${first.line}.`,
+      });
+    else members.set(idOf(ref), { ...document, manifest, ref, id: idOf(ref) });
+  }
+  if (problems.length > 0) throw failureAt(problems);
+  return [...members.values()];
+}

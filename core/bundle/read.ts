@@ -1,0 +1,114 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import type { BundleFile } from '#core/api/bundle.ts';
+import { Failure, isFailure, type Problem } from '#core/api/failure.ts';
+import { fromPointer, type Steps } from '#core/json/pointer.ts';
+import { isObject, type Json, type JsonObject, stringAt } from '#core/json/value.ts';
+import { newObjectFrom } from '#core/lifecycle/new-object.ts';
+import { withoutAssigned } from '#core/object/assigned-fields.ts';
+import { uidOf } from '#core/object/identity.ts';
+import { withDataOnly } from '#core/secrets/unmask.ts';
+import { readYamlDocuments } from '#core/yaml/read.ts';
+import type { SourceMap } from '#core/yaml/source-map.ts';
+
+export interface BundleDocument {
+  manifest: JsonObject;
+  source: { file: string; line: number };
+  lineNear: (steps: Steps) => number;
+}
+
+export const MAX_BUNDLE_BYTES = 64 * 2 ** 20;
+export const TOO_LARGE = `The files come to more than the limit of ${MAX_BUNDLE_BYTES / 2 ** 20} MiB.`;
+
+const GENERATORS: [RegExp, string][] = [
+  [
+    /(^|[\\/])(kustomization\.ya?ml|Kustomization)$/,
+    'a Kustomize folder. Pipe in the output of "kustomize build"',
+  ],
+  [/(^|[\\/])Chart\.yaml$/, 'a Helm chart. Pipe in the output of "helm template"'],
+];
+
+/** Which files of a folder are read. */
+export const isManifestFile = (name: string): boolean => /\.(ya?ml|json)$|(^|[\\/])Kustomization$/.test(name);
+
+/** UTF-8, or UTF-16 with a byte order mark, as PowerShell writes it. */
+export const decodeFile = (name: string, bytes: Uint8Array): BundleFile => ({
+  name,
+  text: legacyHookDecode(bytes),
+});
+
+/** The objects of a document. The items of a typed list, such as RoleList, may leave out their kind. */
+function objectsIn(value: Json, steps: Steps = []): { value: Json; steps: Steps }[] {
+  const kind = stringAt(value, 'kind') ?? '';
+  if (!isObject(value) || !kind.endsWith('List') || value.items === undefined) return [{ value, steps }];
+  const implied: JsonObject =
+    kind === 'List' ? {} : { apiVersion: value.apiVersion ?? null, kind: kind.slice(0, -4) };
+  const items = value.items ?? [];
+  if (!Array.isArray(items)) return [{ value, steps }];
+  return items.flatMap((item, index) =>
+    objectsIn(isObject(item) ? { ...implied, ...item } : item, [...steps, 'items', index]),
+  );
+}
+
+function documentOf(file: string, source: SourceMap, value: Json, steps: Steps): BundleDocument {
+  const lineNear = (inside: Steps): number => source.lineNear([...steps, ...inside]);
+  try {
+    const manifest = withDataOnly(newObjectFrom(value));
+    // A uid shows that this came from a cluster, with what that cluster assigned to it.
+    const isCopy = isObject(value) && uidOf(value) !== '';
+    return {
+      manifest: isCopy ? withoutAssigned(manifest) : manifest,
+      source: { file, line: lineNear([]) },
+      lineNear,
+    };
+  } catch (error) {
+    if (!isFailure(error)) throw error;
+    const line = lineNear(fromPointer(error.details.problems?.[0]?.pointer ?? ''));
+    throw new Failure(error.code, error.message, { problems: [{ line, message: error.message }] });
+  }
+}
+
+function readFile({ name, text }: BundleFile): BundleDocument[] {
+  const undecoded = text.indexOf('\uFFFD');
+  if (undecoded !== -1) {
+    const message = 'This is not UTF-8 or UTF-16 text. Save the file as UTF-8.';
+    throw new Failure('invalid', message, {
+      problems: [{ line: text.slice(0, undecoded).split('\n').length, message }],
+    });
+  }
+  return readYamlDocuments(text).flatMap((source) =>
+    objectsIn(source.value).map(({ value, steps }) => documentOf(name, source, value, steps)),
+  );
+}
+
+export function failureAt(problems: Problem[]): Failure {
+  const lines = problems.map(({ file, line, message }) => `${file}:${line ?? 1}: ${message}`);
+  return new Failure('invalid', `${lines.join('\n')}\nNothing was applied.`, { problems });
+}
+
+/** Every object in the files, or one Failure that names each broken file. */
+export function readBundle(files: BundleFile[]): BundleDocument[] {
+  for (const [pattern, advice] of GENERATORS) {
+    const found = files.find(({ name }) => pattern.test(name));
+    if (found)
+      throw new Failure('invalid', `${found.name} makes this ${advice}, with "kadastre apply -f -".`);
+  }
+  const problems: Problem[] = [];
+  const documents = files.flatMap((file) => {
+    try {
+      return readFile(file);
+    } catch (error) {
+      if (!isFailure(error)) throw error;
+      problems.push(
+        ...(error.details.problems ?? [{ message: error.message }]).map((problem) => ({
+          ...problem,
+          file: file.name,
+        })),
+      );
+      return [];
+    }
+  });
+  if (problems.length > 0) throw failureAt(problems);
+  if (documents.length === 0)
+    throw new Failure('invalid', 'The input has no objects, so nothing was applied or pruned.');
+  return documents;
+}

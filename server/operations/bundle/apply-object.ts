@@ -1,0 +1,163 @@
+import type { Change } from '#core/api/edit.ts';
+import { Failure, isFailure } from '#core/api/failure.ts';
+import { PART_OF } from '#core/bundle/apply-set.ts';
+import { changedBy } from '#core/bundle/outcome.ts';
+import { revert } from '#core/edit/revert.ts';
+import { allClaims, claimsOn, revoke } from '#core/fields/claims.ts';
+import { pathAt } from '#core/fields/locate.ts';
+import { describePath } from '#core/fields/path.ts';
+import { fromPointer, valueAtSteps } from '#core/json/pointer.ts';
+import { type JsonObject, withValue } from '#core/json/value.ts';
+import { APPLY_ONLY } from '#core/lifecycle/apply-only.ts';
+import { KEEP_MANAGER } from '#core/managers/names.ts';
+import { labelOf, refOf, resourceVersionOf, uidOf } from '#core/object/identity.ts';
+import { applyObject } from '#server/cluster/objects.ts';
+import { shapeOf } from '#server/cluster/shapes.ts';
+import { moveOwnership } from '../write/move-ownership.ts';
+import { Race } from '../write/races.ts';
+import { previewApply } from './preview.ts';
+import { assertRecreatable, deleteAndWait, namesImmutableField } from './recreate.ts';
+import type { Outcome, Run } from './run.ts';
+
+const isConflict = (change: Change): boolean => change.takenFrom.length > 0;
+
+/** Leaves ignored fields out. Our claim on them goes first, or leaving them out would delete them. */
+async function withoutIgnored(
+  { client, manager, options }: Run,
+  manifest: JsonObject,
+  live?: JsonObject,
+): Promise<JsonObject> {
+  const ignored = (options.ignoreFields ?? []).map(fromPointer);
+  if (ignored.length === 0) return manifest;
+  const shape = await shapeOf(client, live ?? manifest);
+  const paths = [manifest, live].flatMap((object) =>
+    ignored
+      .filter((steps) => valueAtSteps(object, steps) !== undefined)
+      .map((steps) => {
+        const path = pathAt(object ?? {}, shape, steps);
+        if (path.length === steps.length) return path;
+        throw new Failure(
+          'invalid',
+          `An ignored field is part of ${describePath(path)}, which can only be ignored as a whole.`,
+        );
+      }),
+  );
+  // A dry run can release nothing, so it asks for the values that will stay.
+  if (options.dryRun) return paths.reduce((rest, path) => revert(rest, live ?? {}, shape, path), manifest);
+  if (live) {
+    await moveOwnership(client, live, manager, (entries) =>
+      revoke(entries, (entry) => entry.manager === manager, allClaims(claimsOn(entries, paths))),
+    );
+  }
+  return paths.reduce((rest, path) => revert(rest, {}, shape, path), manifest);
+}
+
+function undecidedOutcome({ options }: Run, changes: Change[]): Outcome | undefined {
+  const decided = new Set([...(options.take ?? []), ...(options.keep ?? [])]);
+  const open = options.forceConflicts
+    ? []
+    : changes.filter((change) => isConflict(change) && !decided.has(change.id));
+  const fields = open.map(
+    ({ path, takenFrom }) => `${describePath(path)} (${takenFrom.map(({ manager }) => manager).join(', ')})`,
+  );
+  if (open.length === 0) return undefined;
+  return {
+    result: 'failed',
+    changes,
+    message: `Other managers own ${fields.join(', ')}. Take these fields, or leave them out.`,
+  };
+}
+
+async function send(
+  { client, manager, options }: Run,
+  manifest: JsonObject,
+  live?: JsonObject,
+  force = options.forceConflicts,
+): Promise<Outcome> {
+  const { body, warnings } = await applyObject(client, manifest, {
+    manager,
+    force,
+    strict: true,
+    dryRun: options.dryRun,
+  });
+  const result = !live ? 'created' : changedBy(manager, live, body) ? 'configured' : 'unchanged';
+  return { result, notes: warnings, object: body };
+}
+
+/** Forces only the conflicts that were decided, and only on the version of the object that showed them. */
+async function resolveConflicts(
+  run: Run,
+  manifest: JsonObject,
+  live: JsonObject,
+  refusal: unknown,
+): Promise<Outcome> {
+  const { changes, shape } = await previewApply(run, manifest, live);
+  if (!changes.some(isConflict)) throw refusal;
+  const undecided = undecidedOutcome(run, changes);
+  if (undecided) return undecided;
+  const chosen = changes
+    .filter(({ id }) => run.options.keep?.includes(id))
+    .reduce((rest, { path }) => revert(rest, {}, shape, path), manifest);
+  return send(
+    run,
+    withValue(chosen, ['metadata', 'resourceVersion'], resourceVersionOf(live)),
+    live,
+    true,
+  ).catch((error: unknown) => {
+    throw isFailure(error, 'conflict') ? new Race() : error;
+  });
+}
+
+async function update(run: Run, manifest: JsonObject, live: JsonObject): Promise<Outcome> {
+  if (run.options.dryRun) {
+    const { changes, notes } = await previewApply(run, manifest, live);
+    return {
+      result: changes.length > 0 ? 'configured' : 'unchanged',
+      changes,
+      notes,
+      object: live,
+      ...undecidedOutcome(run, changes),
+    };
+  }
+  return send(run, manifest, live).catch((error: unknown) => {
+    if (isFailure(error, 'conflict')) return resolveConflicts(run, manifest, live, error);
+    throw error;
+  });
+}
+
+/** Under a manager of its own, so that a later run without the flag leaves the mark. */
+async function markApplyOnly({ client }: Run, object: JsonObject): Promise<void> {
+  const { apiVersion, kind, name, namespace } = refOf(object);
+  const metadata = {
+    name,
+    ...(namespace && { namespace }),
+    uid: uidOf(object),
+    annotations: { [APPLY_ONLY]: 'true' },
+  };
+  await applyObject(client, { apiVersion, kind, metadata }, { manager: KEEP_MANAGER, force: true });
+}
+
+/** One attempt at one object. A refusal by the cluster is thrown as it came. */
+export async function applyOnce(
+  run: Run,
+  wanted: JsonObject,
+  live: JsonObject | undefined,
+): Promise<Outcome> {
+  const { options, partOf } = run;
+  const otherSet = partOf && live && (labelOf(live, PART_OF) ?? partOf) !== partOf;
+  if (otherSet && !options.forceConflicts)
+    throw new Failure('invalid', 'It belongs to another bundle or ApplySet. Force conflicts to move it.');
+  const labelled = partOf ? withValue(wanted, ['metadata', 'labels', PART_OF], partOf) : wanted;
+  const manifest = await withoutIgnored(run, labelled, live);
+
+  async function recreate(error: unknown): Promise<Outcome> {
+    if (!live || !options.recreate || !namesImmutableField(error)) throw error;
+    await assertRecreatable(run, manifest, live);
+    if (options.dryRun) return { result: 'recreated', message: 'An immutable field differs.', object: live };
+    await deleteAndWait(run, live);
+    return { ...(await send(run, manifest)), result: 'recreated' };
+  }
+  const outcome = await (live ? update(run, manifest, live).catch(recreate) : send(run, manifest));
+  if (options.applyOnly && !options.dryRun && outcome.object) await markApplyOnly(run, outcome.object);
+  return outcome;
+}

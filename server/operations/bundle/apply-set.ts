@@ -1,0 +1,55 @@
+import pMap from 'p-map';
+import type { ObjectRef } from '#core/api/common.ts';
+import { Failure } from '#core/api/failure.ts';
+import {
+  applySetId,
+  type Extent,
+  PART_OF,
+  parentManifest,
+  qualifiedKind,
+  wasApplied,
+} from '#core/bundle/apply-set.ts';
+import type { JsonObject } from '#core/json/value.ts';
+import { BUNDLE_MANAGER } from '#core/managers/names.ts';
+import { groupOf } from '#core/object/identity.ts';
+import type { ClusterClient } from '#server/cluster/client.ts';
+import { discover } from '#server/cluster/discovery.ts';
+import { applyObject, listObjects } from '#server/cluster/objects.ts';
+import { CONCURRENT_KINDS } from '../scan.ts';
+
+export async function recordExtent(client: ClusterClient, parent: ObjectRef, extent: Extent): Promise<void> {
+  await applyObject(client, parentManifest(parent, extent), { manager: BUNDLE_MANAGER, force: true });
+}
+
+/** Every member that exists. Throws rather than leave one out. */
+export async function listMembers(
+  client: ClusterClient,
+  parent: ObjectRef,
+  { kinds, namespaces }: Extent,
+): Promise<JsonObject[]> {
+  const { resources, failures } = await discover(client, { fresh: true });
+  const broken = failures.find(({ apiVersion }) =>
+    kinds.some((kind) => kind.endsWith(`.${groupOf(apiVersion)}`)),
+  );
+  if (broken)
+    throw new Failure(
+      'unavailable',
+      `The bundle's members in ${broken.apiVersion} cannot be listed. ${broken.message}`,
+    );
+
+  const places = [...new Set([parent.namespace, ...namespaces])];
+  const lists = resources
+    .filter((resource) => kinds.includes(qualifiedKind(resource)))
+    .flatMap((resource) =>
+      (resource.namespaced ? places : [undefined]).map((namespace) => ({ resource, namespace })),
+    );
+  const labelSelector = `${PART_OF}=${applySetId(parent)}`;
+  const found = await pMap(
+    lists,
+    ({ resource, namespace }) => listObjects(client, resource, { namespace, labelSelector }),
+    {
+      concurrency: CONCURRENT_KINDS,
+    },
+  );
+  return found.flat().filter(wasApplied);
+}

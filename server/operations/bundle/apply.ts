@@ -1,0 +1,137 @@
+import type { BundleEvent, BundleFile, BundleOptions } from '#core/api/bundle.ts';
+import type { ObjectRef } from '#core/api/common.ts';
+import { Failure, isFailure } from '#core/api/failure.ts';
+import { applySetId, extentOf, parentRef, recordedExtent } from '#core/bundle/apply-set.ts';
+import { idOf, membersOf } from '#core/bundle/members.ts';
+import { type BundleDocument, readBundle } from '#core/bundle/read.ts';
+import { isPostCluster, type Stage, stagesOf } from '#core/bundle/stages.ts';
+import { BUNDLE_MANAGER } from '#core/managers/names.ts';
+import { refOf, uidOf } from '#core/object/identity.ts';
+import { millisecondsIn } from '#core/reconcilers/duration.ts';
+import type { ClusterClient } from '#server/cluster/client.ts';
+import { discover } from '#server/cluster/discovery.ts';
+import { eventsOf } from '../event-stream.ts';
+import { listMembers, recordExtent } from './apply-set.ts';
+import { Ledger } from './ledger.ts';
+import { prune } from './prune.ts';
+import { isDefinition, StageRunner } from './run-stages.ts';
+import { findObject, type Run } from './run.ts';
+import { passGate } from './waiting.ts';
+
+/** A timer cannot be set for much longer. */
+const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
+
+type Gate = (options?: { apiOnly: boolean }) => Promise<boolean>;
+
+async function applyStages(
+  run: Run,
+  runner: StageRunner,
+  ledger: Ledger,
+  stages: Stage[],
+  gate: Gate,
+): Promise<void> {
+  for (const [index, stage] of stages.entries()) {
+    const previous = stages[index - 1];
+    const needed = new Set(stage.members.flatMap(({ dependsOn }) => dependsOn));
+    const isNewWave = previous?.postCluster === stage.postCluster && previous.wave !== stage.wave;
+    await runner.awaitReady((member) => isNewWave || isDefinition(member) || needed.has(member.id));
+    if (ledger.hasFailure || run.signal.aborted) return;
+    if (stage.postCluster && !previous?.postCluster && !(await gate())) return;
+    await runner.apply(stage.members);
+    if (ledger.hasFailure) return;
+  }
+  await runner.awaitReady((member) => run.options.wait === true || isDefinition(member));
+}
+
+async function runBundle(
+  run: Run,
+  documents: BundleDocument[],
+  parent: ObjectRef | undefined,
+  ledger: Ledger,
+  gate: Gate,
+): Promise<void> {
+  const { client, options } = run;
+  const isGated = options.waitForCluster || documents.some(isPostCluster);
+  if (isGated && !options.dryRun && !(await gate({ apiOnly: !options.waitForCluster }))) return;
+
+  const { resources } = await discover(client, { fresh: true });
+  const stages = stagesOf(membersOf(documents, resources, options.namespace || client.namespace));
+  const members = stages.flatMap((stage) => stage.members);
+  const recorded = recordedExtent(parent && (await findObject(client, parent)));
+  const extent = extentOf(
+    members.map(({ ref }) => ref),
+    recorded,
+  );
+  ledger.add(
+    stages.flatMap(({ title, members: staged }) =>
+      staged.map(({ id, ref, source }) => ({ ...ref, id, source, stage: title, state: 'pending' })),
+    ),
+  );
+
+  const runner = new StageRunner(run, ledger, stages);
+  if (options.dryRun) {
+    for (const stage of stages) await runner.plan(stage, stage.wave === stages[0]?.wave);
+  } else {
+    // The record is widened before its members are written, so that a run that is killed strands none.
+    if (parent)
+      await runner.apply(
+        members.filter(({ ref }) => ref.kind === 'Namespace' && ref.name === parent.namespace),
+      );
+    if (parent && !ledger.hasFailure) await recordExtent(client, parent, extent);
+    await applyStages(run, runner, ledger, stages, gate);
+  }
+  // A plan still shows what would be pruned once its conflicts are decided.
+  const isBroken = ledger.objects.some(
+    ({ result, changes }) => result === 'failed' && !(options.dryRun && changes),
+  );
+  if (!parent || !options.prune || isBroken || run.signal.aborted) return;
+
+  const current = new Set(members.map(({ id }) => id));
+  const surplus = (await listMembers(client, parent, recorded)).filter(
+    (object) => !current.has(idOf(refOf(object))) && !runner.appliedUids.has(uidOf(object)),
+  );
+  const left = await prune(run, ledger, surplus);
+  if (!options.dryRun)
+    await recordExtent(client, parent, extentOf([...members.map(({ ref }) => ref), ...left.map(refOf)]));
+}
+
+/** Plans or applies a bundle. Bad input throws before any event. Whatever else happens, the last event is `done`. */
+export function applyBundle(
+  client: ClusterClient,
+  files: BundleFile[],
+  options: BundleOptions,
+  stop?: AbortSignal,
+): AsyncGenerator<BundleEvent> {
+  return eventsOf<BundleEvent>(async (emit, stopped) => {
+    const { name, timeout = '5m' } = options;
+    if (options.prune && name === undefined)
+      throw new Failure('invalid', 'Only a named bundle can be pruned.');
+    const parent = name === undefined ? undefined : parentRef(name, options.namespace || client.namespace);
+    const documents = readBundle(files);
+    const deadline = AbortSignal.timeout(Math.min(millisecondsIn(timeout), LONGEST_TIMEOUT_MS));
+    const manager = options.fieldManager || [BUNDLE_MANAGER, name].filter(Boolean).join('-');
+    const run = {
+      client,
+      options,
+      manager,
+      partOf: parent && applySetId(parent),
+      signal: AbortSignal.any([stopped, deadline]),
+    };
+
+    const ledger = new Ledger(emit);
+    let awaited: string[] = [];
+    const gate: Gate = async (how) => {
+      awaited = await passGate(run, (waitingFor) => emit({ type: 'gate', waitingFor }), how);
+      return awaited.length === 0;
+    };
+    try {
+      await runBundle(run, documents, parent, ledger, gate);
+    } catch (error) {
+      if (!isFailure(error) || ledger.objects.length === 0) throw error;
+      return ledger.close(error.message);
+    }
+    const ending = deadline.aborted ? `Timed out after ${timeout}` : 'Stopped';
+    const why = awaited.length > 0 ? `, waiting for ${awaited.join('; ')}` : '';
+    ledger.close(run.signal.aborted ? `${ending}${why}. Running it again finishes the job.` : undefined);
+  }, stop);
+}

@@ -1,0 +1,47 @@
+import type { BundleEvent, BundleObject } from '#core/api/bundle.ts';
+import { countResults } from '#core/bundle/progress.ts';
+import type { Outcome } from './run.ts';
+
+/** The state of each object in a run. Every change to it is also an event. */
+export class Ledger {
+  readonly #objects = new Map<string, BundleObject>();
+  readonly #emit: (event: BundleEvent) => void;
+
+  constructor(emit: (event: BundleEvent) => void) {
+    this.#emit = emit;
+  }
+
+  get objects(): BundleObject[] {
+    return [...this.#objects.values()];
+  }
+
+  get hasFailure(): boolean {
+    return this.objects.some(({ result }) => result === 'failed');
+  }
+
+  resultOf(id: string): BundleObject['result'] {
+    return this.#objects.get(id)?.result;
+  }
+
+  add(objects: BundleObject[]): void {
+    for (const object of objects) this.#objects.set(object.id, object);
+    if (objects.length > 0) this.#emit({ type: 'objects', objects });
+  }
+
+  update(id: string, change: Partial<BundleObject>): void {
+    const object = this.#objects.get(id);
+    if (object) this.add([{ ...object, message: undefined, ...change }]);
+  }
+
+  settle(id: string, { result, message, changes, notes }: Outcome): void {
+    this.update(id, { state: 'done', result, message, changes, notes });
+  }
+
+  /** Ends the run. With an `obstacle`, it ended early, and what has no result is skipped. */
+  close(obstacle?: string): void {
+    const open = this.objects.filter(({ result }) => !result);
+    this.add(open.map((object) => ({ ...object, state: 'done', result: 'skipped' })));
+    const message = [obstacle, `${countResults(this.objects)}.`].filter(Boolean).join(' ');
+    this.#emit({ type: 'done', ok: !obstacle && !this.hasFailure, message });
+  }
+}

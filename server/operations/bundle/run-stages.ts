@@ -1,0 +1,101 @@
+import pMap from 'p-map';
+import { CRD } from '#core/bundle/members.ts';
+import type { Stage, Staged } from '#core/bundle/stages.ts';
+import { groupKindOf, uidOf } from '#core/object/identity.ts';
+import { attempt, type Attempt, attemptUntilAccepted } from './attempts.ts';
+import type { Ledger } from './ledger.ts';
+import type { Run } from './run.ts';
+import { awaitReady, resolveId } from './waiting.ts';
+
+const CONCURRENT_OBJECTS = 16;
+
+/** Applies the members of one bundle, and remembers which objects they became. */
+export class StageRunner {
+  readonly appliedUids = new Set<string>();
+  readonly #run: Run;
+  readonly #ledger: Ledger;
+  readonly #members: Map<string, Staged>;
+  readonly #ready = new Set<string>();
+
+  constructor(run: Run, ledger: Ledger, stages: Stage[]) {
+    this.#run = run;
+    this.#ledger = ledger;
+    this.#members = new Map(stages.flatMap(({ members }) => members.map((member) => [member.id, member])));
+  }
+
+  /** A dry run. What fails only for want of an earlier stage is unchecked. */
+  async plan({ members, postCluster }: Stage, isFirstWave: boolean): Promise<void> {
+    const waitsForEarlier = (member: Staged, { obstacle }: Attempt): boolean => {
+      const isChanging = (id: string): boolean => this.#ledger.resultOf(id) !== 'unchanged';
+      if (obstacle === 'invalid') return member.needs.some((id) => id.startsWith(CRD) && isChanging(id));
+      const comesLater = !isFirstWave || postCluster || member.dependsOn.length > 0;
+      if (obstacle === 'unserved') return comesLater || member.needs.some((id) => id.startsWith(CRD));
+      return obstacle === 'temporary' || (obstacle === 'absent' && member.needs.some(isChanging));
+    };
+    await this.#each(members, async (member) => {
+      const outcome = await attempt(this.#run, member);
+      if (outcome.object) this.appliedUids.add(uidOf(outcome.object));
+      const unchecked = {
+        result: 'unchecked',
+        message: `It cannot be checked yet: ${outcome.message}`,
+      } as const;
+      this.#ledger.settle(member.id, waitsForEarlier(member, outcome) ? unchecked : outcome);
+    });
+  }
+
+  async apply(members: Staged[]): Promise<void> {
+    await this.#each(members, async (member) => {
+      const { id } = member;
+      if (this.#ledger.resultOf(id)) return;
+      const blocker = await this.#awaitOutsiders(member);
+      if (blocker) return this.#ledger.settle(id, { result: 'failed', message: blocker });
+      this.#ledger.update(id, { state: 'applying' });
+      const outcome = await attemptUntilAccepted(this.#run, member, (message) =>
+        this.#ledger.update(id, { state: 'retrying', message }),
+      );
+      if (outcome.object) this.appliedUids.add(uidOf(outcome.object));
+      this.#ledger.settle(id, outcome);
+    });
+  }
+
+  /** Waits for those members that are applied and not known to be ready. One that never is has failed. */
+  async awaitReady(isWanted: (member: Staged) => boolean): Promise<void> {
+    const members = [...this.#members.values()].filter(
+      (member) => this.#ledger.resultOf(member.id) && !this.#ready.has(member.id) && isWanted(member),
+    );
+    const wait = async ({ id, ref }: Staged): Promise<void> => {
+      const why = await awaitReady(
+        this.#run,
+        async () => ref,
+        (message) => this.#ledger.update(id, { state: 'waiting', message }),
+      );
+      this.#ready.add(id);
+      this.#ledger.update(id, {
+        state: 'done',
+        ...(why !== undefined && { result: 'failed', message: `It was applied, but is not ready: ${why}` }),
+      });
+    };
+    await pMap(members, wait, { concurrency: CONCURRENT_OBJECTS });
+  }
+
+  async #awaitOutsiders({ id, dependsOn }: Staged): Promise<string | undefined> {
+    for (const other of dependsOn.filter((each) => !this.#members.has(each))) {
+      const say = (why: string): string => `It depends on ${other}, which is not ready: ${why}`;
+      const why = await awaitReady(
+        this.#run,
+        () => resolveId(this.#run, other),
+        (reason) => this.#ledger.update(id, { state: 'waiting', message: say(reason) }),
+      );
+      if (why !== undefined) return say(why);
+    }
+    return undefined;
+  }
+
+  async #each(members: Staged[], work: (member: Staged) => Promise<void>): Promise<void> {
+    await pMap(members, (member) => (this.#run.signal.aborted ? undefined : work(member)), {
+      concurrency: CONCURRENT_OBJECTS,
+    });
+  }
+}
+
+export const isDefinition = ({ ref }: Staged): boolean => groupKindOf(ref) === CRD;
