@@ -1,4 +1,3 @@
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import type { BundleFile } from '#core/api/bundle.ts';
 import { Failure, isFailure, type Problem } from '#core/api/failure.ts';
 import { fromPointer, type Steps } from '#core/json/pointer.ts';
@@ -16,9 +15,6 @@ export interface BundleDocument {
   lineNear: (steps: Steps) => number;
 }
 
-export const MAX_BUNDLE_BYTES = 64 * 2 ** 20;
-export const TOO_LARGE = `The files come to more than the limit of ${MAX_BUNDLE_BYTES / 2 ** 20} MiB.`;
-
 const GENERATORS: [RegExp, string][] = [
   [
     /(^|[\\/])(kustomization\.ya?ml|Kustomization)$/,
@@ -26,15 +22,6 @@ const GENERATORS: [RegExp, string][] = [
   ],
   [/(^|[\\/])Chart\.yaml$/, 'a Helm chart. Pipe in the output of "helm template"'],
 ];
-
-/** Which files of a folder are read. */
-export const isManifestFile = (name: string): boolean => /\.(ya?ml|json)$|(^|[\\/])Kustomization$/.test(name);
-
-/** UTF-8, or UTF-16 with a byte order mark, as PowerShell writes it. */
-export const decodeFile = (name: string, bytes: Uint8Array): BundleFile => ({
-  name,
-  text: legacyHookDecode(bytes),
-});
 
 /** The objects of a document. The items of a typed list, such as RoleList, may leave out their kind. */
 function objectsIn(value: Json, steps: Steps = []): { value: Json; steps: Steps }[] {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import type { BundleFile } from '#core/api/bundle.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
-import { decodeFile, isManifestFile, MAX_BUNDLE_BYTES, TOO_LARGE } from '#core/bundle/read.ts';
+import { decodeFile, isManifestFile, MAX_BUNDLE_BYTES, TOO_LARGE } from '#core/bundle/files.ts';
 
 async function pathsAt(path: string, recursive: boolean): Promise<string[]> {
   if (path === '-' || !(await stat(path)).isDirectory()) return [path];

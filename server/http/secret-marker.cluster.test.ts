@@ -91,6 +91,21 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
       edit(withData(`stringData: {password: new-${MARKER}}`)),
       edit(withData(`stringData: {password: new-${MARKER}}`), { take: 'all' }),
     ],
+    'POST /bundle/apply': [
+      stringifyJson({
+        ...manifest,
+        metadata: { namespace, name: query.name },
+        data: { password: btoa(`${MARKER}-2`) },
+      }),
+      ...broken.map(withData),
+    ].flatMap((text) =>
+      [{ dryRun: true }, {}, { forceConflicts: true }].map((options) => ({
+        body: { ...options, name: 'marked', namespace, files: [{ name: 'a', text }] },
+      })),
+    ),
+    'GET /bundles': [{ query: { namespace } }],
+    'GET /bundle': [{ query: { namespace, name: 'marked' } }],
+    'POST /bundle/delete': [{ query: { namespace, name: 'marked' }, body: { dryRun: true } }],
     'POST /object/delete': [{ query, body: { uid } }],
   };
   expect(Object.keys(calls).toSorted()).toEqual(Object.keys(routes).toSorted());
@@ -107,6 +122,10 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
     expect(status, stderr).toBe(0);
     seen.push(stdout, stderr);
   }
+  const stdin = stringifyJson({ ...manifest, stringData: { password: `new-${MARKER}` } });
+  const planned = await runCli(['apply', '-f', '-', '--dry-run'], { stdin });
+  expect(planned.stdout).toContain('data.password');
+  seen.push(planned.stdout, planned.stderr);
   expect(await server.call('POST /object/reveal', { query, body: { key: 'password' } })).toMatchObject({
     value: MARKER,
   });

@@ -68,6 +68,7 @@ export async function* stream<Name extends StreamName>(
   options: CallOptions<Name> = {},
 ): AsyncGenerator<ReplyOf<Name>> {
   const { body } = await send(...requestFor(context, route, options));
+  announceWrite(context, route, { body: options.body });
   const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
   let partial = '';
   while (reader) {

@@ -49,6 +49,14 @@ export function manualChangesUrl(context: string, namespace?: string): string {
   return `${homeUrl(context, namespace)}/manual-changes`;
 }
 
+export function bundlesUrl(context: string, namespace?: string): string {
+  return `${homeUrl(context, namespace)}/bundles`;
+}
+
+export function applyUrl(context: string, namespace?: string): string {
+  return `${homeUrl(context, namespace)}/apply`;
+}
+
 export function listUrl(context: string, kind: KindRef, namespace?: string): string {
   return `${homeUrl(context, namespace)}/${toSegment(typeName(kind))}`;
 }

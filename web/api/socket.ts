@@ -21,10 +21,10 @@ const subscribers = new Map<number, Subscriber>();
 const connectionListeners = new Set<() => void>();
 let socket: WebSocket | undefined;
 let connection: Connection = 'connecting';
-let lastId = 0;
-let failures = 0;
+let lastId: ReturnType<typeof setTimeout> | undefined;
+let failures: ReturnType<typeof setTimeout> | undefined;
 /** While there is a socket, the limit on its silence. Otherwise the next attempt. */
-let timer: number | undefined;
+let timer: ReturnType<typeof setTimeout> | undefined;
 
 function setTimer(action: () => void, ms: number): void {
   clearTimeout(timer);

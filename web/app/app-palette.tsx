@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { useLocation, useNavigate } from 'react-router';
 import { findKind, useDiscovery } from '#web/api/discovery.ts';
-import { createUrl, kindsUrl } from '#web/api/links.ts';
+import { applyUrl, bundlesUrl, createUrl, kindsUrl } from '#web/api/links.ts';
 import { needsToCreate, usePermission } from '#web/api/permission.ts';
 import { Palette } from '#web/features/palette/palette.tsx';
 import type { Choice } from '#web/ui/command-list.tsx';
@@ -36,6 +36,8 @@ export function AppPalette({ place, onClose }: { place: Place; onClose: () => vo
     object &&
       !deleting.refusal &&
       action(`Delete ${object.name}…`, () => void navigate(`${pathname}?delete`, { replace: true })),
+    action('Apply manifests', () => void navigate(applyUrl(context, namespace))),
+    action('Show bundles', () => void navigate(bundlesUrl(context, namespace))),
     action('Show all kinds', () => void navigate(kindsUrl(context, namespace))),
     action('Switch between light and dark theme', toggleTheme),
   ].filter((choice) => !!choice);

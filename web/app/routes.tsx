@@ -1,6 +1,15 @@
 import type { RouteObject } from 'react-router';
 import { CrashScreen, NoSuchPage } from './dead-ends.tsx';
-import { CreateRoute, KindsRoute, ListRoute, ObjectRoute, StartRoute, SurveyRoute } from './screens.tsx';
+import {
+  ApplyRoute,
+  BundlesRoute,
+  CreateRoute,
+  KindsRoute,
+  ListRoute,
+  ObjectRoute,
+  StartRoute,
+  SurveyRoute,
+} from './screens.tsx';
 import { SessionGate } from './session-gate.tsx';
 import { Shell } from './shell.tsx';
 
@@ -22,6 +31,8 @@ export const routes: RouteObject[] = [
               { index: true, element: <SurveyRoute view="overview" /> },
               { path: 'paused', element: <SurveyRoute view="paused" /> },
               { path: 'manual-changes', element: <SurveyRoute view="manual" /> },
+              { path: 'bundles', Component: BundlesRoute },
+              { path: 'apply', Component: ApplyRoute },
               { path: 'kinds', Component: KindsRoute },
               { path: 'create/:type', Component: CreateRoute },
               { path: ':type', Component: ListRoute },

@@ -22,6 +22,15 @@ const CreatePage = lazyWhenIdle(
   <LoadingState />,
 );
 
+const ApplyPage = lazyWhenIdle(
+  async () => (await import('#web/features/bundles/apply-page.tsx')).ApplyPage,
+  <LoadingState />,
+);
+const BundlesPage = lazyWhenIdle(
+  async () => (await import('#web/features/bundles/bundles-page.tsx')).BundlesPage,
+  <LoadingState />,
+);
+
 export const SurveyRoute = lazyWhenIdle(
   async () => (await import('./survey-screen.tsx')).SurveyScreen,
   <LoadingState />,
@@ -44,6 +53,26 @@ export function KindsRoute(): ReactNode {
     <>
       <PageTitle parts={['All kinds', context]} />
       <KindsPage context={context} namespace={namespace} />
+    </>
+  );
+}
+
+export function ApplyRoute(): ReactNode {
+  const { context, namespace } = usePlace();
+  return (
+    <>
+      <PageTitle parts={['Apply manifests', context]} />
+      <ApplyPage context={context} namespace={namespace} />
+    </>
+  );
+}
+
+export function BundlesRoute(): ReactNode {
+  const { context, namespace } = usePlace();
+  return (
+    <>
+      <PageTitle parts={['Bundles', context]} />
+      <BundlesPage context={context} namespace={namespace} />
     </>
   );
 }

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Link, NavLink } from 'react-router';
 import { pluralTitle } from '#core/object/kind-names.ts';
 import { findKind, useDiscovery } from '#web/api/discovery.ts';
-import { kindsUrl, listUrl } from '#web/api/links.ts';
+import { bundlesUrl, kindsUrl, listUrl } from '#web/api/links.ts';
 import { isCurrent, useScan } from '#web/api/survey.ts';
 import type { Place } from './place.ts';
 import { sectionsOf } from './sections.ts';
@@ -33,6 +33,9 @@ export function Sidebar({ place: { context, namespace, kind } }: { place: Place 
             {scan && isCurrent(scan) && <span className={styles.count}>{countOf?.(scan.survey)}</span>}
           </NavLink>
         ))}
+        <NavLink to={bundlesUrl(context, namespace)}>
+          <span>Bundles</span>
+        </NavLink>
       </div>
       {sections.map((section) => (
         <div key={section.title}>

@@ -6,8 +6,8 @@ import type { Choice } from '#core/draft/rewrite-draft.ts';
 import { type FieldPath, pathId } from '#core/fields/path.ts';
 import { stringifyJson } from '#core/json/text.ts';
 import { Button } from '#web/ui/button.tsx';
-import styles from './card.module.css';
-import { Card } from './card.tsx';
+import styles from '#web/changes/card.module.css';
+import { Card } from '#web/changes/card.tsx';
 
 const SIDES = [
   { side: 'theirs', heading: 'Now in the cluster', action: 'Use theirs' },

@@ -11,11 +11,11 @@ import { ValueDiff } from '#web/ui/value-diff.tsx';
 import { UndoButton } from '../history/undo-button.tsx';
 import { Rollout } from '../rollout/rollout.tsx';
 import { yamlWorker } from '../yaml-worker.ts';
-import { Card } from './card.tsx';
+import { Card } from '#web/changes/card.tsx';
 import styles from './review-panel.module.css';
 import { UNDO_LOST } from './send-edit.ts';
 import type { Written } from './use-write.ts';
-import { countOf } from './wording.ts';
+import { countOf } from '#web/changes/wording.ts';
 
 interface Props {
   context: string;

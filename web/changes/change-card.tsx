@@ -20,6 +20,8 @@ const VERDICTS: Record<Forecast['verdict'], string> = {
 interface Props {
   change: Change;
   taken: boolean;
+  /** Where keeping the owner's value is a decision that stays on show. */
+  kept?: boolean;
   /** The card is about an earlier text, so nothing can be decided on it. */
   outdated: boolean;
   onTake: (taken: boolean) => void;
@@ -27,7 +29,7 @@ interface Props {
   onGoTo: (path: FieldPath) => void;
 }
 
-export function ChangeCard({ change, taken, outdated, onTake, onKeep, onGoTo }: Props): ReactNode {
+export function ChangeCard({ change, taken, kept, outdated, onTake, onKeep, onGoTo }: Props): ReactNode {
   const { path, op, before, after, note, forecast, takenFrom, returnsTo } = change;
   const owners = ownerNames(takenFrom);
   return (
@@ -55,7 +57,8 @@ export function ChangeCard({ change, taken, outdated, onTake, onKeep, onGoTo }: 
               Take from {listOf(owners)}
             </Button>
           </Tooltip>
-          <Button disabled={outdated} onClick={onKeep}>
+          <Button aria-pressed={kept} disabled={outdated} onClick={onKeep}>
+            {kept && <Check />}
             Keep {owners.length === 1 ? `${listOf(owners)}’s` : 'their'}{' '}
             {op === 'reorder' ? 'order' : 'value'}
           </Button>

@@ -1,0 +1,183 @@
+import { type ReactNode, useState } from 'react';
+import { useBlocker } from 'react-router';
+import type { BundleObject } from '#core/api/bundle.ts';
+import type { Change } from '#core/api/edit.ts';
+import { isFailure } from '#core/api/failure.ts';
+import { stream } from '#web/api/call.ts';
+import { useContextInfo } from '#web/api/session.ts';
+import { ChangeCard } from '#web/changes/change-card.tsx';
+import { countOf } from '#web/changes/wording.ts';
+import { WriteButton } from '#web/rights/write-button.tsx';
+import { Button } from '#web/ui/button.tsx';
+import { Dialog } from '#web/ui/dialog.tsx';
+import { Notice } from '#web/ui/notice.tsx';
+import { PageHeader } from '#web/ui/page-header.tsx';
+import { SidePanel, SidePanelLayout } from '#web/ui/side-panel.tsx';
+import styles from './bundles.module.css';
+import { FilePane } from './file-pane.tsx';
+import { ObjectList } from './object-list.tsx';
+import { OptionsForm } from './options-form.tsx';
+import { type RunState, useRun } from './use-run.ts';
+import { hasText, useWorkbench, type Workbench } from './use-workbench.ts';
+
+interface Request {
+  bench: Workbench;
+  namespace: string;
+  dryRun: boolean;
+}
+
+type Decisions = ReadonlyMap<string, 'take' | 'keep' | undefined>;
+
+/** Why the plan cannot be applied. */
+function obstacle({ input, progress, error }: RunState<Request>, decisions: Decisions): string | undefined {
+  const { waitForCluster, forceConflicts } = input.bench.options;
+  // A cluster that is not up yet can give no plan.
+  if (error)
+    return waitForCluster && isFailure(error, 'unavailable') ? undefined : 'Settle the problem above first.';
+  const objects = [...progress.objects.values()];
+  if (objects.some(({ result, changes }) => result === 'failed' && !changes))
+    return 'The cluster refuses some objects. Mend those first.';
+  const open = objects
+    .flatMap(({ changes = [] }) => changes)
+    .filter(({ id, takenFrom }) => takenFrom.length > 0 && !decisions.get(id));
+  return open.length > 0 && !forceConflicts
+    ? `Decide ${countOf(open.length, 'conflict')} first: take or keep.`
+    : undefined;
+}
+
+function StopGuard(): ReactNode {
+  const blocker = useBlocker(true);
+  if (blocker.state !== 'blocked') return null;
+  const actions = (
+    <>
+      <Button onClick={() => blocker.reset()}>Stay</Button>
+      <Button variant="danger" onClick={() => blocker.proceed()}>
+        Stop and leave
+      </Button>
+    </>
+  );
+  return (
+    <Dialog title="Leave while applying?" actions={actions} onClose={() => blocker.reset()}>
+      Leaving this page stops the run. Running it again finishes the job.
+    </Dialog>
+  );
+}
+
+export function ApplyPage({
+  context,
+  namespace: chosen,
+}: {
+  context: string;
+  namespace?: string;
+}): ReactNode {
+  const fallback = useContextInfo(context).namespace;
+  const namespace = chosen ?? fallback;
+  const [bench, change] = useWorkbench(context);
+  const [shown, setShown] = useState<string>();
+  const [decisions, setDecisions] = useState<Decisions>(new Map());
+  const decided = (how: string): string[] => [...decisions].flatMap(([id, each]) => (each === how ? id : []));
+  const { run, start, stop } = useRun(({ bench: { files, options }, ...rest }: Request, signal) => {
+    const choices = rest.dryRun ? {} : { take: decided('take'), keep: decided('keep') };
+    return stream(context, 'POST /bundle/apply', {
+      body: { ...options, ...rest, ...choices, files },
+      signal,
+    });
+  });
+
+  const isCurrent = run?.input.bench === bench && run.input.namespace === namespace;
+  const isPlan = run?.input.dryRun ?? true;
+  const canApply = run && isCurrent && isPlan && !run.running;
+  const reason = canApply ? obstacle(run, decisions) : undefined;
+  const { done, waitingFor = [] } = run?.progress ?? {};
+
+  const renderChange = (each: Change, { source }: BundleObject): ReactNode => (
+    <ChangeCard
+      key={each.id}
+      change={each}
+      taken={decisions.get(each.id) === 'take' || !!bench.options.forceConflicts}
+      kept={decisions.get(each.id) === 'keep'}
+      outdated={!canApply || !!bench.options.forceConflicts}
+      onTake={(taken) => setDecisions(new Map(decisions).set(each.id, taken ? 'take' : undefined))}
+      onKeep={() => setDecisions(new Map(decisions).set(each.id, 'keep'))}
+      onGoTo={() => setShown(source?.file)}
+    />
+  );
+
+  function plan(): void {
+    setDecisions(new Map());
+    start({ bench, namespace, dryRun: true });
+  }
+
+  return (
+    <SidePanelLayout>
+      <PageHeader title="Apply manifests">
+        <p className={styles.about}>
+          In stages, by server-side apply. An object that names no namespace goes into{' '}
+          <strong>{namespace}</strong>.
+        </p>
+      </PageHeader>
+      <FilePane
+        context={context}
+        files={bench.files}
+        shown={shown}
+        problems={isCurrent && isFailure(run.error) ? run.error.details.problems : undefined}
+        onChange={(files) => change({ files })}
+        onShow={setShown}
+      />
+      {run?.running && !isPlan && <StopGuard />}
+      <SidePanel label="Plan">
+        <div className={styles.panel}>
+          <OptionsForm options={bench.options} onChange={(options) => change({ options })} />
+          {run && (
+            <h2>{isPlan ? `Plan for ${context}` : `${run.running ? 'Applying' : 'Result'} in ${context}`}</h2>
+          )}
+          {run?.error && (
+            <Notice tone="bad" className={styles.lines}>
+              {run.error.message}
+            </Notice>
+          )}
+          {waitingFor.length > 0 && run?.running && (
+            <Notice title="Waiting for">{waitingFor.join('; ')}</Notice>
+          )}
+          {done && !isPlan && <Notice tone={done.ok ? 'good' : 'bad'}>{done.message}</Notice>}
+          {run && (
+            <ObjectList
+              objects={[...run.progress.objects.values()]}
+              isPlan={isPlan}
+              renderChange={renderChange}
+            />
+          )}
+        </div>
+        <footer className={styles.footer}>
+          <p className={styles.quiet}>
+            {reason ??
+              (run &&
+                isPlan &&
+                (isCurrent
+                  ? 'Nothing is written yet.'
+                  : 'This plan is of an earlier text or other options.'))}
+          </p>
+          {canApply && (
+            <WriteButton
+              variant="primary"
+              context={context}
+              needs={[]}
+              action="Apply these manifests"
+              disabled={reason !== undefined}
+              onWrite={() => start({ bench, namespace, dryRun: false })}
+            >
+              Apply to {context}
+            </WriteButton>
+          )}
+          {run?.running ? (
+            <Button onClick={stop}>Stop</Button>
+          ) : (
+            <Button variant={canApply ? 'default' : 'primary'} disabled={!hasText(bench)} onClick={plan}>
+              {run ? 'Plan again' : 'Plan'}
+            </Button>
+          )}
+        </footer>
+      </SidePanel>
+    </SidePanelLayout>
+  );
+}

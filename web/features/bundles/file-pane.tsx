@@ -1,0 +1,110 @@
+import { fromEvent } from 'file-selector';
+import { type ChangeEvent, type DragEvent, lazy, type ReactNode, Suspense, useRef } from 'react';
+import type { BundleFile } from '#core/api/bundle.ts';
+import type { Problem } from '#core/api/failure.ts';
+import { decodeFile, isManifestFile, MAX_BUNDLE_BYTES, TOO_LARGE } from '#core/bundle/files.ts';
+import { useSchemas } from '#web/api/schema.ts';
+import { Button } from '#web/ui/button.tsx';
+import { Select } from '#web/ui/select.tsx';
+import { LoadingState } from '#web/ui/state.tsx';
+import { toast } from '#web/ui/toast.tsx';
+import styles from './bundles.module.css';
+import { BLANK } from './use-workbench.ts';
+
+const YamlEditor = lazy(() => import('#web/ui/monaco/yaml-editor.tsx'));
+
+interface Props {
+  context: string;
+  files: BundleFile[];
+  shown?: string;
+  problems?: Problem[];
+  onChange: (files: BundleFile[]) => void;
+  onShow: (name: string) => void;
+}
+
+async function readChosen(event: DragEvent | ChangeEvent): Promise<BundleFile[]> {
+  const chosen = (await fromEvent(event)) as (File & { path: string })[];
+  const named = chosen.map((file) => ({ file, name: file.path.replace(/^\.?\//, '') }));
+  // A file that was chosen by itself is read whatever it is called.
+  const wanted = named.filter(({ name }) => !name.includes('/') || isManifestFile(name));
+  if (wanted.length === 0) throw new Error('There is no .yaml, .yml or .json file there.');
+  if (wanted.reduce((sum, { file }) => sum + file.size, 0) > MAX_BUNDLE_BYTES) throw new Error(TOO_LARGE);
+  return Promise.all(
+    wanted.map(async ({ file, name }) => decodeFile(name, new Uint8Array(await file.arrayBuffer()))),
+  );
+}
+
+/** One file at a time, so that a bundle of many megabytes stays quick. */
+export function FilePane({ context, files, shown, problems, onChange, onShow }: Props): ReactNode {
+  const schemaFor = useSchemas(context);
+  const filePicker = useRef<HTMLInputElement>(null);
+  const folderPicker = useRef<HTMLInputElement>(null);
+  const file = files.find(({ name }) => name === shown) ?? files[0];
+
+  function add(event: DragEvent | ChangeEvent): void {
+    readChosen(event).then(
+      (added) => {
+        const kept = files.filter(
+          ({ name, text }) => text !== '' && !added.some((each) => each.name === name),
+        );
+        onChange([...kept, ...added]);
+        onShow(added[0]?.name ?? '');
+      },
+      (error: Error) => toast(error.message, 'bad'),
+    );
+  }
+
+  function onDrop(event: DragEvent): void {
+    if (!event.dataTransfer.types.includes('Files')) return;
+    event.preventDefault();
+    event.stopPropagation();
+    add(event);
+  }
+
+  const pick = (input: HTMLInputElement | null): void => {
+    // Choosing the same file again must read it again.
+    if (input) input.value = '';
+    input?.click();
+  };
+
+  return (
+    <div className={styles.files} onDropCapture={onDrop} onDragOver={(event) => event.preventDefault()}>
+      <div className={styles.bar}>
+        <Select
+          label="File"
+          value={file?.name ?? ''}
+          options={files.map(({ name }) => ({ value: name, label: name }))}
+          onChange={onShow}
+        />
+        <span className={styles.quiet}>
+          {files.length > 1 ? `${files.length} files` : 'Paste here, or drop files or a folder'}
+        </span>
+        <Button onClick={() => pick(filePicker.current)}>Add files</Button>
+        <Button onClick={() => pick(folderPicker.current)}>Add a folder</Button>
+        {files.length > 1 && (
+          <Button onClick={() => onChange(files.filter((each) => each !== file))}>Remove file</Button>
+        )}
+        <Button onClick={() => onChange(BLANK.files)}>Clear</Button>
+        <input ref={filePicker} type="file" aria-label="Files" hidden multiple onChange={add} />
+        <input
+          ref={folderPicker}
+          type="file"
+          aria-label="Folder"
+          hidden
+          {...{ webkitdirectory: '' }}
+          onChange={add}
+        />
+      </div>
+      <Suspense fallback={<LoadingState label="Loading the editor…" />}>
+        <YamlEditor
+          key={file?.name}
+          label="Manifests"
+          value={file?.text ?? ''}
+          onChange={(text) => onChange(files.map((each) => (each === file ? { ...each, text } : each)))}
+          problems={problems?.filter((problem) => problem.file === file?.name)}
+          schemaFor={schemaFor}
+        />
+      </Suspense>
+    </div>
+  );
+}

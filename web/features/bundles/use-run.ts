@@ -1,0 +1,54 @@
+import { useEffect, useRef, useState } from 'react';
+import type { BundleEvent } from '#core/api/bundle.ts';
+import { NO_PROGRESS, type Progress, withBundleEvent } from '#core/bundle/progress.ts';
+
+export interface RunState<Input> {
+  input: Input;
+  progress: Progress;
+  running: boolean;
+  error?: Error;
+}
+
+interface Runner<Input> {
+  run?: RunState<Input>;
+  start: (input: Input) => void;
+  stop: () => void;
+}
+
+const STOPPED = 'Stopped. An object that was being applied may have been. Running it again finishes the job.';
+
+/** The latest run of a bundle route. Starting another stops it, and so does leaving the page. */
+export function useRun<Input>(
+  events: (input: Input, signal: AbortSignal) => AsyncIterable<BundleEvent>,
+): Runner<Input> {
+  const [run, setRun] = useState<RunState<Input>>();
+  const current = useRef<AbortController>(undefined);
+  useEffect(() => () => current.current?.abort(), []);
+
+  async function follow(input: Input, stopper: AbortController): Promise<void> {
+    let progress = NO_PROGRESS;
+    const show = (running: boolean, error?: Error): void => {
+      if (current.current === stopper) setRun({ input, progress, running, error });
+    };
+    show(true);
+    try {
+      for await (const event of events(input, stopper.signal)) {
+        progress = withBundleEvent(progress, event);
+        show(true);
+      }
+      show(false, progress.done ? undefined : new Error(STOPPED));
+    } catch (error) {
+      show(false, stopper.signal.aborted ? new Error(STOPPED) : (error as Error));
+    }
+  }
+
+  return {
+    run,
+    start(input) {
+      current.current?.abort();
+      current.current = new AbortController();
+      void follow(input, current.current);
+    },
+    stop: () => current.current?.abort(),
+  };
+}
