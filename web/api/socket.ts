@@ -21,8 +21,8 @@ const subscribers = new Map<number, Subscriber>();
 const connectionListeners = new Set<() => void>();
 let socket: WebSocket | undefined;
 let connection: Connection = 'connecting';
-let lastId: ReturnType<typeof setTimeout> | undefined;
-let failures: ReturnType<typeof setTimeout> | undefined;
+let lastId = 0;
+let failures = 0;
 /** While there is a socket, the limit on its silence. Otherwise the next attempt. */
 let timer: ReturnType<typeof setTimeout> | undefined;
 
