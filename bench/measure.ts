@@ -25,11 +25,12 @@ export function report(line: string): void {
 export async function fillNamespace(client: ClusterClient, namespace: string, count: number): Promise<void> {
   const namespaces = ['api', 'v1', 'namespaces'];
   await client.request({ method: 'POST', path: namespaces, body: { metadata: { name: namespace } } });
-  const create = (index: number): Promise<unknown> =>
-    client.request({
+  const create = async (index: number): Promise<void> => {
+    await client.request({
       method: 'POST',
       path: [...namespaces, namespace, 'configmaps'],
       body: { metadata: { name: `map-${String(index).padStart(6, '0')}` }, data: { text: 'x'.repeat(2000) } },
     });
-  await pMap(Array(count).keys(), async (index) => void (await create(index)), { concurrency: 32 });
+  };
+  await pMap(Array(count).keys(), create, { concurrency: 32 });
 }

@@ -7,7 +7,7 @@ export const filesOf = (objects) => [
 ];
 
 /** A run's end: `results` by object name, and each object under `of`. */
-export async function outcomeOf(events, onEvent = (_event, _progress) => {}) {
+export async function outcomeOf(events, onEvent: (event, progress) => unknown = () => {}) {
   let progress = NO_PROGRESS;
   for await (const event of events) {
     progress = withBundleEvent(progress, event);

@@ -16,7 +16,7 @@ afterAll(() => plane?.stop());
 
 test('a bundle can be started before the API server is listening', async () => {
   const waits = [];
-  let running;
+  let running: Promise<unknown> | undefined;
   await plane.restartApiServer(async () => {
     const options = { waitForCluster: true, minNodes: 0 };
     running = runBundle(plane.client, [configMap('kube-public')], options, ({ waitingFor = [] }) =>
