@@ -35,9 +35,8 @@ test('several managers share the samples', async () => {
   expect(entries.filter(({ fields }) => has(fields, ['f:spec', 'f:replicas']))).toMatchObject([
     { manager: 'kube-controller-manager', subresource: 'scale' },
   ]);
-  expect(
-    entries.find(({ manager }) => manager === 'kadastre-edit').time < checkout.metadata.creationTimestamp,
-  ).toBe(true);
+  const editedAt = Date.parse(entries.find(({ manager }) => manager === 'kadastre-edit').time);
+  expect((Date.parse(checkout.metadata.creationTimestamp) - editedAt) / 86_400_000).toBeCloseTo(41, 1);
   expect(managersOf(await inShop('Deployment', 'mailer'))).toEqual([
     'kubectl-client-side-apply',
     'kubectl-edit',

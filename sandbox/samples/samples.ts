@@ -18,6 +18,7 @@ const CHECKOUT = {
   metadata: { namespace: 'shop', name: 'checkout' },
 };
 const LAST_APPLIED = ['metadata', 'annotations', 'kubectl.kubernetes.io/last-applied-configuration'];
+const UNDATED = 'undated-edit';
 const EDIT_AGE_MS = 41 * 24 * 3_600_000;
 
 /** A small shop with a past: each write below is made as the tool that it is credited to would make it. */
@@ -33,8 +34,8 @@ export async function installSamples(client: ClusterClient): Promise<void> {
     { manager: 'kube-controller-manager', subresource: 'scale' },
   );
   await applyAll(client, PLATFORM_DEFAULTS, 'platform-defaults');
-  await applyAll(client, FORGOTTEN_EDIT, EDIT_MANAGER);
-  await until('a quiet moment to date the sample edit', () => backdate(client, EDIT_MANAGER));
+  await applyAll(client, FORGOTTEN_EDIT, UNDATED);
+  await until('a quiet moment to date the sample edit', () => backdateEdit(client));
   await applyAll(client, HELM_RELEASE, 'helm');
   for (const object of objectsOf(CLIENT_SIDE_APPLIED)) {
     await create(
@@ -64,14 +65,16 @@ async function bootstrapGitOps(client: ClusterClient): Promise<void> {
     await until('the sample application', () => getObject(client, refOf(object)));
 }
 
-async function backdate(client: ClusterClient, manager: string): Promise<void> {
+/** The API server ignores a write that changes only the times of entries, so the entry gets its name with its date. */
+async function backdateEdit(client: ClusterClient): Promise<void> {
   const index = entriesOf(await getObject(client, refOf(CHECKOUT))).findIndex(
-    (entry) => entry.manager === manager,
+    (entry) => entry.manager === UNDATED,
   );
   const entry = `/metadata/managedFields/${index}`;
   const operations = [
-    { op: 'test', path: `${entry}/manager`, value: manager },
+    { op: 'test', path: `${entry}/manager`, value: UNDATED },
+    { op: 'replace', path: `${entry}/manager`, value: EDIT_MANAGER },
     { op: 'replace', path: `${entry}/time`, value: timestamp(new Date(Date.now() - EDIT_AGE_MS)) },
   ];
-  await patchObject(client, refOf(CHECKOUT), operations, { manager });
+  await patchObject(client, refOf(CHECKOUT), operations, { manager: EDIT_MANAGER });
 }
