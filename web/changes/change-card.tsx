@@ -8,7 +8,7 @@ import { Tooltip } from '#web/ui/tooltip.tsx';
 import { ValueDiff } from '#web/ui/value-diff.tsx';
 import styles from './card.module.css';
 import { Card } from './card.tsx';
-import { listOf } from './wording.ts';
+import { listOf } from '#core/words.ts';
 
 const VERDICTS: Record<Forecast['verdict'], string> = {
   stays: 'Will stay.',

@@ -6,7 +6,7 @@ import { isFailure } from '#core/api/failure.ts';
 import { stream } from '#web/api/call.ts';
 import { useContextInfo } from '#web/api/session.ts';
 import { ChangeCard } from '#web/changes/change-card.tsx';
-import { countOf } from '#web/changes/wording.ts';
+import { countOf } from '#core/words.ts';
 import { WriteButton } from '#web/rights/write-button.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { Dialog } from '#web/ui/dialog.tsx';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import styles from './manifest.module.css';
-import { countOf } from '#web/changes/wording.ts';
+import { countOf } from '#core/words.ts';
 import type { DraftSlot } from './storage/draft-slot.ts';
 import type { Keeping } from './storage/use-keeping.ts';
 

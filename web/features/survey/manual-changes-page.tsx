@@ -19,7 +19,7 @@ import { ObjectLink } from './object-link.tsx';
 import { RemoveDialog } from './remove-dialog.tsx';
 import { SurveyFrame } from './survey-frame.tsx';
 import styles from './survey.module.css';
-import { useFirst } from './use-first.tsx';
+import { useFirst } from '#web/ui/use-first.tsx';
 import { VERDICTS } from './verdicts.ts';
 
 export function ManualChangesPage(scope: Scope): ReactNode {

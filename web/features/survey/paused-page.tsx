@@ -11,7 +11,7 @@ import { NoFindings } from './no-findings.tsx';
 import { ObjectLink } from './object-link.tsx';
 import { SurveyFrame } from './survey-frame.tsx';
 import styles from './survey.module.css';
-import { useFirst } from './use-first.tsx';
+import { useFirst } from '#web/ui/use-first.tsx';
 
 type Resume = ComponentType<{ context: string; objectRef: ObjectRef; switchId: string }>;
 

@@ -6,7 +6,7 @@ import { listUrl, typeName } from '#web/api/links.ts';
 import type { Scan } from '#web/api/survey.ts';
 import { colourOf, RESERVED_PALETTE, withOwners } from '#web/ui/owner-palette.ts';
 import styles from './chart.module.css';
-import { useFirst } from './use-first.tsx';
+import { useFirst } from '#web/ui/use-first.tsx';
 import { counted } from './wording.ts';
 import { type Group, groupCounts, isBuiltIn, managersOf } from './writers.ts';
 

@@ -6,7 +6,7 @@ import { Button } from '#web/ui/button.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 import { Popover } from '#web/ui/popover.tsx';
 import { Time } from '#web/ui/time.tsx';
-import { countOf } from '#web/changes/wording.ts';
+import { countOf } from '#core/words.ts';
 import { useHistory } from './edit-store.ts';
 import styles from './history.module.css';
 import { UndoButton } from './undo-button.tsx';

@@ -4,7 +4,7 @@ import type { Draft } from '#core/draft/draft.ts';
 import { undoObstacle } from '#core/draft/history.ts';
 import type { StoredEdit } from '#core/draft/stored.ts';
 import { Button } from '#web/ui/button.tsx';
-import { listOf } from '#web/changes/wording.ts';
+import { listOf } from '#core/words.ts';
 import styles from './history.module.css';
 
 interface Props {

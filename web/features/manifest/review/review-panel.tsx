@@ -16,7 +16,7 @@ import styles from './review-panel.module.css';
 import { leavesDoubt, NotWritten } from './send-edit.ts';
 import type { Review } from './use-review.ts';
 import type { Write } from './use-write.ts';
-import { countOf } from '#web/changes/wording.ts';
+import { countOf } from '#core/words.ts';
 
 const METHODS: Record<EditResult['method'], string> = {
   apply: 'This will be a server-side apply.',

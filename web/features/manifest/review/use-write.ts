@@ -13,7 +13,7 @@ import { toast } from '#web/ui/toast.tsx';
 import { rememberEdit } from '../history/edit-store.ts';
 import { sendEdit } from './send-edit.ts';
 import type { Review } from './use-review.ts';
-import { countOf } from '#web/changes/wording.ts';
+import { countOf } from '#core/words.ts';
 
 export type Written = EditResult & { edit?: StoredEdit };
 export type Write = UseMutationResult<Written, Error, { draft: Draft; pause?: PauseRequest }>;

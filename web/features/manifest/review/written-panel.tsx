@@ -15,7 +15,7 @@ import { Card } from '#web/changes/card.tsx';
 import styles from './review-panel.module.css';
 import { UNDO_LOST } from './send-edit.ts';
 import type { Written } from './use-write.ts';
-import { countOf } from '#web/changes/wording.ts';
+import { countOf } from '#core/words.ts';
 
 interface Props {
   context: string;

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { Button } from '#web/ui/button.tsx';
-import styles from './survey.module.css';
+import { Button } from './button.tsx';
+import styles from './use-first.module.css';
 
 /** The first items, and a button for more: a neglected cluster has thousands. */
 export function useFirst<Item>(items: Item[], noun: string, step = 50): [shown: Item[], more: ReactNode] {

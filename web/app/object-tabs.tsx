@@ -1,0 +1,85 @@
+import type { ComponentType, ReactNode } from 'react';
+import { useParams } from 'react-router';
+import type { ObjectRef } from '#core/api/common.ts';
+import { isFailure } from '#core/api/failure.ts';
+import type { ObjectView } from '#core/api/object.ts';
+import { objectUrl } from '#web/api/links.ts';
+import { EventsTab } from '#web/features/events/events-tab.tsx';
+import { PauseThenApply } from '#web/features/pause/pause-then-apply.tsx';
+import { Notice } from '#web/ui/notice.tsx';
+import { Tabs } from '#web/ui/tabs.tsx';
+import { Time } from '#web/ui/time.tsx';
+import { ManifestTab } from './lazy-manifest-tab.tsx';
+import { GoneVersions, OwnersTab } from './lazy-owners.tsx';
+import styles from './object-tabs.module.css';
+
+interface Subject {
+  context: string;
+  objectRef: ObjectRef;
+  view: ObjectView;
+}
+
+interface Tab {
+  id: string;
+  label: string;
+  appliesTo?: (objectRef: ObjectRef, view: ObjectView) => boolean;
+  Content: ComponentType<Subject>;
+}
+
+/** The tabs after Manifest. Unlike it, they hold nothing typed, so they are mounted only while shown. */
+const TABS: Tab[] = [
+  { id: 'owners', label: 'Owners', Content: OwnersTab },
+  { id: 'events', label: 'Events', Content: EventsTab },
+];
+
+export function ObjectTabs({ error, ...subject }: Subject & { error: Error | null }): ReactNode {
+  const { tab } = useParams();
+  const tabs = TABS.filter(({ appliesTo }) => appliesTo?.(subject.objectRef, subject.view) ?? true);
+  const shown = tabs.find(({ id }) => id === tab);
+  const urlOf = (id?: string): string => objectUrl(subject.context, subject.objectRef, id);
+  return (
+    <>
+      <Tabs
+        label="Views of the object"
+        tabs={[
+          { label: 'Manifest', to: urlOf(), current: !shown },
+          ...tabs.map(({ id, label }) => ({ label, to: urlOf(id), current: id === tab })),
+        ]}
+      />
+      <ObjectNotice view={subject.view} error={error} />
+      {!error && <GoneVersions {...subject} />}
+      <div className={styles.tab} hidden={!!shown}>
+        <ManifestTab {...subject} PauseOffer={PauseThenApply} />
+      </div>
+      {shown && (
+        <div className={styles.tab}>
+          <shown.Content {...subject} />
+        </div>
+      )}
+    </>
+  );
+}
+
+function ObjectNotice({ view, error }: { view: ObjectView; error: Error | null }): ReactNode {
+  if (isFailure(error, 'not-found')) {
+    return (
+      <Notice banner tone="bad" title="This object was deleted.">
+        Its last manifest stays here, with anything you typed.
+      </Notice>
+    );
+  }
+  if (error)
+    return (
+      <Notice banner tone="warn" title="This may be out of date.">
+        {error.message}
+      </Notice>
+    );
+  return (
+    view.deletingSince && (
+      <Notice banner tone="warn" title="This object is being deleted.">
+        It goes once its grace period is over and its finalizers are done. Due:{' '}
+        <Time value={view.deletingSince} />.
+      </Notice>
+    )
+  );
+}
