@@ -4,6 +4,7 @@ import { SANDBOX_CONTEXT, writeKubeconfig } from './control-plane/kubeconfig.ts'
 import { runGitOpsStandIn } from './gitops/stand-in.ts';
 import type { Log } from './log.ts';
 import { simulateNodes } from './nodes/kubelet.ts';
+import { installClusterApiSamples } from './samples/cluster-api.ts';
 import { installSamples } from './samples/samples.ts';
 
 export interface SandboxOptions {
@@ -35,7 +36,7 @@ export async function startSandbox({
     await Promise.all([simulateNodes(runtime, dirname(controlPlane.kubeconfig)), runGitOpsStandIn(runtime)]);
     if (samples) {
       log('Installing the sample application in the namespace shop');
-      await installSamples(controlPlane.client);
+      await Promise.all([installSamples(controlPlane.client), installClusterApiSamples(controlPlane.client)]);
       await writeKubeconfig(controlPlane.kubeconfig, { ...controlPlane.access, namespace: 'shop' });
     }
   } catch (error) {

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { accessRoutes } from './access.ts';
+import { bootstrapRoutes } from './bootstrap.ts';
 import { bundleRoutes } from './bundle.ts';
 import { discoveryRoutes } from './discovery.ts';
 import { editRoutes } from './edit.ts';
@@ -17,6 +18,7 @@ export const routes = {
   ...objectRoutes,
   ...editRoutes,
   ...bundleRoutes,
+  ...bootstrapRoutes,
   ...ownershipRoutes,
   ...lifecycleRoutes,
   ...pauseRoutes,

@@ -34,6 +34,9 @@ test('--help shows the options of serving, and examples', async () => {
 test.for([
   [['blmae', 'deploy/web'], "unknown command 'blmae'"],
   [['--sandbox', 'pause', 'deploy/web'], "unknown command 'pause'"],
+  [['check', 'bootstrap'], 'missing required argument'],
+  [['check', 'bootstrap', 'machine'], 'name one object as TYPE/NAME'],
+  [['check', 'bootstarp', 'machine/a'], "unknown command 'bootstarp'"],
   [['--port', '80a'], 'A port is a number'],
   [['--host', ''], 'The address is empty'],
   [['--sandbox', '--context', 'prod'], 'cannot be used with'],

@@ -3,6 +3,7 @@ import { Failure } from '#core/api/failure.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { applyCommand } from './apply.ts';
 import { blameCommand } from './blame.ts';
+import { checkCommand } from './check.ts';
 import { harmless, report } from './output.ts';
 import { pauseCommand, resumeCommand } from './pause.ts';
 import { serveCommand } from './serve.ts';
@@ -16,6 +17,7 @@ const COMMANDS: (() => Command)[] = [
   resumeCommand,
   surveyCommand,
   applyCommand,
+  checkCommand,
 ];
 
 const EXAMPLES = `
@@ -28,6 +30,7 @@ Examples:
   kadastre resume deploy/checkout -n shop
   kadastre survey -A                          all that is paused or was changed by hand
   kadastre apply -f manifests -R --dry-run    the plan for a folder of manifests
+  kadastre check bootstrap machine/worker-0   where a Cluster API Machine is stuck
 
 Exit status: 0 done, 1 failed, 2 wrong usage.`;
 
@@ -57,6 +60,7 @@ function createProgram(): Command {
 
   for (const create of COMMANDS) {
     const command = create().copyInheritedSettings(program);
+    for (const child of command.commands) child.copyInheritedSettings(program);
     const isDefault = create === serveCommand;
     // With serving as the default, a mistyped command arrives there as an argument.
     program.addCommand(command.allowExcessArguments(isDefault), { isDefault });

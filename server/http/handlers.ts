@@ -2,6 +2,7 @@ import type { BodyOf, QueryOf, ReplyOf, RouteName, StreamName } from '#core/api/
 import type { ClusterClient } from '../cluster/client.ts';
 import { discover } from '../cluster/discovery.ts';
 import { reviewAccess } from '../operations/access.ts';
+import { checkBootstrap } from '../operations/bootstrap/check.ts';
 import { createObject } from '../operations/create.ts';
 import { deleteObject, previewDeletion } from '../operations/delete.ts';
 import { listEvents } from '../operations/events.ts';
@@ -46,6 +47,7 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'GET /bundle': async ({ client, query }) => ({ members: await readMembers(client, query) }),
   'POST /bundle/delete': ({ client, query, body, signal }) => deleteBundle(client, query, body, signal),
   'GET /access': ({ client, query }) => reviewAccess(client, query),
+  'GET /object/bootstrap': ({ client, query }) => checkBootstrap(client, query),
   'GET /survey': ({ client, query, signal }) => survey(client, query, signal),
   'GET /object/rollout': ({ client, query }) => readRollout(client, query),
   'GET /object/events': ({ client, query }) => listEvents(client, query, query.uid),

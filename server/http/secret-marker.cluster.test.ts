@@ -4,8 +4,10 @@ import { WebSocket } from 'ws';
 import { routes } from '#core/api/routes.ts';
 import { stringifyJson } from '#core/json/text.ts';
 import { refOf } from '#core/object/identity.ts';
+import { configDefinition } from '#sandbox/samples/cluster-api-definitions.ts';
+import { mergePatch } from '#sandbox/writes.ts';
 import { runCli } from '#test/cli.ts';
-import { client, kubectl, newNamespace } from '#test/cluster.ts';
+import { apply, client, installCrd, kubectl, newNamespace } from '#test/cluster.ts';
 import { live } from '#test/editing.ts';
 import { deployFromGit } from '#test/gitops.ts';
 import { secret } from '#test/objects.ts';
@@ -38,6 +40,26 @@ async function firstRows(query): Promise<string> {
   return received;
 }
 
+/** A bootstrap config whose Secret has the marker as its data, so that the check must read it. */
+async function bootstrapConfig(namespace: string) {
+  const metadata = { namespace, name: 'join' };
+  await installCrd(configDefinition('bootstrap.marker.test', 'MarkedConfig'));
+  const data = { apiVersion: 'v1', kind: 'Secret', metadata, data: { value: ENCODED } };
+  await kubectl(['apply', '-f', '-'], JSON.stringify(data));
+  const config = await apply('test', {
+    apiVersion: 'bootstrap.marker.test/v1',
+    kind: 'MarkedConfig',
+    metadata,
+  });
+  await mergePatch(
+    client,
+    config,
+    { status: { dataSecretName: 'join' } },
+    { manager: 'test', subresource: 'status' },
+  );
+  return refOf(config);
+}
+
 test("a Secret's value is in no route's reply, the socket, the log or a command's output, until it is revealed", async () => {
   const namespace = await newNamespace();
   const manifest = secret(namespace, { data: { password: ENCODED } });
@@ -45,6 +67,7 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
   manifest.metadata.annotations = { hint: `user:${MARKER}@db` };
   await kubectl(['apply', '-f', '-'], JSON.stringify(manifest));
   const query = refOf(manifest);
+  const config = await bootstrapConfig(namespace);
   const { uid } = (await live(manifest)).metadata;
   const { yaml: base } = await server.call('GET /object', { query });
 
@@ -67,6 +90,7 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
     'GET /object': [{ query }],
     'GET /object/ownership': [{ query }],
     'GET /object/rollout': [{ query }],
+    'GET /object/bootstrap': [{ query }, { query: config }],
     'GET /object/reconcilers': [{ query }],
     'GET /object/events': [{ query: { ...query, uid } }],
     'GET /object/deletion': [{ query }],
@@ -126,6 +150,9 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
   const planned = await runCli(['apply', '-f', '-', '--dry-run'], { stdin });
   expect(planned.stdout).toContain('data.password');
   seen.push(planned.stdout, planned.stderr);
+  const checked = await runCli(['check', 'bootstrap', 'markedconfig/join', '-n', namespace]);
+  expect(checked.stdout).toContain('Secret join lacks the label');
+  seen.push(checked.stdout, checked.stderr);
   expect(await server.call('POST /object/reveal', { query, body: { key: 'password' } })).toMatchObject({
     value: MARKER,
   });

@@ -15,7 +15,7 @@ const secondLooks = createClientCache<Discovery>(30_000);
 const pick = ({ resources }: Discovery, { apiVersion, kind }: KindRef): Resource | undefined =>
   resources.find((each) => each.kind === kind && groupOf(each.apiVersion) === groupOf(apiVersion));
 
-async function servedVersion(client: ClusterClient, wanted: KindRef): Promise<KindRef> {
+export async function servedVersion(client: ClusterClient, wanted: KindRef): Promise<KindRef> {
   const known = await discover(client);
   const found =
     pick(known, wanted) ??

@@ -1,0 +1,30 @@
+import type { Check } from '#core/api/bootstrap.ts';
+import type { ObjectRef } from '#core/api/common.ts';
+import { type Failure, isFailure } from '#core/api/failure.ts';
+import type { JsonObject } from '#core/json/value.ts';
+
+/** What a read gave: the thing, why it could not be read, or nothing if it does not exist. */
+export type Reading<Value = JsonObject> = Value | Failure | undefined;
+
+export const known = <Value>(reading: Reading<Value>): Value | undefined =>
+  isFailure(reading) ? undefined : reading;
+
+export type Finding = Omit<Check, 'id'>;
+
+export const pass = (message: string, see?: ObjectRef): Finding => ({ result: 'pass', message, see });
+
+export function warn(message: string, fix?: string, see?: ObjectRef): Finding {
+  return { result: 'warn', message, fix, see };
+}
+
+export function fail(message: string, fix?: string, see?: ObjectRef): Finding {
+  return { result: 'fail', message, fix, see };
+}
+
+/** What cannot be read is never held against the provider. */
+export function unread(what: string, { code, message }: Failure): Finding {
+  return warn(`Not checked: ${what} ${code === 'forbidden' ? 'may' : 'could'} not be read (${message})`);
+}
+
+export const firstFailure = (checks: Check[]): Check | undefined =>
+  checks.find(({ result }) => result === 'fail');

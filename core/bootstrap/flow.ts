@@ -1,0 +1,68 @@
+import type { BootstrapReport, Check, MachineFlow } from '#core/api/bootstrap.ts';
+import type { Failure } from '#core/api/failure.ts';
+import { stringAt } from '#core/json/value.ts';
+import { refOf } from '#core/object/identity.ts';
+import { contractOf } from './contract.ts';
+import { clusterStep, machineStep, ownerStep } from './core-steps.ts';
+import { fail, type Finding, firstFailure, known, pass, unread, warn } from './findings.ts';
+import { secretStep, statusStep } from './provider-steps.ts';
+import type { Scene } from './scene.ts';
+import { STEP_IDS, type StepId } from './steps.ts';
+
+const JUDGES: Record<StepId, (scene: Scene) => Finding> = {
+  owner: ownerStep,
+  cluster: clusterStep,
+  secret: secretStep,
+  status: statusStep,
+  machine: machineStep,
+};
+
+/** Each step is judged by itself. The first to fail is where the Machine is stuck. */
+export function checkFlow(scene: Scene): BootstrapReport {
+  const crd = known(scene.crd);
+  const leaving = stringAt(known(scene.machine), 'metadata', 'deletionTimestamp');
+  const checks = STEP_IDS.map((id): Check => {
+    const finding = JUDGES[id](scene);
+    // Its config and Secret go before it does.
+    const excused = leaving && finding.result === 'fail';
+    return { id, ...(excused ? warn(`The Machine is being deleted. ${finding.message}`) : finding) };
+  });
+  return {
+    subject: 'machine',
+    contract: (crd && contractOf(crd)) ?? null,
+    checks,
+    provider: crd && refOf(crd),
+  };
+}
+
+function summarize(id: StepId, machines: MachineFlow[], hidden: Failure | undefined): Finding {
+  const share = ({ length }: unknown[]): string => `${length} of ${machines.length}`;
+  const here = machines.flatMap(({ checks }) => checks.filter((check) => check.id === id));
+  const stuck = machines.filter(({ checks }) => firstFailure(checks)?.id === id);
+  const warned = here.filter(({ result }) => result === 'warn');
+  if (stuck.length > 0) return fail(`${share(stuck)} stuck here.`);
+  if (hidden) return unread('some Machines', hidden);
+  if (warned[0]) return warn(`${share(warned)} with a warning, such as: ${warned[0].message}`);
+  return pass(`${share(here.filter(({ result }) => result === 'pass'))} passed, and none is stuck here.`);
+}
+
+/** `hidden` says why the Machines or the MachinePools could not be listed. */
+export function checkCluster(scenes: Scene[], hidden?: Failure): BootstrapReport {
+  const reports = scenes.map((scene) => ({ ref: refOf(known(scene.machine) ?? {}), ...checkFlow(scene) }));
+  const urgency = ({ checks }: MachineFlow): number => {
+    const stuck = firstFailure(checks);
+    return stuck ? checks.indexOf(stuck) : checks.length;
+  };
+  const machines = reports
+    .map(({ ref, checks }) => ({ ref, checks }))
+    .toSorted(
+      (a, b) => urgency(a) - urgency(b) || a.ref.name.localeCompare(b.ref.name, 'en', { numeric: true }),
+    );
+  const [contract = null, ...others] = new Set(reports.flatMap((report) => report.contract ?? []));
+  return {
+    subject: 'cluster',
+    contract: others.length > 0 ? null : contract,
+    checks: STEP_IDS.map((id) => ({ id, ...summarize(id, machines, hidden) })),
+    machines,
+  };
+}

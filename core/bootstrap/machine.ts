@@ -1,0 +1,60 @@
+import type { ObjectRef } from '#core/api/common.ts';
+import { dig, type JsonObject, listAt, objectAt, stringAt } from '#core/json/value.ts';
+import { groupOf, labelOf, refOf } from '#core/object/identity.ts';
+import { isMachine } from './applies.ts';
+import { CLUSTER_LABEL } from './contract.ts';
+
+// "Machine" stands for a MachinePool too, which keeps the same fields in its template.
+
+export const bootstrapPath = (machine: JsonObject): string[] =>
+  machine.kind === 'MachinePool' ? ['spec', 'template', 'spec', 'bootstrap'] : ['spec', 'bootstrap'];
+
+export const machineFlag = (machine: JsonObject): string[] =>
+  /\/v1(alpha\d|beta1)$/.test(refOf(machine).apiVersion)
+    ? ['status', 'bootstrapReady']
+    : ['status', 'initialization', 'bootstrapDataSecretCreated'];
+
+export const secretNameOnMachine = (machine: JsonObject): string | undefined =>
+  stringAt(machine, ...bootstrapPath(machine), 'dataSecretName') || undefined;
+
+export const secretNameOnConfig = (config: JsonObject | undefined): string | undefined =>
+  stringAt(config, 'status', 'dataSecretName') || undefined;
+
+/** A config as a Machine names it: in its own namespace, and at no particular version. */
+export interface ConfigRef {
+  group: string;
+  kind: string;
+  name: string;
+}
+
+export function configRefOf(machine: JsonObject): ConfigRef | undefined {
+  const ref = objectAt(machine, ...bootstrapPath(machine), 'configRef');
+  const name = stringAt(ref, 'name');
+  const group = stringAt(ref, 'apiGroup') ?? groupOf(stringAt(ref, 'apiVersion') ?? '');
+  return name ? { group, kind: stringAt(ref, 'kind') ?? '', name } : undefined;
+}
+
+export function namesConfig(machine: JsonObject, { apiVersion, kind, name }: ObjectRef): boolean {
+  const named = configRefOf(machine);
+  return named?.group === groupOf(apiVersion) && named.kind === kind && named.name === name;
+}
+
+export function machineOwning(config: JsonObject): ObjectRef | undefined {
+  const { namespace } = refOf(config);
+  return listAt(config, 'metadata', 'ownerReferences')
+    .map((owner) => ({ ...refOf(objectAt(owner)), namespace, name: stringAt(owner, 'name') ?? '' }))
+    .find(isMachine);
+}
+
+export const clusterNameOf = (machine?: JsonObject, config?: JsonObject): string | undefined =>
+  stringAt(machine, 'spec', 'clusterName') ?? (config && labelOf(config, CLUSTER_LABEL));
+
+export const isBootstrapped = (machine: JsonObject): boolean =>
+  Boolean(secretNameOnMachine(machine)) && dig(machine, ...machineFlag(machine)) === true;
+
+/** Until a name is published, providers give the Secret that of the config. */
+export function secretNameToSeek(machine?: JsonObject, config?: JsonObject): string | undefined {
+  return (
+    secretNameOnConfig(config) ?? (machine && secretNameOnMachine(machine)) ?? (config && refOf(config).name)
+  );
+}

@@ -1,0 +1,99 @@
+import pMap from 'p-map';
+import { type Failure, isFailure } from '#core/api/failure.ts';
+import { known, type Reading } from '#core/bootstrap/findings.ts';
+import {
+  clusterNameOf,
+  configRefOf,
+  machineOwning,
+  namesConfig,
+  secretNameToSeek,
+} from '#core/bootstrap/machine.ts';
+import type { Scene } from '#core/bootstrap/scene.ts';
+import { secretFacts } from '#core/bootstrap/secret-facts.ts';
+import type { JsonObject } from '#core/json/value.ts';
+import { groupOf, refOf } from '#core/object/identity.ts';
+import type { ClusterClient } from '#server/cluster/client.ts';
+import { getObject, listObjects } from '#server/cluster/objects.ts';
+import { attempt, readDefinition, readNamed, servedKind } from './reads.ts';
+
+export type Pair = Pick<Scene, 'machine' | 'config' | 'crd'>;
+
+/** Where the objects are. All that take part in a Machine's bootstrap share its namespace. */
+export interface Place {
+  client: ClusterClient;
+  namespace?: string;
+}
+
+async function readCore({ client, namespace }: Place, kind: string, name: string): Promise<Reading> {
+  return attempt(servedKind(client, kind).then((type) => getObject(client, { ...type, namespace, name })));
+}
+
+export async function listMachines({
+  client,
+  namespace,
+}: Place): Promise<{ machines: JsonObject[]; hidden?: Failure }> {
+  const lists = await pMap(['Machine', 'MachinePool'], (kind) =>
+    attempt(servedKind(client, kind).then((type) => listObjects(client, type, { namespace }))),
+  );
+  return {
+    machines: lists.flatMap((list) => known(list) ?? []),
+    hidden: lists.find((list) => isFailure(list)),
+  };
+}
+
+/** Each kind of config is read once for all the Machines that use it. */
+export async function withConfigs({ client, namespace }: Place, machines: JsonObject[]): Promise<Pair[]> {
+  const kindOf = (machine: JsonObject): string | undefined => {
+    const named = configRefOf(machine);
+    return named && `${named.group}/${named.kind}`;
+  };
+  const pairs = await pMap(
+    new Set(machines.map(kindOf)),
+    async (kind): Promise<Pair[]> => {
+      const users = machines.filter((machine) => kindOf(machine) === kind);
+      const named = users.map(configRefOf);
+      const { crd, type } = named[0] ? await readDefinition(client, named[0]) : {};
+      // With no type, the config is missing or unreadable just as its CRD is.
+      if (!type) return users.map((machine) => ({ machine, crd, config: crd }));
+      const configs = await readNamed(client, type, {
+        namespace,
+        names: named.map((each) => each?.name),
+        clusterName: clusterNameOf(users[0]),
+        keep: (config) => config,
+      });
+      return users.map((machine, index) => ({ machine, crd, config: configs.get(named[index]?.name) }));
+    },
+    { concurrency: 4 },
+  );
+  return pairs.flat();
+}
+
+/** The Machine that owns a config, or else the one that names it. */
+export async function withMachine(place: Place, given: JsonObject): Promise<Pair> {
+  const ref = refOf(given);
+  const { crd, type = ref } = await readDefinition(place.client, {
+    group: groupOf(ref.apiVersion),
+    kind: ref.kind,
+  });
+  const config =
+    type.apiVersion === ref.apiVersion ? given : await attempt(getObject(place.client, { ...ref, ...type }));
+  const owner = machineOwning(given);
+  if (owner) return { crd, config, machine: await readCore(place, owner.kind, owner.name) };
+  const { machines, hidden } = await listMachines(place);
+  return { crd, config, machine: machines.find((machine) => namesConfig(machine, ref)) ?? hidden };
+}
+
+/** Adds the Secrets and the Cluster to Machines of one Cluster. */
+export async function scenesOf(place: Place, pairs: Pair[], given?: JsonObject): Promise<Scene[]> {
+  const clusterName = clusterNameOf(known(pairs[0]?.machine), known(pairs[0]?.config));
+  const names = pairs.map(({ machine, config }) => secretNameToSeek(known(machine), known(config)));
+  const [cluster, secrets] = await Promise.all([
+    given ?? (clusterName ? readCore(place, 'Cluster', clusterName) : undefined),
+    readNamed(
+      place.client,
+      { apiVersion: 'v1', kind: 'Secret' },
+      { namespace: place.namespace, names, clusterName, keep: secretFacts },
+    ),
+  ]);
+  return pairs.map((pair, index) => ({ ...pair, cluster, secret: secrets.get(names[index]) }));
+}
