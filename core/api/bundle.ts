@@ -65,7 +65,12 @@ export const bundleEvent = z.discriminatedUnion('type', [
     type: z.literal('gate'),
     waitingFor: z.array(z.string()).describe('Empty once the cluster is up'),
   }),
-  z.object({ type: z.literal('done'), ok: z.boolean(), message: z.string() }),
+  z.object({
+    type: z.literal('done'),
+    ok: z.boolean(),
+    message: z.string(),
+    obstacle: z.string().optional().describe('Why the run ended early'),
+  }),
 ]);
 export type BundleEvent = z.infer<typeof bundleEvent>;
 

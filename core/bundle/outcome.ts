@@ -11,6 +11,7 @@ import { shapeFromClaims } from '#core/fields/schema-shape.ts';
 import type { Shape } from '#core/fields/shape.ts';
 import type { Json, JsonObject } from '#core/json/value.ts';
 import { manifestOf } from '#core/object/manifest.ts';
+import { listOf } from '#core/words.ts';
 
 /** Whether an apply changed the object. A controller's write between our read and the apply does not count. */
 export function changedBy(manager: string, before: JsonObject, after: JsonObject): boolean {
@@ -44,8 +45,8 @@ export function lingeringFields({ manager, manifest, before, after, shape, lastA
     .filter((path) => path.join() !== 'f:metadata,f:annotations')
     .flatMap((path) => {
       const holders = ownerNames(others.filter(({ fields }) => touches(fields, path)));
-      return holders.length > 0
-        ? `${describePath(path)} is gone from the file, but stays: ${holders.join(' and ')} holds it.`
-        : [];
+      if (holders.length === 0) return [];
+      const who = `${listOf(holders)} ${holders.length > 1 ? 'hold' : 'holds'}`;
+      return `${describePath(path)} is gone from the file, but stays: ${who} it.`;
     });
 }

@@ -3,7 +3,7 @@ import type { BundleEvent, BundleObject, BundleResult } from '#core/api/bundle.t
 export interface Progress {
   objects: ReadonlyMap<string, BundleObject>;
   waitingFor: string[];
-  done?: { ok: boolean; message: string };
+  done?: Extract<BundleEvent, { type: 'done' }>;
 }
 
 export const NO_PROGRESS: Progress = { objects: new Map(), waitingFor: [] };

@@ -12,6 +12,11 @@ async function pathsAt(path: string, recursive: boolean): Promise<string[]> {
   const found = await Promise.all(
     names.map(async (name) => ((await stat(join(path, name))).isFile() ? [join(path, name)] : [])),
   );
+  // With --prune, passing over a folder would delete what was meant to be in it.
+  if (found.flat().length === 0) {
+    const hint = recursive ? '' : ' Add -R to read the folders inside it.';
+    throw new Failure('invalid', `${path} has no .yaml, .yml or .json file.${hint}`);
+  }
   return found.flat();
 }
 

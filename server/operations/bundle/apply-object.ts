@@ -7,7 +7,7 @@ import { allClaims, claimsOn, revoke } from '#core/fields/claims.ts';
 import { pathAt } from '#core/fields/locate.ts';
 import { describePath } from '#core/fields/path.ts';
 import { fromPointer, valueAtSteps } from '#core/json/pointer.ts';
-import { type JsonObject, withValue } from '#core/json/value.ts';
+import { type JsonObject, stringAt, withValue } from '#core/json/value.ts';
 import { APPLY_ONLY } from '#core/lifecycle/apply-only.ts';
 import { KEEP_MANAGER } from '#core/managers/names.ts';
 import { labelOf, refOf, resourceVersionOf, uidOf } from '#core/object/identity.ts';
@@ -18,6 +18,8 @@ import { Race } from '../write/races.ts';
 import { previewApply } from './preview.ts';
 import { assertRecreatable, deleteAndWait, namesImmutableField } from './recreate.ts';
 import type { Outcome, Run } from './run.ts';
+
+const LEAVING = 'It is being deleted. Once it is gone, run again to create it.';
 
 const isConflict = (change: Change): boolean => change.takenFrom.length > 0;
 
@@ -159,5 +161,8 @@ export async function applyOnce(
   }
   const outcome = await (live ? update(run, manifest, live).catch(recreate) : send(run, manifest));
   if (options.applyOnly && !options.dryRun && outcome.object) await markApplyOnly(run, outcome.object);
-  return outcome;
+  const isLeaving = outcome.object && stringAt(outcome.object, 'metadata', 'deletionTimestamp');
+  return isLeaving && outcome.result !== 'recreated'
+    ? { ...outcome, notes: [...(outcome.notes ?? []), LEAVING] }
+    : outcome;
 }

@@ -1,6 +1,6 @@
 import pMap from 'p-map';
 import type { ObjectRef } from '#core/api/common.ts';
-import { Failure } from '#core/api/failure.ts';
+import { Failure, isFailure } from '#core/api/failure.ts';
 import {
   applySetId,
   type Extent,
@@ -11,14 +11,22 @@ import {
 } from '#core/bundle/apply-set.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { BUNDLE_MANAGER } from '#core/managers/names.ts';
-import { groupOf } from '#core/object/identity.ts';
+import { describeRef, groupOf } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { discover } from '#server/cluster/discovery.ts';
 import { applyObject, listObjects } from '#server/cluster/objects.ts';
 import { CONCURRENT_KINDS } from '../scan.ts';
 
 export async function recordExtent(client: ClusterClient, parent: ObjectRef, extent: Extent): Promise<void> {
-  await applyObject(client, parentManifest(parent, extent), { manager: BUNDLE_MANAGER, force: true });
+  await applyObject(client, parentManifest(parent, extent), { manager: BUNDLE_MANAGER, force: true }).catch(
+    (error: unknown) => {
+      if (!isFailure(error)) throw error;
+      throw new Failure(
+        error.code,
+        `The bundle's record, ${describeRef(parent)}, cannot be written: ${error.message}`,
+      );
+    },
+  );
 }
 
 /** Every member that exists. Throws rather than leave one out. */

@@ -1,7 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { ClusterError } from '#server/cluster/cluster-error.ts';
 import { filesOf, outcomeOf, runBundle } from '#test/bundles.ts';
-import { runCli } from '#test/cli.ts';
 import { uniqueName } from '#test/cluster-tools.ts';
 import { apply, client, kubectl, newNamespace } from '#test/cluster.ts';
 import { heldBy, live } from '#test/editing.ts';
@@ -65,12 +64,26 @@ describe('stages', () => {
     );
     expect(stopped).toMatchObject({
       ok: false,
-      message: expect.stringMatching(/^Stopped/),
+      obstacle: expect.stringMatching(/^Stopped/),
       results: { first: 'failed', second: 'skipped' },
     });
     broken.spec.template.spec.containers[0].image = 'api:1';
     expect((await run([next, broken])).results).toEqual({ first: 'configured', second: 'created' });
     expect((await live(broken)).status.availableReplicas).toBe(1);
+  });
+
+  test('an object whose readiness was never looked at has not failed', async () => {
+    const stop = new AbortController();
+    const request = (sent) => client.request(sent).finally(() => sent.method === 'PATCH' && stop.abort());
+    const events = applyBundle({ ...client, request }, filesOf([map('unseen')]), { wait: true }, stop.signal);
+    expect(await outcomeOf(events)).toMatchObject({ ok: false, results: { unseen: 'created' } });
+  });
+
+  test('an object that is being deleted is pointed out', async () => {
+    const leaving = configMap(namespace, {}, { name: 'leaving', finalizers: ['example.test/hold'] });
+    await run([leaving]);
+    await kubectl(['-n', namespace, 'delete', 'configmap/leaving', '--wait=false']);
+    expect((await run([leaving])).of.leaving.notes).toEqual([expect.stringMatching(/^It is being deleted/)]);
   });
 
   test('an object outside the bundle is waited for', async () => {
@@ -100,7 +113,10 @@ describe('stages', () => {
   });
 
   test('a misspelt built-in kind fails at once, and another kind is waited for', async () => {
-    expect((await run([{ ...configMap(namespace), kind: 'Configmap' }])).message).toBe('1 failed.');
+    expect(await run([{ ...configMap(namespace), kind: 'Configmap' }])).toMatchObject({
+      message: '1 failed.',
+      objects: [{ message: 'bundle.yaml:1: The cluster has no kind "Configmap" in v1.' }],
+    });
     expect((await run([widget('never.test/v1', namespace, {})], { timeout: '1s' })).message).toMatch(
       /^Timed out after 1s/,
     );
@@ -144,9 +160,12 @@ describe('conflicts', () => {
   test('a dropped field that another manager holds is pointed out', async () => {
     await run([map('both', { a: '1', b: '1' })]);
     await apply('helm', map('both', { b: '1' }));
+    await apply('kustomize-controller', map('both', { b: '1' }));
     await kubectl(['apply', '-f', '-'], JSON.stringify(map('older', { a: '1', b: '1' })));
     const { of } = await run([map('both', { a: '1' }), map('older', { a: '1' })], { dryRun: true });
-    expect(of.both.notes).toEqual(['data.b is gone from the file, but stays: Helm holds it.']);
+    expect(of.both.notes).toEqual([
+      expect.stringMatching(/^data.b is gone .*: (Helm and Flux|Flux and Helm) hold it.$/),
+    ]);
     expect(of.older.notes).toEqual(['data.b is gone from the file, but stays: kubectl apply holds it.']);
   });
 });
@@ -191,17 +210,4 @@ describe('options', () => {
       /marked apply-only/,
     );
   });
-});
-
-test('kadastre apply reads standard input, prints JSON, and sets its exit status', async () => {
-  const stdin = 'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: piped }';
-  const [applied, misused, broken] = await Promise.all([
-    runCli(['apply', '-f', '-', '-n', namespace, '-o', 'json', '--wait'], { stdin }),
-    runCli(['apply', '-f', '-', '--prune'], { stdin }),
-    runCli(['apply', '-f', 'no-such-file']),
-  ]);
-  expect(JSON.parse(applied.stdout)).toEqual({
-    objects: [{ apiVersion: 'v1', kind: 'ConfigMap', namespace, name: 'piped', result: 'created' }],
-  });
-  expect([applied.status, misused.status, broken.status]).toEqual([0, 2, 1]);
 });

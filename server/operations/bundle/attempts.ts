@@ -49,7 +49,7 @@ function describeFailure({ message, details }: Failure, { source, lineNear }: St
   const lines = details.problems?.map(
     (problem) => `${source.file}:${lineNear(fromPointer(problem.pointer ?? ''))}: ${problem.message}`,
   );
-  return lines?.join('\n') ?? message;
+  return lines?.join('\n') ?? `${source.file}:${source.line}: ${message}`;
 }
 
 /** Never throws for what the cluster or the input did, and quotes no sensitive value. */

@@ -41,7 +41,9 @@ export class Ledger {
   close(obstacle?: string): void {
     const open = this.objects.filter(({ result }) => !result);
     this.add(open.map((object) => ({ ...object, state: 'done', result: 'skipped' })));
-    const message = [obstacle, `${countResults(this.objects)}.`].filter(Boolean).join(' ');
-    this.#emit({ type: 'done', ok: !obstacle && !this.hasFailure, message });
+    const message = [obstacle?.replace(/\.?$/, '.'), `${countResults(this.objects)}.`]
+      .filter(Boolean)
+      .join(' ');
+    this.#emit({ type: 'done', ok: !obstacle && !this.hasFailure, message, obstacle });
   }
 }

@@ -78,6 +78,13 @@ test('prune deletes only what this bundle applied and no longer has, and nothing
   expect((await run([stays], { name: 'thief', prune: false })).of.stays.message).toMatch(/another bundle/);
 });
 
+test('a bundle whose record cannot be written applies nothing, and says why', async () => {
+  const objects = [configMap(await newNamespace())];
+  expect((await runBundle(client, objects, { name: 'shop', namespace: 'nowhere' })).message).toBe(
+    `The bundle's record, ConfigMap nowhere/kadastre-bundle-shop, cannot be written: namespaces "nowhere" not found. 1 skipped.`,
+  );
+});
+
 test('deleting a bundle keeps a Namespace or CRD that holds what is apply-only or from outside', async () => {
   const [home, lodged, guarded] = ['home', 'lodged', 'guarded'].map(uniqueName);
   const crd = widgetCrd(`${home}.test`);

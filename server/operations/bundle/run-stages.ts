@@ -9,6 +9,11 @@ import { awaitReady, resolveId } from './waiting.ts';
 
 const CONCURRENT_OBJECTS = 16;
 
+function whyUnchecked({ obstacle, message }: Attempt): string {
+  if (obstacle === 'absent') return 'Its Namespace comes first.';
+  return obstacle === 'unserved' ? 'Its kind is not served yet.' : `For now it is refused: ${message}`;
+}
+
 /** Applies the members of one bundle, and remembers which objects they became. */
 export class StageRunner {
   readonly appliedUids = new Set<string>();
@@ -35,10 +40,7 @@ export class StageRunner {
     await this.#each(members, async (member) => {
       const outcome = await attempt(this.#run, member);
       if (outcome.object) this.appliedUids.add(uidOf(outcome.object));
-      const unchecked = {
-        result: 'unchecked',
-        message: `It cannot be checked yet: ${outcome.message}`,
-      } as const;
+      const unchecked = { result: 'unchecked', message: whyUnchecked(outcome) } as const;
       this.#ledger.settle(member.id, waitsForEarlier(member, outcome) ? unchecked : outcome);
     });
   }
@@ -63,7 +65,7 @@ export class StageRunner {
     const members = [...this.#members.values()].filter(
       (member) => this.#ledger.resultOf(member.id) && !this.#ready.has(member.id) && isWanted(member),
     );
-    const wait = async ({ id, ref }: Staged): Promise<void> => {
+    await this.#each(members, async ({ id, ref }) => {
       const why = await awaitReady(
         this.#run,
         async () => ref,
@@ -74,8 +76,7 @@ export class StageRunner {
         state: 'done',
         ...(why !== undefined && { result: 'failed', message: `It was applied, but is not ready: ${why}` }),
       });
-    };
-    await pMap(members, wait, { concurrency: CONCURRENT_OBJECTS });
+    });
   }
 
   async #awaitOutsiders({ id, dependsOn }: Staged): Promise<string | undefined> {
