@@ -32,6 +32,10 @@ test('a bundle is planned, decided, applied, listed and deleted', async ({
   await plan.getByRole('button', { name: 'Plan' }).click();
   await expect(plan.getByRole('alert')).toContainText('pasted.yaml:1:');
   await page.getByRole('button', { name: 'Clear' }).click();
+  await page.getByRole('button', { name: 'Cancel' }).click();
+  await expect(editor.root).toContainText('broken');
+  await page.getByRole('button', { name: 'Clear' }).click();
+  await page.getByRole('button', { name: 'Discard' }).click();
 
   await page
     .getByLabel('Files', { exact: true })
@@ -45,6 +49,12 @@ test('a bundle is planned, decided, applied, listed and deleted', async ({
   await plan.getByRole('button', { name: 'Plan again' }).click();
   await expect(row(/^Widget/)).toContainText('not checkable yet');
   await expect(apply).toBeDisabled();
+  await row(/^Widget/)
+    .getByRole('button')
+    .click();
+  await expect(editor.root).toContainText('"size"');
+  await plan.getByRole('button', { name: '1 conflict' }).click();
+  await expect(row(/^Widget/)).toBeHidden();
   await plan
     .getByRole('article', { name: 'data.taken' })
     .getByRole('button', { name: 'Take from Helm' })
@@ -64,4 +74,19 @@ test('a bundle is planned, decided, applied, listed and deleted', async ({
   await expect(page.getByRole('dialog')).toContainText(/2 pruned/);
   await page.getByRole('button', { name: 'Close' }).click();
   await expect(page.getByRole('heading', { name: `No bundles in ${namespace}` })).toBeVisible();
+});
+
+test('a plan that ended early says so, and cannot be applied', async ({ page, namespace }) => {
+  await page.goto(`/c/sandbox/${namespace}/bundles`);
+  await page.getByRole('link', { name: 'Apply manifests' }).click();
+  await page.getByLabel('Files', { exact: true }).setInputFiles([file('a.json', configMap(namespace))]);
+  const plan = page.getByRole('complementary', { name: 'Plan' });
+  const obstacle = 'The members cannot be listed.';
+  const body = `${JSON.stringify({ type: 'done', ok: false, message: obstacle, obstacle })}\n`;
+  await page.route(/\/api\/.*\/bundle\/apply/, (route) =>
+    route.fulfill({ body, contentType: 'application/x-ndjson' }),
+  );
+  await plan.getByRole('button', { name: 'Plan' }).click();
+  await expect(plan.getByRole('alert')).toContainText(obstacle);
+  await expect(plan.getByRole('button', { name: 'Apply to sandbox' })).toBeDisabled();
 });

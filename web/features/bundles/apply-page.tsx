@@ -14,7 +14,7 @@ import { Notice } from '#web/ui/notice.tsx';
 import { PageHeader } from '#web/ui/page-header.tsx';
 import { SidePanel, SidePanelLayout } from '#web/ui/side-panel.tsx';
 import styles from './bundles.module.css';
-import { FilePane } from './file-pane.tsx';
+import { FilePane, type Place } from './file-pane.tsx';
 import { ObjectList } from './object-list.tsx';
 import { OptionsForm } from './options-form.tsx';
 import { type RunState, useRun } from './use-run.ts';
@@ -34,6 +34,7 @@ function obstacle({ input, progress, error }: RunState<Request>, decisions: Deci
   // A cluster that is not up yet can give no plan.
   if (error)
     return waitForCluster && isFailure(error, 'unavailable') ? undefined : 'Settle the problem above first.';
+  if (progress.done?.obstacle) return 'The plan is incomplete.';
   const objects = [...progress.objects.values()];
   if (objects.some(({ result, changes }) => result === 'failed' && !changes))
     return 'The cluster refuses some objects. Mend those first.';
@@ -73,13 +74,13 @@ export function ApplyPage({
   const fallback = useContextInfo(context).namespace;
   const namespace = chosen ?? fallback;
   const [bench, change] = useWorkbench(context);
-  const [shown, setShown] = useState<string>();
+  const [shown, setShown] = useState<Place>();
   const [decisions, setDecisions] = useState<Decisions>(new Map());
   const decided = (how: string): string[] => [...decisions].flatMap(([id, each]) => (each === how ? id : []));
   const { run, start, stop } = useRun(({ bench: { files, options }, ...rest }: Request, signal) => {
     const choices = rest.dryRun ? {} : { take: decided('take'), keep: decided('keep') };
     return stream(context, 'POST /bundle/apply', {
-      body: { ...options, ...rest, ...choices, files },
+      body: { ...options, ...rest, ...choices, files: files.map(({ name, text }) => ({ name, text })) },
       signal,
     });
   });
@@ -89,6 +90,8 @@ export function ApplyPage({
   const canApply = run && isCurrent && isPlan && !run.running;
   const reason = canApply ? obstacle(run, decisions) : undefined;
   const { done, waitingFor = [] } = run?.progress ?? {};
+  const objects = [...(run?.progress.objects.values() ?? [])];
+  const settled = objects.filter(({ state }) => state === 'done').length;
 
   const renderChange = (each: Change, { source }: BundleObject): ReactNode => (
     <ChangeCard
@@ -99,7 +102,7 @@ export function ApplyPage({
       outdated={!canApply || !!bench.options.forceConflicts}
       onTake={(taken) => setDecisions(new Map(decisions).set(each.id, taken ? 'take' : undefined))}
       onKeep={() => setDecisions(new Map(decisions).set(each.id, 'keep'))}
-      onGoTo={() => setShown(source?.file)}
+      onGoTo={() => setShown(source && { ...source })}
     />
   );
 
@@ -139,16 +142,26 @@ export function ApplyPage({
           {waitingFor.length > 0 && run?.running && (
             <Notice title="Waiting for">{waitingFor.join('; ')}</Notice>
           )}
-          {done && !isPlan && <Notice tone={done.ok ? 'good' : 'bad'}>{done.message}</Notice>}
+          {done && (!isPlan || done.obstacle) && (
+            <Notice tone={done.ok ? 'good' : 'bad'}>{isPlan ? done.obstacle : done.message}</Notice>
+          )}
           {run && (
             <ObjectList
-              objects={[...run.progress.objects.values()]}
+              objects={objects}
+              onGoTo={(source) => setShown({ ...source })}
               isPlan={isPlan}
               renderChange={renderChange}
             />
           )}
         </div>
         <footer className={styles.footer}>
+          {run?.running && (
+            <progress
+              aria-label="Objects done"
+              value={objects.length > 0 ? settled : undefined}
+              max={objects.length || 1}
+            />
+          )}
           <p className={styles.quiet}>
             {reason ??
               (run &&

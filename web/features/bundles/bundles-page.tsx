@@ -58,7 +58,7 @@ function BundleCard({ context, bundle: { name, namespace, createdAt }, onDelete 
         </PermittedButton>
       </div>
       {error && <Notice tone="bad">{error.message}</Notice>}
-      <details className={styles.stage} open={members.length <= 12}>
+      <details className={styles.stage} open={members.length <= 12 || unready.length > 0}>
         <summary>Members</summary>
         <ul>
           {[...unready, ...members.filter(({ state }) => state === 'ready')].map((member) => (

@@ -1,32 +1,51 @@
 import { fromEvent } from 'file-selector';
-import { type ChangeEvent, type DragEvent, lazy, type ReactNode, Suspense, useRef } from 'react';
+import {
+  type ChangeEvent,
+  type DragEvent,
+  lazy,
+  type ReactNode,
+  Suspense,
+  useCallback,
+  useRef,
+  useState,
+} from 'react';
 import type { BundleFile } from '#core/api/bundle.ts';
 import type { Problem } from '#core/api/failure.ts';
 import { decodeFile, isManifestFile, MAX_BUNDLE_BYTES, TOO_LARGE } from '#core/bundle/files.ts';
+import { listOf } from '#core/words.ts';
 import { useSchemas } from '#web/api/schema.ts';
 import { Button } from '#web/ui/button.tsx';
+import { Dialog } from '#web/ui/dialog.tsx';
+import type { YamlEditorHandle } from '#web/ui/monaco/yaml-editor.tsx';
 import { Select } from '#web/ui/select.tsx';
 import { LoadingState } from '#web/ui/state.tsx';
 import { toast } from '#web/ui/toast.tsx';
 import styles from './bundles.module.css';
-import { BLANK } from './use-workbench.ts';
+import { BLANK, type OpenFile } from './use-workbench.ts';
 
 const YamlEditor = lazy(() => import('#web/ui/monaco/yaml-editor.tsx'));
 
+export interface Place {
+  file: string;
+  line?: number;
+}
+
 interface Props {
   context: string;
-  files: BundleFile[];
-  shown?: string;
+  files: OpenFile[];
+  shown?: Place;
   problems?: Problem[];
-  onChange: (files: BundleFile[]) => void;
-  onShow: (name: string) => void;
+  onChange: (files: OpenFile[]) => void;
+  onShow: (place: Place) => void;
 }
 
 async function readChosen(event: DragEvent | ChangeEvent): Promise<BundleFile[]> {
   const chosen = (await fromEvent(event)) as (File & { path: string })[];
   const named = chosen.map((file) => ({ file, name: file.path.replace(/^\.?\//, '') }));
   // A file that was chosen by itself is read whatever it is called.
-  const wanted = named.filter(({ name }) => !name.includes('/') || isManifestFile(name));
+  const wanted = named
+    .filter(({ name }) => !name.includes('/') || isManifestFile(name))
+    .toSorted((a, b) => a.name.localeCompare(b.name));
   if (wanted.length === 0) throw new Error('There is no .yaml, .yml or .json file there.');
   if (wanted.reduce((sum, { file }) => sum + file.size, 0) > MAX_BUNDLE_BYTES) throw new Error(TOO_LARGE);
   return Promise.all(
@@ -39,7 +58,20 @@ export function FilePane({ context, files, shown, problems, onChange, onShow }: 
   const schemaFor = useSchemas(context);
   const filePicker = useRef<HTMLInputElement>(null);
   const folderPicker = useRef<HTMLInputElement>(null);
-  const file = files.find(({ name }) => name === shown) ?? files[0];
+  const file = files.find(({ name }) => name === shown?.file) ?? files[0];
+  const goToShown = useCallback(
+    (editor: YamlEditorHandle | null) => {
+      if (shown?.line) editor?.goToLine(shown.line);
+    },
+    [shown],
+  );
+
+  const [proposed, setProposed] = useState<OpenFile[]>();
+  const lostBy = (next: OpenFile[]): string[] =>
+    files
+      .filter((each) => each.edited && each.text.trim() !== '' && !next.includes(each))
+      .map(({ name }) => name);
+  const replace = (next: OpenFile[]): void => (lostBy(next).length > 0 ? setProposed(next) : onChange(next));
 
   function add(event: DragEvent | ChangeEvent): void {
     readChosen(event).then(
@@ -47,8 +79,8 @@ export function FilePane({ context, files, shown, problems, onChange, onShow }: 
         const kept = files.filter(
           ({ name, text }) => text !== '' && !added.some((each) => each.name === name),
         );
-        onChange([...kept, ...added]);
-        onShow(added[0]?.name ?? '');
+        replace([...kept, ...added]);
+        onShow({ file: added[0]?.name ?? '' });
       },
       (error: Error) => toast(error.message, 'bad'),
     );
@@ -74,7 +106,7 @@ export function FilePane({ context, files, shown, problems, onChange, onShow }: 
           label="File"
           value={file?.name ?? ''}
           options={files.map(({ name }) => ({ value: name, label: name }))}
-          onChange={onShow}
+          onChange={(name) => onShow({ file: name })}
         />
         <span className={styles.quiet}>
           {files.length > 1 ? `${files.length} files` : 'Paste here, or drop files or a folder'}
@@ -82,9 +114,9 @@ export function FilePane({ context, files, shown, problems, onChange, onShow }: 
         <Button onClick={() => pick(filePicker.current)}>Add files</Button>
         <Button onClick={() => pick(folderPicker.current)}>Add a folder</Button>
         {files.length > 1 && (
-          <Button onClick={() => onChange(files.filter((each) => each !== file))}>Remove file</Button>
+          <Button onClick={() => replace(files.filter((each) => each !== file))}>Remove file</Button>
         )}
-        <Button onClick={() => onChange(BLANK.files)}>Clear</Button>
+        <Button onClick={() => replace(BLANK.files)}>Clear</Button>
         <input ref={filePicker} type="file" aria-label="Files" hidden multiple onChange={add} />
         <input
           ref={folderPicker}
@@ -98,13 +130,38 @@ export function FilePane({ context, files, shown, problems, onChange, onShow }: 
       <Suspense fallback={<LoadingState label="Loading the editor…" />}>
         <YamlEditor
           key={file?.name}
+          ref={goToShown}
           label="Manifests"
           value={file?.text ?? ''}
-          onChange={(text) => onChange(files.map((each) => (each === file ? { ...each, text } : each)))}
+          onChange={(text) =>
+            onChange(files.map((each) => (each === file ? { ...each, text, edited: true } : each)))
+          }
           problems={problems?.filter((problem) => problem.file === file?.name)}
           schemaFor={schemaFor}
         />
       </Suspense>
+      {proposed && (
+        <Dialog
+          title="Discard what you typed?"
+          onClose={() => setProposed(undefined)}
+          actions={
+            <>
+              <Button onClick={() => setProposed(undefined)}>Cancel</Button>
+              <Button
+                variant="danger"
+                onClick={() => {
+                  onChange(proposed);
+                  setProposed(undefined);
+                }}
+              >
+                Discard
+              </Button>
+            </>
+          }
+        >
+          What you typed in {listOf(lostBy(proposed))} is saved nowhere else.
+        </Dialog>
+      )}
     </div>
   );
 }

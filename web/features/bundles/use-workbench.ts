@@ -1,8 +1,13 @@
 import { useState } from 'react';
 import type { BundleFile, BundleOptions } from '#core/api/bundle.ts';
 
+export interface OpenFile extends BundleFile {
+  /** Typed in, so that this text exists nowhere else. */
+  edited?: boolean;
+}
+
 export interface Workbench {
-  files: BundleFile[];
+  files: OpenFile[];
   options: BundleOptions;
 }
 

@@ -82,13 +82,17 @@ export default function YamlEditor(props: Props): ReactNode {
 
   useHints(instance, value, schemaFor);
 
-  useImperativeHandle(ref, () => ({
-    goToLine(lineNumber) {
-      instance?.setPosition({ lineNumber, column: Number.MAX_SAFE_INTEGER });
-      instance?.revealLineInCenterIfOutsideViewport(lineNumber);
-      instance?.focus();
-    },
-  }));
+  useImperativeHandle(
+    ref,
+    () => ({
+      goToLine(lineNumber) {
+        instance?.setPosition({ lineNumber, column: Number.MAX_SAFE_INTEGER });
+        instance?.revealLineInCenterIfOutsideViewport(lineNumber);
+        instance?.focus();
+      },
+    }),
+    [instance],
+  );
 
   return (
     <fieldset className={styles.editor} aria-label={label}>
