@@ -17,6 +17,7 @@ const objectView = z.object({
   deletingSince: z.string().optional(),
   yaml: z.string().describe("The editor's text"),
   fields: z.array(ownedField),
+  hasPodSpec: z.boolean().optional().describe('Whether it is a Pod or holds a template for one'),
   shape: z.custom<Shape>().describe('Which lists are keyed and which maps are atomic'),
 });
 export type ObjectView = z.infer<typeof objectView>;

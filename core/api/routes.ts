@@ -8,6 +8,7 @@ import { lifecycleRoutes } from './lifecycle.ts';
 import { objectRoutes } from './object.ts';
 import { ownershipRoutes } from './ownership.ts';
 import { pauseRoutes } from './pause.ts';
+import { schedulingRoutes } from './scheduling.ts';
 import { schemaRoutes } from './schema.ts';
 import { rolloutRoutes } from './rollout.ts';
 import { surveyRoutes } from './survey.ts';
@@ -22,6 +23,7 @@ export const routes = {
   ...ownershipRoutes,
   ...lifecycleRoutes,
   ...pauseRoutes,
+  ...schedulingRoutes,
   ...schemaRoutes,
   ...accessRoutes,
   ...rolloutRoutes,

@@ -1,3 +1,4 @@
+import type { ObjectRef } from '#core/api/common.ts';
 import type { Change, Earlier, EditRequest } from '#core/api/edit.ts';
 import type { ObjectView, Revealed } from '#core/api/object.ts';
 import { fieldNameOf } from '#core/fields/path.ts';
@@ -39,6 +40,14 @@ export type DraftEvent =
   | { type: 'revealed'; from: string; baseVersion: string; text: string; revealed?: Reveals }
   /** `view` is the object after the write, if it could be read. */
   | { type: 'written'; text: string; view?: ObjectView };
+
+/** What a form that edits the draft beside the editor is given. */
+export interface DraftFormProps {
+  context: string;
+  objectRef: ObjectRef;
+  draft: Draft;
+  dispatch: (event: DraftEvent) => void;
+}
 
 export function openDraft(live: ObjectView, stored?: StoredDraft): Draft {
   const { text = live.yaml, restores } = stored ?? {};

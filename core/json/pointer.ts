@@ -1,4 +1,4 @@
-import { type Json, member } from './value.ts';
+import { type Json, member, objectAt, withValue } from './value.ts';
 
 /** The steps of an RFC 6901 JSON Pointer: map keys and list positions. */
 export type Steps = readonly (string | number)[];
@@ -19,4 +19,17 @@ export function valueAtSteps(root: Json | undefined, steps: Steps): Json | undef
     (value, step) => (Array.isArray(value) ? value[Number(step)] : member(value, String(step))),
     root,
   );
+}
+
+/** A copy with `value` at these steps. `undefined` removes a map's key. */
+export function withValueAtSteps(
+  root: Json | undefined,
+  [step, ...rest]: Steps,
+  value: Json | undefined,
+): Json | undefined {
+  if (step === undefined) return value;
+  const child = withValueAtSteps(valueAtSteps(root, [step]), rest, value);
+  return Array.isArray(root)
+    ? root.with(Number(step), child ?? null)
+    : withValue(objectAt(root), [String(step)], child);
 }

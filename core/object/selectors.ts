@@ -10,6 +10,11 @@ export function nameSelector(name: string): string {
   return fieldIs('metadata.name', name);
 }
 
+/** The field selector for the Pods on a Node that have not ended. */
+export function runningOnSelector(node: string): string {
+  return `${fieldIs('spec.nodeName', node)},status.phase!=Succeeded,status.phase!=Failed`;
+}
+
 /** The field selector for an object's events, without those of an earlier object of the same name. */
 export function eventSelector({ apiVersion, kind, name }: ObjectRef, uid: string): string {
   // The kubelet writes a Node's name where its uid belongs.

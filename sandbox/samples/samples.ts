@@ -11,6 +11,7 @@ import { until } from '../until.ts';
 import { create, mergePatch, timestamp } from '../writes.ts';
 import { APPS, FLUX_SYSTEM } from './git.ts';
 import { CLIENT_SIDE_APPLIED, FORGOTTEN_EDIT, HELM_RELEASE, PLATFORM_DEFAULTS } from './outside-git.ts';
+import { STUCK_ON_A_TAINT } from './scheduling.ts';
 
 const CHECKOUT = {
   apiVersion: 'apps/v1',
@@ -37,6 +38,7 @@ export async function installSamples(client: ClusterClient): Promise<void> {
   await applyAll(client, FORGOTTEN_EDIT, UNDATED);
   await until('a quiet moment to date the sample edit', () => backdateEdit(client));
   await applyAll(client, HELM_RELEASE, 'helm');
+  await applyAll(client, STUCK_ON_A_TAINT, 'payments-pipeline');
   for (const object of objectsOf(CLIENT_SIDE_APPLIED)) {
     await create(
       client,

@@ -17,6 +17,8 @@ import { readReconcilers } from '../operations/reconcilers.ts';
 import { applyBundle } from '../operations/bundle/apply.ts';
 import { deleteBundle, listBundles, readMembers } from '../operations/bundle/named.ts';
 import { readRollout } from '../operations/rollout.ts';
+import { listTenants } from '../operations/evictions.ts';
+import { readScheduling, readSurroundings } from '../operations/scheduling.ts';
 import { readSchema } from '../operations/schema.ts';
 import { survey } from '../operations/survey/survey.ts';
 
@@ -46,6 +48,9 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'GET /bundles': async ({ client, query }) => ({ bundles: await listBundles(client, query.namespace) }),
   'GET /bundle': async ({ client, query }) => ({ members: await readMembers(client, query) }),
   'POST /bundle/delete': ({ client, query, body, signal }) => deleteBundle(client, query, body, signal),
+  'GET /object/scheduling': ({ client, query, signal }) => readScheduling(client, query, signal),
+  'GET /scheduling/nodes': ({ client, query, signal }) => readSurroundings(client, query, signal),
+  'GET /scheduling/pods': async ({ client, query }) => ({ pods: await listTenants(client, query.node) }),
   'GET /access': ({ client, query }) => reviewAccess(client, query),
   'GET /object/bootstrap': ({ client, query }) => checkBootstrap(client, query),
   'GET /survey': ({ client, query, signal }) => survey(client, query, signal),

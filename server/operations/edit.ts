@@ -14,6 +14,7 @@ import { maskChanges } from '#core/secrets/mask-changes.ts';
 import { readYaml } from '#core/yaml/read.ts';
 import { mapYaml } from '#core/yaml/source-map.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
+import { evictionWarnings } from './evictions.ts';
 import { forecastChanges } from './forecast.ts';
 import { Unapproved, write, type WriteResult } from './write/write.ts';
 
@@ -70,6 +71,7 @@ export async function editObject(
       ...ignoredEdits(draft),
       ...cutValues(before, request.draft),
       ...uncoveredCopies(before, after),
+      ...(request.dryRun ? await evictionWarnings(client, before, after) : []),
     ];
     return { ...result, warnings: [...cautions, ...result.warnings], undo };
   } catch (error) {

@@ -4,6 +4,7 @@ import { ownedFields } from '#core/fields/owned-fields.ts';
 import { type JsonObject, stringAt } from '#core/json/value.ts';
 import { resourceVersionOf, uidOf } from '#core/object/identity.ts';
 import { shownOf } from '#core/object/shown.ts';
+import { podSpecsIn } from '#core/scheduling/pod-specs.ts';
 import { writeYaml } from '#core/yaml/write.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/objects.ts';
@@ -18,6 +19,7 @@ export async function viewOf(client: ClusterClient, object: JsonObject): Promise
     deletingSince: stringAt(object, 'metadata', 'deletionTimestamp'),
     yaml: writeYaml(shownOf(object)),
     fields: ownedFields(object, shape),
+    hasPodSpec: podSpecsIn(object).length > 0,
     shape,
   };
 }

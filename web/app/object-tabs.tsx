@@ -1,8 +1,9 @@
 import type { ComponentType, ReactNode } from 'react';
-import { useParams } from 'react-router';
+import { useNavigate, useParams } from 'react-router';
 import type { ObjectRef } from '#core/api/common.ts';
 import { isFailure } from '#core/api/failure.ts';
 import type { ObjectView } from '#core/api/object.ts';
+import type { DraftFormProps } from '#core/draft/draft.ts';
 import { objectUrl } from '#web/api/links.ts';
 import { EventsTab } from '#web/features/events/events-tab.tsx';
 import { PauseThenApply } from '#web/features/pause/pause-then-apply.tsx';
@@ -11,6 +12,7 @@ import { Tabs } from '#web/ui/tabs.tsx';
 import { Time } from '#web/ui/time.tsx';
 import { ManifestTab } from './lazy-manifest-tab.tsx';
 import { GoneVersions, OwnersTab } from './lazy-owners.tsx';
+import { SchedulingTab, TaintsTab } from './lazy-scheduling.tsx';
 import styles from './object-tabs.module.css';
 
 interface Subject {
@@ -23,17 +25,27 @@ interface Tab {
   id: string;
   label: string;
   appliesTo?: (objectRef: ObjectRef, view: ObjectView) => boolean;
-  Content: ComponentType<Subject>;
+  Content?: ComponentType<Subject>;
+  /** In place of `Content`: another way to edit the Manifest tab's draft. */
+  Form?: ComponentType<DraftFormProps>;
 }
 
 /** The tabs after Manifest. Unlike it, they hold nothing typed, so they are mounted only while shown. */
 const TABS: Tab[] = [
   { id: 'owners', label: 'Owners', Content: OwnersTab },
+  { id: 'scheduling', label: 'Scheduling', appliesTo: (_, view) => !!view.hasPodSpec, Form: SchedulingTab },
+  {
+    id: 'taints',
+    label: 'Taints',
+    appliesTo: ({ apiVersion, kind }) => apiVersion === 'v1' && kind === 'Node',
+    Form: TaintsTab,
+  },
   { id: 'events', label: 'Events', Content: EventsTab },
 ];
 
 export function ObjectTabs({ error, ...subject }: Subject & { error: Error | null }): ReactNode {
   const { tab } = useParams();
+  const navigate = useNavigate();
   const tabs = TABS.filter(({ appliesTo }) => appliesTo?.(subject.objectRef, subject.view) ?? true);
   const shown = tabs.find(({ id }) => id === tab);
   const urlOf = (id?: string): string => objectUrl(subject.context, subject.objectRef, id);
@@ -48,10 +60,15 @@ export function ObjectTabs({ error, ...subject }: Subject & { error: Error | nul
       />
       <ObjectNotice view={subject.view} error={error} />
       {!error && <GoneVersions {...subject} />}
-      <div className={styles.tab} hidden={!!shown}>
-        <ManifestTab {...subject} PauseOffer={PauseThenApply} />
+      <div className={styles.tab} hidden={!!shown?.Content}>
+        <ManifestTab
+          {...subject}
+          PauseOffer={PauseThenApply}
+          Form={shown?.Form}
+          onLeaveForm={() => void navigate(urlOf())}
+        />
       </div>
-      {shown && (
+      {shown?.Content && (
         <div className={styles.tab}>
           <shown.Content {...subject} />
         </div>

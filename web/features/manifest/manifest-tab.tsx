@@ -10,7 +10,7 @@ import {
 import type { ObjectRef } from '#core/api/common.ts';
 import { isFailure } from '#core/api/failure.ts';
 import type { ObjectView } from '#core/api/object.ts';
-import { isDirty, shownBase } from '#core/draft/draft.ts';
+import { type DraftFormProps, isDirty, shownBase } from '#core/draft/draft.ts';
 import { splitStatus } from '#core/draft/status-text.ts';
 import { keyPrefix, type StoredEdit } from '#core/draft/stored.ts';
 import { isSecret } from '#core/secrets/mask.ts';
@@ -48,6 +48,10 @@ interface Props {
   objectRef: ObjectRef;
   view: ObjectView;
   PauseOffer: ComponentType<PauseOfferProps>;
+  /** Shown in the editor's place. The editor stays mounted, to keep its cursor and undo history. */
+  Form?: ComponentType<DraftFormProps>;
+  /** Brings the editor back. */
+  onLeaveForm: () => void;
 }
 
 function useSaveKey(action: () => unknown): void {
@@ -76,6 +80,8 @@ function Manifest({
   objectRef,
   view,
   PauseOffer,
+  Form,
+  onLeaveForm,
   slot,
 }: Props & { slot: DraftSlot | null }): ReactNode {
   const { manifest, status } = useMemo(() => splitStatus(view), [view]);
@@ -94,38 +100,52 @@ function Manifest({
   const schemaFor = useSchemas(context);
   const [highlighted, setHighlighted] = useState<string>();
   const editor = useRef<YamlEditorHandle>(null);
+  // A hidden editor cannot take the focus, so the jump waits until it is back.
+  const wantedLine = useRef<number>(undefined);
+  const goToLine = (line: number): void => {
+    if (!Form) return editor.current?.goToLine(line);
+    wantedLine.current = line;
+    onLeaveForm();
+  };
+  useEffect(() => {
+    if (!Form && wantedLine.current) editor.current?.goToLine(wantedLine.current);
+    wantedLine.current = undefined;
+  }, [Form]);
 
   return (
     <div className={styles.manifest}>
-      <Toolbar objectRef={objectRef} draft={draft}>
-        <Legend marks={marks} palette={palette} highlighted={highlighted} onHighlight={setHighlighted} />
-      </Toolbar>
-      <YamlEditor
-        ref={editor}
-        label="Manifest"
-        value={draft.text}
-        historyKey={draft.epoch}
-        schemaFor={schemaFor}
-        onChange={(text) => dispatch({ type: 'typed', text })}
-        problems={review.current ? review.failure?.details.problems : undefined}
-        gutter={
-          <>
-            <Gutter marks={marks} palette={palette} highlighted={highlighted} />
-            <GoToField marks={marks} />
-            <RepairAction context={context} objectRef={objectRef} view={view} marks={marks} />
-            {secret && (
-              <RevealButtons
-                context={context}
-                objectRef={objectRef}
-                draft={draft}
-                marks={marks}
-                dispatch={dispatch}
-              />
-            )}
-          </>
-        }
-      />
-      {status && <StatusPane status={status} palette={palette} highlighted={highlighted} />}
+      {Form && <Form context={context} objectRef={objectRef} draft={draft} dispatch={dispatch} />}
+      <div className={styles.manifest} hidden={!!Form}>
+        <Toolbar objectRef={objectRef} draft={draft}>
+          <Legend marks={marks} palette={palette} highlighted={highlighted} onHighlight={setHighlighted} />
+        </Toolbar>
+        <YamlEditor
+          ref={editor}
+          label="Manifest"
+          value={draft.text}
+          historyKey={draft.epoch}
+          schemaFor={schemaFor}
+          onChange={(text) => dispatch({ type: 'typed', text })}
+          problems={review.current ? review.failure?.details.problems : undefined}
+          gutter={
+            <>
+              <Gutter marks={marks} palette={palette} highlighted={highlighted} />
+              <GoToField marks={marks} />
+              <RepairAction context={context} objectRef={objectRef} view={view} marks={marks} />
+              {secret && (
+                <RevealButtons
+                  context={context}
+                  objectRef={objectRef}
+                  draft={draft}
+                  marks={marks}
+                  dispatch={dispatch}
+                />
+              )}
+            </>
+          }
+        />
+        {status && <StatusPane status={status} palette={palette} highlighted={highlighted} />}
+      </div>
       <DraftBar keeping={keeping} secret={secret} slot={slot}>
         <HistoryMenu prefix={keyPrefix(context, objectRef)} draft={draft} onUndo={undo} />
       </DraftBar>
@@ -140,7 +160,7 @@ function Manifest({
           draft={draft}
           onUndo={undo}
           onClose={write.reset}
-          onGoToLine={(line) => editor.current?.goToLine(line)}
+          onGoToLine={goToLine}
         />
       )}
       {isDirty(draft) && (
@@ -153,7 +173,7 @@ function Manifest({
           write={write}
           PauseOffer={PauseOffer}
           dispatch={dispatch}
-          onGoToLine={(line) => editor.current?.goToLine(line)}
+          onGoToLine={goToLine}
         />
       )}
     </div>

@@ -12,7 +12,7 @@ import { isOverdue } from './paused-page.tsx';
 import { SurveyFrame } from './survey-frame.tsx';
 import common from './survey.module.css';
 import { VERDICTS } from './verdicts.ts';
-import { counted } from './wording.ts';
+import { countOf } from '#core/words.ts';
 import { WritersChart } from './writers-chart.tsx';
 
 export function OverviewPage(scope: Scope): ReactNode {
@@ -58,7 +58,7 @@ function Overview({ scan }: { scan: Scan }): ReactNode {
             return (
               length > 0 && (
                 <Badge key={verdict} tone={tone}>
-                  {counted(length, 'field')} {title.toLowerCase()}
+                  {countOf(length, 'field')} {title.toLowerCase()}
                 </Badge>
               )
             );

@@ -5,7 +5,7 @@ import { Button } from '#web/ui/button.tsx';
 import { Checkbox } from '#web/ui/checkbox.tsx';
 import { Time } from '#web/ui/time.tsx';
 import styles from './survey.module.css';
-import { counted } from './wording.ts';
+import { countOf } from '#core/words.ts';
 
 export function ScanControls({ scan }: { scan: Scan }): ReactNode {
   const { state, survey, progress, secrets } = scan;
@@ -16,10 +16,10 @@ export function ScanControls({ scan }: { scan: Scan }): ReactNode {
         {running && 'Scanning…'}
         {running &&
           progress.startedAt &&
-          ` ${progress.kindsDone} of ${counted(progress.kinds, 'kind')}, ${counted(progress.objects, 'object')}`}
+          ` ${progress.kindsDone} of ${countOf(progress.kinds, 'kind')}, ${countOf(progress.objects, 'object')}`}
         {!running && survey.finishedAt && (
           <>
-            Scanned {counted(survey.objects, 'object')} <Time value={survey.finishedAt} />
+            Scanned {countOf(survey.objects, 'object')} <Time value={survey.finishedAt} />
           </>
         )}
       </span>

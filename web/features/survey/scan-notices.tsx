@@ -3,7 +3,7 @@ import type { Unread } from '#core/api/survey.ts';
 import type { Scan } from '#web/api/survey.ts';
 import { Notice } from '#web/ui/notice.tsx';
 import styles from './survey.module.css';
-import { counted } from './wording.ts';
+import { countOf } from '#core/words.ts';
 
 const MOST_NAMED = 4;
 
@@ -17,7 +17,7 @@ export function ScanNotices({ scan: { state, error, survey, outdated } }: { scan
           {error?.message}{' '}
           {survey.finishedAt
             ? 'This is the result of the one before.'
-            : `This is what it found in ${counted(survey.kindsDone, 'kind')}, so there may be more.`}
+            : `This is what it found in ${countOf(survey.kindsDone, 'kind')}, so there may be more.`}
         </Notice>
       )}
       {(stopped ? outdated.length > 0 : state === 'done' && outdated.includes(undefined)) && (

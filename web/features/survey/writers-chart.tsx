@@ -7,7 +7,7 @@ import type { Scan } from '#web/api/survey.ts';
 import { colourOf, RESERVED_PALETTE, withOwners } from '#web/ui/owner-palette.ts';
 import styles from './chart.module.css';
 import { useFirst } from '#web/ui/use-first.tsx';
-import { counted } from './wording.ts';
+import { countOf } from '#core/words.ts';
 import { type Group, groupCounts, isBuiltIn, managersOf } from './writers.ts';
 
 /** No namespace can have this name. */
@@ -47,7 +47,7 @@ export function WritersChart({ scan: { context, namespace, survey } }: { scan: S
       if (!count) return <td key={manager} aria-label="None" />;
       // On a linear scale, Pods would leave every other cell pale.
       const style = { '--owner': colour, '--share': Math.log1p(count) / Math.log1p(most) } as CSSProperties;
-      const label = `${name}: ${counted(count, 'object')} ${where}`;
+      const label = `${name}: ${countOf(count, 'object')} ${where}`;
       return (
         <td key={manager}>
           <Link to={urlOf(manager)} replace={replace} style={style} aria-label={label} title={label}>

@@ -86,6 +86,8 @@ export default function YamlEditor(props: Props): ReactNode {
     ref,
     () => ({
       goToLine(lineNumber) {
+        // It had no size while it was hidden.
+        instance?.layout();
         instance?.setPosition({ lineNumber, column: Number.MAX_SAFE_INTEGER });
         instance?.revealLineInCenterIfOutsideViewport(lineNumber);
         instance?.focus();

@@ -1,0 +1,38 @@
+import type { NodeFacts, Taint } from '#core/api/scheduling.ts';
+import { judge, type Judgement, VERDICTS } from './judge.ts';
+import type { Placement } from './placement.ts';
+import { describeTaint } from './taints.ts';
+
+export interface NodeGroup extends Judgement {
+  nodes: string[];
+}
+
+/** Nodes are alike if the same things decide for them. The best come first, then those nearest to it. */
+export function groupNodes(nodes: readonly NodeFacts[], placement: Placement): NodeGroup[] {
+  const groups = new Map<string, NodeGroup>();
+  for (const node of nodes) {
+    const judgement = judge(node, placement);
+    const key = JSON.stringify(judgement.findings.map(({ reason }) => reason).toSorted());
+    const group = groups.get(key) ?? { ...judgement, nodes: [] };
+    group.nodes.push(node.name);
+    groups.set(key, group);
+  }
+  const obstacles = ({ findings }: NodeGroup): number =>
+    findings.reduce((sum, { verdict, taint }) => sum + (verdict !== 'blocked' ? 0 : taint ? 1 : 2), 0);
+  return [...groups.values()].toSorted(
+    (a, b) =>
+      VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict) ||
+      obstacles(a) - obstacles(b) ||
+      b.nodes.length - a.nodes.length,
+  );
+}
+
+/** Each taint of the cluster once, the most common first. */
+export function taintsOf(nodes: readonly NodeFacts[]): Taint[] {
+  const counted = new Map<string, { taint: Taint; count: number }>();
+  for (const taint of nodes.flatMap(({ taints }) => taints)) {
+    const key = describeTaint(taint);
+    counted.set(key, { taint, count: (counted.get(key)?.count ?? 0) + 1 });
+  }
+  return [...counted.values()].toSorted((a, b) => b.count - a.count).map(({ taint }) => taint);
+}

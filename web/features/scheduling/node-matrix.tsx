@@ -1,0 +1,117 @@
+import { Ban, CircleCheck, Timer, TrendingDown } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import type { Taint, Verdict } from '#core/api/scheduling.ts';
+import type { NodeGroup } from '#core/scheduling/groups.ts';
+import type { Finding } from '#core/scheduling/judge.ts';
+import { describeTaint, describeToleration, isCordon } from '#core/scheduling/taints.ts';
+import { countOf } from '#core/words.ts';
+import { objectUrl } from '#web/api/links.ts';
+import { Badge } from '#web/ui/badge.tsx';
+import { Button } from '#web/ui/button.tsx';
+import { useFirst } from '#web/ui/use-first.tsx';
+import styles from './scheduling.module.css';
+
+const LOOKS = {
+  schedulable: { tone: 'good', Icon: CircleCheck, label: 'Schedulable' },
+  discouraged: { tone: 'neutral', Icon: TrendingDown, label: 'Discouraged' },
+  evicted: { tone: 'warn', Icon: Timer, label: 'Evicted' },
+  blocked: { tone: 'bad', Icon: Ban, label: 'Blocked' },
+} as const satisfies Record<Verdict, object>;
+
+const NAMES_SHOWN = 3;
+
+interface Props {
+  context: string;
+  groups: NodeGroup[];
+  /** The Node that a Pod is bound to. */
+  home?: string;
+  onTolerate: (taint: Taint) => void;
+}
+
+export const describeDelay = (seconds: number): string => (seconds > 0 ? `after ${seconds} s` : 'at once');
+
+function NodeNames({ context, names, home }: { context: string; names: string[]; home?: string }): ReactNode {
+  const ordered = home && names.includes(home) ? [home, ...names.filter((name) => name !== home)] : names;
+  const [shown, more] = useFirst(ordered, 'Nodes', NAMES_SHOWN);
+  return (
+    <div className={styles.names}>
+      {names.length > NAMES_SHOWN && <strong>{countOf(names.length, 'Node')}</strong>}
+      {shown.map((name) => (
+        <span key={name}>
+          <Link to={objectUrl(context, { apiVersion: 'v1', kind: 'Node', name }, 'taints')}>{name}</Link>{' '}
+          {name === home && <Badge>Runs here</Badge>}
+        </span>
+      ))}
+      {more}
+    </div>
+  );
+}
+
+function Reason({ finding, onTolerate }: { finding: Finding } & Pick<Props, 'onTolerate'>): ReactNode {
+  const { taint, toleration, reason } = finding;
+  if (!taint) return <li>{reason}</li>;
+  return (
+    <li>
+      <span>
+        {isCordon(taint) && 'Cordoned: '}
+        <code>{describeTaint(taint)}</code>{' '}
+        <span className={styles.muted}>{toleration ? 'is tolerated by' : 'is not tolerated'}</span>{' '}
+        {toleration && <code>{describeToleration(toleration)}</code>}
+        {toleration?.addedBy && <span className={styles.muted}>, from {toleration.addedBy}</span>}
+      </span>
+      {!toleration && (
+        <Button
+          size="small"
+          aria-label={`Tolerate this: ${describeTaint(taint)}`}
+          onClick={() => onTolerate(taint)}
+        >
+          Tolerate this
+        </Button>
+      )}
+    </li>
+  );
+}
+
+export function NodeMatrix({ context, groups, home, onTolerate }: Props): ReactNode {
+  const [shown, more] = useFirst(groups, 'groups');
+  return (
+    <>
+      <table className={styles.table}>
+        <thead>
+          <tr>
+            <th>Verdict</th>
+            <th>Nodes</th>
+            <th>What decides it</th>
+          </tr>
+        </thead>
+        <tbody>
+          {shown.map(({ verdict, evictedAfter, nodes, findings }) => {
+            const { tone, Icon, label } = LOOKS[verdict];
+            return (
+              <tr key={nodes[0]}>
+                <td>
+                  <Badge tone={tone}>
+                    <Icon /> {label} {evictedAfter !== undefined && describeDelay(evictedAfter)}
+                  </Badge>
+                </td>
+                <td>
+                  <NodeNames context={context} names={nodes} home={home} />
+                </td>
+                <td>
+                  <ul className={styles.reasons}>
+                    {findings.map((finding) => (
+                      <Reason key={finding.reason} finding={finding} onTolerate={onTolerate} />
+                    ))}
+                    {findings.length === 0 && <li className={styles.muted}>Nothing stands in the way.</li>}
+                  </ul>
+                </td>
+              </tr>
+            );
+          })}
+        </tbody>
+      </table>
+      {more}
+    </>
+  );
+}

@@ -1,0 +1,19 @@
+import { useQuery, type UseQueryResult } from '@tanstack/react-query';
+import type { QueryOf } from '#core/api/routes.ts';
+import type { Surroundings } from '#core/api/scheduling.ts';
+import { call } from '#web/api/call.ts';
+
+const POLL_MS = 5000;
+/** Listing Nodes costs the cluster in proportion to their number, so 5,000 are read every 100 s. */
+const POLL_MS_PER_NODE = 20;
+
+export function useSurroundings(
+  context: string,
+  query: QueryOf<'GET /scheduling/nodes'>,
+): UseQueryResult<Surroundings> {
+  return useQuery({
+    queryKey: ['surroundings', context, query],
+    queryFn: ({ signal }) => call(context, 'GET /scheduling/nodes', { query, signal }),
+    refetchInterval: ({ state }) => Math.max(POLL_MS, POLL_MS_PER_NODE * (state.data?.nodes.length ?? 0)),
+  });
+}
