@@ -4,9 +4,9 @@ import { idOf, kindDefinedBy, type Member } from './members.ts';
 import { byApplyOrder, stepOf, STEPS } from './order.ts';
 import { type BundleDocument, failureAt } from './read.ts';
 
-const WAVE = 'argocd.argoproj.io/sync-wave';
-const DEPENDS_ON = 'config.kubernetes.io/depends-on';
-const PHASE = 'kadastre/phase';
+export const WAVE = 'argocd.argoproj.io/sync-wave';
+export const DEPENDS_ON = 'config.kubernetes.io/depends-on';
+export const PHASE = 'kadastre/phase';
 const REFERENCE = /^[^/]*\/(namespaces\/[^/]+\/)?[^/]+\/[^/]+$/;
 
 export interface Staged extends Member {
@@ -48,14 +48,13 @@ function waveOf(member: Member): number | undefined {
   return wave === undefined ? undefined : Number(wave);
 }
 
-/** The wave that an object in the cluster was applied in. */
-export const waveOfLive = (object: JsonObject): number => Number(annotationOf(object, WAVE)) || 0;
+export const referencesOf = (object: JsonObject): string[] =>
+  annotationOf(object, DEPENDS_ON)
+    ?.split(',')
+    .map((each) => each.trim()) ?? [];
 
 function dependenciesOf(member: Member): string[] {
-  const references =
-    annotationOf(member.manifest, DEPENDS_ON)
-      ?.split(',')
-      .map((each) => each.trim()) ?? [];
+  const references = referencesOf(member.manifest);
   const bad = references.find((each) => !REFERENCE.test(each));
   if (bad !== undefined)
     refuse(member, DEPENDS_ON, `"${bad}" is not group/Kind/name or group/namespaces/namespace/Kind/name.`);

@@ -72,6 +72,24 @@ describe('stages', () => {
     expect((await live(broken)).status.availableReplicas).toBe(1);
   });
 
+  test.each([
+    ['--wait', { wait: true }, []],
+    ['a dependant', {}, ['skipped']],
+  ])('%s waits for an object to be ready', async (_, options, others) => {
+    const name = uniqueName('unready');
+    const needs = { 'config.kubernetes.io/depends-on': `apps/namespaces/${namespace}/Deployment/${name}` };
+    const files = filesOf([
+      named(name, running('api:missing')),
+      ...others.map(() => map('needy', {}, needs)),
+    ]);
+    const stop = new AbortController();
+    const { objects } = await outcomeOf(applyBundle(client, files, options, stop.signal), (event) => {
+      if (event.objects?.[0].state === 'waiting') stop.abort();
+    });
+    expect(objects.map(({ result }) => result)).toEqual(['failed', ...others]);
+    expect(objects[0].message).toMatch(/^It was applied, but is not ready/);
+  });
+
   test('an object whose readiness was never looked at has not failed', async () => {
     const stop = new AbortController();
     const request = (sent) => client.request(sent).finally(() => sent.method === 'PATCH' && stop.abort());
@@ -191,6 +209,21 @@ describe('options', () => {
     const refused = await run([configMap(namespace, {}, { labels: { token: 'third value' } })], options);
     expect([changed.objects[0].changes.length, refused.objects[0].result]).toEqual([1, 'failed']);
     expect(JSON.stringify([changed, refused])).not.toMatch(/(first|second|third).value/);
+  });
+
+  test('recreate never deletes a claim', async () => {
+    const claim = (mode) => ({
+      apiVersion: 'v1',
+      kind: 'PersistentVolumeClaim',
+      metadata: { name: 'data', namespace },
+      spec: { accessModes: [mode], resources: { requests: { storage: '1Gi' } } },
+    });
+    await run([claim('ReadWriteOnce')]);
+    const { of } = await run([claim('ReadWriteMany')], { recreate: true });
+    expect(of.data).toMatchObject({
+      result: 'failed',
+      message: expect.stringMatching(/loses what it holds/),
+    });
   });
 
   test('recreate is for an immutable field of an object that is otherwise valid and may be deleted', async () => {

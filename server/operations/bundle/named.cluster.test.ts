@@ -78,6 +78,27 @@ test('prune deletes only what this bundle applied and no longer has, and nothing
   expect((await run([stays], { name: 'thief', prune: false })).of.stays.message).toMatch(/another bundle/);
 });
 
+test('pruning goes in reverse, by phase, dependency, wave and kind', async () => {
+  const namespace = await newNamespace();
+  const map = (name, annotations = {}) => configMap(namespace, {}, { name, annotations });
+  const objects = [
+    map('a-base'),
+    map('b-dependant', { 'config.kubernetes.io/depends-on': `/namespaces/${namespace}/ConfigMap/a-base` }),
+    {
+      apiVersion: 'v1',
+      kind: 'PodTemplate',
+      metadata: { name: 'c-workload' },
+      template: { spec: { containers: [{ name: 'a', image: 'a' }] } },
+    },
+    map('d-wave', { 'argocd.argoproj.io/sync-wave': '1' }),
+    map('e-application', { 'kadastre/phase': 'post-cluster' }),
+  ];
+  const bundle = { name: 'shop', namespace };
+  await runBundle(client, objects, bundle);
+  const { results } = await outcomeOf(deleteBundle(client, bundle, {}));
+  expect(Object.keys(results)).toEqual(['e-application', 'd-wave', 'c-workload', 'b-dependant', 'a-base']);
+});
+
 test('a bundle whose record cannot be written applies nothing, and says why', async () => {
   const objects = [configMap(await newNamespace())];
   expect((await runBundle(client, objects, { name: 'shop', namespace: 'nowhere' })).message).toBe(

@@ -1,8 +1,7 @@
 import { isFailure } from '#core/api/failure.ts';
 import { holdsOutsiders, isContainer } from '#core/bundle/keep.ts';
 import { idOf } from '#core/bundle/members.ts';
-import { byApplyOrder } from '#core/bundle/order.ts';
-import { waveOfLive } from '#core/bundle/stages.ts';
+import { inPruneOrder } from '#core/bundle/prune-order.ts';
 import { type JsonObject, stringAt } from '#core/json/value.ts';
 import { mustKeepAny } from '#core/lifecycle/apply-only.ts';
 import { cascade } from '#core/lifecycle/cascade.ts';
@@ -58,12 +57,7 @@ export async function prune(
   objects: JsonObject[],
   expendable: string[] = [],
 ): Promise<JsonObject[]> {
-  const ordered = objects.toSorted(
-    (a, b) =>
-      Number(isContainer(a)) - Number(isContainer(b)) ||
-      waveOfLive(b) - waveOfLive(a) ||
-      byApplyOrder(refOf(b), refOf(a)),
-  );
+  const ordered = inPruneOrder(objects);
   ledger.add(ordered.map(refOf).map((ref) => ({ ...ref, id: idOf(ref), stage: 'Prune', state: 'pending' })));
   const reasons = await reasonsToKeep(run, ordered, expendable);
 
