@@ -25,6 +25,7 @@ const bootstrapReport = z.object({
     .array(machineFlow)
     .optional()
     .describe("A Cluster's Machines and MachinePools, stuck ones first"),
+  unlisted: z.string().optional().describe('Why some of those could not be listed'),
 });
 export type BootstrapReport = z.infer<typeof bootstrapReport>;
 

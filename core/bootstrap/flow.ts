@@ -64,5 +64,6 @@ export function checkCluster(scenes: Scene[], hidden?: Failure): BootstrapReport
     contract: others.length > 0 ? null : contract,
     checks: STEP_IDS.map((id) => ({ id, ...summarize(id, machines, hidden) })),
     machines,
+    unlisted: hidden?.message,
   };
 }

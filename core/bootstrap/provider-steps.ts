@@ -84,7 +84,9 @@ export function statusStep(scene: Scene): Finding {
       return unread(`${raised.join('.')} is true, but the CRD that names the contract`, scene.crd);
     return pass(`status.dataSecretName is set, and ${raised.join('.')} is true.`, see);
   }
-  const message = `${nameOf(see)} has not set ${unset.map((path) => path.join('.')).join(' or ')}.${excuse(config)}`;
+  // With no Secret, the step before has quoted the provider.
+  const why = scene.secret ? excuse(config) : '';
+  const message = `${nameOf(see)} has not set ${unset.map((path) => path.join('.')).join(' or ')}.${why}`;
   const pruned = crd && unset.find((path) => !typeOfField(crd, path));
   if (pruned)
     return fail(message, `Its CRD lacks ${pruned.join('.')}, so the API server drops it.`, refOf(crd));

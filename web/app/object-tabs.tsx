@@ -3,6 +3,7 @@ import { useNavigate, useParams } from 'react-router';
 import type { ObjectRef } from '#core/api/common.ts';
 import { isFailure } from '#core/api/failure.ts';
 import type { ObjectView } from '#core/api/object.ts';
+import { concernsBootstrap } from '#core/bootstrap/applies.ts';
 import type { DraftFormProps } from '#core/draft/draft.ts';
 import { objectUrl } from '#web/api/links.ts';
 import { EventsTab } from '#web/features/events/events-tab.tsx';
@@ -10,6 +11,7 @@ import { PauseThenApply } from '#web/features/pause/pause-then-apply.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 import { Tabs } from '#web/ui/tabs.tsx';
 import { Time } from '#web/ui/time.tsx';
+import { BootstrapTab } from './lazy-bootstrap.tsx';
 import { ManifestTab } from './lazy-manifest-tab.tsx';
 import { GoneVersions, OwnersTab } from './lazy-owners.tsx';
 import { SchedulingTab, TaintsTab } from './lazy-scheduling.tsx';
@@ -41,6 +43,12 @@ const TABS: Tab[] = [
     Form: TaintsTab,
   },
   { id: 'events', label: 'Events', Content: EventsTab },
+  {
+    id: 'bootstrap',
+    label: 'Bootstrap',
+    appliesTo: (ref, { yaml }) => concernsBootstrap(ref, yaml),
+    Content: BootstrapTab,
+  },
 ];
 
 export function ObjectTabs({ error, ...subject }: Subject & { error: Error | null }): ReactNode {
