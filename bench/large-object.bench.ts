@@ -2,11 +2,9 @@ import { test } from '@playwright/test';
 import { openContexts } from '#server/cluster/contexts.ts';
 import { applyObject } from '#server/cluster/objects.ts';
 import { objectUrl } from '#web/api/links.ts';
+import { report, watchLongTasks } from './measure.ts';
 
 const KEYS = 20_000;
-const WATCH_LONG_TASKS = `window.longTasks = [];
-  new PerformanceObserver((list) => longTasks.push(...list.getEntries().map((task) => Math.round(task.duration))))
-    .observe({ type: 'longtask' })`;
 
 /** The worst case for the gutter: every line is a field of its own. */
 test('main-thread tasks over 50 ms in a ConfigMap of 1 MB and 20,000 keys', async ({ page }) => {
@@ -24,10 +22,10 @@ test('main-thread tasks over 50 ms in a ConfigMap of 1 MB and 20,000 keys', asyn
     await page.evaluate('longTasks.length = 0');
     await action();
     const tasks = await page.evaluate<number[]>('longTasks');
-    process.stdout.write(`${name}: ${tasks.length} long tasks, in ms: ${tasks.join(' ')}\n`);
+    report(`${name}: ${tasks.length} long tasks, in ms: ${tasks.join(' ')}`);
   }
 
-  await page.addInitScript(WATCH_LONG_TASKS);
+  await page.addInitScript(watchLongTasks);
   await page.goto(link);
   await page.waitForURL(/\/c\//);
   const context = decodeURIComponent(new URL(page.url()).pathname.split('/')[2] ?? '');

@@ -21,6 +21,32 @@ export function report(line: string): void {
   process.stdout.write(`${line}\n`);
 }
 
+/** One line of the table: the medians of both sides, and how their ratio stands to its target. */
+export function compare(
+  work: string,
+  ours: number[],
+  baseline: string,
+  theirs: number[],
+  target: number,
+): void {
+  const ratio = median(ours) / median(theirs);
+  const figures = `${median(ours).toFixed(0)} ms against ${median(theirs).toFixed(0)} ms for ${baseline}`;
+  report(`${work}: ${figures}, a ratio of ${judged(ratio, target)}`);
+}
+
+export function judged(value: number, target: number, unit = ''): string {
+  const figure = value.toFixed(unit ? 0 : 2);
+  return `${figure}${unit} (${value <= target ? 'within' : 'MISSES'} the target of ${target}${unit})`;
+}
+
+/** Runs in the page. From then on `longTasks` holds the length of each main-thread task over 50 ms. */
+export function watchLongTasks(): void {
+  const tasks = (window.longTasks = []);
+  new PerformanceObserver((list) =>
+    tasks.push(...list.getEntries().map(({ duration }) => Math.round(duration))),
+  ).observe({ type: 'longtask' });
+}
+
 /** Fills a new namespace with ConfigMaps of 2 kB. */
 export async function fillNamespace(client: ClusterClient, namespace: string, count: number): Promise<void> {
   const namespaces = ['api', 'v1', 'namespaces'];

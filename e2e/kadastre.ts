@@ -10,6 +10,7 @@ export function startKadastre(flags: string[]) {
   const ended = once(server, 'close');
   server.stderr.pipe(process.stderr);
   return {
+    pid: server.pid,
     /** The pattern's first group, in the first line that has it. */
     printed: (stream: 'stdout' | 'stderr', pattern: RegExp) =>
       new Promise<string>((resolve, reject) => {

@@ -1,0 +1,188 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { finished } from 'node:stream/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test } from '@playwright/test';
+import { startControlPlane } from '#sandbox/control-plane/control-plane.ts';
+import { ACCEPT_TABLE } from '#server/operations/live-list/table.ts';
+import { binary } from '#test/binaries.ts';
+import { startKadastre } from '../e2e/kadastre.ts';
+import { compare, fillNamespace, judged, report, timed, watchLongTasks } from './measure.ts';
+
+const ROUNDS = 5;
+const UPDATES_PER_SECOND = 500;
+const pathOf = (namespace) => ['api', 'v1', 'namespaces', namespace, 'configmaps'];
+const namespaceOf = (count) => `rows-${count}`;
+
+test.describe.configure({ mode: 'serial', timeout: 1_800_000 });
+
+let plane;
+let kadastre;
+let link;
+let tenThousand;
+
+// No controllers: they would each receive every one of these ConfigMaps.
+test.beforeAll(async () => {
+  plane = await startControlPlane(console.error, { controllers: false });
+  kadastre = startKadastre(['--kubeconfig', plane.kubeconfig]);
+  link = await kadastre.printed('stdout', /(http\S+)/);
+});
+test.afterAll(() => kadastre.stop().then(() => plane.stop()));
+
+async function standBy(page, count) {
+  await page.goto(link);
+  await page.waitForURL(/\/c\//);
+  await page.goto(page.url().replace(/[^/]+$/, `${namespaceOf(count)}/Service.v1`));
+  // The editor is prefetched in this time, as it is while a person reads.
+  await page.waitForTimeout(3000);
+}
+
+/** Runs in the page. Both times end once the frame that shows the result is painted. */
+async function clickAndTime(element, total) {
+  const painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  const until = async (holds) => {
+    while (!holds()) await new Promise(requestAnimationFrame);
+    await painted();
+    return performance.now() - started;
+  };
+  const started = performance.now();
+  element.click();
+  const first = await until(() => document.querySelector('[aria-label=ConfigMaps] [role=rowheader]'));
+  const all = await until(() => document.querySelector('[role=grid]').ariaRowCount === String(total + 1));
+  return { first, all };
+}
+
+const openList = (page, count) =>
+  page.getByRole('link', { name: 'ConfigMaps' }).evaluate(clickAndTime, count);
+
+/** Leaving a list makes the server drop its copy, so each round starts with none. */
+async function leaveList(page) {
+  await page.getByRole('link', { name: 'Services' }).click();
+  await page.waitForTimeout(1500);
+}
+
+async function readRaw(count) {
+  await finished(
+    (await plane.client.stream({ path: pathOf(namespaceOf(count)), accept: ACCEPT_TABLE })).resume(),
+  );
+}
+
+async function updateUntil(signal, count) {
+  const started = performance.now();
+  let [sent, done] = [0, 0];
+  const update = async (index) => {
+    const path = [...pathOf(namespaceOf(count)), `map-${String((index * 7919) % count).padStart(6, '0')}`];
+    const body = { data: { changed: `${started}-${index}` } };
+    await plane.client.request({ method: 'PATCH', path, contentType: 'application/merge-patch+json', body });
+    done++;
+  };
+  const pending = [];
+  while (!signal.aborted) {
+    const due = ((performance.now() - started) / 1000) * UPDATES_PER_SECOND;
+    while (sent < due && sent - done < 32) pending.push(update(sent++));
+    await sleep(5);
+  }
+  const rate = done / ((performance.now() - started) / 1000);
+  await Promise.all(pending);
+  return rate;
+}
+
+async function scrollAndFilterUnderLoad(page, count) {
+  const stop = new AbortController();
+  const updating = updateUntil(stop.signal, count);
+  await page.getByRole('grid').hover();
+  await page.evaluate(watchLongTasks);
+  for (const word of ['map-0012', '77', 'ap-00 9']) {
+    for (let step = 0; step < 40; step++) await page.mouse.wheel(0, 400).then(() => sleep(50));
+    await page.keyboard.press('/');
+    await page.keyboard.type(word, { delay: 120 });
+    await page.keyboard.press('Escape');
+  }
+  const tasks = await page.evaluate('longTasks');
+  stop.abort();
+  const rate = (await updating).toFixed(0);
+  const outcome =
+    tasks.length > 0 ? `MISSES the target, with tasks of ${tasks.join(', ')} ms` : 'no task over 50 ms';
+  report(`Scrolling and filtering ${count} rows under ${rate} updates a second: ${outcome}`);
+}
+
+test('10,000 ConfigMaps', async ({ page }) => {
+  const count = 10_000;
+  await fillNamespace(plane.client, namespaceOf(count), count);
+  await standBy(page, count);
+  const get = [
+    '--kubeconfig',
+    plane.kubeconfig,
+    '--cache-dir',
+    `${plane.kubeconfig}.cache`,
+    'get',
+    'configmaps',
+  ];
+  const kubectl = async () =>
+    execFileSync(binary('kubectl'), [...get, '-n', namespaceOf(count), '--chunk-size=0']);
+  await kubectl();
+
+  const rounds = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    const baselines = { raw: await timed(() => readRaw(count)), kubectl: await timed(kubectl) };
+    rounds.push({ ...baselines, ...(await openList(page, count)) });
+    await leaveList(page);
+  }
+  const each = (name) => rounds.map((round) => round[name]);
+  compare('First rows of 10,000', each('first'), 'kubectl get --chunk-size=0', each('kubectl'), 0.2);
+  compare('All 10,000', each('all'), 'the raw Table request', each('raw'), 2.5);
+  tenThousand = each('all');
+
+  await openList(page, count);
+  await scrollAndFilterUnderLoad(page, count);
+});
+
+test('40,000 ConfigMaps', async ({ page }) => {
+  const count = 40_000;
+  await fillNamespace(plane.client, namespaceOf(count), count);
+  await standBy(page, count);
+  await openList(page, count);
+  await scrollAndFilterUnderLoad(page, count);
+});
+
+test('100,000 ConfigMaps', async ({ page }) => {
+  const count = 100_000;
+  await fillNamespace(plane.client, namespaceOf(count), count);
+  await standBy(page, count);
+  const session = await page.context().newCDPSession(page);
+  const [times, heaps] = [[], []];
+  for (let round = 0; round < 3; round++) {
+    times.push((await openList(page, count)).all);
+    heaps.push((await session.send('Runtime.getHeapUsage')).usedSize / 1e6);
+    await leaveList(page);
+  }
+  compare('All 100,000', times, '10,000', tenThousand, 12);
+  const peak = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${kadastre.pid}/status`, 'utf8'))[1];
+  report(`The server's peak resident memory: ${judged((peak * 1024) / 1e6, 250, ' MB')}`);
+  report(`The tab's heap, uncollected: ${judged(Math.max(...heaps), 300, ' MB')}`);
+});
+
+test('50 tabs on one list', async ({ context }) => {
+  await fillNamespace(plane.client, namespaceOf(10), 10);
+  const watches = async () => {
+    const metrics = execFileSync(
+      binary('kubectl'),
+      ['--kubeconfig', plane.kubeconfig, 'get', '--raw', '/metrics'],
+      { maxBuffer: Infinity },
+    );
+    const gauges =
+      String(metrics).match(
+        /^apiserver_longrunning_requests.*resource="configmaps".*verb="WATCH".* \d+$/gm,
+      ) ?? [];
+    return gauges.reduce((sum, line) => sum + Number(line.split(' ').at(-1)), 0);
+  };
+  const first = await context.newPage();
+  await standBy(first, 10);
+  const before = await watches();
+  for (let tab = 0; tab < 50; tab++) {
+    const page = await context.newPage();
+    await page.goto(first.url().replace('Service.v1', 'ConfigMap.v1'));
+    await expect(page.getByRole('rowheader')).toHaveCount(10);
+  }
+  report(`Upstream watches for 50 tabs: ${judged((await watches()) - before, 1, ' watch')}`);
+});
