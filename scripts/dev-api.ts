@@ -1,10 +1,12 @@
 // The half of `npm run dev` that restarts.
 import { chooseToken } from '#server/cli/dashboard.ts';
 import { type ContextOptions, openContexts } from '#server/cluster/contexts.ts';
+import { followKubeconfig } from '#server/cluster/follow-kubeconfig.ts';
 import { loadConfig } from '#server/config/load.ts';
 import { startServer } from '#server/http/server.ts';
 import { createLog } from '#server/log.ts';
 
 const [port, options = '{}'] = process.argv.slice(2);
 const contexts = openContexts({ ...(JSON.parse(options) as ContextOptions), settings: loadConfig() });
+followKubeconfig(contexts, console.error);
 await startServer({ contexts, token: chooseToken(), port: Number(port), log: createLog('info') });

@@ -10,5 +10,9 @@ const contextInfo = z.object({
 export type ContextInfo = z.infer<typeof contextInfo>;
 
 /** The reply to GET /api/v1/contexts. */
-export const session = z.object({ contexts: z.array(contextInfo), current: z.string().optional() });
+export const session = z.object({
+  contexts: z.array(contextInfo),
+  current: z.string().optional(),
+  problem: z.string().optional().describe('Why the kubeconfig could not be read again'),
+});
 export type Session = z.infer<typeof session>;

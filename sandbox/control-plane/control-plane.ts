@@ -24,12 +24,18 @@ export interface ControlPlane {
   stop(): Promise<void>;
 }
 
-/** Without `controllers` it is etcd and the API server alone, where nothing changes unasked. */
-export async function startControlPlane(log: Log, { controllers = true } = {}): Promise<ControlPlane> {
+export interface ControlPlaneOptions {
+  /** Without them it is etcd and the API server alone, where nothing changes unasked. */
+  controllers?: boolean;
+  /** More flags for the API server. */
+  flags?: string[];
+}
+
+export async function startControlPlane(log: Log, options: ControlPlaneOptions = {}): Promise<ControlPlane> {
   const binaries = await findBinaries(log);
   const workspace = openWorkspace();
   try {
-    return await startIn(workspace, binaries, controllers, log);
+    return await startIn(workspace, binaries, options, log);
   } catch (error) {
     await workspace.close();
     throw error;
@@ -39,7 +45,7 @@ export async function startControlPlane(log: Log, { controllers = true } = {}): 
 async function startIn(
   workspace: Workspace,
   binaries: string,
-  controllers: boolean,
+  { controllers = true, flags: extraFlags = [] }: ControlPlaneOptions,
   log: Log,
 ): Promise<ControlPlane> {
   const { folder } = workspace;
@@ -56,7 +62,10 @@ async function startIn(
       broken.abort(new Failure('unavailable', `The sandbox could not start: ${failure}`));
     });
   const runApiServer = (): Program =>
-    run('kube-apiserver', apiServerFlags(ports, !missing.includes('kube-controller-manager')));
+    run('kube-apiserver', [
+      ...apiServerFlags(ports, !missing.includes('kube-controller-manager')),
+      ...extraFlags,
+    ]);
 
   log(`Starting Kubernetes from ${binaries}`);
   run('etcd', etcdFlags(ports));

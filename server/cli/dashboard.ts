@@ -4,6 +4,7 @@ import open from 'open';
 import { Failure } from '#core/api/failure.ts';
 import { type Sandbox, startSandbox } from '#sandbox/sandbox.ts';
 import { type Contexts, openContexts } from '../cluster/contexts.ts';
+import { followKubeconfig } from '../cluster/follow-kubeconfig.ts';
 import { loadConfig } from '../config/load.ts';
 import { startServer } from '../http/server.ts';
 import { createLog } from '../log.ts';
@@ -43,6 +44,8 @@ export async function serveDashboard(options: ServeOptions, cluster: ClusterOpti
     // A mistyped --context must fail, rather than open some other cluster.
     if (cluster.context !== undefined || contexts.list().length === 0) contexts.client();
     if (!sandbox) warnOfUnknownContexts(contexts);
+
+    followKubeconfig(contexts, report);
 
     const log = createLog(options.logLevel);
     const expiry = startExpiry(contexts, log);

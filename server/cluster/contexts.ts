@@ -3,8 +3,16 @@ import { Failure } from '#core/api/failure.ts';
 import { type Config, settingsOf } from '../config/schema.ts';
 import type { ClusterClient } from './client.ts';
 import { connect } from './connection.ts';
-import { loadKubeconfig, namespaceOf, resolveContext } from './kubeconfig.ts';
+import {
+  kubeconfigFiles,
+  loadKubeconfig,
+  namespaceOf,
+  reloadKubeconfig,
+  resolveContext,
+} from './kubeconfig.ts';
+import { claimsOf } from './oidc.ts';
 import { readOnlyClient } from './read-only.ts';
+import { type Retirable, retirable } from './retirement.ts';
 import { createClient } from './transport.ts';
 
 export interface ContextOptions {
@@ -26,12 +34,22 @@ export interface Contexts {
   readonly current: string | undefined;
   readonly settings: Config;
   client(name?: string): ClusterClient;
+  /** Why the contexts are older than their files, if they are. */
+  problem?(): string | undefined;
 }
 
-export function openContexts(options: ContextOptions = {}): Contexts {
+export interface KubeconfigContexts extends Contexts {
+  readonly files: string[];
+  /** Reads the files again. Only a changed context loses its client, and `current` never moves. */
+  reload(): void;
+  problem(): string | undefined;
+}
+
+export function openContexts(options: ContextOptions = {}): KubeconfigContexts {
   const { readOnly = false, sandbox = false, settings = {} } = options;
-  const config = loadKubeconfig(options.kubeconfig);
-  const clients = new Map<string, ClusterClient>();
+  let config = loadKubeconfig(options.kubeconfig);
+  let problem: string | undefined;
+  const opened = new Map<string, Retirable & { definition: string | undefined }>();
   const wanted = options.context ?? config.current;
   const namespaceIn = (context: string): string =>
     (context === wanted && options.namespace) || namespaceOf(config, context);
@@ -41,17 +59,47 @@ export function openContexts(options: ContextOptions = {}): Contexts {
       throw new Failure('not-found', `The kubeconfig has no context named "${context}".`);
     }
     const { cluster, user } = resolveContext(config, context);
-    const client = createClient(
-      { context, namespace: namespaceIn(context), contexts },
-      connect(cluster, user),
-    );
-    if (readOnly) return readOnlyClient(client, 'Kadastre was started with --read-only');
-    if (!settingsOf(settings, context).readOnly) return client;
-    return readOnlyClient(client, `The config file makes "${context}" read-only`);
+    const connection = connect(cluster, user);
+    const client = createClient({ context, namespace: namespaceIn(context), contexts }, connection);
+    const entry = { ...retirable(guarded(client), connection), definition: definitionOf(context) };
+    opened.set(context, entry);
+    return entry.client;
   }
 
-  const contexts: Contexts = {
+  function guarded(client: ClusterClient): ClusterClient {
+    if (readOnly) return readOnlyClient(client, 'Kadastre was started with --read-only');
+    if (!settingsOf(settings, client.context).readOnly) return client;
+    return readOnlyClient(client, `The config file makes "${client.context}" read-only`);
+  }
+
+  /** All that a client is made from. Nothing, for a context that is gone or broken. */
+  function definitionOf(context: string): string | undefined {
+    try {
+      return JSON.stringify([resolveContext(config, context), namespaceIn(context)], withoutRenewals);
+    } catch {
+      return undefined;
+    }
+  }
+
+  function reload(): void {
+    try {
+      config = reloadKubeconfig(config, options.kubeconfig);
+      problem = undefined;
+    } catch (error) {
+      problem = (error as Failure).message;
+    }
+    for (const [context, entry] of opened) {
+      if (entry.definition === definitionOf(context)) continue;
+      opened.delete(context);
+      entry.retire();
+    }
+  }
+
+  const contexts: KubeconfigContexts = {
     settings,
+    files: kubeconfigFiles(options.kubeconfig),
+    reload,
+    problem: () => problem,
     current: wanted !== undefined && config.context.has(wanted) ? wanted : undefined,
     list: () =>
       [...config.context.keys()].map((name) => ({
@@ -69,10 +117,14 @@ export function openContexts(options: ContextOptions = {}): Contexts {
             : 'No cluster is configured. Name a kubeconfig with --kubeconfig or KUBECONFIG.';
         throw new Failure('not-found', message);
       }
-      const client = clients.get(name) ?? open(name);
-      clients.set(name, client);
-      return client;
+      return opened.get(name)?.client ?? open(name);
     },
   };
   return contexts;
+}
+
+/** New OIDC tokens for the same person are no change: the client reads them from the file by itself. */
+function withoutRenewals(key: string, value: unknown): unknown {
+  if (key === 'refresh-token') return undefined;
+  return key === 'id-token' ? claimsOf(String(value))?.sub : value;
 }

@@ -1,8 +1,10 @@
-import { readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import type { OutgoingHttpHeaders } from 'node:http';
 import { Failure } from '#core/api/failure.ts';
 import { runExecPlugin } from './exec-plugin.ts';
 import type { Cluster, User } from './kubeconfig.ts';
+import { dataOrFile, readNamedFile } from './named-files.ts';
+import { oidcToken } from './oidc.ts';
 
 /** How long a token or certificate in a file is used before the file is read again. */
 const REREAD_MS = 60_000;
@@ -38,10 +40,6 @@ export function createCredentials(user: User, cluster: Cluster): Credentials {
   };
 }
 
-export function certificateAuthority(cluster: Cluster): Buffer | undefined {
-  return dataOrFile(cluster['certificate-authority-data'], cluster['certificate-authority']);
-}
-
 export function impersonationHeaders(user: User): OutgoingHttpHeaders {
   const extras = Object.entries(user['as-user-extra'] ?? {});
   const headers: [string, string[]][] = [
@@ -53,7 +51,13 @@ export function impersonationHeaders(user: User): OutgoingHttpHeaders {
       values,
     ]),
   ];
-  return Object.fromEntries(headers.filter(([, values]) => values.length > 0));
+  const given = headers.filter(([, values]) => values.length > 0);
+  return Object.fromEntries(given.map(([name, values]) => [name, values.map(asUtf8)]));
+}
+
+/** Node writes headers as Latin-1, and Kubernetes reads them as UTF-8. */
+function asUtf8(value: string): string {
+  return Buffer.from(value).toString('latin1');
 }
 
 async function obtain(user: User, cluster: Cluster): Promise<Credential> {
@@ -64,10 +68,10 @@ async function obtain(user: User, cluster: Cluster): Promise<Credential> {
     expires: Date.now() + REREAD_MS,
   };
   if (written.authorization) return written;
-  if (user['auth-provider']) return { ...written, authorization: await oidcAuthorization(user), expires: 0 };
+  if (user['auth-provider']) return { ...written, ...(await fromAuthProvider(user)) };
   if (!user.exec || written.cert) return written;
 
-  const issued = await runExecPlugin(user.exec, cluster, certificateAuthority(cluster));
+  const issued = await runExecPlugin(user.exec, cluster);
   return {
     authorization: issued.token && `Bearer ${issued.token}`,
     cert: issued.clientCertificateData,
@@ -77,39 +81,20 @@ async function obtain(user: User, cluster: Cluster): Promise<Credential> {
 }
 
 function writtenAuthorization({ token, tokenFile, username, password }: User): string | undefined {
-  if (tokenFile) return `Bearer ${readNamedFile(tokenFile).toString().trim()}`;
+  // The file is the fresher of the two.
+  if (tokenFile && (!token || existsSync(tokenFile)))
+    return `Bearer ${readNamedFile(tokenFile).toString().trim()}`;
   if (token) return `Bearer ${token.trim()}`;
   return username ? `Basic ${Buffer.from(`${username}:${password ?? ''}`).toString('base64')}` : undefined;
 }
 
-/** `oidc` is the one auth provider that kubectl still has. A renewed token is kept in memory only. */
-async function oidcAuthorization({ 'auth-provider': authProvider }: User): Promise<string> {
-  if (authProvider?.name !== 'oidc') {
-    const message = `The auth provider "${authProvider?.name}" was removed from Kubernetes. Use its exec plugin.`;
+/** `oidc` is the one auth provider that kubectl still has. */
+async function fromAuthProvider(user: User): Promise<Credential> {
+  const name = user['auth-provider']?.name;
+  if (name !== 'oidc') {
+    const message = `The auth provider "${name}" was removed from Kubernetes. Use its exec plugin.`;
     throw new Failure('credentials', message);
   }
-  const { OpenIDConnectAuth } = await import('@kubernetes/client-node/dist/oidc_auth.js');
-  const headers: { Authorization?: string } = {};
-  const expired = new Failure('credentials', 'The OIDC token could not be renewed. Sign in again.');
-  await new OpenIDConnectAuth().applyAuthentication({ name: '', authProvider }, { headers }).catch(() => {
-    throw expired;
-  });
-  if (!headers.Authorization) throw expired;
-  return headers.Authorization;
-}
-
-function dataOrFile(base64?: string | null, file?: string | null): Buffer | undefined {
-  if (base64) return Buffer.from(base64, 'base64');
-  return file ? readNamedFile(file) : undefined;
-}
-
-function readNamedFile(file: string): Buffer {
-  try {
-    return readFileSync(file);
-  } catch (error) {
-    throw new Failure(
-      'credentials',
-      `Cannot read a file that the kubeconfig names: ${(error as Error).message}`,
-    );
-  }
+  const { token, expires } = await oidcToken(user);
+  return { authorization: `Bearer ${token}`, expires };
 }

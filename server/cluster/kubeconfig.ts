@@ -4,61 +4,23 @@ import { delimiter, dirname, join, resolve, sep } from 'node:path';
 import { parse, YAMLParseError } from 'yaml';
 import { z } from 'zod';
 import { Failure } from '#core/api/failure.ts';
-
-const text = z.string().nullish();
-const texts = z.array(z.string()).nullish();
-const flag = z.boolean().nullish();
-
-const clusterEntry = z.object({
-  server: text,
-  'tls-server-name': text,
-  'insecure-skip-tls-verify': flag,
-  'certificate-authority': text,
-  'certificate-authority-data': text,
-  'proxy-url': text,
-  'disable-compression': flag,
-  extensions: z.array(z.object({ name: z.string(), extension: z.unknown() })).nullish(),
-});
-
-const execPlugin = z.object({
-  apiVersion: text,
-  command: z.string(),
-  args: texts,
-  env: z.array(z.object({ name: z.string(), value: z.string() })).nullish(),
-  installHint: text,
-  provideClusterInfo: flag,
-});
-
-const userEntry = z.object({
-  token: text,
-  tokenFile: text,
-  username: text,
-  password: text,
-  'client-certificate': text,
-  'client-certificate-data': text,
-  'client-key': text,
-  'client-key-data': text,
-  as: text,
-  'as-uid': text,
-  'as-groups': texts,
-  'as-user-extra': z.record(z.string(), z.array(z.string())).nullish(),
-  exec: execPlugin.nullish(),
-  'auth-provider': z
-    .object({ name: z.string(), config: z.record(z.string(), z.string()).nullish() })
-    .nullish(),
-});
-
-const contextEntry = z.object({ cluster: text, user: text, namespace: text });
-
-// Entries are checked only when they are used, so that one broken context leaves the others usable.
-const entries = z.array(z.looseObject({ name: z.coerce.string() })).nullish();
-const kubeconfigFile = z
-  .object({ 'current-context': text, clusters: entries, users: entries, contexts: entries })
-  .nullish();
+import {
+  clusterEntry,
+  contextEntry,
+  type execPlugin,
+  kubeconfigFile,
+  userEntry,
+} from './kubeconfig-schema.ts';
 
 export type Cluster = z.infer<typeof clusterEntry>;
-export type User = z.infer<typeof userEntry>;
+export type User = z.infer<typeof userEntry> & { source?: UserSource };
 export type ExecPlugin = z.infer<typeof execPlugin>;
+
+/** Where a user is written down. */
+export interface UserSource {
+  file: string;
+  name: string;
+}
 
 /** Each entry by its name, with the file that it came from. */
 type Section = Map<string, { value: unknown; file: string }>;
@@ -70,10 +32,18 @@ export interface Kubeconfig {
   context: Section;
 }
 
-/** Reads the given file, else those in KUBECONFIG, else ~/.kube/config. The first to name a thing wins. */
+/** The given file, else those in KUBECONFIG, else ~/.kube/config, whether they exist or not. */
+export function kubeconfigFiles(path?: string): string[] {
+  if (path) return [path];
+  const listed = process.env.KUBECONFIG?.trim();
+  return listed ? listed.split(delimiter).filter(Boolean) : [join(homedir(), '.kube', 'config')];
+}
+
+/** The first file to name a thing wins. Only a given file must exist. */
 export function loadKubeconfig(path?: string): Kubeconfig {
   const merged: Kubeconfig = { cluster: new Map(), user: new Map(), context: new Map() };
-  for (const file of path ? [path] : defaultFiles()) {
+  for (const file of kubeconfigFiles(path)) {
+    if (!path && !existsSync(file)) continue;
     const content = readKubeconfigFile(file);
     merged.current ||= content?.['current-context'] || undefined;
     for (const section of ['cluster', 'user', 'context'] as const) {
@@ -86,6 +56,15 @@ export function loadKubeconfig(path?: string): Kubeconfig {
   return merged;
 }
 
+/** As `loadKubeconfig`, but a file that was emptied is taken to be in the middle of being written. */
+export function reloadKubeconfig(last: Kubeconfig, path?: string): Kubeconfig {
+  const entries = [last.cluster, last.user, last.context].flatMap((section) => [...section.values()]);
+  for (const file of new Set(entries.map((entry) => entry.file))) {
+    if (existsSync(file) && !readKubeconfigFile(file)) throw unreadable(file, 'it is empty');
+  }
+  return loadKubeconfig(path);
+}
+
 export function namespaceOf(config: Kubeconfig, context: string): string {
   return contextEntry.safeParse(config.context.get(context)?.value).data?.namespace || 'default';
 }
@@ -93,16 +72,18 @@ export function namespaceOf(config: Kubeconfig, context: string): string {
 /** The cluster and user of a context, with paths made absolute from the file that holds each. */
 export function resolveContext(config: Kubeconfig, name: string): { cluster: Cluster; user: User } {
   const [context] = lookUp(config, 'context', name, contextEntry);
-  const [cluster, clusterFolder] = lookUp(config, 'cluster', context.cluster ?? '', clusterEntry);
-  cluster['certificate-authority'] &&= resolve(clusterFolder, cluster['certificate-authority']);
-  if (!context.user) return { cluster, user: {} };
+  const [cluster, file] = lookUp(config, 'cluster', context.cluster ?? '', clusterEntry);
+  cluster['certificate-authority'] &&= resolve(dirname(file), cluster['certificate-authority']);
+  return { cluster, user: context.user ? resolveUser(config, context.user) : {} };
+}
 
-  const [user, userFolder] = lookUp(config, 'user', context.user, userEntry);
+export function resolveUser(config: Kubeconfig, name: string): User {
+  const [user, file] = lookUp(config, 'user', name, userEntry);
   for (const key of ['tokenFile', 'client-certificate', 'client-key'] as const) {
-    user[key] &&= resolve(userFolder, user[key]);
+    user[key] &&= resolve(dirname(file), user[key]);
   }
-  if (user.exec?.command.includes(sep)) user.exec.command = resolve(userFolder, user.exec.command);
-  return { cluster, user };
+  if (user.exec?.command.includes(sep)) user.exec.command = resolve(dirname(file), user.exec.command);
+  return { ...user, source: { file, name } };
 }
 
 function lookUp<Entry>(
@@ -110,20 +91,15 @@ function lookUp<Entry>(
   section: 'cluster' | 'user' | 'context',
   name: string,
   schema: z.ZodType<Entry>,
-): [entry: Entry, folder: string] {
+): [entry: Entry, file: string] {
   const found = config[section].get(name);
   if (!found) throw new Failure('unavailable', `The kubeconfig has no ${section} named "${name}".`);
   const checked = schema.safeParse(found.value ?? {});
-  if (checked.success) return [checked.data, dirname(found.file)];
+  if (checked.success) return [checked.data, found.file];
   throw new Failure(
     'unavailable',
     `The ${section} "${name}" in ${found.file} is wrong: ${causeOf(checked.error)}`,
   );
-}
-
-function defaultFiles(): string[] {
-  const files = process.env.KUBECONFIG?.trim() ? process.env.KUBECONFIG.split(delimiter) : undefined;
-  return (files ?? [join(homedir(), '.kube', 'config')]).filter((file) => existsSync(file));
 }
 
 function readKubeconfigFile(file: string): z.infer<typeof kubeconfigFile> {
@@ -131,13 +107,19 @@ function readKubeconfigFile(file: string): z.infer<typeof kubeconfigFile> {
     const options = { merge: true, uniqueKeys: false, logLevel: 'error' } as const;
     return kubeconfigFile.parse(parse(readFileSync(file, 'utf8'), options));
   } catch (error) {
-    throw new Failure('invalid', `Cannot read the kubeconfig ${file}: ${causeOf(error)}`);
+    throw unreadable(file, causeOf(error));
   }
+}
+
+function unreadable(file: string, cause: string): Failure {
+  return new Failure('invalid', `Cannot read the kubeconfig ${file}: ${cause}`);
 }
 
 function causeOf(error: unknown): string {
   // The parser's own message quotes the line, which may hold a credential.
   if (error instanceof YAMLParseError) return `it is not valid YAML at line ${error.linePos?.[0].line}`;
   if (!(error instanceof z.ZodError)) return (error as Error).message;
-  return error.issues.map(({ path, message }) => `${path.join('.') || 'top level'}: ${message}`).join('; ');
+  return error.issues
+    .map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message))
+    .join('; ');
 }

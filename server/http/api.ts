@@ -27,7 +27,11 @@ export function apiRouter(contexts: Contexts, guards: Guards, log: Logger): Rout
   });
 
   router.get('/v1/contexts', (_request, response) => {
-    sendJson(response, { contexts: contexts.list(), current: contexts.current } satisfies Session);
+    sendJson(response, {
+      contexts: contexts.list(),
+      current: contexts.current,
+      problem: contexts.problem?.(),
+    } satisfies Session);
   });
 
   for (const [route, contract] of Object.entries<RouteContract>(routes)) {

@@ -4,6 +4,7 @@ import { refOf } from '#core/object/identity.ts';
 import { isDue, recordedOn } from '#core/reconcilers/record.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import type { Contexts } from '#server/cluster/contexts.ts';
+import { successorOf } from '#server/cluster/retirement.ts';
 import { type Deadline, deadlinesOf, noteDeadline } from './deadlines.ts';
 import { expireObject } from './expiry.ts';
 import { findPaused } from './paused-objects.ts';
@@ -32,8 +33,9 @@ export function startExpiry(contexts: Contexts, log: Logger): Expiry {
   const isWritable = (context: string): boolean =>
     contexts.list().some(({ name, readOnly }) => name === context && !readOnly);
 
-  async function expire({ client, ref }: Deadline): Promise<void> {
+  async function expire({ client: noted, ref }: Deadline): Promise<void> {
     try {
+      const client = successorOf(noted);
       const user = isWritable(client.context) ? await userName(client) : undefined;
       if (user === undefined) return;
       for (const each of (await expireObject(client, ref, Date.now(), user)).resumed) {
@@ -41,7 +43,7 @@ export function startExpiry(contexts: Contexts, log: Logger): Expiry {
       }
     } catch (error) {
       if (!isFailure(error, 'not-found'))
-        log.warn({ context: client.context, ref, err: error }, 'could not resume a pause that is due');
+        log.warn({ context: noted.context, ref, err: error }, 'could not resume a pause that is due');
     }
   }
 

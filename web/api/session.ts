@@ -8,6 +8,8 @@ export function useSession(): UseQueryResult<Session> {
     queryKey: ['session'],
     queryFn: ({ signal }) => request<Session>(apiUrl('/contexts'), { signal }),
     staleTime: 60_000,
+    // The kubeconfig may change at any time.
+    refetchInterval: ({ state }) => (state.data ? 3000 : false),
   });
 }
 

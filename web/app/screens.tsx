@@ -42,7 +42,7 @@ export function StartRoute(): ReactNode {
   if (start) return <Navigate replace to={homeUrl(start.name, start.namespace)} />;
   return (
     <EmptyState title="Your kubeconfig has no contexts">
-      Add one with kubectl and start Kadastre again, or start it with --sandbox.
+      Add one with kubectl, or start Kadastre with --sandbox.
     </EmptyState>
   );
 }

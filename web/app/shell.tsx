@@ -1,11 +1,13 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { Outlet } from 'react-router';
 import { isFailure } from '#core/api/failure.ts';
+import type { Session } from '#core/api/session.ts';
 import { useSession } from '#web/api/session.ts';
 import { useConnection } from '#web/api/socket.ts';
 import { Notice } from '#web/ui/notice.tsx';
 import { NoSuchPage } from './dead-ends.tsx';
 import { Header } from './header.tsx';
+import { KubeconfigNotices } from './kubeconfig-notices.tsx';
 import { type Place, usePlace } from './place.ts';
 import styles from './shell.module.css';
 import { Sidebar } from './sidebar.tsx';
@@ -16,6 +18,14 @@ function useChosenNamespace({ namespace, object }: Place): string | undefined {
   const [chosen, setChosen] = useState(namespace);
   if (chosen !== namespace && (namespace || !object)) setChosen(namespace);
   return chosen;
+}
+
+/** A page stays when its context leaves the kubeconfig, as it may hold typed text. */
+function useWasEverListed(context: string, session: Session | undefined): boolean {
+  const [listed, setListed] = useState<string>();
+  const isListed = session?.contexts.some(({ name }) => name === context) ?? false;
+  if (isListed && listed !== context) setListed(context);
+  return isListed || listed === context;
 }
 
 export function Shell(): ReactNode {
@@ -31,7 +41,7 @@ export function Shell(): ReactNode {
     return () => clearInterval(timer);
   }, [connection, refetch]);
 
-  if (!data?.contexts.some(({ name }) => name === place.context)) {
+  if (!useWasEverListed(place.context, data)) {
     return <NoSuchPage title={`Your kubeconfig has no context named “${place.context}”`} />;
   }
   return (
@@ -54,6 +64,7 @@ export function Shell(): ReactNode {
             Paste the link that it printed when it started. What you typed on this page is kept.
           </Notice>
         )}
+        <KubeconfigNotices context={place.context} />
         <Outlet key={place.context} />
       </main>
     </div>

@@ -8,6 +8,7 @@ import type { ClusterClient, ClusterRequest } from '#server/cluster/client.ts';
 import { ClusterError } from '#server/cluster/cluster-error.ts';
 import { findResource } from '#server/cluster/discovery.ts';
 import { collectionPath } from '#server/cluster/objects.ts';
+import { successorOf } from '#server/cluster/retirement.ts';
 import { watch, WATCH_SECONDS, type WatchEvent } from '#server/cluster/watch.ts';
 import { tableOf } from '../reconcilers.ts';
 import { type Marker, markerFor } from './row-marks.ts';
@@ -29,7 +30,7 @@ const REWATCH_MS = 250;
 
 /** Keeps a store equal to a list in the cluster: it lists, then watches, and lists again after any fault. */
 export class Reflector {
-  readonly #client: ClusterClient;
+  #client: ClusterClient;
   readonly #query: ListQuery;
   readonly #store: RowStore;
   readonly #pace: Pace;
@@ -50,6 +51,7 @@ export class Reflector {
   async run(): Promise<void> {
     while (!this.#running.signal.aborted) {
       try {
+        this.#client = successorOf(this.#client);
         await this.#reflect();
       } catch (error) {
         this.#report(error);
