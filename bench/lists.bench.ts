@@ -41,7 +41,7 @@ async function standBy(page, count) {
 async function clickAndTime(element, total) {
   const painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
   const until = async (holds) => {
-    while (!holds()) await new Promise(requestAnimationFrame);
+    while (!holds()) await new Promise((resolve) => setTimeout(resolve, 5));
     await painted();
     return performance.now() - started;
   };

@@ -81,7 +81,7 @@ test('an object page follows its object from absent to deleted', async ({
   await expect(page.getByText('This object is being deleted.')).toBeVisible();
   await kubectl(['patch', 'cm', ref.name, '-n', namespace, '-p', '{"metadata":{"finalizers":null}}']);
   await expect(page.getByText('This object was deleted.')).toBeVisible();
-  await page.getByRole('link', { name: 'Manifest' }).click();
+  await page.getByRole('link', { name: 'Manifest', exact: true }).click();
   await expect(page.locator('.view-lines')).toContainText('example.com/hold');
 });
 

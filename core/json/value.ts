@@ -15,7 +15,9 @@ export function member(value: Json | undefined, key: string): Json | undefined {
 }
 
 export function dig(value: Json | undefined, ...keys: string[]): Json | undefined {
-  return keys.reduce(member, value);
+  let found = value;
+  for (const key of keys) found = member(found, key);
+  return found;
 }
 
 export function stringAt(value: Json | undefined, ...keys: string[]): string | undefined {

@@ -108,11 +108,22 @@ export function ListRoute(): ReactNode {
   );
 }
 
-/** The next click on a list opens an editor. The pause leaves the network to the list itself. */
+/** The next click on a list opens an editor. Starting it is one long task, so that waits for a quiet second. */
 function PrefetchEditor(): null {
   useEffect(() => {
-    const timer = setTimeout(() => ManifestTab.prefetch(), 1000);
-    return () => clearTimeout(timer);
+    const left = new AbortController();
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const wait = (): void => {
+      clearTimeout(timer);
+      timer = setTimeout(() => ManifestTab.prefetch(), 1000);
+    };
+    for (const type of ['scroll', 'keydown'])
+      addEventListener(type, wait, { capture: true, signal: left.signal });
+    wait();
+    return () => {
+      left.abort();
+      clearTimeout(timer);
+    };
   }, []);
   return null;
 }

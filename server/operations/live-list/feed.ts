@@ -2,7 +2,7 @@ import type { Column, ListStatus, ListUpdate } from '#core/api/socket.ts';
 import type { RowStore, StoreObserver } from './row-store.ts';
 
 /** Few enough for a browser to take in without dropping a frame. */
-export const ROWS_PER_UPDATE = 2000;
+export const ROWS_PER_UPDATE = 2500;
 const BATCH_MS = 100;
 
 /**

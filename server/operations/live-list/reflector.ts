@@ -1,10 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { Failure, isFailure } from '#core/api/failure.ts';
 import type { ListQuery } from '#core/api/socket.ts';
 import { stringAt } from '#core/json/value.ts';
 import { backOff } from '#core/list/back-off.ts';
 import { resourceVersionOf } from '#core/object/identity.ts';
-import type { ClusterClient, ClusterRequest } from '#server/cluster/client.ts';
+import type { ClusterClient, ClusterReply, ClusterRequest } from '#server/cluster/client.ts';
 import { ClusterError } from '#server/cluster/cluster-error.ts';
 import { findResource } from '#server/cluster/discovery.ts';
 import { collectionPath } from '#server/cluster/objects.ts';
@@ -23,7 +23,7 @@ export interface Pace {
   pollMs: number;
 }
 
-export const PACE: Pace = { firstPage: 100, page: 5000, watchSeconds: WATCH_SECONDS, pollMs: 10_000 };
+export const PACE: Pace = { firstPage: 100, page: 2500, watchSeconds: WATCH_SECONDS, pollMs: 10_000 };
 
 /** Keeps a server that ends every watch at once from being asked in a tight loop. */
 const REWATCH_MS = 250;
@@ -88,22 +88,24 @@ export class Reflector {
   /** Old rows stay until the last page, so a fault on the way (an expired continue token, say) loses none. */
   async #list(request: ClusterRequest): Promise<void> {
     const listed = new Set<string>();
-    let next: string | undefined;
-    do {
-      const limit = String(next ? this.#pace.page : this.#pace.firstPage);
-      const { body } = await this.#client.request({
-        ...request,
-        query: { ...request.query, limit, continue: next },
-      });
+    const pageAt = (limit: number, next?: string): Promise<ClusterReply> =>
+      this.#client.request({ ...request, query: { ...request.query, limit: String(limit), continue: next } });
+    let coming: Promise<ClusterReply> | undefined = pageAt(this.#pace.firstPage);
+    for (let first = true; coming; first = false) {
+      const { body }: ClusterReply = await coming;
+      // The cluster works on the next page while this one is read. A failure is met in its turn.
+      const next = stringAt(body, 'metadata', 'continue');
+      coming = next ? pageAt(this.#pace.page, next) : undefined;
+      coming?.catch(() => {});
+      await nextTurn();
       const { columns, rows } = readTable(body, this.#marker);
-      if (!next) this.#store.setColumns(columns);
+      if (first) this.#store.setColumns(columns);
       for (const row of rows) {
         listed.add(row.uid);
         this.#store.put(row);
       }
       this.#resourceVersion = resourceVersionOf(body);
-      next = stringAt(body, 'metadata', 'continue');
-    } while (next);
+    }
     this.#store.keepOnly(listed);
   }
 

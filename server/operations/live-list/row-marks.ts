@@ -1,7 +1,8 @@
 import type { KindRef } from '#core/api/common.ts';
 import type { Row } from '#core/api/socket.ts';
 import { ownerNames } from '#core/blame/runs.ts';
-import { type JsonObject, listAt, stringAt } from '#core/json/value.ts';
+import { fromPointer } from '#core/json/pointer.ts';
+import { dig, type JsonObject, listAt, stringAt } from '#core/json/value.ts';
 import type { Switch } from '#core/reconcilers/switch-row.ts';
 import { isOn, stopSwitchesOf } from '#core/reconcilers/switches.ts';
 
@@ -11,10 +12,22 @@ export interface Marker {
   marksOf: (object: JsonObject) => Pick<Row, 'managers' | 'owners' | 'paused'>;
 }
 
+/** `isOn` for many objects. Nearly all lack the switch's fields, which is much quicker to find out. */
+function detectorOf(row: Switch): (carrier: JsonObject) => boolean {
+  const fields = [row.field, ...(row.alsoAt ?? []), ...(row.alsoIf ?? []).map(({ field }) => field)].map(
+    fromPointer,
+  );
+  return (carrier) =>
+    (row.orWithout !== undefined || fields.some((keys) => dig(carrier, ...keys) !== undefined)) &&
+    isOn({ row, carrier });
+}
+
 /** Works out who writes to each object of a kind, and whether it is paused. */
 export function markerFor({ apiVersion, kind }: KindRef, table: readonly Switch[]): Marker {
   const own = stopSwitchesOf({ apiVersion, kind }, table).map(({ row }) => row);
-  const possible = table.filter((row) => row.kind === 'protect' || row.orWith || own.includes(row));
+  const possible = table
+    .filter((row) => row.kind === 'protect' || row.orWith || own.includes(row))
+    .map(detectorOf);
   // Most objects of a list have the same writers, and can share one description of them.
   const described = new Map<string, Pick<Row, 'managers' | 'owners'>>();
 
@@ -35,9 +48,9 @@ export function markerFor({ apiVersion, kind }: KindRef, table: readonly Switch[
 
   return {
     needsObjects: own.some(({ field }) => !field.startsWith('/metadata/')),
-    marksOf: (carrier) => ({
-      ...writersOf(carrier),
-      paused: possible.some((row) => isOn({ row, carrier })) || undefined,
-    }),
+    marksOf(object) {
+      const { managers, owners } = writersOf(object);
+      return { managers, owners, paused: possible.some((isOnIn) => isOnIn(object)) || undefined };
+    },
   };
 }

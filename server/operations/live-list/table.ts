@@ -44,6 +44,7 @@ function toRow(object: Json | undefined, { marksOf }: Marker, cells?: Cell[]): R
   const name = stringAt(metadata, 'name') ?? '';
   const namespace = stringAt(metadata, 'namespace');
   const created = stringAt(metadata, 'creationTimestamp');
+  const { managers, owners, paused } = marksOf(objectAt(object));
   return {
     // Computed kinds, such as ComponentStatus and metrics, have no uid.
     uid: stringAt(metadata, 'uid') ?? `${namespace ?? ''}/${name}`,
@@ -53,7 +54,9 @@ function toRow(object: Json | undefined, { marksOf }: Marker, cells?: Cell[]): R
     createdAt: created === undefined ? undefined : Date.parse(created),
     printedAt: Date.now(),
     deleting: stringAt(metadata, 'deletionTimestamp') === undefined ? undefined : true,
-    ...marksOf(objectAt(object)),
+    managers,
+    owners,
+    paused,
     cells: cells ?? [name, ''],
   };
 }

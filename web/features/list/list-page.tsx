@@ -10,7 +10,6 @@ import { useLiveList } from '#web/api/live-list.ts';
 import { Badge } from '#web/ui/badge.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { Notice } from '#web/ui/notice.tsx';
-import { Spinner } from '#web/ui/spinner.tsx';
 import { ListGrid } from './list-grid.tsx';
 import styles from './list-page.module.css';
 import { ListToolbar } from './list-toolbar.tsx';
@@ -77,9 +76,7 @@ export function ListPage({
           <Badge>{describeCount(rows.length, list.rows.length)}</Badge>
         )}
         {list.state === 'loading' && list.rows.length > 0 && (
-          <output className={styles.detail}>
-            <Spinner /> Loading the rest…
-          </output>
+          <output className={styles.detail}>Loading the rest…</output>
         )}
         {list.polled && (
           <span className={styles.detail}>Cannot be watched, so it is read every few seconds</span>
