@@ -2,6 +2,8 @@ import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
 
 export default defineConfig({
+  // Files find each other by relative URLs, so one build serves under any --base-path.
+  base: './',
   plugins: [react()],
   worker: { format: 'es' },
   optimizeDeps: { include: ['monaco-editor/editor/editor.worker.js'] },

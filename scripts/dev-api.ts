@@ -4,9 +4,10 @@ import { type ContextOptions, openContexts } from '#server/cluster/contexts.ts';
 import { followKubeconfig } from '#server/cluster/follow-kubeconfig.ts';
 import { loadConfig } from '#server/config/load.ts';
 import { startServer } from '#server/http/server.ts';
+import { admitOwner } from '#server/http/visitor.ts';
 import { createLog } from '#server/log.ts';
 
 const [port, options = '{}'] = process.argv.slice(2);
 const contexts = openContexts({ ...(JSON.parse(options) as ContextOptions), settings: loadConfig() });
 followKubeconfig(contexts, console.error);
-await startServer({ contexts, token: chooseToken(), port: Number(port), log: createLog('info') });
+await startServer({ admit: admitOwner(chooseToken(), contexts), port: Number(port), log: createLog('info') });

@@ -5,9 +5,10 @@ import type { RouteName } from '#core/api/routes.ts';
 import { parseJson, stringifyJson } from '#core/json/text.ts';
 import { type ContextOptions, openContexts } from '#server/cluster/contexts.ts';
 import { type ServerOptions, startServer } from '#server/http/server.ts';
+import { admitOwner } from '#server/http/visitor.ts';
 import { createLog } from '#server/log.ts';
 
-type Options = ContextOptions & Pick<ServerOptions, 'host' | 'publicNames' | 'webRoot'>;
+type Options = ContextOptions & Pick<ServerOptions, 'host' | 'publicNames' | 'webRoot' | 'basePath'>;
 type Input = { query?: object; body?: unknown; context?: string };
 
 /** The real server on a free port. With no `kubeconfig` it serves the test sandbox. */
@@ -19,7 +20,7 @@ export async function startTestServer(options: Options = {}) {
   const token = randomUUID();
   const logLines: string[] = [];
   const log = createLog('trace', { write: (line) => logLines.push(line) });
-  const server = await startServer({ ...options, contexts, token, log, port: 0 });
+  const server = await startServer({ ...options, admit: admitOwner(token, contexts), log, port: 0 });
 
   /** The status and the body, whatever they are. A stream's body is the list of its events. */
   async function send(route: RouteName, { query = {}, body, context = contexts.current! }: Input = {}) {

@@ -25,7 +25,10 @@ const router = createBrowserRouter(routes, { basename: BASE_PATH });
 addEventListener('hashchange', () => takeTokenFromAddress() && void queryClient.invalidateQueries());
 addEventListener(
   'storage',
-  () => void queryClient.invalidateQueries({ predicate: ({ state }) => !!state.error }),
+  () =>
+    void queryClient.invalidateQueries({
+      predicate: ({ state, queryKey }) => !!state.error || queryKey[0] === 'session',
+    }),
 );
 
 createRoot(document.getElementById('root') as HTMLElement).render(

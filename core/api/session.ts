@@ -14,5 +14,6 @@ export const session = z.object({
   contexts: z.array(contextInfo),
   current: z.string().optional(),
   problem: z.string().optional().describe('Why the kubeconfig could not be read again'),
+  user: z.string().optional().describe('Who the cluster takes the caller for. Only when serving a team'),
 });
 export type Session = z.infer<typeof session>;

@@ -7,6 +7,7 @@ import { type Contexts, openContexts } from '../cluster/contexts.ts';
 import { followKubeconfig } from '../cluster/follow-kubeconfig.ts';
 import { loadConfig } from '../config/load.ts';
 import { startServer } from '../http/server.ts';
+import { admitOwner } from '../http/visitor.ts';
 import { createLog } from '../log.ts';
 import { isLoopback } from '../loopback.ts';
 import { startExpiry } from '../operations/expiry-timer.ts';
@@ -14,7 +15,7 @@ import { print, report } from './output.ts';
 import type { ClusterOptions } from './target.ts';
 
 /** The build puts the page beside the bundle that holds this file. */
-const WEB_ROOT = fileURLToPath(new URL('web', import.meta.url));
+export const WEB_ROOT = fileURLToPath(new URL('web', import.meta.url));
 
 export interface ServeOptions {
   sandbox?: boolean;
@@ -23,12 +24,16 @@ export interface ServeOptions {
   publicName?: string[];
   open: boolean;
   readOnly?: boolean;
-  logLevel: string;
+  basePath: string;
+  logLevel?: string;
+  team?: boolean;
+  metricsPort?: number;
+  shutdownDelay?: number;
 }
 
 /** Serves until the process is told to stop. */
 export async function serveDashboard(options: ServeOptions, cluster: ClusterOptions): Promise<void> {
-  const { host, port, readOnly, publicName: publicNames } = options;
+  const { host, port, basePath, readOnly, publicName: publicNames } = options;
   const token = chooseToken();
   const settings = loadConfig(cluster.config);
   const sandbox = await sandboxIfWanted(options.sandbox, cluster);
@@ -50,8 +55,8 @@ export async function serveDashboard(options: ServeOptions, cluster: ClusterOpti
     const log = createLog(options.logLevel);
     const expiry = startExpiry(contexts, log);
     const server = await startServer({
-      contexts: expiry.contexts,
-      token,
+      admit: admitOwner(token, expiry.contexts),
+      basePath,
       host,
       port,
       publicNames,

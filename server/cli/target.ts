@@ -4,6 +4,7 @@ import type { ClusterClient } from '../cluster/client.ts';
 import { openContexts } from '../cluster/contexts.ts';
 import { resolveType } from '../cluster/discovery.ts';
 import { loadConfig } from '../config/load.ts';
+import { podContexts } from '../team/pod.ts';
 
 /** The options that every command takes, before or after its name. */
 export interface ClusterOptions {
@@ -37,10 +38,13 @@ export function clusterOptions(command: Command): ClusterOptions {
   return { kubeconfig, context, namespace, config };
 }
 
-/** Its `namespace` is that of `-n`, or else of the context. */
+/** Its `namespace` is that of `-n`, or else of the context. In a Pod with no kubeconfig, it is the service account. */
 export function openClient(command: Command): ClusterClient {
   const options = clusterOptions(command);
-  return openContexts({ ...options, settings: loadConfig(options.config) }).client();
+  const settings = loadConfig(options.config);
+  const contexts = openContexts({ ...options, settings });
+  const unconfigured = contexts.list().length === 0 && (options.kubeconfig ?? options.context) === undefined;
+  return ((unconfigured && podContexts({ ...options, settings })) || contexts).client();
 }
 
 export async function resolveTarget(command: Command): Promise<{ client: ClusterClient; ref: ObjectRef }> {

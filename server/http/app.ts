@@ -1,32 +1,41 @@
 import express, { type Express } from 'express';
 import type { Logger } from 'pino';
-import type { Contexts } from '../cluster/contexts.ts';
 import { apiRouter } from './api.ts';
 import type { Guards } from './guards.ts';
 import { notFound, sendFailure, sendJson } from './reply.ts';
 import { securityHeaders } from './security-headers.ts';
+import type { Traffic } from './traffic.ts';
+import type { Admit } from './visitor.ts';
 import { webRouter } from './web-app.ts';
 
-/** The path that everything is served under. The page's is Vite's `base`. */
-export const BASE_PATH = '/';
-
 export interface AppOptions {
-  contexts: Contexts;
+  admit: Admit;
   guards: Guards;
+  traffic: Traffic;
   log: Logger;
+  /** The path that all but the probes is served under. It ends in a slash. */
+  basePath: string;
+  /** Whether tokens are the users' own, for Kubernetes. */
+  team?: boolean;
   /** The folder of the built page. Without it, only the API is served. */
   webRoot?: string;
 }
 
-export function createApp({ contexts, guards, log, webRoot }: AppOptions): Express {
+export function createApp(options: AppOptions): Express {
+  const { guards, traffic, log, basePath, webRoot } = options;
   const app = express().disable('etag').use(securityHeaders());
-  // A probe knows the server only by its address, so this comes before the Host check.
+  // A probe knows the server only by its address, so these come before the Host check.
   app.get('/healthz', (_request, response) => sendJson(response, { status: 'ok' }));
-  app.use((request, _response, next) => {
-    guards.checkSite(request);
-    next();
+  // The cluster is not asked: while it is down, a page that says so is better than no replica at all.
+  app.get('/readyz', (_request, response) => {
+    sendJson(response.status(traffic.ready ? 200 : 503), { status: traffic.ready ? 'ok' : 'stopping' });
   });
-  app.use(`${BASE_PATH}api`, apiRouter(contexts, guards, log));
-  if (webRoot) app.use(BASE_PATH, webRouter(webRoot));
+  app.use((request, response, next) => {
+    guards.checkSite(request);
+    const isShortOfBase = basePath !== '/' && ['/', basePath.slice(0, -1)].includes(request.path);
+    return isShortOfBase ? response.redirect(basePath) : next();
+  });
+  app.use(`${basePath}api`, apiRouter(options));
+  if (webRoot) app.use(basePath, webRouter(webRoot, options));
   return app.use(notFound, sendFailure(log));
 }

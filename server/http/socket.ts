@@ -1,32 +1,32 @@
 import { type IncomingMessage, type Server, STATUS_CODES } from 'node:http';
 import type { Duplex } from 'node:stream';
-import { WebSocketServer } from 'ws';
+import { type WebSocket, WebSocketServer } from 'ws';
 import { Failure, FAILURE_STATUS, isFailure } from '#core/api/failure.ts';
-import { SOCKET_PATH, SOCKET_PROTOCOL, TOKEN_PROTOCOL_PREFIX } from '#core/api/socket-terms.ts';
-import { type AppOptions, BASE_PATH } from './app.ts';
+import { HEARTBEAT_MS, SOCKET_PATH, SOCKET_PROTOCOL } from '#core/api/socket-terms.ts';
+import type { AppOptions } from './app.ts';
 import { serveSocket } from './socket-session.ts';
+import { tokenOf, type Visitor } from './visitor.ts';
 
 const MAX_MESSAGE_BYTES = 64 * 1024;
+const MAX_TABS = 200;
+const POLICY_VIOLATION = 1008;
+const SERVICE_RESTART = 1012;
 
-function offeredToken({ headers }: IncomingMessage): string | undefined {
-  const offer = headers['sec-websocket-protocol']
-    ?.split(/\s*,\s*/)
-    .find((protocol) => protocol.startsWith(TOKEN_PROTOCOL_PREFIX));
-  return offer && Buffer.from(offer.slice(TOKEN_PROTOCOL_PREFIX.length), 'base64url').toString();
+export interface Sockets {
+  count: () => number;
+  /** Closes them all in good order. Each tab then connects again. */
+  dismiss: () => void;
 }
 
 function refuse(connection: Duplex, failure: Failure): void {
   const status = FAILURE_STATUS[failure.code];
   const head = `HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\nContent-Type: application/json`;
-  connection.on('error', () => connection.destroy());
   connection.end(`${head}\r\n\r\n${JSON.stringify({ error: failure.toBody() })}`, () => connection.destroy());
 }
 
 /** Serves live lists over WebSocket, behind the guards of the routes. */
-export function attachSocket(
-  server: Server,
-  { guards, contexts }: Pick<AppOptions, 'guards' | 'contexts'>,
-): void {
+export function attachSocket(server: Server, { guards, admit, basePath }: AppOptions): Sockets {
+  const open = new Map<WebSocket, Visitor>();
   const sockets = new WebSocketServer({
     noServer: true,
     maxPayload: MAX_MESSAGE_BYTES,
@@ -34,21 +34,52 @@ export function attachSocket(
     handleProtocols: () => SOCKET_PROTOCOL,
   });
 
-  server.on('upgrade', (request, connection, head) => {
+  /** The cluster checks a token only when a watch starts, so a socket would outlive one that has expired. */
+  async function readmit(socket: WebSocket, token: string): Promise<void> {
     try {
-      guards.checkSite(request);
-      guards.checkToken(offeredToken(request));
-      if (request.url !== `${BASE_PATH}api/v1${SOCKET_PATH}`) {
-        throw new Failure('not-found', 'There is no socket at this address.');
-      }
+      if ((await admit(token)) !== open.get(socket)) socket.close(SERVICE_RESTART);
     } catch (error) {
-      return refuse(
+      if (isFailure(error, 'unauthorized')) socket.close(POLICY_VIOLATION, 'The token is no longer valid.');
+    }
+  }
+
+  async function upgrade(request: IncomingMessage, connection: Duplex, head: Buffer): Promise<void> {
+    guards.checkSite(request);
+    guards.checkCaller(request);
+    const token = tokenOf(request);
+    const visitor = await admit(token);
+    if (request.url !== `${basePath}api/v1${SOCKET_PATH}`) {
+      throw new Failure('not-found', 'There is no socket at this address.');
+    }
+    if ([...open.values()].filter((each) => each === visitor).length >= MAX_TABS) {
+      throw new Failure('too-large', `One token can have at most ${MAX_TABS} tabs open.`);
+    }
+    sockets.handleUpgrade(request, connection, head, (socket) => {
+      open.set(socket, visitor);
+      const timer = setInterval(() => void readmit(socket, token), HEARTBEAT_MS);
+      socket.on('close', () => {
+        clearInterval(timer);
+        open.delete(socket);
+      });
+      serveSocket(socket, (context) => visitor.contexts.client(context));
+    });
+  }
+
+  server.on('upgrade', (request, connection, head) => {
+    connection.on('error', () => connection.destroy());
+    upgrade(request, connection, head).catch((error: unknown) => {
+      refuse(
         connection,
         isFailure(error) ? error : new Failure('internal', 'The socket could not be opened.'),
       );
-    }
-    sockets.handleUpgrade(request, connection, head, (socket) => {
-      serveSocket(socket, (context) => contexts.client(context));
     });
   });
+
+  return {
+    count: () => open.size,
+    dismiss() {
+      sockets.close();
+      for (const socket of open.keys()) socket.close(SERVICE_RESTART);
+    },
+  };
 }

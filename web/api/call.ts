@@ -18,16 +18,37 @@ function failureOf({ code, message, ...details }: FailureBody): Failure {
   return new Failure(code, message, details);
 }
 
-async function send(url: URL, init: Omit<RequestInit, 'headers'>): Promise<Response> {
-  const headers = { authorization: `Bearer ${token()}`, 'content-type': 'application/json' };
-  const response = await fetch(url, { ...init, headers }).catch((error: unknown) => {
+type Init = Omit<RequestInit, 'headers'> & { token?: string };
+
+const refusalListeners = new Set<() => void>();
+
+/** Tells of each request that is refused for its token, until the returned function is called. */
+export function onRefusal(listener: () => void): () => void {
+  refusalListeners.add(listener);
+  return () => refusalListeners.delete(listener);
+}
+
+async function send(url: URL, { token: bearer = token(), ...init }: Init): Promise<Response> {
+  const headers = {
+    // Asked for JSON, a sign-in proxy answers 401 in place of its page.
+    accept: 'application/json',
+    'content-type': 'application/json',
+    ...(bearer && { authorization: `Bearer ${bearer}` }),
+  };
+  const response = await fetch(url, { ...init, headers, redirect: 'manual' }).catch((error: unknown) => {
     throw init.signal?.aborted ? error : unreachable();
   });
-  if (!response.headers.get('content-type')?.includes('json')) {
-    throw new Failure('unavailable', `Kadastre’s server answered with status ${response.status}.`);
-  }
-  if (response.ok) return response;
-  throw failureOf((parseJson(await response.text()) as unknown as { error: FailureBody }).error);
+  const isJson = response.headers.get('content-type')?.includes('json');
+  if (response.ok && isJson) return response;
+
+  // Kadastre redirects no API request, so that is a proxy sending the user to sign in.
+  const refused = response.status === 401 || response.type === 'opaqueredirect';
+  if (refused) for (const listener of refusalListeners) listener();
+  const text = isJson ? await response.text() : '';
+  const { error } = parseJson(text || '{}') as { error?: FailureBody };
+  if (error?.code) throw failureOf(error);
+  if (refused) throw new Failure('unauthorized', 'Your sign-in has expired.');
+  throw new Failure('unavailable', `Kadastre’s server answered with status ${response.status}.`);
 }
 
 function requestFor<Name extends RouteName>(
@@ -43,7 +64,7 @@ function requestFor<Name extends RouteName>(
   return [url, { method, signal, body: body === undefined ? undefined : stringifyJson(body) }];
 }
 
-export async function request<Reply>(url: URL, init: Omit<RequestInit, 'headers'> = {}): Promise<Reply> {
+export async function request<Reply>(url: URL, init: Init = {}): Promise<Reply> {
   return parseJson(await (await send(url, init)).text()) as Reply;
 }
 

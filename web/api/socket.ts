@@ -79,6 +79,12 @@ function disconnect(): void {
   for (const subscriber of subscribers.values()) subscriber.onInterrupt();
 }
 
+/** Opens the socket afresh, with the token as it is now. */
+export function reconnect(): void {
+  disconnect();
+  connect();
+}
+
 function start(): void {
   if (timer !== undefined) return;
   addEventListener('online', connect);

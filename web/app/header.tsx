@@ -9,6 +9,7 @@ import { Badge } from '#web/ui/badge.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { toggleTheme, useTheme } from '#web/ui/theme.ts';
 import { Tooltip } from '#web/ui/tooltip.tsx';
+import { UserMenu } from './header-user.tsx';
 import styles from './header.module.css';
 import { PaletteButton } from './palette-button.tsx';
 import { ContextPicker, NamespacePicker } from './pickers.tsx';
@@ -66,6 +67,7 @@ export function Header({ place }: { place: Place }): ReactNode {
             {dark ? <Sun /> : <Moon />}
           </Button>
         </Tooltip>
+        <UserMenu />
       </div>
     </header>
   );

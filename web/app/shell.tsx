@@ -1,17 +1,15 @@
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Outlet } from 'react-router';
-import { isFailure } from '#core/api/failure.ts';
 import type { Session } from '#core/api/session.ts';
+import { FOR_TEAM } from '#web/api/base.ts';
 import { useSession } from '#web/api/session.ts';
-import { useConnection } from '#web/api/socket.ts';
-import { Notice } from '#web/ui/notice.tsx';
 import { NoSuchPage } from './dead-ends.tsx';
 import { Header } from './header.tsx';
 import { KubeconfigNotices } from './kubeconfig-notices.tsx';
 import { type Place, usePlace } from './place.ts';
+import { SessionBanner } from './session-banner.tsx';
 import styles from './shell.module.css';
 import { Sidebar } from './sidebar.tsx';
-import { TokenForm } from './token-form.tsx';
 
 /** An object outside any namespace, such as a Node, does not undo the user's choice of one. */
 function useChosenNamespace({ namespace, object }: Place): string | undefined {
@@ -31,18 +29,14 @@ function useWasEverListed(context: string, session: Session | undefined): boolea
 export function Shell(): ReactNode {
   const named = usePlace();
   const place = { ...named, namespace: useChosenNamespace(named) };
-  const { data, error, refetch } = useSession();
-  const connection = useConnection();
-
-  // A browser is not told why its socket was refused. A request shows whether the token has changed.
-  useEffect(() => {
-    if (connection !== 'offline') return undefined;
-    const timer = setInterval(() => void refetch(), 3000);
-    return () => clearInterval(timer);
-  }, [connection, refetch]);
+  const { data } = useSession();
 
   if (!useWasEverListed(place.context, data)) {
-    return <NoSuchPage title={`Your kubeconfig has no context named “${place.context}”`} />;
+    return (
+      <NoSuchPage
+        title={`${FOR_TEAM ? 'This Kadastre' : 'Your kubeconfig'} has no context named “${place.context}”`}
+      />
+    );
   }
   return (
     <div className={styles.shell}>
@@ -59,11 +53,7 @@ export function Shell(): ReactNode {
       <Header place={place} />
       <Sidebar place={place} />
       <main id="content" className={styles.main} tabIndex={-1}>
-        {isFailure(error, 'unauthorized') && (
-          <Notice banner tone="warn" title="Kadastre has a new token." action={<TokenForm />}>
-            Paste the link that it printed when it started. What you typed on this page is kept.
-          </Notice>
-        )}
+        <SessionBanner />
         <KubeconfigNotices context={place.context} />
         <Outlet key={place.context} />
       </main>

@@ -40,6 +40,7 @@ const FAILURES: Partial<Record<FailureCode, { icon: LucideIcon; title: string; a
     title: 'You do not have access',
     advice: 'Try another namespace, or ask for a role that allows this.',
   },
+  unauthorized: { icon: KeyRound, title: 'You need to sign in again' },
   credentials: {
     icon: KeyRound,
     title: 'The cluster did not accept your credentials',

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { PauseRequest } from '#core/api/pause.ts';
+import { FOR_TEAM } from '#web/api/base.ts';
 import { Input } from '#web/ui/input.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 import { Select } from '#web/ui/select.tsx';
@@ -22,8 +23,9 @@ const OPTIONS = [
 export function ExpiryNeeds(): ReactNode {
   return (
     <>
-      It ends only if its author’s Kadastre is running then, or something runs{' '}
-      <code>kadastre resume --expired</code>.
+      It ends only if {FOR_TEAM ? 'a CronJob' : 'its author’s Kadastre is running then, or something'} runs{' '}
+      <code>kadastre resume --expired</code>
+      {FOR_TEAM && ', at its next run. This server does not end it'}.
     </>
   );
 }

@@ -1,7 +1,14 @@
 import { createStore, getMany, keys, type UseStore } from 'idb-keyval';
+import { ownName } from '#web/api/page-user.ts';
 
-export const drafts = createStore('kadastre-drafts', 'records');
-export const edits = createStore('kadastre-edits', 'records');
+/** Each user of a team has their own. It is opened at first use, when the user is known. */
+function ownStore(name: string): UseStore {
+  let store: UseStore | undefined;
+  return (mode, use) => (store ??= createStore(ownName(name), 'records'))(mode, use);
+}
+
+export const drafts = ownStore('kadastre-drafts');
+export const edits = ownStore('kadastre-edits');
 
 export interface Records<Value> {
   /** By key, newest first. */

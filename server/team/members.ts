@@ -1,0 +1,82 @@
+import { createHash } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
+import { Failure, isFailure } from '#core/api/failure.ts';
+import { connect } from '../cluster/connection.ts';
+import type { Contexts } from '../cluster/contexts.ts';
+import { createCredentials } from '../cluster/credentials.ts';
+import type { Admit, Visitor } from '../http/visitor.ts';
+import { userName } from '../operations/user-name.ts';
+import { type Rules, type Site, soleContext } from './sole-context.ts';
+
+export const LIMITS = {
+  tokens: 500,
+  /** So that someone who can make tokens at will pushes out only their own. */
+  tokensPerUser: 10,
+  /** Unknown tokens that the cluster is being asked about. Known ones never wait for these. */
+  newcomers: 100,
+  idleMs: 10 * 60_000,
+  /** How long the cluster's word on a token is taken for what Kadastre already holds: caches and watches. */
+  trustMs: 30_000,
+};
+
+interface Member extends Visitor {
+  checkedAt: number;
+}
+
+export interface Members {
+  admit: Admit;
+  count: () => number;
+}
+
+async function nameIn(contexts: Contexts): Promise<string> {
+  const name = await userName(contexts.client()).catch((error: unknown) => {
+    if (!isFailure(error, 'credentials')) throw error;
+    throw new Failure('unauthorized', 'The cluster does not accept this token. It may have expired.');
+  });
+  if (name !== undefined && name !== 'system:anonymous') return name;
+  throw new Failure('unauthorized', 'The cluster does not say whose token this is (SelfSubjectReview).');
+}
+
+/**
+ * Gives each token a client of its own, and so caches and watches of its own: two tokens with one name may
+ * still differ in rights. Nothing is kept for a token until the cluster has accepted it.
+ */
+export function createMembers(site: Site, rules: Rules, limits = LIMITS): Members {
+  // A token travels in each request, so all can share the sockets, and a junk token leaves none behind.
+  const anonymous = connect(site.cluster, {});
+  const checks = new Map<string, Promise<Member>>();
+  const members = new LRUCache<string, Member>({
+    max: limits.tokens,
+    ttl: limits.idleMs,
+    ttlAutopurge: true,
+    updateAgeOnGet: true,
+  });
+
+  async function check(key: string, token: string, known?: Member): Promise<Member> {
+    const credentials = createCredentials({ token }, site.cluster);
+    const contexts = known?.contexts ?? soleContext(site, { ...anonymous, credentials }, rules);
+    const user = await nameIn(contexts).catch((error: unknown) => {
+      if (isFailure(error, 'unauthorized')) members.delete(key);
+      throw error;
+    });
+    const member = Object.assign(known ?? { contexts }, { user, checkedAt: Date.now() });
+    const others = [...members.entries()].filter(([other, each]) => other !== key && each.user === user);
+    for (const [leastUsed] of others.slice(limits.tokensPerUser - 1)) members.delete(leastUsed);
+    members.set(key, member);
+    return member;
+  }
+
+  const admit: Admit = async (token, { fresh = false } = {}) => {
+    if (!/^[!-~]+$/.test(token)) throw new Failure('unauthorized', 'Sign in with your Kubernetes token.');
+    const key = createHash('sha256').update(token).digest('base64');
+    const known = members.get(key);
+    if (known && !fresh && Date.now() - known.checkedAt < limits.trustMs) return known;
+    if (!known && !checks.has(key) && checks.size >= limits.newcomers) {
+      throw new Failure('unavailable', 'Too many tokens are being checked. Try again in a moment.');
+    }
+    const checking = checks.get(key) ?? check(key, token, known).finally(() => checks.delete(key));
+    checks.set(key, checking);
+    return checking;
+  };
+  return { admit, count: () => members.size };
+}
