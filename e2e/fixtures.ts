@@ -13,6 +13,8 @@ interface Fixtures {
   cluster: Cluster;
   kubectl: Cluster['kubectl'];
   namespace: string;
+  /** Whether the sandbox's guide is left open. */
+  guided: boolean;
   /** A test adds the console errors that it means to cause. */
   expectedErrors: RegExp[];
   /** Moves the page to a second Kadastre on the same sandbox, and gives its origin. `config` is the file's text. */
@@ -29,6 +31,7 @@ export const test = base.extend<Fixtures>({
   cluster: ({}, provide) => provide(clusterTools(process.env.KADASTRE_E2E_KUBECONFIG!)),
   kubectl: ({ cluster }, provide) => provide(cluster.kubectl),
   namespace: async ({ cluster }, provide) => provide(await cluster.newNamespace()),
+  guided: [false, { option: true }],
   expectedErrors: ({}, provide) => provide([API_REFUSAL]),
 
   serveAnother: async ({ page }, provide, testInfo) => {
@@ -47,7 +50,7 @@ export const test = base.extend<Fixtures>({
     await Promise.all(stops.map((stop) => stop()));
   },
 
-  page: async ({ page, expectedErrors }, provide) => {
+  page: async ({ page, expectedErrors, guided }, provide) => {
     const errors: string[] = [];
     page.on('pageerror', (error) => errors.push(error.stack ?? error.message));
     page.on('console', (message) => {
@@ -56,6 +59,7 @@ export const test = base.extend<Fixtures>({
     await page.goto(link());
     // The page takes the token out of its address once it has stored it.
     await page.waitForURL((url) => url.hash === '');
+    if (!guided) await page.getByRole('button', { name: 'Dismiss the guide' }).click();
 
     await provide(page);
     const unexpected = errors.filter((error) => !expectedErrors.some((pattern) => pattern.test(error)));

@@ -1,15 +1,15 @@
 import { editorOn } from './editor-page.ts';
 import { expect, test } from './fixtures.ts';
 
-const CHECKOUT = { apiVersion: 'apps/v1', kind: 'Deployment', namespace: 'shop', name: 'checkout' };
 const [IN_GIT, FIXED] = ['checkout:2.4.0', 'checkout:2.4.1'];
 
 // Monaco draws only the lines on screen.
-test.use({ viewport: { width: 1440, height: 1500 } });
+test.use({ viewport: { width: 1440, height: 1500 }, guided: true });
 
 test('an edit is reverted, holds during a pause, and is reverted on resume', async ({ page, kubectl }) => {
   const editor = editorOn(page);
   const card = editor.card('containers[api].image');
+  const guide = page.getByRole('complementary', { name: 'Guide' });
   const image = () =>
     kubectl([
       '-n',
@@ -37,7 +37,7 @@ test('an edit is reverted, holds during a pause, and is reverted on resume', asy
   }
 
   await test.step('see the owners', async () => {
-    await editor.open(CHECKOUT);
+    await guide.getByRole('link', { name: 'Open checkout' }).click();
     await editor.expectOwner(IN_GIT, 'Flux');
     await editor.expectOwner('replicas:', 'autoscaler');
     await editor.expectOwner('value: eu-west', expect.stringMatching(/ \+1$/));
@@ -63,6 +63,7 @@ test('an edit is reverted, holds during a pause, and is reverted on resume', asy
     await reconcile('paused');
     expect(await image()).toBe(`shop/${FIXED}`);
     await editor.expectOwner(FIXED, 'Kadastre · just now');
+    await expect(guide).toContainText('Now it holds');
   });
 
   await test.step('resume, and see it reverted', async () => {
@@ -74,5 +75,6 @@ test('an edit is reverted, holds during a pause, and is reverted on resume', asy
     await reconcile('resumed');
     await expect(editor.line(IN_GIT)).toBeVisible();
     expect(await image()).toBe(`shop/${IN_GIT}`);
+    await expect(guide).toContainText('That is the whole loop');
   });
 });

@@ -3,9 +3,11 @@ import { useLocation, useNavigate } from 'react-router';
 import { findKind, useDiscovery } from '#web/api/discovery.ts';
 import { applyUrl, bundlesUrl, createUrl, kindsUrl } from '#web/api/links.ts';
 import { needsToCreate, usePermission } from '#web/api/permission.ts';
+import { useContextInfo } from '#web/api/session.ts';
 import { Palette } from '#web/features/palette/palette.tsx';
 import type { Choice } from '#web/ui/command-list.tsx';
 import { toggleTheme } from '#web/ui/theme.ts';
+import { showHelp } from './help-state.ts';
 import { useContextChoices, useNamespaceChoices } from './place-choices.ts';
 import type { Place } from './place.ts';
 import { commonKindsFirst } from './sections.ts';
@@ -16,6 +18,7 @@ const action = (label: string, choose: () => void): Choice => ({ id: `action:${l
 /** The palette, with the places and actions that the app has to offer. */
 export function AppPalette({ place, onClose }: { place: Place; onClose: () => void }): ReactNode {
   const { context, namespace, kind, object } = place;
+  const { sandbox } = useContextInfo(context);
   const navigate = useNavigate();
   const { pathname } = useLocation();
   const resources = useDiscovery(context).data?.resources ?? [];
@@ -40,6 +43,8 @@ export function AppPalette({ place, onClose }: { place: Place; onClose: () => vo
     action('Show bundles', () => void navigate(bundlesUrl(context, namespace))),
     action('Show all kinds', () => void navigate(kindsUrl(context, namespace))),
     action('Switch between light and dark theme', toggleTheme),
+    action('Show keyboard shortcuts', () => showHelp({ shortcuts: true })),
+    sandbox && action('Show the guide', () => showHelp({ guide: true })),
   ].filter((choice) => !!choice);
 
   return (

@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { Button } from '#web/ui/button.tsx';
 import { Kbd } from '#web/ui/kbd.tsx';
 import { lazyWhenIdle } from '#web/ui/lazy-when-idle.tsx';
+import { useShortcut } from '#web/ui/use-shortcut.ts';
 import styles from './header.module.css';
 import type { Place } from './place.ts';
 
@@ -10,18 +11,8 @@ const AppPalette = lazyWhenIdle(async () => (await import('./app-palette.tsx')).
 
 export function PaletteButton({ place }: { place: Place }): ReactNode {
   const [open, setOpen] = useState(false);
-  useEffect(() => {
-    AppPalette.prefetch();
-    function onKeyDown(event: KeyboardEvent): void {
-      if (event.key !== 'k' || !(event.ctrlKey || event.metaKey) || event.altKey) return;
-      event.preventDefault();
-      event.stopPropagation();
-      setOpen((shown) => !shown);
-    }
-    // Captured, or Monaco would take the key as the start of a chord.
-    addEventListener('keydown', onKeyDown, true);
-    return () => removeEventListener('keydown', onKeyDown, true);
-  }, []);
+  useEffect(() => AppPalette.prefetch(), []);
+  useShortcut({ mod: 'k' }, () => setOpen(!open));
   return (
     <>
       <Button className={styles.palette} aria-keyshortcuts="Control+K Meta+K" onClick={() => setOpen(true)}>

@@ -6,6 +6,7 @@ import { useSession } from '#web/api/session.ts';
 import { NoSuchPage } from './dead-ends.tsx';
 import { Header } from './header.tsx';
 import { KubeconfigNotices } from './kubeconfig-notices.tsx';
+import { Help } from './help.tsx';
 import { type Place, usePlace } from './place.ts';
 import { SessionBanner } from './session-banner.tsx';
 import styles from './shell.module.css';
@@ -55,6 +56,7 @@ export function Shell(): ReactNode {
       <main id="content" className={styles.main} tabIndex={-1}>
         <SessionBanner />
         <KubeconfigNotices context={place.context} />
+        <Help context={place.context} />
         <Outlet key={place.context} />
       </main>
     </div>

@@ -1,6 +1,7 @@
-import { createContext, type ReactNode, use, useState } from 'react';
+import { createContext, type ReactNode, use, useRef, useState } from 'react';
 import { createPortal } from 'react-dom';
 import styles from './side-panel.module.css';
+import { useShortcut } from './use-shortcut.ts';
 
 const Slot = createContext<HTMLElement | null>(null);
 
@@ -20,10 +21,19 @@ export function SidePanelLayout({ children }: { children: ReactNode }): ReactNod
 /** Shows its children in the right column: a flex column with no padding. */
 export function SidePanel({ label, children }: { label: string; children: ReactNode }): ReactNode {
   const slot = use(Slot);
+  const panel = useRef<HTMLElement>(null);
+  const origin = useRef<Element>(null);
+  // The way out of an editor, where Tab indents, and back.
+  useShortcut({ alt: 'v' }, () => {
+    const inside = panel.current?.contains(document.activeElement);
+    if (!inside) origin.current = document.activeElement;
+    const target = inside ? origin.current : panel.current;
+    if (target instanceof HTMLElement) target.focus();
+  });
   return (
     slot &&
     createPortal(
-      <aside className={styles.panel} aria-label={label}>
+      <aside ref={panel} className={styles.panel} aria-label={label} tabIndex={-1}>
         {children}
       </aside>,
       slot,

@@ -1,8 +1,9 @@
 import { Search, Tag } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
 import { Checkbox } from '#web/ui/checkbox.tsx';
 import { Input } from '#web/ui/input.tsx';
 import { Kbd } from '#web/ui/kbd.tsx';
+import { useShortcut } from '#web/ui/use-shortcut.ts';
 import styles from './list-page.module.css';
 import type { ListView } from './use-list-view.ts';
 
@@ -17,10 +18,6 @@ interface ListToolbarProps {
   children: ReactNode;
 }
 
-function isBusyElsewhere({ target }: Event): boolean {
-  return target instanceof Element && target.closest('input, textarea, [role=dialog], [role=menu]') !== null;
-}
-
 export function ListToolbar({
   view,
   onChange,
@@ -32,16 +29,7 @@ export function ListToolbar({
   const filterInput = useRef<HTMLInputElement>(null);
   // The URL follows a moment later, so a field that is being typed in shows its own text.
   const [typed, setTyped] = useState<Partial<ListView>>({});
-
-  useEffect(() => {
-    function focusFilter(event: globalThis.KeyboardEvent): void {
-      if (event.key !== '/' || isBusyElsewhere(event)) return;
-      event.preventDefault();
-      filterInput.current?.select();
-    }
-    addEventListener('keydown', focusFilter);
-    return () => removeEventListener('keydown', focusFilter);
-  }, []);
+  useShortcut({ key: '/' }, () => filterInput.current?.select());
 
   function setFilter(filter: string): void {
     setTyped({ filter });

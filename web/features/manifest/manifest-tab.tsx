@@ -1,12 +1,4 @@
-import {
-  type ComponentType,
-  type ReactNode,
-  useEffect,
-  useEffectEvent,
-  useMemo,
-  useRef,
-  useState,
-} from 'react';
+import { type ComponentType, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import { isFailure } from '#core/api/failure.ts';
 import type { ObjectView } from '#core/api/object.ts';
@@ -20,6 +12,7 @@ import type { PauseOfferProps } from '#web/api/pause.ts';
 import { useSchemas } from '#web/api/schema.ts';
 import YamlEditor, { type YamlEditorHandle } from '#web/ui/monaco/yaml-editor.tsx';
 import { LoadingState } from '#web/ui/state.tsx';
+import { useShortcut } from '#web/ui/use-shortcut.ts';
 import { DraftBar } from './draft-bar.tsx';
 import { HistoryMenu } from './history/history-menu.tsx';
 import { loadUndo } from './history/load-undo.ts';
@@ -54,18 +47,6 @@ interface Props {
   onLeaveForm: () => void;
 }
 
-function useSaveKey(action: () => unknown): void {
-  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
-    if (event.key !== 's' || !(event.ctrlKey || event.metaKey)) return;
-    event.preventDefault();
-    action();
-  });
-  useEffect(() => {
-    window.addEventListener('keydown', onKeyDown);
-    return () => window.removeEventListener('keydown', onKeyDown);
-  }, []);
-}
-
 export function ManifestTab(props: Props): ReactNode {
   const slot = useDraftSlot(props.context, props.objectRef);
   return slot === undefined ? (
@@ -91,8 +72,8 @@ function Manifest({
   const undo = (edit: StoredEdit): void => loadUndo(edit, draft, dispatch);
   const review = useReview(context, objectRef, draft);
   const write = useWrite(context, objectRef, dispatch, review);
+  useShortcut({ mod: 's' }, review.checkNow);
   const deleted = isFailure(useObject(context, objectRef).error, 'not-found');
-  useSaveKey(review.checkNow);
 
   const shown = useMemo(() => shownBase(draft.base, draft.revealed), [draft.base, draft.revealed]);
   const marks = useMarks(draft.text, shown);

@@ -1,10 +1,11 @@
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import { type Draft, isDirty, shownBase } from '#core/draft/draft.ts';
 import { Button } from '#web/ui/button.tsx';
 import { Dialog } from '#web/ui/dialog.tsx';
 import { Kbd } from '#web/ui/kbd.tsx';
 import { YamlDiff } from '#web/ui/monaco/yaml-diff.tsx';
+import { useShortcut } from '#web/ui/use-shortcut.ts';
 import { ExportMenu } from './export-menu.tsx';
 import styles from './toolbar.module.css';
 
@@ -18,17 +19,7 @@ interface Props {
 export function Toolbar({ objectRef, draft, children }: Props): ReactNode {
   const [comparing, setComparing] = useState(false);
   const close = (): void => setComparing(false);
-
-  useEffect(() => {
-    function onKeyDown(event: KeyboardEvent): void {
-      // By code, since Option-D is a character on a Mac.
-      if (event.code !== 'KeyD' || !event.altKey || event.ctrlKey || event.metaKey) return;
-      event.preventDefault();
-      setComparing((open) => !open);
-    }
-    window.addEventListener('keydown', onKeyDown);
-    return () => window.removeEventListener('keydown', onKeyDown);
-  }, []);
+  useShortcut({ alt: 'd' }, () => setComparing(!comparing));
 
   return (
     <div className={styles.toolbar}>

@@ -1,0 +1,25 @@
+import type { ReactNode } from 'react';
+import { useContextInfo } from '#web/api/session.ts';
+import { lazyWhenIdle } from '#web/ui/lazy-when-idle.tsx';
+import { useShortcut } from '#web/ui/use-shortcut.ts';
+import { showHelp, useHelp } from './help-state.ts';
+
+const Guide = lazyWhenIdle(async () => (await import('#web/features/help/guide.tsx')).Guide, null);
+const Shortcuts = lazyWhenIdle(
+  async () => (await import('#web/features/help/shortcuts.tsx')).Shortcuts,
+  null,
+);
+
+export function Help({ context }: { context: string }): ReactNode {
+  const { sandbox, readOnly } = useContextInfo(context);
+  const { guide, shortcuts } = useHelp();
+  useShortcut({ key: '?' }, () => showHelp({ shortcuts: true }));
+  return (
+    <>
+      {guide && sandbox && !readOnly && (
+        <Guide context={context} onDismiss={() => showHelp({ guide: false })} />
+      )}
+      {shortcuts && <Shortcuts onClose={() => showHelp({ shortcuts: false })} />}
+    </>
+  );
+}
