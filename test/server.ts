@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { inject } from 'vitest';
 import { Failure } from '#core/api/failure.ts';
-import type { RouteName } from '#core/api/routes.ts';
+import { type RouteName, routes } from '#core/api/routes.ts';
 import { parseJson, stringifyJson } from '#core/json/text.ts';
 import { type ContextOptions, openContexts } from '#server/cluster/contexts.ts';
 import { type ServerOptions, startServer } from '#server/http/server.ts';
@@ -35,10 +35,11 @@ export async function startTestServer(options: Options = {}) {
     });
     const text = await response.text();
     const streamed = response.headers.get('content-type') === 'application/x-ndjson';
-    return {
-      status: response.status,
-      body: streamed ? text.trim().split('\n').map(parseJson) : parseJson(text),
-    };
+    const reply = streamed ? text.trim().split('\n').map(parseJson) : parseJson(text);
+    // docs/openapi.json is made from the contracts, so every reply in every test is held to them.
+    const answers = streamed ? reply.filter((event) => event.type) : [reply];
+    if (response.ok) for (const answer of answers) routes[route].reply.parse(answer);
+    return { status: response.status, body: reply };
   }
 
   /** As the browser's `call`: the reply, or a thrown Failure that also has the `status`. */
