@@ -27,7 +27,7 @@ export function stepOf(kind: KindRef): number {
   return kind.kind.endsWith('Class') ? STEPS.classes : STEPS.objects;
 }
 
-export const isWorkloadInput = ({ kind }: KindRef): boolean => BEFORE_WORKLOADS.has(kind);
+const isWorkloadInput = ({ kind }: KindRef): boolean => BEFORE_WORKLOADS.has(kind);
 
 export function byApplyOrder(a: KindRef, b: KindRef): number {
   return stepOf(a) - stepOf(b) || Number(isWorkloadInput(b)) - Number(isWorkloadInput(a));

@@ -12,7 +12,7 @@ interface GrowingSet {
   children: Map<Segment, GrowingSet>;
 }
 
-export const NO_FIELDS: FieldSet = { member: false, children: new Map() };
+const NO_FIELDS: FieldSet = { member: false, children: new Map() };
 
 export const isEmpty = (set: FieldSet): boolean => !set.member && set.children.size === 0;
 

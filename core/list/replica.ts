@@ -10,7 +10,7 @@ export interface ListSnapshot {
   polled?: boolean;
 }
 
-export const NOTHING_YET: ListSnapshot = { columns: [], rows: [], state: 'loading' };
+const NOTHING_YET: ListSnapshot = { columns: [], rows: [], state: 'loading' };
 
 /** A browser's copy of a list, which outlives the connection that feeds it. */
 export class Replica {

@@ -37,7 +37,7 @@ export interface Tie {
 }
 
 export const FLUX_GROUP = 'kustomize.toolkit.fluxcd.io';
-export const FLUX_HELM_GROUP = 'helm.toolkit.fluxcd.io';
+const FLUX_HELM_GROUP = 'helm.toolkit.fluxcd.io';
 const OPERATOR_GROUP = 'fluxcd.controlplane.io';
 const FLUX_WAKE = 'reconcile.fluxcd.io/requestedAt';
 

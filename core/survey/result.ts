@@ -31,7 +31,7 @@ export const NO_SURVEY: Survey = {
 const UNDATED = 'undated';
 
 /** The earliest of the times at which the people who hold these fields last wrote. */
-export const sinceOf = ({ fields }: ManualFinding): string | undefined =>
+const sinceOf = ({ fields }: ManualFinding): string | undefined =>
   fields.flatMap(({ owner }) => owner.time ?? []).toSorted()[0];
 
 const pauseRank = ({ overdue, until, since, ref, switch: id }: PausedFinding): string =>

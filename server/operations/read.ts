@@ -10,7 +10,7 @@ import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/objects.ts';
 import { shapeOf } from '#server/cluster/shapes.ts';
 
-export async function viewOf(client: ClusterClient, object: JsonObject): Promise<ObjectView> {
+async function viewOf(client: ClusterClient, object: JsonObject): Promise<ObjectView> {
   const shape = await shapeOf(client, object);
   return {
     uid: uidOf(object),
