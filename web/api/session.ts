@@ -16,7 +16,7 @@ export function useSession(): UseQueryResult<Session> {
     },
     staleTime: 60_000,
     // A kubeconfig may change at any time. For a team only the token can, and each check reaches the cluster.
-    refetchInterval: ({ state }) => !!state.data && (FOR_TEAM && !state.error ? 30_000 : 3000),
+    refetchInterval: ({ state }) => !!state.data && (FOR_TEAM && !state.error ? 30_000 : 2000),
     refetchOnWindowFocus: 'always',
   });
 }
@@ -32,8 +32,8 @@ export async function signIn(pasted: string): Promise<void> {
   keepToken(token);
 }
 
-/** The shell shows no screen until its context is known, so the cautious fallback is rarely seen. */
+/** Nothing can be written to a context that has left the kubeconfig. */
 export function useContextInfo(context: string): ContextInfo {
   const found = useSession().data?.contexts.find(({ name }) => name === context);
-  return found ?? { name: context, namespace: 'default', readOnly: true, protected: true, sandbox: false };
+  return found ?? { name: context, namespace: 'default', readOnly: true, protected: false, sandbox: false };
 }
