@@ -1,23 +1,33 @@
 import { execFileSync } from 'node:child_process';
+import { readdirSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startKadastre } from './kadastre.ts';
 
-/** Builds Kadastre and starts it as a user would, once for the whole run. */
+/** Packs Kadastre, installs it into an empty folder and starts that copy, once for the whole run. */
 export default async function setup() {
-  const outDir = await mkdtemp(join(tmpdir(), 'kadastre-e2e-'));
-  const removeBuild = () => rm(outDir, { recursive: true, force: true });
+  const folder = await mkdtemp(join(tmpdir(), 'kadastre-e2e-'));
+  const uninstall = () => rm(folder, { recursive: true, force: true });
   try {
-    execFileSync(process.execPath, ['--import', 'tsx', 'scripts/build.ts', '--out-dir', outDir], {
-      stdio: 'inherit',
-    });
-    const stop = await serve(join(outDir, 'kadastre.js'));
-    return () => stop().then(removeBuild);
+    const stop = await serve(install(folder));
+    return () => stop().then(uninstall);
   } catch (error) {
-    await removeBuild();
+    await uninstall();
     throw error;
   }
+}
+
+function npm(...args: string[]) {
+  execFileSync('npm', [...args, '--loglevel=error'], { stdio: ['ignore', 'ignore', 'inherit'] });
+}
+
+function install(folder: string) {
+  npm('pack', '--pack-destination', folder);
+  const archive = join(folder, readdirSync(folder)[0]);
+  // Offline and with an empty cache, as the package must need nothing else.
+  npm('install', archive, '--prefix', folder, '--offline', '--cache', join(folder, 'cache'), '--no-audit');
+  return join(folder, 'node_modules', '.bin', 'kadastre');
 }
 
 async function serve(program: string) {

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync 
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
+import { collectInto, licencesOf } from './licences.ts';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const SOURCE_FOLDERS = ['core', 'server', 'web', 'sandbox', 'public'];
@@ -12,33 +13,31 @@ const SOURCE_FILES = [
   'package.json',
   'package-lock.json',
   'scripts/build.ts',
+  'scripts/licences.ts',
 ];
 
 /** Bundled CommonJS packages call `require`, which a module lacks. */
 const REQUIRE_BANNER = `import { createRequire as createBundleRequire } from 'node:module';
 const require = createBundleRequire(import.meta.url);`;
 
-const { values: options } = parseArgs({
-  options: { 'out-dir': { type: 'string', default: join(ROOT, 'dist') }, 'if-stale': { type: 'boolean' } },
-});
-const outDir = resolve(options['out-dir']);
+const { values: options } = parseArgs({ options: { 'if-stale': { type: 'boolean' } } });
+const outDir = join(ROOT, 'dist');
 const stamp = join(outDir, '.sources');
 const sources = hashSources();
 
 if (!options['if-stale'] || !existsSync(stamp) || readFileSync(stamp, 'utf8') !== sources) {
   console.error('Building…');
-  // Only what a build writes is removed: the folder may be any that the caller named.
-  for (const name of ['.sources', 'web']) rmSync(join(outDir, name), { recursive: true, force: true });
-  for (const name of existsSync(outDir) ? readdirSync(outDir) : []) {
-    if (/^kadastre(-.+)?\.js$/.test(name)) rmSync(join(outDir, name));
-  }
-  await Promise.all([buildServer(), buildWeb()]);
+  rmSync(outDir, { recursive: true, force: true });
+  const bundled = await Promise.all([buildServer(), buildWeb()]);
+  writeFileSync(join(outDir, 'THIRD-PARTY-LICENSES.txt'), licencesOf(bundled.flat()));
   writeFileSync(stamp, sources);
 }
 
-async function buildServer(): Promise<void> {
+/** Both builds return the files that went into them. */
+async function buildServer(): Promise<string[]> {
   const { build } = await import('esbuild');
-  await build({
+  const { metafile } = await build({
+    metafile: true,
     absWorkingDir: ROOT,
     entryPoints: { kadastre: 'server/main.ts' },
     outdir: outDir,
@@ -51,16 +50,24 @@ async function buildServer(): Promise<void> {
     banner: { js: REQUIRE_BANNER },
     logLevel: 'warning',
   });
-  // Outside the package, nothing else tells Node that these files are modules.
-  if (!existsSync(join(outDir, 'package.json')))
-    writeFileSync(join(outDir, 'package.json'), '{ "type": "module" }\n');
+  // Copied out of the package, as into an image, these files have nothing else to say that they are modules.
+  writeFileSync(join(outDir, 'package.json'), '{ "type": "module" }\n');
+  return Object.keys(metafile.inputs).map((file) => resolve(ROOT, file));
 }
 
-async function buildWeb(): Promise<void> {
+async function buildWeb(): Promise<string[]> {
   const { build } = await import('vite');
   // Vite would otherwise bundle React's development build when a test runner started this.
   process.env.NODE_ENV = 'production';
-  await build({ root: ROOT, logLevel: 'warn', build: { outDir: join(outDir, 'web'), emptyOutDir: true } });
+  const files = new Set<string>();
+  await build({
+    root: ROOT,
+    logLevel: 'warn',
+    plugins: [collectInto(files)],
+    worker: { plugins: () => [collectInto(files)] },
+    build: { outDir: join(outDir, 'web'), emptyOutDir: true },
+  });
+  return [...files];
 }
 
 function hashSources(): string {
