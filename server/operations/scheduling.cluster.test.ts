@@ -168,7 +168,9 @@ describe.skipIf(!hasControllers)('beside the real controllers', () => {
       .toEqual(evictedAtOnce);
   });
 
-  test('the review of a taint names as many evictions as then happen', async () => {
+  test('the review of a taint names as many evictions as then happen', async ({ skip }) => {
+    const { minor } = (await client.request({ path: ['version'] })).body;
+    skip(minor < 34, 'Eviction there needs an index from the node lifecycle controller, which is off here');
     const namespace = await newNamespace();
     const query = refOf(await addNode('drained', {}));
     const tolerating = (tolerationSeconds) => ({
