@@ -1,3 +1,4 @@
+import { Failure } from '#core/api/failure.ts';
 import { type JsonObject, stringAt } from '#core/json/value.ts';
 import { createClientCache } from './cache.ts';
 import { apiPath } from './catalogue.ts';
@@ -9,9 +10,20 @@ const PATIENCE_MS = 5000;
 const indexes = createClientCache<JsonObject>(10_000);
 const documents = createClientCache<JsonObject>(10 * 60_000);
 
+/** Every read and preview asks for a schema, and should not each wait for one that hangs. */
+const hanging = createClientCache<Set<string>>(60_000);
+
 async function fetchOpenApi(client: ClusterClient, path: string[], hash?: string): Promise<JsonObject> {
+  const hung = await hanging.get(client, 'paths', () => Promise.resolve(new Set()));
   const signal = AbortSignal.timeout(PATIENCE_MS);
-  return (await client.request({ path: ['openapi', 'v3', ...path], query: { hash }, signal })).body;
+  try {
+    if (!hung.has(path.join()))
+      return (await client.request({ path: ['openapi', 'v3', ...path], query: { hash }, signal })).body;
+  } catch (error) {
+    if (!signal.aborted) throw error;
+    hung.add(path.join());
+  }
+  throw new Failure('unavailable', 'The cluster did not give its schemas in time.');
 }
 
 /** The OpenAPI v3 document of one group and version, or undefined if the cluster publishes none. */

@@ -1,17 +1,25 @@
-import { Readable } from 'node:stream';
+import { once } from 'node:events';
+import { PassThrough } from 'node:stream';
 
-/** The events that `work` emits. Its signal aborts with the given one, or when the reader leaves the loop. */
+/**
+ * The events that `work` emits. Its signal aborts with the given one, or when the reader leaves the loop.
+ * Work whose events grow with the cluster awaits `caughtUp`, so that they do not pile up for a slow reader.
+ */
 export async function* eventsOf<Event>(
-  work: (emit: (event: Event) => void, signal: AbortSignal) => Promise<void>,
+  work: (emit: (event: Event) => void, signal: AbortSignal, caughtUp: () => Promise<void>) => Promise<void>,
   signal?: AbortSignal,
 ): AsyncGenerator<Event> {
   const left = new AbortController();
-  const events = new Readable({ objectMode: true, read: () => {} });
-  const finished = work(
-    (event) => events.push(event),
-    AbortSignal.any(signal ? [signal, left.signal] : [left.signal]),
-  );
-  const end = (): boolean => events.push(null);
+  const stopped = AbortSignal.any(signal ? [signal, left.signal] : [left.signal]);
+  const events = new PassThrough({ objectMode: true });
+  function emit(event: Event): void {
+    if (events.writable) events.write(event);
+  }
+  async function caughtUp(): Promise<void> {
+    if (events.writableNeedDrain) await once(events, 'drain', { signal: stopped });
+  }
+  const finished = work(emit, stopped, caughtUp);
+  const end = (): unknown => events.end();
   finished.then(end, end);
   try {
     yield* events;

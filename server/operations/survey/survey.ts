@@ -33,6 +33,7 @@ async function scan(
   { namespace, secrets }: SurveyScope,
   signal: AbortSignal,
   emit: (event: SurveyEvent) => void,
+  caughtUp: () => Promise<void>,
 ): Promise<void> {
   if (namespace) await assertExists(client, namespace, signal);
   const listable = await kindsToScan(client, { namespace, verb: 'patch', fresh: true });
@@ -63,6 +64,7 @@ async function scan(
         if (objects.length === 0) continue;
         for (const object of objects) tally.add(object);
         emit({ type: 'page', objects: objects.length, ...(await findingsIn(objects, whole)) });
+        await caughtUp();
       }
     } finally {
       emit({ type: 'kind-done', counts: tally.counts() });
@@ -81,5 +83,5 @@ export function survey(
   scope: SurveyScope,
   signal?: AbortSignal,
 ): AsyncGenerator<SurveyEvent> {
-  return eventsOf((emit, cancelled) => scan(client, scope, cancelled, emit), signal);
+  return eventsOf((emit, cancelled, caughtUp) => scan(client, scope, cancelled, emit, caughtUp), signal);
 }
