@@ -7,14 +7,22 @@ import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream';
+import { promisify } from 'node:util';
 import { type Access, writeKubeconfig } from '#sandbox/control-plane/kubeconfig.ts';
 import { openContexts } from '#server/cluster/contexts.ts';
+
+type Asked = Pick<IncomingMessage, 'method' | 'url'>;
 
 /** `path` is tested against the path and its query. */
 export interface Match {
   method?: string;
   path?: RegExp;
+  /** Asked last, and so only about requests that match otherwise. */
+  when?: (request: Asked) => boolean;
 }
+
+/** A request that may change an object. */
+export const WRITE = { method: 'PATCH', path: /^(?!.*dryRun)/ };
 
 export type Fault =
   /** Closes the connection before the API server sees the request. */
@@ -23,6 +31,8 @@ export type Fault =
   | 'hang'
   /** Lets the API server act, then closes the connection instead of replying. */
   | 'drop-reply'
+  /** Lets the API server act, and never replies. */
+  | 'hold-reply'
   /** Answers in the API server's place, by default with a Status. */
   | { status: number; headers?: Record<string, string>; body?: object };
 
@@ -30,10 +40,13 @@ interface Exchange {
   request: IncomingMessage;
   response: ServerResponse;
   mute?: () => void;
+  held?: true;
 }
 
-function matches({ method, path }: Match, request: IncomingMessage) {
-  return (!method || method === request.method) && (!path || path.test(request.url));
+function matches({ method, path, when }: Match, request: Asked) {
+  return (
+    (!method || method === request.method) && (!path || path.test(request.url)) && (!when || when(request))
+  );
 }
 
 /**
@@ -46,7 +59,7 @@ export async function startFaultProxy(access: Access) {
   const agent = new Agent({ ca: access.certificateAuthority, keepAlive: true });
   const rules = new Set<{ match: Match; fault: Fault; times: number }>();
   const open = new Set<Exchange>();
-  const seen: IncomingMessage[] = [];
+  const seen: Asked[] = [];
   const openTo = (match: Match) => [...open].filter(({ request }) => matches(match, request));
 
   function takeFault(request: IncomingMessage) {
@@ -55,7 +68,7 @@ export async function startFaultProxy(access: Access) {
     return rule?.fault;
   }
 
-  function forward(exchange: Exchange, dropReply: boolean) {
+  function forward(exchange: Exchange, fault?: 'drop-reply' | 'hold-reply') {
     const { request, response } = exchange;
     const headers = {
       ...request.headers,
@@ -71,7 +84,8 @@ export async function startFaultProxy(access: Access) {
     let muted = false;
     upstream.on('error', () => response.destroy());
     upstream.on('response', (reply) => {
-      if (dropReply) return void reply.resume().on('end', () => response.destroy());
+      if (fault === 'drop-reply') return void reply.resume().on('end', () => response.destroy());
+      if (fault === 'hold-reply') return void reply.resume().on('end', () => (exchange.held = true));
       response.writeHead(reply.statusCode, reply.headers).flushHeaders();
       reply.on('error', () => muted || response.destroy()).pipe(response);
       exchange.mute = () => {
@@ -87,11 +101,11 @@ export async function startFaultProxy(access: Access) {
     if (!request.url.startsWith(prefix)) return void response.writeHead(404).end();
     request.url = request.url.slice(prefix.length);
     const exchange = { request, response };
-    seen.push(request);
+    seen.push({ method: request.method, url: request.url });
     open.add(exchange);
     response.on('close', () => open.delete(exchange));
     const fault = takeFault(request);
-    if (fault === undefined || fault === 'drop-reply') forward(exchange, fault === 'drop-reply');
+    if (fault === undefined || fault === 'drop-reply' || fault === 'hold-reply') forward(exchange, fault);
     else if (fault === 'cut') response.destroy();
     else if (fault !== 'hang') {
       const body = fault.body ?? statusOf(fault.status);
@@ -122,6 +136,8 @@ export async function startFaultProxy(access: Access) {
     /** The URLs of the matching requests so far. */
     seen: (match: Match = {}) => seen.filter((request) => matches(match, request)).map(({ url }) => url),
     countOpen: (match: Match = {}) => openTo(match).length,
+    countHeld: () => [...open].filter(({ held }) => held).length,
+    countConnections: promisify(server.getConnections.bind(server)),
     cutOpen(match: Match = {}) {
       for (const { response } of openTo(match)) response.destroy();
     },

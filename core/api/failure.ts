@@ -58,6 +58,11 @@ export class Failure extends Error {
   }
 }
 
+/** The same failure, with a sentence on what it leaves behind. */
+export function withNote(error: unknown, note: string): unknown {
+  return isFailure(error) ? new Failure(error.code, `${error.message} ${note}`, error.details) : error;
+}
+
 export function isFailure(error: unknown, ...codes: FailureCode[]): error is Failure {
   return error instanceof Failure && (codes.length === 0 || codes.includes(error.code));
 }

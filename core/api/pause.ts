@@ -22,6 +22,7 @@ export const pause = z.object({
   by: z.string().optional().describe('The user, for a pause that Kadastre made'),
   owner: owner.optional().describe('The manager that set the switch, or that undid the pause'),
   undoneBy: objectRef.optional().describe('The reconciler that undid the pause'),
+  resuming: z.boolean().optional().describe('It was undone by a resume that is not finished'),
   reason: z.string().optional(),
   since: z.string().optional(),
   until: z.string().optional().describe('When a timed pause is due to end'),

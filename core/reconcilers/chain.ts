@@ -116,6 +116,12 @@ export async function chainOf(object: JsonObject, lookup: Lookup): Promise<Link[
 /** "Kustomization apps" */
 export const nameOf = ({ kind, name }: ObjectRef): string => `${kind} ${name}`;
 
+/** Says which reconciler did not answer, if one did not. Its switches, and all above it, are then unknown. */
+export function gapIn(chain: Link[]): string | undefined {
+  const link = chain.find(({ unread }) => unread?.state === 'unreachable');
+  return link && `${nameOf(link.ref)} could not be read. ${link.unread?.message}`;
+}
+
 /** How often the reconciler runs, for people: Go's "1h30m0s" is "1 h 30 min". */
 export function intervalOf({ tie, object }: Parent): string | undefined {
   const duration = tie.interval && valueAtPointer(object, tie.interval);

@@ -8,6 +8,7 @@ import {
   chooseSwitch,
   fieldsInForce,
   isByNameOnly,
+  isOn,
   type Placed,
   type Scene,
   switchesFor,
@@ -55,6 +56,16 @@ function releasesOf(scene: Scene, only: (need: Need) => boolean): Lift[] {
 export const liftsAfter = (scene: Scene, { id, carrier }: Lift): Lift[] =>
   releasesOf(scene, (need) => need.uid === uidOf(carrier) && need.switch === id);
 
+/** Parents that were paused for a pause that is not there: one that broke off, or whose resume did. */
+function abandoned(scene: Scene): Lift[] {
+  const members = [scene.object, ...scene.chain.flatMap(({ object }) => (object ? [object] : []))];
+  return releasesOf(scene, (need) => {
+    const carrier = members.find((member) => uidOf(member) === need.uid);
+    const row = scene.table.find(({ id }) => id === need.switch);
+    return !!carrier && !!row && !isRecorded({ row, carrier }) && !isOn({ row, carrier });
+  });
+}
+
 /** What one request made: the object's need or, if that was older, the parent's that was added to it. */
 function undoing(scene: Scene, { switch: id, since }: Receipt): Lift[] {
   const only = (need: Need): boolean =>
@@ -70,8 +81,7 @@ function undoing(scene: Scene, { switch: id, since }: Receipt): Lift[] {
  * A named switch is lifted whoever needs it. With no name, all of the object's own are, and
  * a reconciler is released only if it was paused for this object.
  */
-export function liftsFor(scene: Scene, { switch: id, undo }: ResumeRequest): Lift[] {
-  if (undo) return undoing(scene, undo);
+function asked(scene: Scene, id: string | undefined): Lift[] {
   const uid = uidOf(scene.object);
   const recorded = recordedLifts(scene, scene.object);
   if (id !== undefined) {
@@ -88,4 +98,8 @@ export function liftsFor(scene: Scene, { switch: id, undo }: ResumeRequest): Lif
   ];
   // Ending a protection must not also start a rollout that someone else is holding.
   return lifts.length > 0 ? lifts : foreign.map(liftOf);
+}
+
+export function liftsFor(scene: Scene, { switch: id, undo }: ResumeRequest): Lift[] {
+  return undo ? undoing(scene, undo) : [...asked(scene, id), ...abandoned(scene)];
 }

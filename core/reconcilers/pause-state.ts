@@ -38,6 +38,7 @@ export function pauseOf(scene: Scene, placed: Placed, now: number): Pause | unde
   const recorded = entry && { by: entry.by, reason: entry.reason, since: entry.since, forThisObject };
 
   if (!isOn(placed)) {
+    if (recorded && entry.resuming) return { state: 'undone', ...recorded, resuming: true };
     return recorded && { state: 'undone', ...recorded, owner, undoneBy: undoerOf(scene, placed)?.link.ref };
   }
   const state = stateWhenOn(placed);

@@ -2,7 +2,7 @@ import { claimsOn } from '#core/fields/claims.ts';
 import { entriesOf, ownerOf } from '#core/fields/entries.ts';
 import { toFieldsV1 } from '#core/fields/field-set.ts';
 import { fromPointer, toPointer } from '#core/json/pointer.ts';
-import { dig, isObject, type JsonObject, withValue } from '#core/json/value.ts';
+import { dig, equal, isObject, type JsonObject, withValue } from '#core/json/value.ts';
 import { PAUSE_MANAGER } from '#core/managers/names.ts';
 import { refOf } from '#core/object/identity.ts';
 import { manifestOf } from '#core/object/manifest.ts';
@@ -33,6 +33,13 @@ export function isAsRecorded(live: JsonObject, { field, value }: SwitchRecord): 
   const holders = holdersOf(live, field);
   const ours = holders.length === 0 || holders.some(({ manager }) => manager === PAUSE_MANAGER);
   return ours && (valueAtPointer(live, field) ?? null) === value;
+}
+
+/** Whether a resume has put the previous value back, and we still hold it in its owners' place. */
+export function holdsRestored(live: JsonObject, { resuming, field, previous }: SwitchRecord): boolean {
+  const ours = entriesOf(live).filter(({ manager }) => manager === PAUSE_MANAGER);
+  const isBack = 'value' in previous && equal(valueAtPointer(live, field), previous.value);
+  return resuming === true && isBack && claimsOn(ours, [pathOfPointer(field)]).length > 0;
 }
 
 /** A switch is due only when the last need for it is. */
@@ -103,8 +110,10 @@ export function planPause(
   }
   const { until, ...who } = pauser;
   const { field, value } = remove ? { field: remove, value: null } : row;
-  const others = earlier?.for.filter((each) => !isSame(each, need)) ?? [];
-  const entry = withNeeds({ ...who, for: [], field, value, previous: previousOf(live, field) }, [
+  const others = earlier && !earlier.resuming ? earlier.for.filter((each) => !isSame(each, need)) : [];
+  const previous =
+    earlier?.field === field && holdsRestored(live, earlier) ? earlier.previous : previousOf(live, field);
+  const entry = withNeeds({ ...who, for: [], field, value, previous }, [
     ...others,
     { ...need, until: until ?? undefined },
   ]);

@@ -1,3 +1,4 @@
+import { allClaims, claimsOn, grant, revoke } from '#core/fields/claims.ts';
 import type { Entry } from '#core/fields/entries.ts';
 import { fromFieldsV1, setOf } from '#core/fields/field-set.ts';
 import { fromPointer } from '#core/json/pointer.ts';
@@ -7,17 +8,17 @@ import { PAUSE_MANAGER } from '#core/managers/names.ts';
 import { refOf } from '#core/object/identity.ts';
 import { manifestOf } from '#core/object/manifest.ts';
 import { nameOf } from './chain.ts';
-import { isAsRecorded, type Plan, withNeeds } from './plan-pause.ts';
+import { holdsRestored, isAsRecorded, type Plan, withNeeds } from './plan-pause.ts';
 import { holdersOf, pathOfPointer } from './pointers.ts';
-import { type Need, RECORD_FIELDS, recordedOn, type SwitchRecord, withRecord } from './record.ts';
+import { type Need, recordedOn, type SwitchRecord, withRecord } from './record.ts';
 import type { Switch } from './switch-row.ts';
 import { fieldsInForce } from './switches.ts';
 
 export interface ResumePlan extends Plan {
-  /** Who gets the changed fields, in place of us. */
-  owners: Entry[];
   /** Whether the pause ends, rather than stay for another's sake. */
   ends?: true;
+  /** The record stays for now: `givenBack` and then `planForget` must follow. */
+  unfinished?: true;
 }
 
 /** Limits on a resume. They are judged against the object as it is at the write. */
@@ -35,31 +36,24 @@ function without(manifest: JsonObject, keys: string[], highest: number): JsonObj
   return parent.length >= highest && equal(dig(next, ...parent), {}) ? without(next, parent, highest) : next;
 }
 
-function restore(live: JsonObject, { field, previous }: SwitchRecord): ResumePlan {
+function restore(live: JsonObject, { field, previous }: SwitchRecord): Plan {
   const keys = fromPointer(field);
-  if ('absent' in previous) {
-    return {
-      manifest: without(manifestOf(live), keys, fromPointer(previous.absent).length),
-      owners: [],
-      warnings: [],
-    };
-  }
-  const owners = previous.owners.map(({ fieldsV1, ...owner }) => ({
-    ...owner,
-    fields: fieldsV1 ? fromFieldsV1(fieldsV1) : setOf([pathOfPointer(field)]),
-  }));
-  return { manifest: withValue(manifestOf(live), keys, previous.value), owners, warnings: [] };
+  const manifest =
+    'absent' in previous
+      ? without(manifestOf(live), keys, fromPointer(previous.absent).length)
+      : withValue(manifestOf(live), keys, previous.value);
+  return { manifest, warnings: [] };
 }
 
-function leaveChanged(live: JsonObject, { field }: SwitchRecord): ResumePlan {
+function leaveChanged(live: JsonObject, { field }: SwitchRecord): Plan {
   const [holder] = holdersOf(live, field);
   const who = holder ? describeOwner(holder).name : 'Someone';
   const warning = `${who} changed the switch on ${nameOf(refOf(live))} during the pause, so it is left as it is.`;
-  return { manifest: manifestOf(live), owners: [], warnings: [warning] };
+  return { manifest: manifestOf(live), warnings: [warning] };
 }
 
 /** Another tool's pause has no record, and "no key" means running. */
-function clear(live: JsonObject, fields: string[]): ResumePlan {
+function clear(live: JsonObject, fields: string[]): Plan {
   const manifest = fields.reduce(
     (rest, field) => withValue(rest, fromPointer(field), undefined),
     manifestOf(live),
@@ -71,13 +65,7 @@ function clear(live: JsonObject, fields: string[]): ResumePlan {
       (entry) =>
         `${describeOwner(entry).name} applied this pause, and sets it again unless it is removed at the source.`,
     );
-  return { manifest, owners: [], warnings };
-}
-
-/** The record stays ours while it lists another switch. */
-function claimOnRecord(live: JsonObject): Entry {
-  const fields = setOf(RECORD_FIELDS.map(pathOfPointer));
-  return { manager: PAUSE_MANAGER, operation: 'Apply', apiVersion: refOf(live).apiVersion, fields };
+  return { manifest, warnings };
 }
 
 /** `row` is absent for a recorded switch that no longer applies, or is not known here. */
@@ -88,28 +76,43 @@ export function planResume(
   { only, when }: Limits = {},
 ): ResumePlan {
   const entry = recordedOn(live).get(id);
-  const untouched = { manifest: manifestOf(live), owners: [], warnings: [] };
+  const untouched = { manifest: manifestOf(live), warnings: [] };
   if (when && !(entry && when(entry))) return untouched;
-  if (only) {
-    if (!entry?.for.some(only)) return untouched;
-    const others = entry.for.filter((need) => !only(need));
-    if (others.length > 0) {
-      return {
-        manifest: withRecord(manifestOf(live), live, id, withNeeds(entry, others)),
-        owners: [claimOnRecord(live)],
-        warnings: [`${nameOf(refOf(live))} stays paused for ${others.map(nameOf).join(', ')}.`],
-      };
-    }
+  if (only && !entry?.for.some(only)) return untouched;
+  if (entry?.resuming) return { ...untouched, ends: true, unfinished: true };
+  const others = only && entry ? entry.for.filter((need) => !only(need)) : [];
+  if (entry && others.length > 0) {
+    return {
+      manifest: withRecord(manifestOf(live), live, id, withNeeds(entry, others)),
+      warnings: [`${nameOf(refOf(live))} stays paused for ${others.map(nameOf).join(', ')}.`],
+    };
   }
   const lift = entry && (isAsRecorded(live, entry) ? restore : leaveChanged);
-  const { manifest, owners, warnings } = lift
-    ? lift(live, entry)
-    : clear(live, row ? fieldsInForce(row, live) : []);
-  const stillRecorded = [...recordedOn(live).keys()].some((other) => other !== id);
-  return {
-    manifest: withRecord(manifest, live, id, undefined),
-    owners: stillRecorded ? [...owners, claimOnRecord(live)] : owners,
-    warnings,
-    ends: true,
-  };
+  const { manifest, warnings } = lift ? lift(live, entry) : clear(live, row ? fieldsInForce(row, live) : []);
+  // Whoever changes a value owns it, so owners come back in a later write, and only the record knows them.
+  if (entry && lift === restore && 'owners' in entry.previous) {
+    const marked = withRecord(manifest, live, id, { ...entry, resuming: true });
+    return { manifest: marked, warnings, ends: true, unfinished: true };
+  }
+  return { manifest: withRecord(manifest, live, id, undefined), warnings, ends: true };
+}
+
+/** The entries once a restored switch is its previous owners' again. */
+export function givenBack(entries: Entry[], live: JsonObject, id: string): Entry[] {
+  const entry = recordedOn(live).get(id);
+  if (!entry || !('owners' in entry.previous) || !holdsRestored(live, entry)) return entries;
+  const path = pathOfPointer(entry.field);
+  const owners = entry.previous.owners.map(({ fieldsV1, ...owner }) => ({
+    ...owner,
+    fields: fieldsV1 ? fromFieldsV1(fieldsV1) : setOf([path]),
+  }));
+  const isOurs = ({ manager }: Entry): boolean => manager === PAUSE_MANAGER;
+  return grant(revoke(entries, isOurs, allClaims(claimsOn(entries, [path]))), owners);
+}
+
+/** Removes the record of an unfinished resume, unless someone has paused again in the meantime. */
+export function planForget(live: JsonObject, id: string): ResumePlan {
+  return recordedOn(live).get(id)?.resuming
+    ? { manifest: withRecord(manifestOf(live), live, id, undefined), warnings: [], ends: true }
+    : { manifest: manifestOf(live), warnings: [] };
 }

@@ -40,6 +40,8 @@ const switchRecord = z.looseObject({
   /** What was written, so that a resume needs no table of switches. Null if the field was removed. */
   field: pointer.min(1),
   value: z.union([z.string(), z.boolean(), z.null()]),
+  /** The previous value is back. The record stays until its owners have it again. */
+  resuming: z.boolean().optional(),
   previous: z.union([
     z.object({ absent: pointer.min(1) }),
     z.object({

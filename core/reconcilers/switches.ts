@@ -1,7 +1,7 @@
 import { Failure } from '#core/api/failure.ts';
 import { type JsonObject, listAt, stringAt } from '#core/json/value.ts';
 import { describeRef, groupOf, refOf } from '#core/object/identity.ts';
-import type { Link, Parent } from './chain.ts';
+import { gapIn, type Link, type Parent } from './chain.ts';
 import { valueAtPointer } from './pointers.ts';
 import { type Mark, READINGS, type Switch } from './switch-row.ts';
 import { SWITCHES } from './switch-table.ts';
@@ -115,6 +115,8 @@ export function chooseSwitch(scene: Scene, id: string | undefined): Placed {
   const switches = switchesFor(scene);
   const chosen = switches.find((placed) => (id === undefined ? !isByNameOnly(placed) : placed.row.id === id));
   if (chosen) return chosen;
+  const gap = gapIn(scene.chain);
+  if (gap) throw new Failure('unavailable', gap);
   const name = describeRef(refOf(scene.object));
   const ids = switches.map(({ row }) => row.id).join(', ');
   if (switches.length === 0) {

@@ -2,7 +2,9 @@ import type { Pause, SwitchView } from '#core/api/pause.ts';
 import { describeOwner } from '#core/managers/describe.ts';
 
 /** "Flux for this object is paused by alice". The page and the commands add when and why. */
-export function describePause({ subject }: SwitchView, { state, by, owner, undoneBy }: Pause): string {
+export function describePause({ subject }: SwitchView, pause: Pause): string {
+  const { state, by, owner, undoneBy, resuming } = pause;
+  if (resuming) return `A resume has not finished lifting the pause of ${subject} by ${by}`;
   const writer = owner && describeOwner(owner).name;
   if (state === 'undone') {
     const undoer = undoneBy ? `${undoneBy.kind} ${undoneBy.name}` : (writer ?? 'Someone');

@@ -8,6 +8,7 @@ import type { Credential } from './credentials.ts';
 import { mayWrite } from './read-only.ts';
 import { bodyOf, readRefusal, readReply } from './reply.ts';
 import { requestPath } from './request-path.ts';
+import { Unconfirmed } from './unconfirmed.ts';
 
 /** Just over the API server's own limit, so that its explanation arrives first. */
 const TIMEOUT_MS = 65_000;
@@ -131,10 +132,8 @@ function send(
 
 function unreachable(error: NetworkError, { origin }: Connection, request: ClusterRequest): Failure {
   const code = error.code ?? '';
-  const unknownFate = mayWrite(request) && !NOT_SENT.has(code);
-  const advice = unknownFate ? ' The change may or may not have been made: look before you try again.' : '';
-  return new Failure(
-    'unavailable',
-    `Cannot reach the cluster at ${origin}: ${CAUSES[code] ?? error.message}.${advice}`,
-  );
+  const message = `Cannot reach the cluster at ${origin}: ${CAUSES[code] ?? error.message}.`;
+  return mayWrite(request) && !NOT_SENT.has(code)
+    ? new Unconfirmed(message)
+    : new Failure('unavailable', message);
 }

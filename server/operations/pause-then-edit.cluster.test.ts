@@ -66,7 +66,7 @@ test('a dry run, an empty edit and an invalid one pause nothing', async () => {
   expect((await readObject(client, ref)).resourceVersion).toBe(request.resourceVersion);
 });
 
-test.each([{ status: 403 }, 'cut'])(
+test.each([{ status: 403 }, { status: 429 }])(
   'an edit that fails (%o) takes back its pause and no other',
   async (fault) => {
     const { ref, request, state } = await setUp();
@@ -87,11 +87,10 @@ test('an edit that fails leaves a pause that was there before', async () => {
   expect(await state()).toEqual({ fixed: false, paused: ['flux-object'] });
 });
 
-test('the pause stays when the reply is lost and the edit landed', async () => {
+test.each([{ status: 504 }, 'cut'])('the pause stays while the edit may yet land (%o)', async (fault) => {
   const { ref, request, state } = await setUp();
   const proxy = await newProxy();
-  proxy.inject(THE_EDIT, 'drop-reply', 1);
-  const { warnings } = await pauseThenEdit(proxy.client, ref, request);
-  expect(warnings[0]).toContain('reply was lost');
-  expect(await state()).toEqual({ fixed: true, paused: ['flux-object'] });
+  proxy.inject(THE_EDIT, fault);
+  await expect(pauseThenEdit(proxy.client, ref, request)).rejects.toThrow(/may or may not.*The pause stays/);
+  expect(await state()).toEqual({ fixed: false, paused: ['flux-object'] });
 });

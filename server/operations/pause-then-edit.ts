@@ -1,12 +1,13 @@
 import type { ObjectRef } from '#core/api/common.ts';
 import type { EditRequest, EditResult } from '#core/api/edit.ts';
-import { Failure, isFailure } from '#core/api/failure.ts';
+import { isFailure, withNote } from '#core/api/failure.ts';
 import type { Receipt } from '#core/api/pause.ts';
 import { dig, equal, type JsonObject, objectAt } from '#core/json/value.ts';
 import { resourceVersionOf } from '#core/object/identity.ts';
 import { HIDDEN, isSecret, maskSecret } from '#core/secrets/mask.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/objects.ts';
+import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
 import { editObject } from './edit.ts';
 import { pauseObject } from './pause.ts';
 import { resumeObject } from './resume.ts';
@@ -34,14 +35,6 @@ async function pastThePause(
     : edit;
 }
 
-/** Undefined if the cluster cannot tell. */
-function hasLanded(client: ClusterClient, ref: ObjectRef, edit: EditRequest): Promise<boolean | undefined> {
-  return editObject(client, ref, { ...edit, dryRun: true }).then(
-    ({ method }) => method === 'none',
-    () => undefined,
-  );
-}
-
 /** Says what became of the pause. */
 async function takeBack(client: ClusterClient, ref: ObjectRef, undo: Receipt): Promise<string> {
   try {
@@ -52,9 +45,6 @@ async function takeBack(client: ClusterClient, ref: ObjectRef, undo: Receipt): P
     return `The pause could not be taken back, so resume it yourself. ${error.message}`;
   }
 }
-
-const withNote = (error: unknown, note: string): unknown =>
-  isFailure(error) ? new Failure(error.code, `${error.message} ${note}`, error.details) : error;
 
 /**
  * An edit, after the pause that it asks for. If the edit fails, the pause that was made for it is taken back.
@@ -72,24 +62,14 @@ export async function pauseThenEdit(
   const preview = await editObject(client, ref, { ...asked, dryRun: true });
   if (preview.method === 'none') return preview;
 
-  const { made, warnings } = await pauseObject(client, ref, pause);
-  let edit = asked;
+  const { made, warnings } = await pauseObject(client, ref, pause).catch((error: unknown) => {
+    throw withNote(error, 'This was the pause: the edit was not sent.');
+  });
   try {
-    edit = await pastThePause(client, ref, asked, before);
-    const result = await editObject(client, ref, edit);
+    const result = await editObject(client, ref, await pastThePause(client, ref, asked, before));
     return { ...result, warnings: [...warnings, ...result.warnings] };
   } catch (error) {
-    const refused = isFailure(error) && !isFailure(error, 'unavailable', 'internal');
-    const landed = refused ? false : await hasLanded(client, ref, edit);
-    if (landed === undefined) throw withNote(error, 'The edit may have been saved, so the pause stays.');
-    if (!landed) throw made ? withNote(error, await takeBack(client, ref, made)) : error;
-    const lost =
-      'The cluster’s reply was lost, but the object has your change and stays paused. This edit has no Undo.';
-    // The forecasts were made before the pause.
-    const changes = preview.changes.map((change) => ({
-      ...change,
-      forecast: { verdict: 'unknown' as const, reason: lost },
-    }));
-    return { ...preview, changes, warnings: [lost, ...warnings, ...preview.warnings] };
+    if (!isFailure(error) || error instanceof Unconfirmed) throw withNote(error, 'The pause stays.');
+    throw made ? withNote(error, await takeBack(client, ref, made)) : error;
   }
 }

@@ -9,15 +9,15 @@ import { write } from './write/write.ts';
 
 /**
  * The switch and its record change in one write, so neither is ever there without the other.
- * The plan is made again after every lost race. This returns the one that was written.
+ * The plan is made again after every lost race. This returns the one that was written, and the object after it.
  */
 export async function writePlan<Made extends Plan>(
   client: ClusterClient,
   carrier: JsonObject,
   plan: (live: JsonObject) => Made,
   ownersAfter?: (live: JsonObject) => Entry[],
-): Promise<Made> {
-  const { before, warnings } = await write(client, refOf(carrier), {
+): Promise<Made & { after: JsonObject }> {
+  const { before, after, warnings } = await write(client, refOf(carrier), {
     manager: PAUSE_MANAGER,
     uid: uidOf(carrier),
     target: (live) => plan(live).manifest,
@@ -25,7 +25,7 @@ export async function writePlan<Made extends Plan>(
     ownersAfter,
   });
   const made = plan(before);
-  return { ...made, warnings: [...made.warnings, ...warnings] };
+  return { ...made, after, warnings: [...made.warnings, ...warnings] };
 }
 
 export const withWarnings = (view: Reconciliation, warnings: string[]): Reconciliation => ({

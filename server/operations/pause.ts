@@ -1,7 +1,9 @@
 import type { ObjectRef } from '#core/api/common.ts';
-import { Failure, isFailure } from '#core/api/failure.ts';
+import { Failure, isFailure, withNote } from '#core/api/failure.ts';
 import type { PauseRequest, PauseResult } from '#core/api/pause.ts';
-import { nameOf } from '#core/reconcilers/chain.ts';
+import type { JsonObject } from '#core/json/value.ts';
+import { refOf } from '#core/object/identity.ts';
+import { gapIn, nameOf } from '#core/reconcilers/chain.ts';
 import { endOf } from '#core/reconcilers/duration.ts';
 import { needOf } from '#core/reconcilers/held.ts';
 import { type PausePlan, type Pauser, planPause } from '#core/reconcilers/plan-pause.ts';
@@ -9,12 +11,15 @@ import type { Need } from '#core/reconcilers/record.ts';
 import { chooseSwitch, type Placed, type Scene } from '#core/reconcilers/switches.ts';
 import { recordWiperOf, remediesFor } from '#core/reconcilers/threats.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
+import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
 import { withWarnings, writePlan } from './pause-write.ts';
-import { clientOf, readReconcilers, readScene } from './reconcilers.ts';
+import { clientOf, readScene, viewAfter } from './reconcilers.ts';
 import { liftSwitches } from './resume.ts';
 import { userName } from './user-name.ts';
 
 const REASON_LIMIT = 500;
+
+type Written = PausePlan & { after: JsonObject };
 
 async function setSwitch(
   client: ClusterClient,
@@ -22,13 +27,13 @@ async function setSwitch(
   placed: Placed,
   pauser: Pauser,
   need: Need,
-): Promise<PausePlan> {
+): Promise<Written> {
   const { row, carrier } = placed;
   const wiper = recordWiperOf(scene, carrier);
   const wipes =
     wiper &&
     `${nameOf(wiper.ref)} wipes the record of this pause, unless its preservedFields names the annotation kadastre/pause.`;
-  const attempt = (remove?: string): Promise<PausePlan> =>
+  const attempt = (remove?: string): Promise<Written> =>
     writePlan(clientOf(client, placed), carrier, (live) =>
       planPause(live, row, pauser, { ...need, since: pauser.since }, remove),
     );
@@ -48,6 +53,26 @@ async function setSwitch(
   }
 }
 
+/** Lifts the parents that were paused for a pause that failed. In doubt they stay, as it may need them. */
+async function withoutParents(
+  client: ClusterClient,
+  scene: Scene,
+  parents: Placed[],
+  since: string,
+  error: unknown,
+): Promise<unknown> {
+  if (parents.length === 0) return error;
+  const names = parents.map(({ carrier }) => nameOf(refOf(carrier))).join(', ');
+  const stays = withNote(error, `The pause of ${names} stays: pause again to finish, or resume.`);
+  if (error instanceof Unconfirmed) return stays;
+  const only = (need: Need): boolean => need.since === since;
+  const lifts = parents.map(({ row, carrier, context }) => ({ id: row.id, row, carrier, context, only }));
+  return liftSwitches(client, scene, lifts).then(
+    () => error,
+    () => stays,
+  );
+}
+
 export async function pauseObject(
   client: ClusterClient,
   ref: ObjectRef,
@@ -62,6 +87,8 @@ export async function pauseObject(
   const since = new Date(now).toISOString();
   const scene = await readScene(client, ref);
   const chosen = chooseSwitch(scene, request.switch);
+  const gap = gapIn(scene.chain);
+  if (gap && request.withParent) throw new Failure('unavailable', gap);
   const parents = request.withParent ? remediesFor(scene, chosen) : [];
   const harm = [chosen, ...parents.map(({ remedy }) => remedy)]
     .flatMap(({ row }) => row.harm ?? [])
@@ -80,24 +107,20 @@ export async function pauseObject(
     })),
     { placed: chosen, pauser: { by, reason, since, until }, need: needOf(scene.object, chosen.against) },
   ];
-  const warnings: string[] = [];
+  const warnings = gap ? [`Whether this pause will hold is unknown. ${gap}`] : [];
+  const written: JsonObject[] = [];
   const made: Placed[] = [];
   try {
     for (const { placed, pauser, need } of steps) {
       const plan = await setSwitch(client, scene, placed, pauser, need);
       warnings.push(...plan.warnings);
+      written.push(plan.after);
       if (plan.made) made.unshift(placed);
     }
   } catch (error) {
-    const only = (need: Need): boolean => need.since === since;
-    await liftSwitches(
-      client,
-      scene,
-      made.map(({ row, carrier, context }) => ({ id: row.id, row, carrier, context, only })),
-    );
-    throw error;
+    throw await withoutParents(client, scene, made, since, error);
   }
-  const view = await readReconcilers(client, ref);
+  const view = viewAfter(client, scene, written);
   const threat = view.switches.find(({ id }) => id === chosen.row.id)?.threat;
   if (threat) warnings.push(threat.message);
   return {

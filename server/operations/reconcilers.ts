@@ -1,6 +1,7 @@
 import type { ObjectRef } from '#core/api/common.ts';
 import type { Reconciliation } from '#core/api/pause.ts';
 import type { JsonObject } from '#core/json/value.ts';
+import { uidOf } from '#core/object/identity.ts';
 import { chainOf, type Parent, parentsOf } from '#core/reconcilers/chain.ts';
 import { SWITCHES } from '#core/reconcilers/switch-table.ts';
 import type { Scene } from '#core/reconcilers/switches.ts';
@@ -28,9 +29,16 @@ export async function readScene(client: ClusterClient, ref: ObjectRef): Promise<
   return { object, table: tableOf(client), chain: await chainOf(object, lookupIn(client)) };
 }
 
-export async function readReconcilers(client: ClusterClient, ref: ObjectRef): Promise<Reconciliation> {
-  const { object, chain, table } = await readScene(client, ref);
-  const view = viewOf(object, chain, table);
+/** The view once these objects are written. It takes no read, which could fail or miss what was just done. */
+export function viewAfter(client: ClusterClient, scene: Scene, written: JsonObject[]): Reconciliation {
+  const latest = (object: JsonObject): JsonObject =>
+    written.findLast((each) => uidOf(each) === uidOf(object)) ?? object;
+  const chain = scene.chain.map((link) => (link.object ? { ...link, object: latest(link.object) } : link));
+  const view = viewOf(latest(scene.object), chain, scene.table);
   for (const each of view.switches) noteDeadline(clientOf(client, each), each.on, each.id, each.pause?.until);
   return view;
+}
+
+export async function readReconcilers(client: ClusterClient, ref: ObjectRef): Promise<Reconciliation> {
+  return viewAfter(client, await readScene(client, ref), []);
 }

@@ -4,7 +4,7 @@ import { fromPointer } from '#core/json/pointer.ts';
 import { type JsonObject, withValue } from '#core/json/value.ts';
 import { refOf, uidOf } from '#core/object/identity.ts';
 import { withServerState } from '#core/object/manifest.ts';
-import { nameOf, type Parent } from '#core/reconcilers/chain.ts';
+import { gapIn, nameOf, type Parent } from '#core/reconcilers/chain.ts';
 import { withForecasts } from '#core/reconcilers/forecast/forecast.ts';
 import { type Lift, liftsAfter, liftsFor } from '#core/reconcilers/lifts.ts';
 import { manualChangesOf } from '#core/reconcilers/manual-changes.ts';
@@ -26,7 +26,8 @@ export async function previewResume(
   const { object } = scene;
   const copies = new Map<string, JsonObject>();
   const lifts: ResumePreview['lifts'] = [];
-  const warnings = new Set<string>();
+  const gap = gapIn(scene.chain);
+  const warnings = new Set(gap ? [gap] : []);
 
   function play(lift: Lift): void {
     const live = copies.get(uidOf(lift.carrier)) ?? lift.carrier;

@@ -5,14 +5,15 @@ import { equal, type Json, type JsonObject, listAt } from '#core/json/value.ts';
 import { describeRef, refOf, uidOf } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject, patchObject } from '#server/cluster/objects.ts';
-import { explainRefusal } from '../refusal.ts';
+import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
+import { explainFailedWrite, explainRefusal } from '../refusal.ts';
 import { Race, untilUnraced } from './races.ts';
 
 const rawEntries = (object: JsonObject): Json[] => listAt(object, 'metadata', 'managedFields');
 
 /**
  * Rewrites managedFields, and no value. `move` is asked again whenever someone else wrote an entry first.
- * If this throws, ownership is as it was.
+ * If this throws anything but Unconfirmed, ownership is as it was.
  */
 export function moveOwnership(
   client: ClusterClient,
@@ -31,7 +32,7 @@ export function moveOwnership(
     if (operations.length === 0) return live;
 
     const reply = await patchObject(client, ref, operations, { manager }).catch(async (error: unknown) => {
-      if (!isFailure(error, 'invalid', 'conflict')) throw explainRefusal(error, live);
+      if (!isFailure(error, 'invalid', 'conflict')) throw explainFailedWrite(error, live);
       // A failed `test` is answered with a bare 422, so only a second look tells a race from a refusal.
       const tested = live;
       live = await getObject(client, ref);
@@ -49,3 +50,10 @@ export function moveOwnership(
     return reply.body;
   });
 }
+
+/** For a `move` that ends the same when it is made twice, and so can be sent again if its reply is lost. */
+export const settleOwnership: typeof moveOwnership = (...move) =>
+  moveOwnership(...move).catch((error: unknown) => {
+    if (error instanceof Unconfirmed) return moveOwnership(...move);
+    throw error;
+  });

@@ -7,9 +7,10 @@ import { diff } from '#core/edit/diff.ts';
 import { heldBy, typedFields } from '#core/edit/settle.ts';
 import { assertStorable } from '#core/edit/size.ts';
 import { entriesOf, writeEntry } from '#core/fields/entries.ts';
-import { union } from '#core/fields/field-set.ts';
+import { covers, setOf, touches, union } from '#core/fields/field-set.ts';
 import { locate } from '#core/fields/locate.ts';
 import { equal, type Json, type JsonObject } from '#core/json/value.ts';
+import { uidOf } from '#core/object/identity.ts';
 import { manifestOf } from '#core/object/manifest.ts';
 import { scrub } from '#core/secrets/mask.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
@@ -74,6 +75,14 @@ export async function planWrite(
   );
   const method = (await applyGivesOutcome(client, probe, configuration)) ? 'apply' : 'patch';
   return { ...described, method, configuration };
+}
+
+/** Whether the object has every planned change, whatever else has happened to it since. */
+export function hasLanded({ live, outcome, shape, changes }: Plan, now: JsonObject): boolean {
+  const missing = setOf(diff(manifestOf(outcome), manifestOf(now), shape).map(({ path }) => path));
+  return (
+    uidOf(now) === uidOf(live) && !changes.some(({ path }) => covers(missing, path) || touches(missing, path))
+  );
 }
 
 function groundsOf(object: JsonObject): Json {

@@ -5,18 +5,20 @@ import { refOf, resourceVersionOf } from '#core/object/identity.ts';
 import { withServerState } from '#core/object/manifest.ts';
 import type { ClusterClient, ClusterReply } from '#server/cluster/client.ts';
 import { applyObject, patchObject } from '#server/cluster/objects.ts';
-import { explainRefusal } from '../refusal.ts';
+import { explainFailedWrite, explainRefusal } from '../refusal.ts';
 import { Race } from './races.ts';
 
 async function explained(
   request: Promise<ClusterReply>,
   target: JsonObject,
   live: JsonObject,
+  dryRun = false,
 ): Promise<ClusterReply> {
   try {
     return await request;
   } catch (error) {
-    throw isFailure(error, 'conflict') ? new Race() : explainRefusal(error, target, live);
+    if (isFailure(error, 'conflict')) throw new Race();
+    throw (dryRun ? explainRefusal : explainFailedWrite)(error, target, live);
   }
 }
 
@@ -28,7 +30,8 @@ function replace(
   options: { manager: string; dryRun?: boolean },
 ): Promise<ClusterReply> {
   const operations = [{ op: 'replace', path: '', value: withServerState(value, live) }];
-  return explained(patchObject(client, refOf(live), operations, { ...options, strict: true }), value, live);
+  const sending = patchObject(client, refOf(live), operations, { ...options, strict: true });
+  return explained(sending, value, live, options.dryRun);
 }
 
 export function writeByPatch(

@@ -7,11 +7,12 @@ import type { Shape } from '#core/fields/shape.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { describeRef, uidOf } from '#core/object/identity.ts';
 import { manifestOf } from '#core/object/manifest.ts';
-import type { ClusterClient } from '#server/cluster/client.ts';
+import type { ClusterClient, ClusterReply } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/objects.ts';
 import { shapeOf } from '#server/cluster/shapes.ts';
-import { moveOwnership } from './move-ownership.ts';
-import { type Plan, planWrite, stillHolds } from './plan.ts';
+import { confirmed } from './confirm.ts';
+import { settleOwnership } from './move-ownership.ts';
+import { hasLanded, type Plan, planWrite, stillHolds } from './plan.ts';
 import { untilUnraced } from './races.ts';
 import { writeByApply, writeByPatch } from './requests.ts';
 
@@ -79,7 +80,7 @@ async function settle(
   const returned = plan.changes.filter((change) => change.op !== 'reorder' && handsBack(change, plan.shape));
   const handBack = ownersAfter && { to: ownersAfter(plan.live), paths: returned.map(({ path }) => path) };
   try {
-    await moveOwnership(client, written, plan.manager, settlement(plan, written, handBack));
+    await settleOwnership(client, written, plan.manager, settlement(plan, written, handBack));
     return result;
   } catch (error) {
     if (!isFailure(error)) throw error;
@@ -102,7 +103,7 @@ export async function write(
   const { manager, approved, uid } = request;
   let kept: Plan | undefined;
 
-  const { plan, reply } = await untilUnraced(async () => {
+  const { plan, written } = await untilUnraced(async () => {
     const live = await getObject(client, ref);
     if (uid !== undefined && uidOf(live) !== uid) {
       throw new Failure('stale', `${describeRef(ref)} was deleted and created again since you opened it.`);
@@ -114,12 +115,13 @@ export async function write(
     const isApproved = ({ id, takenFrom }: PlannedChange): boolean =>
       takenFrom.length === 0 || approved === 'all' || approved.includes(id);
     if (!kept.changes.every(isApproved)) throw new Unapproved(previewOf(kept));
-    const sending =
-      kept.method === 'apply'
-        ? writeByApply(client, live, kept.configuration, manager)
+    const sent = kept;
+    const send = (): Promise<ClusterReply> =>
+      sent.method === 'apply'
+        ? writeByApply(client, live, sent.configuration, manager)
         : writeByPatch(client, live, target, manager);
-    return { plan: kept, reply: await sending };
+    return { plan: sent, written: await confirmed(client, live, send, (now) => hasLanded(sent, now)) };
   });
 
-  return reply ? settle(client, plan, reply.body, request) : previewOf(plan);
+  return written ? settle(client, plan, written, request) : previewOf(plan);
 }

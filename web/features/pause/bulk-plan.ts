@@ -25,16 +25,18 @@ const elsewhere = (ref: ObjectRef, context: string): Step => ({
 });
 
 export async function planStep(context: string, verb: Flip['verb'], ref: ObjectRef): Promise<Step> {
-  const { switches } = await call(context, 'GET /object/reconcilers', { query: ref });
+  const { switches, reconcilers } = await call(context, 'GET /object/reconcilers', { query: ref });
   if (verb === 'resume') {
     const views = ownPauses(switches);
     const foreign = views.find((view) => view.context)?.context;
     if (foreign) return elsewhere(ref, foreign);
     const { lifts, changes, warnings } = await previewResume(context, ref);
-    if (lifts.length === 0) return { ref, text: 'It has no pause of its own.' };
+    if (lifts.length === 0) return { ref, text: warnings[0] ?? 'It has no pause of its own.' };
     return { ref, text: `${resumeLabel(views)}.`, flip: { verb }, changes, warnings };
   }
+  const unread = reconcilers.find(({ state }) => state === 'unreachable');
   const view = switches.find(({ byNameOnly }) => !byNameOnly);
+  if (!view && unread) return { ref, text: `Its reconciler could not be read. ${unread.message}` };
   if (!view) return { ref, text: 'Nothing here can be paused.' };
   if (isInForce(view) && view.pause?.forThisObject) return { ref, text: 'It is already paused.' };
   if (view.context) return elsewhere(ref, view.context);

@@ -4,7 +4,7 @@ export const isInForce = ({ pause }: SwitchView): boolean => pause !== undefined
 
 /** The pauses that a resume lifts when it names no switch. */
 export const ownPauses = (switches: SwitchView[]): SwitchView[] =>
-  switches.filter((view) => isInForce(view) && view.pause?.forThisObject);
+  switches.filter((view) => (isInForce(view) || view.pause?.resuming) && view.pause?.forThisObject);
 
 /** Such a pause is never made in one click. */
 export const asksFirst = ({ harm, threat }: SwitchView): boolean => !!harm || !!threat;
@@ -20,6 +20,7 @@ export function resumeLabel(views: SwitchView[]): string {
   const [first] = views;
   if (!first) return 'Resume';
   if (views.length > 1) return `Resume all ${views.length} pauses`;
+  if (first.pause?.resuming) return `Finish resuming ${first.subject}`;
   return isInForce(first) ? `Resume ${first.subject}` : `Forget the undone pause of ${first.subject}`;
 }
 

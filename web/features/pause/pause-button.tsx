@@ -32,7 +32,7 @@ export function PauseButton({ context, objectRef }: { context: string; objectRef
   const ours = ownPauses(switches);
   const main = ours[0] ?? switches[0];
   if (!main) return null;
-  const paused = isInForce(main);
+  const paused = ours.length > 0 || isInForce(main);
   const views = ours.length > 0 ? ours : [main];
 
   const pause = (request: PauseRequest): Promise<void> =>

@@ -17,6 +17,7 @@ const STATES: Record<Pause['state'], { text: string; tone: Tone }> = {
   confirmed: { text: 'Confirmed', tone: 'warn' },
   undone: { text: 'Undone', tone: 'bad' },
 };
+const RESUMING = { text: 'Resuming', tone: 'neutral' } as const;
 
 interface Props {
   context: string;
@@ -29,10 +30,11 @@ export function PauseLine(props: Props): ReactNode {
   const { pause, threat, context = props.context } = view;
   if (!pause) return null;
   const { state, since, reason, until, undoneBy } = pause;
+  const badge = pause.resuming ? RESUMING : STATES[state];
   return (
     <>
       <p>
-        <Badge tone={STATES[state].tone}>{STATES[state].text}</Badge> {describePause(view, pause)}
+        <Badge tone={badge.tone}>{badge.text}</Badge> {describePause(view, pause)}
         {since && ', '}
         {since && <Time value={since} />}
         {reason && <span className={styles.reason}>: “{reason}”</span>}
