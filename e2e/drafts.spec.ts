@@ -104,7 +104,7 @@ test('after a lost reply, the object tells whether it was written', async ({
   await takeColour(editor);
   await page.route(EDIT_ROUTE, (route) => route.abort(), { times: 1 });
   await editor.applyButton.click();
-  await expect(editor.review).toContainText(/Nothing was written.*is without your change/);
+  await expect(editor.review).toContainText(/not confirmed.*is without your change/);
 
   await expect(editor.applyButton).toBeEnabled();
   await page.route(EDIT_ROUTE, (route) => route.fetch().then(() => route.abort()), { times: 1 });

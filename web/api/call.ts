@@ -14,6 +14,13 @@ interface CallOptions<Name extends RouteName> {
 const unreachable = (): Failure =>
   new Failure('unavailable', 'Kadastre’s server does not answer. Check that it is still running.');
 
+/** A connection may break before the reply or in the middle of it. */
+function orUnreachable<Value>(transfer: Promise<Value>, signal?: AbortSignal | null): Promise<Value> {
+  return transfer.catch((error: unknown) => {
+    throw signal?.aborted ? error : unreachable();
+  });
+}
+
 function failureOf({ code, message, ...details }: FailureBody): Failure {
   return new Failure(code, message, details);
 }
@@ -35,16 +42,14 @@ async function send(url: URL, { token: bearer = token(), ...init }: Init): Promi
     'content-type': 'application/json',
     ...(bearer && { authorization: `Bearer ${bearer}` }),
   };
-  const response = await fetch(url, { ...init, headers, redirect: 'manual' }).catch((error: unknown) => {
-    throw init.signal?.aborted ? error : unreachable();
-  });
+  const response = await orUnreachable(fetch(url, { ...init, headers, redirect: 'manual' }), init.signal);
   const isJson = response.headers.get('content-type')?.includes('json');
   if (response.ok && isJson) return response;
 
   // Kadastre redirects no API request, so that is a proxy sending the user to sign in.
   const refused = response.status === 401 || response.type === 'opaqueredirect';
   if (refused) for (const listener of refusalListeners) listener();
-  const text = isJson ? await response.text() : '';
+  const text = isJson ? await orUnreachable(response.text(), init.signal) : '';
   const { error } = parseJson(text || '{}') as { error?: FailureBody };
   if (error?.code) throw failureOf(error);
   if (refused) throw new Failure('unauthorized', 'Your sign-in has expired.');
@@ -65,7 +70,7 @@ function requestFor<Name extends RouteName>(
 }
 
 export async function request<Reply>(url: URL, init: Init = {}): Promise<Reply> {
-  return parseJson(await (await send(url, init)).text()) as Reply;
+  return parseJson(await orUnreachable((await send(url, init)).text(), init.signal)) as Reply;
 }
 
 /** Calls a route of one context. Throws a Failure. */
@@ -93,9 +98,7 @@ export async function* stream<Name extends StreamName>(
   const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
   let partial = '';
   while (reader) {
-    const { done, value } = await reader.read().catch((error: unknown) => {
-      throw options.signal?.aborted ? error : unreachable();
-    });
+    const { done, value } = await orUnreachable(reader.read(), options.signal);
     if (done) return;
     const lines = (partial + value).split('\n');
     partial = lines.pop() ?? '';

@@ -13,6 +13,7 @@ import type { PauseRequest, Reconciliation, ResumePreview, SwitchView } from '#c
 import { ownerId } from '#core/fields/entries.ts';
 import { call } from './call.ts';
 import { objectKey, refreshObject } from './object.ts';
+import { againIf, isOutage } from './query-client.ts';
 
 const reconcilersKey = (context: string, ref: ObjectRef): unknown[] => [
   ...objectKey(context, ref),
@@ -23,6 +24,8 @@ export function useReconcilers(context: string, ref: ObjectRef): UseQueryResult<
   return useQuery({
     queryKey: reconcilersKey(context, ref),
     queryFn: ({ signal }) => call(context, 'GET /object/reconcilers', { query: ref, signal }),
+    refetchInterval: ({ state: { error, data } }) =>
+      againIf(isOutage(error) || data?.reconcilers.some(({ state }) => state === 'unreachable')),
     gcTime: 0,
   });
 }

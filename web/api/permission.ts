@@ -1,4 +1,4 @@
-import { useQueries } from '@tanstack/react-query';
+import { type QueryFunctionContext, useQueries } from '@tanstack/react-query';
 import type { Need } from '#core/api/access.ts';
 import type { Resource } from '#core/api/discovery.ts';
 import { call } from './call.ts';
@@ -17,7 +17,7 @@ export function usePermission(context: string, needs: readonly Need[]): Permissi
   const answers = useQueries({
     queries: needs.map((need) => ({
       queryKey: ['access', context, need],
-      queryFn: () => call(context, 'GET /access', { query: need }),
+      queryFn: ({ signal }: QueryFunctionContext) => call(context, 'GET /access', { query: need, signal }),
       staleTime: 30_000,
     })),
   });

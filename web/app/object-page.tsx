@@ -5,7 +5,7 @@ import type { ObjectRef } from '#core/api/common.ts';
 import { isFailure } from '#core/api/failure.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { listUrl } from '#web/api/links.ts';
-import { useObject } from '#web/api/object.ts';
+import { useObject, useObjectRow } from '#web/api/object.ts';
 import { DeleteButton } from '#web/features/delete/delete-button.tsx';
 import { useDraftedView } from '#web/features/manifest/storage/use-drafted-view.ts';
 import { PauseButton } from '#web/features/pause/pause-button.tsx';
@@ -25,6 +25,8 @@ export function ObjectPage({ context, objectRef }: { context: string; objectRef:
   const query = useObject(context, objectRef);
   const { refetch } = query;
   const error = useLastError(query);
+  const row = useObjectRow(context, objectRef);
+  const unwatched = row.state === 'stale' ? row.error : undefined;
   const drafted = useDraftedView(context, objectRef, !query.data && !!error);
   const view = query.data ?? drafted;
   const gone = isFailure(error, 'not-found');
@@ -57,7 +59,7 @@ export function ObjectPage({ context, objectRef }: { context: string; objectRef:
         {present && <ReconcilerLine {...present} />}
       </PageHeader>
       {subject ? (
-        <ObjectTabs {...subject} error={error} />
+        <ObjectTabs {...subject} error={error ?? unwatched ?? null} />
       ) : gone ? (
         <EmptyState
           icon={SearchX}

@@ -21,7 +21,7 @@ export function ServedKind({ children }: { children: (resource: Resource) => Rea
   return (
     <EmptyState
       icon={SearchX}
-      title={`${context} does not serve ${kind.kind}`}
+      title={broken ? `${kind.kind} is unavailable` : `${context} does not serve ${kind.kind}`}
       action={
         <>
           <Button asChild>

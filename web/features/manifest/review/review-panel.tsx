@@ -13,7 +13,7 @@ import { SidePanel } from '#web/ui/side-panel.tsx';
 import { DiscardButton } from './discard-button.tsx';
 import { Findings } from './findings.tsx';
 import styles from './review-panel.module.css';
-import { leavesDoubt, NotWritten } from './send-edit.ts';
+import { leavesDoubt } from './send-edit.ts';
 import type { Review } from './use-review.ts';
 import type { Write } from './use-write.ts';
 import { countOf } from '#core/words.ts';
@@ -51,22 +51,24 @@ function title({ result }: Review): string {
   return result.changes.length === 0 ? 'No changes' : `Review ${countOf(result.changes.length, 'change')}`;
 }
 
-function progress(context: string, { current, result }: Review): string {
+function progress({ context, review: { current, result }, write }: Props): string {
+  if (write.isPending) return `Writing to ${context}…`;
   if (!current) return `Checking with ${context}…`;
-  return result ? `Checked by ${context}. Nothing is written yet.` : 'Your text is kept.';
+  return result && !write.error ? `Checked by ${context}. Nothing is written yet.` : 'Your text is kept.';
 }
 
-function WriteFailure({ error }: { error: Error }): ReactNode {
-  if (isFailure(error, 'conflict')) {
+/** After a pause, only the message can say what became of that. */
+function WriteFailure({ error, paused }: { error: Error; paused: boolean }): ReactNode {
+  if (isFailure(error, 'conflict') && !paused) {
     return (
       <Notice tone="warn" title="Nothing was written.">
         A field has a new owner since the review. Decide, then apply again.
       </Notice>
     );
   }
-  const unsure = leavesDoubt(error) && !(error instanceof NotWritten);
+  const refused = paused ? 'The edit was not written.' : 'Nothing was written.';
   return (
-    <Notice tone="bad" title={unsure ? 'The write was not confirmed.' : 'Nothing was written.'}>
+    <Notice tone="bad" title={leavesDoubt(error) ? 'The write was not confirmed.' : refused}>
       {error.message}
     </Notice>
   );
@@ -91,7 +93,7 @@ export function ReviewPanel(props: Props): ReactNode {
     <SidePanel label="Review">
       <header className={styles.header}>
         <h2>{deleted ? 'Nothing to apply to' : title(review)}</h2>
-        <output>{deleted || denial ? 'Your text is kept.' : progress(context, review)}</output>
+        <output>{deleted || denial ? 'Your text is kept.' : progress(props)}</output>
       </header>
       <div className={styles.findings} aria-busy={!review.current}>
         {denial && (
@@ -105,7 +107,9 @@ export function ReviewPanel(props: Props): ReactNode {
         )}
       </div>
       <footer className={styles.footer}>
-        {write.error && write.variables.draft.text === draft.text && <WriteFailure error={write.error} />}
+        {write.error && write.variables.draft.text === draft.text && (
+          <WriteFailure error={write.error} paused={!!write.variables.pause} />
+        )}
         <p id={reasonId}>{reason ?? METHODS[review.result?.method ?? 'none']}</p>
         <PauseOffer
           objectRef={objectRef}

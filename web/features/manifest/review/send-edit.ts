@@ -1,14 +1,11 @@
 import type { ObjectRef } from '#core/api/common.ts';
 import type { EditResult } from '#core/api/edit.ts';
-import { isFailure } from '#core/api/failure.ts';
+import { isFailure, withNote } from '#core/api/failure.ts';
 import type { PauseRequest } from '#core/api/pause.ts';
 import { type Draft, editRequest } from '#core/draft/draft.ts';
 import { splitStatus } from '#core/draft/status-text.ts';
 import { call } from '#web/api/call.ts';
 import { yamlWorker } from '../yaml-worker.ts';
-
-/** The reply to a write was lost, and the object, read since, is without the change. */
-export class NotWritten extends Error {}
 
 export const UNDO_LOST = 'Without the reply, this edit has no Undo.';
 
@@ -45,10 +42,8 @@ export async function sendEdit(
     if (!reviewed || !leavesDoubt(error)) throw error;
     const written = await wasWritten(context, ref, draft, reviewed).catch(() => undefined);
     if (written === undefined) throw error;
-    if (!written)
-      throw new NotWritten(
-        `${(error as Error).message} The object was read again, and is without your change.`,
-      );
+    // The write may still be under way, so this is no proof that it will not land.
+    if (!written) throw withNote(error, 'So far the object is without your change. Applying again is safe.');
     const lost = `The reply was lost, but the object has your change. ${UNDO_LOST}`;
     return { ...reviewed, warnings: [lost, ...reviewed.warnings] };
   }

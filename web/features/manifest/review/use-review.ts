@@ -6,6 +6,7 @@ import { type Failure, isFailure } from '#core/api/failure.ts';
 import { type Draft, editRequest, isDirty } from '#core/draft/draft.ts';
 import { call } from '#web/api/call.ts';
 import { useReconcilers } from '#web/api/pause.ts';
+import { againIf, isOutage } from '#web/api/query-client.ts';
 
 const TYPING_PAUSE_MS = 400;
 
@@ -55,6 +56,7 @@ export function useReview(context: string, ref: ObjectRef, draft: Draft): Review
         : // An empty answer, so that the next edit does not begin with the cards of the last.
           {},
     enabled: !dirty || pausedAt === draft.text,
+    refetchInterval: ({ state }) => againIf(isOutage(state.data?.failure)),
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
