@@ -6,21 +6,31 @@ import { stringifyJson } from '#core/json/text.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { binary } from './binaries.ts';
 
-/** Installs these manifests with the real Helm. Its files go beside the sandbox's kubeconfig, and end with it. */
-export async function installChart(
-  kubeconfig: string,
-  namespace: string,
-  manifests: JsonObject[],
-  name = 'shop',
-) {
+/** The real Helm, in one namespace. Its files go beside the sandbox's kubeconfig, and end with it. */
+export async function helmIn(kubeconfig: string, namespace: string) {
   const home = await mkdtemp(join(dirname(kubeconfig), 'helm-'));
-  const chart = join(home, 'chart');
   const env = {
     HOME: home,
     HELM_CACHE_HOME: join(home, 'cache'),
     HELM_CONFIG_HOME: join(home, 'config'),
     HELM_DATA_HOME: join(home, 'data'),
   };
+  const target = [`--kubeconfig=${kubeconfig}`, `--namespace=${namespace}`];
+  return {
+    home,
+    helm: (args: string[]) => promisify(execFile)(binary('helm'), [...args, ...target], { env }),
+  };
+}
+
+/** Installs these manifests as a chart. */
+export async function installChart(
+  kubeconfig: string,
+  namespace: string,
+  manifests: JsonObject[],
+  name = 'shop',
+) {
+  const { home, helm } = await helmIn(kubeconfig, namespace);
+  const chart = join(home, 'chart');
   await mkdir(join(chart, 'templates'), { recursive: true });
   await writeFile(join(chart, 'Chart.yaml'), stringifyJson({ apiVersion: 'v2', name, version: '1.0.0' }));
 
@@ -30,10 +40,7 @@ export async function installChart(
       join(chart, 'templates', 'all.yaml'),
       next.map((each) => stringifyJson(each)).join('\n---\n'),
     );
-    const target = [`--kubeconfig=${kubeconfig}`, `--namespace=${namespace}`];
-    await promisify(execFile)(binary('helm'), ['upgrade', '--install', name, chart, ...target, ...flags], {
-      env,
-    });
+    await helm(['upgrade', '--install', name, chart, ...flags]);
   }
 
   await upgrade();

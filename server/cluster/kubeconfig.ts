@@ -72,9 +72,17 @@ export function namespaceOf(config: Kubeconfig, context: string): string {
 /** The cluster and user of a context, with paths made absolute from the file that holds each. */
 export function resolveContext(config: Kubeconfig, name: string): { cluster: Cluster; user: User } {
   const [context] = lookUp(config, 'context', name, contextEntry);
+  return {
+    cluster: resolveCluster(config, name),
+    user: context.user ? resolveUser(config, context.user) : {},
+  };
+}
+
+export function resolveCluster(config: Kubeconfig, contextName: string): Cluster {
+  const [context] = lookUp(config, 'context', contextName, contextEntry);
   const [cluster, file] = lookUp(config, 'cluster', context.cluster ?? '', clusterEntry);
   cluster['certificate-authority'] &&= resolve(dirname(file), cluster['certificate-authority']);
-  return { cluster, user: context.user ? resolveUser(config, context.user) : {} };
+  return cluster;
 }
 
 export function resolveUser(config: Kubeconfig, name: string): User {

@@ -1,6 +1,6 @@
 import { Failure } from '#core/api/failure.ts';
 import type { ContextOptions } from '../cluster/contexts.ts';
-import { loadKubeconfig, namespaceOf, resolveContext } from '../cluster/kubeconfig.ts';
+import { loadKubeconfig, namespaceOf, resolveCluster } from '../cluster/kubeconfig.ts';
 import { podSite } from './pod.ts';
 import type { Site } from './sole-context.ts';
 
@@ -16,7 +16,7 @@ export function findSite(options: Pick<ContextOptions, 'kubeconfig' | 'context' 
   if (context === undefined) {
     throw new Failure('not-found', 'The kubeconfig has no current context. Choose one with --context.');
   }
-  const { cluster } = resolveContext(config, context);
+  const cluster = resolveCluster(config, context);
   // Tokens are not sent in the clear, and whatever answers without one (kubectl proxy) acts as someone else.
   if (!cluster.server?.startsWith('https://')) {
     throw new Failure('invalid', `--team needs an https address for the cluster of "${context}".`);

@@ -13,7 +13,7 @@ export function UserMenu(): ReactNode {
   const trigger = (
     <Button variant="ghost" className={styles.user} aria-label={`Signed in as ${user}`}>
       <UserRound />
-      <span>{user.replace(/^system:serviceaccount:/, '')}</span>
+      <span>{user.replace(/^system:serviceaccount:[^:]+:/, '')}</span>
     </Button>
   );
   const pasted = token() !== '';
