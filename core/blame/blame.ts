@@ -5,6 +5,7 @@ import { commonLength, type FieldPath, fieldsPath, pathId, type Segment } from '
 import { type Child, childrenOf, type Shape } from '#core/fields/shape.ts';
 import { toPointer } from '#core/json/pointer.ts';
 import { equal, isObject, type Json } from '#core/json/value.ts';
+import { IDENTITY_FIELDS } from '#core/object/well-known.ts';
 import { readYaml } from '#core/yaml/read.ts';
 import { mapYaml } from '#core/yaml/source-map.ts';
 import type { Lines, SourceNode } from '#core/yaml/source-node.ts';
@@ -27,11 +28,7 @@ interface Sheet {
 
 const BLANK: LineMark = { kind: 'blank', owners: [], changed: false, status: false, path: [], pointer: '' };
 
-const IDENTITY = new Set(
-  [['apiVersion'], ['kind'], ['metadata', 'name'], ['metadata', 'namespace']].map((keys) =>
-    pathId(fieldsPath(...keys)),
-  ),
-);
+const IDENTITY = new Set(IDENTITY_FIELDS.map((keys) => pathId(fieldsPath(...keys))));
 
 /** Where fields share a line, as in flow style, the later kind here speaks for it. */
 const PRECEDENCE: LineKind[] = ['blank', 'structure', 'identity', 'unowned', 'owned'];

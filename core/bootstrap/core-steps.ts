@@ -1,6 +1,6 @@
 import { isFailure } from '#core/api/failure.ts';
 import type { JsonObject } from '#core/json/value.ts';
-import { refOf } from '#core/object/identity.ts';
+import { nameOf, refOf } from '#core/object/identity.ts';
 import { contractOf } from './contract.ts';
 import { hasLabel, isNamedForKind, labelsServedVersions } from './crd-rules.ts';
 import { fail, type Finding, known, pass, unread, warn } from './findings.ts';
@@ -14,7 +14,7 @@ import {
   secretNameOnConfig,
   secretNameOnMachine,
 } from './machine.ts';
-import { nameOf, type Scene, standstill } from './scene.ts';
+import { type Scene, standstill } from './scene.ts';
 
 // The steps that are up to the user and to Cluster API's core controller.
 

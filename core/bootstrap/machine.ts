@@ -1,6 +1,7 @@
 import type { ObjectRef } from '#core/api/common.ts';
-import { dig, type JsonObject, listAt, objectAt, stringAt } from '#core/json/value.ts';
+import { dig, type JsonObject, objectAt, stringAt } from '#core/json/value.ts';
 import { groupOf, labelOf, refOf } from '#core/object/identity.ts';
+import { ownerReferencesOf } from '#core/object/owner-references.ts';
 import { isMachine } from './applies.ts';
 import { CLUSTER_LABEL } from './contract.ts';
 
@@ -40,9 +41,8 @@ export function namesConfig(machine: JsonObject, { apiVersion, kind, name }: Obj
 }
 
 export function machineOwning(config: JsonObject): ObjectRef | undefined {
-  const { namespace } = refOf(config);
-  return listAt(config, 'metadata', 'ownerReferences')
-    .map((owner) => ({ ...refOf(objectAt(owner)), namespace, name: stringAt(owner, 'name') ?? '' }))
+  return ownerReferencesOf(config)
+    .map(({ apiVersion, kind, namespace, name }) => ({ apiVersion, kind, namespace, name }))
     .find(isMachine);
 }
 

@@ -1,11 +1,11 @@
 import { isFailure } from '#core/api/failure.ts';
 import { dig, type JsonObject, stringAt } from '#core/json/value.ts';
-import { refOf, uidOf } from '#core/object/identity.ts';
+import { nameOf, refOf, uidOf } from '#core/object/identity.ts';
 import { conditionOf } from '#core/readiness/conditions.ts';
 import { assumedContract, CLUSTER_LABEL, CONTRACTS, DONE_FLAG, typeOfField } from './contract.ts';
 import { fail, type Finding, known, pass, unread, warn } from './findings.ts';
 import { clusterNameOf, secretNameOnConfig, secretNameOnMachine } from './machine.ts';
-import { nameOf, needsNoConfig, type Scene } from './scene.ts';
+import { needsNoConfig, type Scene } from './scene.ts';
 import type { SecretFacts } from './secret-facts.ts';
 
 // The steps that are up to the bootstrap provider.

@@ -1,7 +1,6 @@
-import type { ObjectRef } from '#core/api/common.ts';
 import { isFailure } from '#core/api/failure.ts';
 import { dig, type JsonObject } from '#core/json/value.ts';
-import { annotationOf, refOf } from '#core/object/identity.ts';
+import { annotationOf, nameOf, refOf } from '#core/object/identity.ts';
 import { CORE_GROUP } from './applies.ts';
 import { fail, type Finding, known, type Reading } from './findings.ts';
 import { clusterNameOf, configRefOf } from './machine.ts';
@@ -18,8 +17,6 @@ export interface Scene {
 }
 
 const PAUSED = `${CORE_GROUP}/paused`;
-
-export const nameOf = ({ kind, name }: Pick<ObjectRef, 'kind' | 'name'>): string => `${kind} ${name}`;
 
 /** A Machine may bring its own Secret, and then has no config. */
 export function needsNoConfig({ machine, config }: Scene): boolean {

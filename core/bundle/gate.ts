@@ -1,12 +1,8 @@
-import { type JsonObject, listAt, numberAt, stringAt } from '#core/json/value.ts';
+import { type JsonObject, numberAt } from '#core/json/value.ts';
 import { describeRef, refOf } from '#core/object/identity.ts';
+import { holding } from '#core/readiness/conditions.ts';
 
 export const WORKLOAD_KINDS = ['Deployment', 'StatefulSet', 'DaemonSet'];
-
-const isReady = (node: JsonObject): boolean =>
-  listAt(node, 'status', 'conditions').some(
-    (each) => stringAt(each, 'type') === 'Ready' && stringAt(each, 'status') === 'True',
-  );
 
 /** One Pod is enough, since a dead Node keeps a DaemonSet from ever having all of them. */
 function lacksPods(workload: JsonObject): boolean {
@@ -22,7 +18,7 @@ function lacksPods(workload: JsonObject): boolean {
 
 /** What a cluster whose API server answers still lacks before it counts as up. */
 export function stillMissing(nodes: JsonObject[], workloads: JsonObject[], minNodes: number): string[] {
-  const ready = nodes.filter(isReady).length;
+  const ready = nodes.filter((node) => holding(node, 'Ready')).length;
   return [
     ...(ready < minNodes ? [`Ready Nodes: ${ready} of ${minNodes}`] : []),
     ...workloads.filter(lacksPods).map((workload) => `an available Pod of ${describeRef(refOf(workload))}`),

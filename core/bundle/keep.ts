@@ -1,6 +1,7 @@
-import { type JsonObject, listAt, stringAt } from '#core/json/value.ts';
+import type { JsonObject } from '#core/json/value.ts';
 import type { Casualty } from '#core/lifecycle/cascade.ts';
 import { describeRef, groupKindOf, refOf, uidOf } from '#core/object/identity.ts';
+import { ownerUids } from '#core/object/owner-references.ts';
 import { CRD, NAMESPACE } from './members.ts';
 
 const IN_EVERY_NAMESPACE = new Set(['ServiceAccount default', 'ConfigMap kube-root-ca.crt']);
@@ -19,7 +20,7 @@ export function holdsOutsiders(contents: Casualty[], going: ReadonlySet<string>)
   // What another object made is judged with that object.
   const isDerived = (object: JsonObject): boolean =>
     (object.kind === 'Endpoints' && services.has(refOf(object).name)) ||
-    listAt(object, 'metadata', 'ownerReferences').some((owner) => known.has(stringAt(owner, 'uid') ?? ''));
+    ownerUids(object).some((uid) => known.has(uid));
   const [first, ...more] = objects
     .filter((object) => !going.has(uidOf(object)) && !isDerived(object))
     .map(refOf)

@@ -19,7 +19,7 @@ export function idOf({ apiVersion, kind, namespace, name }: ObjectRef): string {
 }
 
 /** "group/Kind" of what a CRD defines. */
-export function kindDefinedBy(manifest: JsonObject): string | undefined {
+export function groupKindDefinedBy(manifest: JsonObject): string | undefined {
   if (groupKindOf(manifest) !== CRD) return undefined;
   return `${stringAt(manifest, 'spec', 'group')}/${stringAt(manifest, 'spec', 'names', 'kind')}`;
 }
@@ -28,7 +28,8 @@ export function kindDefinedBy(manifest: JsonObject): string | undefined {
 export function membersOf(documents: BundleDocument[], served: Resource[], fallback: string): Member[] {
   const namespaced = new Map<string | undefined, boolean>([
     ...documents.map(
-      ({ manifest }) => [kindDefinedBy(manifest), stringAt(manifest, 'spec', 'scope') !== 'Cluster'] as const,
+      ({ manifest }) =>
+        [groupKindDefinedBy(manifest), stringAt(manifest, 'spec', 'scope') !== 'Cluster'] as const,
     ),
     ...served.map((resource) => [groupKindOf(resource), resource.namespaced] as const),
   ]);

@@ -4,7 +4,7 @@ import { heldBy } from '#core/edit/settle.ts';
 import { ownerNames } from '#core/blame/runs.ts';
 import { allClaims } from '#core/fields/claims.ts';
 import { entriesOf } from '#core/fields/entries.ts';
-import { covers, difference, pathsOf, setOf, subset, touches, union } from '#core/fields/field-set.ts';
+import { covers, difference, leavesOf, setOf, touches, union } from '#core/fields/field-set.ts';
 import { locate } from '#core/fields/locate.ts';
 import { describePath } from '#core/fields/path.ts';
 import { shapeFromClaims } from '#core/fields/schema-shape.ts';
@@ -40,8 +40,8 @@ export function lingeringFields({ manager, manifest, before, after, shape, lastA
     setOf(once.map(({ path }) => path)),
   );
   const others = othersOn(after, manager);
-  return pathsOf(dropped)
-    .filter((path) => subset(dropped, path).children.size === 0 && locate(after, shape, path))
+  return leavesOf(dropped)
+    .filter((path) => locate(after, shape, path))
     .filter((path) => path.join() !== 'f:metadata,f:annotations')
     .flatMap((path) => {
       const holders = ownerNames(others.filter(({ fields }) => touches(fields, path)));

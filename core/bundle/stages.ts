@@ -1,6 +1,6 @@
 import type { JsonObject } from '#core/json/value.ts';
 import { annotationOf, describeRef, groupKindOf } from '#core/object/identity.ts';
-import { idOf, kindDefinedBy, type Member } from './members.ts';
+import { idOf, groupKindDefinedBy, type Member } from './members.ts';
 import { byApplyOrder, stepOf, STEPS } from './order.ts';
 import { type BundleDocument, failureAt } from './read.ts';
 
@@ -63,7 +63,7 @@ function dependenciesOf(member: Member): string[] {
 
 function withLinks(members: Member[]): Map<string, Staged> {
   const ids = new Set(members.map(({ id }) => id));
-  const definers = new Map(members.map(({ manifest, id }) => [kindDefinedBy(manifest), id]));
+  const definers = new Map(members.map(({ manifest, id }) => [groupKindDefinedBy(manifest), id]));
   return new Map(
     members.map((member) => {
       const home = idOf({ apiVersion: 'v1', kind: 'Namespace', name: member.ref.namespace ?? '' });

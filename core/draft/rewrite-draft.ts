@@ -7,8 +7,8 @@ import { weave } from '#core/edit/weave.ts';
 import { locate } from '#core/fields/locate.ts';
 import { fieldNameOf, type FieldPath } from '#core/fields/path.ts';
 import { childrenOf, type Shape } from '#core/fields/shape.ts';
-import { type Steps, valueAtSteps } from '#core/json/pointer.ts';
-import { isObject, type Json, type JsonObject, omit } from '#core/json/value.ts';
+import { withValueAtSteps } from '#core/json/pointer.ts';
+import { isObject, type JsonObject, omit } from '#core/json/value.ts';
 import { isSecret } from '#core/secrets/mask.ts';
 import { readYaml } from '#core/yaml/read.ts';
 import { rewriteYaml } from '#core/yaml/rewrite.ts';
@@ -37,17 +37,11 @@ function restoreOrder(object: JsonObject, original: JsonObject, shape: Shape, pa
   const kept = (childrenOf(was.value, was.shape) ?? []).map(({ segment }) => segment);
   const order = weave(kept, segments);
   const sorted = items.toSorted((a, b) => order.indexOf(a.segment) - order.indexOf(b.segment));
-  return withValueAt(
+  return withValueAtSteps(
     object,
     list.steps,
     sorted.map(({ value }) => value),
   ) as JsonObject;
-}
-
-function withValueAt(root: Json, [step, ...rest]: Steps, value: Json): Json {
-  if (step === undefined) return value;
-  const child = withValueAt(valueAtSteps(root, [step]) ?? null, rest, value);
-  return Array.isArray(root) ? root.with(Number(step), child) : { ...(root as JsonObject), [step]: child };
 }
 
 /** The review calls a Secret's key `data.key` even where the text has it under `stringData`. */

@@ -7,11 +7,10 @@ import { toPointer } from '#core/json/pointer.ts';
 import { dig, equal, isObject, type Json, type JsonObject, member, objectAt } from '#core/json/value.ts';
 import { resourceVersionOf } from '#core/object/identity.ts';
 import { manifestOf } from '#core/object/manifest.ts';
+import { IDENTITY_FIELDS } from '#core/object/well-known.ts';
 import { HIDDEN, isSecret, maskSecret } from '#core/secrets/mask.ts';
 import { unmaskSecret, withDataOnly } from '#core/secrets/unmask.ts';
 import { merge } from './merge.ts';
-
-const IDENTITY = [['apiVersion'], ['kind'], ['metadata', 'name'], ['metadata', 'namespace']];
 
 export interface Draft extends Pick<EditRequest, 'resourceVersion'> {
   base: Json;
@@ -21,14 +20,16 @@ export interface Draft extends Pick<EditRequest, 'resourceVersion'> {
 function asManifest(value: Json, live: JsonObject): JsonObject {
   if (!isObject(value))
     throw new Failure('invalid', 'The text is not a manifest: it needs apiVersion, kind and metadata.');
-  const problems = IDENTITY.filter((keys) => !equal(dig(value, ...keys), dig(live, ...keys))).map((keys) => {
-    const real = dig(live, ...keys);
-    const expected = typeof real === 'string' ? `must stay ${real}` : 'must stay unset';
-    return {
-      message: `${keys.join('.')} ${expected}: an edit cannot make this another object.`,
-      pointer: toPointer(keys),
-    };
-  });
+  const problems = IDENTITY_FIELDS.filter((keys) => !equal(dig(value, ...keys), dig(live, ...keys))).map(
+    (keys) => {
+      const real = dig(live, ...keys);
+      const expected = typeof real === 'string' ? `must stay ${real}` : 'must stay unset';
+      return {
+        message: `${keys.join('.')} ${expected}: an edit cannot make this another object.`,
+        pointer: toPointer(keys),
+      };
+    },
+  );
   if (problems.length > 0)
     throw new Failure('invalid', problems.map(({ message }) => message).join('\n'), { problems });
   return withDataOnly(manifestOf(value));

@@ -13,7 +13,14 @@ test('a manifest leaves out status, server metadata and a pause', () => {
     spec: { suspend: true },
     status: {},
   };
-  const pause = { field: '/spec/suspend', value: true, previous: { value: false, owners: [] } };
+  const pause = {
+    by: 'admin',
+    since: '2026-03-01T03:00:00Z',
+    for: [],
+    field: '/spec/suspend',
+    value: true,
+    previous: { value: false, owners: [] },
+  };
   const yaml = writeYaml(withRecord(live, live, 'suspend', pause));
   expect(readYaml(exportManifest(yaml, { uid: 'u', yaml, shape: {} }))).toEqual({
     ...head,

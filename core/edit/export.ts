@@ -1,20 +1,12 @@
 import { Failure } from '#core/api/failure.ts';
 import type { ObjectView } from '#core/api/object.ts';
 import { fromPointer, type Steps } from '#core/json/pointer.ts';
-import { parseJson } from '#core/json/text.ts';
-import {
-  dig,
-  equal,
-  isObject,
-  type Json,
-  type JsonObject,
-  objectAt,
-  stringAt,
-  withValue,
-} from '#core/json/value.ts';
+import { dig, equal, isObject, type Json, type JsonObject, withValue } from '#core/json/value.ts';
 import { withoutAssigned } from '#core/object/assigned-fields.ts';
-import { annotationOf } from '#core/object/identity.ts';
 import { manifestOf } from '#core/object/manifest.ts';
+import { LAST_APPLIED, REVISION } from '#core/object/well-known.ts';
+import { valueAtPointer } from '#core/reconcilers/pointers.ts';
+import { RECORD_FIELDS, recordedOn } from '#core/reconcilers/record.ts';
 import { HIDDEN, isSecret } from '#core/secrets/mask.ts';
 import { readYaml } from '#core/yaml/read.ts';
 import { writeYaml } from '#core/yaml/write.ts';
@@ -22,31 +14,21 @@ import { gitPatch } from './git-patch.ts';
 
 type Base = Pick<ObjectView, 'uid' | 'yaml' | 'shape'>;
 
-const PAUSE_RECORD = 'kadastre/pause';
 const BOOKKEEPING = [
-  ['annotations', 'kubectl.kubernetes.io/last-applied-configuration'],
-  ['annotations', 'deployment.kubernetes.io/revision'],
-  ['annotations', PAUSE_RECORD],
-  ['labels', 'kadastre/paused'],
+  ['metadata', 'annotations', LAST_APPLIED],
+  ['metadata', 'annotations', REVISION],
+  ...RECORD_FIELDS.map(fromPointer),
 ];
 const SECRET_NOTE = `# The values of this Secret are left out. Replace each ${HIDDEN} before you apply it.\n`;
 
-function pauseRecordOf(object: JsonObject): Json {
-  try {
-    return parseJson(annotationOf(object, PAUSE_RECORD) ?? 'null');
-  } catch {
-    return null;
-  }
-}
-
 /** Puts back what Kadastre's pauses switched: in Git, a pause would never end. */
 function unpaused(object: JsonObject, uid: string): JsonObject {
-  const record = pauseRecordOf(object);
-  if (stringAt(record, 'uid') !== uid) return object;
-  return Object.values(objectAt(record, 'switches')).reduce<JsonObject>((result, entry) => {
-    const keys = fromPointer(stringAt(entry, 'field') ?? '');
-    const inForce = equal(dig(result, ...keys), dig(entry, 'value'));
-    return inForce ? withValue(result, keys, dig(entry, 'previous', 'value')) : result;
+  const records = recordedOn(withValue(object, ['metadata', 'uid'], uid)).values();
+  return [...records].reduce((result, { field, value, previous }) => {
+    const inForce = (valueAtPointer(result, field) ?? null) === value;
+    return inForce
+      ? withValue(result, fromPointer(field), 'value' in previous ? previous.value : undefined)
+      : result;
   }, object);
 }
 
@@ -54,7 +36,7 @@ function cleanObject(text: string, uid: string): JsonObject {
   const object = readYaml(text);
   if (!isObject(object)) throw new Failure('invalid', 'The text is not a manifest.');
   let clean = withoutAssigned(manifestOf(unpaused(object, uid)));
-  for (const keys of BOOKKEEPING) clean = withValue(clean, ['metadata', ...keys], undefined);
+  for (const keys of BOOKKEEPING) clean = withValue(clean, keys, undefined);
   for (const map of ['annotations', 'labels']) {
     if (equal(dig(clean, 'metadata', map), {})) clean = withValue(clean, ['metadata', map], undefined);
   }

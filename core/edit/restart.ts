@@ -1,5 +1,5 @@
 import { dig, equal, type JsonObject, listAt, numberAt, stringAt } from '#core/json/value.ts';
-import { groupOf, refOf } from '#core/object/identity.ts';
+import { groupKindOf } from '#core/object/identity.ts';
 
 const ROLLING = ['apps/Deployment', 'apps/StatefulSet', 'apps/DaemonSet', 'argoproj.io/Rollout'];
 
@@ -13,10 +13,9 @@ function restartedContainers(before: JsonObject, after: JsonObject): string | un
 
 /** Says what an edit will restart, or why a new Pod template will not restart anything yet. */
 export function restartOf(before: JsonObject, after: JsonObject): string | undefined {
-  const { apiVersion, kind } = refOf(after);
-  if (apiVersion === 'v1' && kind === 'Pod') return restartedContainers(before, after);
+  if (groupKindOf(after) === '/Pod') return restartedContainers(before, after);
   const isSameTemplate = equal(dig(before, 'spec', 'template'), dig(after, 'spec', 'template'));
-  if (!ROLLING.includes(`${groupOf(apiVersion)}/${kind}`) || isSameTemplate) return undefined;
+  if (!ROLLING.includes(groupKindOf(after)) || isSameTemplate) return undefined;
 
   const count = numberAt(after, 'spec', 'replicas') ?? numberAt(after, 'status', 'desiredNumberScheduled');
   if (count === 0) return undefined;

@@ -13,8 +13,8 @@ import {
   union,
 } from '#core/fields/field-set.ts';
 import { locate } from '#core/fields/locate.ts';
-import { fieldNameOf, type FieldPath, itemKeyOf } from '#core/fields/path.ts';
-import { equal, type JsonObject, member } from '#core/json/value.ts';
+import { type FieldPath, isItemKey, itemKeyOf } from '#core/fields/path.ts';
+import { equal, type JsonObject } from '#core/json/value.ts';
 import { PROBE_MANAGER } from '#core/managers/names.ts';
 import { refOf } from '#core/object/identity.ts';
 import { lossesOf, othersOn } from './losses.ts';
@@ -43,8 +43,7 @@ export function typedFields({ live, target, outcome, shape }: Probe): FieldSet {
 /** The list item that this path is, or is a key field of. */
 function itemNamedBy(path: FieldPath): FieldPath | undefined {
   if (isItem(path)) return path;
-  const isKey = member(itemKeyOf(path.at(-2)), fieldNameOf(path.at(-1)) ?? '') !== undefined;
-  return isKey ? path.slice(0, -1) : undefined;
+  return isItemKey(path) ? path.slice(0, -1) : undefined;
 }
 
 /** All that our manager should hold after the write: what the user typed, now or earlier. */

@@ -76,3 +76,7 @@ export function toFieldsV1(set: FieldSet): JsonObject {
   const below = Object.fromEntries([...set.children].map(([segment, child]) => [segment, toFieldsV1(child)]));
   return set.member && set.children.size > 0 ? { '.': {}, ...below } : below;
 }
+
+/** The members that have nothing below them. */
+export const leavesOf = (set: FieldSet): FieldPath[] =>
+  pathsOf(set).filter((path) => subset(set, path).children.size === 0);

@@ -1,4 +1,4 @@
-import { parseJson, stringifyJson } from '#core/json/text.ts';
+import { parseJsonOrNothing, stringifyJson } from '#core/json/text.ts';
 import { isObject, type Json, type JsonObject } from '#core/json/value.ts';
 
 /**
@@ -26,13 +26,7 @@ export function fieldNameOf(segment: Segment | undefined): string | undefined {
   return segment?.startsWith('f:') ? segment.slice(2) : undefined;
 }
 
-function payloadOf(segment: Segment): Json | undefined {
-  try {
-    return parseJson(segment.slice(2));
-  } catch {
-    return undefined;
-  }
-}
+const payloadOf = (segment: Segment): Json | undefined => parseJsonOrNothing(segment.slice(2));
 
 export function itemKeyOf(segment: Segment | undefined): JsonObject | undefined {
   const key = segment?.startsWith('k:') ? payloadOf(segment) : undefined;
@@ -58,6 +52,11 @@ export function commonLength(a: FieldPath, b: FieldPath): number {
 /** Whether `path` is `ancestor` or lies below it. */
 export function isWithin(path: FieldPath, ancestor: FieldPath): boolean {
   return commonLength(ancestor, path) === ancestor.length;
+}
+
+/** The items of keyed lists that the path passes through or ends at, outermost first. */
+export function itemsAlong(path: FieldPath): FieldPath[] {
+  return path.flatMap((segment, index) => (itemKeyOf(segment) ? [path.slice(0, index + 1)] : []));
 }
 
 const plain = (value: Json): string => (typeof value === 'string' ? value : stringifyJson(value));

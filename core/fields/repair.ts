@@ -7,9 +7,9 @@ import { describeOwner, rawName } from '#core/managers/describe.ts';
 import { refOf } from '#core/object/identity.ts';
 import { allClaims, claimsOn, grant, revoke } from './claims.ts';
 import { distinctOwners, type Entry, entriesOf, ownerId, ownerOf } from './entries.ts';
-import { type FieldSet, has, pathsOf, setOf, subset, touches, union } from './field-set.ts';
+import { type FieldSet, has, leavesOf, pathsOf, setOf, touches, union } from './field-set.ts';
 import { locate, pathAt } from './locate.ts';
-import { describePath, type FieldPath, fieldSegment, itemKeyOf } from './path.ts';
+import { describePath, type FieldPath, fieldSegment, itemKeyOf, itemsAlong } from './path.ts';
 import type { Shape } from './shape.ts';
 
 export interface RepairPlan extends Omit<Repair, 'id'> {
@@ -43,10 +43,10 @@ function recipientOf({ action, from, to }: RepairRequest): Owner | undefined {
 /** An applier's claim inside a list item is sound only with a claim on the item, unless another has that. */
 function orphanedItems(moved: FieldSet, entries: Entry[]): FieldSet {
   const held = allClaims(entries);
-  const items = pathsOf(moved).flatMap((path) => path.map((_, index) => path.slice(0, index + 1)));
+  const items = pathsOf(moved).flatMap(itemsAlong);
   return setOf(
     items
-      .filter((path) => itemKeyOf(path.at(-1)) && !has(held, path) && !has(moved, path))
+      .filter((path) => !has(held, path) && !has(moved, path))
       .flatMap((item) => [
         item,
         ...Object.keys(itemKeyOf(item.at(-1)) ?? {}).map((key) => [...item, fieldSegment(key)]),
@@ -114,8 +114,7 @@ export function planRepair(live: JsonObject, shape: Shape, request: RepairReques
         'Hand its fields to another manager instead.',
     );
   }
-  const leaves = pathsOf(moved).filter((path) => subset(moved, path).children.size === 0);
-  const described = leaves.map((path) => {
+  const described = leavesOf(moved).map((path) => {
     const steps = locate(live, shape, path)?.steps;
     const owners = distinctOwners(entries.filter((entry) => has(entry.fields, path)));
     return { pointer: steps && toPointer(steps), path, owners };

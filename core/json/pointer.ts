@@ -33,3 +33,6 @@ export function withValueAtSteps(
     ? root.with(Number(step), child ?? null)
     : withValue(objectAt(root), [String(step)], child);
 }
+
+export const pointerWithin = (pointer: string, ancestor: string): boolean =>
+  `${pointer}/`.startsWith(`${ancestor}/`);

@@ -15,6 +15,15 @@ export function parseJson(text: string): Json {
   ) as Json;
 }
 
+/** For text that anyone may have written. */
+export function parseJsonOrNothing(text: string): Json | undefined {
+  try {
+    return parseJson(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** The API server reads an apply's JSON as YAML, which refuses or folds these unless they are escaped. */
 const UNSAFE_IN_YAML = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g;
 

@@ -1,7 +1,8 @@
 import type { Resource } from '#core/api/discovery.ts';
 import type { Casualties } from '#core/api/lifecycle.ts';
-import { type JsonObject, listAt, stringAt } from '#core/json/value.ts';
+import type { JsonObject } from '#core/json/value.ts';
 import { groupOf, refOf, uidOf } from '#core/object/identity.ts';
+import { ownerUids } from '#core/object/owner-references.ts';
 import { isKustomization, prunedWith } from './flux-prune.ts';
 
 const MOST_EXAMPLES = 3;
@@ -12,10 +13,6 @@ export type Census = { resource: Resource; objects: JsonObject[] }[];
 export interface Casualty {
   object: JsonObject;
   cause: Casualties['cause'];
-}
-
-function ownerUids(object: JsonObject): string[] {
-  return listAt(object, 'metadata', 'ownerReferences').flatMap((owner) => stringAt(owner, 'uid') ?? []);
 }
 
 function byOwner(objects: JsonObject[]): Map<string, JsonObject[]> {

@@ -1,5 +1,4 @@
-import { Failure } from '#core/api/failure.ts';
-import { toPointer } from '#core/json/pointer.ts';
+import { invalidAt } from '#core/api/invalid-at.ts';
 import {
   dig,
   isObject,
@@ -10,14 +9,8 @@ import {
   withValue,
 } from '#core/json/value.ts';
 import { manifestOf } from '#core/object/manifest.ts';
+import { LAST_APPLIED } from '#core/object/well-known.ts';
 import { HIDDEN, isSecret } from '#core/secrets/mask.ts';
-
-/** It describes the object that the text was copied from, and a Secret's holds its values. */
-const LAST_APPLIED = ['metadata', 'annotations', 'kubectl.kubernetes.io/last-applied-configuration'];
-
-export function invalidAt(keys: string[], message: string): Failure {
-  return new Failure('invalid', message, { problems: [{ pointer: toPointer(keys), message }] });
-}
 
 /** A typed or pasted manifest, ready to be created: without what a server or kubectl once wrote on it. */
 export function newObjectFrom(value: Json): JsonObject {
@@ -36,5 +29,5 @@ export function newObjectFrom(value: Json): JsonObject {
     if (key !== undefined)
       throw invalidAt([field, key], `${field}.${key} is a hidden value. Type the real one.`);
   }
-  return withValue(manifestOf(value), LAST_APPLIED, undefined);
+  return withValue(manifestOf(value), ['metadata', 'annotations', LAST_APPLIED], undefined);
 }

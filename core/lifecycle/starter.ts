@@ -1,5 +1,5 @@
 import type { KindRef } from '#core/api/common.ts';
-import { groupOf } from '#core/object/identity.ts';
+import { groupKindOf } from '#core/object/identity.ts';
 
 const indent = (text: string, spaces: number): string => text.replaceAll(/^(?=.)/gm, ' '.repeat(spaces));
 
@@ -53,6 +53,6 @@ export const STARTER_BODIES: Record<string, string> = {
 
 /** A text to start a new object from. It names no namespace, so that the chosen one applies. */
 export function starterText({ apiVersion, kind }: KindRef): string {
-  const body = STARTER_BODIES[`${groupOf(apiVersion)}/${kind}`] ?? '';
+  const body = STARTER_BODIES[groupKindOf({ apiVersion, kind })] ?? '';
   return `apiVersion: ${apiVersion}\nkind: ${kind}\nmetadata:\n  name: example\n${body}`;
 }

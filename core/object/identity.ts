@@ -41,3 +41,8 @@ export function groupKindOf(object: JsonObject): string {
 export function describeRef({ kind, namespace, name }: ObjectRef): string {
   return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
 }
+
+/** "Kustomization apps", where the namespace goes without saying. */
+export function nameOf({ kind, name }: Pick<ObjectRef, 'kind' | 'name'>): string {
+  return `${kind} ${name}`;
+}

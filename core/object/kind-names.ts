@@ -1,3 +1,4 @@
+import type { KindRef } from '#core/api/common.ts';
 import type { Resource } from '#core/api/discovery.ts';
 import { groupOf } from './identity.ts';
 
@@ -13,4 +14,9 @@ export function pluralTitle({ kind, plural }: Pick<Resource, 'kind' | 'plural'>)
   while (shared < kind.length && kind.charAt(shared).toLowerCase() === plural.charAt(shared)) shared++;
   // PodMetrics is served as "pods".
   return shared < kind.length - 2 ? kind : kind.slice(0, shared) + plural.slice(shared);
+}
+
+/** The kind, at whichever version the cluster prefers. */
+export function findKind(resources: Resource[], { apiVersion, kind }: KindRef): Resource | undefined {
+  return resources.find((each) => each.kind === kind && groupOf(each.apiVersion) === groupOf(apiVersion));
 }

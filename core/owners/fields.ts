@@ -1,5 +1,6 @@
 import type { OwnedField } from '#core/api/object.ts';
 import { type FieldPath, isWithin } from '#core/fields/path.ts';
+import { pointerWithin } from '#core/json/pointer.ts';
 
 /** Leaves out maps and list items with owned contents. It relies on the object's order. */
 export function leafFields(fields: OwnedField[]): OwnedField[] {
@@ -11,7 +12,7 @@ export function leafFields(fields: OwnedField[]): OwnedField[] {
 
 /** The fields at and below these pointers. With none given, all. */
 export function fieldsAt(fields: OwnedField[], pointers: string[] = ['']): OwnedField[] {
-  return fields.filter(({ pointer }) => pointers.some((scope) => `${pointer}/`.startsWith(`${scope}/`)));
+  return fields.filter(({ pointer }) => pointers.some((scope) => pointerWithin(pointer, scope)));
 }
 
 export function ancestorPointer({ pointer }: OwnedField, depth: number): string {

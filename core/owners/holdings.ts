@@ -1,7 +1,7 @@
 import type { Owner } from '#core/api/common.ts';
 import type { Holding } from '#core/api/ownership.ts';
 import { entriesOf, ownerId, ownerOf } from '#core/fields/entries.ts';
-import { pathsOf, subset, touches } from '#core/fields/field-set.ts';
+import { leavesOf, touches } from '#core/fields/field-set.ts';
 import { locate } from '#core/fields/locate.ts';
 import { ownedFields } from '#core/fields/owned-fields.ts';
 import type { Shape } from '#core/fields/shape.ts';
@@ -18,9 +18,7 @@ export function holdingsOf(object: JsonObject, shape: Shape, goneVersions: Set<s
       ({ path, owners }) => touches(fields, path) && owners.some((owner) => ownerId(owner) === id),
     );
     const alone = held.filter(({ owners }) => owners.length === 1).length;
-    const unmatched = pathsOf(fields).filter(
-      (path) => subset(fields, path).children.size === 0 && !locate(object, shape, path),
-    );
+    const unmatched = leavesOf(fields).filter((path) => !locate(object, shape, path));
     const gone = goneVersions.has(apiVersion);
     return { ...ownerOf(entry), apiVersion, gone, alone, shared: held.length - alone, unmatched };
   });

@@ -1,8 +1,7 @@
-import { fromPointer } from '#core/json/pointer.ts';
+import { fromPointer, pointerWithin } from '#core/json/pointer.ts';
 import { type JsonObject, listAt, stringAt } from '#core/json/value.ts';
 import { groupOf, refOf } from '#core/object/identity.ts';
 import type { Parent } from './chain.ts';
-import { pointerWithin } from './pointers.ts';
 
 export const isApplicationSet = ({ ref }: Parent): boolean =>
   ref.kind === 'ApplicationSet' && groupOf(ref.apiVersion) === 'argoproj.io';

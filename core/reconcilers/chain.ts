@@ -1,7 +1,7 @@
 import type { ObjectRef } from '#core/api/common.ts';
 import { type FailureCode, isFailure } from '#core/api/failure.ts';
 import type { JsonObject } from '#core/json/value.ts';
-import { describeRef, groupOf, refOf, uidOf } from '#core/object/identity.ts';
+import { describeRef, groupOf, nameOf, refOf, uidOf } from '#core/object/identity.ts';
 import { applicationsOf, AUTOSCALERS, autoscalersOf, type Lookup } from './lookup.ts';
 import { valueAtPointer } from './pointers.ts';
 import { hasCopiedMarks, type Named, type Tie, TIES } from './ties.ts';
@@ -112,9 +112,6 @@ export async function chainOf(object: JsonObject, lookup: Lookup): Promise<Link[
   await climb([{ object }], 1);
   return [...links.values()];
 }
-
-/** "Kustomization apps" */
-export const nameOf = ({ kind, name }: ObjectRef): string => `${kind} ${name}`;
 
 /** Says which reconciler did not answer, if one did not. Its switches, and all above it, are then unknown. */
 export function gapIn(chain: Link[]): string | undefined {

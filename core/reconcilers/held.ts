@@ -1,5 +1,6 @@
+import { allClaims } from '#core/fields/claims.ts';
 import { type Entry, entriesOf } from '#core/fields/entries.ts';
-import { type FieldSet, fromFieldsV1, toFieldsV1, union } from '#core/fields/field-set.ts';
+import { type FieldSet, fromFieldsV1, toFieldsV1 } from '#core/fields/field-set.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { PAUSE_MANAGER } from '#core/managers/names.ts';
 import { refOf, uidOf } from '#core/object/identity.ts';
@@ -16,8 +17,6 @@ export interface Held {
   others: FieldSet;
 }
 
-export const fieldsOfAll = (entries: Entry[]): FieldSet => union(...entries.map(({ fields }) => fields));
-
 /** The entries that may hold a field of the manifest. */
 export const writersOf = (object: JsonObject): Entry[] =>
   entriesOf(object).filter(
@@ -29,8 +28,8 @@ export function heldNow(object: JsonObject, { tie }: Parent): Held {
     manager === tie.manager && operation === 'Apply';
   const writers = writersOf(object);
   return {
-    reconciler: fieldsOfAll(writers.filter(applies)),
-    others: fieldsOfAll(writers.filter((entry) => !applies(entry))),
+    reconciler: allClaims(writers.filter(applies)),
+    others: allClaims(writers.filter((entry) => !applies(entry))),
   };
 }
 

@@ -1,7 +1,7 @@
 import type { Owner } from '#core/api/common.ts';
 import type { ResumePreview } from '#core/api/pause.ts';
 import { ownerOf } from '#core/fields/entries.ts';
-import { type FieldSet, has, pathsOf, setOf, subset, union } from '#core/fields/field-set.ts';
+import { has, leavesOf, pathsOf, setOf, union } from '#core/fields/field-set.ts';
 import { locate, stepsOf } from '#core/fields/locate.ts';
 import { describePath, fieldNameOf, type FieldPath, fieldsPath, pathId } from '#core/fields/path.ts';
 import type { Shape } from '#core/fields/shape.ts';
@@ -9,6 +9,7 @@ import { toPointer } from '#core/json/pointer.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { describeOwner } from '#core/managers/describe.ts';
 import { EDIT_MANAGER } from '#core/managers/names.ts';
+import { LAST_APPLIED } from '#core/object/well-known.ts';
 import type { Planned } from './forecast/forecaster.ts';
 import { heldAtPause, heldNow, writersOf } from './held.ts';
 import { pathOfPointer } from './pointers.ts';
@@ -23,14 +24,11 @@ const CREATORS = new Set(['kubectl-create', 'kubectl-client-side-apply']);
 const NOT_CHANGES = setOf([
   ...SWITCHES.map(({ field }) => pathOfPointer(field)),
   ...[
-    'kubectl.kubernetes.io/last-applied-configuration',
+    LAST_APPLIED,
     'kubernetes.io/change-cause',
     ...TIES.flatMap(({ wakeAnnotation }) => wakeAnnotation ?? []),
   ].map((key) => fieldsPath('metadata', 'annotations', key)),
 ]);
-
-const leavesOf = (fields: FieldSet): FieldPath[] =>
-  pathsOf(fields).filter((path) => subset(fields, path).children.size === 0);
 
 export const isManual = (owner: Owner): boolean =>
   describeOwner(owner).person && !CREATORS.has(owner.manager);

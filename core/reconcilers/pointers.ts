@@ -13,6 +13,3 @@ export const pathOfPointer = (pointer: string): FieldPath => fieldsPath(...fromP
 
 export const holdersOf = (object: JsonObject, pointer: string): Entry[] =>
   entriesOf(object).filter(({ fields }) => has(fields, pathOfPointer(pointer)));
-
-export const pointerWithin = (pointer: string, ancestor: string): boolean =>
-  `${pointer}/`.startsWith(`${ancestor}/`);

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { json, objectRef, owner, pointer } from '#core/api/common.ts';
 import { Failure } from '#core/api/failure.ts';
 import { toPointer } from '#core/json/pointer.ts';
-import { parseJson, stringifyJson } from '#core/json/text.ts';
-import { dig, equal, type Json, type JsonObject, numberAt, stringAt, withValue } from '#core/json/value.ts';
+import { parseJsonOrNothing, stringifyJson } from '#core/json/text.ts';
+import { dig, equal, type JsonObject, numberAt, stringAt, withValue } from '#core/json/value.ts';
 import { annotationOf, describeRef, refOf, uidOf } from '#core/object/identity.ts';
 
 const ANNOTATION = 'kadastre/pause';
@@ -62,18 +62,10 @@ type PauseRecord = z.infer<typeof pauseRecord>;
 /** By switch ID. */
 export type Recorded = ReadonlyMap<string, SwitchRecord>;
 
-function jsonOrNothing(text: string): Json | undefined {
-  try {
-    return parseJson(text);
-  } catch {
-    return undefined;
-  }
-}
-
 function read(object: JsonObject): { record?: PauseRecord; problem?: string } {
   const text = annotationOf(object, ANNOTATION);
   if (text === undefined) return {};
-  const raw = jsonOrNothing(text);
+  const raw = parseJsonOrNothing(text);
   // Annotations get copied, from a Deployment to its ReplicaSet for one. A copy is no pause.
   if ((stringAt(raw, 'uid') ?? uidOf(object)) !== uidOf(object)) return {};
   const { data } = pauseRecord.safeParse(raw);

@@ -64,3 +64,8 @@ interface ProtectSwitch extends SwitchRow {
 }
 
 export type Switch = StopSwitch | ProtectSwitch;
+
+/** Every field that can show the switch to be on. */
+export function fieldsOf({ field, alsoAt = [], alsoIf = [] }: Switch): string[] {
+  return [field, ...alsoAt, ...alsoIf.map((mark) => mark.field)];
+}

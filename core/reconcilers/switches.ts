@@ -1,6 +1,7 @@
 import { Failure } from '#core/api/failure.ts';
-import { type JsonObject, listAt, stringAt } from '#core/json/value.ts';
+import type { JsonObject } from '#core/json/value.ts';
 import { describeRef, groupOf, refOf } from '#core/object/identity.ts';
+import { ownerReferencesOf } from '#core/object/owner-references.ts';
 import { gapIn, type Link, type Parent } from './chain.ts';
 import { valueAtPointer } from './pointers.ts';
 import { type Mark, READINGS, type Switch } from './switch-row.ts';
@@ -81,9 +82,7 @@ function writersIn(chain: Link[]): Link[] {
   const controlsScaler = ({ tie, ref }: Link): boolean =>
     tie.id === 'controller' &&
     scalers.some(({ object }) =>
-      listAt(object, 'metadata', 'ownerReferences').some(
-        (owner) => stringAt(owner, 'kind') === ref.kind && stringAt(owner, 'name') === ref.name,
-      ),
+      ownerReferencesOf(object).some(({ kind, name }) => kind === ref.kind && name === ref.name),
     );
   return [...direct, ...chain.filter((link) => link.depth === 2 && controlsScaler(link))];
 }

@@ -1,7 +1,7 @@
 import type { JsonObject } from '#core/json/value.ts';
-import { refOf, uidOf } from '#core/object/identity.ts';
+import { nameOf, refOf, uidOf } from '#core/object/identity.ts';
 import { isApplicationSet, isSpared } from './application-set.ts';
-import { type Link, nameOf } from './chain.ts';
+import type { Link } from './chain.ts';
 import { holdersOf } from './pointers.ts';
 import { RECORD_POINTER, recordedOn } from './record.ts';
 import { isOn, type Placed, type Scene, stopSwitchesOf, switchesAgainst } from './switches.ts';

@@ -1,7 +1,8 @@
 import type { ObjectRef } from '#core/api/common.ts';
 import { entriesOf } from '#core/fields/entries.ts';
-import { dig, type JsonObject, listAt, member, stringAt } from '#core/json/value.ts';
+import { dig, type JsonObject, stringAt } from '#core/json/value.ts';
 import { annotationOf, groupKindOf, labelOf, refOf } from '#core/object/identity.ts';
+import { controllerOf } from '#core/object/owner-references.ts';
 
 export type TieId =
   | 'controller'
@@ -40,20 +41,6 @@ export const FLUX_GROUP = 'kustomize.toolkit.fluxcd.io';
 const FLUX_HELM_GROUP = 'helm.toolkit.fluxcd.io';
 const OPERATOR_GROUP = 'fluxcd.controlplane.io';
 const FLUX_WAKE = 'reconcile.fluxcd.io/requestedAt';
-
-function controllerOf(object: JsonObject): Named | undefined {
-  const owner = listAt(object, 'metadata', 'ownerReferences').find(
-    (ref) => member(ref, 'controller') === true,
-  );
-  if (owner === undefined) return undefined;
-  return {
-    apiVersion: stringAt(owner, 'apiVersion') ?? '',
-    kind: stringAt(owner, 'kind') ?? '',
-    namespace: refOf(object).namespace,
-    name: stringAt(owner, 'name') ?? '',
-    uid: stringAt(owner, 'uid'),
-  };
-}
 
 /** Controllers copy marks to what they generate: a Service's labels, a Deployment's annotations. */
 export function hasCopiedMarks(object: JsonObject, { manager }: Tie): boolean {

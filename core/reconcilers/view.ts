@@ -1,7 +1,8 @@
 import type { Reconciler, Reconciliation, SwitchView, Threat } from '#core/api/pause.ts';
-import { type JsonObject, listAt, stringAt } from '#core/json/value.ts';
-import { refOf } from '#core/object/identity.ts';
-import { intervalOf, type Link, nameOf } from './chain.ts';
+import type { JsonObject } from '#core/json/value.ts';
+import { nameOf, refOf } from '#core/object/identity.ts';
+import { conditionOf } from '#core/readiness/conditions.ts';
+import { intervalOf, type Link } from './chain.ts';
 import { pauseOf } from './pause-state.ts';
 import { valueAtPointer } from './pointers.ts';
 import { recordProblem } from './record.ts';
@@ -13,9 +14,8 @@ import { threatTo } from './threats.ts';
 function stateOf({ object, unread }: Link, table: readonly Switch[]): Pick<Reconciler, 'state' | 'message'> {
   if (unread) return unread;
   if (stopSwitchesOf(object, table).some(isOn)) return { state: 'paused' };
-  const ready = listAt(object, 'status', 'conditions').find((each) => stringAt(each, 'type') === 'Ready');
-  if (stringAt(ready, 'status') !== 'False') return { state: 'active' };
-  return { state: 'failing', message: stringAt(ready, 'message') };
+  const ready = conditionOf(object, 'Ready');
+  return ready?.status === 'False' ? { state: 'failing', message: ready.text } : { state: 'active' };
 }
 
 function wordsFor({ row, carrier, against }: Placed): Pick<SwitchView, 'subject' | 'reach'> {

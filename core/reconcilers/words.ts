@@ -1,5 +1,6 @@
 import type { Pause, SwitchView } from '#core/api/pause.ts';
 import { describeOwner } from '#core/managers/describe.ts';
+import { nameOf } from '#core/object/identity.ts';
 
 /** "Flux for this object is paused by alice". The page and the commands add when and why. */
 export function describePause({ subject }: SwitchView, pause: Pause): string {
@@ -7,7 +8,7 @@ export function describePause({ subject }: SwitchView, pause: Pause): string {
   if (resuming) return `A resume has not finished lifting the pause of ${subject} by ${by}`;
   const writer = owner && describeOwner(owner).name;
   if (state === 'undone') {
-    const undoer = undoneBy ? `${undoneBy.kind} ${undoneBy.name}` : (writer ?? 'Someone');
+    const undoer = undoneBy ? nameOf(undoneBy) : (writer ?? 'Someone');
     return `${undoer} undid the pause of ${subject} by ${by}`;
   }
   const pauser = by ?? writer;

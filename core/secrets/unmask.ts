@@ -1,12 +1,11 @@
 import { encode } from 'js-base64';
-import { Failure } from '#core/api/failure.ts';
-import { type Steps, toPointer } from '#core/json/pointer.ts';
+import { invalidAt } from '#core/api/invalid-at.ts';
+import type { Steps } from '#core/json/pointer.ts';
 import { dig, isObject, type Json, type JsonObject, objectAt, omit, withValue } from '#core/json/value.ts';
 import { BASE64, HIDDEN, isSecret } from './mask.ts';
 
 function refuse(steps: Steps, cause: string): never {
-  const message = `${steps.join('.')} ${cause}`;
-  throw new Failure('invalid', message, { problems: [{ message, pointer: toPointer(steps) }] });
+  throw invalidAt(steps, `${steps.join('.')} ${cause}`);
 }
 
 /** Checked here because the API server's own complaint would quote the value. */

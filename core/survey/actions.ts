@@ -5,9 +5,9 @@ import type { ManualField, ManualFinding } from '#core/api/survey.ts';
 import { exportPatch } from '#core/edit/export.ts';
 import { revert } from '#core/edit/revert.ts';
 import { ownerId } from '#core/fields/entries.ts';
-import { describePath, type FieldPath, isItemKey, isWithin, itemKeyOf, pathId } from '#core/fields/path.ts';
+import { describePath, type FieldPath, isItemKey, isWithin, itemsAlong, pathId } from '#core/fields/path.ts';
 import type { JsonObject } from '#core/json/value.ts';
-import { describeRef } from '#core/object/identity.ts';
+import { describeRef, nameOf } from '#core/object/identity.ts';
 import { readYaml } from '#core/yaml/read.ts';
 import { writeYaml } from '#core/yaml/write.ts';
 
@@ -43,8 +43,7 @@ function extentOf(view: ObjectView, { path, owner }: ManualField, chosen: Set<st
       )
     );
   };
-  const items = path.flatMap((segment, index) => (itemKeyOf(segment) ? [path.slice(0, index + 1)] : []));
-  return items.find(isSpent) ?? path;
+  return itemsAlong(path).find(isSpent) ?? path;
 }
 
 function textWithout(view: ObjectView, finding: ManualFinding, fields: ManualField[]): string {
@@ -58,7 +57,7 @@ function textWithout(view: ObjectView, finding: ManualFinding, fields: ManualFie
 }
 
 function returnWarning({ managedBy }: ManualFinding, { path, shared }: ManualField): string {
-  const by = `${managedBy.kind} ${managedBy.name}`;
+  const by = nameOf(managedBy);
   const when = managedBy.kind.startsWith('Helm') ? 'upgrade' : 'run';
   return shared
     ? `${by} sets ${describePath(path)} too, so it returns at the next ${when}.`

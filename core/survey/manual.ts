@@ -1,16 +1,17 @@
 import type { Owner } from '#core/api/common.ts';
 import type { ManualField, ManualFinding } from '#core/api/survey.ts';
+import { allClaims } from '#core/fields/claims.ts';
 import { ownerOf, readOwner } from '#core/fields/entries.ts';
 import { has } from '#core/fields/field-set.ts';
 import { locate, stepsOf } from '#core/fields/locate.ts';
 import { isItemKey, isWithin, pathId } from '#core/fields/path.ts';
 import { toPointer } from '#core/json/pointer.ts';
 import { type JsonObject, listAt } from '#core/json/value.ts';
-import { refOf, uidOf } from '#core/object/identity.ts';
-import { nameOf, type Parent } from '#core/reconcilers/chain.ts';
+import { nameOf, refOf, uidOf } from '#core/object/identity.ts';
+import type { Parent } from '#core/reconcilers/chain.ts';
 import { withForecasts } from '#core/reconcilers/forecast/forecast.ts';
 import { type Evidence, isOf, stays } from '#core/reconcilers/forecast/forecaster.ts';
-import { fieldsOfAll, writersOf } from '#core/reconcilers/held.ts';
+import { writersOf } from '#core/reconcilers/held.ts';
 import { isManual, type ManualClaim, manualClaimsOf } from '#core/reconcilers/manual-changes.ts';
 import { markedTies, type Tie } from '#core/reconcilers/ties.ts';
 
@@ -47,7 +48,7 @@ export function manualChangesOn(
   if (!deployer || claims.length === 0) return undefined;
 
   const entries = writersOf(object).filter((entry) => !entry.subresource && isOf(deployer, entry));
-  const deployed = fieldsOfAll(entries);
+  const deployed = allClaims(entries);
   const planned = claims.map(({ path }) => ({
     id: pathId(path),
     path,

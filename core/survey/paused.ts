@@ -5,17 +5,11 @@ import { refOf, uidOf } from '#core/object/identity.ts';
 import { isLiftable } from '#core/reconcilers/lifts.ts';
 import { pauseOf } from '#core/reconcilers/pause-state.ts';
 import { isDue, RECORD_POINTER, recordedOn } from '#core/reconcilers/record.ts';
-import type { Switch } from '#core/reconcilers/switch-row.ts';
+import { fieldsOf, type Switch } from '#core/reconcilers/switch-row.ts';
 import { fieldsInForce, isOn, stopSwitchesOf } from '#core/reconcilers/switches.ts';
 import { markedTies } from '#core/reconcilers/ties.ts';
 
 type Table = readonly Switch[];
-
-const fieldsOf = ({ field, alsoAt = [], alsoIf = [] }: Switch): string[] => [
-  field,
-  ...alsoAt,
-  ...alsoIf.map((mark) => mark.field),
-];
 
 const inMetadata = (field: string): boolean => field.startsWith('/metadata/');
 

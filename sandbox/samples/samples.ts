@@ -3,6 +3,7 @@ import { stringifyJson } from '#core/json/text.ts';
 import { withValue } from '#core/json/value.ts';
 import { EDIT_MANAGER } from '#core/managers/names.ts';
 import { refOf } from '#core/object/identity.ts';
+import { LAST_APPLIED } from '#core/object/well-known.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { applyObject, getObject, patchObject } from '#server/cluster/objects.ts';
 import { FLUX_MANAGER } from '../gitops/names.ts';
@@ -18,7 +19,6 @@ const CHECKOUT = {
   kind: 'Deployment',
   metadata: { namespace: 'shop', name: 'checkout' },
 };
-const LAST_APPLIED = ['metadata', 'annotations', 'kubectl.kubernetes.io/last-applied-configuration'];
 const UNDATED = 'undated-edit';
 const EDIT_AGE_MS = 41 * 24 * 3_600_000;
 
@@ -42,7 +42,7 @@ export async function installSamples(client: ClusterClient): Promise<void> {
   for (const object of objectsOf(CLIENT_SIDE_APPLIED)) {
     await create(
       client,
-      withValue(object, LAST_APPLIED, `${stringifyJson(object)}\n`),
+      withValue(object, ['metadata', 'annotations', LAST_APPLIED], `${stringifyJson(object)}\n`),
       'kubectl-client-side-apply',
     );
     const edit = { op: 'replace', path: '/spec/template/spec/containers/0/env/0/value', value: '25' };

@@ -2,8 +2,7 @@ import type { ManualFinding, PausedFinding } from '#core/api/survey.ts';
 import { describePath } from '#core/fields/path.ts';
 import { formatAge } from '#core/list/age.ts';
 import { describeOwner } from '#core/managers/describe.ts';
-import { describeRef } from '#core/object/identity.ts';
-import { nameOf } from '#core/reconcilers/chain.ts';
+import { describeRef, nameOf } from '#core/object/identity.ts';
 import type { Survey } from '#core/survey/result.ts';
 import { harmless } from './output.ts';
 

@@ -1,9 +1,10 @@
 import type { ObjectRef } from '#core/api/common.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
+import { invalidAt } from '#core/api/invalid-at.ts';
 import type { Created, CreateRequest } from '#core/api/lifecycle.ts';
 import { fromPointer } from '#core/json/pointer.ts';
 import { type JsonObject, withValue } from '#core/json/value.ts';
-import { invalidAt, newObjectFrom } from '#core/lifecycle/new-object.ts';
+import { newObjectFrom } from '#core/lifecycle/new-object.ts';
 import { EDIT_MANAGER } from '#core/managers/names.ts';
 import { describeRef, refOf } from '#core/object/identity.ts';
 import { scrub } from '#core/secrets/mask.ts';

@@ -1,7 +1,8 @@
 import { isFailure } from '#core/api/failure.ts';
 import type { Tenant } from '#core/api/scheduling.ts';
-import { dig, type JsonObject, listAt, stringAt } from '#core/json/value.ts';
+import { dig, type JsonObject, listAt } from '#core/json/value.ts';
 import { groupKindOf, refOf } from '#core/object/identity.ts';
+import { controllerOf } from '#core/object/owner-references.ts';
 import { runningOnSelector } from '#core/object/selectors.ts';
 import { evictionsOf, summarise, taintsOn } from '#core/scheduling/evictions.ts';
 import { describeTaint, readToleration } from '#core/scheduling/taints.ts';
@@ -18,11 +19,8 @@ export async function listTenants(client: ClusterClient, node: string): Promise<
     .filter((pod) => !dig(pod, 'metadata', 'deletionTimestamp'))
     .map((pod) => {
       const { namespace = '', name } = refOf(pod);
-      const owner = listAt(pod, 'metadata', 'ownerReferences').find(
-        (each) => dig(each, 'controller') === true,
-      );
       const tolerations = listAt(pod, 'spec', 'tolerations').map(readToleration);
-      return { namespace, name, controller: stringAt(owner, 'kind'), tolerations };
+      return { namespace, name, controller: controllerOf(pod)?.kind, tolerations };
     });
 }
 

@@ -5,6 +5,7 @@ import type { Restoration } from '#core/edit/undo.ts';
 import { parseJson } from '#core/json/text.ts';
 import type { Json, JsonObject } from '#core/json/value.ts';
 import { annotationOf, refOf } from '#core/object/identity.ts';
+import { LAST_APPLIED } from '#core/object/well-known.ts';
 import { deletionForecast, withForecasts } from '#core/reconcilers/forecast/forecast.ts';
 import type { Planned } from '#core/reconcilers/forecast/forecaster.ts';
 import { nextApplies, type Outcome, withRefusal } from '#core/reconcilers/forecast/next-apply.ts';
@@ -22,7 +23,7 @@ export function lastAppliedOf(live: JsonObject): Json | undefined {
   try {
     const text = packed
       ? gunzipSync(Buffer.from(packed, 'base64'), { maxOutputLength: LARGEST_MANIFEST }).toString()
-      : annotationOf(live, 'kubectl.kubernetes.io/last-applied-configuration');
+      : annotationOf(live, LAST_APPLIED);
     return text ? parseJson(text) : undefined;
   } catch {
     return undefined;

@@ -1,12 +1,13 @@
-import { type Json, type JsonObject, listAt, objectAt, stringAt } from '#core/json/value.ts';
+import { type JsonObject, objectAt, stringAt } from '#core/json/value.ts';
 import { annotationOf, groupKindOf, labelOf, refOf, uidOf } from '#core/object/identity.ts';
+import { ownerUids } from '#core/object/owner-references.ts';
 import { labelSelectorText } from '#core/object/selectors.ts';
+import { REVISION } from '#core/object/well-known.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { listObjects } from '#server/cluster/objects.ts';
 
 const POD = { apiVersion: 'v1', kind: 'Pod' };
 const REPLICA_SET = { apiVersion: 'apps/v1', kind: 'ReplicaSet' };
-const REVISION = 'deployment.kubernetes.io/revision';
 
 /** The Pods of an object's newest template. Those of an older one say nothing about an edit. */
 export async function newestPods(client: ClusterClient, object: JsonObject): Promise<JsonObject[]> {
@@ -51,6 +52,5 @@ function scopeOf(workload: JsonObject): { namespace?: string; labelSelector: str
   };
 }
 
-function isOwnedBy(object: Json, owner: JsonObject): boolean {
-  return listAt(object, 'metadata', 'ownerReferences').some((each) => stringAt(each, 'uid') === uidOf(owner));
-}
+const isOwnedBy = (object: JsonObject, owner: JsonObject): boolean =>
+  ownerUids(object).includes(uidOf(owner));

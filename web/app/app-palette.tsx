@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { useLocation, useNavigate } from 'react-router';
-import { findKind, useDiscovery } from '#web/api/discovery.ts';
+import { findKind } from '#core/object/kind-names.ts';
+import { useDiscovery } from '#web/api/discovery.ts';
 import { applyUrl, bundlesUrl, createUrl, kindsUrl } from '#web/api/links.ts';
 import { needsToCreate, usePermission } from '#web/api/permission.ts';
 import { useContextInfo } from '#web/api/session.ts';

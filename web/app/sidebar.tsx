@@ -1,8 +1,8 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, NavLink } from 'react-router';
-import { pluralTitle } from '#core/object/kind-names.ts';
-import { findKind, useDiscovery } from '#web/api/discovery.ts';
+import { findKind, pluralTitle } from '#core/object/kind-names.ts';
+import { useDiscovery } from '#web/api/discovery.ts';
 import { bundlesUrl, kindsUrl, listUrl } from '#web/api/links.ts';
 import { isCurrent, useScan } from '#web/api/survey.ts';
 import type { Place } from './place.ts';

@@ -1,9 +1,9 @@
 import type { Forecast } from '#core/api/edit.ts';
+import { pointerWithin } from '#core/json/pointer.ts';
 import { dig, type Json, type JsonObject, listAt, stringAt } from '#core/json/value.ts';
 import { EDIT_MANAGER } from '#core/managers/names.ts';
-import { groupOf, refOf } from '#core/object/identity.ts';
-import { nameOf, type Parent } from '../chain.ts';
-import { pointerWithin } from '../pointers.ts';
+import { groupOf, nameOf, refOf } from '#core/object/identity.ts';
+import type { Parent } from '../chain.ts';
 import type { Answer } from './flux-ignore.ts';
 import { type Forecaster, type Planned, reverted, stays, unknown } from './forecaster.ts';
 import { judgeBySource, recreation } from './source.ts';

@@ -1,7 +1,7 @@
 import type { Forecast } from '#core/api/edit.ts';
 import { type JsonObject, listAt, numberAt, stringAt } from '#core/json/value.ts';
-import { annotationOf } from '#core/object/identity.ts';
-import { nameOf, type Parent } from '../chain.ts';
+import { annotationOf, nameOf } from '#core/object/identity.ts';
+import type { Parent } from '../chain.ts';
 import { HPA } from '../lookup.ts';
 import { type Forecaster, type Judge, reverted, stays, unknown } from './forecaster.ts';
 import { guardOf } from './guards.ts';

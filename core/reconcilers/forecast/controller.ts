@@ -1,8 +1,9 @@
 import type { Forecast } from '#core/api/edit.ts';
+import { pointerWithin } from '#core/json/pointer.ts';
 import { dig, type JsonObject, listAt, numberAt, stringAt } from '#core/json/value.ts';
-import { annotationOf, groupKindOf, refOf } from '#core/object/identity.ts';
-import { nameOf, type Parent } from '../chain.ts';
-import { pointerWithin } from '../pointers.ts';
+import { annotationOf, groupKindOf, nameOf, refOf } from '#core/object/identity.ts';
+import { REVISION } from '#core/object/well-known.ts';
+import type { Parent } from '../chain.ts';
 import { type Forecaster, type Judge, reverted, stays, unknown, unreadParent } from './forecaster.ts';
 import { guardOf } from './guards.ts';
 
@@ -14,8 +15,6 @@ interface Controller {
   /** Whether it makes this child again when it is deleted. `undefined` where that depends on more. */
   replaces(child: JsonObject, controller: JsonObject): boolean | undefined;
 }
-
-const REVISION = 'deployment.kubernetes.io/revision';
 
 const hasEnded = (pod: JsonObject): boolean =>
   ['Succeeded', 'Failed'].includes(stringAt(pod, 'status', 'phase') ?? '');

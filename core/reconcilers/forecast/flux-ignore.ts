@@ -1,6 +1,6 @@
+import { pointerWithin } from '#core/json/pointer.ts';
 import { type Json, type JsonObject, listAt, objectAt } from '#core/json/value.ts';
 import { groupOf, refOf } from '#core/object/identity.ts';
-import { pointerWithin } from '../pointers.ts';
 
 export type Answer = 'yes' | 'no' | 'maybe';
 

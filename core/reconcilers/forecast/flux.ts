@@ -1,10 +1,12 @@
 import type { Forecast } from '#core/api/edit.ts';
+import { allClaims } from '#core/fields/claims.ts';
 import { type FieldSet, has, isEmpty, touches, union } from '#core/fields/field-set.ts';
-import { type FieldPath, itemKeyOf } from '#core/fields/path.ts';
+import { itemsAlong } from '#core/fields/path.ts';
 import { toPointer } from '#core/json/pointer.ts';
 import { type JsonObject, listAt, stringAt } from '#core/json/value.ts';
-import { nameOf, type Parent } from '../chain.ts';
-import { fieldsOfAll, heldNow, writersOf } from '../held.ts';
+import { nameOf } from '#core/object/identity.ts';
+import type { Parent } from '../chain.ts';
+import { heldNow, writersOf } from '../held.ts';
 import { holdersOf } from '../pointers.ts';
 import { FLUX_GROUP } from '../ties.ts';
 import { isIgnored } from './flux-ignore.ts';
@@ -40,7 +42,7 @@ function optionSetBy(
 
 function takenOverFields(live: JsonObject, parent: Parent): FieldSet {
   if (optionSetBy(live, parent, 'ssa', 'merge')) return union();
-  return fieldsOfAll(
+  return allClaims(
     writersOf(live).filter(
       ({ manager, operation, subresource }) =>
         !subresource &&
@@ -48,9 +50,6 @@ function takenOverFields(live: JsonObject, parent: Parent): FieldSet {
     ),
   );
 }
-
-const itemsAbove = (path: FieldPath): FieldPath[] =>
-  path.slice(0, -1).flatMap((segment, index) => (itemKeyOf(segment) ? [path.slice(0, index + 1)] : []));
 
 function changes(live: JsonObject, parent: Parent, evidence: Evidence): (change: Planned) => Forecast {
   const by = nameOf(parent.ref);
@@ -71,7 +70,7 @@ function changes(live: JsonObject, parent: Parent, evidence: Evidence): (change:
     );
   };
 
-  const keptByOthers = fieldsOfAll(
+  const keptByOthers = allClaims(
     writersOf(live).filter(({ manager, subresource }) => subresource || !TAKEN_OVER.test(manager)),
   );
   const isLeftToFlux = ({ standing, path }: Planned): boolean =>
@@ -97,7 +96,7 @@ function changes(live: JsonObject, parent: Parent, evidence: Evidence): (change:
     }
     if (ignored === 'no' && isLeftToFlux(change)) return whenTakenOver(change);
     if (set) return whenUnsure(set.doubt);
-    if (itemsAbove(change.path).some((item) => has(takenOver, item) && !has(reconciler, item))) {
+    if (itemsAlong(change.path.slice(0, -1)).some((item) => has(takenOver, item) && !has(reconciler, item))) {
       return whenUnsure('Flux removes what kubectl added, and this field is inside such an item.');
     }
     return stays(`Flux does not set this field${guard.paused ? ', so it outlives the pause' : ''}.`);

@@ -1,8 +1,9 @@
 import type { Change, Forecast } from '#core/api/edit.ts';
-import { type JsonObject, listAt, stringAt } from '#core/json/value.ts';
+import type { JsonObject } from '#core/json/value.ts';
 import { describeOwner } from '#core/managers/describe.ts';
 import { EDIT_MANAGER } from '#core/managers/names.ts';
 import { uidOf } from '#core/object/identity.ts';
+import { ownerUids } from '#core/object/owner-references.ts';
 import type { Parent } from '../chain.ts';
 import type { TieId } from '../ties.ts';
 import { argoForecaster } from './argocd.ts';
@@ -48,10 +49,7 @@ function withoutProxies(parents: Parent[]): Parent[] {
   const scalers = new Set(
     parents.filter(isAutoscaler).flatMap(({ object }) => (object ? [uidOf(object)] : [])),
   );
-  return parents.filter(
-    ({ object }) =>
-      !listAt(object, 'metadata', 'ownerReferences').some((ref) => scalers.has(stringAt(ref, 'uid') ?? '')),
-  );
+  return parents.filter(({ object }) => !ownerUids(object).some((uid) => scalers.has(uid)));
 }
 
 /** Safe from the reconcilers is not safe from everyone. */

@@ -2,7 +2,8 @@ import type { Owner } from '#core/api/common.ts';
 import type { Change, Forecast } from '#core/api/edit.ts';
 import type { Shape } from '#core/fields/shape.ts';
 import type { Json, JsonObject } from '#core/json/value.ts';
-import { intervalOf, nameOf, type Parent } from '../chain.ts';
+import { nameOf } from '#core/object/identity.ts';
+import { intervalOf, type Parent } from '../chain.ts';
 import type { Switch } from '../switch-row.ts';
 
 export type Planned = Omit<Change, 'forecast'> & {

@@ -1,6 +1,7 @@
 import type { Forecast } from '#core/api/edit.ts';
 import { type JsonObject, listAt, stringAt } from '#core/json/value.ts';
-import { nameOf, type Parent } from '../chain.ts';
+import { nameOf } from '#core/object/identity.ts';
+import type { Parent } from '../chain.ts';
 import { isIgnored } from './flux-ignore.ts';
 import { atNextRun, blocks, type Forecaster, isOf, type Planned, reverted, unknown } from './forecaster.ts';
 import { guardOf } from './guards.ts';

@@ -5,11 +5,11 @@ import { revert } from '#core/edit/revert.ts';
 import { distinctOwners, ownerId } from '#core/fields/entries.ts';
 import { isWithin } from '#core/fields/path.ts';
 import type { Shape } from '#core/fields/shape.ts';
+import { pointerWithin } from '#core/json/pointer.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { describeOwner } from '#core/managers/describe.ts';
 import { manifestOf } from '#core/object/manifest.ts';
 import type { Parent } from '../chain.ts';
-import { pointerWithin } from '../pointers.ts';
 import { blocks, isOf } from './forecaster.ts';
 
 export interface Outcome {

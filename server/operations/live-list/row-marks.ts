@@ -3,7 +3,7 @@ import type { Row } from '#core/api/socket.ts';
 import { ownerNames } from '#core/blame/runs.ts';
 import { fromPointer } from '#core/json/pointer.ts';
 import { dig, type JsonObject, listAt, stringAt } from '#core/json/value.ts';
-import type { Switch } from '#core/reconcilers/switch-row.ts';
+import { fieldsOf, type Switch } from '#core/reconcilers/switch-row.ts';
 import { isOn, stopSwitchesOf } from '#core/reconcilers/switches.ts';
 
 export interface Marker {
@@ -14,9 +14,7 @@ export interface Marker {
 
 /** `isOn` for many objects. Nearly all lack the switch's fields, which is much quicker to find out. */
 function detectorOf(row: Switch): (carrier: JsonObject) => boolean {
-  const fields = [row.field, ...(row.alsoAt ?? []), ...(row.alsoIf ?? []).map(({ field }) => field)].map(
-    fromPointer,
-  );
+  const fields = fieldsOf(row).map(fromPointer);
   return (carrier) =>
     (row.orWithout !== undefined || fields.some((keys) => dig(carrier, ...keys) !== undefined)) &&
     isOn({ row, carrier });

@@ -2,7 +2,8 @@ import { Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useSearchParams } from 'react-router';
 import type { ObjectRef } from '#core/api/common.ts';
-import { findKind, useDiscovery } from '#web/api/discovery.ts';
+import { findKind } from '#core/object/kind-names.ts';
+import { useDiscovery } from '#web/api/discovery.ts';
 import { PermittedButton } from '#web/rights/write-button.tsx';
 import { DeleteDialog } from './delete-dialog.tsx';
 

@@ -1,0 +1,8 @@
+/** The manifest that a client-side `kubectl apply` last sent. A Secret's holds its values. */
+export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+
+/** On a Deployment and on each of its ReplicaSets. */
+export const REVISION = 'deployment.kubernetes.io/revision';
+
+/** The fields that say which object this is. They have no owner, and no edit changes them. */
+export const IDENTITY_FIELDS = [['apiVersion'], ['kind'], ['metadata', 'name'], ['metadata', 'namespace']];
