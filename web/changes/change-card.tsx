@@ -1,6 +1,6 @@
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Change, Forecast } from '#core/api/edit.ts';
+import type { Change } from '#core/api/edit.ts';
 import { ownerNames } from '#core/blame/runs.ts';
 import type { FieldPath } from '#core/fields/path.ts';
 import { Button } from '#web/ui/button.tsx';
@@ -9,13 +9,7 @@ import { ValueDiff } from '#web/ui/value-diff.tsx';
 import styles from './card.module.css';
 import { Card } from './card.tsx';
 import { listOf } from '#core/words.ts';
-
-const VERDICTS: Record<Forecast['verdict'], string> = {
-  stays: 'Will stay.',
-  reverted: 'Will be reverted.',
-  blocks: 'Will block its owner.',
-  unknown: 'May not last.',
-};
+import { VERDICTS } from './verdicts.ts';
 
 interface Props {
   change: Change;
@@ -45,7 +39,7 @@ export function ChangeCard({ change, taken, kept, outdated, onTake, onKeep, onGo
         </p>
       )}
       <p className={styles.forecast} data-verdict={forecast.verdict}>
-        <strong>{VERDICTS[forecast.verdict]}</strong> {forecast.reason}
+        <strong>{VERDICTS[forecast.verdict].title}.</strong> {forecast.reason}
       </p>
       {owners.length > 0 && (
         <div className={styles.choices}>

@@ -1,34 +1,26 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { Repair } from '#core/api/ownership.ts';
 import { NO_OWNER, ownerNames } from '#core/blame/runs.ts';
 import { describePath, pathId } from '#core/fields/path.ts';
-import { Button } from '#web/ui/button.tsx';
-import { Notice } from '#web/ui/notice.tsx';
+import { countOf } from '#core/words.ts';
+import { Warnings } from '#web/ui/notice.tsx';
+import { useFirst } from '#web/ui/use-first.tsx';
 import styles from './repair.module.css';
 
-const PAGE = 200;
-
 export function RepairPreview({ repair: { fields, warnings } }: { repair: Repair }): ReactNode {
-  const [shown, setShown] = useState(PAGE);
+  const [shown, more] = useFirst(fields, 'fields', 200);
   return (
     <>
-      {warnings.map((warning) => (
-        <Notice key={warning} tone="warn">
-          {warning}
-        </Notice>
-      ))}
+      <Warnings of={warnings} />
       <table className={styles.fields} aria-label="Preview">
         <thead>
           <tr>
-            <th>
-              {fields.length.toLocaleString('en')} {fields.length === 1 ? 'field' : 'fields'}. No value
-              changes.
-            </th>
+            <th>{countOf(fields.length, 'field')}. No value changes.</th>
             <th>Owners afterwards</th>
           </tr>
         </thead>
         <tbody>
-          {fields.slice(0, shown).map(({ path, pointer, owners }) => (
+          {shown.map(({ path, pointer, owners }) => (
             <tr key={pathId(path)}>
               <td>
                 <code>{describePath(path)}</code>
@@ -39,7 +31,7 @@ export function RepairPreview({ repair: { fields, warnings } }: { repair: Repair
           ))}
         </tbody>
       </table>
-      {fields.length > shown && <Button onClick={() => setShown(shown + PAGE)}>Show more</Button>}
+      {more}
     </>
   );
 }

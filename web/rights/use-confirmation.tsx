@@ -1,7 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { useContextInfo } from '#web/api/session.ts';
-import { Button } from '#web/ui/button.tsx';
-import { Dialog } from '#web/ui/dialog.tsx';
+import { ConfirmDialog } from '#web/ui/confirm-dialog.tsx';
 
 export interface Confirmation {
   /** Writes at once or, in a protected context, once the user agrees. `action` is as "Pause Flux". */
@@ -17,28 +16,17 @@ export function useConfirmation(context: string): Confirmation {
   return {
     confirm: (action, write) => (info.protected ? setAsked({ action, write }) : write()),
     dialog: asked && (
-      <Dialog
+      <ConfirmDialog
         title={`${context} is protected`}
+        risky={`Write to ${context}`}
         onClose={close}
-        actions={
-          <>
-            <Button onClick={close}>Cancel</Button>
-            <Button
-              variant="danger"
-              onClick={() => {
-                close();
-                asked.write();
-              }}
-            >
-              Write to {context}
-            </Button>
-          </>
-        }
+        onConfirm={() => {
+          close();
+          asked.write();
+        }}
       >
-        <p>
-          {asked.action} in <strong>{context}</strong>?
-        </p>
-      </Dialog>
+        {asked.action} in <strong>{context}</strong>?
+      </ConfirmDialog>
     ),
   };
 }

@@ -40,3 +40,11 @@ export function Notice({
     </div>
   );
 }
+
+export function Warnings({ of: warnings = [] }: { of?: string[] }): ReactNode {
+  return warnings.map((warning) => (
+    <Notice key={warning} tone="warn">
+      {warning}
+    </Notice>
+  ));
+}

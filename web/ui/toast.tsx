@@ -20,6 +20,12 @@ export function toast(text: string, tone: Tone = 'good'): void {
   show?.({ id: ++lastId, text, tone });
 }
 
+export const toastFailure = ({ message }: Error): void => toast(message, 'bad');
+
+export function toastWarnings({ warnings }: { warnings: string[] }): void {
+  for (const warning of warnings) toast(warning, 'warn');
+}
+
 export function Toaster(): ReactNode {
   const [messages, setMessages] = useState<Message[]>([]);
   useEffect(() => {

@@ -9,7 +9,7 @@ import { ChangeCard } from '#web/changes/change-card.tsx';
 import { countOf } from '#core/words.ts';
 import { WriteButton } from '#web/rights/write-button.tsx';
 import { Button } from '#web/ui/button.tsx';
-import { Dialog } from '#web/ui/dialog.tsx';
+import { ConfirmDialog } from '#web/ui/confirm-dialog.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 import { PageHeader } from '#web/ui/page-header.tsx';
 import { SidePanel, SidePanelLayout } from '#web/ui/side-panel.tsx';
@@ -49,18 +49,16 @@ function obstacle({ input, progress, error }: RunState<Request>, decisions: Deci
 function StopGuard(): ReactNode {
   const blocker = useBlocker(true);
   if (blocker.state !== 'blocked') return null;
-  const actions = (
-    <>
-      <Button onClick={() => blocker.reset()}>Stay</Button>
-      <Button variant="danger" onClick={() => blocker.proceed()}>
-        Stop and leave
-      </Button>
-    </>
-  );
   return (
-    <Dialog title="Leave while applying?" actions={actions} onClose={() => blocker.reset()}>
+    <ConfirmDialog
+      title="Leave while applying?"
+      safe="Stay"
+      risky="Stop and leave"
+      onClose={() => blocker.reset()}
+      onConfirm={() => blocker.proceed()}
+    >
       Leaving this page stops the run. Running it again finishes the job.
-    </Dialog>
+    </ConfirmDialog>
   );
 }
 

@@ -15,11 +15,11 @@ import { decodeFile, isManifestFile, MAX_BUNDLE_BYTES, TOO_LARGE } from '#core/b
 import { listOf } from '#core/words.ts';
 import { useSchemas } from '#web/api/schema.ts';
 import { Button } from '#web/ui/button.tsx';
-import { Dialog } from '#web/ui/dialog.tsx';
+import { ConfirmDialog } from '#web/ui/confirm-dialog.tsx';
 import type { YamlEditorHandle } from '#web/ui/monaco/yaml-editor.tsx';
 import { Select } from '#web/ui/select.tsx';
 import { LoadingState } from '#web/ui/state.tsx';
-import { toast } from '#web/ui/toast.tsx';
+import { toastFailure } from '#web/ui/toast.tsx';
 import styles from './bundles.module.css';
 import { BLANK, type OpenFile } from './use-workbench.ts';
 
@@ -74,16 +74,11 @@ export function FilePane({ context, files, shown, problems, onChange, onShow }: 
   const replace = (next: OpenFile[]): void => (lostBy(next).length > 0 ? setProposed(next) : onChange(next));
 
   function add(event: DragEvent | ChangeEvent): void {
-    readChosen(event).then(
-      (added) => {
-        const kept = files.filter(
-          ({ name, text }) => text !== '' && !added.some((each) => each.name === name),
-        );
-        replace([...kept, ...added]);
-        onShow({ file: added[0]?.name ?? '' });
-      },
-      (error: Error) => toast(error.message, 'bad'),
-    );
+    readChosen(event).then((added) => {
+      const kept = files.filter(({ name, text }) => text !== '' && !added.some((each) => each.name === name));
+      replace([...kept, ...added]);
+      onShow({ file: added[0]?.name ?? '' });
+    }, toastFailure);
   }
 
   function onDrop(event: DragEvent): void {
@@ -141,26 +136,17 @@ export function FilePane({ context, files, shown, problems, onChange, onShow }: 
         />
       </Suspense>
       {proposed && (
-        <Dialog
+        <ConfirmDialog
           title="Discard what you typed?"
+          risky="Discard"
           onClose={() => setProposed(undefined)}
-          actions={
-            <>
-              <Button onClick={() => setProposed(undefined)}>Cancel</Button>
-              <Button
-                variant="danger"
-                onClick={() => {
-                  onChange(proposed);
-                  setProposed(undefined);
-                }}
-              >
-                Discard
-              </Button>
-            </>
-          }
+          onConfirm={() => {
+            onChange(proposed);
+            setProposed(undefined);
+          }}
         >
           What you typed in {listOf(lostBy(proposed))} is saved nowhere else.
-        </Dialog>
+        </ConfirmDialog>
       )}
     </div>
   );

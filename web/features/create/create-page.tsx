@@ -15,7 +15,7 @@ import type { YamlEditorHandle } from '#web/ui/monaco/yaml-editor.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 import { PageHeader } from '#web/ui/page-header.tsx';
 import { LoadingState } from '#web/ui/state.tsx';
-import { toast } from '#web/ui/toast.tsx';
+import { toast, toastWarnings } from '#web/ui/toast.tsx';
 import styles from './create-page.module.css';
 import { useNewText } from './use-new-text.ts';
 
@@ -44,7 +44,7 @@ export function CreatePage({
     onSuccess: ({ ref, warnings }) => {
       forget();
       toast(`Created ${describeRef(ref)} in ${context}.`);
-      for (const warning of warnings) toast(warning, 'warn');
+      toastWarnings({ warnings });
     },
   });
   const submit = (): void =>

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Forecast } from '#core/api/edit.ts';
 import type { Casualties, DeletionPreview } from '#core/api/lifecycle.ts';
-import { Notice } from '#web/ui/notice.tsx';
+import { Notice, Warnings } from '#web/ui/notice.tsx';
 import styles from './consequences.module.css';
 
 const CAUSES: Record<Casualties['cause'], string> = {
@@ -55,11 +55,7 @@ export function Consequences({ preview }: { preview: DeletionPreview }): ReactNo
           </ul>
         </div>
       )}
-      {warnings.map((warning) => (
-        <Notice key={warning} tone="warn">
-          {warning}
-        </Notice>
-      ))}
+      <Warnings of={warnings} />
       {unread.length > 0 && (
         <Notice tone="warn" title="More may go with it.">
           <details className={styles.unread}>

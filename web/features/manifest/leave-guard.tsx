@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import { useBeforeUnload, useBlocker } from 'react-router';
-import { Button } from '#web/ui/button.tsx';
-import { Dialog } from '#web/ui/dialog.tsx';
+import { ConfirmDialog } from '#web/ui/confirm-dialog.tsx';
 
 const askFirst = (event: BeforeUnloadEvent): void => event.preventDefault();
 
@@ -19,19 +18,14 @@ export function LeaveGuard({ objectUrl, saving }: Props): ReactNode {
   );
   if (blocker.state !== 'blocked') return null;
   return (
-    <Dialog
+    <ConfirmDialog
       title="Leave without applying?"
+      safe="Keep editing"
+      risky="Discard and leave"
       onClose={() => blocker.reset()}
-      actions={
-        <>
-          <Button onClick={() => blocker.reset()}>Keep editing</Button>
-          <Button variant="danger" onClick={() => blocker.proceed()}>
-            Discard and leave
-          </Button>
-        </>
-      }
+      onConfirm={() => blocker.proceed()}
     >
       Your changes to this manifest are not in the cluster yet, and are not stored in this browser.
-    </Dialog>
+    </ConfirmDialog>
   );
 }

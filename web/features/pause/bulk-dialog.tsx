@@ -3,6 +3,7 @@ import pMap from 'p-map';
 import { type ReactNode, useId, useState } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import { describeRef } from '#core/object/identity.ts';
+import { countOf } from '#core/words.ts';
 import { type Flip, sendFlip } from '#web/api/pause.ts';
 import { WriteButton } from '#web/rights/write-button.tsx';
 import { Button } from '#web/ui/button.tsx';
@@ -23,7 +24,7 @@ export interface Bulk {
   refs: ObjectRef[];
 }
 
-const objects = (count: number): string => `${count} ${count === 1 ? 'object' : 'objects'}`;
+const objects = (count: number): string => countOf(count, 'object');
 
 /** Says what will be done to each object, does it, and gives each one's result. */
 export function BulkDialog({

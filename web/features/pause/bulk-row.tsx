@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Badge } from '#web/ui/badge.tsx';
 import { Checkbox } from '#web/ui/checkbox.tsx';
-import { Notice } from '#web/ui/notice.tsx';
+import { Notice, Warnings } from '#web/ui/notice.tsx';
 import type { Tone } from '#web/ui/tone.ts';
 import type { Step } from './bulk-plan.ts';
 import { ManualChanges } from './manual-changes.tsx';
@@ -39,11 +39,7 @@ export function BulkRow({ step, choice, outcome, locked, onChoose }: Props): Rea
       ))}
       {!locked && (
         <>
-          {warnings.map((warning) => (
-            <Notice key={warning} tone="warn">
-              {warning}
-            </Notice>
-          ))}
+          <Warnings of={warnings} />
           <ManualChanges changes={changes} />
           {harm && <Notice tone="bad">{harm}</Notice>}
           {harm && (

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
+import { shortPath } from '#core/fields/path.ts';
 import { useRelease, useResumePreview } from '#web/api/pause.ts';
 import { WriteButton } from '#web/rights/write-button.tsx';
-import { fieldName } from './manual-changes.tsx';
+import { toastFailure } from '#web/ui/toast.tsx';
 import styles from './reconciler-line.module.css';
-import { sayFailure } from './say.ts';
 
 /** A claim that outlives its hotfix would keep the field in place when Git later drops it. */
 export function CaughtUp({ context, objectRef }: { context: string; objectRef: ObjectRef }): ReactNode {
@@ -14,7 +14,7 @@ export function CaughtUp({ context, objectRef }: { context: string; objectRef: O
   return (
     <p className={styles.row}>
       <span>
-        Git has caught up with <code>{fields.map(fieldName).join(', ')}</code>.
+        Git has caught up with <code>{fields.map(({ path }) => shortPath(path)).join(', ')}</code>.
       </span>
       <WriteButton
         context={context}
@@ -23,7 +23,7 @@ export function CaughtUp({ context, objectRef }: { context: string; objectRef: O
         busy={isPending}
         hint="No value changes."
         action="Release Kadastre’s claim"
-        onWrite={() => mutate(fields, { onError: sayFailure })}
+        onWrite={() => mutate(fields, { onError: toastFailure })}
       >
         Release Kadastre’s claim
       </WriteButton>

@@ -7,10 +7,10 @@ import { PermittedMenuItem } from '#web/rights/write-button.tsx';
 import { Badge } from '#web/ui/badge.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { Menu, MenuSeparator } from '#web/ui/menu.tsx';
+import { toastFailure } from '#web/ui/toast.tsx';
 import { useNow } from '#web/ui/use-now.ts';
 import { describeSpan, extendedBy } from './countdown.ts';
 import styles from './reconciler-line.module.css';
-import { sayFailure } from './say.ts';
 import { DURATIONS, ExpiryNeeds } from './terms.tsx';
 
 interface Props {
@@ -30,7 +30,7 @@ export function Expiry({ context, objectRef, view, until }: Props): ReactNode {
     confirm(`Extend the pause of ${view.subject}`, () =>
       mutate(
         { verb: 'pause', switch: view.id, for: duration(), confirm: !!view.harm },
-        { onError: sayFailure },
+        { onError: toastFailure },
       ),
     );
 

@@ -6,6 +6,7 @@ import { describeSwitch } from '#core/reconcilers/words.ts';
 import { rightsToFlip, useFlip, useReconcilers } from '#web/api/pause.ts';
 import { useConfirmation } from '#web/rights/use-confirmation.tsx';
 import { PermittedButton } from '#web/rights/write-button.tsx';
+import { toastFailure, toastWarnings } from '#web/ui/toast.tsx';
 import {
   asksFirst,
   isInForce,
@@ -17,7 +18,6 @@ import {
 } from './labels.ts';
 import { PauseDialog } from './pause-dialog.tsx';
 import styles from './pause.module.css';
-import { sayFailure, sayWarnings } from './say.ts';
 import { SwitchMenu } from './switch-menu.tsx';
 import { useResume } from './use-resume.tsx';
 
@@ -36,12 +36,12 @@ export function PauseButton({ context, objectRef }: { context: string; objectRef
   const views = ours.length > 0 ? ours : [main];
 
   const pause = (request: PauseRequest): Promise<void> =>
-    flip.mutateAsync({ verb: 'pause', ...request }).then(sayWarnings);
+    flip.mutateAsync({ verb: 'pause', ...request }).then(toastWarnings);
 
   function startPause(view: SwitchView): void {
     if (flip.isPending) return;
     if (asksFirst(view) || view.byNameOnly || view.context) ask([view]);
-    else confirm(pauseLabel(view), () => void pause({ switch: view.id }).catch(sayFailure));
+    else confirm(pauseLabel(view), () => void pause({ switch: view.id }).catch(toastFailure));
   }
 
   return (

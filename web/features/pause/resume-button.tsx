@@ -5,8 +5,7 @@ import type { ObjectRef } from '#core/api/common.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { call } from '#web/api/call.ts';
 import { PermittedButton } from '#web/rights/write-button.tsx';
-import { toast } from '#web/ui/toast.tsx';
-import { sayFailure } from './say.ts';
+import { toast, toastFailure } from '#web/ui/toast.tsx';
 import { useResume } from './use-resume.tsx';
 
 interface Props {
@@ -26,7 +25,7 @@ export function ResumeButton({ context, objectRef, switchId: id }: Props): React
       if (views.length > 0) start({ views, id });
       else toast(`${describeRef(objectRef)} no longer has this pause.`, 'neutral');
     },
-    onError: sayFailure,
+    onError: toastFailure,
   });
   return (
     <>

@@ -2,14 +2,15 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { ResumePreview, SwitchView } from '#core/api/pause.ts';
+import { shortPath } from '#core/fields/path.ts';
 import { rightsToFlip, useRelease } from '#web/api/pause.ts';
 import { WriteButton } from '#web/rights/write-button.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { Checkbox } from '#web/ui/checkbox.tsx';
 import { Dialog } from '#web/ui/dialog.tsx';
-import { Notice } from '#web/ui/notice.tsx';
+import { Notice, Warnings } from '#web/ui/notice.tsx';
 import { resumeLabel } from './labels.ts';
-import { fieldName, ManualChanges } from './manual-changes.tsx';
+import { ManualChanges } from './manual-changes.tsx';
 
 interface Props {
   context: string;
@@ -48,17 +49,13 @@ export function ResumeDialog({ context, objectRef, views, preview, onResume, onC
   );
   return (
     <Dialog title={resumeLabel(views)} actions={actions} onClose={onClose}>
-      {warnings.map((warning) => (
-        <Notice key={warning} tone="warn">
-          {warning}
-        </Notice>
-      ))}
+      <Warnings of={warnings} />
       {changes.length > 0 && <p>After the resume, these manual changes to {objectRef.name}:</p>}
       <ManualChanges changes={changes} />
       {caughtUp.length > 0 && (
         <Checkbox checked={releasing} onChange={setReleasing}>
           Git has caught up: also release Kadastre’s claim on{' '}
-          <code>{caughtUp.map(fieldName).join(', ')}</code>
+          <code>{caughtUp.map(({ path }) => shortPath(path)).join(', ')}</code>
         </Checkbox>
       )}
       {error && <Notice tone="bad">{error.message}</Notice>}

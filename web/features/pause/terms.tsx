@@ -11,6 +11,7 @@ export type Terms = Pick<PauseRequest, 'reason' | 'for'>;
 export const DURATIONS = [
   { label: '30 min', minutes: 30 },
   { label: '1 h', minutes: 60 },
+  { label: '2 h', minutes: 120 },
   { label: '4 h', minutes: 240 },
   { label: '24 h', minutes: 1440 },
 ];

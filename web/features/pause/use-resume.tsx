@@ -3,9 +3,9 @@ import type { ObjectRef } from '#core/api/common.ts';
 import type { ResumePreview, SwitchView } from '#core/api/pause.ts';
 import { previewResume, rightsToFlip, useFlip } from '#web/api/pause.ts';
 import { useConfirmation } from '#web/rights/use-confirmation.tsx';
+import { toastFailure, toastWarnings } from '#web/ui/toast.tsx';
 import { resumeLabel } from './labels.ts';
 import { ResumeDialog } from './resume-dialog.tsx';
-import { sayFailure, sayWarnings } from './say.ts';
 
 interface Asked {
   /** The pauses that will be lifted. */
@@ -37,7 +37,7 @@ export function useResume(context: string, objectRef: ObjectRef): Resuming {
   const [telling, setTelling] = useState<Asked & { preview: ResumePreview }>();
   const isPending = reading || flip.isPending;
   const resume = (id?: string): Promise<void> =>
-    flip.mutateAsync({ verb: 'resume', switch: id }).then(sayWarnings);
+    flip.mutateAsync({ verb: 'resume', switch: id }).then(toastWarnings);
 
   async function start({ views, id }: Asked): Promise<void> {
     if (isPending) return;
@@ -48,7 +48,7 @@ export function useResume(context: string, objectRef: ObjectRef): Resuming {
     const elsewhere = rightsToFlip(context, views).context !== context;
     if (elsewhere || changes.length + caughtUp.length + warnings.length > 0)
       setTelling({ views, id, preview });
-    else confirm(resumeLabel(views), () => void resume(id).catch(sayFailure));
+    else confirm(resumeLabel(views), () => void resume(id).catch(toastFailure));
   }
 
   return {

@@ -1,15 +1,8 @@
-import { type Remote, wrap } from 'comlink';
 import type { Change } from '#core/api/edit.ts';
 import type { ManualField, ManualFinding } from '#core/api/survey.ts';
 import type { Removal } from '#core/survey/actions.ts';
 import { call } from '#web/api/call.ts';
-import type { ActionJobs } from './actions.worker.ts';
-
-/** Parsing a large manifest would stall the page. */
-function inWorker<Result>(job: (jobs: Remote<ActionJobs>) => Promise<Result>): Promise<Result> {
-  const worker = new Worker(new URL('./actions.worker.ts', import.meta.url), { type: 'module' });
-  return job(wrap<ActionJobs>(worker)).finally(() => worker.terminate());
-}
+import { inWorker } from '#web/changes/in-worker.ts';
 
 /** A survey has no values, so they are read now. What Git already has is left out. */
 export async function patchFor(context: string, finding: ManualFinding): Promise<string> {

@@ -7,6 +7,7 @@ import { describePath } from '#core/fields/path.ts';
 import { describeOwner } from '#core/managers/describe.ts';
 import { describeRef } from '#core/object/identity.ts';
 import type { Scan, Scope } from '#web/api/survey.ts';
+import { VERDICTS } from '#web/changes/verdicts.ts';
 import { RepairDialog } from '#web/repair/repair-dialog.tsx';
 import { PermittedButton } from '#web/rights/write-button.tsx';
 import { Badge } from '#web/ui/badge.tsx';
@@ -20,7 +21,6 @@ import { RemoveDialog } from './remove-dialog.tsx';
 import { SurveyFrame } from './survey-frame.tsx';
 import styles from './survey.module.css';
 import { useFirst } from '#web/ui/use-first.tsx';
-import { VERDICTS } from './verdicts.ts';
 
 export function ManualChangesPage(scope: Scope): ReactNode {
   return (

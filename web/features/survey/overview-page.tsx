@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { homeUrl, manualChangesUrl, pausedUrl } from '#web/api/links.ts';
 import { isCurrent, type Scan, type Scope } from '#web/api/survey.ts';
+import { VERDICTS } from '#web/changes/verdicts.ts';
 import { Badge } from '#web/ui/badge.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { useNow } from '#web/ui/use-now.ts';
@@ -11,7 +12,6 @@ import styles from './overview.module.css';
 import { isOverdue } from './paused-page.tsx';
 import { SurveyFrame } from './survey-frame.tsx';
 import common from './survey.module.css';
-import { VERDICTS } from './verdicts.ts';
 import { countOf } from '#core/words.ts';
 import { WritersChart } from './writers-chart.tsx';
 

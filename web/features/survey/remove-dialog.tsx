@@ -9,7 +9,7 @@ import { call } from '#web/api/call.ts';
 import { WriteButton } from '#web/rights/write-button.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { Dialog } from '#web/ui/dialog.tsx';
-import { Notice } from '#web/ui/notice.tsx';
+import { Notice, Warnings } from '#web/ui/notice.tsx';
 import { LoadingState } from '#web/ui/state.tsx';
 import { toast } from '#web/ui/toast.tsx';
 import { ValueDiff } from '#web/ui/value-diff.tsx';
@@ -69,11 +69,7 @@ export function RemoveDialog({ context, finding, field, onClose }: Props): React
       {preview?.changes.map((change) => (
         <Previewed key={change.id} change={change} />
       ))}
-      {preview?.warnings.map((warning) => (
-        <Notice key={warning} tone="warn">
-          {warning}
-        </Notice>
-      ))}
+      <Warnings of={preview?.warnings} />
       {failure && <Notice tone="bad">{failure.message}</Notice>}
     </Dialog>
   );

@@ -3,7 +3,7 @@ import type { Unread } from '#core/api/survey.ts';
 import type { Scan } from '#web/api/survey.ts';
 import { Notice } from '#web/ui/notice.tsx';
 import styles from './survey.module.css';
-import { countOf } from '#core/words.ts';
+import { countOf, listOf } from '#core/words.ts';
 
 const MOST_NAMED = 4;
 
@@ -37,7 +37,7 @@ function UnreadNotice({ unread }: { unread: Unread[] }): ReactNode {
     <Notice tone="warn">
       <details className={styles.unread}>
         <summary>
-          <strong>Could not read</strong> {new Intl.ListFormat('en').format(named)}.
+          <strong>Could not read</strong> {listOf(named)}.
           {unread.every(({ forbidden }) => forbidden) && ' You do not have access.'}
         </summary>
         <ul>

@@ -11,6 +11,7 @@ import {
 import type { Problem } from '#core/api/failure.ts';
 import { createEditor } from './create-editor.ts';
 import { type CodeEditor, EditorContext } from './editor-context.ts';
+import { goToLine } from './go-to-line.ts';
 import { markProblems } from './mark-problems.ts';
 import type { SchemaFor } from './schema-help.ts';
 import { forgetHistory, setText } from './set-text.ts';
@@ -85,13 +86,7 @@ export default function YamlEditor(props: Props): ReactNode {
   useImperativeHandle(
     ref,
     () => ({
-      goToLine(lineNumber) {
-        // It had no size while it was hidden.
-        instance?.layout();
-        instance?.setPosition({ lineNumber, column: Number.MAX_SAFE_INTEGER });
-        instance?.revealLineInCenterIfOutsideViewport(lineNumber);
-        instance?.focus();
-      },
+      goToLine: (line) => instance && goToLine(instance, line),
     }),
     [instance],
   );

@@ -4,6 +4,7 @@ import type { LineMark } from '#core/blame/line-mark.ts';
 import { lineOfField } from '#core/owners/line-of-field.ts';
 import { fieldFromSearch } from '#web/api/links.ts';
 import { useEditor } from '#web/ui/monaco/editor-context.ts';
+import { goToLine } from '#web/ui/monaco/go-to-line.ts';
 
 /** Puts the cursor on the field that the URL names, once for each visit. */
 export function GoToField({ marks }: { marks: LineMark[] }): ReactNode {
@@ -15,12 +16,7 @@ export function GoToField({ marks }: { marks: LineMark[] }): ReactNode {
     if (!field || marks.length === 0 || visited.current === key) return;
     visited.current = key;
     const lineNumber = lineOfField(marks, field);
-    if (lineNumber === undefined) return;
-    // The editor had no size while another tab was shown.
-    editor.layout();
-    editor.setPosition({ lineNumber, column: Number.MAX_SAFE_INTEGER });
-    editor.revealLineInCenter(lineNumber);
-    editor.focus();
+    if (lineNumber !== undefined) goToLine(editor, lineNumber);
   }, [editor, marks, search, key]);
   return null;
 }

@@ -6,6 +6,7 @@ import type { LineMark } from '#core/blame/line-mark.ts';
 import { type Run, runsOf } from '#core/blame/runs.ts';
 import floating from '#web/ui/floating.module.css';
 import { useEditor } from '#web/ui/monaco/editor-context.ts';
+import { useEditorAction } from '#web/ui/monaco/use-editor-action.ts';
 import { useNow } from '#web/ui/use-now.ts';
 import styles from './gutter.module.css';
 import { OwnerCard } from './owner-card.tsx';
@@ -23,18 +24,10 @@ interface Props {
 function useInspectedLine(): [number | undefined, (line: number | undefined) => void] {
   const editor = useEditor();
   const [line, setLine] = useState<number>();
+  useEditorAction('Who owns this line', KeyMod.Alt | KeyCode.KeyO, setLine);
   useEffect(() => {
-    const listeners = [
-      editor.addAction({
-        id: 'kadastre.owners',
-        label: 'Who owns this line',
-        keybindings: [KeyMod.Alt | KeyCode.KeyO],
-        contextMenuGroupId: 'navigation',
-        run: () => setLine(editor.getPosition()?.lineNumber),
-      }),
-      editor.onDidChangeCursorPosition(() => setLine(undefined)),
-    ];
-    return () => listeners.forEach((listener) => listener.dispose());
+    const listener = editor.onDidChangeCursorPosition(() => setLine(undefined));
+    return () => listener.dispose();
   }, [editor]);
   return [line, setLine];
 }

@@ -1,10 +1,10 @@
-import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { ObjectView } from '#core/api/object.ts';
 import type { LineMark } from '#core/blame/line-mark.ts';
 import { ownedPointer } from '#core/owners/fields.ts';
 import { RepairDialog } from '#web/repair/repair-dialog.tsx';
-import { useEditor } from '#web/ui/monaco/editor-context.ts';
+import { useEditorAction } from '#web/ui/monaco/use-editor-action.ts';
 import { toast } from '#web/ui/toast.tsx';
 
 interface Props {
@@ -17,23 +17,13 @@ interface Props {
 
 /** Offers repairs of the cursor's field in the editor's context menu. */
 export function RepairAction({ context, objectRef, view, marks }: Props): ReactNode {
-  const editor = useEditor();
   const [pointer, setPointer] = useState<string>();
-  const open = useEffectEvent(() => {
-    const mark = marks[(editor.getPosition()?.lineNumber ?? 0) - 1];
+  useEditorAction('Release or hand over…', undefined, (line) => {
+    const mark = marks[line - 1];
     const found = mark && ownedPointer(view.fields, mark.path);
     if (found) setPointer(found);
     else toast('Nobody owns this line, so there is nothing to repair.', 'neutral');
   });
-  useEffect(() => {
-    const action = editor.addAction({
-      id: 'kadastre.repair',
-      label: 'Release or hand over…',
-      contextMenuGroupId: 'navigation',
-      run: () => open(),
-    });
-    return () => action.dispose();
-  }, [editor]);
   return (
     pointer && (
       <RepairDialog

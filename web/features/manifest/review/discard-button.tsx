@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import type { Draft } from '#core/draft/draft.ts';
 import { Button } from '#web/ui/button.tsx';
-import { Dialog } from '#web/ui/dialog.tsx';
+import { ConfirmDialog } from '#web/ui/confirm-dialog.tsx';
 
 interface Props {
   draft: Draft;
@@ -20,20 +20,15 @@ export function DiscardButton({ draft, disabled, onDiscard }: Props): ReactNode 
         Discard
       </Button>
       {asking && (
-        <Dialog
+        <ConfirmDialog
           title="Discard your changes?"
+          safe="Keep editing"
+          risky="Discard for good"
           onClose={close}
-          actions={
-            <>
-              <Button onClick={close}>Keep editing</Button>
-              <Button variant="danger" onClick={onDiscard}>
-                Discard for good
-              </Button>
-            </>
-          }
+          onConfirm={onDiscard}
         >
           The object has changed since you began, so the editor cannot bring them back.
-        </Dialog>
+        </ConfirmDialog>
       )}
     </>
   );

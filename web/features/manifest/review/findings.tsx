@@ -4,8 +4,8 @@ import { type Draft, type DraftEvent, isReplaced } from '#core/draft/draft.ts';
 import type { Choice } from '#core/draft/rewrite-draft.ts';
 import type { FieldPath } from '#core/fields/path.ts';
 import { Button } from '#web/ui/button.tsx';
-import { Notice } from '#web/ui/notice.tsx';
-import { toast } from '#web/ui/toast.tsx';
+import { Notice, Warnings } from '#web/ui/notice.tsx';
+import { toast, toastFailure } from '#web/ui/toast.tsx';
 import { yamlWorker } from '../yaml-worker.ts';
 import { ChangeCard } from '#web/changes/change-card.tsx';
 import { OverlapCards } from './overlap-cards.tsx';
@@ -21,7 +21,7 @@ interface Props {
 }
 
 function report(work: Promise<void>): void {
-  work.catch((error: Error) => toast(error.message, 'bad'));
+  work.catch(toastFailure);
 }
 
 /** The cluster's answer: the changes, or what stands in their way. */
@@ -79,11 +79,7 @@ export function Findings({ draft, review, dispatch, onGoToLine }: Props): ReactN
   return (
     <>
       {result?.restart && <Notice>{result.restart}</Notice>}
-      {result?.warnings.map((warning) => (
-        <Notice key={warning} tone="warn">
-          {warning}
-        </Notice>
-      ))}
+      <Warnings of={result?.warnings} />
       {result?.changes.map((change) => (
         <ChangeCard
           key={change.id}

@@ -4,7 +4,7 @@ import type { Draft } from '#core/draft/draft.ts';
 import type { StoredEdit } from '#core/draft/stored.ts';
 import type { FieldPath } from '#core/fields/path.ts';
 import { Button } from '#web/ui/button.tsx';
-import { Notice } from '#web/ui/notice.tsx';
+import { Warnings } from '#web/ui/notice.tsx';
 import { SidePanel } from '#web/ui/side-panel.tsx';
 import { toast } from '#web/ui/toast.tsx';
 import { ValueDiff } from '#web/ui/value-diff.tsx';
@@ -39,11 +39,7 @@ export function WrittenPanel(props: Props): ReactNode {
         <output>Written to {context}.</output>
       </header>
       <div className={styles.findings}>
-        {warnings.map((warning) => (
-          <Notice key={warning} tone="warn">
-            {warning}
-          </Notice>
-        ))}
+        <Warnings of={warnings} />
         <Rollout
           context={context}
           objectRef={objectRef}

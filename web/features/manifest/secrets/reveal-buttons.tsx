@@ -1,6 +1,6 @@
 import { Eye, EyeOff } from 'lucide-react';
 import { KeyCode, KeyMod } from 'monaco-editor/editor.js';
-import { type Dispatch, type ReactNode, useEffect, useEffectEvent } from 'react';
+import type { Dispatch, ReactNode } from 'react';
 import { createPortal } from 'react-dom';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { LineMark } from '#core/blame/line-mark.ts';
@@ -9,7 +9,8 @@ import { fieldNameOf } from '#core/fields/path.ts';
 import { call } from '#web/api/call.ts';
 import { Button } from '#web/ui/button.tsx';
 import { useEditor } from '#web/ui/monaco/editor-context.ts';
-import { toast } from '#web/ui/toast.tsx';
+import { useEditorAction } from '#web/ui/monaco/use-editor-action.ts';
+import { toastFailure } from '#web/ui/toast.tsx';
 import { useViewport } from '../owners/use-viewport.ts';
 import { yamlWorker } from '../yaml-worker.ts';
 import styles from './reveal.module.css';
@@ -42,22 +43,12 @@ export function RevealButtons({ context, objectRef, draft, marks, dispatch }: Pr
     return yamlWorker.toggleValue(draft, key, value);
   }
   function toggle(key: string | undefined): void {
-    if (key !== undefined) eventFor(key).then(dispatch, (error: Error) => toast(error.message, 'bad'));
+    if (key !== undefined) eventFor(key).then(dispatch, toastFailure);
   }
 
-  const toggleAtCursor = useEffectEvent(() =>
-    toggle(keyOn(marks[(editor.getPosition()?.lineNumber ?? 0) - 1])),
+  useEditorAction('Reveal or hide this value', KeyMod.Alt | KeyCode.KeyR, (line) =>
+    toggle(keyOn(marks[line - 1])),
   );
-  useEffect(() => {
-    const action = editor.addAction({
-      id: 'kadastre.reveal',
-      label: 'Reveal or hide this value',
-      keybindings: [KeyMod.Alt | KeyCode.KeyR],
-      contextMenuGroupId: 'navigation',
-      run: () => toggleAtCursor(),
-    });
-    return () => action.dispose();
-  }, [editor]);
 
   const buttons = rows.map(({ line, top }) => {
     const key = keyOn(marks[line - 1]);

@@ -1,22 +1,18 @@
-import { wrap } from 'comlink';
 import { ChevronDown } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import { type Draft, isDirty, shownBase } from '#core/draft/draft.ts';
 import { isSecret } from '#core/secrets/mask.ts';
+import { inWorker } from '#web/changes/in-worker.ts';
 import { Button } from '#web/ui/button.tsx';
 import { Menu, MenuItem, MenuLabel, MenuSeparator } from '#web/ui/menu.tsx';
 import { toast } from '#web/ui/toast.tsx';
-import type { Exporters } from './export.worker.ts';
 
-type Form = keyof Exporters;
+type Form = 'manifest' | 'patch';
 
 async function render(form: Form, { text, base, revealed }: Draft): Promise<string> {
   const { uid, yaml, shape } = shownBase(base, revealed);
-  const worker = new Worker(new URL('./export.worker.ts', import.meta.url), { type: 'module' });
-  return wrap<Exporters>(worker)
-    [form](text, { uid, yaml, shape })
-    .finally(() => worker.terminate());
+  return inWorker((jobs) => jobs[form](text, { uid, yaml, shape }));
 }
 
 function saveFile(name: string, text: string): void {
