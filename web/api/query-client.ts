@@ -13,7 +13,12 @@ export function createQueryClient(): QueryClient {
   const networkMode = 'always';
   return new QueryClient({
     defaultOptions: {
-      queries: { networkMode, retry: false, refetchInterval: ({ state }) => againIf(isOutage(state.error)) },
+      queries: {
+        networkMode,
+        retry: false,
+        // With no data, each try would put a spinner in the error's place, unless the screen has `useLastError`.
+        refetchInterval: ({ state }) => againIf(state.data !== undefined && isOutage(state.error)),
+      },
       mutations: { networkMode },
     },
   });

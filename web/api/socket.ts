@@ -5,7 +5,8 @@ import { backOff } from '#core/list/back-off.ts';
 import { apiUrl } from './base.ts';
 import { token } from './token.ts';
 
-export type Connection = 'live' | 'connecting' | 'offline';
+/** While `interrupted`, Kadastre answers but cannot follow some list of this tab. */
+export type Connection = 'live' | 'interrupted' | 'connecting' | 'offline';
 
 export interface Subscriber {
   query: ListQuery;
@@ -18,6 +19,7 @@ const SILENCE_MS = 2.5 * HEARTBEAT_MS;
 
 // A tab has one socket, opened on first use and kept for good.
 const subscribers = new Map<number, Subscriber>();
+const interrupted = new Set<number>();
 const connectionListeners = new Set<() => void>();
 let socket: WebSocket | undefined;
 let connection: Connection = 'connecting';
@@ -34,6 +36,13 @@ function setTimer(action: () => void, ms: number): void {
 function setConnection(next: Connection): void {
   connection = next;
   for (const listener of connectionListeners) listener();
+}
+
+function setInterrupted(id: number, isInterrupted: boolean): void {
+  if (isInterrupted) interrupted.add(id);
+  else interrupted.delete(id);
+  if (connection === 'live' || connection === 'interrupted')
+    setConnection(interrupted.size > 0 ? 'interrupted' : 'live');
 }
 
 function send(message: ClientMessage): void {
@@ -67,14 +76,19 @@ function receive(message: ServerMessage): void {
   failures = 0;
   setTimer(disconnect, SILENCE_MS);
   if (message.type !== 'update') return;
-  subscribers.get(message.id)?.onUpdate(message.update);
-  send({ type: 'ack', id: message.id });
+  const { id, update } = message;
+  subscribers.get(id)?.onUpdate(update);
+  send({ type: 'ack', id });
+  const code = update.status?.error?.code;
+  if (update.status && subscribers.has(id))
+    setInterrupted(id, code === 'unavailable' || code === 'credentials');
 }
 
 function disconnect(): void {
   socket?.close();
   socket = undefined;
   setTimer(connect, backOff(failures++));
+  interrupted.clear();
   setConnection('offline');
   for (const subscriber of subscribers.values()) subscriber.onInterrupt();
 }
@@ -101,6 +115,7 @@ export function subscribe(subscriber: Subscriber): () => void {
   if (connection === 'offline') subscriber.onInterrupt();
   return () => {
     subscribers.delete(id);
+    setInterrupted(id, false);
     send({ type: 'unsubscribe', id });
   };
 }

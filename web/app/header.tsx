@@ -15,7 +15,7 @@ import { PaletteButton } from './palette-button.tsx';
 import { ContextPicker, NamespacePicker } from './pickers.tsx';
 import type { Place } from './place.ts';
 
-const CONNECTIONS = { live: 'Live', connecting: 'Connecting…', offline: 'Offline' };
+const CONNECTIONS = { live: 'Live', interrupted: 'Not live', connecting: 'Connecting…', offline: 'Offline' };
 
 export function Header({ place }: { place: Place }): ReactNode {
   const { sandbox, readOnly, protected: isProtected } = useContextInfo(place.context);

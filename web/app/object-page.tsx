@@ -19,7 +19,7 @@ import { ManifestTab } from './lazy-manifest-tab.tsx';
 import { ObjectTabs } from './object-tabs.tsx';
 import { PageTitle } from './page-title.tsx';
 import { StatusBadge } from './status-badge.tsx';
-import { useLastError } from './use-last-error.ts';
+import { useLastError } from '#web/api/use-last-error.ts';
 
 export function ObjectPage({ context, objectRef }: { context: string; objectRef: ObjectRef }): ReactNode {
   const query = useObject(context, objectRef);

@@ -6,6 +6,7 @@ import { groupOf } from '#core/object/identity.ts';
 import { findKind } from '#core/object/kind-names.ts';
 import { useDiscovery } from '#web/api/discovery.ts';
 import { kindsUrl } from '#web/api/links.ts';
+import { useLastError } from '#web/api/use-last-error.ts';
 import { Button } from '#web/ui/button.tsx';
 import { EmptyState, FailureState, LoadingState } from '#web/ui/state.tsx';
 import { usePlace } from './place.ts';
@@ -13,11 +14,13 @@ import { usePlace } from './place.ts';
 /** Renders for the kind in the URL, at the version in the URL, once the cluster is known to serve it. */
 export function ServedKind({ children }: { children: (resource: Resource) => ReactNode }): ReactNode {
   const { context, namespace, kind } = usePlace();
-  const { data, error, isFetching, refetch } = useDiscovery(context);
+  const discovery = useDiscovery(context);
+  const { data, isFetching, refetch } = discovery;
+  const error = useLastError(discovery);
   const resource = kind && findKind(data?.resources ?? [], kind);
   if (resource) return children({ ...resource, ...kind });
-  if (isFetching || !kind) return <LoadingState />;
   if (error) return <FailureState error={error} onRetry={refetch} />;
+  if (isFetching || !kind) return <LoadingState />;
   const broken = data?.failures.find(({ apiVersion }) => groupOf(apiVersion) === groupOf(kind.apiVersion));
   return (
     <EmptyState

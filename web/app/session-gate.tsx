@@ -10,7 +10,7 @@ import { Button } from '#web/ui/button.tsx';
 import { EmptyState, FailureState, LoadingState } from '#web/ui/state.tsx';
 import { PageTitle } from './page-title.tsx';
 import { TokenForm } from './token-form.tsx';
-import { useLastError } from './use-last-error.ts';
+import { useLastError } from '#web/api/use-last-error.ts';
 
 const startAgain = (): void => location.replace(BASE_PATH);
 

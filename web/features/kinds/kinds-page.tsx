@@ -5,6 +5,7 @@ import { Link, useSearchParams } from 'react-router';
 import { namesOfKind, pluralTitle } from '#core/object/kind-names.ts';
 import { useDiscovery } from '#web/api/discovery.ts';
 import { listUrl } from '#web/api/links.ts';
+import { useLastError } from '#web/api/use-last-error.ts';
 import { bestMatches } from '#web/ui/best-matches.ts';
 import { Input } from '#web/ui/input.tsx';
 import { Notice } from '#web/ui/notice.tsx';
@@ -13,7 +14,9 @@ import { EmptyState, FailureState, LoadingState } from '#web/ui/state.tsx';
 import styles from './kinds-page.module.css';
 
 export function KindsPage({ context, namespace }: { context: string; namespace?: string }): ReactNode {
-  const { data, error, refetch } = useDiscovery(context);
+  const discovery = useDiscovery(context);
+  const { data, refetch } = discovery;
+  const error = useLastError(discovery);
   const [params, setParams] = useSearchParams();
   const [search, setSearch] = useState(params.get('q') ?? '');
   if (!data) return error ? <FailureState error={error} onRetry={refetch} /> : <LoadingState />;

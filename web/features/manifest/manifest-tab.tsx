@@ -71,7 +71,7 @@ function Manifest({
   const secret = isSecret(objectRef);
   const undo = (edit: StoredEdit): void => loadUndo(edit, draft, dispatch);
   const review = useReview(context, objectRef, draft);
-  const write = useWrite(context, objectRef, dispatch, review);
+  const write = useWrite(context, objectRef, draft, dispatch, review);
   useShortcut({ mod: 's' }, review.checkNow);
   const deleted = isFailure(useObject(context, objectRef).error, 'not-found');
 

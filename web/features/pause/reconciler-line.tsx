@@ -3,6 +3,7 @@ import type { ObjectRef } from '#core/api/common.ts';
 import type { ObjectView } from '#core/api/object.ts';
 import { EDIT_MANAGER } from '#core/managers/names.ts';
 import { useReconcilers } from '#web/api/pause.ts';
+import { useLastError } from '#web/api/use-last-error.ts';
 import { CaughtUp } from './caught-up.tsx';
 import { Chain } from './chain.tsx';
 import { PauseLine } from './pause-line.tsx';
@@ -19,7 +20,9 @@ const sharesAnEdit = ({ fields }: ObjectView): boolean =>
 
 /** Who reconciles the object, and each pause that concerns it. */
 export function ReconcilerLine({ view, ...subject }: Props): ReactNode {
-  const { data, error } = useReconcilers(subject.context, subject.objectRef);
+  const query = useReconcilers(subject.context, subject.objectRef);
+  const { data } = query;
+  const error = useLastError(query);
   if (!data) {
     return (
       <p className={styles.lines}>

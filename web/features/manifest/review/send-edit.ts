@@ -9,6 +9,8 @@ import { yamlWorker } from '../yaml-worker.ts';
 
 export const UNDO_LOST = 'Without the reply, this edit has no Undo.';
 
+export const REPLY_LOST = `The reply was lost, but the object has your change. ${UNDO_LOST}`;
+
 export const leavesDoubt = (error: unknown): boolean =>
   !isFailure(error) || isFailure(error, 'unavailable', 'internal');
 
@@ -44,7 +46,6 @@ export async function sendEdit(
     if (written === undefined) throw error;
     // The write may still be under way, so this is no proof that it will not land.
     if (!written) throw withNote(error, 'So far the object is without your change. Applying again is safe.');
-    const lost = `The reply was lost, but the object has your change. ${UNDO_LOST}`;
-    return { ...reviewed, warnings: [lost, ...reviewed.warnings] };
+    return { ...reviewed, warnings: [REPLY_LOST, ...reviewed.warnings] };
   }
 }

@@ -1,5 +1,5 @@
 import { useMutation, type UseMutationResult, useQueryClient } from '@tanstack/react-query';
-import type { Dispatch } from 'react';
+import { type Dispatch, useEffect, useEffectEvent } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { EditResult } from '#core/api/edit.ts';
 import type { PauseRequest } from '#core/api/pause.ts';
@@ -11,7 +11,7 @@ import { call } from '#web/api/call.ts';
 import { refreshObject } from '#web/api/object.ts';
 import { toast } from '#web/ui/toast.tsx';
 import { rememberEdit } from '../history/edit-store.ts';
-import { sendEdit } from './send-edit.ts';
+import { leavesDoubt, REPLY_LOST, sendEdit } from './send-edit.ts';
 import type { Review } from './use-review.ts';
 import { countOf } from '#core/words.ts';
 
@@ -21,11 +21,12 @@ export type Write = UseMutationResult<Written, Error, { draft: Draft; pause?: Pa
 export function useWrite(
   context: string,
   ref: ObjectRef,
+  current: Draft,
   dispatch: Dispatch<DraftEvent>,
   review: Review,
 ): Write {
   const queryClient = useQueryClient();
-  return useMutation({
+  const write: Write = useMutation({
     async mutationFn({ draft, pause }): Promise<Written> {
       const result = await sendEdit(context, ref, draft, review.result, pause);
       return { ...result, edit: editOf(result, draft.base.uid, new Date().toISOString()) };
@@ -48,4 +49,18 @@ export function useWrite(
     networkMode: 'always',
     gcTime: 0,
   });
+
+  // A write that was never confirmed has landed once the same text would change nothing.
+  const inDoubt = write.isError && leavesDoubt(write.error) && write.variables.draft.text === current.text;
+  const hasMoved = current.live.resourceVersion !== write.variables?.draft.live.resourceVersion;
+  const hasLanded = inDoubt && hasMoved && review.current && review.result?.method === 'none';
+  const conclude = useEffectEvent(() => {
+    write.reset();
+    dispatch({ type: 'written', text: current.text, view: current.live });
+    toast(REPLY_LOST, 'warn');
+  });
+  useEffect(() => {
+    if (hasLanded) conclude();
+  }, [hasLanded]);
+  return write;
 }
