@@ -114,7 +114,9 @@ function send(
 
     signal?.addEventListener('abort', abort);
     outgoing.on('socket', (socket) => {
-      if (socket.connecting) setTimeout(() => socket.connecting && timeOut(), CONNECT_TIMEOUT_MS).unref();
+      if (!socket.connecting) return;
+      const connecting = setTimeout(() => socket.connecting && timeOut(), CONNECT_TIMEOUT_MS).unref();
+      outgoing.on('close', () => clearTimeout(connecting));
     });
     outgoing.on('close', () => {
       clearTimeout(timer);
