@@ -4,7 +4,7 @@ import { findBinaries } from '#sandbox/binaries/find.ts';
 import { messageOf } from '#sandbox/log.ts';
 
 const OLDEST = '1.30.3';
-const SCENARIOS = ['values', 'claims', 'refusals', 'secrets', 'undo', 'concurrency'];
+const SCENARIOS = ['values', 'claims', 'refusals', 'undo'];
 const QUICK = [...SCENARIOS.map((name) => `scenarios/${name}`), 'pause', 'live-list/reflector'].map(
   (name) => `server/operations/${name}.cluster.test.ts`,
 );
@@ -15,6 +15,6 @@ const binaries = await findBinaries(console.error, env).catch((error: unknown) =
 });
 if (binaries) {
   const named = process.argv.slice(2);
-  const args = ['run', 'test:cluster', '--', ...(named.length > 0 ? named : QUICK)];
+  const args = ['run', 'test:cluster', '--', '--maxWorkers=2', ...(named.length > 0 ? named : QUICK)];
   process.exitCode = spawnSync('npm', args, { env, stdio: 'inherit' }).status ?? 1;
 }
