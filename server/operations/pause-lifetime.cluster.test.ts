@@ -1,11 +1,14 @@
+import { copyFileSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { refOf } from '#core/object/identity.ts';
 import { openContexts } from '#server/cluster/contexts.ts';
 import { getObject, listObjects } from '#server/cluster/objects.ts';
 import { createLog } from '#server/log.ts';
-import { apply, client, kubectl, newNamespace, userWith } from '#test/cluster.ts';
+import { access, apply, client, kubeconfig, kubectl, newNamespace, userWith } from '#test/cluster.ts';
 import { deployFromGit } from '#test/gitops.ts';
 import { configMap, deployment } from '#test/objects.ts';
+import { connectProxy } from '#test/proxies.ts';
+import { folderWith } from '#test/stub-server.ts';
 import { startExpiry } from './expiry-timer.ts';
 import { expireObject, resumeExpired } from './expiry.ts';
 import { pauseObject } from './pause.ts';
@@ -101,6 +104,24 @@ test("a running server resumes its own user's pause, and not another's", async (
   await expect.poll(() => pauseOn(mine), PATIENT).toBeUndefined();
   expect((await expireObject(user.client, theirs, Date.now(), user.name)).resumed).toEqual([]);
   expect((await pauseOn(theirs)).overdue).toBe(true);
+});
+
+test('a pause that is due is resumed by the route that the kubeconfig now gives', async ({
+  onTestFinished,
+}) => {
+  const ref = await cronJob(await newNamespace());
+  const proxy = await connectProxy(access);
+  const config = JSON.parse(readFileSync(kubeconfig, 'utf8'));
+  config.clusters[0].cluster['proxy-url'] = `http://${proxy.host}`;
+  // With no current context there is no search, which would find the pause anyway.
+  const file = `${folderWith({ config: { ...config, 'current-context': '' } })}/config`;
+  const contexts = openContexts({ kubeconfig: file });
+  await pauseObject(contexts.client(client.context), ref, { for: '1s' });
+  proxy.close();
+  copyFileSync(kubeconfig, file);
+  contexts.reload();
+  onTestFinished(startExpiry(contexts, createLog('silent')).stop);
+  await expect.poll(() => pauseOn(ref), PATIENT).toBeUndefined();
 });
 
 test('undoing a pause takes back only what that request made', async () => {
