@@ -19,15 +19,6 @@ test('under a sub-path, a draft outlasts its token and is not shown to the next 
     cluster.userWith(RULES, namespace),
     cluster.userWith(RULES, namespace),
   ]);
-  const account = author.name.split(':').at(-1);
-  await subject.run('create', 'secret', 'generic', 'lease');
-  const shortLived = await subject.run(
-    'create',
-    'token',
-    account,
-    '--bound-object-kind=Secret',
-    '--bound-object-name=lease',
-  );
 
   const server = startKadastre([
     '--team',
@@ -38,9 +29,9 @@ test('under a sub-path, a draft outlasts its token and is not shown to the next 
   try {
     const base = await server.printed('stdout', /(http\S+)\//);
     const deepLink = base + objectUrl(cluster.client.context, ref);
-    const signIn = async (token) => {
-      await page.getByLabel('Kubernetes token').fill(token);
-      await page.getByRole('button', { name: 'Sign in' }).click();
+    const signIn = async (token, tab = page) => {
+      await tab.getByLabel('Kubernetes token').fill(token);
+      await tab.getByRole('button', { name: 'Sign in' }).click();
     };
     const userMenu = (user) => page.getByRole('button', { name: `Signed in as ${user.name}` });
     const signOut = async (user) => {
@@ -56,26 +47,26 @@ test('under a sub-path, a draft outlasts its token and is not shown to the next 
     await page.goto(`${deepLink}#token=${next.token}`);
     await signIn('junk');
     await expect(page.getByRole('alert')).toContainText('does not accept this token');
-    await signIn(shortLived);
+    await signIn(author.token);
     await expect(page.getByText('Live', { exact: true })).toBeVisible();
     await editor.addLineAfter('size:', '  secret-plan: mine');
     await expect(page.getByText('Your draft is kept in this browser.')).toBeVisible();
 
-    await subject.run('delete', 'secret', 'lease');
+    // A stand-in for an expiry: a real revocation takes the cluster ten seconds to notice.
+    await page.evaluate(() => localStorage.setItem('kadastre.token /tools/k8s/', 'expired'));
+    await editor.replace('mine', 'still-mine');
     const banner = page.getByText('Your token has expired, or was revoked.');
-    await expect(async () => {
-      await page.evaluate(() => dispatchEvent(new Event('visibilitychange')));
-      await expect(banner).toBeVisible({ timeout: 1000 });
-    }).toPass({ timeout: 40_000 });
+    await expect(banner).toBeVisible();
+    await expect(editor.review).toContainText('does not accept this token');
     await signIn(next.token);
     await expect(page.getByText('To change user, sign out first.')).toBeVisible();
-    await signIn(author.token);
-    await expect(banner).toBeHidden();
-    await expect(editor.line('secret-plan')).toBeVisible();
 
     const otherTab = await page.context().newPage();
     await otherTab.goto(base);
+    await signIn(author.token, otherTab);
     await expect(otherTab.getByRole('button', { name: /^Signed in as/ })).toBeVisible();
+    await expect(banner).toBeHidden();
+    await expect(editor.applyButton).toBeEnabled();
     await signOut(author);
     await expect(otherTab.getByLabel('Kubernetes token')).toBeVisible();
     await otherTab.close();
@@ -89,7 +80,7 @@ test('under a sub-path, a draft outlasts its token and is not shown to the next 
     await page.goto(deepLink);
     await signIn(author.token);
     await editor.apply();
-    expect(await subject.data()).toHaveProperty('secret-plan', 'mine');
+    expect(await subject.data()).toHaveProperty('secret-plan', 'still-mine');
 
     expect(loaded.filter((url) => url.startsWith('http') && !url.startsWith(`${base}/`))).toEqual([]);
     for (const kind of [/worker.*\.js$/, /\.woff2$/])

@@ -28,11 +28,12 @@ function useRefused(): boolean {
 
   const wasRefused = useRef(false);
   useEffect(() => {
-    if (wasRefused.current && !error) {
-      reconnect();
-      void queryClient.invalidateQueries({ predicate: ({ state }) => !!state.error });
-    }
-    wasRefused.current = refused;
+    if (refused) wasRefused.current = true;
+    if (error || !wasRefused.current) return;
+    wasRefused.current = false;
+    reconnect();
+    // Not only those that failed: a review holds its refusal as an answer.
+    void queryClient.invalidateQueries();
   }, [error, refused, queryClient]);
   return refused;
 }
