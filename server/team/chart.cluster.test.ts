@@ -60,6 +60,7 @@ test("the Deployment's Pod is restricted, has no token, and its arguments serve 
   const { template } = (await get('deployment/kadastre')).spec;
   const { files, args, env } = await admitted(template);
   expect(files).toEqual(['ca.crt', 'config.yaml']);
+  expect(template.spec.automountServiceAccountToken).toBe(false);
 
   const replica = await startReplica(args, env);
   onTestFinished(replica.stop);
