@@ -132,6 +132,21 @@ test.each(JOBS)('$name gives a true answer and can be finished, whichever reques
   await subject.remove();
 });
 
+test.each([
+  { broken: 'a pause of two', left: ['root'], next: [resumeObject] },
+  { broken: 'a resume', left: ['map'], next: [pauseObject, resumeObject] },
+])('after $broken broke off, the user may go the other way', async ({ broken, left, next }) => {
+  const proxy = await newProxy();
+  const { run, ref, look, remove, pristine } = await setUp(JOBS.find(({ name }) => name === broken));
+  let writes = 0;
+  proxy.inject({ ...WRITE, when: () => ++writes > 1 }, 'cut');
+  await expect(run(proxy.client)).rejects.toThrow('again to finish');
+  expect((await look()).recorded).toEqual(left);
+  for (const operation of next) await operation(client, ref, {});
+  expect(await look()).toEqual(pristine);
+  await remove();
+});
+
 test('every job can be finished after Kadastre is killed at any of its writes', async () => {
   const proxy = await newProxy();
   const { child, output, ended } = startCli(['--kubeconfig', proxy.kubeconfig, '--port=0', '--no-open']);
