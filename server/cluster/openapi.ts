@@ -13,12 +13,12 @@ const documents = createClientCache<JsonObject>(10 * 60_000);
 /** Every read and preview asks for a schema, and should not each wait for one that hangs. */
 const hanging = createClientCache<Set<string>>(60_000);
 
-async function fetchOpenApi(client: ClusterClient, path: string[], hash?: string): Promise<JsonObject> {
+async function fetchOpenApi(client: ClusterClient, path: string[]): Promise<JsonObject> {
   const hung = await hanging.get(client, 'paths', () => Promise.resolve(new Set()));
   const signal = AbortSignal.timeout(PATIENCE_MS);
   try {
     if (!hung.has(path.join()))
-      return (await client.request({ path: ['openapi', 'v3', ...path], query: { hash }, signal })).body;
+      return (await client.request({ path: ['openapi', 'v3', ...path], signal })).body;
   } catch (error) {
     if (!signal.aborted) throw error;
     hung.add(path.join());
@@ -37,9 +37,9 @@ export async function openApiDocument(
   const path = apiPath(apiVersion);
   const url = stringAt(index, 'paths', path.join('/'), 'serverRelativeURL');
   if (url === undefined) return undefined;
-  const hash = new URLSearchParams(url.split('?')[1]).get('hash') ?? undefined;
+  // The hash is only our key. Sent along, one that has just gone out of date is answered with a redirect.
   // The paths are most of a document, and nothing here needs them.
   return documents.get(client, url, async () => ({
-    components: (await fetchOpenApi(client, path, hash)).components ?? {},
+    components: (await fetchOpenApi(client, path)).components ?? {},
   }));
 }

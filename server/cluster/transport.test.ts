@@ -1,8 +1,9 @@
 import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { stubServer } from '#test/stub-server.ts';
+import { listen, stubServer } from '#test/stub-server.ts';
 import { connect } from './connection.ts';
 import { readOnlyClient } from './read-only.ts';
 import { createClient } from './transport.ts';
@@ -86,6 +87,21 @@ describe('a fault', () => {
     expect(requests).toHaveLength(3);
     refusals = Infinity;
     await expect(client.request(WRITE)).rejects.toMatchObject({ httpStatus: 429 });
+  });
+
+  test('403 is not believed at once from a server that was just down', async () => {
+    const statuses = [403, 200, 403];
+    const server = createServer((_request, response) => response.writeHead(statuses.shift()).end('{}'));
+    const { host, close } = await listen(server);
+    const client = createClient(
+      { context: 'test', namespace: 'default' },
+      connect({ server: `http://${host}` }, {}),
+    );
+    close();
+    await expect(client.request(READ)).rejects.toThrow('refused');
+    await once(server.listen(Number(host.split(':')[1]), '127.0.0.1'), 'listening');
+    await client.request(READ);
+    await expect(client.request(READ)).rejects.toMatchObject({ code: 'forbidden' });
   });
 
   test('on a kept connection repeats a read, and never a write', async () => {

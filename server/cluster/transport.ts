@@ -31,6 +31,10 @@ const CAUSES: Record<string, string> = {
 /** Errors that only arise before anything was sent. */
 const NOT_SENT = new Set(['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN']);
 
+/** Refused a connection, and has allowed nothing since. A new API server forbids all until it has read its roles. */
+const restarting = new WeakSet<Connection>();
+const RESTART_WAIT_MS = 1000;
+
 type NetworkError = NodeJS.ErrnoException & { reusedSocket?: boolean };
 
 export function createClient(
@@ -67,14 +71,19 @@ async function exchange(
   let renewed = false;
   for (let attempt = 1; ; attempt++) {
     const mayRetry = attempt < MAX_ATTEMPTS;
+    const mayBeStarting = restarting.has(connection);
     const credential = await connection.credentials.get();
     const response = await send(connection, credential, request, timeoutMs).catch((error: NetworkError) => {
+      if (error.code === 'ECONNREFUSED') restarting.add(connection);
       const closedWhileIdle = error.reusedSocket && error.code === 'ECONNRESET';
       if (!closedWhileIdle || !mayRetry || mayWrite(request)) throw error;
     });
     if (!response) continue;
     const { statusCode = 0, headers } = response;
-    if (statusCode >= 200 && statusCode < 300) return response;
+    if (statusCode >= 200 && statusCode < 300) {
+      restarting.delete(connection);
+      return response;
+    }
 
     const refusal = await readRefusal(response);
     const wait = Number(headers['retry-after']);
@@ -83,7 +92,10 @@ async function exchange(
       renewed = true;
     } else if (statusCode === 429 && mayRetry && wait <= MAX_RETRY_AFTER_SECONDS) {
       await sleep(wait * 1000, undefined, { signal: request.signal });
+    } else if (statusCode === 403 && mayRetry && mayBeStarting) {
+      await sleep(RESTART_WAIT_MS, undefined, { signal: request.signal });
     } else {
+      if (statusCode === 403) restarting.delete(connection);
       throw refusal;
     }
   }

@@ -44,6 +44,13 @@ test('schemas that hang are named as unavailable, and stop no edit', async () =>
   expect(proxy.seen({ path: /^\/openapi/ })).toHaveLength(1);
 });
 
+test('a schema is found although the index of schemas has just gone out of date', async () => {
+  const { proxy, map } = await setUp();
+  const paths = { 'api/v1': { serverRelativeURL: '/openapi/v3/api/v1?hash=0123' } };
+  proxy.inject({ path: /^\/openapi\/v3$/ }, { status: 200, body: { paths } });
+  expect((await readSchema(proxy.client, refOf(map))).schema).toBeDefined();
+});
+
 // A new API server lacks rights and custom kinds for a moment, so this takes a lesser user and a custom kind.
 test('through a restart of the API server, nothing seems deleted or forbidden, and a draft is saved', async () => {
   const plane = await startControlPlane(() => {}, { controllers: false });
