@@ -4,6 +4,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { applyCommand } from './apply.ts';
 import { blameCommand } from './blame.ts';
 import { checkCommand } from './check.ts';
+import { examplesOf } from './examples.ts';
 import { harmless, report } from './output.ts';
 import { pauseCommand, resumeCommand } from './pause.ts';
 import { serveCommand } from './serve.ts';
@@ -19,20 +20,6 @@ const COMMANDS: (() => Command)[] = [
   applyCommand,
   checkCommand,
 ];
-
-const EXAMPLES = `
-Examples:
-  kadastre                                    the dashboard, on your kubeconfig
-  kadastre --sandbox                          try it on a throwaway local cluster
-  kadastre --context prod --read-only         look, with no way to change anything
-  kadastre blame deploy/checkout -n shop      who owns each line
-  kadastre pause deploy/checkout -n shop      keep Flux from undoing an edit
-  kadastre resume deploy/checkout -n shop
-  kadastre survey -A                          all that is paused or was changed by hand
-  kadastre apply -f manifests -R --dry-run    the plan for a folder of manifests
-  kadastre check bootstrap machine/worker-0   where a Cluster API Machine is stuck
-
-Exit status: 0 done, 1 failed, 2 wrong usage.`;
 
 /** Runs one command line. A command that fails without throwing sets `process.exitCode` itself. */
 export async function run(args: string[]): Promise<void> {
@@ -61,12 +48,13 @@ function createProgram(): Command {
   for (const create of COMMANDS) {
     const command = create().copyInheritedSettings(program);
     for (const child of command.commands) child.copyInheritedSettings(program);
+    for (const each of [command, ...command.commands]) each.addHelpText('after', examplesOf(command.name()));
     const isDefault = create === serveCommand;
     // With serving as the default, a mistyped command arrives there as an argument.
     program.addCommand(command.allowExcessArguments(isDefault), { isDefault });
     if (isDefault) program.addHelpText('after', () => `\nOptions of serve:\n${optionsHelp(command)}`);
   }
-  return program.addHelpText('after', EXAMPLES);
+  return program.addHelpText('after', `${examplesOf()}\n\nExit status: 0 done, 1 failed, 2 wrong usage.`);
 }
 
 function optionsHelp(command: Command): string {

@@ -1,0 +1,51 @@
+/** By the command's words. The help of `kadastre` shows the first of each, and all of serving. */
+const EXAMPLES: Record<string, [options: string, purpose: string][]> = {
+  '': [
+    ['', 'the dashboard, on your kubeconfig'],
+    ['--sandbox', 'try it on a throwaway local cluster'],
+    ['--context prod --read-only', 'look, with no way to change anything'],
+  ],
+  blame: [
+    ['deploy/checkout -n shop', 'who owns each line'],
+    ['node/worker-1 -o json', 'each field and its owners, for a script'],
+  ],
+  pause: [
+    ['deploy/checkout -n shop', 'keep Flux from undoing an edit'],
+    ['deploy/checkout --for 2h --reason "hotfix"', 'for a time, and say why'],
+    ['deploy/checkout --switch flux-suspend', 'suspend its whole Kustomization'],
+  ],
+  resume: [
+    ['deploy/checkout -n shop', 'put back what the pause changed'],
+    ['--expired', 'end every pause that is due'],
+  ],
+  survey: [
+    ['-A', 'all that is paused or was changed by hand'],
+    ['-n shop --secrets -o json', 'one namespace, for a script'],
+  ],
+  apply: [
+    ['-f manifests -R --dry-run', 'the plan for a folder of manifests'],
+    ['-f manifests -R --name shop --prune', 'apply it, and delete what it no longer has'],
+    ['-f - --wait-for-cluster', 'apply standard input once the cluster is up'],
+  ],
+  'check bootstrap': [
+    ['machine/worker-0', 'where a Cluster API Machine is stuck'],
+    ['crd/seedconfigs.bootstrap.example.org', 'whether a provider keeps the contract'],
+  ],
+};
+
+/** For the command of this name, or with none for the whole program. */
+export function examplesOf(name?: string): string {
+  const rows = Object.entries(EXAMPLES).flatMap(([words, examples]) => {
+    const isNamed = (words.split(' ')[0] || 'serve') === (name ?? 'serve');
+    return examples
+      .slice(0, isNamed ? undefined : name ? 0 : 1)
+      .map(([options, purpose]) => ({
+        line: ['kadastre', words, options].filter(Boolean).join(' '),
+        purpose,
+      }));
+  });
+  const width = Math.max(...rows.map(({ line }) => line.length));
+  return ['\nExamples:', ...rows.map(({ line, purpose }) => `  ${line.padEnd(width)}   ${purpose}`)].join(
+    '\n',
+  );
+}
