@@ -1,18 +1,18 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { finished } from 'node:stream/promises';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from '@playwright/test';
 import { startControlPlane } from '#sandbox/control-plane/control-plane.ts';
 import { ACCEPT_TABLE } from '#server/operations/live-list/table.ts';
 import { binary } from '#test/binaries.ts';
+import { startFaultProxy } from '#test/fault-proxy.ts';
 import { startKadastre } from '../e2e/kadastre.ts';
-import { compare, fillNamespace, judged, report, timed, watchLongTasks } from './measure.ts';
+import { compare, fillNamespace, judged, report, timed } from './measure.ts';
+import { replayedUpdates, scrollAndFilter, writtenUpdates } from './updates.ts';
 
 const ROUNDS = 5;
-const UPDATES_PER_SECOND = 500;
-const pathOf = (namespace) => ['api', 'v1', 'namespaces', namespace, 'configmaps'];
-const namespaceOf = (count) => `rows-${count}`;
+const NAMESPACE = 'rows';
+const PATH = ['api', 'v1', 'namespaces', NAMESPACE, 'configmaps'];
 
 test.describe.configure({ mode: 'serial', timeout: 1_800_000 });
 
@@ -29,10 +29,10 @@ test.beforeAll(async () => {
 });
 test.afterAll(() => kadastre.stop().then(() => plane.stop()));
 
-async function standBy(page, count) {
-  await page.goto(link);
+async function standBy(page, namespace = NAMESPACE, address = link) {
+  await page.goto(address);
   await page.waitForURL(/\/c\//);
-  await page.goto(page.url().replace(/[^/]+$/, `${namespaceOf(count)}/Service.v1`));
+  await page.goto(page.url().replace(/[^/]+$/, `${namespace}/Service.v1`));
   // The editor is prefetched in this time, as it is while a person reads.
   await page.waitForTimeout(3000);
 }
@@ -61,55 +61,27 @@ async function leaveList(page) {
   await page.waitForTimeout(1500);
 }
 
-async function readRaw(count) {
-  await finished(
-    (await plane.client.stream({ path: pathOf(namespaceOf(count)), accept: ACCEPT_TABLE })).resume(),
-  );
+async function readRaw() {
+  await finished((await plane.client.stream({ path: PATH, accept: ACCEPT_TABLE })).resume());
 }
 
-async function updateUntil(signal, count) {
-  const started = performance.now();
-  let [sent, done] = [0, 0];
-  const update = async (index) => {
-    const path = [...pathOf(namespaceOf(count)), `map-${String((index * 7919) % count).padStart(6, '0')}`];
-    const body = { data: { changed: `${started}-${index}` } };
-    await plane.client.request({ method: 'PATCH', path, contentType: 'application/merge-patch+json', body });
-    done++;
-  };
-  const pending = [];
-  while (!signal.aborted) {
-    const due = ((performance.now() - started) / 1000) * UPDATES_PER_SECOND;
-    while (sent < due && sent - done < 32) pending.push(update(sent++));
-    await sleep(5);
-  }
-  const rate = done / ((performance.now() - started) / 1000);
-  await Promise.all(pending);
-  return rate;
-}
-
-async function scrollAndFilterUnderLoad(page, count) {
-  const stop = new AbortController();
-  const updating = updateUntil(stop.signal, count);
-  await page.getByRole('grid').hover();
-  await page.evaluate(watchLongTasks);
-  for (const word of ['map-0012', '77', 'ap-00 9']) {
-    for (let step = 0; step < 40; step++) await page.mouse.wheel(0, 400).then(() => sleep(50));
-    await page.keyboard.press('/');
-    await page.keyboard.type(word, { delay: 120 });
-    await page.keyboard.press('Escape');
-  }
-  const tasks = await page.evaluate('longTasks');
-  stop.abort();
-  const rate = (await updating).toFixed(0);
-  const outcome =
-    tasks.length > 0 ? `MISSES the target, with tasks of ${tasks.join(', ')} ms` : 'no task over 50 ms';
-  report(`Scrolling and filtering ${count} rows under ${rate} updates a second: ${outcome}`);
+/** A second Kadastre, so that the proxy adds nothing to the other figures. */
+async function underUpdates(page, count) {
+  const proxy = await startFaultProxy(plane.access);
+  const proxied = startKadastre(['--kubeconfig', proxy.kubeconfig]);
+  await standBy(page, NAMESPACE, await proxied.printed('stdout', /(http\S+)/));
+  await openList(page, count);
+  await scrollAndFilter(page, `${count} rows, replayed`, await replayedUpdates(plane.client, PATH, proxy));
+  await scrollAndFilter(page, `${count} rows, written`, writtenUpdates(plane.client, PATH, count));
+  await page.goto('about:blank');
+  await proxied.stop();
+  await proxy.close();
 }
 
 test('10,000 ConfigMaps', async ({ page }) => {
   const count = 10_000;
-  await fillNamespace(plane.client, namespaceOf(count), count);
-  await standBy(page, count);
+  await fillNamespace(plane.client, NAMESPACE, count);
+  await standBy(page);
   const get = [
     '--kubeconfig',
     plane.kubeconfig,
@@ -118,13 +90,12 @@ test('10,000 ConfigMaps', async ({ page }) => {
     'get',
     'configmaps',
   ];
-  const kubectl = async () =>
-    execFileSync(binary('kubectl'), [...get, '-n', namespaceOf(count), '--chunk-size=0']);
+  const kubectl = async () => execFileSync(binary('kubectl'), [...get, '-n', NAMESPACE, '--chunk-size=0']);
   await kubectl();
 
   const rounds = [];
   for (let round = 0; round < ROUNDS; round++) {
-    const baselines = { raw: await timed(() => readRaw(count)), kubectl: await timed(kubectl) };
+    const baselines = { raw: await timed(() => readRaw()), kubectl: await timed(kubectl) };
     rounds.push({ ...baselines, ...(await openList(page, count)) });
     await leaveList(page);
   }
@@ -133,22 +104,19 @@ test('10,000 ConfigMaps', async ({ page }) => {
   compare('All 10,000', each('all'), 'the raw Table request', each('raw'), 2.5);
   tenThousand = each('all');
 
-  await openList(page, count);
-  await scrollAndFilterUnderLoad(page, count);
+  await underUpdates(page, count);
 });
 
 test('40,000 ConfigMaps', async ({ page }) => {
   const count = 40_000;
-  await fillNamespace(plane.client, namespaceOf(count), count);
-  await standBy(page, count);
-  await openList(page, count);
-  await scrollAndFilterUnderLoad(page, count);
+  await fillNamespace(plane.client, NAMESPACE, count, 10_000);
+  await underUpdates(page, count);
 });
 
 test('100,000 ConfigMaps', async ({ page }) => {
   const count = 100_000;
-  await fillNamespace(plane.client, namespaceOf(count), count);
-  await standBy(page, count);
+  await fillNamespace(plane.client, NAMESPACE, count, 40_000);
+  await standBy(page);
   const session = await page.context().newCDPSession(page);
   const [times, heaps] = [[], []];
   for (let round = 0; round < 3; round++) {
@@ -163,7 +131,7 @@ test('100,000 ConfigMaps', async ({ page }) => {
 });
 
 test('50 tabs on one list', async ({ context }) => {
-  await fillNamespace(plane.client, namespaceOf(10), 10);
+  await fillNamespace(plane.client, 'tabs', 10);
   const watches = async () => {
     const metrics = execFileSync(
       binary('kubectl'),
@@ -177,7 +145,7 @@ test('50 tabs on one list', async ({ context }) => {
     return gauges.reduce((sum, line) => sum + Number(line.split(' ').at(-1)), 0);
   };
   const first = await context.newPage();
-  await standBy(first, 10);
+  await standBy(first, 'tabs');
   const before = await watches();
   for (let tab = 0; tab < 50; tab++) {
     const page = await context.newPage();

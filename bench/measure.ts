@@ -47,10 +47,16 @@ export function watchLongTasks(): void {
   ).observe({ type: 'longtask' });
 }
 
-/** Fills a new namespace with ConfigMaps of 2 kB. */
-export async function fillNamespace(client: ClusterClient, namespace: string, count: number): Promise<void> {
+/** Fills a namespace with ConfigMaps of 2 kB. It is a new one, unless it already `has` some. */
+export async function fillNamespace(
+  client: ClusterClient,
+  namespace: string,
+  count: number,
+  has = 0,
+): Promise<void> {
   const namespaces = ['api', 'v1', 'namespaces'];
-  await client.request({ method: 'POST', path: namespaces, body: { metadata: { name: namespace } } });
+  if (has === 0)
+    await client.request({ method: 'POST', path: namespaces, body: { metadata: { name: namespace } } });
   const create = async (index: number): Promise<void> => {
     await client.request({
       method: 'POST',
@@ -58,5 +64,5 @@ export async function fillNamespace(client: ClusterClient, namespace: string, co
       body: { metadata: { name: `map-${String(index).padStart(6, '0')}` }, data: { text: 'x'.repeat(2000) } },
     });
   };
-  await pMap(Array(count).keys(), create, { concurrency: 32 });
+  await pMap([...Array(count).keys()].slice(has), create, { concurrency: 32 });
 }

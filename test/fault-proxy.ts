@@ -145,6 +145,13 @@ export async function startFaultProxy(access: Access) {
     silenceOpen(match: Match = {}) {
       for (const exchange of openTo(match)) exchange.mute?.();
     },
+    /** Adds an event of the caller's own making to the matching watches. */
+    tellOpenWatches(path: RegExp, event: object) {
+      for (const { request, response } of openTo({ path })) {
+        if (request.url.includes('watch=true') && response.headersSent)
+          response.write(`${JSON.stringify(event)}\n`);
+      }
+    },
     /** Ends watches as the API server does when it fails after its 200. */
     failOpenWatches(code: number) {
       for (const { response, mute } of openTo({ path: /watch=true/ })) {

@@ -26,22 +26,27 @@ function changesBetween(before: readonly Row[], after: readonly Row[]): { gone: 
   return { gone, fresh: fresh.concat(after.slice(index)) };
 }
 
-/** Each of the few finds its place by bisection, so most of the many are never compared. */
-function mergeSorted(many: Entry[], few: Entry[], compare: (a: Entry, b: Entry) => number): Entry[] {
-  const merged: Entry[] = [];
-  let start = 0;
-  for (const entry of few) {
-    let [low, high] = [start, many.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (compare(many[middle] ?? entry, entry) < 0) low = middle + 1;
-      else high = middle;
-    }
-    for (const passed of many.slice(start, low)) merged.push(passed);
-    merged.push(entry);
-    start = low;
+/** Where an entry is, or belongs, among sorted ones. */
+function placeIn(sorted: Entry[], entry: Entry, compare: (a: Entry, b: Entry) => number): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (compare(sorted[middle] ?? entry, entry) < 0) low = middle + 1;
+    else high = middle;
   }
-  return merged.concat(many.slice(start));
+  return low;
+}
+
+/** In place and from the end, so that each of the many moves once and most are never compared. */
+function mergeInto(many: Entry[], few: Entry[], compare: (a: Entry, b: Entry) => number): void {
+  const placed = few.map((entry) => ({ entry, place: placeIn(many, entry, compare) }));
+  let from = many.length;
+  for (const entry of few) many.push(entry);
+  let to = many.length;
+  for (const { entry, place } of placed.toReversed()) {
+    while (from > place) many[--to] = many[--from] as Entry;
+    many[--to] = entry;
+  }
 }
 
 /** Sorts and filters a changing list. Only the rows that changed since the last call are read and placed anew. */
@@ -50,7 +55,7 @@ export class Arrangement {
   readonly #sortedBy: ViewColumn | undefined;
   readonly #descending: boolean;
   #rows: readonly Row[] = [];
-  #entries: Entry[] = [];
+  readonly #entries: Entry[] = [];
 
   constructor(columns: readonly ViewColumn[], sortedBy: ViewColumn | undefined, descending: boolean) {
     this.#searched = columns.filter((column) => !column.ticks);
@@ -58,20 +63,26 @@ export class Arrangement {
     this.#descending = descending;
   }
 
-  /** The rows that hold every word of the filter, in order. */
-  arrange(rows: readonly Row[], filter: string): Row[] {
+  /** The wanted rows that hold every word of the filter, in order. */
+  arrange(rows: readonly Row[], filter: string, isWanted: (row: Row) => boolean = () => true): Row[] {
     if (rows !== this.#rows) this.#update(rows);
     const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
-    let matches = this.#entries;
-    for (const word of words) matches = matches.filter(({ text }) => text.includes(word));
-    return matches.map(({ row }) => row);
+    const matches: Row[] = [];
+    for (const { row, text } of this.#entries) {
+      if (words.every((word) => text.includes(word)) && isWanted(row)) matches.push(row);
+    }
+    return matches;
   }
 
+  /** It runs ten times a second, when a copy of a long list would keep the garbage collector busy. */
   #update(rows: readonly Row[]): void {
     const { gone, fresh } = changesBetween(this.#rows, rows);
-    const kept = gone.size === 0 ? this.#entries : this.#entries.filter(({ row }) => !gone.has(row));
-    const added = fresh.map((row) => this.#entryOf(row)).toSorted((a, b) => this.#compare(a, b));
-    this.#entries = mergeSorted(kept, added, (a, b) => this.#compare(a, b));
+    const entries = this.#entries;
+    let kept = 0;
+    for (const entry of entries) if (!gone.has(entry.row)) entries[kept++] = entry;
+    entries.length = kept;
+    const compare = (a: Entry, b: Entry): number => this.#compare(a, b);
+    mergeInto(entries, fresh.map((row) => this.#entryOf(row)).toSorted(compare), compare);
     this.#rows = rows;
   }
 

@@ -5,12 +5,14 @@ export interface ListSnapshot {
   columns: readonly Column[];
   /** In order of arrival. A row keeps its identity until its object changes. */
   rows: readonly Row[];
+  /** Every manager that a row has had. It keeps its identity until there is a new one. */
+  managers: ReadonlySet<string>;
   state: ListStatus['state'];
   error?: Failure;
   polled?: boolean;
 }
 
-const NOTHING_YET: ListSnapshot = { columns: [], rows: [], state: 'loading' };
+const NOTHING_YET: ListSnapshot = { columns: [], rows: [], managers: new Set(), state: 'loading' };
 
 /** A browser's copy of a list, which outlives the connection that feeds it. */
 export class Replica {
@@ -21,7 +23,10 @@ export class Replica {
 
   apply({ columns, rows, removed, status }: ListUpdate): void {
     for (const uid of removed) this.#rows.delete(uid);
+    let { managers } = this.snapshot;
     for (const row of rows) {
+      if (!row.managers.every((each) => managers.has(each)))
+        managers = new Set([...managers, ...row.managers]);
       this.#rows.set(row.uid, row);
       this.#unconfirmed.delete(row.uid);
     }
@@ -35,6 +40,7 @@ export class Replica {
       ...this.snapshot,
       columns: columns ?? this.snapshot.columns,
       rows: [...this.#rows.values()],
+      managers,
     };
     if (!status || !state) return;
     const error = status.error && new Failure(status.error.code, status.error.message);

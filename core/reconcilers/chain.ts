@@ -49,7 +49,9 @@ async function read(tie: Tie, named: Named, object: JsonObject, lookup: Lookup):
     );
   } catch (error) {
     const unread = unreadOf(error);
-    return guess || (tie.reachesOut && unread.state === 'missing') ? [] : [{ tie, ref, context, unread }];
+    // A guess may be wrong, but a lookup that failed does not show that it is.
+    const isAbsent = guess ? unread.state !== 'unreachable' : tie.reachesOut && unread.state === 'missing';
+    return isAbsent ? [] : [{ tie, ref, context, unread }];
   }
 }
 

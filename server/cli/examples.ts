@@ -37,12 +37,10 @@ const EXAMPLES: Record<string, [options: string, purpose: string][]> = {
 export function examplesOf(name?: string): string {
   const rows = Object.entries(EXAMPLES).flatMap(([words, examples]) => {
     const isNamed = (words.split(' ')[0] || 'serve') === (name ?? 'serve');
-    return examples
-      .slice(0, isNamed ? undefined : name ? 0 : 1)
-      .map(([options, purpose]) => ({
-        line: ['kadastre', words, options].filter(Boolean).join(' '),
-        purpose,
-      }));
+    return examples.slice(0, isNamed ? undefined : name ? 0 : 1).map(([options, purpose]) => ({
+      line: ['kadastre', words, options].filter(Boolean).join(' '),
+      purpose,
+    }));
   });
   const width = Math.max(...rows.map(({ line }) => line.length));
   return ['\nExamples:', ...rows.map(({ line, purpose }) => `  ${line.padEnd(width)}   ${purpose}`)].join(

@@ -14,6 +14,7 @@ const row = (uid) => ({
   name: String(uid),
   resourceVersion: String(++version),
   printedAt: 0,
+  managers: [],
   cells: [],
 });
 

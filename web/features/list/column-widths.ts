@@ -8,10 +8,13 @@ const WIDEST = 64;
 const MARGIN = 4;
 
 /**
- * A `grid-template-columns` that fits a sample of the rows. It cannot be left to the browser, which sees
+ * A `grid-template-columns` that fits a sample of the rows, and its least width in characters. It cannot be left to the browser, which sees
  * only the rows on screen and would shift the columns while they scroll.
  */
-export function columnWidths(columns: readonly ViewColumn[], rows: readonly Row[]): string {
+export function columnWidths(
+  columns: readonly ViewColumn[],
+  rows: readonly Row[],
+): { tracks: string; least: number } {
   const step = Math.ceil(rows.length / SAMPLE_SIZE);
   const sample = Array.from({ length: SAMPLE_SIZE }, (_, index) => rows[index * step] ?? []).flat();
   const tracks = columns.map((column, index) => {
@@ -20,7 +23,10 @@ export function columnWidths(columns: readonly ViewColumn[], rows: readonly Row[
     const wanted = Math.min(WIDEST, Math.max(heading, ...lengths.map((length) => length + MARGIN)));
     const least = Math.min(wanted, Math.max(heading, index === 0 ? 32 : 22));
     const extra = index === 0 ? CHECKBOX : 0;
-    return `minmax(${least + extra}ch, ${wanted + extra}fr)`;
+    return { least: least + extra, wanted: wanted + extra };
   });
-  return tracks.join(' ');
+  return {
+    tracks: tracks.map(({ least, wanted }) => `minmax(${least}ch, ${wanted}fr)`).join(' '),
+    least: tracks.reduce((sum, { least }) => sum + least, 0),
+  };
 }

@@ -1,7 +1,15 @@
 /* oxlint-disable jsx-a11y/prefer-tag-over-role -- A virtualised CSS grid, to which table layout does not apply. */
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, ArrowUp } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, type RefObject, useId, useMemo, useState } from 'react';
+import {
+  type CSSProperties,
+  type KeyboardEvent,
+  type ReactNode,
+  type RefObject,
+  useId,
+  useMemo,
+  useState,
+} from 'react';
 import { useNavigate } from 'react-router';
 import type { Row } from '#core/api/socket.ts';
 import type { ViewColumn } from '#core/list/columns.ts';
@@ -60,17 +68,24 @@ export function ListGrid({
     () => (cursorUid ? rows.findIndex(({ uid }) => uid === cursorUid) : -1),
     [rows, cursorUid],
   );
-  const gridTemplateColumns = useMemo(() => columnWidths(columns, allRows), [columns, allRows]);
+  const { tracks, least } = useMemo(() => columnWidths(columns, allRows), [columns, allRows]);
   // oxlint-disable-next-line react/incompatible-library -- It concerns the React Compiler, which is not in use.
   const virtualizer = useVirtualizer({
     count: rows.length,
     getScrollElement: () => ref.current,
     estimateSize: () => ROW_HEIGHT,
     overscan: 10,
+    // Rendering inside the scroll event would lay the page out twice in one frame.
+    useFlushSync: false,
     scrollMargin: ROW_HEIGHT,
     scrollPaddingStart: ROW_HEIGHT,
   });
   const items = virtualizer.getVirtualItems();
+  const sizes = {
+    '--columns': tracks,
+    '--least-width': `calc(${least}ch + 2 * var(--page-padding))`,
+    '--row-height': `${ROW_HEIGHT}px`,
+  };
   const allSelected = selection.rows.length === rows.length;
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -107,7 +122,7 @@ export function ListGrid({
       aria-activedescendant={items.some(({ index }) => index === cursor) ? `${id}-${cursor}` : undefined}
       tabIndex={0}
       className={styles.grid}
-      style={{ gridTemplateColumns, gridTemplateRows: `${ROW_HEIGHT}px ${virtualizer.getTotalSize()}px` }}
+      style={sizes as CSSProperties}
       onKeyDown={onKeyDown}
       onFocus={() => cursor < 0 && setCursorUid(rows[virtualizer.range?.startIndex ?? 0]?.uid)}
     >
@@ -134,11 +149,7 @@ export function ListGrid({
           );
         })}
       </div>
-      <div
-        role="rowgroup"
-        className={styles.body}
-        style={{ gridAutoRows: ROW_HEIGHT, paddingTop: (items[0]?.index ?? 0) * ROW_HEIGHT }}
-      >
+      <div role="rowgroup" className={styles.body} style={{ height: virtualizer.getTotalSize() }}>
         {items.map(({ index }) => {
           const row = rows[index];
           return (

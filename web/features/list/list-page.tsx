@@ -59,9 +59,11 @@ export function ListPage({
   );
   const rows = useMemo(
     () =>
-      arrangement
-        .arrange(list.rows, view.filter)
-        .filter((row) => (!view.paused || row.paused) && (!view.owner || row.managers.includes(view.owner))),
+      arrangement.arrange(
+        list.rows,
+        view.filter,
+        (row) => (!view.paused || row.paused) && (!view.owner || row.managers.includes(view.owner)),
+      ),
     [arrangement, list.rows, view.filter, view.owner, view.paused],
   );
   const selection = useSelection(rows);
@@ -98,7 +100,7 @@ export function ListPage({
         labelsRefused={view.labels !== '' && list.error?.code === 'invalid'}
         onLeave={() => grid.current?.focus()}
       >
-        <OwnerFilter rows={list.rows} view={view} onChange={changeView} />
+        <OwnerFilter managers={list.managers} view={view} onChange={changeView} />
       </ListToolbar>
       {list.state === 'stale' && (
         <Notice banner tone="warn" title="These rows may be out of date.">

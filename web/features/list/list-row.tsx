@@ -40,6 +40,7 @@ export const ListRow = memo(function ListRow(props: ListRowProps): ReactNode {
       aria-selected={selected}
       data-cursor={atCursor || undefined}
       className={styles.row}
+      style={{ top: `calc(${index} * var(--row-height))` }}
     >
       <div role="rowheader" className={styles.name}>
         <input

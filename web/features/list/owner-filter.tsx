@@ -1,12 +1,11 @@
-import { type ReactNode, useDeferredValue, useMemo } from 'react';
-import type { Row } from '#core/api/socket.ts';
+import { type ReactNode, useMemo } from 'react';
 import { describeOwner } from '#core/managers/describe.ts';
 import { Checkbox } from '#web/ui/checkbox.tsx';
 import { Select } from '#web/ui/select.tsx';
 import type { ListView } from './use-list-view.ts';
 
 interface Props {
-  rows: readonly Row[];
+  managers: ReadonlySet<string>;
   view: ListView;
   onChange: (change: Partial<ListView>) => void;
 }
@@ -16,16 +15,15 @@ function optionFor(manager: string): { value: string; label: string } {
   return { value: manager, label: name === manager ? name : `${name} (${manager})` };
 }
 
-export function OwnerFilter({ rows, view, onChange }: Props): ReactNode {
-  const settled = useDeferredValue(rows);
-  const options = useMemo(() => {
-    const managers = new Set([view.owner]);
-    for (const row of settled) for (const manager of row.managers) managers.add(manager);
-    return [...managers]
-      .filter(Boolean)
-      .map(optionFor)
-      .toSorted((a, b) => a.label.localeCompare(b.label));
-  }, [settled, view.owner]);
+export function OwnerFilter({ managers, view, onChange }: Props): ReactNode {
+  const options = useMemo(
+    () =>
+      [...new Set([view.owner, ...managers])]
+        .filter(Boolean)
+        .map(optionFor)
+        .toSorted((a, b) => a.label.localeCompare(b.label)),
+    [managers, view.owner],
+  );
   return (
     <>
       <Select
