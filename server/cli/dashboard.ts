@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { fileURLToPath } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
 import open from 'open';
 import { Failure } from '#core/api/failure.ts';
 import { type Sandbox, startSandbox } from '#sandbox/sandbox.ts';
@@ -33,6 +34,8 @@ export interface ServeOptions {
 
 /** Serves until the process is told to stop. */
 export async function serveDashboard(options: ServeOptions, cluster: ClusterOptions): Promise<void> {
+  // On a large machine V8 would let the heap grow to four times its live size before it collects.
+  setFlagsFromString('--heap-growing-percent=50');
   const { host, port, basePath, readOnly, publicName: publicNames } = options;
   const token = chooseToken();
   const settings = loadConfig(cluster.config);

@@ -62,7 +62,7 @@ export function ListPage({
       arrangement.arrange(
         list.rows,
         view.filter,
-        (row) => (!view.paused || row.paused) && (!view.owner || row.managers.includes(view.owner)),
+        (row) => (!view.paused || !!row.paused) && (!view.owner || row.managers.includes(view.owner)),
       ),
     [arrangement, list.rows, view.filter, view.owner, view.paused],
   );
