@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
+import { bundleServer } from './bundle-server.ts';
 import { collectInto, licencesOf } from './licences.ts';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
@@ -13,12 +14,9 @@ const SOURCE_FILES = [
   'package.json',
   'package-lock.json',
   'scripts/build.ts',
+  'scripts/bundle-server.ts',
   'scripts/licences.ts',
 ];
-
-/** Bundled CommonJS packages call `require`, which a module lacks. */
-const REQUIRE_BANNER = `import { createRequire as createBundleRequire } from 'node:module';
-const require = createBundleRequire(import.meta.url);`;
 
 const { values: options } = parseArgs({ options: { 'if-stale': { type: 'boolean' } } });
 const outDir = join(ROOT, 'dist');
@@ -28,33 +26,12 @@ const sources = hashSources();
 if (!options['if-stale'] || !existsSync(stamp) || readFileSync(stamp, 'utf8') !== sources) {
   console.error('Building…');
   rmSync(outDir, { recursive: true, force: true });
-  const bundled = await Promise.all([buildServer(), buildWeb()]);
+  const bundled = await Promise.all([bundleServer(outDir), buildWeb()]);
   writeFileSync(join(outDir, 'THIRD-PARTY-LICENSES.txt'), licencesOf(bundled.flat()));
   writeFileSync(stamp, sources);
 }
 
 /** Both builds return the files that went into them. */
-async function buildServer(): Promise<string[]> {
-  const { build } = await import('esbuild');
-  const { metafile } = await build({
-    metafile: true,
-    absWorkingDir: ROOT,
-    entryPoints: { kadastre: 'server/main.ts' },
-    outdir: outDir,
-    chunkNames: 'kadastre-[name]-[hash]',
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    platform: 'node',
-    target: 'node20.19',
-    banner: { js: REQUIRE_BANNER },
-    logLevel: 'warning',
-  });
-  // Copied out of the package, as into an image, these files have nothing else to say that they are modules.
-  writeFileSync(join(outDir, 'package.json'), '{ "type": "module" }\n');
-  return Object.keys(metafile.inputs).map((file) => resolve(ROOT, file));
-}
-
 async function buildWeb(): Promise<string[]> {
   const { build } = await import('vite');
   // Vite would otherwise bundle React's development build when a test runner started this.

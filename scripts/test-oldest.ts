@@ -15,6 +15,6 @@ const binaries = await findBinaries(console.error, env).catch((error: unknown) =
 });
 if (binaries) {
   const named = process.argv.slice(2);
-  const args = ['run', 'test:cluster', '--', '--maxWorkers=2', ...(named.length > 0 ? named : QUICK)];
+  const args = ['run', 'test:cluster', '--', ...(named.length > 0 ? named : QUICK)];
   process.exitCode = spawnSync('npm', args, { env, stdio: 'inherit' }).status ?? 1;
 }

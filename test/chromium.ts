@@ -2,7 +2,14 @@ import { existsSync } from 'node:fs';
 import { chromium } from '@playwright/test';
 import { findOnPath } from '#sandbox/binaries/on-path.ts';
 
-const ON_PATH = ['chromium', 'google-chrome', 'google-chrome-stable', 'chromium-browser'];
+/** The headless shell is the same engine without a browser's windows, and much quicker to start. */
+const ON_PATH = [
+  'chromium-headless-shell',
+  'chromium',
+  'google-chrome',
+  'google-chrome-stable',
+  'chromium-browser',
+];
 const ON_MACOS = [
   '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
   '/Applications/Chromium.app/Contents/MacOS/Chromium',

@@ -1,16 +1,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { devNull } from 'node:os';
-import { fileURLToPath } from 'node:url';
 import { inject } from 'vitest';
-
-const MAIN = fileURLToPath(new URL('../server/main.ts', import.meta.url));
 
 type Options = { stdin?: string; env?: Record<string, string> };
 
-/** Starts `kadastre` from source. It sees the test sandbox or no cluster at all, never the user's own. */
+/** Starts this run's `kadastre`. It sees the test sandbox or no cluster at all, never the user's own. */
 export function startCli(args: string[], { stdin = '', env }: Options = {}) {
-  const child = spawn(process.execPath, ['--import', 'tsx', MAIN, ...args], {
+  const child = spawn(process.execPath, [inject('program'), ...args], {
     env: {
       ...process.env,
       KADASTRE_TOKEN: '',

@@ -15,7 +15,9 @@ if (!findChromium()) {
   if (isRootOnDebian()) {
     const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
     runOrExit('apt-get', ['update', '-qq'], { env });
-    runOrExit('apt-get', ['install', '-qq', '--yes', '--no-install-recommends', 'chromium'], { env });
+    runOrExit('apt-get', ['install', '-qq', '--yes', '--no-install-recommends', 'chromium-headless-shell'], {
+      env,
+    });
   } else {
     runOrExit('npx', ['playwright', 'install', '--no-shell', 'chromium']);
   }
