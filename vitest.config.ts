@@ -14,6 +14,8 @@ export default defineConfig({
           include: [`${SOURCES}/**/*.test.{ts,tsx}`],
           exclude: ['**/*.cluster.test.ts'],
           globalSetup: 'test/bundle-program.ts',
+          // A process for each file would take longer than the tests in it.
+          isolate: false,
           testTimeout: 30_000,
         },
       },

@@ -68,3 +68,13 @@ test('a Kustomization offers to stop itself first, and shows its interval for pe
   ]);
   expect(reconcilers[0].interval).toBe('1 h 30 min');
 });
+
+test('a label that may name an Application counts when the lookup fails, and not when it finds none', async () => {
+  const labelled = object('Deployment', 'web', { labels: { 'app.kubernetes.io/instance': 'shop' } });
+  const served = async ({ kind }) => (kind === 'Application' ? { subresources: [] } : undefined);
+  const down = () => Promise.reject(new Failure('unavailable', 'No.'));
+  expect(await chainOf(labelled, { served, list: down })).toMatchObject([
+    { unread: { state: 'unreachable' } },
+  ]);
+  expect(await chainOf(labelled, { served, list: async () => [] })).toEqual([]);
+});

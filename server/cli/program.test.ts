@@ -15,7 +15,7 @@ async function runHere(args: string[]) {
   await run(args);
   const status = process.exitCode;
   process.exitCode = undefined;
-  vi.restoreAllMocks();
+  vi.restoreAllMocks().unstubAllEnvs();
   return { status, ...output };
 }
 
