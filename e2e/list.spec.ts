@@ -76,7 +76,13 @@ test('a long list draws few rows and works from the keyboard', async ({ page, cl
   await page.keyboard.press('ArrowUp');
   await expect(selected.getByRole('link')).toHaveAttribute('href', /\/item-148$/);
   await page.keyboard.press('Enter');
-  await expect(page).toHaveURL(/\/item-148$/);
+  await expect(page.getByRole('heading', { name: 'item-148', exact: true })).toBeVisible();
+
+  const last = page.getByRole('rowheader', { name: longName });
+  await page.goBack();
+  await expect(last).toBeInViewport();
+  await page.reload();
+  await expect(last).toBeInViewport();
 });
 
 test('all namespaces add a column, and wide columns come on request', async ({ page }) => {

@@ -17,6 +17,7 @@ import { columnWidths } from './column-widths.ts';
 import styles from './list-grid.module.css';
 import { ListRow } from './list-row.tsx';
 import { useNow } from '#web/ui/use-now.ts';
+import { useScrollMemory } from './use-scroll-memory.ts';
 import type { Selection } from './use-selection.ts';
 
 const ROW_HEIGHT = 34;
@@ -80,6 +81,7 @@ export function ListGrid({
     scrollMargin: ROW_HEIGHT,
     scrollPaddingStart: ROW_HEIGHT,
   });
+  useScrollMemory(ref, rows.length * ROW_HEIGHT);
   const items = virtualizer.getVirtualItems();
   const sizes = {
     '--columns': tracks,
