@@ -23,10 +23,12 @@ test('a write that crashes its Pods shows why, and Undo brings them back', async
   const rollout = page.getByRole('region', { name: 'Rollout' });
   await expect(rollout).toContainText('1 Pod is failing.');
   await expect(rollout).toContainText('1 of 2 updated');
+  await expect(page.getByText('Ready 2/2 · rollout unfinished')).toBeVisible();
   await expect(rollout).toContainText('Back-off restarting failed container api');
   await expect(rollout).toContainText(/Log before the last restart.*made to crash/s);
 
   await rollout.getByRole('button', { name: 'Undo' }).click();
   await editor.applyButton.click();
   await expect(rollout).toContainText('Rolled out.');
+  await expect(page.getByText('Ready 2/2', { exact: true })).toBeVisible();
 });

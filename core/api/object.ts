@@ -18,6 +18,10 @@ const objectView = z.object({
   yaml: z.string().describe("The editor's text"),
   fields: z.array(ownedField),
   hasPodSpec: z.boolean().optional().describe('Whether it is a Pod or holds a template for one'),
+  rollout: z
+    .enum(['unfinished', 'failed'])
+    .optional()
+    .describe('Set while a workload is not as its spec asks'),
   shape: z.custom<Shape>().describe('Which lists are keyed and which maps are atomic'),
 });
 export type ObjectView = z.infer<typeof objectView>;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { headlineOf } from './headline.ts';
+import { headlineOf, withRollout } from './headline.ts';
 
 test.each([
   [{ Ready: '6/6' }, 'Ready 6/6', 'good'],
@@ -14,4 +14,13 @@ test.each([
   [{ Data: 3 }, undefined, undefined],
 ])('%j reads as %s', (row, text, tone) => {
   expect(headlineOf(Object.keys(row), Object.values(row))).toEqual(text && { text, tone });
+});
+
+test.each([
+  ['2/2', undefined, 'Ready 2/2', 'good'],
+  ['2/2', 'unfinished', 'Ready 2/2 · rollout unfinished', 'warn'],
+  ['1/2', 'unfinished', 'Ready 1/2', 'warn'],
+  ['2/2', 'failed', 'Ready 2/2 · rollout failed', 'bad'],
+] as const)('%s ready with the rollout %s reads as %s', (ready, rollout, text, tone) => {
+  expect(withRollout(headlineOf(['Ready'], [ready])!, rollout)).toEqual({ text, tone });
 });

@@ -1,3 +1,4 @@
+import type { ObjectView } from '#core/api/object.ts';
 import type { Cell } from '#core/api/socket.ts';
 
 export interface Headline {
@@ -33,4 +34,10 @@ export function headlineOf(columns: readonly string[], cells: readonly Cell[]): 
   if (have === undefined) return undefined;
   const tone = Number(have) < Number(want) ? 'warn' : want === '0' ? 'neutral' : 'good';
   return { text: `Ready ${have}/${want}`, tone };
+}
+
+/** An unfinished rollout is news only where the counts look well. */
+export function withRollout(headline: Headline, rollout: ObjectView['rollout']): Headline {
+  if (!rollout || (rollout === 'unfinished' && headline.tone !== 'good')) return headline;
+  return { text: `${headline.text} · rollout ${rollout}`, tone: rollout === 'failed' ? 'bad' : 'warn' };
 }

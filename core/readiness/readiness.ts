@@ -3,7 +3,7 @@ import { dig, type JsonObject, listAt, numberAt, stringAt } from '#core/json/val
 import { groupKindOf } from '#core/object/identity.ts';
 import { conditionOf, holding } from './conditions.ts';
 import { failed, progressing, ready, UNSEEN } from './verdicts.ts';
-import { daemonSet, deployment, replicaSet, statefulSet } from './workloads.ts';
+import { daemonSet, deployment, podCountsOf, replicaSet, statefulSet } from './workloads.ts';
 
 /** How long a new Pod may find no Node before that counts as a failure. */
 const SCHEDULING_GRACE_MS = 15_000;
@@ -36,6 +36,14 @@ export function readinessOf(object: JsonObject, now: number): Readiness {
   const reconciling = holding(object, 'Reconciling');
   if (reconciling) return progressing(reconciling.text ?? 'Reconciling.');
   return (BY_KIND[groupKindOf(object)] ?? byReadyCondition)(object, now);
+}
+
+/** Old Pods count as ready, so a workload's counts can be full while its new Pods fail. */
+export function openRolloutOf(object: JsonObject, now: number): 'unfinished' | 'failed' | undefined {
+  if (!podCountsOf(object)) return undefined;
+  const { state } = readinessOf(object, now);
+  if (state === 'progressing') return 'unfinished';
+  return state === 'failed' ? state : undefined;
 }
 
 /** False while the status is known to describe an earlier spec. */

@@ -5,6 +5,7 @@ import { type JsonObject, stringAt } from '#core/json/value.ts';
 import { resourceVersionOf, uidOf } from '#core/object/identity.ts';
 import { shownOf } from '#core/object/shown.ts';
 import { podSpecsIn } from '#core/scheduling/pod-specs.ts';
+import { openRolloutOf } from '#core/readiness/readiness.ts';
 import { writeYaml } from '#core/yaml/write.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/objects.ts';
@@ -20,6 +21,7 @@ async function viewOf(client: ClusterClient, object: JsonObject): Promise<Object
     yaml: writeYaml(shownOf(object)),
     fields: ownedFields(object, shape),
     hasPodSpec: podSpecsIn(object).length > 0,
+    rollout: openRolloutOf(object, Date.now()),
     shape,
   };
 }

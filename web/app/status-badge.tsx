@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { ObjectView } from '#core/api/object.ts';
-import { headlineOf } from '#core/object/headline.ts';
+import { headlineOf, withRollout } from '#core/object/headline.ts';
 import { useObjectRow } from '#web/api/object.ts';
 import { Badge } from '#web/ui/badge.tsx';
 
@@ -20,5 +20,7 @@ export function StatusBadge({
     columns.map(({ name }) => name),
     rows[0]?.cells ?? [],
   );
-  return headline && <Badge tone={state === 'live' ? headline.tone : 'neutral'}>{headline.text}</Badge>;
+  if (!headline) return null;
+  const { text, tone } = withRollout(headline, view.rollout);
+  return <Badge tone={state === 'live' ? tone : 'neutral'}>{text}</Badge>;
 }
