@@ -31,44 +31,43 @@ export function Header({ place }: { place: Place }): ReactNode {
       <ContextPicker place={place} />
       <NamespacePicker place={place} />
       <PaletteButton place={place} />
-      <div className={styles.end}>
-        {sandbox && (
-          <Tooltip content="A real control plane on this machine, with simulated nodes. Nothing here reaches your clusters.">
-            <Badge>
-              <FlaskConical />
-              Sandbox
-            </Badge>
-          </Tooltip>
-        )}
-        {isProtected && (
-          <Tooltip content="The config file protects this context, so each write asks first.">
-            <Badge tone="bad">
-              <ShieldAlert />
-              Protected
-            </Badge>
-          </Tooltip>
-        )}
-        {readOnly && (
-          <Tooltip content="Kadastre writes nothing to this context, because of --read-only or the config file.">
-            <Badge tone="warn">
-              <Lock />
-              Read-only
-            </Badge>
-          </Tooltip>
-        )}
-        <output className={styles.connection} data-state={connection}>
-          {CONNECTIONS[connection]}
-        </output>
-        <Button asChild>
-          <Link to={applyUrl(place.context, place.namespace)}>Apply manifests</Link>
-        </Button>
-        <Tooltip content={themeLabel}>
-          <Button variant="ghost" iconOnly aria-label={themeLabel} onClick={toggleTheme}>
-            {dark ? <Sun /> : <Moon />}
-          </Button>
+      <span className={styles.gap} />
+      {sandbox && (
+        <Tooltip content="A real control plane on this machine, with simulated nodes. Nothing here reaches your clusters.">
+          <Badge>
+            <FlaskConical />
+            Sandbox
+          </Badge>
         </Tooltip>
-        <UserMenu />
-      </div>
+      )}
+      {isProtected && (
+        <Tooltip content="The config file protects this context, so each write asks first.">
+          <Badge tone="bad">
+            <ShieldAlert />
+            Protected
+          </Badge>
+        </Tooltip>
+      )}
+      {readOnly && (
+        <Tooltip content="Kadastre writes nothing to this context, because of --read-only or the config file.">
+          <Badge tone="warn">
+            <Lock />
+            Read-only
+          </Badge>
+        </Tooltip>
+      )}
+      <output className={styles.connection} data-state={connection}>
+        {CONNECTIONS[connection]}
+      </output>
+      <Button asChild>
+        <Link to={applyUrl(place.context, place.namespace)}>Apply manifests</Link>
+      </Button>
+      <Tooltip content={themeLabel}>
+        <Button variant="ghost" iconOnly aria-label={themeLabel} onClick={toggleTheme}>
+          {dark ? <Sun /> : <Moon />}
+        </Button>
+      </Tooltip>
+      <UserMenu />
     </header>
   );
 }

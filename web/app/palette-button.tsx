@@ -7,6 +7,8 @@ import { useShortcut } from '#web/ui/use-shortcut.ts';
 import styles from './header.module.css';
 import type { Place } from './place.ts';
 
+const LABEL = 'Go to a kind, an object or an action';
+
 const AppPalette = lazyWhenIdle(async () => (await import('./app-palette.tsx')).AppPalette, null);
 
 export function PaletteButton({ place }: { place: Place }): ReactNode {
@@ -15,9 +17,14 @@ export function PaletteButton({ place }: { place: Place }): ReactNode {
   useShortcut({ mod: 'k' }, () => setOpen(!open));
   return (
     <>
-      <Button className={styles.palette} aria-keyshortcuts="Control+K Meta+K" onClick={() => setOpen(true)}>
+      <Button
+        className={styles.palette}
+        aria-label={LABEL}
+        aria-keyshortcuts="Control+K Meta+K"
+        onClick={() => setOpen(true)}
+      >
         <Search />
-        <span>Go to a kind, an object or an action</span>
+        <span>{LABEL}</span>
         <Kbd mod>K</Kbd>
       </Button>
       {open && <AppPalette place={place} onClose={() => setOpen(false)} />}

@@ -36,7 +36,12 @@ interface PickerProps {
 function Picker({ label, value, place, List }: PickerProps): ReactNode {
   const [open, setOpen] = useState(false);
   const trigger = (
-    <Button className={styles.picker} aria-label={`${label}: ${value}`} title={`${label}: ${value}`}>
+    <Button
+      className={styles.picker}
+      data-picks={label}
+      aria-label={`${label}: ${value}`}
+      title={`${label}: ${value}`}
+    >
       <span>{value}</span>
       <ChevronDown />
     </Button>

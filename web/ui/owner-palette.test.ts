@@ -7,3 +7,9 @@ test('an owner that appears takes a new colour and moves no other', () => {
   expect(after.get('Helm')).toBe(before.get('Helm'));
   expect(new Set(after.values()).size).toBe(after.size);
 });
+
+test('twelve owners have twelve colours', () => {
+  const teams = Array.from({ length: 11 }, (_, index) => `team-${index}`);
+  const palette = withOwners(RESERVED_PALETTE, teams);
+  expect(new Set(['Flux', ...teams].map((name) => palette.get(name))).size).toBe(12);
+});

@@ -1,7 +1,7 @@
 /** A CSS colour for each owner's name. */
 export type Palette = ReadonlyMap<string, string>;
 
-const COLOURS = 8;
+const COLOURS = 14;
 
 /** The owners that an operator meets most keep their colour on every object. */
 const RESERVED = ['Flux', 'autoscaler', 'Kadastre'];

@@ -72,7 +72,7 @@ export function EventsTab({
                     {event.reason} {event.warning && <Badge tone="warn">Warning</Badge>}
                   </td>
                   <td className={styles.message}>{event.message}</td>
-                  <td className={styles.quiet}>{event.source}</td>
+                  <td className={styles.source}>{event.source}</td>
                   <td className={styles.quiet}>{event.count}</td>
                 </tr>
               ))}

@@ -38,25 +38,27 @@ const SHORTCUTS: Record<string, [keys: string[], action: string][]> = {
 export function Shortcuts({ onClose }: { onClose: () => void }): ReactNode {
   return (
     <Dialog title="Keyboard shortcuts" onClose={onClose} actions={<Button onClick={onClose}>Close</Button>}>
-      {Object.entries(SHORTCUTS).map(([place, rows]) => (
-        <section key={place}>
-          <h3>{place}</h3>
-          <dl className={styles.keys}>
-            {rows.map(([keys, action]) => (
-              <div key={action}>
-                <dt>{action}</dt>
-                <dd>
-                  {keys.map((key) => (
-                    <Kbd key={key} mod={key.startsWith(MOD)}>
-                      {key.replace(MOD, '')}
-                    </Kbd>
-                  ))}
-                </dd>
-              </div>
-            ))}
-          </dl>
-        </section>
-      ))}
+      <div className={styles.places}>
+        {Object.entries(SHORTCUTS).map(([place, rows]) => (
+          <section key={place}>
+            <h3>{place}</h3>
+            <dl className={styles.keys}>
+              {rows.map(([keys, action]) => (
+                <div key={action}>
+                  <dt>{action}</dt>
+                  <dd>
+                    {keys.map((key) => (
+                      <Kbd key={key} mod={key.startsWith(MOD)}>
+                        {key.replace(MOD, '')}
+                      </Kbd>
+                    ))}
+                  </dd>
+                </div>
+              ))}
+            </dl>
+          </section>
+        ))}
+      </div>
     </Dialog>
   );
 }

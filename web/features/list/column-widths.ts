@@ -21,7 +21,7 @@ export function columnWidths(
     const lengths = column.ticks ? [6] : sample.map((row) => column.text(row, row.printedAt).length);
     const heading = column.title.length + MARGIN;
     const wanted = Math.min(WIDEST, Math.max(heading, ...lengths.map((length) => length + MARGIN)));
-    const least = Math.min(wanted, Math.max(heading, index === 0 ? 32 : 22));
+    const least = Math.min(wanted, Math.max(heading, index === 0 ? 28 : 18));
     const extra = index === 0 ? CHECKBOX : 0;
     return { least: least + extra, wanted: wanted + extra };
   });

@@ -41,6 +41,7 @@ function applyTheme(): void {
       'diffEditor.removedLineBackground': `${colour('--bad')}14`,
       'diffEditor.removedTextBackground': `${colour('--bad')}24`,
       'editorLineNumber.foreground': muted,
+      'editorLineNumber.dimmedForeground': muted,
       'editorLineNumber.activeForeground': text,
       'scrollbarSlider.background': `${muted}33`,
       'editorWidget.background': colour('--surface-raised'),

@@ -12,14 +12,15 @@ export function YamlDiff({ before, after }: { before: string; after: string }): 
       ...commonOptions(),
       readOnly: true,
       lineDecorationsWidth: 16,
-      originalAriaLabel: 'Before',
-      modifiedAriaLabel: 'After',
       ignoreTrimWhitespace: false,
       hideUnchangedRegions: { enabled: true, contextLineCount: 6 },
       useInlineViewWhenSpaceIsLimited: false,
       renderGutterMenu: false,
       renderOverviewRuler: false,
     });
+    // Monaco blanks the labels that it is given at the start.
+    instance.getOriginalEditor().updateOptions({ ariaLabel: 'Before' });
+    instance.getModifiedEditor().updateOptions({ ariaLabel: 'After' });
     const [original, modified] = [editor.createModel(before, 'yaml'), editor.createModel(after, 'yaml')];
     const compared = instance.createViewModel({ original, modified });
     instance.setModel(compared);
