@@ -10,7 +10,7 @@ export default defineConfig({
   globalSetup: './e2e/global-setup.ts',
   projects: [
     { name: 'browser', testMatch: '*.spec.ts' },
-    { name: 'screenshots', testMatch: 'screenshots.ts' },
+    { name: 'screenshots', testMatch: ['screenshots.ts', 'tour.ts'] },
   ],
   workers: 1,
   forbidOnly: Boolean(process.env.CI),

@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { objectUrl } from '#web/api/links.ts';
+import { fromSegment, objectUrl } from '#web/api/links.ts';
 
 /** The manifest editor and its review, driven as a user does. Monaco draws only the lines on screen. */
 export function editorOn(page, label = 'Manifest') {
@@ -48,7 +48,7 @@ export function editorOn(page, label = 'Manifest') {
 
     async open(ref) {
       await page.waitForURL(/\/c\//);
-      const context = decodeURIComponent(new URL(page.url()).pathname.split('/')[2]);
+      const context = fromSegment(decodeURIComponent(new URL(page.url()).pathname.split('/')[2]));
       await page.goto(new URL(objectUrl(context, ref), page.url()).href);
       await expect(this.legend.getByRole('button').first()).toBeVisible();
     },

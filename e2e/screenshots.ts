@@ -1,3 +1,4 @@
+import { objectUrl } from '#web/api/links.ts';
 import { editorOn } from './editor-page.ts';
 import { expect, test } from './fixtures.ts';
 
@@ -15,4 +16,17 @@ test('an edit in review', async ({ page }) => {
   await expect(editor.card('env[LOG_LEVEL]')).toContainText('Will stay');
   await editor.card('containers[api].image').getByRole('button', { name: 'Take from Flux' }).click();
   await shoot(page, 'review');
+});
+
+test('the Owners tab', async ({ page }) => {
+  await page.goto(objectUrl('sandbox', CHECKOUT, 'owners'));
+  await expect(page.getByRole('treeitem', { name: /^replicas/ })).toBeVisible();
+  await expect(page.getByText('Reconciled by')).toBeVisible();
+  await shoot(page, 'owners');
+});
+
+test('the Scheduling tab', async ({ page }) => {
+  await page.goto(objectUrl('sandbox', { ...CHECKOUT, name: 'settlement' }, 'scheduling'));
+  await expect(page.getByRole('region', { name: 'Nodes' })).toContainText('none of 3 Nodes');
+  await shoot(page, 'scheduling');
 });

@@ -1,0 +1,208 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { refOf } from '#core/object/identity.ts';
+import { CORE_VERSION } from '#sandbox/samples/cluster-api-machine.ts';
+import { deployFromGit } from '#test/gitops.ts';
+import { configMap, deployment } from '#test/objects.ts';
+import * as links from '#web/api/links.ts';
+import { editorOn } from './editor-page.ts';
+import { expect } from './fixtures.ts';
+import { test } from './tour-fixtures.ts';
+
+const DEPLOYMENTS = { apiVersion: 'apps/v1', kind: 'Deployment' };
+const LONG_NAME = 'payments-reconciliation-'.repeat(9).slice(0, 200);
+const LONG_CONTEXT = 'arn:aws:eks:eu-west-1:123456789012:cluster/prod-eu';
+
+const inShop = (name) => ({ ...DEPLOYMENTS, namespace: 'shop', name });
+const open = (page, ref, tab?) => page.goto(links.objectUrl('sandbox', ref, tab));
+const follow = (page, name) => page.getByRole('link', { name }).first().click();
+const press = (page, name) => page.getByRole('button', { name }).first().click();
+const escape = (page) => page.keyboard.press('Escape');
+
+test.describe.configure({ timeout: 300_000 });
+
+test.describe(() => {
+  test.use({ guided: true });
+
+  test('the first visit', async ({ page, look }) => {
+    await look('guide', 'Who writes where');
+    await page.keyboard.press('?');
+    await look('shortcuts', 'In the editor');
+    await escape(page);
+    await page.keyboard.press('ControlOrMeta+k');
+    await look('palette', page.getByRole('option'));
+    await escape(page);
+    await press(page, /^Namespace:/);
+    await look('namespaces', page.getByRole('option', { name: 'shop' }));
+  });
+});
+
+test('the survey and the lists', async ({ page, look }) => {
+  await page.goto(links.homeUrl('sandbox', 'shop'));
+  await look('overview', page.getByRole('link', { name: /^Flux: / }));
+  await follow(page, 'Manual changes');
+  await look('manual-changes', 'Copy as a patch');
+  await follow(page, 'All kinds…');
+  await look('kinds', 'NetworkPolicies');
+  await page.goto(links.listUrl('sandbox', { apiVersion: 'v1', kind: 'Pod' }));
+  await page.getByRole('grid').press('Shift+ArrowDown');
+  await look('list', page.getByRole('row', { selected: true }));
+});
+
+test('an object and its edit', async ({ page, editor, look }) => {
+  await editor.open(inShop('checkout'));
+  await look('manifest', 'Reconciled by');
+  await editor.replace('checkout:2.4.0', 'checkout:2.4.1');
+  await look('review', 'Will be reverted');
+  await press(page, 'Diff');
+  await look('diff', page.getByRole('dialog').getByText('2.4.1'));
+});
+
+test('the tabs and dialogs of an object', async ({ page, look }) => {
+  await open(page, inShop('checkout'), 'owners');
+  await look('owners', page.getByRole('treeitem'));
+  await page
+    .getByRole('treeitem', { name: /^replicas/ })
+    .getByRole('button')
+    .click();
+  await look('repair', page.getByRole('dialog'));
+  await escape(page);
+  await follow(page, 'Events');
+  await look('events', 'Last seen');
+  await press(page, 'Delete…');
+  await look('delete', 'It will be brought back.');
+});
+
+test('what is stuck', async ({ page, look }) => {
+  await open(page, inShop('settlement'), 'scheduling');
+  await look('scheduling', 'none of 3 Nodes');
+  await open(page, { apiVersion: 'v1', kind: 'Node', name: 'simulated-payments-1' }, 'taints');
+  await look('taints', 'NoSchedule');
+  await open(
+    page,
+    { apiVersion: CORE_VERSION, kind: 'Cluster', namespace: 'fleet', name: 'edge' },
+    'bootstrap',
+  );
+  await look('bootstrap-cluster', '5 of 7 stuck');
+  await follow(page, 'edge-legacy-0');
+  await look('bootstrap-machine', 'Open the CRD');
+  await follow(page, 'Open the CRD');
+  await look('bootstrap-provider', 'core-access');
+});
+
+test('a long name, twelve managers and a long context', async ({
+  page,
+  cluster,
+  namespace,
+  serveAnother,
+  editor,
+  look,
+}, testInfo) => {
+  const app = { ...deployment(namespace), metadata: { namespace, name: LONG_NAME } };
+  await deployFromGit(cluster.client, namespace, [app]);
+  for (let team = 1; team <= 11; team++) {
+    const metadata = { ...app.metadata, labels: { shared: 'yes', [`team-${team}`]: 'yes' } };
+    const manager = `team-${team}.${'platform-engineering.'.repeat(team % 4)}example`;
+    await cluster.apply(manager, { ...DEPLOYMENTS, metadata });
+  }
+  const config = JSON.parse(await readFile(process.env.KADASTRE_E2E_KUBECONFIG, 'utf8'));
+  config.contexts[0].name = config['current-context'] = LONG_CONTEXT;
+  const kubeconfig = testInfo.outputPath('kubeconfig');
+  await writeFile(kubeconfig, JSON.stringify(config), { mode: 0o600 });
+  await serveAnother({ kubeconfig, config: `contexts: { "${LONG_CONTEXT}": { protected: true } }` });
+
+  await editor.open(refOf(app));
+  await editor.addLineAfter('team-1:', '    hotfix: "yes"');
+  await look('long-manifest', 'Will stay');
+  await page.setViewportSize({ width: 1024, height: 720 });
+  const name = page.getByRole('banner').getByText(LONG_CONTEXT);
+  expect
+    .soft(await name.evaluate((span) => span.scrollWidth - span.clientWidth), 'cut off the context')
+    .toBe(0);
+  await press(page, /^Discard/);
+  await follow(page, 'Owners');
+  await look('long-owners', page.getByRole('treeitem'));
+  await press(page, 'Delete…');
+  await look('long-delete', 'It will be brought back.');
+  await escape(page);
+  await follow(page, 'Deployments');
+  await look('long-list', page.getByRole('rowheader'));
+  await follow(page, 'Overview');
+  await look('long-overview', page.getByRole('link', { name: /^Flux: / }));
+});
+
+test('a pause, from its start to overdue and undone', async ({ page, cluster, kubectl, namespace, look }) => {
+  const flags = configMap(namespace, { mode: 'git' }, { name: 'flags' });
+  const run = (...args) => kubectl(['-n', namespace, ...args]);
+  await deployFromGit(cluster.client, namespace, [flags]);
+  await open(page, refOf(flags));
+  await press(page, 'More ways to pause');
+  await look('pause-menu', page.getByRole('menuitem'));
+  await page.getByRole('menuitem', { name: 'Pause with a reason' }).click();
+  await page.getByLabel('Duration').selectOption('for 1 h');
+  await page.getByRole('textbox', { name: 'Reason' }).fill('Payments are down');
+  await look('pause-dialog', 'reverted unattended');
+  await page.getByRole('textbox', { name: 'Reason' }).press('Enter');
+  await look('pause', 'Resumes in');
+
+  await run('patch', 'cm/flags', '-p', '{"data":{"mode":"hotfix"}}');
+  await press(page, 'Resume Flux for this object');
+  await look('resume', page.getByRole('list', { name: 'Will be reverted' }));
+  await escape(page);
+  // The page's clock alone moves on, as the server would end a pause that is due.
+  await page.clock.setSystemTime(Date.now() + 2 * 3_600_000);
+  await look('pause-overdue', 'Overdue by');
+  await run('annotate', 'cm/flags', 'kustomize.toolkit.fluxcd.io/reconcile-');
+  await look('pause-undone', 'Undone');
+  await run('patch', 'ks/apps', '--type=merge', '-p', '{"spec":{"suspend":true}}');
+  await follow(page, /^Paused/);
+  await look('paused', page.getByRole('button', { name: 'Resume apps' }));
+});
+
+test('new objects and bundles', async ({ page, cluster, namespace, look }) => {
+  await page.goto(links.createUrl('sandbox', DEPLOYMENTS, namespace));
+  await look('create', page.locator('.view-line').filter({ hasText: 'kind' }));
+
+  const settings = configMap(namespace, { mode: 'theirs' });
+  await cluster.apply('helm', settings);
+  await follow(page, 'Apply manifests');
+  const editor = editorOn(page, 'Manifests');
+  await look('apply', editor.root);
+  await editor.root.click();
+  const objects = [{ ...settings, data: { mode: 'ours' } }, configMap(namespace, {}, { name: LONG_NAME })];
+  await editor.paste(objects.map((object) => JSON.stringify(object, null, 2)).join('\n---\n'));
+  await page.getByLabel('Bundle name').fill('shop');
+  await press(page, /^Plan/);
+  await look('plan', 'Take from Helm');
+  await press(page, 'Take from Helm');
+  await press(page, 'Apply to sandbox');
+  await expect(page.getByText(/1 created.*\.$/)).toBeVisible();
+  await follow(page, 'Bundles');
+  await look('bundles', '2 of 2 ready');
+});
+
+test('dead ends', async ({ page, cluster, namespace, serveAnother, look }) => {
+  await page.goto('/nowhere');
+  await look('no-page', 'There is no page at this address');
+  await open(page, inShop(LONG_NAME));
+  await look('not-found', 'It may have been deleted.');
+  await page.goto(links.listUrl('sandbox', DEPLOYMENTS, namespace));
+  await look('empty', 'New ones will appear here');
+
+  const rules = [{ apiGroups: [''], resources: ['configmaps'], verbs: ['get', 'list', 'watch'] }];
+  const origin = await serveAnother(await cluster.userWith(rules, namespace));
+  let socket;
+  await page.routeWebSocket(/\/socket$/, (route) => {
+    if (socket) return route.close();
+    socket = route;
+    return route.connectToServer();
+  });
+  await page.goto(origin + links.listUrl('sandbox', DEPLOYMENTS, namespace));
+  await look('forbidden', 'You do not have access');
+  await follow(page, 'ConfigMaps');
+  await expect(page.getByRole('rowheader').first()).toBeVisible();
+  await socket.close();
+  await look('offline', 'These rows may be out of date.');
+  await page.evaluate(() => localStorage.clear());
+  await page.reload();
+  await look('token', 'Kadastre needs its token');
+});
