@@ -55,6 +55,9 @@ test('an object and its edit', async ({ page, editor, look }) => {
   await look('review', 'Will be reverted');
   await press(page, 'Diff');
   await look('diff', page.getByRole('dialog').getByText('2.4.1'));
+  await press(page, 'Close');
+  await follow(page, 'Events');
+  await look('events-in-review', 'Last seen');
 });
 
 test('the tabs and dialogs of an object', async ({ page, look }) => {
@@ -118,6 +121,7 @@ test('a long name, twelve managers and a long context', async ({
   expect
     .soft(await name.evaluate((span) => span.scrollWidth - span.clientWidth), 'cut off the context')
     .toBe(0);
+  expect.soft((await editor.root.boundingBox()).height, 'the room left to the editor').toBeGreaterThan(250);
   await press(page, /^Discard/);
   await follow(page, 'Owners');
   await look('long-owners', page.getByRole('treeitem'));

@@ -18,6 +18,11 @@ const SHORTCUTS: Record<string, [keys: string[], action: string][]> = {
     [['Space', 'X'], 'Select'],
     [[`${MOD}A`], 'Select all'],
   ],
+  'In the tree of owners': [
+    [['←', '→'], 'Fold or unfold'],
+    [['↵'], 'Go to the field’s line'],
+    [['R'], 'Repair its ownership'],
+  ],
   'In the editor': [
     [[`${MOD}S`], 'Review now'],
     [['Alt V'], 'Move to the review, and back'],
@@ -27,11 +32,6 @@ const SHORTCUTS: Record<string, [keys: string[], action: string][]> = {
     [['Alt R'], 'Reveal or hide a Secret’s value'],
     [['F8'], 'Go to the next problem'],
     [['Ctrl M'], 'Let Tab leave the editor (on a Mac, with Shift)'],
-  ],
-  'In the tree of owners': [
-    [['←', '→'], 'Fold or unfold'],
-    [['↵'], 'Go to the field’s line'],
-    [['R'], 'Repair its ownership'],
   ],
 };
 
