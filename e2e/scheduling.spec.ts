@@ -31,6 +31,7 @@ test('a Pending Pod gets onto a tainted Node', async ({ page, cluster, kubectl, 
 
   await nodes.getByRole('button', { name: 'Tolerate this: pool=payments:NoSchedule' }).click();
   await expect(nodes.getByRole('row', { name: /simulated-payments-1/ })).toContainText('Schedulable');
+  await expect(nodes).toBeFocused();
   await expect(page.getByText('saving takes every entry from Helm')).toBeVisible();
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 

@@ -12,6 +12,7 @@ import { BASE_PATH } from './api/base.ts';
 import { createQueryClient } from './api/query-client.ts';
 import { takeTokenFromAddress } from './api/token.ts';
 import { routes } from './app/routes.tsx';
+import { keepFocusIn } from './ui/keep-focus.ts';
 import { startTheme } from './ui/theme.ts';
 import { Toaster } from './ui/toast.tsx';
 
@@ -31,7 +32,9 @@ addEventListener(
     }),
 );
 
-createRoot(document.getElementById('root') as HTMLElement).render(
+const root = document.getElementById('root') as HTMLElement;
+keepFocusIn(root);
+createRoot(root).render(
   <StrictMode>
     <QueryClientProvider client={queryClient}>
       <Tooltip.Provider delayDuration={400}>

@@ -46,12 +46,12 @@ export function ChangeCard({ change, taken, kept, outdated, onTake, onKeep, onGo
           <Tooltip
             content={takenFrom.map(({ manager, operation }) => `${manager} (${operation})`).join(', ')}
           >
-            <Button aria-pressed={taken} disabled={outdated} onClick={() => onTake(!taken)}>
+            <Button aria-pressed={taken} aria-disabled={outdated} onClick={() => onTake(!taken)}>
               {taken && <Check />}
               Take from {listOf(owners)}
             </Button>
           </Tooltip>
-          <Button aria-pressed={kept} disabled={outdated} onClick={onKeep}>
+          <Button aria-pressed={kept} aria-disabled={outdated} onClick={onKeep}>
             {kept && <Check />}
             Keep {owners.length === 1 ? `${listOf(owners)}’s` : 'their'}{' '}
             {op === 'reorder' ? 'order' : 'value'}

@@ -22,7 +22,6 @@ export function Button({
   busy,
   asChild,
   className,
-  disabled,
   children,
   ...rest
 }: ButtonProps): ReactNode {
@@ -34,8 +33,17 @@ export function Button({
       </Slot.Root>
     );
   }
+  // Unlike `disabled`, this keeps the keyboard's focus.
+  const off = busy || rest['aria-disabled'] === true;
   return (
-    <button type="button" className={classes} disabled={disabled || busy} aria-busy={busy} {...rest}>
+    <button
+      type="button"
+      className={classes}
+      aria-busy={busy}
+      {...rest}
+      aria-disabled={off || undefined}
+      onClick={off ? (event) => event.preventDefault() : rest.onClick}
+    >
       {busy && <Spinner />}
       {children}
     </button>

@@ -1,11 +1,14 @@
 import { Dialog as Primitive } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
 import styles from './dialog.module.css';
+import { rescueFocus } from './keep-focus.ts';
 
 interface DialogProps {
   title: string;
   /** Buttons, the safe one first. */
   actions?: ReactNode;
+  /** A few words beside the buttons. */
+  note?: ReactNode;
   /** For content that brings its own layout. Only screen readers get the title. */
   bare?: boolean;
   onClose: () => void;
@@ -13,7 +16,7 @@ interface DialogProps {
 }
 
 /** Open for as long as it is rendered. */
-export function Dialog({ title, actions, bare, onClose, children }: DialogProps): ReactNode {
+export function Dialog({ title, actions, note, bare, onClose, children }: DialogProps): ReactNode {
   const [opener] = useState(document.activeElement);
   return (
     <Primitive.Root open onOpenChange={onClose}>
@@ -24,13 +27,19 @@ export function Dialog({ title, actions, bare, onClose, children }: DialogProps)
           aria-describedby={undefined}
           onCloseAutoFocus={() => {
             if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus();
+            rescueFocus();
           }}
         >
           <Primitive.Title className={styles.title} hidden={bare}>
             {title}
           </Primitive.Title>
           {bare ? children : <div className={styles.body}>{children}</div>}
-          {actions && <div className={styles.actions}>{actions}</div>}
+          {actions && (
+            <div className={styles.actions}>
+              {note && <p className={styles.note}>{note}</p>}
+              {actions}
+            </div>
+          )}
         </Primitive.Content>
       </Primitive.Portal>
     </Primitive.Root>

@@ -1,9 +1,13 @@
-import { createContext, type ReactNode, use, useRef, useState } from 'react';
+import { createContext, type ReactNode, use, useEffect, useRef, useState } from 'react';
 import { createPortal } from 'react-dom';
+import { rescueFocus } from './keep-focus.ts';
 import styles from './side-panel.module.css';
 import { useShortcut } from './use-shortcut.ts';
 
 const Slot = createContext<HTMLElement | null>(null);
+
+/** Where the focus was before it moved to a panel. It outlasts that panel. */
+let origin: Element | null = null;
 
 /** A page with a full-height right column, which takes no room until a SidePanel fills it. */
 export function SidePanelLayout({ children }: { children: ReactNode }): ReactNode {
@@ -22,12 +26,17 @@ export function SidePanelLayout({ children }: { children: ReactNode }): ReactNod
 export function SidePanel({ label, children }: { label: string; children: ReactNode }): ReactNode {
   const slot = use(Slot);
   const panel = useRef<HTMLElement>(null);
-  const origin = useRef<Element>(null);
+  // Where one panel follows another, as the result follows the review, it inherits the focus.
+  useEffect(() => {
+    rescueFocus();
+    const { activeElement, body } = document;
+    if (activeElement !== body && activeElement?.contains(panel.current)) panel.current?.focus();
+  }, []);
   // The way out of an editor, where Tab indents, and back.
   useShortcut({ alt: 'v' }, () => {
     const inside = panel.current?.contains(document.activeElement);
-    if (!inside) origin.current = document.activeElement;
-    const target = inside ? origin.current : panel.current;
+    if (!inside) origin = document.activeElement;
+    const target = inside ? origin : panel.current;
     if (target instanceof HTMLElement) target.focus();
   });
   return (

@@ -152,7 +152,7 @@ export function ApplyPage({
             />
           )}
         </div>
-        <footer className={styles.footer}>
+        <footer className={styles.footer} tabIndex={-1}>
           {run?.running && (
             <progress
               aria-label="Objects done"

@@ -32,7 +32,7 @@ export function NodesSection({ surroundings, placement, drafted, ...matrix }: Pr
   const open = groups.filter(({ verdict }) => verdict !== 'blocked').flatMap(({ nodes }) => nodes).length;
   const ignored = [...NOT_CONSIDERED, data.runtimeClass?.problem].filter(Boolean);
   return (
-    <section className={styles.section} aria-label="Nodes">
+    <section className={styles.section} aria-label="Nodes" tabIndex={-1}>
       <header>
         <h2 aria-live="polite">
           {drafted ? 'With your draft, it' : 'It'} can go to {open === 0 ? 'none' : open.toLocaleString('en')}{' '}
