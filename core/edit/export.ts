@@ -64,6 +64,6 @@ export function exportPatch(text: string, base: Base): string {
   const before = cleanObject(base.yaml, base.uid);
   const secret = isSecret(before);
   const patch = gitPatch(before, cleanObject(text, base.uid), base.shape, secret ? hideValues : undefined);
-  if (patch === undefined) throw new Failure('invalid', 'The draft changes nothing that belongs in Git.');
+  if (patch === undefined) throw new Failure('invalid', 'This changes nothing that belongs in Git.');
   return secret ? SECRET_NOTE + patch : patch;
 }

@@ -128,7 +128,12 @@ function Manifest({
         {status && <StatusPane status={status} palette={palette} highlighted={highlighted} />}
       </div>
       <DraftBar keeping={keeping} secret={secret} slot={slot}>
-        <HistoryMenu prefix={keyPrefix(context, objectRef)} draft={draft} onUndo={undo} />
+        <HistoryMenu
+          objectRef={objectRef}
+          prefix={keyPrefix(context, objectRef)}
+          draft={draft}
+          onUndo={undo}
+        />
       </DraftBar>
       {isDirty(draft) && keeping !== 'kept' && (
         <LeaveGuard objectUrl={objectUrl(context, objectRef)} saving={keeping === 'saving'} />

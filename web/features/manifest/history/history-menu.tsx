@@ -1,5 +1,6 @@
 import { History } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import type { ObjectRef } from '#core/api/common.ts';
 import type { Draft } from '#core/draft/draft.ts';
 import type { StoredEdit } from '#core/draft/stored.ts';
 import { Button } from '#web/ui/button.tsx';
@@ -7,29 +8,32 @@ import { Notice } from '#web/ui/notice.tsx';
 import { Popover } from '#web/ui/popover.tsx';
 import { Time } from '#web/ui/time.tsx';
 import { countOf } from '#core/words.ts';
+import { EditActions } from './edit-actions.tsx';
 import { useHistory } from './edit-store.ts';
 import styles from './history.module.css';
-import { UndoButton } from './undo-button.tsx';
 
 interface Props {
+  objectRef: ObjectRef;
   prefix: string;
   draft: Draft;
   onUndo: (edit: StoredEdit) => void;
 }
 
-function Edits({ prefix, draft, onUndo }: Props): ReactNode {
+function Edits({ prefix, ...actions }: Props): ReactNode {
   const { data, error } = useHistory(prefix);
   return (
     <>
       <h3>Edits from this browser</h3>
       {error && <Notice tone="bad">{error.message}</Notice>}
-      {data?.readable.length === 0 && <p>None yet. Each edit that you apply is listed here, with Undo.</p>}
+      {data?.readable.length === 0 && (
+        <p>None yet. Each edit that you apply is listed here, with its patch and Undo.</p>
+      )}
       <ol>
         {data?.readable.map(([key, edit]) => (
           <li key={key}>
             <Time value={edit.at} />
             <code>{edit.fields.map(({ name }) => name).join(', ')}</code>
-            <UndoButton edit={edit} draft={draft} onUndo={onUndo} />
+            <EditActions edit={edit} {...actions} />
           </li>
         ))}
       </ol>

@@ -10,6 +10,8 @@ import { usePermission } from '#web/api/permission.ts';
 import { WriteButton } from '#web/rights/write-button.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 import { SidePanel } from '#web/ui/side-panel.tsx';
+import { CopyPatchButton } from '../tools/copy-patch-button.tsx';
+import { revisionOfDraft } from '../tools/send-export.ts';
 import { DiscardButton } from './discard-button.tsx';
 import { Findings } from './findings.tsx';
 import styles from './review-panel.module.css';
@@ -100,6 +102,9 @@ export function ReviewPanel(props: Props): ReactNode {
           <Notice title="You can read this object, but not change it.">
             The cluster checks an edit only for those who may make it, so there is no review. You can still
             copy your change for someone who may.
+            <p className={styles.problem}>
+              <CopyPatchButton objectRef={objectRef} revision={revisionOfDraft(draft)} />
+            </p>
           </Notice>
         )}
         {!deleted && !denial && (

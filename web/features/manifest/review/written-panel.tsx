@@ -8,7 +8,7 @@ import { Warnings } from '#web/ui/notice.tsx';
 import { SidePanel } from '#web/ui/side-panel.tsx';
 import { toast } from '#web/ui/toast.tsx';
 import { ValueDiff } from '#web/ui/value-diff.tsx';
-import { UndoButton } from '../history/undo-button.tsx';
+import { EditActions } from '../history/edit-actions.tsx';
 import { Rollout } from '../rollout/rollout.tsx';
 import { yamlWorker } from '../yaml-worker.ts';
 import { Card } from '#web/changes/card.tsx';
@@ -52,7 +52,7 @@ export function WrittenPanel(props: Props): ReactNode {
         ))}
       </div>
       <footer className={styles.footer}>
-        {edit && <UndoButton edit={edit} draft={draft} onUndo={onUndo} />}
+        {edit && <EditActions objectRef={objectRef} edit={edit} draft={draft} onUndo={onUndo} />}
         <Button onClick={onClose}>Close</Button>
       </footer>
     </SidePanel>

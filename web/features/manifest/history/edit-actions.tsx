@@ -1,25 +1,31 @@
 import { Undo2 } from 'lucide-react';
 import { type ReactNode, useId } from 'react';
+import type { ObjectRef } from '#core/api/common.ts';
 import type { Draft } from '#core/draft/draft.ts';
 import { undoObstacle } from '#core/draft/history.ts';
 import type { StoredEdit } from '#core/draft/stored.ts';
 import { Button } from '#web/ui/button.tsx';
 import { listOf } from '#core/words.ts';
+import { CopyPatchButton } from '../tools/copy-patch-button.tsx';
+import { revisionOfEdit } from '../tools/send-export.ts';
 import styles from './history.module.css';
 
 interface Props {
+  objectRef: ObjectRef;
   edit: StoredEdit;
   draft: Draft;
   onUndo: (edit: StoredEdit) => void;
 }
 
-export function UndoButton({ edit, draft, onUndo }: Props): ReactNode {
+/** What can be done with an edit that was applied. */
+export function EditActions({ objectRef, edit, draft, onUndo }: Props): ReactNode {
   const obstacle = undoObstacle(edit, draft);
   const hidden = edit.fields.filter((field) => field.hidden).map(({ name }) => name);
   const caveat = hidden.length > 0 && `A hidden value cannot be undone: type ${listOf(hidden)} again.`;
   const noteId = useId();
   return (
-    <div className={styles.undo}>
+    <div className={styles.actions}>
+      <CopyPatchButton objectRef={objectRef} revision={revisionOfEdit(edit, draft.live)} />
       <Button size="small" disabled={!!obstacle} aria-describedby={noteId} onClick={() => onUndo(edit)}>
         <Undo2 />
         Undo

@@ -1,0 +1,47 @@
+import type { ObjectRef } from '#core/api/common.ts';
+import type { ObjectView } from '#core/api/object.ts';
+import { type Draft, shownBase } from '#core/draft/draft.ts';
+import type { StoredEdit } from '#core/draft/stored.ts';
+import { isSecret } from '#core/secrets/mask.ts';
+import { inWorker } from '#web/changes/in-worker.ts';
+import { toast } from '#web/ui/toast.tsx';
+
+/** A text, and the one that it was made from. */
+export interface Revision {
+  text: string;
+  base: Pick<ObjectView, 'uid' | 'yaml' | 'shape'>;
+}
+
+export function revisionOfDraft({ text, base, revealed }: Draft): Revision {
+  const { uid, yaml, shape } = shownBase(base, revealed);
+  return { text, base: { uid, yaml, shape } };
+}
+
+export function revisionOfEdit({ uid, undo }: StoredEdit, { shape }: ObjectView): Revision {
+  return { text: undo.written, base: { uid, yaml: undo.earlier.yaml, shape } };
+}
+
+function saveFile(name: string, text: string): void {
+  const href = URL.createObjectURL(new Blob([text], { type: 'application/yaml' }));
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
+
+/** Sends a revision to the clipboard or to a file, and says how that went. */
+export async function sendExport(
+  verb: 'Copied' | 'Downloaded',
+  form: 'manifest' | 'patch',
+  ref: ObjectRef,
+  { text, base }: Revision,
+): Promise<void> {
+  const file = `${ref.kind.toLowerCase()}-${ref.name}${form === 'patch' ? '.patch' : ''}.yaml`;
+  try {
+    const exported = await inWorker((jobs) => jobs[form](text, base));
+    if (verb === 'Copied') await navigator.clipboard.writeText(exported);
+    else saveFile(file, exported);
+    const what = form === 'patch' ? 'patch, for a kustomization.yaml' : form;
+    toast(`${verb} the ${what}.${isSecret(ref) ? ' The Secret’s values stay hidden.' : ''}`);
+  } catch (error) {
+    toast(`Not ${verb.toLowerCase()}. ${error instanceof Error ? error.message : ''}`, 'bad');
+  }
+}
