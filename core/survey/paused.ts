@@ -54,6 +54,7 @@ export function pausesOn(object: JsonObject, table: Table, now: number): PausedF
       ref: refOf(object),
       switch: id,
       state: pause?.state ?? 'paused',
+      resuming: pause?.resuming,
       by,
       owner: pause?.owner,
       reason,

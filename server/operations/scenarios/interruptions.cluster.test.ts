@@ -2,6 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import pMap from 'p-map';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { isFailure } from '#core/api/failure.ts';
+import { SWITCHES } from '#core/reconcilers/switch-table.ts';
+import { pausesOn } from '#core/survey/paused.ts';
+import { getObject } from '#server/cluster/objects.ts';
 import { startCli } from '#test/cli.ts';
 import { access, client, newNamespace } from '#test/cluster.ts';
 import { startFaultProxy, WRITE } from '#test/fault-proxy.ts';
@@ -133,15 +136,16 @@ test.each(JOBS)('$name gives a true answer and can be finished, whichever reques
 });
 
 test.each([
-  { broken: 'a pause of two', left: ['root'], next: [resumeObject] },
-  { broken: 'a resume', left: ['map'], next: [pauseObject, resumeObject] },
-])('after $broken broke off, the user may go the other way', async ({ broken, left, next }) => {
+  { broken: 'a pause of two', left: ['root'], surveyed: [], next: [resumeObject] },
+  { broken: 'a resume', left: ['map'], surveyed: [{ resuming: true }], next: [pauseObject, resumeObject] },
+])('after $broken broke off, the user may go the other way', async ({ broken, left, surveyed, next }) => {
   const proxy = await newProxy();
   const { run, ref, look, remove, pristine } = await setUp(JOBS.find(({ name }) => name === broken));
   let writes = 0;
   proxy.inject({ ...WRITE, when: () => ++writes > 1 }, 'cut');
   await expect(run(proxy.client)).rejects.toThrow('again to finish');
   expect((await look()).recorded).toEqual(left);
+  expect(pausesOn(await getObject(client, ref), SWITCHES, 0)).toMatchObject(surveyed);
   for (const operation of next) await operation(client, ref, {});
   expect(await look()).toEqual(pristine);
   await remove();

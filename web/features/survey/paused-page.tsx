@@ -74,7 +74,7 @@ interface CellsProps {
 }
 
 function PauseCells({ scope, pause, overdue }: CellsProps): ReactNode {
-  const { ref, state, effect, protects, by, owner, reason, since, until } = pause;
+  const { ref, state, resuming, effect, protects, by, owner, reason, since, until } = pause;
   const who = by ?? (owner && describeOwner(owner).name);
   // A manager's time is that of its last write to any field.
   const began = since ?? owner?.time;
@@ -82,9 +82,12 @@ function PauseCells({ scope, pause, overdue }: CellsProps): ReactNode {
   return (
     <>
       <td className={styles.wide}>
-        <ObjectLink scope={scope} to={ref} /> {state === 'undone' && <Badge tone="bad">Undone</Badge>}
+        <ObjectLink scope={scope} to={ref} /> {resuming && <Badge>Resume unfinished</Badge>}
+        {state === 'undone' && !resuming && <Badge tone="bad">Undone</Badge>}
         {state === 'requested' && <Badge>Not confirmed yet</Badge>}
-        <p className={styles.detail}>{effect}</p>
+        <p className={styles.detail}>
+          {resuming ? 'The switch is back as it was. Resume again to finish.' : effect}
+        </p>
         {protects.map((each) => (
           <p key={describeRef(each)} className={styles.detail}>
             For <ObjectLink scope={scope} to={each} />
