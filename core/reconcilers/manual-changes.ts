@@ -76,7 +76,9 @@ export function manualChangesOf(
     takenFrom: [],
     standing: true,
   });
-  const removals = pathsOf(setOf(pathsOf(remembered).flatMap(highestAbsent))).map((path) => {
+  // A removal erases the claim. One that outlives its value is on a zero that is never stored: `paused: false`.
+  const lost = pathsOf(remembered).filter((path) => !has(applied, path));
+  const removals = pathsOf(setOf(lost.flatMap(highestAbsent))).map((path) => {
     const last = fieldNameOf(path.at(-1)) ?? describePath(path.slice(-1));
     // A removal leaves no trace of who made it.
     return change(path, 'remove', pointerOf(path) + toPointer([last]), '');

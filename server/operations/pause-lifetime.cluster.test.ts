@@ -137,11 +137,16 @@ test('undoing a pause takes back only what that request made', async () => {
 
 test('the preview tells what a resume then reverts, and where Git has caught up', async () => {
   const namespace = await newNamespace();
-  const inGit = configMap(namespace, { mode: 'git', gone: 'git' });
+  // The cluster does not store an empty map, which must not pass for one that was removed.
+  const inGit = { ...configMap(namespace, { mode: 'git', gone: 'git' }), binaryData: {} };
   const ref = refOf(inGit);
   const { commit, reconcile } = await deployFromGit(client, namespace, [inGit]);
   await pauseObject(client, ref, {});
-  await apply('kadastre-edit', { ...inGit, data: { mode: 'hotfix', extra: 'mine' } }, { force: true });
+  await apply(
+    'kadastre-edit',
+    { ...inGit, binaryData: undefined, data: { mode: 'hotfix', extra: 'mine' } },
+    { force: true },
+  );
   await kubectl(['-n', namespace, 'patch', `cm/${ref.name}`, '-p', '{"data":{"gone":null}}']);
   const { changes } = await previewResume(client, ref);
   expect(Object.fromEntries(changes.map(({ pointer, forecast }) => [pointer, forecast.verdict]))).toEqual({

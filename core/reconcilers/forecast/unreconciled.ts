@@ -25,7 +25,7 @@ export function unreconciledChanges(live: JsonObject): (change: Planned) => Fore
     if (applier) {
       return blocks(
         applier,
-        `The next ${applier} of the old value fails with a conflict, unless it is forced.`,
+        `${applier} meets a conflict when it next applies the old value, and fails unless it is forced.`,
       );
     }
     const owner = nameOfFirst(change.takenFrom);
