@@ -10,6 +10,7 @@ test('an edit is reverted, holds during a pause, and is reverted on resume', asy
   const editor = editorOn(page);
   const card = editor.card('containers[api].image');
   const guide = page.getByRole('complementary', { name: 'Guide' });
+  const written = page.getByRole('complementary', { name: 'Written' });
   const image = () =>
     kubectl([
       '-n',
@@ -34,6 +35,7 @@ test('an edit is reverted, holds during a pause, and is reverted on resume', asy
     await expect(card).toContainText('Will be reverted');
     await expect(editor.applyButton).toBeDisabled();
     await card.getByRole('button', { name: 'Take from Flux' }).click();
+    await expect(card.getByRole('button', { name: 'Take from Flux' })).toBeFocused();
   }
 
   await test.step('see the owners', async () => {
@@ -57,6 +59,7 @@ test('an edit is reverted, holds during a pause, and is reverted on resume', asy
     await editor.review.getByRole('textbox', { name: 'Reason' }).fill('Roll forward the payment fix');
     await editor.review.getByRole('button', { name: 'Pause Flux for this object, then apply' }).click();
     await expect(editor.review).toBeHidden();
+    await expect(written).toBeFocused();
     await expect(page.getByRole('region', { name: 'Reconcilers' })).toContainText(
       '“Roll forward the payment fix”',
     );
@@ -66,11 +69,21 @@ test('an edit is reverted, holds during a pause, and is reverted on resume', asy
     await expect(guide).toContainText('Now it holds');
   });
 
+  await test.step('copy the patch for Git', async () => {
+    await written.getByRole('button', { name: 'Copy patch for Git' }).click();
+    await expect(page.getByText('Copied the patch').first()).toBeVisible();
+    const patch = await page.evaluate(() => navigator.clipboard.readText());
+    expect(patch).toContain(`value: shop/${FIXED}`);
+    expect(patch).not.toMatch(/kadastre|fluxcd/);
+  });
+
   await test.step('resume, and see it reverted', async () => {
     await page.getByRole('button', { name: /^Resume Flux/ }).click();
     const dialog = page.getByRole('dialog');
     await expect(dialog.getByRole('list', { name: 'Will be reverted' })).toContainText('image');
+    await expect(dialog).toContainText('Writes to sandbox.');
     await dialog.getByRole('button', { name: 'Resume' }).click();
+    await expect(page.getByRole('button', { name: 'Pause Flux for this object' })).toBeFocused();
     await expect(editor.line('kadastre/paused')).toBeHidden();
     await reconcile('resumed');
     await expect(editor.line(IN_GIT)).toBeVisible();

@@ -39,8 +39,8 @@ test('a protected context asks before each write', async ({ page, cluster, names
   await expect.poll(stored).not.toContain('kadastre/paused');
 
   await page.getByRole('button', { name: 'Delete…' }).click();
+  await expect(page.getByRole('dialog')).toContainText(`${context} is protected.`);
   await page.getByRole('button', { name: `Delete from ${context}` }).click();
-  await agree();
   await expect.poll(stored).not.toContain('hotfix');
 });
 

@@ -5,8 +5,8 @@ import { describeRef } from '#core/object/identity.ts';
 import { useObject } from '#web/api/object.ts';
 import { useOwnership } from '#web/api/ownership.ts';
 import { WriteButton } from '#web/rights/write-button.tsx';
+import { WriteDialog } from '#web/rights/write-dialog.tsx';
 import { Button } from '#web/ui/button.tsx';
-import { Dialog } from '#web/ui/dialog.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 import { LoadingState } from '#web/ui/state.tsx';
 import { toast } from '#web/ui/toast.tsx';
@@ -40,13 +40,14 @@ export function RepairDialog({ context, objectRef, request, onClose, onRepaired 
   const error = form ? (preview.error ?? write.error) : (object.error ?? ownership.error);
 
   function finish(): void {
-    toast(`${done}. No value changed.`);
+    toast(`${done} in ${context}. No value changed.`);
     onRepaired?.();
     onClose();
   }
 
   return (
-    <Dialog
+    <WriteDialog
+      context={context}
       title={`Repair ownership of ${describeRef(objectRef)}`}
       onClose={onClose}
       actions={
@@ -81,6 +82,6 @@ export function RepairDialog({ context, objectRef, request, onClose, onRepaired 
       {error && <Notice tone="bad">{error.message}</Notice>}
       {preview.isSuccess && <RepairPreview repair={preview.data} />}
       {!error && (!form || preview.isLoading) && <LoadingState label="Previewing…" />}
-    </Dialog>
+    </WriteDialog>
   );
 }

@@ -15,13 +15,13 @@ type PermittedProps = Rights &
   ComponentProps<typeof Button> & { /** The tooltip while it is on. */ hint?: ReactNode };
 
 /** Opens a form that leads to a write. It is off, and says why, when the user could not finish. */
-export function PermittedButton({ context, needs, hint, onClick, ...rest }: PermittedProps): ReactNode {
+export function PermittedButton({ context, needs, hint, ...rest }: PermittedProps): ReactNode {
   const { refusal } = usePermission(context, needs);
-  // Not `disabled`: that would drop the keyboard's focus, and hide the tooltip that says why.
+  // Not `disabled`: that would hide the tooltip that says why.
   const off = refusal !== undefined || rest['aria-disabled'] === true;
   return (
     <Tooltip content={refusal ?? hint}>
-      <Button {...rest} aria-disabled={off} onClick={off ? (event) => event.preventDefault() : onClick} />
+      <Button {...rest} aria-disabled={off} />
     </Tooltip>
   );
 }
@@ -32,7 +32,7 @@ interface WriteProps extends Omit<PermittedProps, 'onClick'> {
   onWrite: () => void;
 }
 
-/** Every button that changes a cluster. */
+/** A button that changes a cluster, and asks first if that is protected. */
 export function WriteButton({ action, onWrite, ...rest }: WriteProps): ReactNode {
   const { confirm, dialog } = useConfirmation(rest.context);
   return (

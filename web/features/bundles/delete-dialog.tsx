@@ -2,7 +2,8 @@ import { useQueryClient } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useEffectEvent } from 'react';
 import type { NamedBundle } from '#core/api/bundle.ts';
 import { stream } from '#web/api/call.ts';
-import { WriteButton } from '#web/rights/write-button.tsx';
+import { ProtectedNotice } from '#web/rights/protected-notice.tsx';
+import { PermittedButton } from '#web/rights/write-button.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { Dialog } from '#web/ui/dialog.tsx';
 import { Notice } from '#web/ui/notice.tsx';
@@ -18,12 +19,12 @@ interface Props {
 
 export function DeleteBundleDialog({ context, bundle: { name, namespace }, onClose }: Props): ReactNode {
   const queryClient = useQueryClient();
-  const { run, start } = useRun((dryRun: boolean, signal) =>
+  const { run, start } = useRun(({ dryRun }: { dryRun: boolean }, signal) =>
     stream(context, 'POST /bundle/delete', { query: { name, namespace }, body: { dryRun }, signal }),
   );
-  const preview = useEffectEvent(() => start(true));
+  const preview = useEffectEvent(() => start({ dryRun: true }));
   useEffect(() => preview(), []);
-  const isPlan = run?.input ?? true;
+  const isPlan = run?.input.dryRun ?? true;
   const done = run?.progress.done;
 
   function close(): void {
@@ -35,21 +36,21 @@ export function DeleteBundleDialog({ context, bundle: { name, namespace }, onClo
     <>
       <Button onClick={close}>{isPlan ? 'Cancel' : 'Close'}</Button>
       {isPlan && (
-        <WriteButton
+        <PermittedButton
           variant="danger"
           context={context}
           needs={[]}
-          action={`Delete the bundle ${name}`}
           disabled={!done}
-          onWrite={() => start(false)}
+          onClick={() => start({ dryRun: false })}
         >
           Delete from {context}
-        </WriteButton>
+        </PermittedButton>
       )}
     </>
   );
   return (
     <Dialog title={`Delete the bundle ${name}`} actions={actions} onClose={close}>
+      {isPlan && <ProtectedNotice context={context} />}
       {run?.error && <Notice tone="bad">{run.error.message}</Notice>}
       {done && !isPlan && <Notice tone={done.ok ? 'good' : 'bad'}>{done.message}</Notice>}
       {run?.running && isPlan ? (

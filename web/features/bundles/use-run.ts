@@ -15,10 +15,15 @@ interface Runner<Input> {
   stop: () => void;
 }
 
-const STOPPED = 'Stopped. An object that was being applied may have been. Running it again finishes the job.';
+const stopped = ({ dryRun }: { dryRun: boolean }): Error =>
+  new Error(
+    dryRun
+      ? 'Stopped before the plan was complete. Nothing was written.'
+      : 'Stopped. A write that was under way may have landed. Running it again finishes the job.',
+  );
 
 /** The latest run of a bundle route. Starting another stops it, and so does leaving the page. */
-export function useRun<Input>(
+export function useRun<Input extends { dryRun: boolean }>(
   events: (input: Input, signal: AbortSignal) => AsyncIterable<BundleEvent>,
 ): Runner<Input> {
   const [run, setRun] = useState<RunState<Input>>();
@@ -36,9 +41,9 @@ export function useRun<Input>(
         progress = withBundleEvent(progress, event);
         show(true);
       }
-      show(false, progress.done ? undefined : new Error(STOPPED));
+      show(false, progress.done ? undefined : stopped(input));
     } catch (error) {
-      show(false, stopper.signal.aborted ? new Error(STOPPED) : (error as Error));
+      show(false, stopper.signal.aborted ? stopped(input) : (error as Error));
     }
   }
 

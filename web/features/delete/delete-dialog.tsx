@@ -6,7 +6,8 @@ import { describeRef } from '#core/object/identity.ts';
 import { call } from '#web/api/call.ts';
 import { listUrl } from '#web/api/links.ts';
 import { refreshObject } from '#web/api/object.ts';
-import { WriteButton } from '#web/rights/write-button.tsx';
+import { ProtectedNotice } from '#web/rights/protected-notice.tsx';
+import { PermittedButton } from '#web/rights/write-button.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { Dialog } from '#web/ui/dialog.tsx';
 import { Notice } from '#web/ui/notice.tsx';
@@ -54,20 +55,20 @@ export function DeleteDialog({
       actions={
         <>
           <Button onClick={onClose}>Cancel</Button>
-          <WriteButton
+          <PermittedButton
             context={context}
             needs={[{ ...objectRef, verb: 'delete' }]}
-            action={`Delete ${name}`}
             variant="danger"
             busy={remove.isPending}
             disabled={!data || !!data.refusal}
-            onWrite={() => data && remove.mutate(data.uid)}
+            onClick={() => data && remove.mutate(data.uid)}
           >
             Delete from {context}
-          </WriteButton>
+          </PermittedButton>
         </>
       }
     >
+      <ProtectedNotice context={context} />
       {preview.isPending && <LoadingState label="Finding what goes with it…" />}
       {data && (data.refusal ? <Notice tone="bad">{data.refusal}</Notice> : <Consequences preview={data} />)}
       {error && <Notice tone="bad">{error.message}</Notice>}

@@ -6,8 +6,8 @@ import { describeRef } from '#core/object/identity.ts';
 import { countOf } from '#core/words.ts';
 import { type Flip, sendFlip } from '#web/api/pause.ts';
 import { WriteButton } from '#web/rights/write-button.tsx';
+import { WriteDialog } from '#web/rights/write-dialog.tsx';
 import { Button } from '#web/ui/button.tsx';
-import { Dialog } from '#web/ui/dialog.tsx';
 import { LoadingState } from '#web/ui/state.tsx';
 import { planStep, type Step } from './bulk-plan.ts';
 import { BulkRow, type Choice, type Outcome } from './bulk-row.tsx';
@@ -71,7 +71,7 @@ export function BulkDialog({
 
   const actions = (
     <>
-      <Button aria-disabled={isPending} onClick={() => isPending || onClose()}>
+      <Button aria-disabled={isPending} onClick={onClose}>
         {isSuccess ? 'Close' : 'Cancel'}
       </Button>
       {!isSuccess && (
@@ -91,7 +91,12 @@ export function BulkDialog({
     </>
   );
   return (
-    <Dialog title={`${action} the selection`} actions={actions} onClose={() => isPending || onClose()}>
+    <WriteDialog
+      context={context}
+      title={`${action} the selection`}
+      actions={actions}
+      onClose={() => isPending || onClose()}
+    >
       {verb === 'pause' && isIdle && <TermsFields terms={terms} onChange={setTerms} />}
       {!isIdle && (
         <output>
@@ -111,6 +116,6 @@ export function BulkDialog({
           />
         ))}
       </ul>
-    </Dialog>
+    </WriteDialog>
   );
 }

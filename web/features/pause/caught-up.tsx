@@ -3,13 +3,14 @@ import type { ObjectRef } from '#core/api/common.ts';
 import { shortPath } from '#core/fields/path.ts';
 import { useRelease, useResumePreview } from '#web/api/pause.ts';
 import { WriteButton } from '#web/rights/write-button.tsx';
-import { toastFailure } from '#web/ui/toast.tsx';
+import { WritesTo } from '#web/rights/write-dialog.tsx';
+import { toast, toastFailure } from '#web/ui/toast.tsx';
 import styles from './reconciler-line.module.css';
 
 /** A claim that outlives its hotfix would keep the field in place when Git later drops it. */
 export function CaughtUp({ context, objectRef }: { context: string; objectRef: ObjectRef }): ReactNode {
   const fields = useResumePreview(context, objectRef).data?.caughtUp ?? [];
-  const { mutate, isPending } = useRelease(context, objectRef);
+  const { mutateAsync, isPending } = useRelease(context, objectRef);
   if (fields.length === 0) return null;
   return (
     <p className={styles.row}>
@@ -21,9 +22,15 @@ export function CaughtUp({ context, objectRef }: { context: string; objectRef: O
         needs={[{ ...objectRef, verb: 'patch' }]}
         size="small"
         busy={isPending}
-        hint="No value changes."
+        hint={
+          <>
+            No value changes. <WritesTo context={context} />
+          </>
+        }
         action="Release Kadastre’s claim"
-        onWrite={() => mutate(fields, { onError: toastFailure })}
+        onWrite={() =>
+          void mutateAsync(fields).then(() => toast(`Released the claim in ${context}.`), toastFailure)
+        }
       >
         Release Kadastre’s claim
       </WriteButton>

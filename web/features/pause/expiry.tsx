@@ -4,14 +4,16 @@ import type { SwitchView } from '#core/api/pause.ts';
 import { rightsToFlip, useFlip } from '#web/api/pause.ts';
 import { useConfirmation } from '#web/rights/use-confirmation.tsx';
 import { PermittedMenuItem } from '#web/rights/write-button.tsx';
+import { WritesTo } from '#web/rights/write-dialog.tsx';
 import { Badge } from '#web/ui/badge.tsx';
 import { Button } from '#web/ui/button.tsx';
-import { Menu, MenuSeparator } from '#web/ui/menu.tsx';
+import { Menu, MenuLabel, MenuSeparator } from '#web/ui/menu.tsx';
 import { toastFailure } from '#web/ui/toast.tsx';
 import { useNow } from '#web/ui/use-now.ts';
 import { describeSpan, extendedBy } from './countdown.ts';
 import styles from './reconciler-line.module.css';
 import { DURATIONS, ExpiryNeeds } from './terms.tsx';
+import { toastFlip } from './toast-flip.ts';
 
 interface Props {
   context: string;
@@ -30,7 +32,10 @@ export function Expiry({ context, objectRef, view, until }: Props): ReactNode {
     confirm(`Extend the pause of ${view.subject}`, () =>
       mutate(
         { verb: 'pause', switch: view.id, for: duration(), confirm: !!view.harm },
-        { onError: toastFailure },
+        {
+          onSuccess: (reply) => toastFlip('Extended the pause of', context, [view], reply),
+          onError: toastFailure,
+        },
       ),
     );
 
@@ -50,6 +55,9 @@ export function Expiry({ context, objectRef, view, until }: Props): ReactNode {
           </Button>
         }
       >
+        <MenuLabel>
+          <WritesTo context={rights.context} />
+        </MenuLabel>
         {DURATIONS.map(({ label, minutes }) => (
           <PermittedMenuItem
             key={label}

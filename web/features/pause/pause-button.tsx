@@ -6,7 +6,8 @@ import { describeSwitch } from '#core/reconcilers/words.ts';
 import { rightsToFlip, useFlip, useReconcilers } from '#web/api/pause.ts';
 import { useConfirmation } from '#web/rights/use-confirmation.tsx';
 import { PermittedButton } from '#web/rights/write-button.tsx';
-import { toastFailure, toastWarnings } from '#web/ui/toast.tsx';
+import { WritesTo } from '#web/rights/write-dialog.tsx';
+import { toastFailure } from '#web/ui/toast.tsx';
 import {
   asksFirst,
   isInForce,
@@ -19,6 +20,7 @@ import {
 import { PauseDialog } from './pause-dialog.tsx';
 import styles from './pause.module.css';
 import { SwitchMenu } from './switch-menu.tsx';
+import { toastFlip } from './toast-flip.ts';
 import { useResume } from './use-resume.tsx';
 
 /** One click pauses with the default switch, or lifts this object's pauses. The menu has each switch. */
@@ -34,9 +36,18 @@ export function PauseButton({ context, objectRef }: { context: string; objectRef
   if (!main) return null;
   const paused = ours.length > 0 || isInForce(main);
   const views = ours.length > 0 ? ours : [main];
+  const rights = rightsToFlip(context, views);
+  const about = paused ? `Covers ${main.reach}.` : `${KIND_LABELS[main.kind]}. ${describeSwitch(main)}`;
 
   const pause = (request: PauseRequest): Promise<void> =>
-    flip.mutateAsync({ verb: 'pause', ...request }).then(toastWarnings);
+    flip.mutateAsync({ verb: 'pause', ...request }).then((reply) =>
+      toastFlip(
+        'Paused',
+        context,
+        switches.filter(({ id }) => id === request.switch),
+        reply,
+      ),
+    );
 
   function startPause(view: SwitchView): void {
     if (flip.isPending) return;
@@ -47,8 +58,12 @@ export function PauseButton({ context, objectRef }: { context: string; objectRef
   return (
     <div className={styles.split}>
       <PermittedButton
-        {...rightsToFlip(context, views)}
-        hint={paused ? `Covers ${main.reach}.` : `${KIND_LABELS[main.kind]}. ${describeSwitch(main)}`}
+        {...rights}
+        hint={
+          <>
+            {about} <WritesTo context={rights.context} />
+          </>
+        }
         aria-disabled={flip.isPending || resuming.isPending}
         onClick={() =>
           paused ? resuming.start({ views, id: ours.length > 0 ? undefined : main.id }) : startPause(main)

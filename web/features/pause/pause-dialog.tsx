@@ -4,9 +4,9 @@ import type { PauseRequest, SwitchView } from '#core/api/pause.ts';
 import { describeSwitch } from '#core/reconcilers/words.ts';
 import { rightsToFlip } from '#web/api/pause.ts';
 import { WriteButton } from '#web/rights/write-button.tsx';
+import { WriteDialog } from '#web/rights/write-dialog.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { Checkbox } from '#web/ui/checkbox.tsx';
-import { Dialog } from '#web/ui/dialog.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 import { Select } from '#web/ui/select.tsx';
 import { asksFirst, KIND_LABELS, pauseLabel } from './labels.ts';
@@ -37,13 +37,14 @@ export function PauseDialog({ context, sequel = '', onPause, onClose, ...initial
     mutationFn: async () => await onPause({ ...terms, switch: id, confirm: !!harm, withParent }),
     onSuccess: onClose,
   });
+  const rights = rightsToFlip(context, [chosen]);
   const verb = withParent ? 'Pause both' : asksFirst(chosen) ? 'Pause anyway' : 'Pause';
 
   const actions = (
     <>
       <Button onClick={onClose}>Cancel</Button>
       <WriteButton
-        {...rightsToFlip(context, [chosen])}
+        {...rights}
         // Enter in a field must not agree to harm.
         {...(!harm && { type: 'submit', form })}
         variant={harm ? 'danger' : 'primary'}
@@ -56,7 +57,7 @@ export function PauseDialog({ context, sequel = '', onPause, onClose, ...initial
     </>
   );
   return (
-    <Dialog title={pauseLabel(chosen)} actions={actions} onClose={onClose}>
+    <WriteDialog context={rights.context} title={pauseLabel(chosen)} actions={actions} onClose={onClose}>
       <form id={form} className={styles.form} onSubmit={(event) => event.preventDefault()}>
         {harm && <Notice tone="bad">{harm}</Notice>}
         {threat && <Notice tone="warn">{threat.message}</Notice>}
@@ -77,8 +78,13 @@ export function PauseDialog({ context, sequel = '', onPause, onClose, ...initial
             Also pause {threat.remedy.subject}, which covers {threat.remedy.reach}
           </Checkbox>
         )}
+        {sequel && rights.context !== context && (
+          <p>
+            The pause goes to <strong>{rights.context}</strong>, and your edit to <strong>{context}</strong>.
+          </p>
+        )}
         {error && <Notice tone="bad">{error.message}</Notice>}
       </form>
-    </Dialog>
+    </WriteDialog>
   );
 }

@@ -3,7 +3,8 @@ import type { SwitchView } from '#core/api/pause.ts';
 import { describeSwitch } from '#core/reconcilers/words.ts';
 import { type PauseOfferProps, rightsToFlip, useReconcilers } from '#web/api/pause.ts';
 import { usePermission } from '#web/api/permission.ts';
-import { WriteButton } from '#web/rights/write-button.tsx';
+import { PermittedButton, WriteButton } from '#web/rights/write-button.tsx';
+import { WritesTo } from '#web/rights/write-dialog.tsx';
 import { asksFirst, isInForce, pauseLabel, reachesFurther } from './labels.ts';
 import { PauseDialog } from './pause-dialog.tsx';
 import styles from './pause.module.css';
@@ -28,23 +29,33 @@ export function PauseThenApply({
   const rights = rightsToFlip(context, offered ? [offered] : []);
   const { refusal } = usePermission(rights.context, rights.needs);
   if (!offered || refusal) return children;
+  const { action, ...common } = button;
+  const main = { ...common, variant: 'primary', children: pauseLabel(offered) + SEQUEL } as const;
 
   return (
     <>
       <div className={styles.offer}>
         <TermsFields terms={terms} onChange={setTerms} />
         {reachesFurther(offered) && <p>{describeSwitch(offered)}</p>}
+        <p>
+          {offered.context && (
+            <>
+              Pauses in <strong>{offered.context}</strong>.{' '}
+            </>
+          )}
+          <WritesTo context={context} />
+        </p>
       </div>
-      <WriteButton
-        {...button}
-        variant="primary"
-        action={`${pauseLabel(offered)}. ${button.action}`}
-        onWrite={() =>
-          asksFirst(offered) || offered.context ? ask(offered) : onApply({ ...terms, switch: offered.id })
-        }
-      >
-        {pauseLabel(offered) + SEQUEL}
-      </WriteButton>
+      {/* The dialog confirms a write to the switch's context. That covers the edit only if it goes there too. */}
+      {asksFirst(offered) && !offered.context ? (
+        <PermittedButton {...main} onClick={() => ask(offered)} />
+      ) : (
+        <WriteButton
+          {...main}
+          action={`${pauseLabel(offered)}. ${action}`}
+          onWrite={() => (offered.context ? ask(offered) : onApply({ ...terms, switch: offered.id }))}
+        />
+      )}
       <WriteButton
         {...button}
         busy={false}

@@ -5,6 +5,7 @@ import type { ObjectRef } from '#core/api/common.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { call } from '#web/api/call.ts';
 import { PermittedButton } from '#web/rights/write-button.tsx';
+import { WritesTo } from '#web/rights/write-dialog.tsx';
 import { toast, toastFailure } from '#web/ui/toast.tsx';
 import { useResume } from './use-resume.tsx';
 
@@ -33,6 +34,7 @@ export function ResumeButton({ context, objectRef, switchId: id }: Props): React
         context={context}
         needs={[{ ...objectRef, verb: 'patch' }]}
         size="small"
+        hint={<WritesTo context={context} />}
         aria-label={`Resume ${objectRef.name}`}
         aria-disabled={isPending || reading.isPending}
         onClick={() => reading.mutate()}

@@ -3,11 +3,12 @@ import { type ReactNode, useState } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { ResumePreview, SwitchView } from '#core/api/pause.ts';
 import { shortPath } from '#core/fields/path.ts';
+import { describeRef } from '#core/object/identity.ts';
 import { rightsToFlip, useRelease } from '#web/api/pause.ts';
 import { WriteButton } from '#web/rights/write-button.tsx';
+import { WriteDialog } from '#web/rights/write-dialog.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { Checkbox } from '#web/ui/checkbox.tsx';
-import { Dialog } from '#web/ui/dialog.tsx';
 import { Notice, Warnings } from '#web/ui/notice.tsx';
 import { resumeLabel } from './labels.ts';
 import { ManualChanges } from './manual-changes.tsx';
@@ -23,6 +24,7 @@ interface Props {
 
 export function ResumeDialog({ context, objectRef, views, preview, onResume, onClose }: Props): ReactNode {
   const { changes, caughtUp, warnings } = preview;
+  const rights = rightsToFlip(context, views);
   const release = useRelease(context, objectRef);
   const [releasing, setReleasing] = useState(false);
   const { mutate, isPending, error } = useMutation({
@@ -37,7 +39,7 @@ export function ResumeDialog({ context, objectRef, views, preview, onResume, onC
     <>
       <Button onClick={onClose}>Cancel</Button>
       <WriteButton
-        {...rightsToFlip(context, views)}
+        {...rights}
         variant="primary"
         busy={isPending}
         action={resumeLabel(views)}
@@ -48,10 +50,16 @@ export function ResumeDialog({ context, objectRef, views, preview, onResume, onC
     </>
   );
   return (
-    <Dialog title={resumeLabel(views)} actions={actions} onClose={onClose}>
-      <Warnings of={warnings} />
-      {changes.length > 0 && <p>After the resume, these manual changes to {objectRef.name}:</p>}
+    <WriteDialog context={rights.context} title={resumeLabel(views)} actions={actions} onClose={onClose}>
+      <p>
+        <strong>{describeRef(objectRef)}</strong>
+        {changes.length > 0 && ' has manual changes. After the resume:'}
+      </p>
       <ManualChanges changes={changes} />
+      {changes.some(({ forecast }) => forecast.when === 'interval') && (
+        <p>Do not count on that time: a resume can start the next run at once.</p>
+      )}
+      <Warnings of={warnings} />
       {caughtUp.length > 0 && (
         <Checkbox checked={releasing} onChange={setReleasing}>
           Git has caught up: also release Kadastre’s claim on{' '}
@@ -59,6 +67,6 @@ export function ResumeDialog({ context, objectRef, views, preview, onResume, onC
         </Checkbox>
       )}
       {error && <Notice tone="bad">{error.message}</Notice>}
-    </Dialog>
+    </WriteDialog>
   );
 }

@@ -4,6 +4,7 @@ import type { SwitchView } from '#core/api/pause.ts';
 import { describeSwitch } from '#core/reconcilers/words.ts';
 import { rightsToFlip } from '#web/api/pause.ts';
 import { PermittedMenuItem } from '#web/rights/write-button.tsx';
+import { WritesTo } from '#web/rights/write-dialog.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { Menu, MenuLabel, MenuSeparator } from '#web/ui/menu.tsx';
 import { asksFirst, isInForce, KIND_LABELS, pauseLabel, resumeLabel } from './labels.ts';
@@ -22,7 +23,11 @@ export function SwitchMenu({ context, switches, onPause, onResume, onTerms }: Pr
       {!isInForce(view) && (
         <PermittedMenuItem
           {...rightsToFlip(context, [view])}
-          description={describeSwitch(view)}
+          description={
+            <>
+              {describeSwitch(view)} <WritesTo context={view.context ?? context} />
+            </>
+          }
           onSelect={() => onPause(view)}
         >
           {pauseLabel(view)}
@@ -32,7 +37,12 @@ export function SwitchMenu({ context, switches, onPause, onResume, onTerms }: Pr
       {view.pause && (
         <PermittedMenuItem
           {...rightsToFlip(context, [view])}
-          description={isInForce(view) && `Covers ${view.reach}.`}
+          description={
+            <>
+              {isInForce(view) && `Covers ${view.reach}. `}
+              <WritesTo context={view.context ?? context} />
+            </>
+          }
           onSelect={() => onResume(view)}
         >
           {resumeLabel([view])}

@@ -1,11 +1,13 @@
 import { type ReactNode, useState } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { ResumePreview, SwitchView } from '#core/api/pause.ts';
+import { describeRef } from '#core/object/identity.ts';
 import { previewResume, rightsToFlip, useFlip } from '#web/api/pause.ts';
 import { useConfirmation } from '#web/rights/use-confirmation.tsx';
-import { toastFailure, toastWarnings } from '#web/ui/toast.tsx';
+import { toastFailure } from '#web/ui/toast.tsx';
 import { resumeLabel } from './labels.ts';
 import { ResumeDialog } from './resume-dialog.tsx';
+import { toastFlip } from './toast-flip.ts';
 
 interface Asked {
   /** The pauses that will be lifted. */
@@ -36,8 +38,10 @@ export function useResume(context: string, objectRef: ObjectRef): Resuming {
   const [reading, setReading] = useState(false);
   const [telling, setTelling] = useState<Asked & { preview: ResumePreview }>();
   const isPending = reading || flip.isPending;
-  const resume = (id?: string): Promise<void> =>
-    flip.mutateAsync({ verb: 'resume', switch: id }).then(toastWarnings);
+  const resume = ({ views, id }: Asked): Promise<void> =>
+    flip
+      .mutateAsync({ verb: 'resume', switch: id })
+      .then((reply) => toastFlip('Lifted the pause of', context, views, reply));
 
   async function start({ views, id }: Asked): Promise<void> {
     if (isPending) return;
@@ -48,7 +52,11 @@ export function useResume(context: string, objectRef: ObjectRef): Resuming {
     const elsewhere = rightsToFlip(context, views).context !== context;
     if (elsewhere || changes.length + caughtUp.length + warnings.length > 0)
       setTelling({ views, id, preview });
-    else confirm(resumeLabel(views), () => void resume(id).catch(toastFailure));
+    else
+      confirm(
+        `${resumeLabel(views)} (${describeRef(objectRef)})`,
+        () => void resume({ views, id }).catch(toastFailure),
+      );
   }
 
   return {
@@ -60,7 +68,7 @@ export function useResume(context: string, objectRef: ObjectRef): Resuming {
         objectRef={objectRef}
         views={telling.views}
         preview={telling.preview}
-        onResume={() => resume(telling.id)}
+        onResume={() => resume(telling)}
         onClose={() => setTelling(undefined)}
       />
     ) : (

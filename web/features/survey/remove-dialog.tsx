@@ -7,8 +7,8 @@ import { describePath } from '#core/fields/path.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { call } from '#web/api/call.ts';
 import { WriteButton } from '#web/rights/write-button.tsx';
+import { WriteDialog } from '#web/rights/write-dialog.tsx';
 import { Button } from '#web/ui/button.tsx';
-import { Dialog } from '#web/ui/dialog.tsx';
 import { Notice, Warnings } from '#web/ui/notice.tsx';
 import { LoadingState } from '#web/ui/state.tsx';
 import { toast } from '#web/ui/toast.tsx';
@@ -36,7 +36,7 @@ export function RemoveDialog({ context, finding, field, onClose }: Props): React
   const removal = useMutation({
     mutationFn: (body: EditRequest) => call(context, 'POST /object/edit', { query: ref, body }),
     onSuccess() {
-      toast(`Removed ${name} from ${ref.name}.`);
+      toast(`Removed ${name} from ${ref.name} in ${context}.`);
       onClose();
     },
   });
@@ -58,7 +58,12 @@ export function RemoveDialog({ context, finding, field, onClose }: Props): React
     </>
   );
   return (
-    <Dialog title={`Remove a field from ${describeRef(ref)}`} actions={actions} onClose={onClose}>
+    <WriteDialog
+      context={context}
+      title={`Remove a field from ${describeRef(ref)}`}
+      actions={actions}
+      onClose={onClose}
+    >
       {!preview && !error && <LoadingState label={`Checking with ${context}…`} />}
       {preview && (
         <p className={styles.quiet}>
@@ -71,7 +76,7 @@ export function RemoveDialog({ context, finding, field, onClose }: Props): React
       ))}
       <Warnings of={preview?.warnings} />
       {failure && <Notice tone="bad">{failure.message}</Notice>}
-    </Dialog>
+    </WriteDialog>
   );
 }
 
