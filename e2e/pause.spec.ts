@@ -38,6 +38,7 @@ test('one click holds a change, and one more lets Flux revert it', async ({ page
   await page.getByRole('button', { name: 'Resume Flux for this object' }).click();
   await expect(page.getByRole('list', { name: 'Will be reverted' })).toContainText('data.mode');
   await page.getByRole('button', { name: 'Resume', exact: true }).click();
+  await expect(page.getByText('Lifted the pause of Flux for this object in sandbox.').first()).toBeVisible();
   await expect(flags.line).not.toContainText('paused');
   await expect.poll(flags.mode).toBe('git');
 });

@@ -39,9 +39,11 @@ export function useResume(context: string, objectRef: ObjectRef): Resuming {
   const [telling, setTelling] = useState<Asked & { preview: ResumePreview }>();
   const isPending = reading || flip.isPending;
   const resume = ({ views, id }: Asked): Promise<void> =>
-    flip
-      .mutateAsync({ verb: 'resume', switch: id })
-      .then((reply) => toastFlip('Lifted the pause of', context, views, reply));
+    flip.mutateAsync({ verb: 'resume', switch: id }).then((reply) => {
+      // A switch that other objects still need stays on, and a warning says so.
+      const lifted = views.filter((view) => !reply.switches.some((now) => now.id === view.id && now.pause));
+      toastFlip('Lifted the pause of', context, lifted, reply);
+    });
 
   async function start({ views, id }: Asked): Promise<void> {
     if (isPending) return;
