@@ -4,12 +4,16 @@ import { findChromium } from '#test/chromium.ts';
 // Workers inherit this, so that runs at the same time do not empty each other's folder.
 process.env.KADASTRE_E2E_RUN ??= String(process.pid);
 
+const executablePath = findChromium();
+/** A test's page is too short-lived to gain from the optimising compiler or an emulated GPU. */
+const FRUGAL = ['--js-flags=--max-opt=1', '--disable-gpu'];
+
 export default defineConfig({
   testDir: 'e2e',
   outputDir: `test-results/${process.env.KADASTRE_E2E_RUN}`,
   globalSetup: './e2e/global-setup.ts',
   projects: [
-    { name: 'browser', testMatch: '*.spec.ts' },
+    { name: 'browser', testMatch: '*.spec.ts', use: { launchOptions: { executablePath, args: FRUGAL } } },
     { name: 'screenshots', testMatch: ['screenshots.ts', 'tour.ts'] },
   ],
   workers: 1,
@@ -21,6 +25,6 @@ export default defineConfig({
     viewport: { width: 1440, height: 860 },
     actionTimeout: 20_000,
     screenshot: 'only-on-failure',
-    launchOptions: { executablePath: findChromium() },
+    launchOptions: { executablePath },
   },
 });

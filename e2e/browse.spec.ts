@@ -8,13 +8,16 @@ test('the token works after a reload and in a second tab, and is asked for elsew
   page,
   browser,
 }) => {
+  await page.evaluate(() => localStorage.clear());
+  await page.goto(process.env.KADASTRE_E2E_LINK);
+  await page.waitForURL((url) => url.hash === '');
   await page.reload();
   await expect(page).toHaveTitle(/^Overview/);
   const second = await page.context().newPage();
   await second.goto(page.url());
   await expect(heading(second, 'Overview')).toBeVisible();
 
-  const stranger = await browser.newPage();
+  const stranger = await browser.newPage({ storageState: { cookies: [], origins: [] } });
   await stranger.goto(page.url());
   await expect(heading(stranger, 'Kadastre needs its token')).toBeVisible();
   await stranger.getByLabel('Link or token').fill('wrong');

@@ -1,4 +1,5 @@
 import { expect } from '@playwright/test';
+import { SANDBOX_CONTEXT } from '#sandbox/control-plane/kubeconfig.ts';
 import { fromSegment, objectUrl } from '#web/api/links.ts';
 
 /** The manifest editor and its review, driven as a user does. Monaco draws only the lines on screen. */
@@ -47,8 +48,10 @@ export function editorOn(page, label = 'Manifest') {
     card: (path) => review.locator(`article[aria-label$=${JSON.stringify(path)}]`),
 
     async open(ref) {
-      await page.waitForURL(/\/c\//);
-      const context = fromSegment(decodeURIComponent(new URL(page.url()).pathname.split('/')[2]));
+      if (!page.url().endsWith('/healthz')) await page.waitForURL(/\/c\//);
+      const context = fromSegment(
+        decodeURIComponent(new URL(page.url()).pathname.split('/')[2] ?? SANDBOX_CONTEXT),
+      );
       await page.goto(new URL(objectUrl(context, ref), page.url()).href);
       await expect(this.legend.getByRole('button').first()).toBeVisible();
     },

@@ -13,7 +13,7 @@ interface Fixtures {
   cluster: Cluster;
   kubectl: Cluster['kubectl'];
   namespace: string;
-  /** Whether the sandbox's guide is left open. */
+  /** Starts as a newcomer does, from the printed link and with the guide. Otherwise the page is signed in already. */
   guided: boolean;
   /** A test adds the console errors that it means to cause. */
   expectedErrors: RegExp[];
@@ -31,6 +31,14 @@ export const test = base.extend<Fixtures>({
   cluster: ({}, provide) => provide(clusterTools(process.env.KADASTRE_E2E_KUBECONFIG!)),
   kubectl: ({ cluster }, provide) => provide(cluster.kubectl),
   namespace: async ({ cluster }, provide) => provide(await cluster.newNamespace()),
+  storageState: ({ guided }, provide) => {
+    const { origin, hash } = new URL(link());
+    const localStorage = [
+      { name: 'kadastre.token', value: hash.replace('#token=', '') },
+      { name: 'kadastre.guide-dismissed', value: 'true' },
+    ];
+    return provide({ cookies: [], origins: guided ? [] : [{ origin, localStorage }] });
+  },
   guided: [false, { option: true }],
   expectedErrors: ({}, provide) => provide([API_REFUSAL]),
 
@@ -56,10 +64,8 @@ export const test = base.extend<Fixtures>({
     page.on('console', (message) => {
       if (message.type() === 'error') errors.push(`${message.text()} ${message.location().url}`);
     });
-    await page.goto(link());
-    // The page takes the token out of its address once it has stored it.
-    await page.waitForURL((url) => url.hash === '');
-    if (!guided) await page.getByRole('button', { name: 'Dismiss the guide' }).click();
+    // Most tests go straight to a page of their own, so they start on the cheapest one of this origin.
+    await page.goto(guided ? link() : '/healthz');
 
     await provide(page);
     const unexpected = errors.filter((error) => !expectedErrors.some((pattern) => pattern.test(error)));

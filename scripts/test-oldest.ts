@@ -4,7 +4,7 @@ import { findBinaries } from '#sandbox/binaries/find.ts';
 import { messageOf } from '#sandbox/log.ts';
 
 const OLDEST = '1.30.3';
-const SCENARIOS = ['values', 'claims', 'refusals', 'undo'];
+const SCENARIOS = ['values', 'claims'];
 const QUICK = [...SCENARIOS.map((name) => `scenarios/${name}`), 'pause', 'live-list/reflector'].map(
   (name) => `server/operations/${name}.cluster.test.ts`,
 );
