@@ -29,6 +29,12 @@ test.beforeAll(async () => {
 });
 test.afterAll(() => kadastre.stop().then(() => plane.stop()));
 
+let filled = 0;
+async function fillTo(count) {
+  await fillNamespace(plane.client, NAMESPACE, count, filled);
+  filled = count;
+}
+
 async function standBy(page, namespace = NAMESPACE, address = link) {
   await page.goto(address);
   await page.waitForURL(/\/c\//);
@@ -80,7 +86,7 @@ async function underUpdates(page, count) {
 
 test('10,000 ConfigMaps', async ({ page }) => {
   const count = 10_000;
-  await fillNamespace(plane.client, NAMESPACE, count);
+  await fillTo(count);
   await standBy(page);
   const get = [
     '--kubeconfig',
@@ -109,13 +115,13 @@ test('10,000 ConfigMaps', async ({ page }) => {
 
 test('40,000 ConfigMaps', async ({ page }) => {
   const count = 40_000;
-  await fillNamespace(plane.client, NAMESPACE, count, 10_000);
+  await fillTo(count);
   await underUpdates(page, count);
 });
 
 test('100,000 ConfigMaps', async ({ page }) => {
   const count = 100_000;
-  await fillNamespace(plane.client, NAMESPACE, count, 40_000);
+  await fillTo(count);
   await standBy(page);
   const session = await page.context().newCDPSession(page);
   const [times, heaps] = [[], []];
@@ -124,7 +130,7 @@ test('100,000 ConfigMaps', async ({ page }) => {
     heaps.push((await session.send('Runtime.getHeapUsage')).usedSize / 1e6);
     await leaveList(page);
   }
-  compare('All 100,000', times, '10,000', tenThousand, 12);
+  if (tenThousand) compare('All 100,000', times, '10,000', tenThousand, 12);
   const peak = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${kadastre.pid}/status`, 'utf8'))[1];
   report(`The server's peak resident memory: ${judged((peak * 1024) / 1e6, 250, ' MB')}`);
   report(`The tab's heap, uncollected: ${judged(Math.max(...heaps), 300, ' MB')}`);

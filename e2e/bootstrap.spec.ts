@@ -38,7 +38,7 @@ test("a Cluster leads to a stuck Machine, and on to its provider's broken rule",
   await expect(page.getByRole('link', { name: 'Bootstrap', exact: true })).toHaveCount(0);
 });
 
-test('the steps follow the pause switch, and the controllers', async ({ page, cluster, namespace }) => {
+test('the steps follow the pause switch, and the controllers @slow', async ({ page, cluster, namespace }) => {
   const { client } = cluster;
   const type = { apiVersion: CORE_VERSION, kind: 'Cluster' };
   await cluster.apply('test', { ...type, metadata: { namespace, name: 'a' }, spec: {} });

@@ -30,7 +30,7 @@ test('the token works after a reload and in a second tab, and is asked for elsew
   await stranger.close();
 });
 
-test('the pickers, the palette and the page of kinds lead to any object', async ({ page, cluster }) => {
+test('the pickers, the palette and the page of kinds lead to any object @slow', async ({ page, cluster }) => {
   await page.goto(homeUrl(cluster.client.context, 'default'));
   await page.getByRole('button', { name: 'Namespace: default' }).click();
   await page.getByPlaceholder('Find a namespace').fill('shop');
@@ -117,7 +117,10 @@ test('creates an object, refuses its name a second time, and deletes it', async 
   expect(await names()).not.toContain('configmap/example');
 });
 
-test('a deletion says what goes with it, and that Flux will bring it back', async ({ page, cluster }) => {
+test('a deletion says what goes with it, and that Flux will bring it back @slow', async ({
+  page,
+  cluster,
+}) => {
   await page.goto(
     objectUrl(cluster.client.context, {
       apiVersion: 'apps/v1',

@@ -76,7 +76,7 @@ test('a bundle is planned, decided, applied, listed and deleted', async ({
   await expect(page.getByRole('heading', { name: `No bundles in ${namespace}` })).toBeVisible();
 });
 
-test('a plan that ended early says so, and cannot be applied', async ({ page, namespace }) => {
+test('a plan that ended early says so, and cannot be applied @slow', async ({ page, namespace }) => {
   await page.goto(`/c/sandbox/${namespace}/bundles`);
   await page.getByRole('link', { name: 'Apply manifests' }).click();
   await page.getByLabel('Files', { exact: true }).setInputFiles([file('a.json', configMap(namespace))]);

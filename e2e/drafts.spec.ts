@@ -37,7 +37,11 @@ test('typing outlasts changes, a deletion, a reload and a replacement', async ({
   expect(await subject.data()).toEqual({ colour: 'green', extra: 'xabcd' });
 });
 
-test('two tabs keep a draft each, and the second to apply is told', async ({ page, editor, subject }) => {
+test('two tabs keep a draft each, and the second to apply is told @slow', async ({
+  page,
+  editor,
+  subject,
+}) => {
   await editor.open(await subject.apply('helm', SETTINGS));
   await editor.replace('red', 'blue');
   await expectKept(page);
@@ -58,7 +62,7 @@ test('two tabs keep a draft each, and the second to apply is told', async ({ pag
   await expect(second.card('colour')).toContainText('Now in the clusterblueYoursgreen');
 });
 
-test('a draft opens with an expired credential, and a newer record is left alone', async ({
+test('a draft opens with an expired credential, and a newer record is left alone @slow', async ({
   page,
   editor,
   subject,
@@ -92,7 +96,7 @@ test('a draft opens with an expired credential, and a newer record is left alone
   await expect(page.getByText('Left untouched: 1 draft')).toBeVisible();
 });
 
-test('after a lost reply, the object tells whether it was written', async ({
+test('after a lost reply, the object tells whether it was written @slow', async ({
   page,
   editor,
   subject,

@@ -37,7 +37,10 @@ test('owners are shown as text, on hover, from the keyboard and in the legend', 
   await expect(await editor.gutterAt('colour:')).toHaveCSS('opacity', '1');
 });
 
-test('marks follow a text that does not parse, and the error is on its line', async ({ editor, subject }) => {
+test('marks follow a text that does not parse, and the error is on its line @slow', async ({
+  editor,
+  subject,
+}) => {
   await subject.apply('helm', SETTINGS);
   await editor.open(await subject.apply('other', { data: { shape: 'round' } }));
   await editor.addLineAfter('colour:', '  broken: a: b');
@@ -115,7 +118,7 @@ test('a conflict that appears during the write comes back for a decision', async
   expect((await subject.data()).colour).toBe('blue');
 });
 
-test('a clean text follows the cluster and keeps its cursor; undo cannot take that back', async ({
+test('a clean text follows the cluster and keeps its cursor; undo cannot take that back @slow', async ({
   page,
   editor,
   subject,
@@ -144,7 +147,7 @@ test('others’ changes merge into a draft, and an overlap shows both values', a
   expect(await subject.data()).toEqual({ colour: 'blue', size: 'huge' });
 });
 
-test('a draft outlives its object, and can move to the replacement', async ({ editor, subject }) => {
+test('a draft outlives its object, and can move to the replacement @slow', async ({ editor, subject }) => {
   await editor.open(await subject.apply('helm', SETTINGS));
   await editor.addLineAfter('size:', '  extra: mine');
   await subject.run('delete', 'configmap/subject');
@@ -158,7 +161,7 @@ test('a draft outlives its object, and can move to the replacement', async ({ ed
   expect(await subject.data()).toEqual({ colour: 'green', extra: 'mine' });
 });
 
-test('status stays folded and read-only, and the cluster’s refusal is on its line', async ({
+test('status stays folded and read-only, and the cluster’s refusal is on its line @slow', async ({
   page,
   editor,
   subject,
@@ -199,7 +202,7 @@ test('a Secret’s change is reviewed without its value', async ({ editor, subje
   expect(await subject.data('secret')).toEqual({ key: btoa('new') });
 });
 
-test('discarding restores the text', async ({ editor, subject }) => {
+test('discarding restores the text @slow', async ({ editor, subject }) => {
   await editor.open(await subject.apply('helm', SETTINGS));
   await editor.replace('red', 'blue');
   await editor.review.getByRole('button', { name: 'Discard' }).click();
@@ -207,7 +210,7 @@ test('discarding restores the text', async ({ editor, subject }) => {
   await expect(editor.review).toBeHidden();
 });
 
-test('a read-only context reviews, but does not apply', async ({ serveAnother, editor, subject }) => {
+test('a read-only context reviews, but does not apply @slow', async ({ serveAnother, editor, subject }) => {
   await serveAnother({ flags: ['--read-only'] });
   await editor.open(await subject.apply('helm', SETTINGS));
   await editor.addLineAfter('size:', '  extra: a');

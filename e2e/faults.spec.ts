@@ -60,7 +60,7 @@ test('a draft outlasts an outage, which is shown, and ends unasked', async ({
   expect((await subject.data()).extra).toBe('typed');
 });
 
-test('a change is read once', async ({ page, editor, subject }) => {
+test('a change is read once @slow', async ({ page, editor, subject }) => {
   await editor.open(await subject.apply('helm', SETTINGS));
   const reads = [];
   page.on('request', (request) => request.url().includes('/object?') && reads.push(request));
@@ -69,7 +69,7 @@ test('a change is read once', async ({ page, editor, subject }) => {
   expect(reads).toHaveLength(1);
 });
 
-test('a resume that broke off is shown, and one click finishes it', async ({
+test('a resume that broke off is shown, and one click finishes it @slow', async ({
   page,
   editor,
   cluster,
@@ -96,7 +96,7 @@ test('a resume that broke off is shown, and one click finishes it', async ({
   await editor.expectOwner('suspend: false', expect.stringContaining('test'));
 });
 
-test('one RoleBinding is enough to work, and forbidden never looks empty', async ({
+test('one RoleBinding is enough to work, and forbidden never looks empty @slow', async ({
   page,
   editor,
   subject,
@@ -119,7 +119,7 @@ test('one RoleBinding is enough to work, and forbidden never looks empty', async
   expect((await subject.data()).extra).toBe('typed');
 });
 
-test('a broken API group is named, and the rest works', async ({ page, kubectl }) => {
+test('a broken API group is named, and the rest works @slow', async ({ page, kubectl }) => {
   const service = { namespace: 'default', name: 'absent' };
   const spec = { group: 'broken.test', version: 'v1', service, groupPriorityMinimum: 1, versionPriority: 1 };
   const manifest = JSON.stringify({
@@ -142,7 +142,7 @@ test('a broken API group is named, and the rest works', async ({ page, kubectl }
   }
 });
 
-test('ten tabs stay live beside a context that hangs and one that is broken', async ({
+test('ten tabs stay live beside a context that hangs and one that is broken @slow', async ({
   page,
   subject,
   namespace,

@@ -6,7 +6,12 @@ import { expect, test } from './fixtures.ts';
 
 const CONFIG_MAP = { apiVersion: 'v1', kind: 'ConfigMap' };
 
-test('an open page follows the kubeconfig', async ({ page, cluster, namespace, serveAnother }, testInfo) => {
+test('an open page follows the kubeconfig @slow', async ({
+  page,
+  cluster,
+  namespace,
+  serveAnother,
+}, testInfo) => {
   const kubeconfig = testInfo.outputPath('kubeconfig');
   copyFileSync(process.env.KADASTRE_E2E_KUBECONFIG!, kubeconfig);
   const { kubectl } = clusterTools(kubeconfig);

@@ -85,7 +85,7 @@ test('a long list draws few rows and works from the keyboard', async ({ page, cl
   await expect(last).toBeInViewport();
 });
 
-test('all namespaces add a column, and wide columns come on request', async ({ page }) => {
+test('all namespaces add a column, and wide columns come on request @slow', async ({ page }) => {
   await page.goto(listUrl('sandbox', { apiVersion: 'v1', kind: 'Service' }));
   const headings = page.getByRole('columnheader');
   await expect(headings.nth(1)).toHaveText('Namespace');
@@ -124,7 +124,7 @@ test('rows stay, marked as stale, while the socket is down', async ({
   await expect(warning).toBeHidden();
 });
 
-test('a list shows owners and pauses, and filters by either', async ({ page, cluster, namespace }) => {
+test('a list shows owners and pauses, and filters by either @slow', async ({ page, cluster, namespace }) => {
   await cluster.apply('helm', { ...deployment(namespace), metadata: { namespace, name: 'held' } });
   await cluster.apply('kustomize-controller', {
     ...deployment(namespace, undefined, { paused: false, replicas: 0 }),

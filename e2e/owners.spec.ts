@@ -91,7 +91,7 @@ test('a repair moves no more than was previewed', async ({ page, editor, subject
   expect(await subject.data()).toEqual({ a: '1', b: '2', c: '3' });
 });
 
-test('an entry for an API version that is gone is named, and removed alone', async ({
+test('an entry for an API version that is gone is named, and removed alone @slow', async ({
   page,
   editor,
   cluster,
@@ -118,7 +118,12 @@ test('an entry for an API version that is gone is named, and removed alone', asy
   await expect(managers(page)).toHaveText([/^git/]);
 });
 
-test('the tree of 20,000 fields draws only those on screen', async ({ page, editor, cluster, namespace }) => {
+test('the tree of 20,000 fields draws only those on screen @slow', async ({
+  page,
+  editor,
+  cluster,
+  namespace,
+}) => {
   const data = Object.fromEntries(Array.from({ length: 20_000 }, (_, index) => [`k${10_000 + index}`, 'v']));
   const big = configMap(namespace, data);
   await cluster.apply('git', big);

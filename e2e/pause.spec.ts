@@ -73,7 +73,7 @@ test('the menu pauses the whole Kustomization, with a reason and a duration', as
   await expect(page.getByRole('button', { name: 'Pause this Kustomization' })).toBeVisible();
 });
 
-test('the line follows what others do to the object and its reconciler', async ({ flags }) => {
+test('the line follows what others do to the object and its reconciler @slow', async ({ flags }) => {
   await flags.open();
   await expect(flags.line).toContainText('every 1 h');
   await flags.run(
@@ -91,7 +91,7 @@ test('the line follows what others do to the object and its reconciler', async (
   await expect(flags.line).toContainText('managed from elsewhere');
 });
 
-test('a claim is released once Git has caught up', async ({ page, flags }) => {
+test('a claim is released once Git has caught up @slow', async ({ page, flags }) => {
   const editor = editorOn(page);
   await flags.open();
   await editor.replace('mode: git', 'mode: fixed');
@@ -125,7 +125,7 @@ test('a pause that a parent would undo says so, and pauses the parent too', asyn
   await expect.poll(suspended).toBe('false');
 });
 
-test('a selection is paused and resumed from the keyboard, with a result for each', async ({
+test('a selection is paused and resumed from the keyboard, with a result for each @slow', async ({
   page,
   namespace,
   flags,
@@ -155,7 +155,7 @@ test('a selection is paused and resumed from the keyboard, with a result for eac
   expect(await paused()).toBe('flags');
 });
 
-test('read-only turns the button off, and says why', async ({ page, cluster, serveAnother, flags }) => {
+test('read-only turns the button off, and says why @slow', async ({ page, cluster, serveAnother, flags }) => {
   await serveAnother({ config: `contexts: { ${cluster.client.context}: { readOnly: true } }` });
   await flags.open();
   const button = page.getByRole('button', { name: 'Pause Flux for this object' });

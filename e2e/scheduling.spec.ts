@@ -52,7 +52,11 @@ test('a Pending Pod gets onto a tainted Node', async ({ page, cluster, kubectl, 
   expect((await pods()).find(({ spec }) => spec.nodeName).spec.tolerations).toContainEqual(MAINTENANCE);
 });
 
-test('the form refuses a bad toleration, and a Pod cannot lose one', async ({ page, cluster, namespace }) => {
+test('the form refuses a bad toleration, and a Pod cannot lose one @slow', async ({
+  page,
+  cluster,
+  namespace,
+}) => {
   const { spec } = forPayments(namespace).spec.template;
   const pod = await cluster.apply('helm', {
     apiVersion: 'v1',

@@ -60,7 +60,7 @@ test('manual changes are copied, removed, released and handed over', async ({
   expect(data).toEqual({ mode: 'next', limit: '5', region: 'eu' });
 });
 
-test('the cluster is scanned once, on request, and a resume rescans only its namespace', async ({
+test('the cluster is scanned once, on request, and a resume rescans only its namespace @slow', async ({
   page,
   cluster,
   kubectl,
@@ -96,7 +96,7 @@ test('the cluster is scanned once, on request, and a resume rescans only its nam
   expect(scans).toEqual([{ secrets: 'false' }, { namespace, secrets: 'false' }]);
 });
 
-test('a scan can be cancelled, and a write elsewhere in the tab withdraws its counts', async ({
+test('a scan can be cancelled, and a write elsewhere in the tab withdraws its counts @slow', async ({
   page,
   cluster,
   namespace,
