@@ -1,15 +1,27 @@
 import { isInteger, parse, stringify } from 'lossless-json';
 import type { Json } from './value.ts';
 
-/** Only a number of 16 digits or more can lose precision, and the native parser is many times faster. */
+/** Only a number of 16 digits or more can lose precision. */
 const LONG_NUMBER = /(?:^|[:,[])\s*-?\d{16}/;
 
 export function exactInteger(value: bigint): number | bigint {
   return Number.isSafeInteger(Number(value)) ? Number(value) : value;
 }
 
+function holdsRoundedNumber(root: Json): boolean {
+  const unseen = [root];
+  while (unseen.length > 0) {
+    const value = unseen.pop();
+    if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER) return true;
+    if (typeof value === 'object' && value) for (const child of Object.values(value)) unseen.push(child);
+  }
+  return false;
+}
+
 export function parseJson(text: string): Json {
-  if (!LONG_NUMBER.test(text)) return JSON.parse(text) as Json;
+  const native = JSON.parse(text) as Json;
+  // The exact parser takes 25 times as long, and the pattern also matches within strings, such as image digests.
+  if (!LONG_NUMBER.test(text) || !holdsRoundedNumber(native)) return native;
   return parse(text, null, (digits) =>
     isInteger(digits) ? exactInteger(BigInt(digits)) : Number(digits),
   ) as Json;
