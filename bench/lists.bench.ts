@@ -2,12 +2,12 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { finished } from 'node:stream/promises';
 import { expect, test } from '@playwright/test';
-import { startControlPlane } from '#sandbox/control-plane/control-plane.ts';
 import { ACCEPT_TABLE } from '#server/operations/live-list/table.ts';
 import { binary } from '#test/binaries.ts';
 import { startFaultProxy } from '#test/fault-proxy.ts';
 import { startKadastre } from '../e2e/kadastre.ts';
 import { compare, fillNamespace, judged, report, timed } from './measure.ts';
+import { startQuietCluster } from './quiet-cluster.ts';
 import { replayedUpdates, scrollAndFilter, writtenUpdates } from './updates.ts';
 
 const ROUNDS = 5;
@@ -19,15 +19,13 @@ test.describe.configure({ mode: 'serial', timeout: 1_800_000 });
 let plane;
 let kadastre;
 let link;
+let stop;
 let tenThousand;
 
-// No controllers: they would each receive every one of these ConfigMaps.
 test.beforeAll(async () => {
-  plane = await startControlPlane(console.error, { controllers: false });
-  kadastre = startKadastre(['--kubeconfig', plane.kubeconfig]);
-  link = await kadastre.printed('stdout', /(http\S+)/);
+  ({ plane, kadastre, link, stop } = await startQuietCluster());
 });
-test.afterAll(() => kadastre.stop().then(() => plane.stop()));
+test.afterAll(() => stop());
 
 let filled = 0;
 async function fillTo(count) {

@@ -47,6 +47,15 @@ export function watchLongTasks(): void {
   ).observe({ type: 'longtask' });
 }
 
+/** Runs in the page: the time from a click to the painted frame that has the text. */
+export async function timeToPaint(element: HTMLElement, text: string): Promise<number> {
+  const started = performance.now();
+  element.click();
+  while (!document.body.textContent.includes(text)) await new Promise((resolve) => setTimeout(resolve, 5));
+  await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  return performance.now() - started;
+}
+
 /** Fills a namespace with ConfigMaps of 2 kB. It is a new one, unless it already `has` some. */
 export async function fillNamespace(
   client: ClusterClient,

@@ -1,57 +1,69 @@
-import pMap from 'p-map';
-import type { JsonObject } from '#core/json/value.ts';
+import { finished } from 'node:stream/promises';
+import { expect, test } from '@playwright/test';
+import { refOf } from '#core/object/identity.ts';
+import { clusterTools } from '#test/cluster-tools.ts';
+import { deployment } from '#test/objects.ts';
 import { objectUrl } from '#web/api/links.ts';
-import { expect, test } from '../e2e/fixtures.ts';
-import { report, sandboxClient, timed } from './measure.ts';
+import { median, report, timed, timeToPaint } from './measure.ts';
+import { fillNodes, NODES_PATH } from './nodes.ts';
+import { startQuietCluster } from './quiet-cluster.ts';
 
 const NODES = 5000;
-const POOLS = 20;
-const PATH = ['api', 'v1', 'nodes'];
+const ROUNDS = 5;
 
-/** About 5 kB, most of it the list of images, as on a real Node. */
-function nodeNumber(index: number): JsonObject {
-  const [name, pool] = [`bench-${index}`, `pool-${index % POOLS}`];
-  const images = Array.from({ length: 40 }, (_, image) => ({
-    names: [`shop/image-${image}@sha256:${'0'.repeat(64)}`],
-  }));
-  return {
-    metadata: { name, labels: { bench: 'true', pool, 'kubernetes.io/hostname': name } },
-    spec: { taints: [{ key: 'pool', value: pool, effect: 'NoSchedule' }] },
-    status: { images },
-  };
-}
+const names = Array.from({ length: 500 }, (_, index) => `node-${String(index * 7).padStart(4, '0')}`);
+const matchExpressions = [{ key: 'kubernetes.io/hostname', operator: 'In', values: names }];
+const WORKLOADS = {
+  'a plain workload': {},
+  '30 tolerations and an affinity for 500 Nodes': {
+    tolerations: Array.from({ length: 30 }, (_, index) => ({ key: `other-${index}`, operator: 'Exists' })),
+    affinity: {
+      nodeAffinity: {
+        requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms: [{ matchExpressions }] },
+      },
+    },
+  },
+};
 
-test('the scheduling matrix with 5,000 Nodes', async ({ page }) => {
+test.describe.configure({ mode: 'serial', timeout: 600_000 });
+
+let quiet;
+test.beforeAll(async () => {
   test.setTimeout(600_000);
-  const client = sandboxClient();
-  const create = (index: number): Promise<unknown> =>
-    client.request({ method: 'POST', path: PATH, body: nodeNumber(index) });
-  await pMap(Array(NODES).keys(), create, { concurrency: 32 });
-  await page.goto(
-    objectUrl(client.context, {
-      apiVersion: 'apps/v1',
-      kind: 'Deployment',
-      namespace: 'shop',
-      name: 'mailer',
-    }),
-  );
-  await page.locator('.view-line').first().waitFor();
-
-  const raw = await timed(() => client.request({ path: PATH }));
-  const opened = await timed(async () => {
-    await page.getByRole('link', { name: 'Scheduling' }).click();
-    await page.getByText('of 5,003 Nodes').waitFor();
-  });
-  const button = page.getByRole('button', { name: 'Tolerate this: pool=pool-7:' });
-  const followed = await button.evaluate(async (element: HTMLElement) => {
-    const started = performance.now();
-    element.click();
-    await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
-    return performance.now() - started;
-  });
-  await expect(button).toBeHidden();
-  report(
-    `matrix ${opened.toFixed(0)} ms, raw list ${raw.toFixed(0)} ms; follows the draft in ${followed.toFixed(0)} ms`,
-  );
-  await client.request({ method: 'DELETE', path: PATH, query: { labelSelector: 'bench=true' } });
+  // That plugin marks each new Node as not ready, and no controller would lift the mark.
+  quiet = await startQuietCluster(['--disable-admission-plugins=TaintNodesByCondition']);
+  await fillNodes(quiet.plane.client, NODES);
 });
+test.afterAll(() => quiet.stop());
+
+const ms = (values) => `${median(values).toFixed(0)} ms`;
+
+for (const [title, spec] of Object.entries(WORKLOADS)) {
+  test(`the scheduling matrix of 5,000 Nodes, for ${title}`, async ({ page }) => {
+    const { client, kubeconfig } = quiet.plane;
+    const workload = deployment('default');
+    Object.assign(workload.spec.template.spec, spec);
+    const ref = refOf(await clusterTools(kubeconfig).apply('bench', workload));
+    await page.goto(quiet.link);
+    await page.waitForURL(/\/c\//);
+
+    const [raw, opened, followed] = [[], [], []];
+    for (let round = 0; round < ROUNDS; round++) {
+      await page.goto(new URL(objectUrl(client.context, ref), quiet.link).href);
+      await page.locator('.view-line').first().waitFor();
+      await page.waitForTimeout(1000);
+      raw.push(await timed(async () => finished((await client.stream({ path: NODES_PATH })).resume())));
+      const tab = page.getByRole('link', { name: 'Scheduling' });
+      opened.push(await tab.evaluate(timeToPaint, 'of 5,000 Nodes'));
+    }
+    for (let round = 0; round < ROUNDS; round++) {
+      const button = page.getByRole('button', { name: 'Tolerate this: pool=' }).first();
+      const taint = (await button.getAttribute('aria-label')).replace('Tolerate this: ', '');
+      followed.push(await button.evaluate(timeToPaint, `is tolerated by ${taint}`));
+      await expect(page.getByText('Nothing is written yet')).toBeVisible();
+      await page.waitForTimeout(1000);
+    }
+    report(`With ${title}, the matrix opens in ${ms(opened)}, against ${ms(raw)} for the raw list`);
+    report(`It follows "Tolerate this" in ${ms(followed)}`);
+  });
+}

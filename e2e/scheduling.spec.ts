@@ -89,6 +89,34 @@ test('the form refuses a bad toleration, and a Pod cannot lose one @slow', async
   await expect(tab(page, 'Scheduling')).toBeHidden();
 });
 
+test('among many Nodes, no verdict hides another, and one Node can be found', async ({
+  page,
+  cluster,
+  namespace,
+}) => {
+  const nodes = Array.from({ length: 300 }, (_, index) => ({
+    name: `node-${index}`,
+    labels: {},
+    cordoned: false,
+    taints: [{ key: 'rack', value: `r${index}`, effect: index < 299 ? 'PreferNoSchedule' : 'NoSchedule' }],
+  }));
+  // A stand-in for the reply: real Nodes would reach the other tests' matrices.
+  await page.route('**/scheduling/nodes*', (route) => route.fulfill({ json: { nodes } }));
+  await editorOn(page).open(refOf(await cluster.apply('helm', deployment(namespace))));
+  await tab(page, 'Scheduling').click();
+  const section = page.getByRole('region', { name: 'Nodes' });
+  await expect(section).toContainText('299 discouraged, 1 blocked');
+  await expect(section.getByRole('row', { name: /node-299/ })).toContainText('Blocked');
+
+  nodes.pop();
+  await section.getByRole('button', { name: 'Read again' }).click();
+  await expect(section).toContainText('299 of 299 Nodes');
+  await section.getByRole('searchbox').fill('node-250');
+  await expect(section.getByRole('link')).toHaveText(['node-250']);
+  await page.reload();
+  await expect(section.getByRole('link')).toHaveText(['node-250']);
+});
+
 test('a taint shows whom it would evict before it is saved', async ({ page, cluster, namespace }) => {
   const nodeName = 'simulated-payments-1';
   const containers = [{ name: 'api', image: 'shop/api:1' }];

@@ -1,8 +1,8 @@
 import { isInteger, parse, stringify } from 'lossless-json';
 import type { Json } from './value.ts';
 
-/** Only a number of 16 digits or more can lose precision. */
-const LONG_NUMBER = /(?:^|[:,[])\s*-?\d{16}/;
+/** Only an integer of 16 digits or more can lose precision. */
+const LONG_INTEGER = /(?:^|[:,[])\s*-?\d{16,}\s*(?:[,\]}]|$)/;
 
 export function exactInteger(value: bigint): number | bigint {
   return Number.isSafeInteger(Number(value)) ? Number(value) : value;
@@ -20,8 +20,8 @@ function holdsRoundedNumber(root: Json): boolean {
 
 export function parseJson(text: string): Json {
   const native = JSON.parse(text) as Json;
-  // The exact parser takes 25 times as long, and the pattern also matches within strings, such as image digests.
-  if (!LONG_NUMBER.test(text) || !holdsRoundedNumber(native)) return native;
+  // The exact parser takes 25 times as long, and the pattern also matches within a string.
+  if (!LONG_INTEGER.test(text) || !holdsRoundedNumber(native)) return native;
   return parse(text, null, (digits) =>
     isInteger(digits) ? exactInteger(BigInt(digits)) : Number(digits),
   ) as Json;

@@ -1,7 +1,7 @@
 import type { NodeFacts, Taint } from '#core/api/scheduling.ts';
 import { judge, type Judgement, VERDICTS } from './judge.ts';
 import type { Placement } from './placement.ts';
-import { describeTaint } from './taints.ts';
+import { describeTaint, withoutTimestamp } from './taints.ts';
 
 export interface NodeGroup extends Judgement {
   nodes: string[];
@@ -27,10 +27,25 @@ export function groupNodes(nodes: readonly NodeFacts[], placement: Placement): N
   );
 }
 
+export const countNodes = (groups: readonly NodeGroup[]): number =>
+  groups.reduce((sum, { nodes }) => sum + nodes.length, 0);
+
+/** A group with the text in one of its taints stays whole. Of the others, the Nodes stay that have it in their name. */
+export function searchGroups(groups: readonly NodeGroup[], text: string): NodeGroup[] {
+  const wanted = text.trim().toLowerCase();
+  return groups
+    .map((group) =>
+      group.findings.some(({ taint }) => taint && describeTaint(taint).toLowerCase().includes(wanted))
+        ? group
+        : { ...group, nodes: group.nodes.filter((name) => name.includes(wanted)) },
+    )
+    .filter(({ nodes }) => nodes.length > 0);
+}
+
 /** Each taint of the cluster once, the most common first. */
 export function taintsOf(nodes: readonly NodeFacts[]): Taint[] {
   const counted = new Map<string, { taint: Taint; count: number }>();
-  for (const taint of nodes.flatMap(({ taints }) => taints)) {
+  for (const taint of nodes.flatMap(({ taints }) => taints.map(withoutTimestamp))) {
     const key = describeTaint(taint);
     counted.set(key, { taint, count: (counted.get(key)?.count ?? 0) + 1 });
   }

@@ -1,7 +1,14 @@
 import type { NodeFacts, Taint, Verdict } from '#core/api/scheduling.ts';
 import { describeRequirement, labelOn, meets, type Term } from './node-affinity.ts';
 import type { Placement, PodToleration } from './placement.ts';
-import { CORDON, describeTaint, describeToleration, isCordon, stayUnder } from './taints.ts';
+import {
+  CORDON,
+  describeTaint,
+  describeToleration,
+  isCordon,
+  stayUnder,
+  withoutTimestamp,
+} from './taints.ts';
 
 export const NOT_CONSIDERED = [
   'free resources and host ports',
@@ -31,8 +38,9 @@ export interface Judgement {
 
 const blocked = (reason: string): Finding => ({ verdict: 'blocked', reason });
 
-function judgeTaint(taint: Taint, tolerations: PodToleration[]): Finding {
-  const { toleration, seconds } = stayUnder(taint, tolerations);
+function judgeTaint(found: Taint, tolerations: PodToleration[]): Finding {
+  const { toleration, seconds } = stayUnder(found, tolerations);
+  const taint = withoutTimestamp(found);
   const subject = `${isCordon(taint) ? 'The Node is cordoned: its' : 'The'} taint ${describeTaint(taint)}`;
   if (!toleration) {
     const verdict = taint.effect === 'PreferNoSchedule' ? 'discouraged' : 'blocked';

@@ -42,6 +42,10 @@ export function meets(node: NodeFacts, { onName, key, operator, values }: Requir
     : operator === 'Lt' && BigInt(found) < BigInt(bound);
 }
 
+const VALUES_NAMED = 5;
+
 export function describeRequirement({ key, operator, values }: Requirement): string {
-  return `${key} ${operator}${values.length > 0 ? ` (${values.join(', ')})` : ''}`;
+  const unnamed = values.length > VALUES_NAMED ? ` and ${values.length - VALUES_NAMED} more` : '';
+  const list = values.length > 0 ? ` (${values.slice(0, VALUES_NAMED).join(', ')}${unnamed})` : '';
+  return `${key} ${operator}${list}`;
 }

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { toPointer, withValueAtSteps } from '#core/json/pointer.ts';
 import { entryOf, formOf, taintProblems } from './entries.ts';
 import { evictionsOf } from './evictions.ts';
-import { groupNodes } from './groups.ts';
+import { groupNodes, searchGroups, taintsOf } from './groups.ts';
 import { judge } from './judge.ts';
 import { placementOf } from './placement.ts';
 import { podSpecsIn } from './pod-specs.ts';
@@ -59,6 +59,41 @@ test('Nodes are grouped by what decides for them, with the nearest miss first', 
     ['blocked', 'elsewhere-1', 'elsewhere-2'],
   ]);
   expect(groups([gpu, spot].map(tolerationFor))[0]).toEqual(['schedulable', 'gpu-1', 'gpu-2']);
+});
+
+test("the autoscaler's timestamps split no group, and are left out of a toleration", () => {
+  const key = 'ToBeDeletedByClusterAutoscaler';
+  const nodes = ['1790000001', '1790000002'].map((time) => node(time, [taint(key, 'NoSchedule', time)]));
+  const verdicts = (tolerations) =>
+    groupNodes(nodes, template({ tolerations })).map((group) => [group.verdict, group.nodes.length]);
+  expect(verdicts([])).toEqual([['blocked', 2]]);
+  expect(verdicts([tolerationFor(judge(nodes[0], template({})).findings[0].taint)])).toEqual([
+    ['schedulable', 2],
+  ]);
+  expect(verdicts([{ key, value: '1790000001' }])).toEqual([
+    ['schedulable', 1],
+    ['blocked', 1],
+  ]);
+  expect(taintsOf(nodes)).toEqual([taint(key, 'NoSchedule')]);
+});
+
+test('a search finds Nodes by name or by taint', () => {
+  const nodes = [node('web-1'), node('web-2'), node('a', [taint('pool', 'NoSchedule', 'GPU')])];
+  const found = (text) => searchGroups(groupNodes(nodes, template({})), text).map((group) => group.nodes);
+  expect(found('')).toEqual([['web-1', 'web-2'], ['a']]);
+  expect(found(' Web-2 ')).toEqual([['web-2']]);
+  expect(found('pool=gpu')).toEqual([['a']]);
+  expect(found('tolerated')).toEqual([]);
+});
+
+test('a reason names only the first values of a long affinity', () => {
+  const matchFields = [{ key: 'metadata.name', operator: 'In', values: 'abcdefg'.split('') }];
+  const required = { nodeSelectorTerms: [{ matchFields }] };
+  const placement = template({
+    affinity: { nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: required } },
+  });
+  expect(judge(node('g'), placement).verdict).toBe('schedulable');
+  expect(judge(node('z'), placement).findings[0].reason).toContain('In (a, b, c, d, e and 2 more)');
 });
 
 test('Pod specs are found at any depth, and edited in place', () => {

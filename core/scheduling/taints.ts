@@ -8,6 +8,13 @@ export const CORDON: Taint = { key: 'node.kubernetes.io/unschedulable', value: '
 
 export const isCordon = ({ key, effect }: Taint): boolean => key === CORDON.key && effect === CORDON.effect;
 
+/** The cluster autoscaler's taints, whose value is the second at which it set them. */
+const TIMESTAMPED = new Set(['ToBeDeletedByClusterAutoscaler', 'DeletionCandidateOfClusterAutoscaler']);
+
+/** Such a value would give each Node a row of its own, and a toleration that names it would never match again. */
+export const withoutTimestamp = (taint: Taint): Taint =>
+  TIMESTAMPED.has(taint.key) ? { ...taint, value: '' } : taint;
+
 export function readTaint(entry: Json): Taint {
   const text = (field: string): string => stringAt(entry, field) ?? '';
   return { key: text('key'), value: text('value'), effect: text('effect') };

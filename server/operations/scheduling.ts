@@ -42,7 +42,7 @@ export async function readSurroundings(
     ...Object.keys(runtimeClass?.nodeSelector ?? {}),
   ]);
   const nodes: NodeFacts[] = [];
-  for await (const page of listPages(client, { apiVersion: 'v1', kind: 'Node' }, { signal })) {
+  for await (const page of listPages(client, { apiVersion: 'v1', kind: 'Node' }, { pageSize: 500, signal })) {
     for (const node of page) {
       const labels = stringsIn(objectAt(node, 'metadata', 'labels')).filter(([key]) => wanted.has(key));
       nodes.push({

@@ -1,7 +1,6 @@
 import { SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useState } from 'react';
-import { Link, useSearchParams } from 'react-router';
+import { Link } from 'react-router';
 import { namesOfKind, pluralTitle } from '#core/object/kind-names.ts';
 import { useDiscovery } from '#web/api/discovery.ts';
 import { listUrl } from '#web/api/links.ts';
@@ -11,14 +10,14 @@ import { Input } from '#web/ui/input.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 import { PageHeader } from '#web/ui/page-header.tsx';
 import { EmptyState, FailureState, LoadingState } from '#web/ui/state.tsx';
+import { useSearchText } from '#web/ui/use-search-text.ts';
 import styles from './kinds-page.module.css';
 
 export function KindsPage({ context, namespace }: { context: string; namespace?: string }): ReactNode {
   const discovery = useDiscovery(context);
   const { data, refetch } = discovery;
   const error = useLastError(discovery);
-  const [params, setParams] = useSearchParams();
-  const [search, setSearch] = useState(params.get('q') ?? '');
+  const [search, setSearch] = useSearchText();
   if (!data) return error ? <FailureState error={error} onRetry={refetch} /> : <LoadingState />;
 
   const inOrder = data.resources.toSorted((a, b) => a.kind.localeCompare(b.kind));
@@ -41,10 +40,7 @@ export function KindsPage({ context, namespace }: { context: string; namespace?:
             placeholder="Name, short name or group"
             size={30}
             value={search}
-            onChange={({ target: { value } }) => {
-              setSearch(value);
-              setParams(value ? { q: value } : {}, { replace: true });
-            }}
+            onChange={({ target }) => setSearch(target.value)}
           />
         }
       />

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { Taint, Verdict } from '#core/api/scheduling.ts';
 import type { NodeGroup } from '#core/scheduling/groups.ts';
-import type { Finding } from '#core/scheduling/judge.ts';
+import { type Finding, VERDICTS } from '#core/scheduling/judge.ts';
 import { describeTaint, describeToleration, isCordon } from '#core/scheduling/taints.ts';
 import { countOf } from '#core/words.ts';
 import { objectUrl } from '#web/api/links.ts';
@@ -20,6 +20,8 @@ const LOOKS = {
 } as const satisfies Record<Verdict, object>;
 
 const NAMES_SHOWN = 3;
+/** For each verdict, so that many rows of one hide neither the next nor the form below. */
+const ROWS_SHOWN = 6;
 
 interface Props {
   context: string;
@@ -73,45 +75,63 @@ function Reason({ finding, onTolerate }: { finding: Finding } & Pick<Props, 'onT
   );
 }
 
-export function NodeMatrix({ context, groups, home, onTolerate }: Props): ReactNode {
-  const [shown, more] = useFirst(groups, 'groups');
+function VerdictRows({
+  verdict,
+  context,
+  groups,
+  home,
+  onTolerate,
+}: Props & { verdict: Verdict }): ReactNode {
+  const { tone, Icon, label } = LOOKS[verdict];
+  const isHome = ({ nodes }: NodeGroup): number => Number(home !== undefined && nodes.includes(home));
+  const own = groups.filter((group) => group.verdict === verdict).toSorted((a, b) => isHome(b) - isHome(a));
+  const [shown, more] = useFirst(own, `${label.toLowerCase()} groups`, ROWS_SHOWN);
   return (
     <>
-      <table className={styles.table}>
-        <thead>
-          <tr>
-            <th>Verdict</th>
-            <th>Nodes</th>
-            <th>What decides it</th>
-          </tr>
-        </thead>
-        <tbody>
-          {shown.map(({ verdict, evictedAfter, nodes, findings }) => {
-            const { tone, Icon, label } = LOOKS[verdict];
-            return (
-              <tr key={nodes[0]}>
-                <td>
-                  <Badge tone={tone}>
-                    <Icon /> {label} {evictedAfter !== undefined && describeDelay(evictedAfter)}
-                  </Badge>
-                </td>
-                <td>
-                  <NodeNames context={context} names={nodes} home={home} />
-                </td>
-                <td>
-                  <ul className={styles.reasons}>
-                    {findings.map((finding) => (
-                      <Reason key={finding.reason} finding={finding} onTolerate={onTolerate} />
-                    ))}
-                    {findings.length === 0 && <li className={styles.muted}>Nothing stands in the way.</li>}
-                  </ul>
-                </td>
-              </tr>
-            );
-          })}
-        </tbody>
-      </table>
-      {more}
+      {shown.map(({ evictedAfter, nodes, findings }) => (
+        <tr key={nodes[0]}>
+          <td>
+            <Badge tone={tone}>
+              <Icon /> {label} {evictedAfter !== undefined && describeDelay(evictedAfter)}
+            </Badge>
+          </td>
+          <td>
+            <NodeNames context={context} names={nodes} home={home} />
+          </td>
+          <td>
+            <ul className={styles.reasons}>
+              {findings.map((finding) => (
+                <Reason key={finding.reason} finding={finding} onTolerate={onTolerate} />
+              ))}
+              {findings.length === 0 && <li className={styles.muted}>Nothing stands in the way.</li>}
+            </ul>
+          </td>
+        </tr>
+      ))}
+      {more && (
+        <tr>
+          <td colSpan={3}>{more}</td>
+        </tr>
+      )}
     </>
+  );
+}
+
+export function NodeMatrix(props: Props): ReactNode {
+  return (
+    <table className={styles.table}>
+      <thead>
+        <tr>
+          <th>Verdict</th>
+          <th>Nodes</th>
+          <th>What decides it</th>
+        </tr>
+      </thead>
+      <tbody>
+        {VERDICTS.map((verdict) => (
+          <VerdictRows key={verdict} verdict={verdict} {...props} />
+        ))}
+      </tbody>
+    </table>
   );
 }

@@ -13,7 +13,7 @@ import { useSurroundings } from './use-surroundings.ts';
 export function TaintsTab(props: DraftFormProps): ReactNode {
   const { context, objectRef, draft } = props;
   const drafted = useDraftObject(props);
-  const nodes = useSurroundings(context, {}).data?.nodes;
+  const nodes = useSurroundings(context, {}, { once: true }).data?.nodes;
   const known = useMemo(() => taintsOf(nodes ?? []), [nodes]);
   const list = drafted.listAt(['spec', 'taints']);
   if (drafted.problem || list.malformed) {

@@ -7,13 +7,18 @@ const POLL_MS = 5000;
 /** Listing Nodes costs the cluster in proportion to their number, so 5,000 are read every 100 s. */
 const POLL_MS_PER_NODE = 20;
 
+export const isReadRarely = ({ nodes }: Surroundings): boolean => POLL_MS_PER_NODE * nodes.length > POLL_MS;
+
 export function useSurroundings(
   context: string,
   query: QueryOf<'GET /scheduling/nodes'>,
+  { once = false } = {},
 ): UseQueryResult<Surroundings> {
   return useQuery({
     queryKey: ['surroundings', context, query],
     queryFn: ({ signal }) => call(context, 'GET /scheduling/nodes', { query, signal }),
-    refetchInterval: ({ state }) => Math.max(POLL_MS, POLL_MS_PER_NODE * (state.data?.nodes.length ?? 0)),
+    refetchInterval: ({ state }) =>
+      !once && Math.max(POLL_MS, POLL_MS_PER_NODE * (state.data?.nodes.length ?? 0)),
+    refetchOnWindowFocus: ({ state }) => !once && !(state.data && isReadRarely(state.data)),
   });
 }
