@@ -78,6 +78,18 @@ test('prune deletes only what this bundle applied and no longer has, and nothing
   expect((await run([stays], { name: 'thief', prune: false })).of.stays.message).toMatch(/another bundle/);
 });
 
+test('an object that moves to another API group is not pruned under its old one', async () => {
+  const namespace = await newNamespace();
+  const about = { kind: 'ConfigMap', namespace, name: 'any' };
+  const event = { kind: 'Event', metadata: { namespace, name: 'twin' } };
+  const old = { ...event, apiVersion: 'v1', involvedObject: about };
+  const moved = { ...event, apiVersion: 'events.k8s.io/v1', regarding: about };
+  const run = (object) => runBundle(client, [object], { name: 'moving', namespace, prune: true });
+  await run(old);
+  expect((await run(moved)).results).toEqual({ twin: expect.stringMatching(/unchanged|configured/) });
+  expect(await exists(old)).toBe(true);
+});
+
 test('pruning goes in reverse, by phase, dependency, wave and kind', async () => {
   const namespace = await newNamespace();
   const map = (name, annotations = {}) => configMap(namespace, {}, { name, annotations });
