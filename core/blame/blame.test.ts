@@ -56,7 +56,7 @@ const changed = (draft) => draft.split('\n').filter((_, index) => blame(draft, v
 test('labels each run of lines', () => {
   expect(gutter(yaml)).toEqual([
     '5-5 Flux',
-    '6-6 Kadastre · 41 d',
+    '6-6 Kadastre · 41d ago',
     '9-10 Flux +1',
     '11-14 Helm',
     '15-15 no owner',

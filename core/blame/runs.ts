@@ -1,5 +1,6 @@
 import type { Owner } from '#core/api/common.ts';
 import { describeOwner } from '#core/managers/describe.ts';
+import { fromNow } from '#core/words.ts';
 import type { LineMark } from './line-mark.ts';
 
 /** Neighbouring lines that share one bar and one label in the gutter. */
@@ -8,26 +9,13 @@ export interface Run {
   start: number;
   end: number;
   kind: 'owned' | 'unowned' | 'changed';
-  /** "Flux", "Flux +1", "Flux · whole list", "Kadastre · 41 d", "your change" or "no owner". */
+  /** "Flux", "Flux +1", "Flux · whole list", "Kadastre · 41d ago", "your change" or "no owner". */
   label: string;
   /** The plain names of its owners, as in the legend. The first gives the run its colour. */
   names: string[];
 }
 
 export const NO_OWNER = 'no owner';
-
-const MINUTE = 60_000;
-const UNITS = [
-  ['d', 24 * 60 * MINUTE],
-  ['h', 60 * MINUTE],
-  ['min', MINUTE],
-] as const;
-
-function age(time: string, now: number): string {
-  const elapsed = now - Date.parse(time);
-  const unit = UNITS.find(([, length]) => elapsed >= length);
-  return unit ? `${Math.floor(elapsed / unit[1])} ${unit[0]}` : 'just now';
-}
 
 /** The owners that put a field back, which matter most to someone about to change it. */
 const BEST_KNOWN = ['Flux', 'Flux Helm', 'Argo CD', 'Helm', 'autoscaler'];
@@ -60,7 +48,7 @@ function describeMark(mark: LineMark, now: number): Omit<Run, 'start' | 'end'> |
   const [name = ''] = names;
   const who = names.length > 1 ? `${name} +${names.length - 1}` : name;
   const since =
-    describeOwner(first).person && names.length === 1 && first.time ? age(first.time, now) : undefined;
+    describeOwner(first).person && names.length === 1 && first.time ? fromNow(first.time, now) : undefined;
   const detail = mark.whole ? `whole ${mark.whole}` : since;
   return { kind: 'owned', label: detail ? `${who} · ${detail}` : who, names };
 }

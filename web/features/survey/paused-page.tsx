@@ -108,7 +108,7 @@ function PauseCells({ scope, pause, overdue }: CellsProps): ReactNode {
         ) : until ? (
           <Time value={until} />
         ) : (
-          unsaid('no end set')
+          unsaid(state === 'undone' ? 'ended' : 'no end set')
         )}
       </td>
     </>
