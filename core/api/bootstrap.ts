@@ -8,6 +8,7 @@ const check = z.object({
   id: z.string(),
   result: z.enum(['pass', 'warn', 'fail']),
   message: z.string().describe('What was found'),
+  unchecked: z.boolean().optional().describe('A warning that only says what could not be read'),
   fix: z.string().optional(),
   see: objectRef.optional().describe('The object to look at'),
 });

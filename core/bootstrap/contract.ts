@@ -41,12 +41,16 @@ function newestFirst(a: string, b: string): number {
   return rank(b) - rank(a) || a.localeCompare(b, 'en');
 }
 
-/** Cluster API reads the newest version in the label, wherever it stands. Failing that, this is the stored one. */
-export function versionInUse(crd: JsonObject): string {
+/** The versions in the label. Cluster API reads only the newest, wherever it stands, and here it comes first. */
+export function contractVersions(crd: JsonObject): string[] {
   const contract = contractOf(crd);
+  return contract ? labelledVersions(crd, contract).toSorted(newestFirst) : [];
+}
+
+/** The version that Cluster API reads, or if that is not served, the nearest to it. */
+export function versionInUse(crd: JsonObject): string {
   const served = servedVersions(crd);
-  const named = contract ? labelledVersions(crd, contract).toSorted(newestFirst) : [];
-  const candidates = [...named, ...versionsWith(crd, 'storage'), ...served];
+  const candidates = [...contractVersions(crd), ...versionsWith(crd, 'storage'), ...served];
   return candidates.find((version) => served.includes(version)) ?? candidates[0] ?? '';
 }
 

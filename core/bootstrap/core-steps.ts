@@ -1,7 +1,7 @@
 import { isFailure } from '#core/api/failure.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { nameOf, refOf } from '#core/object/identity.ts';
-import { contractOf } from './contract.ts';
+import { contractVersions, servedVersions } from './contract.ts';
 import { hasLabel, isNamedForKind, labelsServedVersions } from './crd-rules.ts';
 import { fail, type Finding, known, pass, unread, warn } from './findings.ts';
 import {
@@ -45,7 +45,9 @@ function withoutConfig(machine: JsonObject, { crd }: Scene): Finding {
 /** Why the core controller cannot find the configs of a CRD. */
 function unreachable(crd: JsonObject | undefined): Finding | undefined {
   if (!crd) return undefined;
-  const findings = [contractOf(crd) ? labelsServedVersions(crd) : hasLabel(crd), isNamedForKind(crd)];
+  const [newest] = contractVersions(crd);
+  const unserved = newest !== undefined && !servedVersions(crd).includes(newest);
+  const findings = [unserved ? labelsServedVersions(crd) : hasLabel(crd), isNamedForKind(crd)];
   const broken = findings.find(({ result }) => result === 'fail');
   return broken && { ...broken, see: refOf(crd) };
 }

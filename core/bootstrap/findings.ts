@@ -23,7 +23,8 @@ export function fail(message: string, fix?: string, see?: ObjectRef): Finding {
 
 /** What cannot be read is never held against the provider. */
 export function unread(what: string, { code, message }: Failure): Finding {
-  return warn(`Not checked: ${what} ${code === 'forbidden' ? 'may' : 'could'} not be read (${message})`);
+  const verb = code === 'forbidden' ? 'may' : 'could';
+  return { ...warn(`Not checked: ${what} ${verb} not be read (${message})`), unchecked: true };
 }
 
 export const firstFailure = (checks: Check[]): Check | undefined =>

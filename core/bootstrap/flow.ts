@@ -7,7 +7,7 @@ import { clusterStep, machineStep, ownerStep } from './core-steps.ts';
 import { fail, type Finding, firstFailure, known, pass, unread, warn } from './findings.ts';
 import { secretStep, statusStep } from './provider-steps.ts';
 import type { Scene } from './scene.ts';
-import { STEP_IDS, type StepId } from './steps.ts';
+import { isInDoubt, STEP_IDS, type StepId } from './steps.ts';
 
 const JUDGES: Record<StepId, (scene: Scene) => Finding> = {
   owner: ownerStep,
@@ -17,16 +17,21 @@ const JUDGES: Record<StepId, (scene: Scene) => Finding> = {
   machine: machineStep,
 };
 
+const DOUBT = 'An earlier step could not be checked, and may be the cause.';
+
 /** Each step is judged by itself. The first to fail is where the Machine is stuck. */
 export function checkFlow(scene: Scene): BootstrapReport {
   const crd = known(scene.crd);
   const leaving = stringAt(known(scene.machine), 'metadata', 'deletionTimestamp');
-  const checks = STEP_IDS.map((id): Check => {
+  const judged = STEP_IDS.map((id): Check => {
     const finding = JUDGES[id](scene);
     // Its config and Secret go before it does.
     const excused = leaving && finding.result === 'fail';
     return { id, ...(excused ? warn(`The Machine is being deleted. ${finding.message}`) : finding) };
   });
+  const checks = judged.map((step) =>
+    isInDoubt(step, judged) ? { ...step, message: `${step.message} ${DOUBT}` } : step,
+  );
   return {
     subject: 'machine',
     contract: (crd && contractOf(crd)) ?? null,
@@ -42,6 +47,7 @@ function summarize(id: StepId, machines: MachineFlow[], hidden: Failure | undefi
   const warned = here.filter(({ result }) => result === 'warn');
   if (stuck.length > 0) return fail(`${share(stuck)} stuck here.`);
   if (hidden) return unread('some Machines', hidden);
+  if (machines.length === 0) return warn('The Cluster has no Machines.');
   if (warned[0]) return warn(`${share(warned)} with a warning, such as: ${warned[0].message}`);
   return pass(`${share(here.filter(({ result }) => result === 'pass'))} passed, and none is stuck here.`);
 }

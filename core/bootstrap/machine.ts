@@ -40,8 +40,8 @@ export function namesConfig(machine: JsonObject, { apiVersion, kind, name }: Obj
   return named?.group === groupOf(apiVersion) && named.kind === kind && named.name === name;
 }
 
-export function machineOwning(config: JsonObject): ObjectRef | undefined {
-  return ownerReferencesOf(config)
+export function machineOwning(object: JsonObject): ObjectRef | undefined {
+  return ownerReferencesOf(object)
     .map(({ apiVersion, kind, namespace, name }) => ({ apiVersion, kind, namespace, name }))
     .find(isMachine);
 }
@@ -49,8 +49,21 @@ export function machineOwning(config: JsonObject): ObjectRef | undefined {
 export const clusterNameOf = (machine?: JsonObject, config?: JsonObject): string | undefined =>
   stringAt(machine, 'spec', 'clusterName') ?? (config && labelOf(config, CLUSTER_LABEL));
 
-export const isBootstrapped = (machine: JsonObject): boolean =>
-  Boolean(secretNameOnMachine(machine)) && dig(machine, ...machineFlag(machine)) === true;
+/** The core controller never sets the flag on a Machine that brings its own Secret. On such a MachinePool it does. */
+export function isBootstrapped(machine: JsonObject): boolean {
+  const needsFlag = machine.kind === 'MachinePool' || configRefOf(machine) !== undefined;
+  return (
+    Boolean(secretNameOnMachine(machine)) && (!needsFlag || dig(machine, ...machineFlag(machine)) === true)
+  );
+}
+
+/** A MachinePool's Machines name neither a config nor a Secret: the pool's serve them all. */
+export function poolOf(machine: JsonObject): ObjectRef | undefined {
+  const owner = machineOwning(machine);
+  return owner?.kind === 'MachinePool' && !configRefOf(machine) && !secretNameOnMachine(machine)
+    ? owner
+    : undefined;
+}
 
 /** Until a name is published, providers give the Secret that of the config. */
 export function secretNameToSeek(machine?: JsonObject, config?: JsonObject): string | undefined {

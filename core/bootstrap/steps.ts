@@ -1,4 +1,5 @@
 import type { Check } from '#core/api/bootstrap.ts';
+import { firstFailure } from './findings.ts';
 
 /** The flow in order, by the ids of its checks. Scripts depend on the ids. */
 export const STEPS = {
@@ -13,3 +14,15 @@ export type StepId = keyof typeof STEPS;
 export const STEP_IDS = Object.keys(STEPS) as StepId[];
 
 export const titleOfStep = ({ id }: Check): string => STEPS[id as StepId];
+
+export type StepState = Check['result'] | 'waiting';
+
+/** A step that fails after the stuck one is only waiting for it. */
+export const stateOfStep = (step: Check, steps: Check[]): StepState =>
+  step.result === 'fail' && step !== firstFailure(steps) ? 'waiting' : step.result;
+
+/** Whether the stuck step may only be waiting for an earlier one that could not be checked. A pause waits for none. */
+export function isInDoubt(step: Check, steps: Check[]): boolean {
+  const earlier = steps.slice(0, steps.indexOf(step));
+  return step === firstFailure(steps) && step.id !== 'cluster' && earlier.some(({ unchecked }) => unchecked);
+}

@@ -29,6 +29,7 @@ const EXAMPLES: Record<string, [options: string, purpose: string][]> = {
   ],
   'check bootstrap': [
     ['machine/worker-0', 'where a Cluster API Machine is stuck'],
+    ['cluster/edge -n fleet', 'the same for all the Machines of a Cluster'],
     ['crd/seedconfigs.bootstrap.example.org', 'whether a provider keeps the contract'],
   ],
 };

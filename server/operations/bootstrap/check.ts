@@ -7,7 +7,7 @@ import { concernsBootstrap, isCore, isCrd, isMachine } from '#core/bootstrap/app
 import { groupDefinedBy, kindDefinedBy, typeOfField } from '#core/bootstrap/contract.ts';
 import { known } from '#core/bootstrap/findings.ts';
 import { checkCluster, checkFlow } from '#core/bootstrap/flow.ts';
-import { clusterNameOf, namesConfig } from '#core/bootstrap/machine.ts';
+import { clusterNameOf, namesConfig, poolOf } from '#core/bootstrap/machine.ts';
 import { checkProvider, type Provider, templateCrdName } from '#core/bootstrap/provider.ts';
 import { stringifyJson } from '#core/json/text.ts';
 import type { JsonObject } from '#core/json/value.ts';
@@ -15,7 +15,15 @@ import { describeRef, refOf } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject, listObjects } from '#server/cluster/objects.ts';
 import { attempt, readCrd, readDefinition } from './reads.ts';
-import { listMachines, type Pair, type Place, scenesOf, withConfigs, withMachine } from './scenes.ts';
+import {
+  listMachines,
+  type Pair,
+  type Place,
+  scenesOf,
+  withConfig,
+  withConfigs,
+  withMachine,
+} from './scenes.ts';
 
 const CLUSTER_ROLE = { apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'ClusterRole' };
 
@@ -62,10 +70,10 @@ export async function checkBootstrap(client: ClusterClient, ref: ObjectRef): Pro
   const place = { client, namespace: refOf(object).namespace };
   if (isCore(ref, 'Cluster')) {
     const { machines, hidden } = await listMachines(place);
-    const own = machines.filter((machine) => clusterNameOf(machine) === ref.name);
+    const own = machines.filter((machine) => clusterNameOf(machine) === ref.name && !poolOf(machine));
     return checkCluster(await scenesOf(place, await withConfigs(place, own), object), hidden);
   }
-  const pairs = isMachine(ref) ? await withConfigs(place, [object]) : [await readConfig(place, object)];
+  const pairs = isMachine(ref) ? await withConfig(place, object) : [await readConfig(place, object)];
   const [scene] = await scenesOf(place, pairs);
   assert(scene);
   return checkFlow(scene);

@@ -190,6 +190,7 @@ test('a Machine may bring its own Secret, but must name one or a config that exi
   await patch(MACHINE, { spec: { bootstrap: { configRef: { kind: 'Typo' } } } });
   expect(said(await check(MACHINE))).toMatch(/^The cluster has no kind Typo/);
   await patch(MACHINE, { spec: { bootstrap: { configRef: null } } });
+  await patch(MACHINE, { status: { initialization: null } });
   await patch(SECRET, { metadata: { labels: null, ownerReferences: null } });
   expect(results(await check(MACHINE))).toBe('pass pass pass pass pass');
   await patch(MACHINE, { spec: { bootstrap: { dataSecretName: null } } });
@@ -204,7 +205,7 @@ test('a Machine that is being deleted is not stuck', async () => {
 });
 
 test('a MachinePool owns a config as a Machine does', async () => {
-  const { check, patch, metadata } = await stage(done);
+  const { check, patch, metadata, namespace } = await stage(done);
   const type = { apiVersion: CORE_VERSION, kind: 'MachinePool' };
   const configRef = { apiGroup: 'bootstrap.cluster.x-k8s.io', kind: 'SeedConfig', name: 'a' };
   const template = { spec: { bootstrap: { configRef, dataSecretName: 'a' } } };
@@ -219,6 +220,19 @@ test('a MachinePool owns a config as a Machine does', async () => {
     ['Machine', 'SeedConfig a is owned by MachinePool a, not by this Machine.'],
     ['MachinePool', ''],
   ]);
+
+  // As the pool's controller writes its Machines.
+  await patch(MACHINE, {
+    metadata: { ownerReferences: [{ ...type, name: 'a', uid: pool.metadata.uid }] },
+    spec: { bootstrap: { configRef: null, dataSecretName: '' } },
+  });
+  expect(await check(MACHINE)).toEqual(await check(type));
+  expect((await check(CLUSTER)).machines.map(({ ref }) => ref.kind)).toEqual(['MachinePool']);
+  const user = await tools.userWith(
+    [{ apiGroups: ['*'], resources: ['machines'], verbs: ['get'] }],
+    namespace,
+  );
+  expect(results(await check(MACHINE, user.client))).toBe('warn warn warn warn warn');
 });
 
 test.for([
@@ -232,6 +246,44 @@ test.for([
   const report = await check(type, user.client);
   expect(results(report)).toBe(expected);
   for (const line of said(report).split('\n')) expect(line).toMatch(/^Not checked: .* may not be read/);
+});
+
+test('a step is not blamed while an earlier one cannot be checked', async () => {
+  const { namespace, check } = await stage({ upTo: 'own' });
+  const rule = { apiGroups: ['*'], resources: ['machines', 'clusters'], verbs: ['get'] };
+  const stuckFor = async (as) => firstFailure((await check(MACHINE, as)).checks);
+  expect(await stuckFor((await tools.userWith([rule], namespace)).client)).toMatchObject({
+    id: 'machine',
+    message: expect.stringContaining('may be the cause'),
+  });
+  expect(await stuckFor(client)).toMatchObject({ id: 'secret', message: 'SeedConfig a has no Secret yet.' });
+});
+
+test("only the newest version in a provider's label can stop its Machines", async () => {
+  const type = { apiVersion: 'stale.test/v1', kind: 'StaleConfig' };
+  await tools.installCrd(configDefinition('stale.test', type.kind));
+  const { check } = await stage({ ...done, type });
+  const labelled = async (versions) => {
+    await tools.kubectl([
+      'label',
+      '--overwrite',
+      'crd/staleconfigs.stale.test',
+      `${CORE_VERSION}=${versions}`,
+    ]);
+    return results(await check(MACHINE));
+  };
+  expect(await labelled('v1alpha4_v1')).toBe('pass pass pass pass pass');
+  expect(await labelled('v2_v1')).toBe('fail pass pass pass pass');
+});
+
+test('the command gives one fix for a Machine, and no pass for a Cluster without any', async () => {
+  const { namespace } = await stage({ upTo: 'own', clusterName: 'b' });
+  const run = (target) =>
+    runCli(['check', 'bootstrap', target, '-n', namespace, '--kubeconfig', plane.kubeconfig]);
+  const heads = ({ stdout }) => stdout.match(/PASS|WARN|FAIL|WAIT|Fix/g).join(' ');
+  expect(heads(await run('machine/a'))).toBe('PASS FAIL Fix WAIT WAIT WAIT');
+  const empty = await run('cluster/a');
+  expect([empty.status, heads(empty)]).toEqual([0, 'WARN WARN WARN WARN WARN']);
 });
 
 test('a Cluster of many Machines takes a few requests, and a Secret without its label is still found', async () => {

@@ -6,6 +6,7 @@ import {
   configRefOf,
   machineOwning,
   namesConfig,
+  poolOf,
   secretNameToSeek,
 } from '#core/bootstrap/machine.ts';
 import type { Scene } from '#core/bootstrap/scene.ts';
@@ -66,6 +67,13 @@ export async function withConfigs({ client, namespace }: Place, machines: JsonOb
     { concurrency: 4 },
   );
   return pairs.flat();
+}
+
+/** A Machine with its config. For a Machine of a MachinePool, it is the pool with its own. */
+export async function withConfig(place: Place, given: JsonObject): Promise<Pair[]> {
+  const pool = poolOf(given);
+  const machine = (pool && (await readCore(place, pool.kind, pool.name))) ?? given;
+  return isFailure(machine) ? [{ machine, config: machine, crd: machine }] : withConfigs(place, [machine]);
 }
 
 /** The Machine that owns a config, or else the one that names it. */

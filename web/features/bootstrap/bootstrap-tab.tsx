@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import { call } from '#web/api/call.ts';
 import { objectKey } from '#web/api/object.ts';
+import { isOutage } from '#web/api/query-client.ts';
 import { Notice } from '#web/ui/notice.tsx';
 import { FailureState, LoadingState } from '#web/ui/state.tsx';
 import styles from './bootstrap.module.css';
@@ -26,7 +27,8 @@ export function BootstrapTab({ context, objectRef }: { context: string; objectRe
   const View = VIEWS[data.subject];
   return (
     <>
-      {error && (
+      {/* The page around the tab reports an outage. */}
+      {error && !isOutage(error) && (
         <Notice banner tone="warn" title="These checks may be out of date.">
           {error.message}
         </Notice>

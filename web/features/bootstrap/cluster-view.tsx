@@ -1,9 +1,9 @@
-import { Server } from 'lucide-react';
+import { Lock, Server } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { MachineFlow } from '#core/api/bootstrap.ts';
 import { firstFailure } from '#core/bootstrap/findings.ts';
-import { STEP_IDS, STEPS } from '#core/bootstrap/steps.ts';
+import { stateOfStep, STEP_IDS, STEPS } from '#core/bootstrap/steps.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { objectUrl } from '#web/api/links.ts';
 import { Notice } from '#web/ui/notice.tsx';
@@ -11,7 +11,7 @@ import { EmptyState } from '#web/ui/state.tsx';
 import { useFirst } from '#web/ui/use-first.tsx';
 import styles from './bootstrap.module.css';
 import { Explanation, type ViewProps } from './explanation.tsx';
-import { Mark, stateOfStep } from './mark.tsx';
+import { Mark } from './mark.tsx';
 
 export function ClusterView({
   context,
@@ -19,23 +19,24 @@ export function ClusterView({
 }: ViewProps): ReactNode {
   const [shown, more] = useFirst(machines, 'Machines', 100);
   const stuckAt = machines.flatMap(({ checks }) => firstFailure(checks)?.id ?? []);
-  const gap = unlisted && (
-    <Notice banner tone="warn" title="Machines may be missing here.">
-      {unlisted}
-    </Notice>
-  );
   if (machines.length === 0) {
-    return (
-      gap || (
-        <EmptyState icon={Server} title="No Machines">
-          Machines and MachinePools of this Cluster appear here as they are made.
-        </EmptyState>
-      )
+    return unlisted ? (
+      <EmptyState icon={Lock} title="The Machines could not be listed">
+        {unlisted}
+      </EmptyState>
+    ) : (
+      <EmptyState icon={Server} title="No Machines">
+        Machines and MachinePools of this Cluster appear here as they are made.
+      </EmptyState>
     );
   }
   return (
     <>
-      {gap}
+      {unlisted && (
+        <Notice banner tone="warn" title="Machines may be missing here.">
+          {unlisted}
+        </Notice>
+      )}
       <header className={styles.summary}>
         <h2>
           {stuckAt.length > 0

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { firstFailure } from '#core/bootstrap/findings.ts';
-import { titleOfStep } from '#core/bootstrap/steps.ts';
+import { isInDoubt, stateOfStep, titleOfStep } from '#core/bootstrap/steps.ts';
 import { objectUrl } from '#web/api/links.ts';
 import { Notice } from '#web/ui/notice.tsx';
 import styles from './bootstrap.module.css';
 import { Explanation, type ViewProps } from './explanation.tsx';
-import { Mark, stateOfStep } from './mark.tsx';
+import { Mark } from './mark.tsx';
 
 export function MachineView({ report: { contract, checks, provider }, ...place }: ViewProps): ReactNode {
   const stuck = firstFailure(checks);
@@ -16,7 +16,7 @@ export function MachineView({ report: { contract, checks, provider }, ...place }
       <header className={styles.summary}>
         <h2>
           {stuck
-            ? `Stuck at step ${checks.indexOf(stuck) + 1} of ${checks.length}`
+            ? `Stuck at ${isInDoubt(stuck, checks) ? 'or before ' : ''}step ${checks.indexOf(stuck) + 1} of ${checks.length}`
             : done
               ? 'Bootstrap data is ready'
               : 'No step fails'}

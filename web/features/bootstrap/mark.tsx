@@ -1,8 +1,7 @@
 import { clsx } from 'clsx';
 import { CircleCheck, CircleDashed, CircleX, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Check } from '#core/api/bootstrap.ts';
-import { firstFailure } from '#core/bootstrap/findings.ts';
+import type { StepState } from '#core/bootstrap/steps.ts';
 import tones from '#web/ui/tone.module.css';
 import styles from './bootstrap.module.css';
 
@@ -13,13 +12,7 @@ const MARKS = {
   waiting: { Icon: CircleDashed, tone: tones.neutral, label: 'Waiting' },
 };
 
-type State = keyof typeof MARKS;
-
-/** A step that fails after the stuck one is only waiting for it. */
-export const stateOfStep = (step: Check, steps: Check[]): State =>
-  step.result === 'fail' && step !== firstFailure(steps) ? 'waiting' : step.result;
-
-export function Mark({ state, worded }: { state: State; worded?: boolean }): ReactNode {
+export function Mark({ state, worded }: { state: StepState; worded?: boolean }): ReactNode {
   const { Icon, tone, label } = MARKS[state];
   return (
     <span
