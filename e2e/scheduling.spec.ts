@@ -89,6 +89,37 @@ test('the form refuses a bad toleration, and a Pod cannot lose one @slow', async
   await expect(tab(page, 'Scheduling')).toBeHidden();
 });
 
+test("the form keeps what is typed, and another's new entry, when the list changes meanwhile", async ({
+  page,
+  cluster,
+  namespace,
+}) => {
+  const object = forPayments(namespace);
+  object.spec.paused = true;
+  const changeTo = (...tolerations) => {
+    object.spec.template.spec.tolerations = tolerations;
+    return cluster.apply('helm', object);
+  };
+  const editor = editorOn(page);
+  await editor.open(refOf(await changeTo(MAINTENANCE, MAINTENANCE)));
+  await tab(page, 'Scheduling').click();
+  const entries = page.getByRole('region', { name: 'The tolerations' }).getByRole('listitem');
+  await entries.last().getByRole('button', { name: /^Edit/ }).click();
+  await page.getByLabel('Seconds').fill('30');
+  const changed = [
+    { ...MAINTENANCE, key: 'first' },
+    { ...MAINTENANCE, tolerationSeconds: 900 },
+  ];
+  await changeTo(...changed);
+  await expect(entries.first()).toContainText('first');
+  await page.getByRole('button', { name: 'Change', exact: true }).click();
+  await expect(entries).toHaveText([/^first/, /^maintenance:NoExecute for 30 s/]);
+
+  await changeTo(...changed, { key: 'late', operator: 'Exists' });
+  await page.getByRole('button', { name: 'Keep both' }).click();
+  await expect(entries).toHaveText([/^first/, /^late/, /^maintenance:NoExecute for 30 s/]);
+});
+
 test('among many Nodes, no verdict hides another, and one Node can be found', async ({
   page,
   cluster,
@@ -135,5 +166,9 @@ test('a taint shows whom it would evict before it is saved', async ({ page, clus
   const row = (name) => page.getByRole('row', { name: `${namespace}/${name}` });
   await expect(row('bare')).toContainText(/Evicted at once.*nothing will replace it/);
   await expect(row('patient')).toContainText('Evicted after 600 s');
-  await expect(editor.review).toContainText(/This evicts \d+ Pods? at once/);
+  await expect(editor.review).toContainText(/This evicts \d+ Pods? at once, and \d+ Pods? after 600 s/);
+
+  const spec = { containers, nodeName, tolerations: [{ ...MAINTENANCE, tolerationSeconds: 7200 }] };
+  await cluster.apply('helm', { apiVersion: 'v1', kind: 'Pod', metadata: { namespace, name: 'late' }, spec });
+  await expect(editor.review).toContainText('after 600 to 7200 s');
 });

@@ -4,7 +4,10 @@ import { objectRef, pointer, type RouteContract } from './common.ts';
 const taint = z.object({ key: z.string(), value: z.string(), effect: z.string() });
 export type Taint = z.infer<typeof taint>;
 
-const toleration = taint.extend({ operator: z.string(), seconds: z.number().optional() });
+const toleration = taint.extend({
+  operator: z.string().describe('Empty means Equal'),
+  seconds: z.number().optional(),
+});
 export type Toleration = z.infer<typeof toleration>;
 
 const labels = z.record(z.string(), z.string());
@@ -20,6 +23,7 @@ export type NodeFacts = z.infer<typeof nodeFacts>;
 const runtimeClass = z.object({
   nodeSelector: labels,
   tolerations: z.array(toleration),
+  missing: z.boolean().optional(),
   problem: z.string().optional().describe('Why it could not be read'),
 });
 export type RuntimeClass = z.infer<typeof runtimeClass>;

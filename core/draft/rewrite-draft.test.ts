@@ -21,6 +21,18 @@ test('each overlap gets the chosen value, and other changes of both sides stay',
   expect(textOnLive(draft, choices)).toBe('a: 2\nb: 3\nc: 2\nd: 3\n');
 });
 
+test('keeping both lists keeps what either side added, and drops what either removed', () => {
+  const listing = (keys) => `tolerations:\n${keys.map((key) => `  - key: ${key}\n`).join('')}`;
+  const draft = {
+    base: view(listing(['a', 'b', 'c'])),
+    text: listing(['a', 'c', 'mine', 'same']),
+    live: view(listing(['a', 'b', 'same', 'theirs'])),
+  };
+  expect(textOnLive(draft, [{ path: fieldsPath('tolerations'), side: 'both' }])).toBe(
+    listing(['a', 'same', 'theirs', 'mine']),
+  );
+});
+
 test.each([
   ['mine', 'a: 2\nb: 1\nc: 1\n'],
   ['theirs', 'b: 1\nc: 1\n'],

@@ -1,4 +1,4 @@
-import type { Change } from '#core/api/edit.ts';
+import type { Change, Overlap } from '#core/api/edit.ts';
 import { Failure } from '#core/api/failure.ts';
 import type { ObjectView, Revealed } from '#core/api/object.ts';
 import { merge } from '#core/edit/merge.ts';
@@ -8,7 +8,8 @@ import { locate } from '#core/fields/locate.ts';
 import { fieldNameOf, type FieldPath } from '#core/fields/path.ts';
 import { childrenOf, type Shape } from '#core/fields/shape.ts';
 import { withValueAtSteps } from '#core/json/pointer.ts';
-import { isObject, type JsonObject, omit } from '#core/json/value.ts';
+import { isObject, type JsonObject, listAt, omit } from '#core/json/value.ts';
+import { bothLists } from '#core/scheduling/entries.ts';
 import { isSecret } from '#core/secrets/mask.ts';
 import { readYaml } from '#core/yaml/read.ts';
 import { rewriteYaml } from '#core/yaml/rewrite.ts';
@@ -19,8 +20,12 @@ import type { StoredEdit } from './stored.ts';
 /** Whose value stands at a field that the draft and someone else both changed. */
 export interface Choice {
   path: FieldPath;
-  side: 'mine' | 'theirs';
+  side: 'mine' | 'theirs' | 'both';
 }
+
+/** Kubernetes keeps these lists whole, though each entry stands by itself. */
+export const canKeepBoth = ({ path, mine, theirs }: Overlap): boolean =>
+  Array.isArray(mine) && Array.isArray(theirs) && ['f:tolerations', 'f:taints'].includes(path.at(-1) ?? '');
 
 function readObject(text: string): JsonObject {
   const value = readYaml(text);
@@ -64,12 +69,20 @@ export function textOnLive({ text, base, live, revealed }: Draft, choices: Choic
   const acceptTheirs = (object: JsonObject, { path }: Choice): JsonObject =>
     revertField(object, theirs, live.shape, path);
   // Once the base has their value at a field, only the draft can differ there, so it wins.
-  const agreed = choices.reduce(acceptTheirs, readObject(base.yaml));
+  const original = readObject(base.yaml);
+  const agreed = choices.reduce(acceptTheirs, original);
   // A value that was only looked at is not the draft's to carry, unless it was chosen.
   const typed = [...(revealed?.values ?? [])]
     .filter(([key]) => !choices.some(({ path }) => path[1] === `f:${key}`))
     .reduce(withHidden, readObject(text));
-  const mine = choices.filter(({ side }) => side === 'theirs').reduce(acceptTheirs, typed);
+  const keepBoth = (object: JsonObject, { path }: Choice): JsonObject => {
+    const [was, my, their] = [original, object, theirs].map((each) => locate(each, live.shape, path));
+    if (!my) return object;
+    const entries = bothLists(listAt(was?.value), listAt(my.value), listAt(their?.value));
+    return withValueAtSteps(object, my.steps, entries) as JsonObject;
+  };
+  const chosen = (wanted: Choice['side']): Choice[] => choices.filter(({ side }) => side === wanted);
+  const mine = chosen('both').reduce(keepBoth, chosen('theirs').reduce(acceptTheirs, typed));
   return rewriteYaml(text, merge(agreed, mine, theirs, live.shape).merged);
 }
 

@@ -1,6 +1,6 @@
 import type { Taint } from '#core/api/scheduling.ts';
 import { exactInteger, stringifyJson } from '#core/json/text.ts';
-import { type Json, type JsonObject, member, objectAt, withValue } from '#core/json/value.ts';
+import { equal, type Json, type JsonObject, member, objectAt, withValue } from '#core/json/value.ts';
 
 /** A taint or a toleration as a form holds it. An empty field is left out of the manifest. */
 export type EntryForm = Record<'key' | 'operator' | 'value' | 'effect' | 'tolerationSeconds', string>;
@@ -27,6 +27,25 @@ export function entryOf(form: EntryForm, original: Json = {}): JsonObject {
     if (text === '') return withValue(entry, [field], undefined);
     return withValue(entry, [field], field === 'tolerationSeconds' ? exactInteger(BigInt(text)) : text);
   }, objectAt(original));
+}
+
+/** Where the entry that was at `index` is now, though the list or the entry's value or time limit has changed. */
+export function followEntry(entries: Json[], entry: Json, index: number): number {
+  const akin = (other: Json | undefined): boolean =>
+    other !== undefined &&
+    ['key', 'effect'].every((field) => equal(member(other, field), member(entry, field)));
+  if (equal(entries[index], entry)) return index;
+  const moved = entries.findIndex((other) => equal(other, entry));
+  return moved < 0 && akin(entries[index]) ? index : moved;
+}
+
+/** Their list with the draft's removals and additions, for a list that both have changed. */
+export function bothLists(base: Json[], mine: Json[], theirs: Json[]): Json[] {
+  const has = (list: Json[], entry: Json): boolean => list.some((other) => equal(other, entry));
+  return [
+    ...theirs.filter((entry) => has(mine, entry) || !has(base, entry)),
+    ...mine.filter((entry) => !has(base, entry) && !has(theirs, entry)),
+  ];
 }
 
 const NAME = /^[a-z\d]([\w.-]{0,61}[a-z\d])?$/i;

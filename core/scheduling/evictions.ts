@@ -1,7 +1,7 @@
 import type { Taint, Tenant, Toleration } from '#core/api/scheduling.ts';
 import { type JsonObject, listAt } from '#core/json/value.ts';
 import { countOf } from '#core/words.ts';
-import { readTaint, type Stay, stayUnder } from './taints.ts';
+import { describeTaint, readTaint, type Stay, stayUnder } from './taints.ts';
 
 export interface Eviction extends Stay {
   pod: Tenant;
@@ -14,7 +14,7 @@ export interface Eviction extends Stay {
 
 export const taintsOn = (node: JsonObject): Taint[] => listAt(node, 'spec', 'taints').map(readTaint);
 
-function shortestStay(taints: readonly Taint[], tolerations: Toleration[]): Stay | undefined {
+export function shortestStay(taints: readonly Taint[], tolerations: Toleration[]): Stay | undefined {
   return taints
     .map((taint) => stayUnder(taint, tolerations))
     .filter(({ seconds }) => seconds < Infinity)
@@ -45,3 +45,20 @@ export function summarise(evictions: readonly Eviction[]): string | undefined {
   ];
   return `This evicts ${parts.filter(Boolean).join(', and ')}, whatever their disruption budgets say.`;
 }
+
+/** What a change of its own tolerations does to a Pod that runs under these taints. */
+export function warnOfTolerations(
+  taints: Taint[],
+  before: Toleration[],
+  after: Toleration[],
+): string | undefined {
+  const [old, next] = [before, after].map((tolerations) => shortestStay(taints, tolerations));
+  if (!next || next.seconds === old?.seconds) return undefined;
+  if (old) return describeCountdown(old.taint);
+  return `This evicts the Pod ${describeDelay(next.seconds)}: its Node has the taint ${describeTaint(next.taint)}.`;
+}
+
+export const describeDelay = (seconds: number): string => (seconds > 0 ? `after ${seconds} s` : 'at once');
+
+export const describeCountdown = (taint: Taint): string =>
+  `The taint ${describeTaint(taint)} is counting down to this Pod's eviction, and a new time limit does not move the deadline. To call it off, remove the limit or the taint.`;

@@ -1,7 +1,7 @@
 import type { NodeFacts, Taint } from '#core/api/scheduling.ts';
 import { judge, type Judgement, VERDICTS } from './judge.ts';
 import type { Placement } from './placement.ts';
-import { describeTaint, withoutTimestamp } from './taints.ts';
+import { describeTaint, isCordon, withoutTimestamp } from './taints.ts';
 
 export interface NodeGroup extends Judgement {
   nodes: string[];
@@ -30,12 +30,15 @@ export function groupNodes(nodes: readonly NodeFacts[], placement: Placement): N
 export const countNodes = (groups: readonly NodeGroup[]): number =>
   groups.reduce((sum, { nodes }) => sum + nodes.length, 0);
 
+const wordsFor = (taint: Taint): string =>
+  `${isCordon(taint) ? 'cordoned ' : ''}${describeTaint(taint).toLowerCase()}`;
+
 /** A group with the text in one of its taints stays whole. Of the others, the Nodes stay that have it in their name. */
 export function searchGroups(groups: readonly NodeGroup[], text: string): NodeGroup[] {
   const wanted = text.trim().toLowerCase();
   return groups
     .map((group) =>
-      group.findings.some(({ taint }) => taint && describeTaint(taint).toLowerCase().includes(wanted))
+      group.findings.some(({ taint }) => taint && wordsFor(taint).includes(wanted))
         ? group
         : { ...group, nodes: group.nodes.filter((name) => name.includes(wanted)) },
     )

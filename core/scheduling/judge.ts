@@ -1,6 +1,7 @@
 import type { NodeFacts, Taint, Verdict } from '#core/api/scheduling.ts';
+import type { PodToleration } from './injected.ts';
 import { describeRequirement, labelOn, meets, type Term } from './node-affinity.ts';
-import type { Placement, PodToleration } from './placement.ts';
+import type { Placement } from './placement.ts';
 import {
   CORDON,
   describeTaint,
@@ -14,7 +15,7 @@ export const NOT_CONSIDERED = [
   'free resources and host ports',
   'Pod affinity and topology spread',
   'volumes',
-  'scheduling gates',
+  'scheduling gates and other schedulers',
   'what admission webhooks add',
 ];
 
@@ -61,18 +62,23 @@ function judgeAffinity(node: NodeFacts, terms: Term[]): Finding[] {
   return [blocked(`The required node affinity asks for ${wanted.join(', or ')}.`)];
 }
 
-function taintsThatCount({ taints, cordoned }: NodeFacts, pinned: boolean): Taint[] {
+function taintsThatCount({ taints, cordoned }: NodeFacts, { pinnedTo, daemon }: Placement): Taint[] {
   // Only the kubelet sees a pinned Pod.
-  if (pinned) return taints.filter(({ effect }) => effect === 'NoExecute');
-  return cordoned && !taints.some((taint) => isCordon(taint) && !taint.value) ? [CORDON, ...taints] : taints;
+  if (pinnedTo && !daemon) return taints.filter(({ effect }) => effect === 'NoExecute');
+  const all =
+    cordoned && !taints.some((taint) => isCordon(taint) && !taint.value) ? [CORDON, ...taints] : taints;
+  // A DaemonSet's Pod has no other Node to prefer.
+  return daemon ? all.filter(({ effect }) => effect !== 'PreferNoSchedule') : all;
 }
 
-export function judge(node: NodeFacts, { tolerations, nodeSelector, terms, pinnedTo }: Placement): Judgement {
-  if (pinnedTo && pinnedTo !== node.name) {
-    return { verdict: 'blocked', findings: [blocked(`nodeName pins the Pods to ${pinnedTo}.`)] };
-  }
+export function judge(node: NodeFacts, placement: Placement): Judgement {
+  const { tolerations, nodeSelector, terms, pinnedTo, missingClass } = placement;
+  const ruledOut = (reason: string): Judgement => ({ verdict: 'blocked', findings: [blocked(reason)] });
+  if (missingClass)
+    return ruledOut(`The RuntimeClass ${missingClass} does not exist, so no Pod is admitted.`);
+  if (pinnedTo && pinnedTo !== node.name) return ruledOut(`nodeName pins the Pods to ${pinnedTo}.`);
   const findings = [
-    ...taintsThatCount(node, !!pinnedTo).map((taint) => judgeTaint(taint, tolerations)),
+    ...taintsThatCount(node, placement).map((taint) => judgeTaint(taint, tolerations)),
     ...nodeSelector
       .filter(([key, value]) => labelOn(node, key) !== value)
       .map(([key, value]) => blocked(`The nodeSelector asks for the label ${key}=${value}.`)),

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { toPointer, withValueAtSteps } from '#core/json/pointer.ts';
-import { entryOf, formOf, taintProblems } from './entries.ts';
+import { entryOf, followEntry, formOf, taintProblems } from './entries.ts';
 import { evictionsOf } from './evictions.ts';
 import { groupNodes, searchGroups, taintsOf } from './groups.ts';
 import { judge } from './judge.ts';
@@ -78,11 +78,17 @@ test("the autoscaler's timestamps split no group, and are left out of a tolerati
 });
 
 test('a search finds Nodes by name or by taint', () => {
-  const nodes = [node('web-1'), node('web-2'), node('a', [taint('pool', 'NoSchedule', 'GPU')])];
+  const nodes = [
+    node('web-1'),
+    node('web-2'),
+    node('a', [taint('pool', 'NoSchedule', 'GPU')]),
+    { ...node('b'), cordoned: true },
+  ];
   const found = (text) => searchGroups(groupNodes(nodes, template({})), text).map((group) => group.nodes);
-  expect(found('')).toEqual([['web-1', 'web-2'], ['a']]);
+  expect(found('')).toEqual([['web-1', 'web-2'], ['a'], ['b']]);
   expect(found(' Web-2 ')).toEqual([['web-2']]);
   expect(found('pool=gpu')).toEqual([['a']]);
+  expect(found('cordon')).toEqual([['b']]);
   expect(found('tolerated')).toEqual([]);
 });
 
@@ -113,6 +119,25 @@ test('Pod specs are found at any depth, and edited in place', () => {
     { template: { spec: { containers: [], tolerations: [] } } },
   ]);
   expect(podSpecsIn({ kind: 'ControllerRevision', data: { spec: { template: pod } } })).toEqual([]);
+});
+
+test("an operator's podTemplate needs no containers, and a policy's pattern is no template", () => {
+  const pod = { spec: { containers: [] } };
+  const spec = {
+    sets: [{ podTemplate: { spec: {} } }],
+    podSpec: pod.spec,
+    rules: [{ validate: { pattern: pod } }],
+  };
+  expect(podSpecsIn({ spec }).map(toPointer)).toEqual(['/spec/sets/0/podTemplate/spec', '/spec/podSpec']);
+});
+
+test.each([
+  ['among its twins', [lasting('a', 600), lasting('a', 600)], 1],
+  ['when it moves', [lasting('a', 600), lasting('b')], 0],
+  ['when its limit changes', [lasting('b'), lasting('a', 900)], 1],
+  ['and no other once it is gone', [lasting('a', 5), lasting('b')], -1],
+])('a form follows its entry %s', (_, entries, expected) => {
+  expect(followEntry(entries, lasting('a', 600), 1)).toBe(expected);
 });
 
 test('a running countdown is not moved by a new taint, but is cut short or called off', () => {

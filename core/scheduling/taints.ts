@@ -24,7 +24,7 @@ export function readToleration(entry: Json): Toleration {
   const seconds = member(entry, 'tolerationSeconds');
   return {
     ...readTaint(entry),
-    operator: stringAt(entry, 'operator') || 'Equal',
+    operator: stringAt(entry, 'operator') ?? '',
     seconds: typeof seconds === 'number' || typeof seconds === 'bigint' ? Number(seconds) : undefined,
   };
 }
@@ -39,7 +39,7 @@ export function describeTaint({ key, value, effect }: Taint): string {
   return `${key}${value && `=${value}`}:${effect}`;
 }
 
-const SIGNS: Record<string, string> = { Equal: '=', Gt: '>', Lt: '<' };
+const SIGNS: Record<string, string> = { '': '=', Equal: '=', Gt: '>', Lt: '<' };
 
 export function describeToleration({ key, operator, value, effect, seconds }: Toleration): string {
   const test = operator === 'Exists' ? '' : `${SIGNS[operator] ?? ` ${operator} `}${value}`;
@@ -55,7 +55,7 @@ function canonicalInt64(text: string): bigint | undefined {
 export function tolerates({ key, operator, value, effect }: Toleration, taint: Taint): boolean {
   if ((effect && effect !== taint.effect) || (key && key !== taint.key)) return false;
   if (operator === 'Exists') return true;
-  if (operator === 'Equal') return value === taint.value;
+  if (operator === 'Equal' || operator === '') return value === taint.value;
   const [found, bound] = [canonicalInt64(taint.value), canonicalInt64(value)];
   if (found === undefined || bound === undefined) return false;
   return (operator === 'Gt' && found > bound) || (operator === 'Lt' && found < bound);

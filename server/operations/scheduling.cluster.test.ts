@@ -8,12 +8,13 @@ import { placementOf, surroundingsQuery } from '#core/scheduling/placement.ts';
 import { describeToleration, readToleration } from '#core/scheduling/taints.ts';
 import { startControlPlane } from '#sandbox/control-plane/control-plane.ts';
 import { mergePatch } from '#sandbox/writes.ts';
-import { applyObject, listObjects } from '#server/cluster/objects.ts';
+import { applyObject, getObject, listObjects } from '#server/cluster/objects.ts';
 import { hasControllers } from '#test/binaries.ts';
 import { clusterTools, uniqueName } from '#test/cluster-tools.ts';
 import { deployment } from '#test/objects.ts';
 import { schedulingCase } from '#test/scheduling.ts';
 import { startTestServer } from '#test/server.ts';
+import { evictionWarnings } from './evictions.ts';
 import { readSurroundings } from './scheduling.ts';
 
 // Its own, because other tests' Pods must not land on these Nodes.
@@ -106,6 +107,26 @@ describe.skipIf(!hasControllers)('beside the real controllers', () => {
         tolerations.map(readToleration).map(describeToleration),
       );
       expect(Object.fromEntries(expected.nodeSelector)).toEqual(nodeSelector);
+    }
+  });
+
+  test('a DaemonSet with a nodeName keeps off a tainted Node, and none minds PreferNoSchedule', async () => {
+    const namespace = await newNamespace();
+    for (const [effect, verdict, desired] of [
+      ['NoSchedule', 'blocked', 0],
+      ['PreferNoSchedule', 'schedulable', 1],
+    ]) {
+      const nodeName = uniqueName('pinned');
+      await addNode(nodeName, { taints: [{ key: 'reserved', effect }] });
+      await waitForScheduler();
+      const object = { ...deployment(namespace, containers, { paused: undefined }), kind: 'DaemonSet' };
+      Object.assign(object.spec.template.spec, { nodeName });
+      const query = refOf(await apply('test', object));
+      await expect
+        .poll(async () => (await getObject(client, query)).status)
+        .toMatchObject({ observedGeneration: 1, desiredNumberScheduled: desired });
+      const { nodes } = await server.call('GET /object/scheduling', { query });
+      expect(nodes.find(({ name }) => name === nodeName).verdict).toBe(verdict);
     }
   });
 
@@ -202,6 +223,66 @@ describe.skipIf(!hasControllers)('beside the real controllers', () => {
       (await server.call('GET /scheduling/pods', { query: { node: 'drained' } })).pods;
     await expect.poll(async () => (await staying()).map(({ name }) => name)).toEqual(['patient', 'settled']);
   });
+});
+
+test("admission merges a RuntimeClass's tolerations as we do, in 100 random cases", async () => {
+  const namespace = await newNamespace();
+  const samples = fc.sample(fc.tuple(schedulingCase, schedulingCase), { seed: 7, numRuns: 100 });
+  const cases = JSON.parse(JSON.stringify(samples)).map(([own, added]) => ({
+    spec: { tolerations: own.tolerations, runtimeClassName: uniqueName('class') },
+    // A RuntimeClass refuses a toleration twice over.
+    added: added.tolerations.slice(0, 1),
+  }));
+  await pMap(
+    cases,
+    async ({ spec, added }) => {
+      const metadata = { name: spec.runtimeClassName };
+      const type = { apiVersion: 'node.k8s.io/v1', kind: 'RuntimeClass' };
+      const scheduling = { tolerations: added, nodeSelector: { case: 'any' } };
+      await apply('test', { ...type, metadata, handler: 'runsc', scheduling });
+      const { body } = await applyObject(client, pod(namespace, 'probe', spec), {
+        manager: 'test',
+        dryRun: true,
+      });
+      const template = { apiVersion: 'apps/v1', kind: 'Deployment', spec: { template: { spec } } };
+      const { tolerations } = placementOf(template, TEMPLATE, {
+        ...scheduling,
+        tolerations: added.map(readToleration),
+      });
+      expect(tolerations).toMatchObject(body.spec.tolerations.map(readToleration));
+    },
+    { concurrency: 8 },
+  );
+});
+
+test('a RuntimeClass that does not exist blocks every Node', async () => {
+  const object = deployment(await newNamespace());
+  object.spec.template.spec.runtimeClassName = 'gone';
+  await addNode('idle', {});
+  const { nodes } = await server.call('GET /object/scheduling', {
+    query: refOf(await apply('test', object)),
+  });
+  expect(new Set(nodes.flatMap(({ verdict, reasons }) => [verdict, ...reasons]))).toEqual(
+    new Set(['blocked', 'The RuntimeClass gone does not exist, so no Pod is admitted.']),
+  );
+});
+
+test("the review of a Pod's time limit says what it does under its Node's taint", async () => {
+  const namespace = await newNamespace();
+  await addNode('mending', { taints: [{ key: 'repair', effect: 'NoExecute' }] });
+  const limited = (tolerationSeconds) =>
+    pod(namespace, 'tenant', {
+      nodeName: 'mending',
+      tolerations: [{ key: 'repair', operator: 'Exists', effect: 'NoExecute', tolerationSeconds }],
+    });
+  const warnings = (from, to, as = client) => evictionWarnings(as, limited(from), limited(to));
+  expect(await warnings(undefined, 0)).toEqual([expect.stringMatching(/^This evicts the Pod at once/)]);
+  expect(await warnings(40, 3600)).toEqual([expect.stringContaining('does not move the deadline')]);
+  expect(await warnings(40, undefined)).toEqual([]);
+  expect(await warnings(40, 40)).toEqual([]);
+  expect(await warnings(undefined, 0, (await userWith([])).client)).toEqual([
+    expect.stringContaining('could not be read'),
+  ]);
 });
 
 test('the route gives a verdict and its reasons for each Node', async () => {

@@ -25,8 +25,9 @@ async function readRuntimeClass(client: ClusterClient, name: string): Promise<Ru
     };
   } catch (error) {
     if (!isFailure(error, 'forbidden', 'not-found', 'bad-request')) throw error;
-    const cause = error.code === 'forbidden' ? 'you may not read' : 'does not exist';
-    return { nodeSelector: {}, tolerations: [], problem: `the RuntimeClass ${name}, which ${cause}` };
+    const empty = { nodeSelector: {}, tolerations: [] };
+    if (error.code !== 'forbidden') return { ...empty, missing: true };
+    return { ...empty, problem: `the RuntimeClass ${name}, which you may not read` };
   }
 }
 

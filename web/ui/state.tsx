@@ -54,10 +54,14 @@ interface FailureStateProps {
   error: { message: string; code?: FailureCode };
   onRetry?: () => unknown;
   action?: ReactNode;
+  /** What was refused is the same in every namespace. */
+  clusterWide?: boolean;
 }
 
-export function FailureState({ error, onRetry, action }: FailureStateProps): ReactNode {
+export function FailureState({ error, onRetry, action, clusterWide }: FailureStateProps): ReactNode {
   const known = error.code && FAILURES[error.code];
+  const advice =
+    clusterWide && error.code === 'forbidden' ? 'Ask for a ClusterRole that allows this.' : known?.advice;
   return (
     <EmptyState
       icon={known?.icon ?? CircleAlert}
@@ -70,7 +74,7 @@ export function FailureState({ error, onRetry, action }: FailureStateProps): Rea
       }
     >
       <p role="alert">{error.message}</p>
-      {known?.advice && <p>{known.advice}</p>}
+      {advice && <p>{advice}</p>}
     </EmptyState>
   );
 }

@@ -11,13 +11,14 @@ export type Noun = 'toleration' | 'taint';
 
 interface Props {
   noun: Noun;
-  initial: EntryForm;
+  form: EntryForm;
   submitLabel: string;
   /** Only the time limit can change. */
   fixed?: boolean;
   /** The cluster's taints, to suggest. */
   known: Taint[];
   check: (form: EntryForm) => Problems;
+  onChange: (form: EntryForm) => void;
   onSubmit: (form: EntryForm) => void;
   onCancel: () => void;
 }
@@ -39,15 +40,17 @@ function Suggestions({ id, values }: { id: string; values: string[] }): ReactNod
 
 export function EntryEditor({
   noun,
-  initial,
+  form,
   submitLabel,
   fixed,
   known,
   check,
+  onChange,
   onSubmit,
   onCancel,
 }: Props): ReactNode {
-  const [form, setForm] = useState(initial);
+  // An unusual operator or effect stays on offer once another is chosen.
+  const [initial] = useState(form);
   const [tried, setTried] = useState(false);
   const id = useId();
   const trimmed = {
@@ -58,7 +61,7 @@ export function EntryEditor({
   };
   const found = check(trimmed);
   const problems = tried ? found : {};
-  const change = (changed: Partial<EntryForm>): void => setForm({ ...form, ...changed });
+  const change = (changed: Partial<EntryForm>): void => onChange({ ...form, ...changed });
   const field = (name: keyof EntryForm, label: string): object => ({
     'aria-label': label,
     'aria-invalid': !!problems[name],

@@ -2,16 +2,13 @@ import { Pencil, Plus, X } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import type { ObjectView } from '#core/api/object.ts';
 import type { Taint } from '#core/api/scheduling.ts';
-import { ownerNames } from '#core/blame/runs.ts';
-import { toPointer } from '#core/json/pointer.ts';
 import { equal, type Json } from '#core/json/value.ts';
-import { EDIT_MANAGER } from '#core/managers/names.ts';
-import { entryOf, type EntryForm, formOf, type Problems } from '#core/scheduling/entries.ts';
-import { listOf } from '#core/words.ts';
+import { type EntryForm, entryOf, followEntry, formOf, type Problems } from '#core/scheduling/entries.ts';
 import { Badge } from '#web/ui/badge.tsx';
 import { Button } from '#web/ui/button.tsx';
-import { Notice } from '#web/ui/notice.tsx';
 import { EntryEditor, type Noun } from './entry-editor.tsx';
+import { ListOwnership } from './list-ownership.tsx';
+import { Rule } from './rule.tsx';
 import styles from './scheduling.module.css';
 import type { DraftList } from './use-draft-object.ts';
 
@@ -29,28 +26,13 @@ interface Props {
 
 const BLANK = formOf({ effect: 'NoSchedule' });
 
-function Ownership({ noun, list, view }: Pick<Props, 'noun' | 'list' | 'view'>): ReactNode {
-  const owners = view.fields.find(({ pointer }) => pointer === toPointer(list.steps))?.owners ?? [];
-  const others = listOf(ownerNames(owners.filter(({ manager }) => manager !== EDIT_MANAGER)));
-  if (equal(list.entries, list.saved)) {
-    return others && <p className={styles.muted}>The list is one field, owned as a whole by {others}.</p>;
-  }
-  return (
-    <Notice
-      tone="draft"
-      title={others ? 'The whole list changes owner.' : 'Kadastre will own the whole list.'}
-    >
-      Kubernetes keeps all {noun}s as one field{others && `, so saving takes every entry from ${others}`}.
-    </Notice>
-  );
-}
-
 export function EntryList({ noun, list, view, known, describe, check, isFixed, children }: Props): ReactNode {
-  // The entry is held by value: "Tolerate" or an undo may move it while it is being edited.
-  const [editing, setEditing] = useState<{ entry?: Json }>();
+  // "Tolerate this", an undo or someone else may move the entry while it is edited, so what is typed is kept here.
+  const [editing, setEditing] = useState<{ form: EntryForm; from?: { entry: Json; index: number } }>();
   const addButton = useRef<HTMLButtonElement>(null);
   const { entries, saved } = list;
-  const editedAt = entries.findIndex((entry) => equal(entry, editing?.entry));
+  const editedAt = editing?.from ? followEntry(entries, editing.from.entry, editing.from.index) : -1;
+  const edited = entries[editedAt];
   const finish = (next?: Json[]): void => {
     if (next) list.set(next);
     setEditing(undefined);
@@ -60,9 +42,10 @@ export function EntryList({ noun, list, view, known, describe, check, isFixed, c
   const editor = editing && (
     <EntryEditor
       noun={noun}
-      initial={editing.entry === undefined ? BLANK : formOf(editing.entry)}
+      form={editing.form}
+      onChange={(form) => setEditing({ ...editing, form })}
       submitLabel={editedAt < 0 ? 'Add' : 'Change'}
-      fixed={editing.entry !== undefined && isFixed?.(editing.entry)}
+      fixed={edited !== undefined && isFixed?.(edited)}
       known={known}
       check={(form) =>
         check(
@@ -71,9 +54,7 @@ export function EntryList({ noun, list, view, known, describe, check, isFixed, c
         )
       }
       onSubmit={(form) =>
-        finish(
-          editedAt < 0 ? [...entries, entryOf(form)] : entries.with(editedAt, entryOf(form, editing.entry)),
-        )
+        finish(editedAt < 0 ? [...entries, entryOf(form)] : entries.with(editedAt, entryOf(form, edited)))
       }
       onCancel={() => finish()}
     />
@@ -83,7 +64,7 @@ export function EntryList({ noun, list, view, known, describe, check, isFixed, c
     <section className={styles.section} aria-label={`The ${noun}s`}>
       <header>
         <h2>{noun === 'taint' ? 'Taints' : 'Tolerations'}</h2>
-        <Button ref={addButton} size="small" onClick={() => setEditing({})}>
+        <Button ref={addButton} size="small" onClick={() => setEditing({ form: BLANK })}>
           <Plus /> Add {noun}
         </Button>
       </header>
@@ -94,7 +75,7 @@ export function EntryList({ noun, list, view, known, describe, check, isFixed, c
               editor
             ) : (
               <>
-                <code>{describe(entry)}</code>
+                <Rule text={describe(entry)} />
                 {!saved.some((each) => equal(each, entry)) && <Badge tone="draft">Draft</Badge>}
                 <span className={styles.actions}>
                   <Button
@@ -102,7 +83,7 @@ export function EntryList({ noun, list, view, known, describe, check, isFixed, c
                     size="small"
                     iconOnly
                     aria-label={`Edit ${describe(entry)}`}
-                    onClick={() => setEditing({ entry })}
+                    onClick={() => setEditing({ form: formOf(entry), from: { entry, index } })}
                   >
                     <Pencil />
                   </Button>
@@ -124,7 +105,7 @@ export function EntryList({ noun, list, view, known, describe, check, isFixed, c
         {editing && editedAt < 0 && <li>{editor}</li>}
         {!editing && entries.length === 0 && <li className={styles.muted}>None.</li>}
       </ul>
-      <Ownership noun={noun} list={list} view={view} />
+      <ListOwnership noun={noun} list={list} view={view} />
       {children}
     </section>
   );

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { Taint } from '#core/api/scheduling.ts';
 import { runningOnSelector } from '#core/object/selectors.ts';
-import { type Eviction, evictionsOf } from '#core/scheduling/evictions.ts';
+import { describeDelay, type Eviction, evictionsOf } from '#core/scheduling/evictions.ts';
 import { describeTaint, describeToleration } from '#core/scheduling/taints.ts';
 import { countOf } from '#core/words.ts';
 import { call } from '#web/api/call.ts';
@@ -13,7 +13,7 @@ import { useRefresh } from '#web/api/use-refresh.ts';
 import { Badge } from '#web/ui/badge.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 import { FailureState, LoadingState } from '#web/ui/state.tsx';
-import { describeDelay } from './node-matrix.tsx';
+import { Rule } from './rule.tsx';
 import styles from './scheduling.module.css';
 
 interface Props {
@@ -25,7 +25,7 @@ interface Props {
 
 function When({ clock, seconds }: Eviction): ReactNode {
   if (clock === 'stops') return <Badge tone="good">Called off</Badge>;
-  if (clock === 'running') return <Badge tone="warn">Already due within {seconds} s</Badge>;
+  if (clock === 'running') return <Badge tone="warn">Already counting down</Badge>;
   return <Badge tone={seconds > 0 ? 'warn' : 'bad'}>Evicted {describeDelay(seconds)}</Badge>;
 }
 
@@ -50,7 +50,7 @@ export function EvictionsSection({ context, node, before, after }: Props): React
   useRefresh(live.state === 'live' ? live.rows : undefined, isFetching, refetch);
   if (!data)
     return error ? (
-      <FailureState error={error} onRetry={refetch} />
+      <FailureState error={error} onRetry={refetch} clusterWide />
     ) : (
       <LoadingState label="Reading the Pods…" />
     );
@@ -102,8 +102,9 @@ export function EvictionsSection({ context, node, before, after }: Props): React
                     </Link>
                   </td>
                   <td>
-                    <code>{describeTaint(taint)}</code> {toleration ? 'is tolerated by ' : 'is not tolerated'}
-                    {toleration && <code>{describeToleration(toleration)}</code>}
+                    <Rule text={describeTaint(taint)} />{' '}
+                    {toleration ? 'is tolerated by ' : 'is not tolerated'}
+                    {toleration && <Rule text={describeToleration(toleration)} />}
                     {clock !== 'stops' && <p className={styles.muted}>{aftermath(pod.controller)}</p>}
                   </td>
                 </tr>

@@ -2,6 +2,7 @@ import { Ban, CircleCheck, Timer, TrendingDown } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { Taint, Verdict } from '#core/api/scheduling.ts';
+import { describeDelay } from '#core/scheduling/evictions.ts';
 import type { NodeGroup } from '#core/scheduling/groups.ts';
 import { type Finding, VERDICTS } from '#core/scheduling/judge.ts';
 import { describeTaint, describeToleration, isCordon } from '#core/scheduling/taints.ts';
@@ -10,6 +11,7 @@ import { objectUrl } from '#web/api/links.ts';
 import { Badge } from '#web/ui/badge.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { useFirst } from '#web/ui/use-first.tsx';
+import { Rule } from './rule.tsx';
 import styles from './scheduling.module.css';
 
 const LOOKS = {
@@ -30,8 +32,6 @@ interface Props {
   home?: string;
   onTolerate: (taint: Taint) => void;
 }
-
-export const describeDelay = (seconds: number): string => (seconds > 0 ? `after ${seconds} s` : 'at once');
 
 function NodeNames({ context, names, home }: { context: string; names: string[]; home?: string }): ReactNode {
   const ordered = home && names.includes(home) ? [home, ...names.filter((name) => name !== home)] : names;
@@ -57,9 +57,9 @@ function Reason({ finding, onTolerate }: { finding: Finding } & Pick<Props, 'onT
     <li>
       <span>
         {isCordon(taint) && 'Cordoned: '}
-        <code>{describeTaint(taint)}</code>{' '}
+        <Rule text={describeTaint(taint)} />{' '}
         <span className={styles.muted}>{toleration ? 'is tolerated by' : 'is not tolerated'}</span>{' '}
-        {toleration && <code>{describeToleration(toleration)}</code>}
+        {toleration && <Rule text={describeToleration(toleration)} />}
         {toleration?.addedBy && <span className={styles.muted}>, from {toleration.addedBy}</span>}
       </span>
       {!toleration && (

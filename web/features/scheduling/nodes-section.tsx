@@ -40,7 +40,7 @@ export function NodesSection({ surroundings, placement, drafted, ...matrix }: Pr
   const groups = useMemo(() => groupNodes(data?.nodes ?? [], placement), [data, placement]);
   if (!data)
     return error ? (
-      <FailureState error={error} onRetry={refetch} />
+      <FailureState error={error} onRetry={refetch} clusterWide />
     ) : (
       <LoadingState label="Reading the Nodes…" />
     );

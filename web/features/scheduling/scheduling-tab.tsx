@@ -5,10 +5,12 @@ import { fromPointer, toPointer } from '#core/json/pointer.ts';
 import { equal, type Json, objectAt, omit, stringAt } from '#core/json/value.ts';
 import { groupKindOf } from '#core/object/identity.ts';
 import { tolerationProblems } from '#core/scheduling/entries.ts';
+import { describeCountdown, shortestStay } from '#core/scheduling/evictions.ts';
 import { taintsOf } from '#core/scheduling/groups.ts';
 import { type Placement, placementOf, surroundingsQuery } from '#core/scheduling/placement.ts';
 import { podSpecsIn } from '#core/scheduling/pod-specs.ts';
 import { describeToleration, readToleration, tolerationFor } from '#core/scheduling/taints.ts';
+import { Notice } from '#web/ui/notice.tsx';
 import { Select } from '#web/ui/select.tsx';
 import { EntryList } from './entry-list.tsx';
 import { NodesSection } from './nodes-section.tsx';
@@ -22,8 +24,7 @@ export function SchedulingTab(props: DraftFormProps): ReactNode {
   const [search, setSearch] = useSearchParams();
   const specs = podSpecsIn(drafted.object).map(toPointer);
   const spec = specs.find((pointer) => pointer === search.get('podSpec')) ?? specs[0];
-  if (spec === undefined)
-    return <Unreadable {...props} problem={drafted.problem ?? 'It has no Pod spec with containers.'} />;
+  if (spec === undefined) return <Unreadable {...props} problem={drafted.problem ?? 'It has no Pod spec.'} />;
   if (drafted.listAt([...fromPointer(spec), 'tolerations']).malformed) {
     return <Unreadable {...props} problem="Its tolerations are not a list." />;
   }
@@ -76,15 +77,19 @@ function PodSpec({
   const known = useMemo(() => taintsOf(nodes ?? []), [nodes]);
   const list = drafted.listAt([...fromPointer(spec), 'tolerations']);
   const isPod = groupKindOf(object) === '/Pod';
+  const home = isPod ? stringAt(object, 'spec', 'nodeName') : undefined;
+  const homeTaints = nodes?.find(({ name }) => name === home)?.taints ?? [];
+  const countdown = shortestStay(homeTaints, list.saved.map(readToleration));
 
   return (
     <>
+      {countdown && <Notice tone="warn">{describeCountdown(countdown.taint)}</Notice>}
       <NodesSection
         context={context}
         surroundings={surroundings}
         placement={placement}
         drafted={isDirty(draft)}
-        home={isPod ? stringAt(object, 'spec', 'nodeName') : undefined}
+        home={home}
         onTolerate={(taint) => list.set([...list.entries, tolerationFor(taint)])}
       />
       <EntryList
@@ -102,6 +107,12 @@ function PodSpec({
           <p className={styles.muted}>
             A Pod can gain tolerations and change their time limits, but never lose one. A Pod that replaces
             it starts from its controller’s template again.
+          </p>
+        )}
+        {groupKindOf(object) === 'batch/Job' && (
+          <p className={styles.muted}>
+            A Job’s template can change only while it is suspended and has not started. Otherwise, change its
+            Pods or its CronJob.
           </p>
         )}
         <Injected placement={placement} />

@@ -2,7 +2,7 @@ import { Check } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Overlap } from '#core/api/edit.ts';
 import { valueLines } from '#core/draft/change-text.ts';
-import type { Choice } from '#core/draft/rewrite-draft.ts';
+import { canKeepBoth, type Choice } from '#core/draft/rewrite-draft.ts';
 import { type FieldPath, pathId } from '#core/fields/path.ts';
 import { stringifyJson } from '#core/json/text.ts';
 import { Button } from '#web/ui/button.tsx';
@@ -13,6 +13,7 @@ const SIDES = [
   { side: 'theirs', heading: 'Now in the cluster', action: 'Use theirs' },
   { side: 'mine', heading: 'Yours', action: 'Use mine' },
 ] as const;
+const BOTH = { side: 'both', action: 'Keep both' } as const;
 
 interface Props {
   overlaps: Overlap[];
@@ -44,7 +45,7 @@ export function OverlapCards({ overlaps, outdated, onResolve, onGoTo }: Props): 
         </div>
       ))}
       <div className={styles.choices}>
-        {SIDES.map(({ side, action }) => {
+        {[...SIDES, ...(canKeepBoth(overlap) ? [BOTH] : [])].map(({ side, action }) => {
           const pressed = chosen[stringifyJson(overlap)]?.side === side;
           return (
             <Button

@@ -21,6 +21,10 @@ export interface Review extends Answer {
   checkNow: () => Promise<unknown>;
 }
 
+/** Its warning counts Pods, which come and go while the Node stays the same. */
+const changesTaints = (answer?: Answer): boolean =>
+  answer?.result?.changes.some(({ pointer }) => pointer === '/spec/taints') ?? false;
+
 /** The cluster's dry run of the draft, asked for whenever typing pauses. */
 export function useReview(context: string, ref: ObjectRef, draft: Draft): Review {
   const [pausedAt, setPausedAt] = useState<string>();
@@ -56,7 +60,7 @@ export function useReview(context: string, ref: ObjectRef, draft: Draft): Review
         : // An empty answer, so that the next edit does not begin with the cards of the last.
           {},
     enabled: !dirty || pausedAt === draft.text,
-    refetchInterval: ({ state }) => againIf(isOutage(state.data?.failure)),
+    refetchInterval: ({ state }) => againIf(isOutage(state.data?.failure) || changesTaints(state.data)),
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
