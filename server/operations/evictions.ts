@@ -10,6 +10,8 @@ import { describeTaint, readToleration } from '#core/scheduling/taints.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject, listObjects } from '#server/cluster/objects.ts';
 
+const isLeaving = (pod: JsonObject): boolean => !!dig(pod, 'metadata', 'deletionTimestamp');
+
 const tolerationsOf = (pod: JsonObject): Toleration[] =>
   listAt(pod, 'spec', 'tolerations').map(readToleration);
 
@@ -20,7 +22,7 @@ export async function listTenants(client: ClusterClient, node: string): Promise<
     { fieldSelector: runningOnSelector(node) },
   );
   return pods
-    .filter((pod) => !dig(pod, 'metadata', 'deletionTimestamp'))
+    .filter((pod) => !isLeaving(pod))
     .map((pod) => {
       const { namespace = '', name } = refOf(pod);
       const tolerations = tolerationsOf(pod);
@@ -52,7 +54,7 @@ async function tolerationWarning(
 ): Promise<string | undefined> {
   const name = stringAt(after, 'spec', 'nodeName');
   const [was, now] = [tolerationsOf(before), tolerationsOf(after)];
-  if (!name || isDeepStrictEqual(was, now)) return undefined;
+  if (!name || isLeaving(after) || isDeepStrictEqual(was, now)) return undefined;
   try {
     return warnOfTolerations(
       taintsOn(await getObject(client, { apiVersion: 'v1', kind: 'Node', name })),

@@ -280,6 +280,8 @@ test("the review of a Pod's time limit says what it does under its Node's taint"
   expect(await warnings(40, 3600)).toEqual([expect.stringContaining('does not move the deadline')]);
   expect(await warnings(40, undefined)).toEqual([]);
   expect(await warnings(40, 40)).toEqual([]);
+  const evicted = { ...limited(3600), metadata: { deletionTimestamp: '2025-01-01T00:00:00Z' } };
+  expect(await evictionWarnings(client, limited(40), evicted)).toEqual([]);
   expect(await warnings(undefined, 0, (await userWith([])).client)).toEqual([
     expect.stringContaining('could not be read'),
   ]);

@@ -83,7 +83,9 @@ function PodSpec({
 
   return (
     <>
-      {countdown && <Notice tone="warn">{describeCountdown(countdown.taint)}</Notice>}
+      {countdown?.toleration && !draft.live.deletingSince && (
+        <Notice tone="warn">{describeCountdown(countdown.taint)}</Notice>
+      )}
       <NodesSection
         context={context}
         surroundings={surroundings}
