@@ -12,10 +12,13 @@ const UNITS = [
 ] as const;
 const relative = new Intl.RelativeTimeFormat('en', { style: 'narrow' });
 
-/** "5m ago" or "in 2h". A time that is only seconds ahead comes from a clock that runs a little fast. */
+/** "5m ago" or "in 2h", for a time that may be on either side of now. */
 export function fromNow(time: string, now: number): string {
   const ahead = Date.parse(time) - now;
   const found = UNITS.find(([, size]) => Math.abs(ahead) >= size);
   if (found) return relative.format(Math.trunc(ahead / found[1]), found[0]);
-  return ahead > 15_000 ? 'in under a minute' : 'just now';
+  return ahead > 0 ? 'in under a minute' : 'just now';
 }
+
+/** For what has happened. It is never ahead, though `now` may be stale and the cluster's clock fast. */
+export const ago = (time: string, now: number): string => fromNow(time, Math.max(now, Date.parse(time)));

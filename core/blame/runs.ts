@@ -1,6 +1,6 @@
 import type { Owner } from '#core/api/common.ts';
 import { describeOwner } from '#core/managers/describe.ts';
-import { fromNow } from '#core/words.ts';
+import { ago } from '#core/words.ts';
 import type { LineMark } from './line-mark.ts';
 
 /** Neighbouring lines that share one bar and one label in the gutter. */
@@ -48,7 +48,7 @@ function describeMark(mark: LineMark, now: number): Omit<Run, 'start' | 'end'> |
   const [name = ''] = names;
   const who = names.length > 1 ? `${name} +${names.length - 1}` : name;
   const since =
-    describeOwner(first).person && names.length === 1 && first.time ? fromNow(first.time, now) : undefined;
+    describeOwner(first).person && names.length === 1 && first.time ? ago(first.time, now) : undefined;
   const detail = mark.whole ? `whole ${mark.whole}` : since;
   return { kind: 'owned', label: detail ? `${who} · ${detail}` : who, names };
 }

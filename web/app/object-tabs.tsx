@@ -103,7 +103,7 @@ function ObjectNotice({ view, error }: { view: ObjectView; error: Error | null }
     view.deletingSince && (
       <Notice banner tone="warn" title="This object is being deleted.">
         It goes once its grace period is over and its finalizers are done. Due:{' '}
-        <Time value={view.deletingSince} />.
+        <Time value={view.deletingSince} deadline />.
       </Notice>
     )
   );

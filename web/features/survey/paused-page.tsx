@@ -106,7 +106,7 @@ function PauseCells({ scope, pause, overdue }: CellsProps): ReactNode {
             Overdue: <Time value={until} />
           </Badge>
         ) : until ? (
-          <Time value={until} />
+          <Time value={until} deadline />
         ) : (
           unsaid(state === 'undone' ? 'ended' : 'no end set')
         )}

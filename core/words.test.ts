@@ -1,0 +1,15 @@
+import { expect, test } from 'vitest';
+import { ago, fromNow } from './words.ts';
+
+const NOW = Date.parse('2026-03-01T12:00:00Z');
+
+test.each([
+  ['2026-01-19T12:00:00Z', '41d ago', '41d ago'],
+  ['2026-03-01T11:54:30Z', '5m ago', '5m ago'],
+  ['2026-03-01T11:59:30Z', 'just now', 'just now'],
+  ['2026-03-01T12:00:40Z', 'just now', 'in under a minute'],
+  ['2026-03-01T14:30:00Z', 'just now', 'in 2h'],
+])('%s is "%s" for an event and "%s" for a deadline', (time, event, deadline) => {
+  expect(ago(time, NOW)).toBe(event);
+  expect(fromNow(time, NOW)).toBe(deadline);
+});
