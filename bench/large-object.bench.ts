@@ -1,6 +1,6 @@
 import { test } from '@playwright/test';
 import { openContexts } from '#server/cluster/contexts.ts';
-import { applyObject } from '#server/cluster/objects.ts';
+import { applyObject } from '#server/cluster/resources/objects.ts';
 import { objectUrl } from '#web/api/links.ts';
 import { report, watchLongTasks } from './measure.ts';
 

@@ -4,7 +4,7 @@ import { runInNewContext } from 'node:vm';
 import { test } from '@playwright/test';
 import pMap from 'p-map';
 import type { ClusterClient, ClusterRequest } from '#server/cluster/client.ts';
-import { CONCURRENT_KINDS } from '#server/operations/scan.ts';
+import { CONCURRENT_KINDS } from '#server/cluster/resources/scan.ts';
 import { survey } from '#server/operations/survey/survey.ts';
 import { fillNamespace, median, report, sandboxClient, timed } from './measure.ts';
 

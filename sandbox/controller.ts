@@ -3,7 +3,7 @@ import { isFailure } from '#core/api/failure.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { uidOf } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { watch } from '#server/cluster/watch.ts';
+import { watch } from '#server/cluster/resources/watch.ts';
 import { type Log, messageOf } from './log.ts';
 
 /** What a simulated controller runs with. It ends when the signal fires. */

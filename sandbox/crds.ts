@@ -1,7 +1,7 @@
 import { dig, type JsonObject, listAt, stringAt } from '#core/json/value.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { findResource } from '#server/cluster/discovery.ts';
-import { applyObject } from '#server/cluster/objects.ts';
+import { findResource } from '#server/cluster/resources/discovery.ts';
+import { applyObject } from '#server/cluster/resources/objects.ts';
 import { until } from './until.ts';
 
 /** Applies a CustomResourceDefinition, and waits until its kind is served. */

@@ -3,7 +3,7 @@ import { afterAll, expect, test } from 'vitest';
 import { entriesOf } from '#core/fields/entries.ts';
 import { has } from '#core/fields/field-set.ts';
 import { readYaml } from '#core/yaml/read.ts';
-import { getObject } from '#server/cluster/objects.ts';
+import { getObject } from '#server/cluster/resources/objects.ts';
 import { clusterTools } from '#test/cluster-tools.ts';
 import { corpus } from '#test/cluster.ts';
 import { deployFromGit } from '#test/gitops.ts';

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { type JsonObject, stringAt } from '#core/json/value.ts';
 import { refOf, uidOf } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { objectPath } from '#server/cluster/objects.ts';
+import { objectPath } from '#server/cluster/resources/objects.ts';
 
 /** The sandbox plays other programs, so it writes as they do: under their names, and mostly not by apply. */
 export interface Writer {

@@ -5,9 +5,11 @@ import { messageOf } from '#sandbox/log.ts';
 
 const OLDEST = '1.30.3';
 const SCENARIOS = ['values', 'claims'];
-const QUICK = [...SCENARIOS.map((name) => `scenarios/${name}`), 'pause', 'live-list/reflector'].map(
-  (name) => `server/operations/${name}.cluster.test.ts`,
-);
+const QUICK = [
+  ...SCENARIOS.map((name) => `edit/scenarios/${name}`),
+  'pause/pause',
+  'live-list/reflector',
+].map((name) => `server/operations/${name}.cluster.test.ts`);
 
 const env = { ...process.env, KUBEBUILDER_ASSETS: '', KADASTRE_KUBERNETES_VERSION: OLDEST };
 const binaries = await findBinaries(console.error, env).catch((error: unknown) => {

@@ -8,7 +8,7 @@ import type { JsonObject } from '#core/json/value.ts';
 import { installCrd } from '#sandbox/crds.ts';
 import { until } from '#sandbox/until.ts';
 import { openContexts } from '#server/cluster/contexts.ts';
-import { applyObject } from '#server/cluster/objects.ts';
+import { applyObject } from '#server/cluster/resources/objects.ts';
 import { binary } from './binaries.ts';
 
 const RBAC = 'rbac.authorization.k8s.io';

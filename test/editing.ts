@@ -4,9 +4,9 @@ import { describePath } from '#core/fields/path.ts';
 import { refOf } from '#core/object/identity.ts';
 import { readYaml } from '#core/yaml/read.ts';
 import { writeYaml } from '#core/yaml/write.ts';
-import { getObject, patchObject } from '#server/cluster/objects.ts';
-import { editObject } from '#server/operations/edit.ts';
-import { readObject } from '#server/operations/read.ts';
+import { getObject, patchObject } from '#server/cluster/resources/objects.ts';
+import { editObject } from '#server/operations/edit/edit.ts';
+import { readObject } from '#server/operations/objects/read.ts';
 import { client } from './cluster.ts';
 
 export const live = (object) => getObject(client, refOf(object));

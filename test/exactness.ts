@@ -12,9 +12,9 @@ import { isSecret } from '#core/secrets/mask.ts';
 import { unmaskSecret } from '#core/secrets/unmask.ts';
 import { readYaml } from '#core/yaml/read.ts';
 import { writeYaml } from '#core/yaml/write.ts';
-import { applyObject, getObject, objectPath } from '#server/cluster/objects.ts';
-import { editObject } from '#server/operations/edit.ts';
-import { readObject } from '#server/operations/read.ts';
+import { applyObject, getObject, objectPath } from '#server/cluster/resources/objects.ts';
+import { editObject } from '#server/operations/edit/edit.ts';
+import { readObject } from '#server/operations/objects/read.ts';
 import { randomEdit } from './random-edits.ts';
 
 const US = 'kadastre-edit';

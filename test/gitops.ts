@@ -7,7 +7,7 @@ import { repositoryObject, revisionOf } from '#sandbox/gitops/repository.ts';
 import { until } from '#sandbox/until.ts';
 import { mergePatch } from '#sandbox/writes.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { applyObject, getObject } from '#server/cluster/objects.ts';
+import { applyObject, getObject } from '#server/cluster/resources/objects.ts';
 import { uniqueName } from './cluster-tools.ts';
 
 /**

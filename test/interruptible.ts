@@ -4,9 +4,9 @@ import { refOf } from '#core/object/identity.ts';
 import { manifestOf } from '#core/object/manifest.ts';
 import { recordedOn } from '#core/reconcilers/record.ts';
 import { FLUX_GROUP, FLUX_MANAGER, REQUESTED_AT } from '#sandbox/gitops/names.ts';
-import { getObject, objectPath } from '#server/cluster/objects.ts';
-import { pauseObject } from '#server/operations/pause.ts';
-import { readObject } from '#server/operations/read.ts';
+import { getObject, objectPath } from '#server/cluster/resources/objects.ts';
+import { pauseObject } from '#server/operations/pause/pause.ts';
+import { readObject } from '#server/operations/objects/read.ts';
 import { uniqueName } from './cluster-tools.ts';
 import { apply, client } from './cluster.ts';
 

@@ -2,7 +2,7 @@ import { dig, equal, type JsonObject, withValue } from '#core/json/value.ts';
 import { refOf, resourceVersionOf } from '#core/object/identity.ts';
 import { manifestOf } from '#core/object/manifest.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { applyObject, getObject } from '#server/cluster/objects.ts';
+import { applyObject, getObject } from '#server/cluster/resources/objects.ts';
 import { mergePatch } from '../writes.ts';
 import { FLUX_GROUP, FLUX_MANAGER } from './names.ts';
 import { findObject } from './repository.ts';

@@ -2,7 +2,7 @@ import type { ObjectRef } from '#core/api/common.ts';
 import { dig, type Json, type JsonObject, listAt, stringAt } from '#core/json/value.ts';
 import { groupOf, labelOf, refOf, uidOf } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { objectPath } from '#server/cluster/objects.ts';
+import { objectPath } from '#server/cluster/resources/objects.ts';
 import { FLUX_GROUP } from './names.ts';
 import { findObject } from './repository.ts';
 import { isExempt, says } from './rules.ts';

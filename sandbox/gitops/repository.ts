@@ -7,7 +7,7 @@ import { isObject, type JsonObject, objectAt, stringAt } from '#core/json/value.
 import { labelOf } from '#core/object/identity.ts';
 import { readYamlDocuments } from '#core/yaml/read.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { getObject } from '#server/cluster/objects.ts';
+import { getObject } from '#server/cluster/resources/objects.ts';
 import { STAND_IN_LABEL } from './names.ts';
 
 /** The stand-in's "Git" is a ConfigMap. The key `apps.yaml` holds what the path `./apps` would build. */

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { refOf } from '#core/object/identity.ts';
-import { getObject } from '#server/cluster/objects.ts';
+import { getObject } from '#server/cluster/resources/objects.ts';
 import { apply, client, kubectl, newNamespace } from '#test/cluster.ts';
 import { deployFromGit } from '#test/gitops.ts';
 import { findObject } from './repository.ts';

@@ -1,6 +1,6 @@
 import { dig, type JsonObject, numberAt, stringAt } from '#core/json/value.ts';
 import { annotationOf, refOf, uidOf } from '#core/object/identity.ts';
-import { getObject } from '#server/cluster/objects.ts';
+import { getObject } from '#server/cluster/resources/objects.ts';
 import { follow, type Runtime, runController } from '../controller.ts';
 import { installCrd } from '../crds.ts';
 import { DEFINITIONS } from './definitions.ts';

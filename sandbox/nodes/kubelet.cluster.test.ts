@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { refOf } from '#core/object/identity.ts';
-import { getObject, listObjects } from '#server/cluster/objects.ts';
+import { getObject, listObjects } from '#server/cluster/resources/objects.ts';
 import { hasControllers } from '#test/binaries.ts';
 import { apply, client, kubectl, newNamespace } from '#test/cluster.ts';
 

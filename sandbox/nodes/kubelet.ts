@@ -1,7 +1,7 @@
 import { dig, equal, type Json, type JsonObject, listAt, stringAt } from '#core/json/value.ts';
 import { refOf, resourceVersionOf, uidOf } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { objectPath } from '#server/cluster/objects.ts';
+import { objectPath } from '#server/cluster/resources/objects.ts';
 import { LOOPBACK } from '../control-plane/ports.ts';
 import { type Runtime, runController } from '../controller.ts';
 import { type Happening, mergePatch, recordEvent } from '../writes.ts';

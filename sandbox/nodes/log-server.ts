@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { dig, listAt, stringAt } from '#core/json/value.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { getObject } from '#server/cluster/objects.ts';
+import { getObject } from '#server/cluster/resources/objects.ts';
 import { FILES } from '../control-plane/flags.ts';
 import { LOOPBACK } from '../control-plane/ports.ts';
 import type { Runtime } from '../controller.ts';

@@ -3,7 +3,7 @@ import { CLUSTER_LABEL } from '#core/bootstrap/contract.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { groupOf, refOf, uidOf } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { applyObject } from '#server/cluster/objects.ts';
+import { applyObject } from '#server/cluster/resources/objects.ts';
 import { mergePatch } from '../writes.ts';
 
 export const CORE_VERSION = `${CORE_GROUP}/v1beta2`;

@@ -1,6 +1,6 @@
 import { groupOf } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { applyObject } from '#server/cluster/objects.ts';
+import { applyObject } from '#server/cluster/resources/objects.ts';
 import { installCrd } from '../crds.ts';
 import { STAND_IN_LABEL } from '../gitops/names.ts';
 import {

@@ -5,7 +5,7 @@ import { EDIT_MANAGER } from '#core/managers/names.ts';
 import { refOf } from '#core/object/identity.ts';
 import { LAST_APPLIED } from '#core/object/well-known.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { applyObject, getObject, patchObject } from '#server/cluster/objects.ts';
+import { applyObject, getObject, patchObject } from '#server/cluster/resources/objects.ts';
 import { FLUX_MANAGER } from '../gitops/names.ts';
 import { objectsOf, repositoryObject } from '../gitops/repository.ts';
 import { until } from '../until.ts';

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test, vi } from 'vitest';
 import { apply, client, kubeconfig, kubectl, newNamespace } from '#test/cluster.ts';
-import { readObject } from '../operations/read.ts';
+import { readObject } from '#server/operations/objects/read.ts';
 import { run } from './program.ts';
 
 let namespace: string;

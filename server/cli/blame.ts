@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { readObject } from '../operations/read.ts';
+import { readObject } from '#server/operations/objects/read.ts';
 import { formatBlame } from './blame-format.ts';
 import { outputOption, resolveTarget, targetCommand } from './target.ts';
 import { printJson } from './output.ts';

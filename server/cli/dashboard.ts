@@ -11,7 +11,7 @@ import { startServer } from '../http/server.ts';
 import { admitOwner } from '../http/visitor.ts';
 import { createLog } from '../log.ts';
 import { isLoopback } from '../loopback.ts';
-import { startExpiry } from '../operations/expiry-timer.ts';
+import { startExpiry } from '#server/operations/pause/expiry-timer.ts';
 import { print, report } from './output.ts';
 import type { ClusterOptions } from './target.ts';
 

@@ -5,9 +5,9 @@ import type { Reconciliation, SwitchView } from '#core/api/pause.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { endOf } from '#core/reconcilers/duration.ts';
 import { describePause } from '#core/reconcilers/words.ts';
-import { resumeExpired } from '../operations/expiry.ts';
-import { pauseObject } from '../operations/pause.ts';
-import { resumeObject } from '../operations/resume.ts';
+import { resumeExpired } from '#server/operations/pause/expiry.ts';
+import { pauseObject } from '#server/operations/pause/pause.ts';
+import { resumeObject } from '#server/operations/pause/resume.ts';
 import { print, printJson, report } from './output.ts';
 import { clusterOptions, openClient, outputOption, resolveTarget, targetCommand } from './target.ts';
 

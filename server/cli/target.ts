@@ -2,7 +2,7 @@ import { Command, Option } from 'commander';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { ClusterClient } from '../cluster/client.ts';
 import { openContexts } from '../cluster/contexts.ts';
-import { resolveType } from '../cluster/discovery.ts';
+import { resolveType } from '#server/cluster/resources/discovery.ts';
 import { loadConfig } from '../config/load.ts';
 import { podContexts } from '../team/pod.ts';
 

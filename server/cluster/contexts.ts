@@ -2,18 +2,18 @@ import type { ContextInfo } from '#core/api/session.ts';
 import { Failure } from '#core/api/failure.ts';
 import { type Config, settingsOf } from '../config/schema.ts';
 import type { ClusterClient } from './client.ts';
-import { connect } from './connection.ts';
+import { connect } from './transport/connection.ts';
 import {
   kubeconfigFiles,
   loadKubeconfig,
   namespaceOf,
   reloadKubeconfig,
   resolveContext,
-} from './kubeconfig.ts';
-import { claimsOf } from './oidc.ts';
-import { readOnlyClient } from './read-only.ts';
-import { type Retirable, retirable } from './retirement.ts';
-import { createClient } from './transport.ts';
+} from './kubeconfig/kubeconfig.ts';
+import { claimsOf } from './auth/oidc.ts';
+import { readOnlyClient } from './transport/read-only.ts';
+import { type Retirable, retirable } from './transport/retirement.ts';
+import { createClient } from './transport/transport.ts';
 
 export interface ContextOptions {
   /** One file. Without it, those that kubectl would read. */

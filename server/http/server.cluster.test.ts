@@ -1,5 +1,5 @@
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
-import { getObject } from '#server/cluster/objects.ts';
+import { getObject } from '#server/cluster/resources/objects.ts';
 import { access, apply, client, newNamespace } from '#test/cluster.ts';
 import { startTestServer } from '#test/server.ts';
 

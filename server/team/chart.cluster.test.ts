@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { refOf } from '#core/object/identity.ts';
-import { pauseObject } from '#server/operations/pause.ts';
+import { pauseObject } from '#server/operations/pause/pause.ts';
 import { runCli } from '#test/cli.ts';
 import { access, client, kubeconfig, kubectl, newNamespace } from '#test/cluster.ts';
 import { deployFromGit } from '#test/gitops.ts';

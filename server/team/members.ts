@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { Failure, isFailure } from '#core/api/failure.ts';
-import { connect } from '../cluster/connection.ts';
+import { connect } from '#server/cluster/transport/connection.ts';
 import type { Contexts } from '../cluster/contexts.ts';
-import { createCredentials } from '../cluster/credentials.ts';
+import { createCredentials } from '#server/cluster/auth/credentials.ts';
 import type { Admit, Visitor } from '../http/visitor.ts';
-import { userName } from '../operations/user-name.ts';
+import { userName } from '#server/cluster/resources/user-name.ts';
 import { type Rules, type Site, soleContext } from './sole-context.ts';
 
 export const LIMITS = {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { isIPv6 } from 'node:net';
 import { join } from 'node:path';
-import { connect } from '../cluster/connection.ts';
+import { connect } from '#server/cluster/transport/connection.ts';
 import type { Contexts } from '../cluster/contexts.ts';
 import { type Rules, type Site, soleContext } from './sole-context.ts';
 

@@ -1,6 +1,6 @@
 import { Failure } from '#core/api/failure.ts';
 import type { ContextOptions } from '../cluster/contexts.ts';
-import { loadKubeconfig, namespaceOf, resolveCluster } from '../cluster/kubeconfig.ts';
+import { loadKubeconfig, namespaceOf, resolveCluster } from '#server/cluster/kubeconfig/kubeconfig.ts';
 import { podSite } from './pod.ts';
 import type { Site } from './sole-context.ts';
 

@@ -1,9 +1,9 @@
 import { Failure } from '#core/api/failure.ts';
-import type { Connection } from '../cluster/connection.ts';
+import type { Connection } from '#server/cluster/transport/connection.ts';
 import type { Contexts } from '../cluster/contexts.ts';
-import type { Cluster } from '../cluster/kubeconfig.ts';
-import { readOnlyClient } from '../cluster/read-only.ts';
-import { createClient } from '../cluster/transport.ts';
+import type { Cluster } from '#server/cluster/kubeconfig/kubeconfig.ts';
+import { readOnlyClient } from '#server/cluster/transport/read-only.ts';
+import { createClient } from '#server/cluster/transport/transport.ts';
 import { type Config, settingsOf } from '../config/schema.ts';
 
 /** A context without its user. */

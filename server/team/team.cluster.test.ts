@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { refOf } from '#core/object/identity.ts';
-import { getObject } from '#server/cluster/objects.ts';
+import { getObject } from '#server/cluster/resources/objects.ts';
 import { access, apply, client, kubeconfig, kubectl, newNamespace, userWith } from '#test/cluster.ts';
 import { podEnvironment, startReplica } from '#test/team.ts';
 

@@ -10,8 +10,8 @@ import {
   StartRoute,
   SurveyRoute,
 } from './screens.tsx';
-import { SessionGate } from './session-gate.tsx';
-import { Shell } from './shell.tsx';
+import { SessionGate } from './session/session-gate.tsx';
+import { Shell } from './shell/shell.tsx';
 
 /** The other half of web/api/links.ts. */
 export const routes: RouteObject[] = [

@@ -13,7 +13,7 @@ import { stringifyJson } from '#core/json/text.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { describeRef, refOf } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { getObject, listObjects } from '#server/cluster/objects.ts';
+import { getObject, listObjects } from '#server/cluster/resources/objects.ts';
 import { attempt, readCrd, readDefinition } from './reads.ts';
 import {
   listMachines,

@@ -7,9 +7,9 @@ import { known, type Reading } from '#core/bootstrap/findings.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { refOf } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { findResource } from '#server/cluster/discovery.ts';
-import { getObject, listPages } from '#server/cluster/objects.ts';
-import { servedVersion } from '#server/cluster/served-version.ts';
+import { findResource } from '#server/cluster/resources/discovery.ts';
+import { getObject, listPages } from '#server/cluster/resources/objects.ts';
+import { servedVersion } from '#server/cluster/resources/served-version.ts';
 
 /** Up to this many objects are read one by one, which takes fewer rights and less data than a list. */
 const FEW = 5;

@@ -14,7 +14,7 @@ import { secretFacts } from '#core/bootstrap/secret-facts.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { groupOf, refOf } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { getObject, listObjects } from '#server/cluster/objects.ts';
+import { getObject, listObjects } from '#server/cluster/resources/objects.ts';
 import { attempt, readDefinition, readNamed, servedKind } from './reads.ts';
 
 export type Pair = Pick<Scene, 'machine' | 'config' | 'crd'>;

@@ -13,9 +13,9 @@ import type { JsonObject } from '#core/json/value.ts';
 import { BUNDLE_MANAGER } from '#core/managers/names.ts';
 import { describeRef, groupOf } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { discover } from '#server/cluster/discovery.ts';
-import { applyObject, listObjects } from '#server/cluster/objects.ts';
-import { CONCURRENT_KINDS } from '../scan.ts';
+import { discover } from '#server/cluster/resources/discovery.ts';
+import { applyObject, listObjects } from '#server/cluster/resources/objects.ts';
+import { CONCURRENT_KINDS } from '#server/cluster/resources/scan.ts';
 
 export async function recordExtent(client: ClusterClient, parent: ObjectRef, extent: Extent): Promise<void> {
   await applyObject(client, parentManifest(parent, extent), { manager: BUNDLE_MANAGER, force: true }).catch(

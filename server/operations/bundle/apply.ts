@@ -9,7 +9,7 @@ import { BUNDLE_MANAGER } from '#core/managers/names.ts';
 import { refOf, uidOf } from '#core/object/identity.ts';
 import { millisecondsIn } from '#core/reconcilers/duration.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { discover } from '#server/cluster/discovery.ts';
+import { discover } from '#server/cluster/resources/discovery.ts';
 import { eventsOf } from '../event-stream.ts';
 import { listMembers, recordExtent } from './apply-set.ts';
 import { Ledger } from './ledger.ts';

@@ -10,9 +10,9 @@ import type { JsonObject } from '#core/json/value.ts';
 import { refOf } from '#core/object/identity.ts';
 import { manifestOf } from '#core/object/manifest.ts';
 import { maskSecret } from '#core/secrets/mask.ts';
-import { applyObject } from '#server/cluster/objects.ts';
-import { shapeOf } from '#server/cluster/shapes.ts';
-import { forecastChanges, lastAppliedOf } from '../forecast.ts';
+import { applyObject } from '#server/cluster/resources/objects.ts';
+import { shapeOf } from '#server/cluster/resources/shapes.ts';
+import { forecastChanges, lastAppliedOf } from '#server/operations/reconcilers/forecast.ts';
 import type { Run } from './run.ts';
 
 export interface Preview {

@@ -6,8 +6,8 @@ import { type JsonObject, stringAt } from '#core/json/value.ts';
 import { mustKeepAny } from '#core/lifecycle/apply-only.ts';
 import { cascade } from '#core/lifecycle/cascade.ts';
 import { refOf, uidOf } from '#core/object/identity.ts';
-import { takeCensus } from '../census.ts';
-import { deleteExactly, reachOf } from '../delete.ts';
+import { takeCensus } from '#server/operations/objects/census.ts';
+import { deleteExactly, reachOf } from '#server/operations/objects/delete.ts';
 import type { Ledger } from './ledger.ts';
 import type { Run } from './run.ts';
 

@@ -4,8 +4,8 @@ import { type JsonObject, listAt, stringAt } from '#core/json/value.ts';
 import { mustKeep } from '#core/lifecycle/apply-only.ts';
 import { groupKindOf, refOf, uidOf } from '#core/object/identity.ts';
 import { ClusterError } from '#server/cluster/cluster-error.ts';
-import { collectionPath } from '#server/cluster/objects.ts';
-import { deleteExactly, reasonToKeep } from '../delete.ts';
+import { collectionPath } from '#server/cluster/resources/objects.ts';
+import { deleteExactly, reasonToKeep } from '#server/operations/objects/delete.ts';
 import { findObject, poll, type Run } from './run.ts';
 
 const HOLD_DATA = new Set([CRD, NAMESPACE, '/PersistentVolume', '/PersistentVolumeClaim']);

@@ -4,7 +4,7 @@ import type { ObjectRef } from '#core/api/common.ts';
 import { isFailure } from '#core/api/failure.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { getObject } from '#server/cluster/objects.ts';
+import { getObject } from '#server/cluster/resources/objects.ts';
 
 /** What every step of one run of a bundle shares. */
 export interface Run {

@@ -3,8 +3,8 @@ import { isFailure } from '#core/api/failure.ts';
 import { stillMissing, WORKLOAD_KINDS } from '#core/bundle/gate.ts';
 import { groupKindOf } from '#core/object/identity.ts';
 import { readinessOf } from '#core/readiness/readiness.ts';
-import { discover } from '#server/cluster/discovery.ts';
-import { getObject, listObjects } from '#server/cluster/objects.ts';
+import { discover } from '#server/cluster/resources/discovery.ts';
+import { getObject, listObjects } from '#server/cluster/resources/objects.ts';
 import { poll, type Run } from './run.ts';
 
 async function whatIsMissing({ client, options, signal }: Run, apiOnly: boolean): Promise<string[]> {

@@ -5,11 +5,11 @@ import { parentsOf } from '#core/reconcilers/chain.ts';
 import { deployerAmong, manualChangesOn, mayHaveManualChanges } from '#core/survey/manual.ts';
 import { pauseSieve, pausesOn } from '#core/survey/paused.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { getObject } from '#server/cluster/objects.ts';
-import { shapeOf } from '#server/cluster/shapes.ts';
-import { lastAppliedOf } from '../forecast.ts';
-import { lookupIn } from '../reconcilers-lookup.ts';
-import { tableOf } from '../reconcilers.ts';
+import { getObject } from '#server/cluster/resources/objects.ts';
+import { shapeOf } from '#server/cluster/resources/shapes.ts';
+import { lastAppliedOf } from '#server/operations/reconcilers/forecast.ts';
+import { lookupIn } from '#server/operations/reconcilers/lookup.ts';
+import { tableOf } from '#server/operations/reconcilers/reconcilers.ts';
 import { remembering } from './remembering.ts';
 
 export interface Findings {

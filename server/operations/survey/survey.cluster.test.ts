@@ -3,15 +3,15 @@ import { refOf } from '#core/object/identity.ts';
 import { patchForGit, removalOf } from '#core/survey/actions.ts';
 import { NO_SURVEY, withEvent } from '#core/survey/result.ts';
 import { ClusterError } from '#server/cluster/cluster-error.ts';
-import { listPages } from '#server/cluster/objects.ts';
+import { listPages } from '#server/cluster/resources/objects.ts';
 import { runCli } from '#test/cli.ts';
 import { apply, client, kubectl, newNamespace, userWith } from '#test/cluster.ts';
 import { edit, live } from '#test/editing.ts';
 import { deployFromGit } from '#test/gitops.ts';
 import { configMap, deployment } from '#test/objects.ts';
-import { editObject } from '../edit.ts';
-import { pauseObject } from '../pause.ts';
-import { readObject } from '../read.ts';
+import { editObject } from '#server/operations/edit/edit.ts';
+import { pauseObject } from '#server/operations/pause/pause.ts';
+import { readObject } from '#server/operations/objects/read.ts';
 import { survey } from './survey.ts';
 
 async function scan(scope, as = client) {

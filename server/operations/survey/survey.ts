@@ -8,10 +8,10 @@ import { isSecret } from '#core/secrets/mask.ts';
 import { hasSwitchInSpec } from '#core/survey/paused.ts';
 import { createTally } from '#core/survey/tally.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { getObject, listPages } from '#server/cluster/objects.ts';
+import { getObject, listPages } from '#server/cluster/resources/objects.ts';
 import { eventsOf } from '../event-stream.ts';
-import { tableOf } from '../reconcilers.ts';
-import { kindsToScan, scanKinds, unlessUnread } from '../scan.ts';
+import { tableOf } from '#server/operations/reconcilers/reconcilers.ts';
+import { kindsToScan, scanKinds, unlessUnread } from '#server/cluster/resources/scan.ts';
 import { createExaminer, type Findings } from './examine.ts';
 
 /** Numerous, always changing, and never edited by people. */

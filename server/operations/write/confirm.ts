@@ -2,7 +2,7 @@ import { isFailure } from '#core/api/failure.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { refOf } from '#core/object/identity.ts';
 import type { ClusterClient, ClusterReply } from '#server/cluster/client.ts';
-import { getObject } from '#server/cluster/objects.ts';
+import { getObject } from '#server/cluster/resources/objects.ts';
 import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
 import { Race } from './races.ts';
 

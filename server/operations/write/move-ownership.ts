@@ -4,9 +4,9 @@ import { type Entry, entriesOf } from '#core/fields/entries.ts';
 import { equal, type Json, type JsonObject, listAt } from '#core/json/value.ts';
 import { describeRef, refOf, uidOf } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { getObject, patchObject } from '#server/cluster/objects.ts';
+import { getObject, patchObject } from '#server/cluster/resources/objects.ts';
 import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
-import { explainFailedWrite, explainRefusal } from '../refusal.ts';
+import { explainFailedWrite, explainRefusal } from './refusal.ts';
 import { Race, untilUnraced } from './races.ts';
 
 const rawEntries = (object: JsonObject): Json[] => listAt(object, 'metadata', 'managedFields');

@@ -15,8 +15,8 @@ import { manifestOf } from '#core/object/manifest.ts';
 import { scrub } from '#core/secrets/mask.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { ClusterError } from '#server/cluster/cluster-error.ts';
-import { applyObject } from '#server/cluster/objects.ts';
-import { shapeOf } from '#server/cluster/shapes.ts';
+import { applyObject } from '#server/cluster/resources/objects.ts';
+import { shapeOf } from '#server/cluster/resources/shapes.ts';
 import { dryRunPatch } from './requests.ts';
 
 export interface Plan extends Probe {

@@ -4,8 +4,8 @@ import { PROBE_MANAGER } from '#core/managers/names.ts';
 import { refOf, resourceVersionOf } from '#core/object/identity.ts';
 import { withServerState } from '#core/object/manifest.ts';
 import type { ClusterClient, ClusterReply } from '#server/cluster/client.ts';
-import { applyObject, patchObject } from '#server/cluster/objects.ts';
-import { explainFailedWrite, explainRefusal } from '../refusal.ts';
+import { applyObject, patchObject } from '#server/cluster/resources/objects.ts';
+import { explainFailedWrite, explainRefusal } from './refusal.ts';
 import { Race } from './races.ts';
 
 async function explained(

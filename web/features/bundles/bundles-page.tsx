@@ -6,7 +6,7 @@ import type { BundleMember, NamedBundle } from '#core/api/bundle.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { call } from '#web/api/call.ts';
 import { applyUrl, objectUrl } from '#web/api/links.ts';
-import { PermittedButton } from '#web/rights/write-button.tsx';
+import { PermittedButton } from '#web/shared/rights/write-button.tsx';
 import { Badge } from '#web/ui/badge.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { Notice } from '#web/ui/notice.tsx';

@@ -9,7 +9,7 @@ import { listUrl, objectUrl } from '#web/api/links.ts';
 import { useSchemas } from '#web/api/schema.ts';
 import { needsToCreate, usePermission } from '#web/api/permission.ts';
 import { useContextInfo } from '#web/api/session.ts';
-import { WriteButton } from '#web/rights/write-button.tsx';
+import { WriteButton } from '#web/shared/rights/write-button.tsx';
 import { Button } from '#web/ui/button.tsx';
 import type { YamlEditorHandle } from '#web/ui/monaco/yaml-editor.tsx';
 import { Notice } from '#web/ui/notice.tsx';

@@ -4,7 +4,7 @@ import { useSearchParams } from 'react-router';
 import type { ObjectRef } from '#core/api/common.ts';
 import { findKind } from '#core/object/kind-names.ts';
 import { useDiscovery } from '#web/api/discovery.ts';
-import { PermittedButton } from '#web/rights/write-button.tsx';
+import { PermittedButton } from '#web/shared/rights/write-button.tsx';
 import { DeleteDialog } from './delete-dialog.tsx';
 
 /** The confirmation is open while the URL has `?delete`. */

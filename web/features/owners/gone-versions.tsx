@@ -4,8 +4,8 @@ import type { Holding } from '#core/api/ownership.ts';
 import { ownerId, ownerOf } from '#core/fields/entries.ts';
 import { rawName } from '#core/managers/describe.ts';
 import { useOwnership } from '#web/api/ownership.ts';
-import { RepairDialog } from '#web/repair/repair-dialog.tsx';
-import { PermittedButton } from '#web/rights/write-button.tsx';
+import { RepairDialog } from '#web/shared/repair/repair-dialog.tsx';
+import { PermittedButton } from '#web/shared/rights/write-button.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 
 /** Names each entry whose API version the cluster no longer serves. */

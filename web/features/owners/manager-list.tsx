@@ -4,7 +4,7 @@ import type { Holding, RepairRequest } from '#core/api/ownership.ts';
 import { ownerId, ownerOf } from '#core/fields/entries.ts';
 import { describePath, type FieldPath, pathId } from '#core/fields/path.ts';
 import { describeOwner, rawName } from '#core/managers/describe.ts';
-import { PermittedButton } from '#web/rights/write-button.tsx';
+import { PermittedButton } from '#web/shared/rights/write-button.tsx';
 import { Badge } from '#web/ui/badge.tsx';
 import type { Palette } from '#web/ui/owner-palette.ts';
 import { Time } from '#web/ui/time.tsx';

@@ -7,7 +7,7 @@ import { distinctOwners, ownerId } from '#core/fields/entries.ts';
 import { filterFields, treeOf } from '#core/owners/tree.ts';
 import { fieldUrl } from '#web/api/links.ts';
 import { useOwnership } from '#web/api/ownership.ts';
-import { RepairDialog } from '#web/repair/repair-dialog.tsx';
+import { RepairDialog } from '#web/shared/repair/repair-dialog.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { Input } from '#web/ui/input.tsx';
 import { EmptyState, FailureState, LoadingState } from '#web/ui/state.tsx';

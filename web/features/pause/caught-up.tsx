@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import { shortPath } from '#core/fields/path.ts';
 import { useRelease, useResumePreview } from '#web/api/pause.ts';
-import { WriteButton } from '#web/rights/write-button.tsx';
-import { WritesTo } from '#web/rights/write-dialog.tsx';
+import { WriteButton } from '#web/shared/rights/write-button.tsx';
+import { WritesTo } from '#web/shared/rights/write-dialog.tsx';
 import { toast, toastFailure } from '#web/ui/toast.tsx';
 import styles from './reconciler-line.module.css';
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ManualChange } from '#core/api/pause.ts';
 import { shortPath } from '#core/fields/path.ts';
-import { VERDICTS } from '#web/changes/verdicts.ts';
+import { VERDICTS } from '#web/shared/editing/verdicts.ts';
 import { Badge } from '#web/ui/badge.tsx';
 import styles from './pause.module.css';
 

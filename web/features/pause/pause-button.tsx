@@ -4,9 +4,9 @@ import type { ObjectRef } from '#core/api/common.ts';
 import type { PauseRequest, SwitchView } from '#core/api/pause.ts';
 import { describeSwitch } from '#core/reconcilers/words.ts';
 import { rightsToFlip, useFlip, useReconcilers } from '#web/api/pause.ts';
-import { useConfirmation } from '#web/rights/use-confirmation.tsx';
-import { PermittedButton } from '#web/rights/write-button.tsx';
-import { WritesTo } from '#web/rights/write-dialog.tsx';
+import { useConfirmation } from '#web/shared/rights/use-confirmation.tsx';
+import { PermittedButton } from '#web/shared/rights/write-button.tsx';
+import { WritesTo } from '#web/shared/rights/write-dialog.tsx';
 import { toastFailure } from '#web/ui/toast.tsx';
 import {
   asksFirst,

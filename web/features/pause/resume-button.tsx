@@ -4,8 +4,8 @@ import type { ReactNode } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { call } from '#web/api/call.ts';
-import { PermittedButton } from '#web/rights/write-button.tsx';
-import { WritesTo } from '#web/rights/write-dialog.tsx';
+import { PermittedButton } from '#web/shared/rights/write-button.tsx';
+import { WritesTo } from '#web/shared/rights/write-dialog.tsx';
 import { toast, toastFailure } from '#web/ui/toast.tsx';
 import { useResume } from './use-resume.tsx';
 

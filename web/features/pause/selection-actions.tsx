@@ -1,7 +1,7 @@
 import { Pause, Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
-import { PermittedButton } from '#web/rights/write-button.tsx';
+import { PermittedButton } from '#web/shared/rights/write-button.tsx';
 import { lazyWhenIdle } from '#web/ui/lazy-when-idle.tsx';
 import { toast } from '#web/ui/toast.tsx';
 import type { Bulk } from './bulk-dialog.tsx';

@@ -3,7 +3,7 @@ import type { ObjectRef } from '#core/api/common.ts';
 import type { ResumePreview, SwitchView } from '#core/api/pause.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { previewResume, rightsToFlip, useFlip } from '#web/api/pause.ts';
-import { useConfirmation } from '#web/rights/use-confirmation.tsx';
+import { useConfirmation } from '#web/shared/rights/use-confirmation.tsx';
 import { toastFailure } from '#web/ui/toast.tsx';
 import { resumeLabel } from './labels.ts';
 import { ResumeDialog } from './resume-dialog.tsx';

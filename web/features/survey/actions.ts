@@ -2,7 +2,7 @@ import type { Change } from '#core/api/edit.ts';
 import type { ManualField, ManualFinding } from '#core/api/survey.ts';
 import type { Removal } from '#core/survey/actions.ts';
 import { call } from '#web/api/call.ts';
-import { inWorker } from '#web/changes/in-worker.ts';
+import { inWorker } from '#web/shared/editing/in-worker.ts';
 
 /** A survey has no values, so they are read now. What Git already has is left out. */
 export async function patchFor(context: string, finding: ManualFinding): Promise<string> {

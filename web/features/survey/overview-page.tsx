@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { homeUrl, manualChangesUrl, pausedUrl } from '#web/api/links.ts';
 import { isCurrent, type Scan, type Scope } from '#web/api/survey.ts';
-import { VERDICTS } from '#web/changes/verdicts.ts';
+import { VERDICTS } from '#web/shared/editing/verdicts.ts';
 import { Badge } from '#web/ui/badge.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { useNow } from '#web/ui/use-now.ts';

@@ -3,7 +3,7 @@ import type { ObjectRef } from '#core/api/common.ts';
 import type { ObjectView } from '#core/api/object.ts';
 import type { LineMark } from '#core/blame/line-mark.ts';
 import { ownedPointer } from '#core/owners/fields.ts';
-import { RepairDialog } from '#web/repair/repair-dialog.tsx';
+import { RepairDialog } from '#web/shared/repair/repair-dialog.tsx';
 import { useEditorAction } from '#web/ui/monaco/use-editor-action.ts';
 import { toast } from '#web/ui/toast.tsx';
 

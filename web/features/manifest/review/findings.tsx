@@ -7,7 +7,7 @@ import { Button } from '#web/ui/button.tsx';
 import { Notice, Warnings } from '#web/ui/notice.tsx';
 import { toast, toastFailure } from '#web/ui/toast.tsx';
 import { yamlWorker } from '../yaml-worker.ts';
-import { ChangeCard } from '#web/changes/change-card.tsx';
+import { ChangeCard } from '#web/shared/editing/change-card.tsx';
 import { OverlapCards } from './overlap-cards.tsx';
 import { Refusal } from './refusal.tsx';
 import styles from './review-panel.module.css';

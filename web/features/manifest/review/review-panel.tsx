@@ -7,7 +7,7 @@ import { type Draft, type DraftEvent, isReplaced, undecided } from '#core/draft/
 import { describeRef } from '#core/object/identity.ts';
 import type { PauseOfferProps } from '#web/api/pause.ts';
 import { usePermission } from '#web/api/permission.ts';
-import { WriteButton } from '#web/rights/write-button.tsx';
+import { WriteButton } from '#web/shared/rights/write-button.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 import { SidePanel } from '#web/ui/side-panel.tsx';
 import { CopyPatchButton } from '../tools/copy-patch-button.tsx';

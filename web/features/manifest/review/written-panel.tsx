@@ -11,7 +11,7 @@ import { ValueDiff } from '#web/ui/value-diff.tsx';
 import { EditActions } from '../history/edit-actions.tsx';
 import { Rollout } from '../rollout/rollout.tsx';
 import { yamlWorker } from '../yaml-worker.ts';
-import { Card } from '#web/changes/card.tsx';
+import { Card } from '#web/shared/editing/card.tsx';
 import styles from './review-panel.module.css';
 import { UNDO_LOST } from './send-edit.ts';
 import type { Written } from './use-write.ts';

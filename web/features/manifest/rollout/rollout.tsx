@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { RolloutView } from '#core/api/rollout.ts';
 import { call } from '#web/api/call.ts';
-import { PermittedButton } from '#web/rights/write-button.tsx';
+import { PermittedButton } from '#web/shared/rights/write-button.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 import type { Tone } from '#web/ui/tone.ts';
 import { FailingPodCard } from './failing-pod.tsx';

@@ -1,0 +1,37 @@
+import type { KindRef } from '#core/api/common.ts';
+import { allClaims } from '#core/fields/claims.ts';
+import { entriesOf } from '#core/fields/entries.ts';
+import { shapeFromClaims, shapeFromOpenApi } from '#core/fields/schema-shape.ts';
+import type { Shape } from '#core/fields/shape.ts';
+import type { JsonObject } from '#core/json/value.ts';
+import { refOf } from '#core/object/identity.ts';
+import type { ClusterClient } from '#server/cluster/client.ts';
+import { openApiDocument } from './openapi.ts';
+
+const shapes = new WeakMap<JsonObject, Map<string, Shape | undefined>>();
+
+async function publishedShape(
+  client: ClusterClient,
+  kind: KindRef,
+  fresh: boolean,
+): Promise<Shape | undefined> {
+  const document = await openApiDocument(client, kind.apiVersion, { fresh });
+  if (!document) return undefined;
+  const known = shapes.get(document) ?? new Map<string, Shape | undefined>();
+  shapes.set(document, known);
+  if (!known.has(kind.kind)) known.set(kind.kind, shapeFromOpenApi(document, kind));
+  return known.get(kind.kind);
+}
+
+/** The shape of an object's kind. Without a schema, it is read off the claims on these versions of the object. */
+export async function shapeOf(
+  client: ClusterClient,
+  object: JsonObject,
+  ...versions: JsonObject[]
+): Promise<Shape> {
+  const kind = refOf(object);
+  const published = await publishedShape(client, kind, false)
+    .then((shape) => shape ?? publishedShape(client, kind, true))
+    .catch(() => undefined);
+  return published ?? shapeFromClaims(allClaims([object, ...versions].flatMap(entriesOf)));
+}

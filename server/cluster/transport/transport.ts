@@ -1,0 +1,153 @@
+import type { IncomingMessage } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Failure } from '#core/api/failure.ts';
+import { stringifyJson } from '#core/json/text.ts';
+import type { ClusterClient, ClusterRequest } from '#server/cluster/client.ts';
+import type { Connection } from './connection.ts';
+import type { Credential } from '#server/cluster/auth/credentials.ts';
+import { mayWrite } from './read-only.ts';
+import { bodyOf, readRefusal, readReply } from './reply.ts';
+import { requestPath } from './request-path.ts';
+import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
+
+/** Just over the API server's own limit, so that its explanation arrives first. */
+const TIMEOUT_MS = 65_000;
+/** A cluster behind a VPN that is down drops packets, which should not take a minute to find out. */
+const CONNECT_TIMEOUT_MS = 15_000;
+const MAX_ATTEMPTS = 5;
+const MAX_RETRY_AFTER_SECONDS = 10;
+
+const CAUSES: Record<string, string> = {
+  ECONNREFUSED: 'the connection was refused',
+  ECONNRESET: 'the connection was cut',
+  EPIPE: 'the connection was cut',
+  ENOTFOUND: 'its name was not found',
+  EAI_AGAIN: 'its name could not be looked up',
+  EHOSTUNREACH: 'there is no route to it',
+  ENETUNREACH: 'there is no route to it',
+  ETIMEDOUT: 'it did not answer in time',
+};
+
+/** Errors that only arise before anything was sent. */
+const NOT_SENT = new Set(['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN']);
+
+/** Refused a connection, and has allowed nothing since. A new API server forbids all until it has read its roles. */
+const restarting = new WeakSet<Connection>();
+const RESTART_WAIT_MS = 1000;
+
+type NetworkError = NodeJS.ErrnoException & { reusedSocket?: boolean };
+
+export function createClient(
+  identity: Pick<ClusterClient, 'context' | 'namespace' | 'contexts'>,
+  connection: Connection,
+  timeoutMs = TIMEOUT_MS,
+): ClusterClient {
+  async function perform<Result>(
+    request: ClusterRequest,
+    read: (response: IncomingMessage) => Result | Promise<Result>,
+  ): Promise<Result> {
+    try {
+      return await read(await exchange(connection, request, timeoutMs));
+    } catch (error) {
+      request.signal?.throwIfAborted();
+      throw error instanceof Failure ? error : unreachable(error as NetworkError, connection, request);
+    }
+  }
+
+  return {
+    ...identity,
+    request: (request) => perform(request, readReply),
+    // A watch may rightly be silent for any length of time.
+    stream: (request) => perform(request, (response) => bodyOf(response.setTimeout(0))),
+  };
+}
+
+/** Sends again only what the cluster is known not to have acted on, or what changes nothing. */
+async function exchange(
+  connection: Connection,
+  request: ClusterRequest,
+  timeoutMs: number,
+): Promise<IncomingMessage> {
+  let renewed = false;
+  for (let attempt = 1; ; attempt++) {
+    const mayRetry = attempt < MAX_ATTEMPTS;
+    const mayBeStarting = restarting.has(connection);
+    const credential = await connection.credentials.get();
+    const response = await send(connection, credential, request, timeoutMs).catch((error: NetworkError) => {
+      if (error.code === 'ECONNREFUSED') restarting.add(connection);
+      const closedWhileIdle = error.reusedSocket && error.code === 'ECONNRESET';
+      if (!closedWhileIdle || !mayRetry || mayWrite(request)) throw error;
+    });
+    if (!response) continue;
+    const { statusCode = 0, headers } = response;
+    if (statusCode >= 200 && statusCode < 300) {
+      restarting.delete(connection);
+      return response;
+    }
+
+    const refusal = await readRefusal(response);
+    const wait = Number(headers['retry-after']);
+    if (statusCode === 401 && !renewed) {
+      connection.credentials.reject(credential);
+      renewed = true;
+    } else if (statusCode === 429 && mayRetry && wait <= MAX_RETRY_AFTER_SECONDS) {
+      await sleep(wait * 1000, undefined, { signal: request.signal });
+    } else if (statusCode === 403 && mayRetry && mayBeStarting) {
+      await sleep(RESTART_WAIT_MS, undefined, { signal: request.signal });
+    } else {
+      if (statusCode === 403) restarting.delete(connection);
+      throw refusal;
+    }
+  }
+}
+
+function send(
+  connection: Connection,
+  credential: Credential,
+  request: ClusterRequest,
+  timeoutMs: number,
+): Promise<IncomingMessage> {
+  return new Promise((resolve, reject) => {
+    const { method = 'GET', accept = 'application/json', contentType = 'application/json', signal } = request;
+    signal?.throwIfAborted();
+    const body = request.body === undefined ? undefined : Buffer.from(stringifyJson(request.body));
+    const headers = { accept, ...(body && { 'content-type': contentType, 'content-length': body.length }) };
+    const outgoing = connection.open(credential, method, requestPath(request), headers);
+
+    let response: IncomingMessage | undefined;
+    const stop = (error: Error): void => {
+      (response ?? outgoing).destroy(error);
+      reject(error);
+    };
+    const timeOut = (): void => stop(Object.assign(new Error('Timed out'), { code: 'ETIMEDOUT' }));
+    const abort = (): void => stop(signal?.reason as Error);
+    // The socket's own time-out does not cover waiting for a proxy to open the tunnel.
+    const timer = setTimeout(timeOut, timeoutMs).unref();
+
+    signal?.addEventListener('abort', abort);
+    outgoing.on('socket', (socket) => {
+      if (!socket.connecting) return;
+      const connecting = setTimeout(() => socket.connecting && timeOut(), CONNECT_TIMEOUT_MS).unref();
+      outgoing.on('close', () => clearTimeout(connecting));
+    });
+    outgoing.on('close', () => {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', abort);
+    });
+    outgoing.on('error', (error) => reject(Object.assign(error, { reusedSocket: outgoing.reusedSocket })));
+    outgoing.on('response', (incoming) => {
+      clearTimeout(timer);
+      response = incoming.setTimeout(timeoutMs, timeOut);
+      resolve(response);
+    });
+    outgoing.end(body);
+  });
+}
+
+function unreachable(error: NetworkError, { origin }: Connection, request: ClusterRequest): Failure {
+  const code = error.code ?? '';
+  const message = `Cannot reach the cluster at ${origin}: ${CAUSES[code] ?? error.message}.`;
+  return mayWrite(request) && !NOT_SENT.has(code)
+    ? new Unconfirmed(message)
+    : new Failure('unavailable', message);
+}

@@ -1,0 +1,75 @@
+import type { ObjectRef } from '#core/api/common.ts';
+import { Failure, isFailure } from '#core/api/failure.ts';
+import { invalidAt } from '#core/api/invalid-at.ts';
+import type { Created, CreateRequest } from '#core/api/lifecycle.ts';
+import { fromPointer } from '#core/json/pointer.ts';
+import { type JsonObject, withValue } from '#core/json/value.ts';
+import { newObjectFrom } from '#core/lifecycle/new-object.ts';
+import { EDIT_MANAGER } from '#core/managers/names.ts';
+import { describeRef, refOf } from '#core/object/identity.ts';
+import { scrub } from '#core/secrets/mask.ts';
+import { mapYaml } from '#core/yaml/source-map.ts';
+import type { ClusterClient } from '#server/cluster/client.ts';
+import { findResource } from '#server/cluster/resources/discovery.ts';
+import { applyObject, getObject } from '#server/cluster/resources/objects.ts';
+import { explainRefusal } from '#server/operations/write/refusal.ts';
+
+/**
+ * An apply that creates ignores the resourceVersion, and one that updates must match it. No object has
+ * this one, since etcd's first write is revision 2, so the apply can only create.
+ */
+const NO_OBJECTS_VERSION = '1';
+
+async function refuseIfTaken(client: ClusterClient, ref: ObjectRef): Promise<void> {
+  try {
+    await getObject(client, ref);
+  } catch (error) {
+    if (isFailure(error, 'not-found', 'forbidden')) return;
+    throw error;
+  }
+  const message = `${describeRef(ref)} already exists. Choose another name, or open it and edit it.`;
+  throw new Failure('exists', message, { problems: [{ pointer: '/metadata/name', message }] });
+}
+
+async function create(
+  client: ClusterClient,
+  manifest: JsonObject,
+  fallbackNamespace: string,
+): Promise<Created> {
+  const { namespaced } = await findResource(client, refOf(manifest)).catch((error: unknown) => {
+    throw isFailure(error, 'not-found') ? invalidAt(['kind'], error.message) : error;
+  });
+  const namespace = namespaced ? refOf(manifest).namespace || fallbackNamespace : undefined;
+  const object = withValue(manifest, ['metadata', 'namespace'], namespace);
+  const ref = refOf(object);
+
+  // An aggregated API need not honour the guard below.
+  await refuseIfTaken(client, ref);
+  try {
+    const guarded = withValue(object, ['metadata', 'resourceVersion'], NO_OBJECTS_VERSION);
+    const { warnings } = await applyObject(client, guarded, { manager: EDIT_MANAGER, strict: true });
+    return { ref, warnings: warnings.map((warning) => scrub(warning, object)) };
+  } catch (error) {
+    if (isFailure(error, 'conflict')) await refuseIfTaken(client, ref);
+    if (isFailure(error, 'not-found')) throw invalidAt(['metadata', 'namespace'], error.message);
+    throw explainRefusal(error, object);
+  }
+}
+
+export async function createObject(
+  client: ClusterClient,
+  { yaml, namespace }: CreateRequest,
+): Promise<Created> {
+  const source = mapYaml(yaml);
+  try {
+    return await create(client, newObjectFrom(source.value), namespace || client.namespace);
+  } catch (error) {
+    if (!isFailure(error) || !error.details.problems) throw error;
+    const problems = error.details.problems.map((problem) =>
+      problem.pointer === undefined
+        ? problem
+        : { ...problem, line: source.lineNear(fromPointer(problem.pointer)) },
+    );
+    throw new Failure(error.code, error.message, { problems });
+  }
+}

@@ -1,0 +1,75 @@
+import type { Logger } from 'pino';
+import { isFailure } from '#core/api/failure.ts';
+import { refOf } from '#core/object/identity.ts';
+import { isDue, recordedOn } from '#core/reconcilers/record.ts';
+import type { ClusterClient } from '#server/cluster/client.ts';
+import type { Contexts } from '#server/cluster/contexts.ts';
+import { successorOf } from '#server/cluster/transport/retirement.ts';
+import { type Deadline, deadlinesOf, noteDeadline } from './deadlines.ts';
+import { expireObject } from './expiry.ts';
+import { findPaused } from './paused-objects.ts';
+import { userName } from '#server/cluster/resources/user-name.ts';
+
+const TICK_MS = 1000;
+/** A search lists every kind. It finds pauses made elsewhere, and retries an expiry that failed. */
+const SEARCH_MS = 120_000;
+
+export interface Expiry {
+  /** The same contexts. Asking these for a client puts its context in use. */
+  contexts: Contexts;
+  stop: () => void;
+}
+
+async function search(client: ClusterClient): Promise<void> {
+  for (const object of (await findPaused(client)).objects) {
+    for (const [id, { until }] of recordedOn(object)) noteDeadline(client, refOf(object), id, until);
+  }
+}
+
+/** Resumes the user's own pauses when they are due, in the current context and any that is opened later. */
+export function startExpiry(contexts: Contexts, log: Logger): Expiry {
+  const nextSearch = new Map<string, number>(contexts.current === undefined ? [] : [[contexts.current, 0]]);
+  const deadlines = deadlinesOf(contexts);
+  const isWritable = (context: string): boolean =>
+    contexts.list().some(({ name, readOnly }) => name === context && !readOnly);
+
+  async function expire({ client: noted, ref }: Deadline): Promise<void> {
+    try {
+      const client = successorOf(noted);
+      const user = isWritable(client.context) ? await userName(client) : undefined;
+      if (user === undefined) return;
+      for (const each of (await expireObject(client, ref, Date.now(), user)).resumed) {
+        log.warn({ context: client.context, ...each }, 'resumed a pause that was due');
+      }
+    } catch (error) {
+      if (!isFailure(error, 'not-found'))
+        log.warn({ context: noted.context, ref, err: error }, 'could not resume a pause that is due');
+    }
+  }
+
+  async function searchIn(context: string): Promise<void> {
+    nextSearch.set(context, Infinity);
+    try {
+      if (isWritable(context)) await search(contexts.client(context));
+    } catch (error) {
+      log.info({ context, err: error }, 'could not search for timed pauses');
+    }
+    nextSearch.set(context, Date.now() + SEARCH_MS);
+  }
+
+  // Nothing is awaited, so that a cluster that hangs delays no other.
+  const timer = setInterval(() => {
+    const now = Date.now();
+    for (const [context, time] of nextSearch) if (time <= now) void searchIn(context);
+    for (const [key, deadline] of deadlines) {
+      if (isDue(deadline, now) && deadlines.delete(key)) void expire(deadline);
+    }
+  }, TICK_MS).unref();
+
+  function client(name?: string): ClusterClient {
+    const opened = contexts.client(name);
+    if (!nextSearch.has(opened.context)) nextSearch.set(opened.context, 0);
+    return opened;
+  }
+  return { contexts: { ...contexts, client }, stop: () => clearInterval(timer) };
+}

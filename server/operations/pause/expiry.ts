@@ -1,0 +1,61 @@
+import type { ObjectRef } from '#core/api/common.ts';
+import { isFailure } from '#core/api/failure.ts';
+import { describeRef, refOf } from '#core/object/identity.ts';
+import { recordedLifts } from '#core/reconcilers/lifts.ts';
+import { isDue, recordedOn, type SwitchRecord } from '#core/reconcilers/record.ts';
+import type { ClusterClient } from '#server/cluster/client.ts';
+import { findPaused } from './paused-objects.ts';
+import { readScene } from '#server/operations/reconcilers/reconcilers.ts';
+import { liftSwitches } from './resume.ts';
+
+const KINDS_NAMED = 5;
+
+interface Expired {
+  resumed: { id: string; on: ObjectRef }[];
+  warnings: string[];
+}
+
+/**
+ * Lifts the object's switches that are due: those of one user, or else anyone's. That is judged again
+ * at the write, so an extension that comes first wins, and a second expiry finds nothing to do.
+ */
+export async function expireObject(
+  client: ClusterClient,
+  ref: ObjectRef,
+  now: number,
+  user?: string,
+): Promise<Expired> {
+  const scene = await readScene(client, ref);
+  const when = (entry: SwitchRecord): boolean =>
+    isDue(entry, now) && (user === undefined || entry.by === user);
+  const lifts = recordedLifts(scene, scene.object).map((lift) => Object.assign(lift, { when }));
+  const { ended, warnings } = await liftSwitches(client, scene, lifts);
+  return { resumed: ended.map(({ id, carrier }) => ({ id, on: refOf(carrier) })), warnings };
+}
+
+/** Resumes anyone's pauses that are due. One that fails does not hold up the others. */
+export async function resumeExpired(
+  client: ClusterClient,
+  namespace?: string,
+  now = Date.now(),
+): Promise<Expired & { failures: string[] }> {
+  const { objects, unsearched } = await findPaused(client, namespace);
+  const all: Expired & { failures: string[] } = { resumed: [], warnings: [], failures: [] };
+  if (unsearched.length > 0) {
+    const more = unsearched.length > KINDS_NAMED ? ` and ${unsearched.length - KINDS_NAMED} more` : '';
+    all.warnings.push(`Could not search ${unsearched.slice(0, KINDS_NAMED).join(', ')}${more}.`);
+  }
+  for (const object of objects.filter((each) =>
+    [...recordedOn(each).values()].some((entry) => isDue(entry, now)),
+  )) {
+    try {
+      const { resumed, warnings } = await expireObject(client, refOf(object), now);
+      all.resumed.push(...resumed);
+      all.warnings.push(...warnings);
+    } catch (error) {
+      if (!isFailure(error)) throw error;
+      if (error.code !== 'not-found') all.failures.push(`${describeRef(refOf(object))}: ${error.message}`);
+    }
+  }
+  return all;
+}

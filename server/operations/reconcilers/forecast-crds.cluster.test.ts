@@ -1,0 +1,218 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { refOf } from '#core/object/identity.ts';
+import { startControlPlane } from '#sandbox/control-plane/control-plane.ts';
+import { until } from '#sandbox/until.ts';
+import { openContexts } from '#server/cluster/contexts.ts';
+import { clusterTools, uniqueName } from '#test/cluster-tools.ts';
+import * as shared from '#test/cluster.ts';
+import { open } from '#test/editing.ts';
+import { configMap } from '#test/objects.ts';
+import { pauseObject } from '#server/operations/pause/pause.ts';
+import { readReconcilers } from './reconcilers.ts';
+import { resumeObject } from '#server/operations/pause/resume.ts';
+
+// These controllers do not run here. Their real CRDs show that the fields which a forecast reads exist.
+
+describe.skipIf(!shared.corpus)('against the CRDs of Flux and Argo CD', () => {
+  const namespace = 'default';
+  let plane;
+  let hub;
+
+  beforeAll(async () => {
+    plane = await startControlPlane(() => {}, { controllers: false });
+    hub = clusterTools(plane.kubeconfig);
+    const files = ['flux-helmrelease', 'argocd-application'].map(
+      (name) => `--filename=${join(shared.corpus, 'crds', name)}.yaml`,
+    );
+    await hub.kubectl(['apply', '--server-side', ...files]);
+    await until('the CRDs', () => hub.kubectl(['get', 'helmreleases,applications']));
+  }, 90_000);
+  afterAll(() => plane?.stop());
+
+  /** "verdict when preventedBy" for a change to each key. */
+  async function forecasts(object, keys = ['git'], as = hub.client) {
+    const change = ({ data }) => keys.forEach((key) => (data[key] = 'edited'));
+    const { changes } = await (await open(object, as)).save(change, { dryRun: true });
+    return changes.map(({ forecast: { verdict, when, preventedBy } }) =>
+      [verdict, when, preventedBy].filter(Boolean).join(' '),
+    );
+  }
+
+  async function application(spec) {
+    const name = uniqueName('app');
+    const destination = { server: 'https://kubernetes.default.svc' };
+    await hub.apply('test', {
+      apiVersion: 'argoproj.io/v1alpha1',
+      kind: 'Application',
+      metadata: { namespace: 'kube-public', name },
+      spec: { project: 'default', destination, ...spec },
+    });
+    return name;
+  }
+
+  function tracked(app, home = namespace, name = uniqueName('settings')) {
+    const annotations = { 'argocd.argoproj.io/tracking-id': `${app}:/ConfigMap:${home}/${name}` };
+    return configMap(home, { git: '1' }, { name, annotations });
+  }
+
+  const healing = { syncPolicy: { automated: { selfHeal: true } } };
+  const ignoring = (rule) => ({ ...healing, ignoreDifferences: [{ kind: 'ConfigMap', ...rule }] });
+  const byPointer = ignoring({ jsonPointers: ['/data'] });
+  const respecting = { ...healing.syncPolicy, syncOptions: ['RespectIgnoreDifferences=true'] };
+
+  test.each([
+    [/^reverted now argocd-auto-sync$/, healing],
+    [/^reverted next-deploy argocd-auto-sync$/, { syncPolicy: { automated: {} } }],
+    [/^reverted next-deploy/, {}],
+    [/^stays$/, { syncPolicy: { automated: { selfHeal: true, enabled: false } } }],
+    [/^reverted next-deploy/, byPointer],
+    [/^stays$/, { ...byPointer, syncPolicy: respecting }],
+    [/^reverted now/, ignoring({ name: 'another', jsonPointers: ['/data'] })],
+    [/^unknown$/, ignoring({ jqPathExpressions: ['.data.git'] })],
+  ])('Argo CD: %s with %j', async (expected, spec) => {
+    const object = await hub.apply('argocd-controller', tracked(await application(spec)));
+    expect((await forecasts(object))[0]).toMatch(expected);
+    expect(await forecasts(object, ['new'])).toEqual(['stays']);
+  });
+
+  test.each([
+    ['apply', 'reverted now argocd-auto-sync'],
+    ['create', 'unknown'],
+  ])('a client-side sync by %s: %s', async (verb, expected) => {
+    const object = tracked(await application(healing));
+    await hub.kubectl([verb, '--field-manager=argocd-controller', '-f', '-'], JSON.stringify(object));
+    expect(await forecasts(object)).toEqual([expected]);
+  });
+
+  test("Argo CD's label counts if the Application exists, and its annotation if it names the object", async () => {
+    const app = await application(healing);
+    const labelled = (name) => configMap(namespace, {}, { labels: { 'app.kubernetes.io/instance': name } });
+    const copy = tracked(app);
+    copy.metadata.name = 'copy';
+    const chains = [
+      labelled(app),
+      labelled('a-chart'),
+      tracked(`kube-public_${app}`),
+      tracked(`other_${app}`),
+      copy,
+    ].map(
+      async (object) =>
+        (await readReconcilers(hub.client, refOf(await hub.apply('test', object)))).reconcilers,
+    );
+    const found = (await Promise.all(chains)).map(
+      ([first]) => first && `${first.ref.namespace} ${first.state}`,
+    );
+    expect(found).toEqual([
+      'kube-public active',
+      undefined,
+      'kube-public active',
+      'other missing',
+      undefined,
+    ]);
+  });
+
+  const correcting = { driftDetection: { mode: 'enabled' } };
+  test.each([
+    ['reverted next-deploy flux-suspend', {}],
+    ['reverted next-deploy flux-suspend', { driftDetection: { mode: 'warn' } }],
+    ['reverted interval flux-helm-drift', correcting],
+    [
+      'reverted next-deploy flux-suspend',
+      { driftDetection: { mode: 'enabled', ignore: [{ paths: ['/data'] }] } },
+    ],
+    [
+      'reverted next-deploy flux-suspend',
+      correcting,
+      { 'helm.toolkit.fluxcd.io/driftDetection': 'disabled' },
+    ],
+    ['stays', { ...correcting, suspend: true }],
+  ])('HelmRelease: %s with %j', async (expected, spec, marks = {}) => {
+    const name = uniqueName('release');
+    await hub.apply('test', {
+      apiVersion: 'helm.toolkit.fluxcd.io/v2',
+      kind: 'HelmRelease',
+      metadata: { namespace, name },
+      spec: { interval: '5m', chartRef: { kind: 'OCIRepository', name }, ...spec },
+    });
+    const labels = { 'helm.toolkit.fluxcd.io/name': name, 'helm.toolkit.fluxcd.io/namespace': namespace };
+    const annotations = { 'meta.helm.sh/release-name': name, ...marks };
+    const object = await hub.apply(
+      'helm-controller',
+      configMap(namespace, { git: '1' }, { labels, annotations }),
+    );
+    expect(await forecasts(object, ['git', 'new'])).toEqual([expected, 'stays']);
+  });
+
+  test("an add-on's compressed copy shows what its file sets", async () => {
+    await hub.installCrd({
+      apiVersion: 'apiextensions.k8s.io/v1',
+      kind: 'CustomResourceDefinition',
+      metadata: { name: 'addons.k3s.cattle.io' },
+      spec: {
+        group: 'k3s.cattle.io',
+        scope: 'Namespaced',
+        names: { kind: 'Addon', plural: 'addons' },
+        // A stand-in, at a version that the object's marks do not name.
+        versions: [
+          { name: 'v2', served: true, storage: true, schema: { openAPIV3Schema: { type: 'object' } } },
+        ],
+      },
+    });
+    await hub.apply('test', {
+      apiVersion: 'k3s.cattle.io/v2',
+      kind: 'Addon',
+      metadata: { namespace, name: 'dns' },
+    });
+    const marks = {
+      'owner-gvk': 'k3s.cattle.io/v1, Kind=Addon',
+      'owner-name': 'dns',
+      'owner-namespace': namespace,
+      applied: gzipSync('{"data":{"git":"1"}}').toString('base64'),
+    };
+    const annotations = Object.fromEntries(
+      Object.entries(marks).map(([key, value]) => [`objectset.rio.cattle.io/${key}`, value]),
+    );
+    const object = configMap(namespace, { git: '1' }, { annotations });
+    await hub.kubectl(['create', '--field-manager=deploy@node', '-f', '-'], JSON.stringify(object));
+    expect(await forecasts(object, ['git', 'new'])).toEqual(['reverted next-deploy', 'stays']);
+  });
+
+  test('an Application in a management cluster is found once the config file names it', async () => {
+    const [own, other] = await Promise.all(
+      [shared.kubeconfig, plane.kubeconfig].map(async (file) => JSON.parse(await readFile(file, 'utf8'))),
+    );
+    own.clusters.push({ ...other.clusters[0], name: 'hub' });
+    own.users.push({ ...other.users[0], name: 'hub' });
+    own.contexts.push({ name: 'hub', context: { cluster: 'hub', user: 'hub' } });
+    const kubeconfig = `${plane.kubeconfig}.both`;
+    await writeFile(kubeconfig, JSON.stringify(own), { mode: 0o600 });
+    const managedBy = (managementContext) =>
+      openContexts({
+        kubeconfig,
+        settings: { contexts: { [own['current-context']]: { managementContext } } },
+      }).client();
+
+    const home = await shared.newNamespace();
+    const deployed = async (spec) =>
+      shared.apply('argocd-controller', tracked(await application(spec), home));
+    const remote = await deployed({ ...healing, destination: { name: 'workload' } });
+    expect(await forecasts(remote, ['git'], managedBy('hub'))).toEqual(['reverted now argocd-auto-sync']);
+    expect(await forecasts(await deployed(healing), ['git'], managedBy('hub'))).toEqual(['unknown']);
+    expect(await forecasts(remote, ['new'], shared.client)).toEqual(['unknown']);
+    const message = async (as) => (await readReconcilers(as, refOf(remote))).reconcilers[0].message;
+    expect(await message(shared.client)).toContain('managed from elsewhere');
+    expect(await message(managedBy('typo'))).toContain('"typo"');
+
+    const paused = await pauseObject(managedBy('hub'), refOf(remote), {});
+    expect(paused.switches[0]).toMatchObject({
+      id: 'argocd-auto-sync',
+      context: 'hub',
+      pause: { state: 'paused' },
+    });
+    const resumed = await resumeObject(managedBy('hub'), refOf(remote), {});
+    expect(resumed.switches[0].pause).toBeUndefined();
+  });
+});

@@ -1,9 +1,0 @@
-import type { KindRef } from '#core/api/common.ts';
-import { type KindSchema, kindSchemaOf } from '#core/schema/kind-schema.ts';
-import type { ClusterClient } from '#server/cluster/client.ts';
-import { openApiDocument } from '#server/cluster/openapi.ts';
-
-export async function readSchema(client: ClusterClient, kind: KindRef): Promise<{ schema?: KindSchema }> {
-  const document = await openApiDocument(client, kind.apiVersion);
-  return { schema: document && kindSchemaOf(document, kind) };
-}

@@ -1,0 +1,82 @@
+import { SearchX } from 'lucide-react';
+import { type ReactNode, useEffect } from 'react';
+import { Link } from 'react-router';
+import type { ObjectRef } from '#core/api/common.ts';
+import { isFailure } from '#core/api/failure.ts';
+import { describeRef } from '#core/object/identity.ts';
+import { listUrl } from '#web/api/links.ts';
+import { useObject, useObjectRow } from '#web/api/object.ts';
+import { DeleteButton } from '#web/features/delete/delete-button.tsx';
+import { useDraftedView } from '#web/features/manifest/storage/use-drafted-view.ts';
+import { PauseButton } from '#web/features/pause/pause-button.tsx';
+import { ReconcilerLine } from '#web/features/pause/reconciler-line.tsx';
+import { Badge } from '#web/ui/badge.tsx';
+import { Button } from '#web/ui/button.tsx';
+import { PageHeader } from '#web/ui/page-header.tsx';
+import { SidePanelLayout } from '#web/ui/side-panel.tsx';
+import { EmptyState, FailureState, LoadingState } from '#web/ui/state.tsx';
+import { ManifestTab } from './lazy-manifest-tab.tsx';
+import { ObjectTabs } from './object-tabs.tsx';
+import { PageTitle } from '#web/app/page-title.tsx';
+import { StatusBadge } from './status-badge.tsx';
+import { useLastError } from '#web/api/use-last-error.ts';
+
+export function ObjectPage({ context, objectRef }: { context: string; objectRef: ObjectRef }): ReactNode {
+  const query = useObject(context, objectRef);
+  const { refetch } = query;
+  const error = useLastError(query);
+  const row = useObjectRow(context, objectRef);
+  const unwatched = row.state === 'stale' ? row.error : undefined;
+  const drafted = useDraftedView(context, objectRef, !query.data && !!error);
+  const view = query.data ?? drafted;
+  const gone = isFailure(error, 'not-found');
+  const subject = view && { context, objectRef, view };
+  const present = !gone && subject;
+  const list = listUrl(context, objectRef, objectRef.namespace);
+  useEffect(() => ManifestTab.prefetch(), []);
+
+  return (
+    <SidePanelLayout>
+      <PageTitle parts={[objectRef.name, objectRef.kind, context]} />
+      <PageHeader
+        title={objectRef.name}
+        details={
+          <>
+            <Link to={list}>{objectRef.kind}</Link>
+            {present && <StatusBadge {...present} />}
+            {gone && view && <Badge tone="bad">Deleted</Badge>}
+          </>
+        }
+        actions={
+          present && (
+            <>
+              <PauseButton {...present} />
+              <DeleteButton {...present} />
+            </>
+          )
+        }
+      >
+        {present && <ReconcilerLine {...present} />}
+      </PageHeader>
+      {subject ? (
+        <ObjectTabs {...subject} error={error ?? unwatched ?? null} />
+      ) : gone ? (
+        <EmptyState
+          icon={SearchX}
+          title={`${context} has no ${describeRef(objectRef)}`}
+          action={
+            <Button asChild>
+              <Link to={list}>Back to the list</Link>
+            </Button>
+          }
+        >
+          It may have been deleted. If it is created, it opens here.
+        </EmptyState>
+      ) : error ? (
+        <FailureState error={error} onRetry={refetch} />
+      ) : (
+        <LoadingState />
+      )}
+    </SidePanelLayout>
+  );
+}

@@ -1,0 +1,33 @@
+import { Search } from 'lucide-react';
+import { type ReactNode, useEffect, useState } from 'react';
+import { Button } from '#web/ui/button.tsx';
+import { Kbd } from '#web/ui/kbd.tsx';
+import { lazyWhenIdle } from '#web/ui/lazy-when-idle.tsx';
+import { useShortcut } from '#web/ui/use-shortcut.ts';
+import styles from './header.module.css';
+import type { Place } from '#web/app/place.ts';
+
+const LABEL = 'Go to a kind, an object or an action';
+
+const AppPalette = lazyWhenIdle(async () => (await import('./app-palette.tsx')).AppPalette, null);
+
+export function PaletteButton({ place }: { place: Place }): ReactNode {
+  const [open, setOpen] = useState(false);
+  useEffect(() => AppPalette.prefetch(), []);
+  useShortcut({ mod: 'k' }, () => setOpen(!open));
+  return (
+    <>
+      <Button
+        className={styles.palette}
+        aria-label={LABEL}
+        aria-keyshortcuts="Control+K Meta+K"
+        onClick={() => setOpen(true)}
+      >
+        <Search />
+        <span>{LABEL}</span>
+        <Kbd mod>K</Kbd>
+      </Button>
+      {open && <AppPalette place={place} onClose={() => setOpen(false)} />}
+    </>
+  );
+}

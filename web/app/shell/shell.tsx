@@ -1,0 +1,64 @@
+import { type ReactNode, useState } from 'react';
+import { Outlet } from 'react-router';
+import type { Session } from '#core/api/session.ts';
+import { FOR_TEAM } from '#web/api/base.ts';
+import { useSession } from '#web/api/session.ts';
+import { NoSuchPage } from '#web/app/dead-ends.tsx';
+import { Header } from './header.tsx';
+import { KubeconfigNotices } from './kubeconfig-notices.tsx';
+import { Help } from './help.tsx';
+import { type Place, usePlace } from '#web/app/place.ts';
+import { SessionBanner } from '#web/app/session/session-banner.tsx';
+import styles from './shell.module.css';
+import { Sidebar } from './sidebar.tsx';
+
+/** An object outside any namespace, such as a Node, does not undo the user's choice of one. */
+function useChosenNamespace({ namespace, object }: Place): string | undefined {
+  const [chosen, setChosen] = useState(namespace);
+  if (chosen !== namespace && (namespace || !object)) setChosen(namespace);
+  return chosen;
+}
+
+/** A page stays when its context leaves the kubeconfig, as it may hold typed text. */
+function useWasEverListed(context: string, session: Session | undefined): boolean {
+  const [listed, setListed] = useState<string>();
+  const isListed = session?.contexts.some(({ name }) => name === context) ?? false;
+  if (isListed && listed !== context) setListed(context);
+  return isListed || listed === context;
+}
+
+export function Shell(): ReactNode {
+  const named = usePlace();
+  const place = { ...named, namespace: useChosenNamespace(named) };
+  const { data } = useSession();
+
+  if (!useWasEverListed(place.context, data)) {
+    return (
+      <NoSuchPage
+        title={`${FOR_TEAM ? 'This Kadastre' : 'Your kubeconfig'} has no context named “${place.context}”`}
+      />
+    );
+  }
+  return (
+    <div className={styles.shell}>
+      <a
+        className={styles.skip}
+        href="#content"
+        onClick={(event) => {
+          event.preventDefault();
+          document.getElementById('content')?.focus();
+        }}
+      >
+        Skip to content
+      </a>
+      <Header place={place} />
+      <Sidebar place={place} />
+      <main id="content" className={styles.main} tabIndex={-1}>
+        <SessionBanner />
+        <KubeconfigNotices context={place.context} />
+        <Help context={place.context} />
+        <Outlet key={place.context} />
+      </main>
+    </div>
+  );
+}

@@ -1,0 +1,60 @@
+import { TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link, NavLink } from 'react-router';
+import { findKind, pluralTitle } from '#core/object/kind-names.ts';
+import { useDiscovery } from '#web/api/discovery.ts';
+import { bundlesUrl, kindsUrl, listUrl } from '#web/api/links.ts';
+import { isCurrent, useScan } from '#web/api/survey.ts';
+import type { Place } from '#web/app/place.ts';
+import { sectionsOf } from './sections.ts';
+import styles from './sidebar.module.css';
+import { SURVEY_VIEWS } from '#web/app/survey-views.ts';
+
+/** For names too long for the column. */
+const SHORT_TITLES = new Map([
+  ['HorizontalPodAutoscaler', 'Autoscalers'],
+  ['CustomResourceDefinition', 'CRDs'],
+]);
+
+export function Sidebar({ place: { context, namespace, kind } }: { place: Place }): ReactNode {
+  const { resources = [], failures = [] } = useDiscovery(context).data ?? {};
+  const scan = useScan({ context, namespace });
+  const current = kind && findKind(resources, kind);
+  const sections = sectionsOf(resources);
+  if (current && !sections.some((section) => section.resources.includes(current))) {
+    sections.push({ title: 'Other', resources: [current] });
+  }
+  return (
+    <nav className={styles.sidebar} aria-label="Kinds">
+      <div>
+        {Object.values(SURVEY_VIEWS).map(({ title, urlOf, countOf }) => (
+          <NavLink key={title} end to={urlOf(context, namespace)}>
+            <span>{title}</span>
+            {scan && isCurrent(scan) && <span className={styles.count}>{countOf?.(scan.survey)}</span>}
+          </NavLink>
+        ))}
+        <NavLink to={bundlesUrl(context, namespace)}>
+          <span>Bundles</span>
+        </NavLink>
+      </div>
+      {sections.map((section) => (
+        <div key={section.title}>
+          <p className={styles.heading}>{section.title}</p>
+          {section.resources.map((resource) => (
+            <Link
+              key={resource.kind}
+              to={listUrl(context, resource, namespace)}
+              aria-current={resource === current ? 'page' : undefined}
+            >
+              <span>{SHORT_TITLES.get(resource.kind) ?? pluralTitle(resource)}</span>
+            </Link>
+          ))}
+        </div>
+      ))}
+      <NavLink className={styles.all} to={kindsUrl(context, namespace)}>
+        All kinds…
+        {failures.length > 0 && <TriangleAlert aria-label="Some API groups do not answer" />}
+      </NavLink>
+    </nav>
+  );
+}
