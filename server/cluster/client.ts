@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream';
 import type { Json, JsonObject } from '#core/json/value.ts';
-import type { Contexts } from './contexts.ts';
+import type { Config } from '#server/config/schema.ts';
 
 export interface ClusterRequest {
   method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
@@ -24,8 +24,14 @@ export interface ClusterClient {
   readonly context: string;
   /** The context's namespace, or "default". */
   readonly namespace: string;
-  /** Where it came from: the config file, and the same user's other contexts. */
-  readonly contexts: Contexts;
+  /** The user's own pause switches, from the config file. */
+  readonly switches?: Config['switches'];
+  /** The cluster in which this one's reconcilers run, if the config file names one. */
+  readonly management?: {
+    context: string;
+    /** The same user's client for it. Throws if there is no such context. */
+    client(): ClusterClient;
+  };
   /** Throws a ClusterError when the API server refuses, and a Failure when it cannot be reached. */
   request(request: ClusterRequest): Promise<ClusterReply>;
   /** As `request`, for watches and logs. */

@@ -42,7 +42,21 @@ export interface KubeconfigContexts extends Contexts {
   readonly files: string[];
   /** Reads the files again. Only a changed context loses its client, and `current` never moves. */
   reload(): void;
+  /** Whether the client is one of these, now or before a reload. */
+  issued(client: ClusterClient): boolean;
   problem(): string | undefined;
+}
+
+/** What the config file gives the client of one context. */
+export function configured(contexts: Contexts, name: string): Pick<ClusterClient, 'switches' | 'management'> {
+  const { switches } = contexts.settings;
+  const context = settingsOf(contexts.settings, name).managementContext;
+  if (context === undefined) return { switches };
+  const client = (): ClusterClient => {
+    if (contexts.list().some((each) => each.name === context)) return contexts.client(context);
+    throw new Failure('unavailable', `The kubeconfig lacks the management context "${context}".`);
+  };
+  return { switches, management: { context, client } };
 }
 
 export function openContexts(options: ContextOptions = {}): KubeconfigContexts {
@@ -50,6 +64,7 @@ export function openContexts(options: ContextOptions = {}): KubeconfigContexts {
   let config = loadKubeconfig(options.kubeconfig);
   let problem: string | undefined;
   const opened = new Map<string, Retirable & { definition: string | undefined }>();
+  const issued = new WeakSet<ClusterClient>();
   const wanted = options.context ?? config.current;
   const namespaceIn = (context: string): string =>
     (context === wanted && options.namespace) || namespaceOf(config, context);
@@ -60,9 +75,16 @@ export function openContexts(options: ContextOptions = {}): KubeconfigContexts {
     }
     const { cluster, user } = resolveContext(config, context);
     const connection = connect(cluster, user);
-    const client = createClient({ context, namespace: namespaceIn(context), contexts }, connection);
-    const entry = { ...retirable(guarded(client), connection), definition: definitionOf(context) };
+    const client = createClient(
+      { context, namespace: namespaceIn(context), ...configured(contexts, context) },
+      connection,
+    );
+    const entry = {
+      ...retirable(guarded(client), connection, () => contexts.client(context)),
+      definition: definitionOf(context),
+    };
     opened.set(context, entry);
+    issued.add(entry.client);
     return entry.client;
   }
 
@@ -99,6 +121,7 @@ export function openContexts(options: ContextOptions = {}): KubeconfigContexts {
     settings,
     files: kubeconfigFiles(options.kubeconfig),
     reload,
+    issued: (client) => issued.has(client),
     problem: () => problem,
     current: wanted !== undefined && config.context.has(wanted) ? wanted : undefined,
     list: () =>

@@ -1,6 +1,6 @@
 import { Failure } from '#core/api/failure.ts';
 import type { Connection } from '#server/cluster/transport/connection.ts';
-import type { Contexts } from '../cluster/contexts.ts';
+import { configured, type Contexts } from '../cluster/contexts.ts';
 import type { Cluster } from '#server/cluster/kubeconfig/kubeconfig.ts';
 import { readOnlyClient } from '#server/cluster/transport/read-only.ts';
 import { createClient } from '#server/cluster/transport/transport.ts';
@@ -32,7 +32,7 @@ export function soleContext({ context, namespace }: Site, connection: Connection
       throw new Failure('not-found', `This Kadastre serves only the context "${context}".`);
     },
   };
-  const writing = createClient({ context, namespace, contexts }, connection);
+  const writing = createClient({ context, namespace, ...configured(contexts, context) }, connection);
   const client = readOnly ? readOnlyClient(writing, `This Kadastre serves "${context}" read-only`) : writing;
   return contexts;
 }

@@ -12,12 +12,17 @@ export interface Retirable {
   retire(): void;
 }
 
-const retired = new WeakSet<ClusterClient>();
+/** How each retired client finds the one that took its place. */
+const retired = new WeakMap<ClusterClient, () => ClusterClient>();
 
 const contextChanged = (): Failure =>
   new Failure('unavailable', 'The context has changed in the kubeconfig.');
 
-export function retirable(inner: ClusterClient, connection: Connection): Retirable {
+export function retirable(
+  inner: ClusterClient,
+  connection: Connection,
+  successor: () => ClusterClient,
+): Retirable {
   const watches = new Set<Readable>();
   const client: ClusterClient = {
     ...inner,
@@ -35,7 +40,7 @@ export function retirable(inner: ClusterClient, connection: Connection): Retirab
   return {
     client,
     retire() {
-      retired.add(client);
+      retired.set(client, successor);
       for (const watch of watches) watch.destroy(contextChanged());
       connection.close();
     },
@@ -44,5 +49,5 @@ export function retirable(inner: ClusterClient, connection: Connection): Retirab
 
 /** For work that outlives a request: the client that now serves the same context. Throws if that is gone. */
 export function successorOf(client: ClusterClient): ClusterClient {
-  return retired.has(client) ? client.contexts.client(client.context) : client;
+  return retired.get(client)?.() ?? client;
 }

@@ -38,7 +38,7 @@ const RESTART_WAIT_MS = 1000;
 type NetworkError = NodeJS.ErrnoException & { reusedSocket?: boolean };
 
 export function createClient(
-  identity: Pick<ClusterClient, 'context' | 'namespace' | 'contexts'>,
+  identity: Omit<ClusterClient, 'request' | 'stream'>,
   connection: Connection,
   timeoutMs = TIMEOUT_MS,
 ): ClusterClient {

@@ -1,22 +1,19 @@
+import { EventEmitter } from 'node:events';
 import type { ObjectRef } from '#core/api/common.ts';
 import { describeRef, groupOf } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import type { Contexts } from '#server/cluster/contexts.ts';
 
 /** A reminder to look at an object. Only the record in the cluster decides whether it is resumed. */
 export interface Deadline {
+  /** The same for every sighting of one pause. */
+  key: string;
   client: ClusterClient;
   ref: ObjectRef;
   until: string;
 }
 
-const noted = new WeakMap<Contexts, Map<string, Deadline>>();
-
-export function deadlinesOf(contexts: Contexts): Map<string, Deadline> {
-  const deadlines = noted.get(contexts) ?? new Map<string, Deadline>();
-  noted.set(contexts, deadlines);
-  return deadlines;
-}
+/** Tells the expiry timer, where one runs, of each timed pause that an operation makes or sees. */
+export const deadlines = new EventEmitter<{ noted: [Deadline] }>();
 
 export function noteDeadline(
   client: ClusterClient,
@@ -26,5 +23,5 @@ export function noteDeadline(
 ): void {
   if (until === undefined) return;
   const key = JSON.stringify([client.context, groupOf(ref.apiVersion), describeRef(ref), id]);
-  deadlinesOf(client.contexts).set(key, { client, ref, until });
+  deadlines.emit('noted', { key, client, ref, until });
 }

@@ -3,9 +3,9 @@ import { isFailure } from '#core/api/failure.ts';
 import { refOf } from '#core/object/identity.ts';
 import { isDue, recordedOn } from '#core/reconcilers/record.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import type { Contexts } from '#server/cluster/contexts.ts';
+import type { Contexts, KubeconfigContexts } from '#server/cluster/contexts.ts';
 import { successorOf } from '#server/cluster/transport/retirement.ts';
-import { type Deadline, deadlinesOf, noteDeadline } from './deadlines.ts';
+import { type Deadline, deadlines, noteDeadline } from './deadlines.ts';
 import { expireObject } from './expiry.ts';
 import { findPaused } from './paused-objects.ts';
 import { userName } from '#server/cluster/resources/user-name.ts';
@@ -27,9 +27,13 @@ async function search(client: ClusterClient): Promise<void> {
 }
 
 /** Resumes the user's own pauses when they are due, in the current context and any that is opened later. */
-export function startExpiry(contexts: Contexts, log: Logger): Expiry {
+export function startExpiry(contexts: KubeconfigContexts, log: Logger): Expiry {
   const nextSearch = new Map<string, number>(contexts.current === undefined ? [] : [[contexts.current, 0]]);
-  const deadlines = deadlinesOf(contexts);
+  const pending = new Map<string, Deadline>();
+  const note = (deadline: Deadline): void => {
+    if (contexts.issued(deadline.client)) pending.set(deadline.key, deadline);
+  };
+  deadlines.on('noted', note);
   const isWritable = (context: string): boolean =>
     contexts.list().some(({ name, readOnly }) => name === context && !readOnly);
 
@@ -61,8 +65,8 @@ export function startExpiry(contexts: Contexts, log: Logger): Expiry {
   const timer = setInterval(() => {
     const now = Date.now();
     for (const [context, time] of nextSearch) if (time <= now) void searchIn(context);
-    for (const [key, deadline] of deadlines) {
-      if (isDue(deadline, now) && deadlines.delete(key)) void expire(deadline);
+    for (const [key, deadline] of pending) {
+      if (isDue(deadline, now) && pending.delete(key)) void expire(deadline);
     }
   }, TICK_MS).unref();
 
@@ -71,5 +75,9 @@ export function startExpiry(contexts: Contexts, log: Logger): Expiry {
     if (!nextSearch.has(opened.context)) nextSearch.set(opened.context, 0);
     return opened;
   }
-  return { contexts: { ...contexts, client }, stop: () => clearInterval(timer) };
+  function stop(): void {
+    clearInterval(timer);
+    deadlines.off('noted', note);
+  }
+  return { contexts: { ...contexts, client }, stop };
 }

@@ -1,4 +1,3 @@
-import { Failure } from '#core/api/failure.ts';
 import { findKind } from '#core/object/kind-names.ts';
 import { nameSelector } from '#core/object/selectors.ts';
 import type { Lookup } from '#core/reconcilers/lookup.ts';
@@ -6,7 +5,6 @@ import type { ClusterClient } from '#server/cluster/client.ts';
 import { discover } from '#server/cluster/resources/discovery.ts';
 import { getObject, listObjects } from '#server/cluster/resources/objects.ts';
 import { servedVersion } from '#server/cluster/resources/served-version.ts';
-import { settingsOf } from '#server/config/schema.ts';
 
 /** The client is opened at the first read, so that a wrong management context fails that read alone. */
 function reads(open: () => ClusterClient): Lookup {
@@ -22,13 +20,8 @@ function reads(open: () => ClusterClient): Lookup {
 }
 
 export function lookupIn(client: ClusterClient): Lookup {
-  const { contexts } = client;
-  const context = settingsOf(contexts.settings, client.context).managementContext;
+  const { management } = client;
   const own = reads(() => client);
-  if (context === undefined) return own;
-  const open = (): ClusterClient => {
-    if (contexts.list().some(({ name }) => name === context)) return contexts.client(context);
-    throw new Failure('unavailable', `The kubeconfig lacks the management context "${context}".`);
-  };
-  return { ...own, management: () => ({ ...reads(open), context }) };
+  if (!management) return own;
+  return { ...own, management: () => ({ ...reads(() => management.client()), context: management.context }) };
 }

@@ -17,12 +17,9 @@ export function readParents(client: ClusterClient, live: JsonObject): Promise<Pa
 
 /** The client for the cluster that holds a reconciler. */
 export const clientOf = (client: ClusterClient, { context }: Pick<Parent, 'context'>): ClusterClient =>
-  context === undefined ? client : client.contexts.client(context);
+  context !== undefined && client.management ? client.management.client() : client;
 
-export const tableOf = ({ contexts }: ClusterClient): Scene['table'] => [
-  ...SWITCHES,
-  ...(contexts.settings.switches ?? []),
-];
+export const tableOf = ({ switches = [] }: ClusterClient): Scene['table'] => [...SWITCHES, ...switches];
 
 export async function readScene(client: ClusterClient, ref: ObjectRef): Promise<Scene> {
   const object = await getObject(client, ref);
