@@ -1,6 +1,12 @@
 import { z } from 'zod';
-import type { KindSchema } from '#core/schema/kind-schema.ts';
-import { kindRef, type RouteContract } from './common.ts';
+import type { JsonObject } from '#core/json/value.ts';
+import { type KindRef, kindRef, type RouteContract } from './common.ts';
+
+/** An OpenAPI v3 document, cut down to the definition `name` and those that it refers to. */
+export interface KindSchema extends KindRef {
+  name: string;
+  document: JsonObject;
+}
 
 export const schemaRoutes = {
   'GET /schema': {

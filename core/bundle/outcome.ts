@@ -7,7 +7,7 @@ import { entriesOf } from '#core/fields/entries.ts';
 import { covers, difference, leavesOf, setOf, touches, union } from '#core/fields/field-set.ts';
 import { locate } from '#core/fields/locate.ts';
 import { describePath } from '#core/fields/path.ts';
-import { shapeFromClaims } from '#core/fields/schema-shape.ts';
+import { shapeFromClaims } from '#core/schema/shape.ts';
 import type { Shape } from '#core/fields/shape.ts';
 import type { Json, JsonObject } from '#core/json/value.ts';
 import { manifestOf } from '#core/object/manifest.ts';

@@ -1,4 +1,4 @@
-import { parseJsonOrNothing, stringifyJson } from '#core/json/text.ts';
+import { canonicalJson, parseJsonOrNothing, stringifyJson } from '#core/json/text.ts';
 import { isObject, type Json, type JsonObject } from '#core/json/value.ts';
 
 /**
@@ -8,16 +8,9 @@ import { isObject, type Json, type JsonObject } from '#core/json/value.ts';
 export type Segment = string;
 export type FieldPath = readonly Segment[];
 
-function sortedKeys(value: Json): Json {
-  if (Array.isArray(value)) return value.map(sortedKeys);
-  if (!isObject(value)) return value;
-  const entries = Object.entries(value).toSorted(([a], [b]) => (a < b ? -1 : 1));
-  return Object.fromEntries(entries.map(([key, child]) => [key, sortedKeys(child)]));
-}
-
 export const fieldSegment = (name: string): Segment => `f:${name}`;
-export const keySegment = (key: JsonObject): Segment => `k:${stringifyJson(sortedKeys(key))}`;
-export const valueSegment = (value: Json): Segment => `v:${stringifyJson(sortedKeys(value))}`;
+export const keySegment = (key: JsonObject): Segment => `k:${canonicalJson(key)}`;
+export const valueSegment = (value: Json): Segment => `v:${canonicalJson(value)}`;
 
 /** The path through nested maps with these keys. */
 export const fieldsPath = (...names: string[]): FieldPath => names.map(fieldSegment);

@@ -1,5 +1,5 @@
 import { isInteger, parse, stringify } from 'lossless-json';
-import type { Json } from './value.ts';
+import { isObject, type Json } from './value.ts';
 
 /** Only an integer of 16 digits or more can lose precision. */
 const LONG_INTEGER = /(?:^|[:,[])\s*-?\d{16,}\s*(?:[,\]}]|$)/;
@@ -43,3 +43,13 @@ export function stringifyJson(value: unknown, indent?: number): string {
   const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   return (stringify(value, null, indent) ?? 'null').replaceAll(UNSAFE_IN_YAML, escape);
 }
+
+function sortedKeys(value: Json): Json {
+  if (Array.isArray(value)) return value.map(sortedKeys);
+  if (!isObject(value)) return value;
+  const entries = Object.entries(value).toSorted(([a], [b]) => (a < b ? -1 : 1));
+  return Object.fromEntries(entries.map(([key, child]) => [key, sortedKeys(child)]));
+}
+
+/** The same text for equal values, whatever the order of their keys. */
+export const canonicalJson = (value: Json): string => stringifyJson(sortedKeys(value));

@@ -1,7 +1,8 @@
 import { type JsonObject, listAt, objectAt, stringAt } from '#core/json/value.ts';
 import { inlineString } from '#core/yaml/write-scalar.ts';
 import { writeInline } from '#core/yaml/write.ts';
-import { childSchema, type KindSchema, schemaAt, typesOf } from './kind-schema.ts';
+import type { KindSchema } from '#core/api/schema.ts';
+import { childSchema, schemaAt, typesOf } from './kind-schema.ts';
 import { readLine, siblingKeys, stepsAround } from './outline.ts';
 
 /** All of it is a cluster's text. */

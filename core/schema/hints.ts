@@ -4,7 +4,8 @@ import { HIDDEN } from '#core/secrets/mask.ts';
 import { mapYamlDocuments } from '#core/yaml/source-map.ts';
 import type { SourceNode } from '#core/yaml/source-node.ts';
 import { writeInline } from '#core/yaml/write.ts';
-import { childSchema, isClosed, type KindSchema, schemaAt, typesOf } from './kind-schema.ts';
+import type { KindSchema } from '#core/api/schema.ts';
+import { childSchema, isClosed, schemaAt, typesOf } from './kind-schema.ts';
 
 const MAX_HINTS = 100;
 

@@ -1,13 +1,8 @@
 import type { KindRef } from '#core/api/common.ts';
+import type { KindSchema } from '#core/api/schema.ts';
 import type { Steps } from '#core/json/pointer.ts';
 import { isObject, type Json, type JsonObject, listAt, member, stringAt } from '#core/json/value.ts';
 import { definitionNameOf, definitionsOf, resolveSchema } from './openapi.ts';
-
-/** An OpenAPI v3 document, cut down to the definition `name` and those that it refers to. */
-export interface KindSchema extends KindRef {
-  name: string;
-  document: JsonObject;
-}
 
 export function kindSchemaOf(document: JsonObject, { apiVersion, kind }: KindRef): KindSchema | undefined {
   const name = definitionNameOf(document, { apiVersion, kind });

@@ -1,9 +1,9 @@
-import { valueSegment } from '#core/fields/path.ts';
+import { canonicalJson } from '#core/json/text.ts';
 import { type Json, stringAt } from '#core/json/value.ts';
 
 /** From the surest sign that two items are the same one to the weakest, which is their order. */
 const LIKENESSES: ((item: Json) => string | undefined)[] = [
-  valueSegment,
+  canonicalJson,
   (item) => stringAt(item, 'name'),
   () => '',
 ];

@@ -10,7 +10,7 @@ import {
   resolveUser,
   type User,
 } from '#server/cluster/kubeconfig/kubeconfig.ts';
-import { routeTo } from '#server/cluster/transport/route.ts';
+import { routeTo } from '#server/cluster/kubeconfig/route.ts';
 import { type SaveTokens, withKubeconfigLock } from './save-tokens.ts';
 
 /** A token is given up this long before its end, for the sake of clocks that differ. */

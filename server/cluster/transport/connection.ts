@@ -7,7 +7,7 @@ import {
   impersonationHeaders,
 } from '#server/cluster/auth/credentials.ts';
 import type { Cluster, User } from '#server/cluster/kubeconfig/kubeconfig.ts';
-import { routeTo } from './route.ts';
+import { routeTo } from '#server/cluster/kubeconfig/route.ts';
 
 /** How to reach one API server as one user. */
 export interface Connection {

@@ -3,7 +3,7 @@ import type { ObjectRef } from '#core/api/common.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
 import type { Ownership, Repair, RepairRequest } from '#core/api/ownership.ts';
 import { entriesOf, ownerId } from '#core/fields/entries.ts';
-import { planRepair, type RepairPlan } from '#core/fields/repair.ts';
+import { planRepair, type RepairPlan } from '#core/owners/repair.ts';
 import { listAt } from '#core/json/value.ts';
 import { EDIT_MANAGER } from '#core/managers/names.ts';
 import { describeRef, uidOf } from '#core/object/identity.ts';

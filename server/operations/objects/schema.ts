@@ -1,5 +1,6 @@
 import type { KindRef } from '#core/api/common.ts';
-import { type KindSchema, kindSchemaOf } from '#core/schema/kind-schema.ts';
+import type { KindSchema } from '#core/api/schema.ts';
+import { kindSchemaOf } from '#core/schema/kind-schema.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { openApiDocument } from '#server/cluster/resources/openapi.ts';
 

@@ -5,8 +5,8 @@ import { urlToHttpOptions } from 'node:url';
 import { HttpsProxyAgent } from 'https-proxy-agent';
 import { SocksProxyAgent } from 'socks-proxy-agent';
 import { Failure } from '#core/api/failure.ts';
-import type { Cluster } from '#server/cluster/kubeconfig/kubeconfig.ts';
-import { certificateAuthority } from '#server/cluster/kubeconfig/named-files.ts';
+import type { Cluster } from './kubeconfig.ts';
+import { certificateAuthority } from './named-files.ts';
 import { proxyFromEnvironment } from './proxy-env.ts';
 
 /** Idle connections are dropped before a load balancer would drop them silently. */

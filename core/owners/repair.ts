@@ -5,12 +5,12 @@ import { fromPointer, toPointer, valueAtSteps } from '#core/json/pointer.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { describeOwner, rawName } from '#core/managers/describe.ts';
 import { refOf } from '#core/object/identity.ts';
-import { allClaims, claimsOn, grant, revoke } from './claims.ts';
-import { distinctOwners, type Entry, entriesOf, ownerId, ownerOf } from './entries.ts';
-import { type FieldSet, has, leavesOf, pathsOf, setOf, touches, union } from './field-set.ts';
-import { locate, pathAt } from './locate.ts';
-import { describePath, type FieldPath, fieldSegment, itemKeyOf, itemsAlong } from './path.ts';
-import type { Shape } from './shape.ts';
+import { allClaims, claimsOn, grant, revoke } from '#core/fields/claims.ts';
+import { distinctOwners, type Entry, entriesOf, ownerId, ownerOf } from '#core/fields/entries.ts';
+import { type FieldSet, has, leavesOf, pathsOf, setOf, touches, union } from '#core/fields/field-set.ts';
+import { locate, pathAt } from '#core/fields/locate.ts';
+import { describePath, type FieldPath, fieldSegment, itemKeyOf, itemsAlong } from '#core/fields/path.ts';
+import type { Shape } from '#core/fields/shape.ts';
 
 export interface RepairPlan extends Omit<Repair, 'id'> {
   /** managedFields as they should be. */

@@ -8,10 +8,10 @@ import {
   objectAt,
   stringAt,
 } from '#core/json/value.ts';
-import { definitionNameOf, resolveSchema } from '#core/schema/openapi.ts';
-import { type FieldSet, union } from './field-set.ts';
-import { fieldNameOf, itemKeyOf } from './path.ts';
-import type { Shape } from './shape.ts';
+import { definitionNameOf, resolveSchema } from './openapi.ts';
+import { type FieldSet, union } from '#core/fields/field-set.ts';
+import { fieldNameOf, itemKeyOf } from '#core/fields/path.ts';
+import type { Shape } from '#core/fields/shape.ts';
 
 const RAW_EXTENSION = 'io.k8s.apimachinery.pkg.runtime.RawExtension';
 
