@@ -2,7 +2,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { startFaultProxy, WRITE } from '#test/fault-proxy.ts';
 import { deployFromGit } from '#test/gitops.ts';
 import { configMap } from '#test/objects.ts';
-import { kindsUrl, listUrl, objectUrl } from '#web/api/links.ts';
+import { listUrl, objectUrl, pageUrl } from '#web/api/links.ts';
 import { SETTINGS, test as base } from './editor-fixtures.ts';
 import { expect } from './fixtures.ts';
 
@@ -131,7 +131,7 @@ test('a broken API group is named, and the rest works @slow', async ({ page, kub
   await kubectl(['create', '-f', '-'], manifest);
   try {
     await expect(async () => {
-      await page.goto(kindsUrl('sandbox'));
+      await page.goto(pageUrl('sandbox', 'kinds'));
       await expect(page.getByText('broken.test/v1')).toBeVisible({ timeout: 3000 });
     }).toPass();
     await expect(page.getByRole('main').getByText('ConfigMap').first()).toBeVisible();

@@ -1,6 +1,6 @@
 import { AxeBuilder } from '@axe-core/playwright';
 import { deployFromGit } from '#test/gitops.ts';
-import { homeUrl, manualChangesUrl, pausedUrl } from '#web/api/links.ts';
+import { homeUrl, pageUrl } from '#web/api/links.ts';
 import { expect, test } from './fixtures.ts';
 
 const entry = (page, name) => page.getByRole('navigation').getByRole('link', { name });
@@ -35,7 +35,7 @@ test('manual changes are copied, removed, released and handed over', async ({
   await cluster.apply('kadastre-edit', flags(namespace, { debug: 'on', limit: '5', region: 'eu' }));
   await commit([flags(namespace, { mode: 'next', region: 'eu' })]);
 
-  await page.goto(manualChangesUrl('sandbox', namespace));
+  await page.goto(pageUrl('sandbox', 'manual-changes', namespace));
   await expect(entry(page, 'Manual changes')).toHaveText('Manual changes1');
   await expect(page.getByRole('row', { name: 'data.debug' })).toContainText(
     /Kadastre · just now.*May not last/,
@@ -103,7 +103,7 @@ test('a scan can be cancelled, and a write elsewhere in the tab withdraws its co
 }) => {
   await deployFromGit(cluster.client, namespace, [flags(namespace, { mode: 'git' })]);
   await page.route('**/survey?*', () => {});
-  await page.goto(pausedUrl('sandbox', namespace));
+  await page.goto(pageUrl('sandbox', 'paused', namespace));
   await button(page, 'Cancel').click();
   await expect(page.getByText('The scan was cancelled.')).toBeVisible();
   await expect(page.getByText('No pauses in what was read')).toBeVisible();

@@ -37,24 +37,11 @@ export function homeUrl(context: string, namespace?: string): string {
   return `/c/${toSegment(context)}/${toSegment(namespace || NO_NAMESPACE)}`;
 }
 
-export function kindsUrl(context: string, namespace?: string): string {
-  return `${homeUrl(context, namespace)}/kinds`;
-}
+/** The path of each page in web/app/pages.tsx. The Overview has none. */
+export type PageName = '' | 'paused' | 'manual-changes' | 'apply' | 'bundles' | 'kinds';
 
-export function pausedUrl(context: string, namespace?: string): string {
-  return `${homeUrl(context, namespace)}/paused`;
-}
-
-export function manualChangesUrl(context: string, namespace?: string): string {
-  return `${homeUrl(context, namespace)}/manual-changes`;
-}
-
-export function bundlesUrl(context: string, namespace?: string): string {
-  return `${homeUrl(context, namespace)}/bundles`;
-}
-
-export function applyUrl(context: string, namespace?: string): string {
-  return `${homeUrl(context, namespace)}/apply`;
+export function pageUrl(context: string, page: PageName, namespace?: string): string {
+  return `${homeUrl(context, namespace)}${page && `/${page}`}`;
 }
 
 export function listUrl(context: string, kind: KindRef, namespace?: string): string {

@@ -11,17 +11,25 @@ export interface Permission {
   denial?: string;
 }
 
-/** Whether an action that needs all these rights is on. Until the cluster says no it is: the cluster has the last word. */
-export function usePermission(context: string, needs: readonly Need[]): Permission {
+/** One answer for each right. Until the cluster says no it is granted: the cluster has the last word. */
+export function usePermissions(context: string, needs: readonly Need[]): Permission[] {
   const { readOnly } = useContextInfo(context);
-  const answers = useQueries({
+  return useQueries({
     queries: needs.map((need) => ({
       queryKey: ['access', context, need],
       queryFn: ({ signal }: QueryFunctionContext) => call(context, 'GET /access', { query: need, signal }),
       staleTime: 30_000,
     })),
-  });
-  const denial = answers.find(({ data }) => data?.allowed === false)?.data?.reason;
+  }).map(({ data }) => permission(context, readOnly, data?.allowed === false ? data.reason : undefined));
+}
+
+/** Whether an action that needs all these rights is on. */
+export function usePermission(context: string, needs: readonly Need[]): Permission {
+  const { readOnly } = useContextInfo(context);
+  return permission(context, readOnly, usePermissions(context, needs).find(({ denial }) => denial)?.denial);
+}
+
+function permission(context: string, readOnly: boolean, denial: string | undefined): Permission {
   return { denial, refusal: readOnly ? `${context} is read-only here.` : denial };
 }
 

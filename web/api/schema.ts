@@ -1,7 +1,7 @@
 import { useQueryClient } from '@tanstack/react-query';
 import { useCallback } from 'react';
 import type { KindRef } from '#core/api/common.ts';
-import type { KindSchema } from '#core/schema/kind-schema.ts';
+import type { KindSchema } from '#core/api/schema.ts';
 import { call } from './call.ts';
 
 /** Finds the schema of a kind, if the cluster has one to give. Help is optional, so a failure is no error. */

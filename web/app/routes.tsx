@@ -1,15 +1,7 @@
 import type { RouteObject } from 'react-router';
 import { CrashScreen, NoSuchPage } from './dead-ends.tsx';
-import {
-  ApplyRoute,
-  BundlesRoute,
-  CreateRoute,
-  KindsRoute,
-  ListRoute,
-  ObjectRoute,
-  StartRoute,
-  SurveyRoute,
-} from './screens.tsx';
+import { PageRoute, pages } from './pages.tsx';
+import { CreateRoute, ListRoute, ObjectRoute, StartRoute } from './screens.tsx';
 import { SessionGate } from './session/session-gate.tsx';
 import { Shell } from './shell/shell.tsx';
 
@@ -28,12 +20,11 @@ export const routes: RouteObject[] = [
             // A screen that crashes leaves the shell standing.
             ErrorBoundary: CrashScreen,
             children: [
-              { index: true, element: <SurveyRoute view="overview" /> },
-              { path: 'paused', element: <SurveyRoute view="paused" /> },
-              { path: 'manual-changes', element: <SurveyRoute view="manual" /> },
-              { path: 'bundles', Component: BundlesRoute },
-              { path: 'apply', Component: ApplyRoute },
-              { path: 'kinds', Component: KindsRoute },
+              ...pages.map(([path, page]) => ({
+                path,
+                index: path === '',
+                element: <PageRoute page={page} />,
+              })),
               { path: 'create/:type', Component: CreateRoute },
               { path: ':type', Component: ListRoute },
               { path: ':type/:name/:tab?', Component: ObjectRoute },

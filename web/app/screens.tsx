@@ -4,7 +4,6 @@ import { Link, Navigate } from 'react-router';
 import { pluralTitle } from '#core/object/kind-names.ts';
 import { createUrl, homeUrl, objectUrl, typeName } from '#web/api/links.ts';
 import { useSession } from '#web/api/session.ts';
-import { KindsPage } from '#web/features/kinds/kinds-page.tsx';
 import { ListPage } from '#web/features/list/list-page.tsx';
 import { SelectionActions } from '#web/features/pause/selection-actions.tsx';
 import { needsToCreate } from '#web/api/permission.ts';
@@ -22,20 +21,6 @@ const CreatePage = lazyWhenIdle(
   <LoadingState />,
 );
 
-const ApplyPage = lazyWhenIdle(
-  async () => (await import('#web/features/bundles/apply-page.tsx')).ApplyPage,
-  <LoadingState />,
-);
-const BundlesPage = lazyWhenIdle(
-  async () => (await import('#web/features/bundles/bundles-page.tsx')).BundlesPage,
-  <LoadingState />,
-);
-
-export const SurveyRoute = lazyWhenIdle(
-  async () => (await import('./survey-screen.tsx')).SurveyScreen,
-  <LoadingState />,
-);
-
 export function StartRoute(): ReactNode {
   const { contexts = [], current } = useSession().data ?? {};
   const start = contexts.find(({ name }) => name === current) ?? contexts[0];
@@ -44,36 +29,6 @@ export function StartRoute(): ReactNode {
     <EmptyState title="Your kubeconfig has no contexts">
       Add one with kubectl, or start Kadastre with --sandbox.
     </EmptyState>
-  );
-}
-
-export function KindsRoute(): ReactNode {
-  const { context, namespace } = usePlace();
-  return (
-    <>
-      <PageTitle parts={['All kinds', context]} />
-      <KindsPage context={context} namespace={namespace} />
-    </>
-  );
-}
-
-export function ApplyRoute(): ReactNode {
-  const { context, namespace } = usePlace();
-  return (
-    <>
-      <PageTitle parts={['Apply manifests', context]} />
-      <ApplyPage context={context} namespace={namespace} />
-    </>
-  );
-}
-
-export function BundlesRoute(): ReactNode {
-  const { context, namespace } = usePlace();
-  return (
-    <>
-      <PageTitle parts={['Bundles', context]} />
-      <BundlesPage context={context} namespace={namespace} />
-    </>
   );
 }
 

@@ -5,7 +5,7 @@ import type { Resource } from '#core/api/discovery.ts';
 import { groupOf } from '#core/object/identity.ts';
 import { findKind } from '#core/object/kind-names.ts';
 import { useDiscovery } from '#web/api/discovery.ts';
-import { kindsUrl } from '#web/api/links.ts';
+import { pageUrl } from '#web/api/links.ts';
 import { useLastError } from '#web/api/use-last-error.ts';
 import { Button } from '#web/ui/button.tsx';
 import { EmptyState, FailureState, LoadingState } from '#web/ui/state.tsx';
@@ -29,7 +29,7 @@ export function ServedKind({ children }: { children: (resource: Resource) => Rea
       action={
         <>
           <Button asChild>
-            <Link to={kindsUrl(context, namespace)}>Show all kinds</Link>
+            <Link to={pageUrl(context, 'kinds', namespace)}>Show all kinds</Link>
           </Button>
           <Button onClick={() => void refetch()}>Look again</Button>
         </>

@@ -6,15 +6,14 @@ import { isFailure } from '#core/api/failure.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { listUrl } from '#web/api/links.ts';
 import { useObject, useObjectRow } from '#web/api/object.ts';
-import { DeleteButton } from '#web/features/delete/delete-button.tsx';
 import { useDraftedView } from '#web/features/manifest/storage/use-drafted-view.ts';
-import { PauseButton } from '#web/features/pause/pause-button.tsx';
 import { ReconcilerLine } from '#web/features/pause/reconciler-line.tsx';
 import { Badge } from '#web/ui/badge.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { PageHeader } from '#web/ui/page-header.tsx';
 import { SidePanelLayout } from '#web/ui/side-panel.tsx';
 import { EmptyState, FailureState, LoadingState } from '#web/ui/state.tsx';
+import { OBJECT_ACTIONS } from './actions.ts';
 import { ManifestTab } from './lazy-manifest-tab.tsx';
 import { ObjectTabs } from './object-tabs.tsx';
 import { PageTitle } from '#web/app/page-title.tsx';
@@ -47,14 +46,7 @@ export function ObjectPage({ context, objectRef }: { context: string; objectRef:
             {gone && view && <Badge tone="bad">Deleted</Badge>}
           </>
         }
-        actions={
-          present && (
-            <>
-              <PauseButton {...present} />
-              <DeleteButton {...present} />
-            </>
-          )
-        }
+        actions={present && OBJECT_ACTIONS.map((action) => <action.Button key={action.id} {...present} />)}
       >
         {present && <ReconcilerLine {...present} />}
       </PageHeader>

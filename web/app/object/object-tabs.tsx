@@ -8,14 +8,34 @@ import type { DraftFormProps } from '#core/draft/draft.ts';
 import { objectUrl } from '#web/api/links.ts';
 import { EventsTab } from '#web/features/events/events-tab.tsx';
 import { PauseThenApply } from '#web/features/pause/pause-then-apply.tsx';
+import { lazyWhenIdle } from '#web/ui/lazy-when-idle.tsx';
 import { Notice } from '#web/ui/notice.tsx';
+import { LoadingState } from '#web/ui/state.tsx';
 import { Tabs } from '#web/ui/tabs.tsx';
 import { Time } from '#web/ui/time.tsx';
-import { BootstrapTab } from './lazy-bootstrap.tsx';
 import { ManifestTab } from './lazy-manifest-tab.tsx';
-import { GoneVersions, OwnersTab } from './lazy-owners.tsx';
-import { SchedulingTab, TaintsTab } from './lazy-scheduling.tsx';
 import styles from './object-tabs.module.css';
+
+const OwnersTab = lazyWhenIdle(
+  async () => (await import('#web/features/owners/owners-tab.tsx')).OwnersTab,
+  <LoadingState />,
+);
+const GoneVersions = lazyWhenIdle(
+  async () => (await import('#web/features/owners/gone-versions.tsx')).GoneVersions,
+  null,
+);
+const SchedulingTab = lazyWhenIdle(
+  async () => (await import('#web/features/scheduling/scheduling-tab.tsx')).SchedulingTab,
+  <LoadingState />,
+);
+const TaintsTab = lazyWhenIdle(
+  async () => (await import('#web/features/scheduling/taints-tab.tsx')).TaintsTab,
+  <LoadingState />,
+);
+const BootstrapTab = lazyWhenIdle(
+  async () => (await import('#web/features/bootstrap/bootstrap-tab.tsx')).BootstrapTab,
+  <LoadingState />,
+);
 
 interface Subject {
   context: string;

@@ -2,9 +2,11 @@ import type { ReactNode } from 'react';
 import { useLocation, useNavigate } from 'react-router';
 import { findKind } from '#core/object/kind-names.ts';
 import { useDiscovery } from '#web/api/discovery.ts';
-import { applyUrl, bundlesUrl, createUrl, kindsUrl } from '#web/api/links.ts';
-import { needsToCreate, usePermission } from '#web/api/permission.ts';
+import { createUrl, pageUrl } from '#web/api/links.ts';
+import { needsToCreate, usePermission, usePermissions } from '#web/api/permission.ts';
 import { useContextInfo } from '#web/api/session.ts';
+import { OBJECT_ACTIONS } from '#web/app/object/actions.ts';
+import { type Page, pages } from '#web/app/pages.tsx';
 import { Palette } from '#web/features/palette/palette.tsx';
 import type { Choice } from '#web/ui/command-list.tsx';
 import { toggleTheme } from '#web/ui/theme.ts';
@@ -12,7 +14,6 @@ import { showHelp } from './help-state.ts';
 import { useContextChoices, useNamespaceChoices } from './place-choices.ts';
 import type { Place } from '#web/app/place.ts';
 import { commonKindsFirst } from './sections.ts';
-import { SURVEY_VIEWS } from '#web/app/survey-views.ts';
 
 const action = (label: string, choose: () => void): Choice => ({ id: `action:${label}`, label, choose });
 
@@ -25,11 +26,22 @@ export function AppPalette({ place, onClose }: { place: Place; onClose: () => vo
   const resources = useDiscovery(context).data?.resources ?? [];
   const resource = kind && findKind(resources, kind);
   const creating = usePermission(context, resource ? needsToCreate(resource, namespace) : []);
-  const deleting = usePermission(context, object ? [{ ...object, verb: 'delete' }] : []);
-
-  const views = Object.values(SURVEY_VIEWS).map(({ title, urlOf }) =>
-    action(title, () => void navigate(urlOf(context, namespace))),
+  const offered = object
+    ? OBJECT_ACTIONS.flatMap(({ id, palette }) =>
+        palette ? { id, label: palette.label(object), need: { ...object, verb: palette.verb } } : [],
+      )
+    : [];
+  const permissions = usePermissions(
+    context,
+    offered.map(({ need }) => need),
   );
+
+  const pagesIn = (group: Page['palette']['group']): Choice[] =>
+    pages
+      .filter(([, { palette }]) => palette.group === group)
+      .map(([name, { title, palette }]) =>
+        action(palette.label ?? title, () => void navigate(pageUrl(context, name, namespace))),
+      );
   const actions = [
     resource?.verbs.includes('create') &&
       !creating.refusal &&
@@ -37,12 +49,12 @@ export function AppPalette({ place, onClose }: { place: Place; onClose: () => vo
         `Create ${resource.kind} from YAML`,
         () => void navigate(createUrl(context, resource, namespace)),
       ),
-    object &&
-      !deleting.refusal &&
-      action(`Delete ${object.name}…`, () => void navigate(`${pathname}?delete`, { replace: true })),
-    action('Apply manifests', () => void navigate(applyUrl(context, namespace))),
-    action('Show bundles', () => void navigate(bundlesUrl(context, namespace))),
-    action('Show all kinds', () => void navigate(kindsUrl(context, namespace))),
+    ...offered.map(
+      ({ id, label }, index) =>
+        !permissions[index]?.refusal &&
+        action(label, () => void navigate(`${pathname}?${id}`, { replace: true })),
+    ),
+    ...pagesIn('Actions'),
     action('Switch between light and dark theme', toggleTheme),
     action('Show keyboard shortcuts', () => showHelp({ shortcuts: true })),
     sandbox && action('Show the guide', () => showHelp({ guide: true })),
@@ -55,7 +67,7 @@ export function AppPalette({ place, onClose }: { place: Place; onClose: () => vo
       resources={commonKindsFirst(resources)}
       currentKind={resource}
       groups={[
-        { heading: 'Survey', choices: views },
+        { heading: 'Survey', choices: pagesIn('Survey') },
         { heading: 'Actions', choices: actions },
         { heading: 'Namespaces', choices: useNamespaceChoices(place).choices },
         { heading: 'Contexts', choices: useContextChoices(place) },

@@ -2,7 +2,7 @@ import { FlaskConical, Lock, Moon, ShieldAlert, Sun } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { BASE_PATH } from '#web/api/base.ts';
-import { applyUrl, homeUrl } from '#web/api/links.ts';
+import { homeUrl, pageUrl } from '#web/api/links.ts';
 import { useContextInfo } from '#web/api/session.ts';
 import { useConnection } from '#web/api/socket.ts';
 import { Badge } from '#web/ui/badge.tsx';
@@ -60,7 +60,7 @@ export function Header({ place }: { place: Place }): ReactNode {
         {CONNECTIONS[connection]}
       </output>
       <Button asChild>
-        <Link to={applyUrl(place.context, place.namespace)}>Apply manifests</Link>
+        <Link to={pageUrl(place.context, 'apply', place.namespace)}>Apply manifests</Link>
       </Button>
       <Tooltip content={themeLabel}>
         <Button variant="ghost" iconOnly aria-label={themeLabel} onClick={toggleTheme}>

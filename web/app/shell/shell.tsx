@@ -4,8 +4,8 @@ import type { Session } from '#core/api/session.ts';
 import { FOR_TEAM } from '#web/api/base.ts';
 import { useSession } from '#web/api/session.ts';
 import { NoSuchPage } from '#web/app/dead-ends.tsx';
+import { Notice } from '#web/ui/notice.tsx';
 import { Header } from './header.tsx';
-import { KubeconfigNotices } from './kubeconfig-notices.tsx';
 import { Help } from './help.tsx';
 import { type Place, usePlace } from '#web/app/place.ts';
 import { SessionBanner } from '#web/app/session/session-banner.tsx';
@@ -60,5 +60,24 @@ export function Shell(): ReactNode {
         <Outlet key={place.context} />
       </main>
     </div>
+  );
+}
+
+/** What has become of the kubeconfig since this page was opened. */
+function KubeconfigNotices({ context }: { context: string }): ReactNode {
+  const { contexts = [], problem } = useSession().data ?? {};
+  return (
+    <>
+      {problem && (
+        <Notice banner tone="warn" title="Kadastre is using the last good kubeconfig.">
+          {problem}
+        </Notice>
+      )}
+      {!contexts.some(({ name }) => name === context) && (
+        <Notice banner tone="warn" title={`“${context}” is no longer in your kubeconfig.`}>
+          Put it back, or choose another context. What you typed on this page is kept.
+        </Notice>
+      )}
+    </>
   );
 }

@@ -3,12 +3,12 @@ import type { ReactNode } from 'react';
 import { Link, NavLink } from 'react-router';
 import { findKind, pluralTitle } from '#core/object/kind-names.ts';
 import { useDiscovery } from '#web/api/discovery.ts';
-import { bundlesUrl, kindsUrl, listUrl } from '#web/api/links.ts';
+import { listUrl, pageUrl } from '#web/api/links.ts';
 import { isCurrent, useScan } from '#web/api/survey.ts';
+import { pages } from '#web/app/pages.tsx';
 import type { Place } from '#web/app/place.ts';
 import { sectionsOf } from './sections.ts';
 import styles from './sidebar.module.css';
-import { SURVEY_VIEWS } from '#web/app/survey-views.ts';
 
 /** For names too long for the column. */
 const SHORT_TITLES = new Map([
@@ -27,15 +27,17 @@ export function Sidebar({ place: { context, namespace, kind } }: { place: Place 
   return (
     <nav className={styles.sidebar} aria-label="Kinds">
       <div>
-        {Object.values(SURVEY_VIEWS).map(({ title, urlOf, countOf }) => (
-          <NavLink key={title} end to={urlOf(context, namespace)}>
-            <span>{title}</span>
-            {scan && isCurrent(scan) && <span className={styles.count}>{countOf?.(scan.survey)}</span>}
-          </NavLink>
-        ))}
-        <NavLink to={bundlesUrl(context, namespace)}>
-          <span>Bundles</span>
-        </NavLink>
+        {pages.map(
+          ([name, { title, sidebar }]) =>
+            sidebar && (
+              <NavLink key={name} end to={pageUrl(context, name, namespace)}>
+                <span>{title}</span>
+                {scan && isCurrent(scan) && (
+                  <span className={styles.count}>{sidebar.count?.(scan.survey)}</span>
+                )}
+              </NavLink>
+            ),
+        )}
       </div>
       {sections.map((section) => (
         <div key={section.title}>
@@ -51,7 +53,7 @@ export function Sidebar({ place: { context, namespace, kind } }: { place: Place 
           ))}
         </div>
       ))}
-      <NavLink className={styles.all} to={kindsUrl(context, namespace)}>
+      <NavLink className={styles.all} to={pageUrl(context, 'kinds', namespace)}>
         All kinds…
         {failures.length > 0 && <TriangleAlert aria-label="Some API groups do not answer" />}
       </NavLink>

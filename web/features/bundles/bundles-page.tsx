@@ -5,7 +5,7 @@ import { Link } from 'react-router';
 import type { BundleMember, NamedBundle } from '#core/api/bundle.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { call } from '#web/api/call.ts';
-import { applyUrl, objectUrl } from '#web/api/links.ts';
+import { objectUrl, pageUrl } from '#web/api/links.ts';
 import { PermittedButton } from '#web/shared/rights/write-button.tsx';
 import { Badge } from '#web/ui/badge.tsx';
 import { Button } from '#web/ui/button.tsx';
@@ -87,7 +87,7 @@ export function BundlesPage({ context, namespace }: { context: string; namespace
   });
   const apply = (
     <Button asChild>
-      <Link to={applyUrl(context, namespace)}>Apply a bundle</Link>
+      <Link to={pageUrl(context, 'apply', namespace)}>Apply a bundle</Link>
     </Button>
   );
   return (

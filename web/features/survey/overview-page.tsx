@@ -1,7 +1,7 @@
 import { ArrowRight, Globe, type LucideIcon, Pause, PencilLine } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { homeUrl, manualChangesUrl, pausedUrl } from '#web/api/links.ts';
+import { homeUrl, pageUrl } from '#web/api/links.ts';
 import { isCurrent, type Scan, type Scope } from '#web/api/survey.ts';
 import { VERDICTS } from '#web/shared/editing/verdicts.ts';
 import { Badge } from '#web/ui/badge.tsx';
@@ -41,7 +41,7 @@ function Overview({ scan }: { scan: Scan }): ReactNode {
           title="Paused"
           count={survey.paused.length}
           noun="pause"
-          to={pausedUrl(context, namespace)}
+          to={pageUrl(context, 'paused', namespace)}
         >
           {overdue > 0 && <Badge tone="bad">{overdue} overdue</Badge>}
         </Tally>
@@ -51,7 +51,7 @@ function Overview({ scan }: { scan: Scan }): ReactNode {
           title="Manual changes"
           count={survey.manual.length}
           noun="object"
-          to={manualChangesUrl(context, namespace)}
+          to={pageUrl(context, 'manual-changes', namespace)}
         >
           {Object.entries(VERDICTS).map(([verdict, { title, tone }]) => {
             const { length } = fields.filter(({ forecast }) => forecast.verdict === verdict);

@@ -1,7 +1,7 @@
 import { type editor, languages, Range } from 'monaco-editor/editor.js';
 import type { KindRef } from '#core/api/common.ts';
 import { completionsAt, helpAt } from '#core/schema/help.ts';
-import type { KindSchema } from '#core/schema/kind-schema.ts';
+import type { KindSchema } from '#core/api/schema.ts';
 import { kindAt } from '#core/schema/outline.ts';
 
 export type SchemaFor = (kind: KindRef) => Promise<KindSchema | undefined>;
