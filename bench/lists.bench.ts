@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { finished } from 'node:stream/promises';
 import { expect, test } from '@playwright/test';
-import { ACCEPT_TABLE } from '#server/operations/live-list/table.ts';
+import { ACCEPT_TABLE } from '#server/operations/lists/table.ts';
 import { binary } from '#test/binaries.ts';
 import { startFaultProxy } from '#test/fault-proxy.ts';
 import { startKadastre } from '../e2e/kadastre.ts';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ACCEPT_TABLE } from '#server/operations/live-list/table.ts';
+import { ACCEPT_TABLE } from '#server/operations/lists/table.ts';
 import { report, watchLongTasks } from './measure.ts';
 
 const PER_SECOND = 500;

@@ -10,13 +10,14 @@ const takeColour = (editor) =>
     .click();
 
 test('typing outlasts changes, a deletion, a reload and a replacement', async ({ page, editor, subject }) => {
+  let received = '';
+  page.on('websocket', (socket) => socket.on('framereceived', ({ payload }) => (received += payload)));
   await editor.open(await subject.apply('helm', SETTINGS));
   await editor.addLineAfter('size:', '  extra: x');
   for (const letter of 'abc') {
     await page.keyboard.type(letter);
-    const reread = page.waitForResponse('**/object?*');
     await subject.apply('other', { data: { above: letter } });
-    await reread;
+    await expect.poll(() => received).toContain(`above: ${letter}`);
   }
   await subject.run('delete', 'configmap/subject');
   await expect(page.getByText('This object was deleted.')).toBeVisible();

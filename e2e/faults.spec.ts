@@ -31,7 +31,8 @@ test('a draft outlasts an outage, which is shown, and ends unasked', async ({
 }) => {
   await serveAnother({ kubeconfig: faults.kubeconfig });
   await editor.open(await subject.apply('helm', SETTINGS));
-  await expect.poll(() => faults.countOpen({ path: /configmaps.*watch=true/ })).toBe(1);
+  // One watch follows the object, and one its row, for the badge.
+  await expect.poll(() => faults.countOpen({ path: /configmaps.*watch=true/ })).toBe(2);
   const restore = faults.inject({}, 'cut');
   faults.cutOpen();
   await expect(page.getByText(STALE)).toBeVisible();
@@ -60,13 +61,13 @@ test('a draft outlasts an outage, which is shown, and ends unasked', async ({
   expect((await subject.data()).extra).toBe('typed');
 });
 
-test('a change is read once @slow', async ({ page, editor, subject }) => {
+test('a change arrives without another read @slow', async ({ page, editor, subject }) => {
   await editor.open(await subject.apply('helm', SETTINGS));
   const reads = [];
   page.on('request', (request) => request.url().includes('/object?') && reads.push(request));
   await subject.apply('helm', { data: { colour: 'green' } });
   await expect(editor.line('colour: green')).toBeVisible();
-  expect(reads).toHaveLength(1);
+  expect(reads).toEqual([]);
 });
 
 test('a resume that broke off is shown, and one click finishes it @slow', async ({

@@ -1,9 +1,8 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { isFailure } from '#core/api/failure.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { uidOf } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { watch } from '#server/cluster/resources/watch.ts';
+import { type Collection, itemsOf, Reflector, type Sink } from '#server/cluster/resources/reflector.ts';
 import { type Log, messageOf } from './log.ts';
 
 /** What a simulated controller runs with. It ends when the signal fires. */
@@ -11,11 +10,6 @@ export interface Runtime {
   client: ClusterClient;
   signal: AbortSignal;
   log: Log;
-}
-
-export interface Collection {
-  path: string[];
-  query?: Record<string, string>;
 }
 
 /** May return the milliseconds after which it wants to see the object again. */
@@ -35,7 +29,6 @@ interface Item {
 }
 
 const RETRY_MS = 500;
-const WATCH_SECONDS = 3600;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Calls `reconcile` with the newest state of each object that changes, never twice at once for one object. */
@@ -73,26 +66,17 @@ export function runController(runtime: Runtime, collection: Collection, reconcil
   return { revisitAll: () => items.forEach(enqueue) };
 }
 
-/** A watch without a resourceVersion begins with every object, so reconnecting is all the recovery needed. */
-export async function follow(
+/** Tells of every object of a collection, then of each change. After a fault it tells of them all again. */
+export function follow(
   { client, signal }: Runtime,
   collection: Collection,
   onChange: (object: JsonObject, deleted: boolean) => void,
 ): Promise<void> {
-  while (!signal.aborted) {
-    try {
-      await watch(client, collection, {
-        resourceVersion: '',
-        seconds: WATCH_SECONDS,
-        signal,
-        onOpen: () => {},
-        onEvent: ({ type, object }) => {
-          if (type !== 'BOOKMARK') onChange(object, type === 'DELETED');
-        },
-      });
-    } catch {
-      // The API server is restarting, or the kind's definition is being replaced.
-    }
-    await sleep(RETRY_MS, undefined, { ref: false });
-  }
+  const sink: Sink = {
+    onPage: (page) => itemsOf(page, collection).forEach((object) => onChange(object, false)),
+    onEvent: ({ type, object }) => {
+      if (type !== 'BOOKMARK') onChange(object, type === 'DELETED');
+    },
+  };
+  return new Reflector(client, collection, sink, signal).run();
 }

@@ -8,7 +8,8 @@ const SCENARIOS = ['values', 'claims'];
 const QUICK = [
   ...SCENARIOS.map((name) => `edit/scenarios/${name}`),
   'pause/pause',
-  'live-list/reflector',
+  'lists/follow-list',
+  'objects/follow-object',
 ].map((name) => `server/operations/${name}.cluster.test.ts`);
 
 const env = { ...process.env, KUBEBUILDER_ASSETS: '', KADASTRE_KUBERNETES_VERSION: OLDEST };

@@ -1,4 +1,4 @@
-// Apart from the socket's schemas, so that the browser loads these without zod.
+// These are not in socket.ts, so that the browser can load them without zod.
 
 /** Under /api/v1. */
 export const SOCKET_PATH = '/socket';

@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { kindRef } from './common.ts';
+import { kindRef, objectRef } from './common.ts';
 import type { FailureBody } from './failure.ts';
+import type { ObjectView } from './object.ts';
 
 const listQuery = kindRef.extend({
   context: z.string().min(1),
@@ -11,15 +12,60 @@ const listQuery = kindRef.extend({
 });
 export type ListQuery = z.infer<typeof listQuery>;
 
+const objectQuery = objectRef.extend({ context: z.string().min(1) });
+
+/** What a tab can follow over its socket, and how it asks for each. */
+const topic = z.discriminatedUnion('topic', [
+  z.object({ topic: z.literal('list'), query: listQuery }),
+  z.object({ topic: z.literal('object'), query: objectQuery }),
+]);
+
+/** What each topic sends. A status alone must be a valid update: it is how a subscription is refused. */
+interface Updates {
+  list: ListUpdate;
+  object: ObjectUpdate;
+}
+
+export type Topic = z.infer<typeof topic>['topic'];
+export type TopicQuery<Name extends Topic> = {
+  [Each in z.infer<typeof topic> as Each['topic']]: Each['query'];
+}[Name];
+export type TopicUpdate<Name extends Topic> = Updates[Name];
+
 const id = z.number().int();
 
-export const clientMessage = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('subscribe'), id, query: listQuery }),
+export const clientMessage = z.union([
+  z.object({ type: z.literal('subscribe'), id }).and(topic),
   z.object({ type: z.literal('unsubscribe'), id }),
-  /** A list's next update waits for this, so nothing piles up in front of a slow browser. */
+  /** A subscription's next update waits for this, so nothing piles up in front of a slow browser. */
   z.object({ type: z.literal('ack'), id }),
 ]);
 export type ClientMessage = z.infer<typeof clientMessage>;
+
+export type ServerMessage =
+  | { type: 'heartbeat' }
+  | { type: 'update'; id: number; update: TopicUpdate<Topic> };
+
+/** The server's end of one tab's subscription to a topic. */
+export interface Subscription {
+  /** Lets the next update come. */
+  acknowledge(): void;
+  close(): void;
+}
+
+export interface TopicStatus {
+  /** Data arrives while `loading`. `stale` data is the last that is known, and `error` says why. */
+  state: 'loading' | 'live' | 'stale' | 'failed';
+  error?: FailureBody;
+  /** It cannot be watched, so it is read again at intervals. */
+  polled?: boolean;
+}
+
+export interface ObjectUpdate {
+  /** Those since the last update, oldest first. Null says that there is no such object, or no longer. */
+  versions?: (ObjectView | null)[];
+  status: TopicStatus;
+}
 
 export interface Column {
   name: string;
@@ -32,7 +78,7 @@ export interface Column {
 
 export type Cell = string | number;
 
-/** All that a list knows of an object. Annotations stay behind: they can hold a Secret's values. */
+/** All that a list knows of an object. It has no annotations, which can hold a Secret's values. */
 export interface Row {
   uid: string;
   name: string;
@@ -43,7 +89,7 @@ export interface Row {
   /** When the cluster wrote the cells, which is what a cell such as "5m" counts back from. */
   printedAt: number;
   deleting?: boolean;
-  /** A switch on the object itself is on. */
+  /** The object itself is paused, not just something above it. */
   paused?: boolean;
   /** The raw names of all who have written to it. */
   managers: string[];
@@ -52,20 +98,10 @@ export interface Row {
   cells: Cell[];
 }
 
-export interface ListStatus {
-  /** Rows arrive while `loading`. `stale` rows are the last known ones, and `error` says why. */
-  state: 'loading' | 'live' | 'stale' | 'failed';
-  error?: FailureBody;
-  /** The list cannot be watched, so it is read again at intervals. */
-  polled?: boolean;
-}
-
 /** What changed since the last update. `live` is sent only once every row has been. */
 export interface ListUpdate {
   columns?: Column[];
-  rows: Row[];
-  removed: string[];
-  status?: ListStatus;
+  rows?: Row[];
+  removed?: string[];
+  status?: TopicStatus;
 }
-
-export type ServerMessage = { type: 'heartbeat' } | { type: 'update'; id: number; update: ListUpdate };

@@ -1,5 +1,5 @@
 import { Failure } from '#core/api/failure.ts';
-import type { Column, ListStatus, ListUpdate, Row } from '#core/api/socket.ts';
+import type { Column, TopicStatus, ListUpdate, Row } from '#core/api/socket.ts';
 
 export interface ListSnapshot {
   columns: readonly Column[];
@@ -7,21 +7,21 @@ export interface ListSnapshot {
   rows: readonly Row[];
   /** Every manager that a row has had. It keeps its identity until there is a new one. */
   managers: ReadonlySet<string>;
-  state: ListStatus['state'];
+  state: TopicStatus['state'];
   error?: Failure;
   polled?: boolean;
 }
 
-const NOTHING_YET: ListSnapshot = { columns: [], rows: [], managers: new Set(), state: 'loading' };
+export const NO_ROWS_YET: ListSnapshot = { columns: [], rows: [], managers: new Set(), state: 'loading' };
 
 /** A browser's copy of a list, which outlives the connection that feeds it. */
 export class Replica {
-  snapshot = NOTHING_YET;
+  snapshot = NO_ROWS_YET;
   readonly #rows = new Map<string, Row>();
   /** Rows from before an interruption that have not been sent again. They may have been deleted in the gap. */
   #unconfirmed = new Set<string>();
 
-  apply({ columns, rows, removed, status }: ListUpdate): void {
+  apply({ columns, rows = [], removed = [], status }: ListUpdate): void {
     for (const uid of removed) this.#rows.delete(uid);
     let { managers } = this.snapshot;
     for (const row of rows) {

@@ -36,7 +36,7 @@ export function headlineOf(columns: readonly string[], cells: readonly Cell[]): 
   return { text: `Ready ${have}/${want}`, tone };
 }
 
-/** An unfinished rollout is news only where the counts look well. */
+/** Adds a failed rollout always, and an unfinished one only to a headline that would otherwise be green. */
 export function withRollout(headline: Headline, rollout: ObjectView['rollout']): Headline {
   if (!rollout || (rollout === 'unfinished' && headline.tone !== 'good')) return headline;
   return { text: `${headline.text} · rollout ${rollout}`, tone: rollout === 'failed' ? 'bad' : 'warn' };

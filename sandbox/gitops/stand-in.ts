@@ -9,11 +9,8 @@ import { FLUX_GROUP, REQUESTED_AT, STAND_IN_LABEL } from './names.ts';
 import { reconcile } from './reconcile.ts';
 import { repositoryOf, revisionOf } from './repository.ts';
 
-const KUSTOMIZATIONS = { path: ['apis', FLUX_GROUP, 'v1', 'kustomizations'] };
-const REPOSITORIES = {
-  path: ['api', 'v1', 'configmaps'],
-  query: { labelSelector: `${STAND_IN_LABEL}=true` },
-};
+const KUSTOMIZATIONS = { apiVersion: `${FLUX_GROUP}/v1`, kind: 'Kustomization' };
+const REPOSITORIES = { apiVersion: 'v1', kind: 'ConfigMap', labelSelector: `${STAND_IN_LABEL}=true` };
 const MS_BY_UNIT: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 const SHORTEST_INTERVAL_MS = 200;
 

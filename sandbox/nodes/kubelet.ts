@@ -16,7 +16,7 @@ export async function simulateNodes(runtime: Runtime, folder: string): Promise<v
   const nextAddress = (): string => `10.244.${(++addresses >> 7) & 255}.${(addresses & 127) + 1}`;
 
   await registerNodes(client, await serveLogs(runtime, folder));
-  runController(runtime, { path: ['api', 'v1', 'pods'] }, async (pod, deleted) => {
+  runController(runtime, { apiVersion: 'v1', kind: 'Pod' }, async (pod, deleted) => {
     const node = NODES.find(({ name }) => name === stringAt(pod, 'spec', 'nodeName'));
     if (deleted || !node) return undefined;
     if (dig(pod, 'metadata', 'deletionTimestamp')) await finishDeletion(client, pod);

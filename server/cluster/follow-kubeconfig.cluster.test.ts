@@ -1,7 +1,7 @@
 import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
-import { followList } from '#server/operations/live-list/follow-list.ts';
+import { followList } from '#server/operations/lists/follow-list.ts';
 import { access, apply, newNamespace } from '#test/cluster.ts';
 import { configMap } from '#test/objects.ts';
 import { connectProxy } from '#test/proxies.ts';

@@ -4,7 +4,7 @@ import { queryObjects } from 'node:v8';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { refOf } from '#core/object/identity.ts';
-import { RowStore } from '#server/operations/live-list/row-store.ts';
+import { RowStore } from '#server/operations/lists/row-store.ts';
 import { access, apply, client, newNamespace } from '#test/cluster.ts';
 import { startFaultProxy } from '#test/fault-proxy.ts';
 import { configMap } from '#test/objects.ts';
@@ -31,7 +31,10 @@ test('after 1,000 page changes, the server has let go of every list and watch', 
     for (let id = 1; id <= PAGES_PER_TAB; id++) {
       send({ type: 'unsubscribe', id: id - 1 });
       const query = { ...ref, name: undefined, context: client.context, labelSelector: `!page-${tab}-${id}` };
-      send({ type: 'subscribe', id, query });
+      send({ type: 'subscribe', id, topic: 'list', query });
+      send({ type: 'unsubscribe', id: -id + 1 });
+      const object = { ...ref, context: client.context, name: `page-${tab}-${id}` };
+      if (id % 10 === 0) send({ type: 'subscribe', id: -id, topic: 'object', query: object });
       if (id % 2 === 0) await server.call('GET /object', { query: ref });
     }
     return socket;

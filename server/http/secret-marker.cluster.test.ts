@@ -18,7 +18,7 @@ const ENCODED = Buffer.from(MARKER).toString('base64');
 const server = await startTestServer();
 afterAll(() => server.close());
 
-async function firstRows(query): Promise<string> {
+async function sentOn(topic, query): Promise<string> {
   const protocols = [`bearer.${Buffer.from(server.token).toString('base64url')}`, 'kadastre.v1'];
   const socket = new WebSocket(`${server.url}api/v1/socket`, protocols);
   let received = '';
@@ -27,15 +27,13 @@ async function firstRows(query): Promise<string> {
     socket.send(JSON.stringify({ type: 'ack', id: 0 }));
   });
   await once(socket, 'open');
-  const { apiVersion, kind, namespace } = query;
-  socket.send(
-    JSON.stringify({
-      type: 'subscribe',
-      id: 0,
-      query: { context: client.context, apiVersion, kind, namespace },
-    }),
-  );
+  const subscribe = { type: 'subscribe', id: 0, topic, query: { context: client.context, ...query } };
+  socket.send(JSON.stringify(subscribe));
   await expect.poll(() => received).toContain(query.name);
+  // What the list brought and what the watch brings take different paths.
+  const label = { metadata: { labels: { followed: topic } } };
+  await mergePatch(client, { ...query, metadata: query }, label, { manager: `follower-of-${topic}` });
+  await expect.poll(() => received).toContain(`follower-of-${topic}`);
   socket.terminate();
   return received;
 }
@@ -143,7 +141,7 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
     ...['blame', 'pause', 'resume'].map((verb) => [verb, ...target, '-o', 'json']),
     ['survey', '--secrets', '-n', namespace, '-o', 'json'],
   ];
-  const seen = [await firstRows(query)];
+  const seen = [await sentOn('list', query), await sentOn('object', query)];
   for (const command of commands) {
     const { status, stdout, stderr } = await runCli(command);
     expect(status, stderr).toBe(0);

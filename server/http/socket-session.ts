@@ -1,11 +1,32 @@
 import type { WebSocket } from 'ws';
 import { Failure, isFailure } from '#core/api/failure.ts';
 import { HEARTBEAT_MS } from '#core/api/socket-terms.ts';
-import { type ClientMessage, clientMessage, type ListQuery, type ServerMessage } from '#core/api/socket.ts';
+import {
+  type ClientMessage,
+  clientMessage,
+  type ServerMessage,
+  type Subscription,
+  type Topic,
+  type TopicQuery,
+  type TopicUpdate,
+} from '#core/api/socket.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { followList, type Subscription } from '#server/operations/live-list/follow-list.ts';
+import { followList } from '#server/operations/lists/follow-list.ts';
+import { followObject } from '#server/operations/objects/follow-object.ts';
 
-export const MAX_LISTS = 64;
+type Follow<Name extends Topic> = (
+  client: ClusterClient,
+  query: TopicQuery<Name>,
+  send: (update: TopicUpdate<Name>) => void,
+) => Subscription;
+
+/** One entry for each topic. */
+const TOPICS: { [Name in Topic]: Follow<Name> } = {
+  list: followList,
+  object: followObject,
+};
+
+export const MAX_SUBSCRIPTIONS = 64;
 const POLICY_VIOLATION = 1008;
 
 function parseMessage(text: string): ClientMessage | undefined {
@@ -16,25 +37,28 @@ function parseMessage(text: string): ClientMessage | undefined {
   }
 }
 
-/** Serves one tab's lists until its socket closes. */
+/** Serves one tab's subscriptions until its socket closes. */
 export function serveSocket(socket: WebSocket, clientFor: (context: string) => ClusterClient): void {
   const subscriptions = new Map<number, Subscription>();
   const send = (message: ServerMessage): void => socket.send(JSON.stringify(message));
 
-  function subscribe(id: number, query: ListQuery): void {
+  function subscribe<Name extends Topic>(id: number, topic: Name, query: TopicQuery<Name>): void {
     try {
-      if (subscriptions.size >= MAX_LISTS) {
-        throw new Failure('too-large', `One tab can follow at most ${MAX_LISTS} lists at a time.`);
+      if (subscriptions.size >= MAX_SUBSCRIPTIONS) {
+        throw new Failure(
+          'too-large',
+          `One tab can follow at most ${MAX_SUBSCRIPTIONS} lists and objects at a time.`,
+        );
       }
       const client = clientFor(query.context);
       subscriptions.set(
         id,
-        followList(client, query, (update) => send({ type: 'update', id, update })),
+        TOPICS[topic](client, query, (update) => send({ type: 'update', id, update })),
       );
     } catch (error) {
       const failure = isFailure(error) ? error : new Failure('internal', String(error));
       const status = { state: 'failed', error: failure.toBody() } as const;
-      send({ type: 'update', id, update: { rows: [], removed: [], status } });
+      send({ type: 'update', id, update: { status } });
     }
   }
 
@@ -45,7 +69,7 @@ export function serveSocket(socket: WebSocket, clientFor: (context: string) => C
     if (message.type === 'ack') return subscription?.acknowledge();
     subscription?.close();
     subscriptions.delete(message.id);
-    if (message.type === 'subscribe') subscribe(message.id, message.query);
+    if (message.type === 'subscribe') subscribe(message.id, message.topic, message.query);
   });
 
   // A page cannot see pings, so it gets a message too. The browser answers pings even for a frozen page.

@@ -5,7 +5,7 @@ import { Replica } from '#core/list/replica.ts';
 import { access, apply, client, newNamespace } from '#test/cluster.ts';
 import { startFaultProxy } from '#test/fault-proxy.ts';
 import { startTestServer } from '#test/server.ts';
-import { MAX_LISTS } from './socket-session.ts';
+import { MAX_SUBSCRIPTIONS } from './socket-session.ts';
 
 const proxy = await startFaultProxy(access);
 const server = await startTestServer({ kubeconfig: proxy.kubeconfig });
@@ -33,6 +33,7 @@ async function openTab() {
     send({
       type: 'subscribe',
       id,
+      topic: 'list',
       query: { context: client.context, apiVersion: 'v1', kind: 'Secret', ...query },
     });
     return lists[id];
@@ -59,6 +60,7 @@ test('does not echo the token', async () => {
 test.each([
   ['text that is not JSON', '{', 1008],
   ['a message of the wrong shape', '{"type":"subscribe","id":1}', 1008],
+  ['an unknown topic', '{"type":"subscribe","id":1,"topic":"other","query":{}}', 1008],
   ['an oversized message', ' '.repeat(100_000), 1009],
 ])('closes on %s', async (_, text, code) => {
   const { socket } = await openTab();
@@ -86,7 +88,7 @@ test('a list that cannot be served fails alone', async () => {
   const namespace = await newNamespace();
   const { subscribe } = await openTab();
   const unknown = subscribe({ context: 'elsewhere' });
-  const lists = Array.from({ length: MAX_LISTS + 1 }, () => subscribe({ namespace }));
+  const lists = Array.from({ length: MAX_SUBSCRIPTIONS + 1 }, () => subscribe({ namespace }));
   await expect.poll(() => lists[0].snapshot.state).toBe('live');
   expect(unknown.snapshot).toMatchObject({ state: 'failed', error: { code: 'not-found' } });
   await expect.poll(() => lists.at(-1).snapshot.error?.code).toBe('too-large');

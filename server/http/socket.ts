@@ -24,7 +24,7 @@ function refuse(connection: Duplex, failure: Failure): void {
   connection.end(`${head}\r\n\r\n${JSON.stringify({ error: failure.toBody() })}`, () => connection.destroy());
 }
 
-/** Serves live lists over WebSocket, behind the guards of the routes. */
+/** Serves the topics over WebSocket, behind the guards of the routes. */
 export function attachSocket(server: Server, { guards, admit, basePath }: AppOptions): Sockets {
   const open = new Map<WebSocket, Visitor>();
   const sockets = new WebSocketServer({

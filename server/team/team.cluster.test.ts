@@ -60,7 +60,7 @@ async function openTab(replica, token) {
   });
   await once(socket, 'open');
   const query = { context: replica.context, apiVersion: 'v1', kind: 'PodTemplate', namespace };
-  socket.send(JSON.stringify({ type: 'subscribe', id: 1, query }));
+  socket.send(JSON.stringify({ type: 'subscribe', id: 1, topic: 'list', query }));
   return tab;
 }
 

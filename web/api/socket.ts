@@ -1,17 +1,18 @@
 import { useSyncExternalStore } from 'react';
 import { HEARTBEAT_MS, SOCKET_PATH, SOCKET_PROTOCOL, TOKEN_PROTOCOL_PREFIX } from '#core/api/socket-terms.ts';
-import type { ClientMessage, ListQuery, ListUpdate, ServerMessage } from '#core/api/socket.ts';
+import type { ClientMessage, ServerMessage, Topic, TopicQuery, TopicUpdate } from '#core/api/socket.ts';
 import { backOff } from '#core/list/back-off.ts';
 import { apiUrl } from './base.ts';
 import { token } from './token.ts';
 
-/** While `interrupted`, Kadastre answers but cannot follow some list of this tab. */
+/** While `interrupted`, Kadastre answers but cannot follow some subscription of this tab. */
 export type Connection = 'live' | 'interrupted' | 'connecting' | 'offline';
 
-export interface Subscriber {
-  query: ListQuery;
-  onUpdate(update: ListUpdate): void;
-  /** The connection is lost. Once it is back, the list is sent again from its start. */
+export interface Subscriber<Name extends Topic = Topic> {
+  topic: Name;
+  query: TopicQuery<Name>;
+  onUpdate(update: TopicUpdate<Name>): void;
+  /** The connection is lost. Once it is back, the topic is sent again from its start. */
   onInterrupt(): void;
 }
 
@@ -25,7 +26,7 @@ let socket: WebSocket | undefined;
 let connection: Connection = 'connecting';
 let lastId = 0;
 let failures = 0;
-/** While there is a socket, the limit on its silence. Otherwise the next attempt. */
+/** Drops a socket that has been silent for too long or, while there is none, connects again. */
 let timer: ReturnType<typeof setTimeout> | undefined;
 
 function setTimer(action: () => void, ms: number): void {
@@ -49,6 +50,10 @@ function send(message: ClientMessage): void {
   if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
 }
 
+function sendSubscribe(id: number, { topic, query }: Subscriber): void {
+  send({ type: 'subscribe', id, topic, query } as ClientMessage);
+}
+
 function tokenProtocol(): string {
   const base64 = btoa(token());
   return TOKEN_PROTOCOL_PREFIX + base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
@@ -61,7 +66,7 @@ function connect(): void {
   socket = opened;
   setTimer(disconnect, SILENCE_MS);
   opened.addEventListener('open', () => {
-    for (const [id, { query }] of subscribers) send({ type: 'subscribe', id, query });
+    for (const [id, subscriber] of subscribers) sendSubscribe(id, subscriber);
     setConnection('live');
   });
   opened.addEventListener('message', ({ data }: MessageEvent<string>) => {
@@ -106,12 +111,12 @@ function start(): void {
   connect();
 }
 
-/** Follows a list, across reconnections, until the returned function is called. */
-export function subscribe(subscriber: Subscriber): () => void {
+/** Follows a topic, across reconnections, until the returned function is called. */
+export function subscribe<Name extends Topic>(subscriber: Subscriber<Name>): () => void {
   const id = ++lastId;
   subscribers.set(id, subscriber);
   start();
-  send({ type: 'subscribe', id, query: subscriber.query });
+  sendSubscribe(id, subscriber);
   if (connection === 'offline') subscriber.onInterrupt();
   return () => {
     subscribers.delete(id);

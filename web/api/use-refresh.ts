@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent, useRef } from 'react';
 
 /**
- * Calls `refresh` once for each `version` that a live list reports. It waits for a read in flight, because
+ * Calls `refresh` once for each `version` that a topic reports. It waits for a read in flight, because
  * cancelling it would leave a busy object with no read ever finished.
  */
 export function useRefresh(version: unknown, reading: boolean, refresh: () => unknown): void {

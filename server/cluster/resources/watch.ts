@@ -6,16 +6,15 @@ import { type JsonObject, numberAt, objectAt, stringAt } from '#core/json/value.
 import type { ClusterClient, ClusterRequest } from '#server/cluster/client.ts';
 import { ClusterError } from '#server/cluster/cluster-error.ts';
 
-/** Asking the server to end each watch soon is what tells a dead connection from a quiet one. */
-export const WATCH_SECONDS = 30;
-
 export interface WatchEvent {
   /** ADDED, MODIFIED, DELETED or BOOKMARK. */
   type: string;
   object: JsonObject;
+  /** The length of the event's JSON. */
+  size: number;
 }
 
-export interface WatchOptions {
+interface WatchOptions {
   resourceVersion: string;
   seconds: number;
   signal: AbortSignal;
@@ -28,7 +27,7 @@ function parseEvent(line: string): WatchEvent {
   const type = stringAt(event, 'type') ?? '';
   const object = objectAt(event, 'object');
   if (type === 'ERROR') throw new ClusterError(numberAt(object, 'code') ?? 500, object);
-  return { type, object };
+  return { type, object, size: line.length };
 }
 
 /** Runs one watch until the server ends it. Throws if it is refused, breaks, reports an error or falls silent. */

@@ -11,7 +11,8 @@ import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
 import { shapeOf } from '#server/cluster/resources/shapes.ts';
 
-async function viewOf(client: ClusterClient, object: JsonObject): Promise<ObjectView> {
+/** What the page is shown of an object. A Secret's values are masked. */
+export async function viewOf(client: ClusterClient, object: JsonObject): Promise<ObjectView> {
   const shape = await shapeOf(client, object);
   return {
     uid: uidOf(object),

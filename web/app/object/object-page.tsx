@@ -5,7 +5,7 @@ import type { ObjectRef } from '#core/api/common.ts';
 import { isFailure } from '#core/api/failure.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { listUrl } from '#web/api/links.ts';
-import { useObject, useObjectRow } from '#web/api/object.ts';
+import { useObject } from '#web/api/object.ts';
 import { useDraftedView } from '#web/features/manifest/storage/use-drafted-view.ts';
 import { ReconcilerLine } from '#web/features/pause/reconciler-line.tsx';
 import { Badge } from '#web/ui/badge.tsx';
@@ -18,16 +18,11 @@ import { ManifestTab } from './lazy-manifest-tab.tsx';
 import { ObjectTabs } from './object-tabs.tsx';
 import { PageTitle } from '#web/app/page-title.tsx';
 import { StatusBadge } from './status-badge.tsx';
-import { useLastError } from '#web/api/use-last-error.ts';
 
 export function ObjectPage({ context, objectRef }: { context: string; objectRef: ObjectRef }): ReactNode {
-  const query = useObject(context, objectRef);
-  const { refetch } = query;
-  const error = useLastError(query);
-  const row = useObjectRow(context, objectRef);
-  const unwatched = row.state === 'stale' ? row.error : undefined;
-  const drafted = useDraftedView(context, objectRef, !query.data && !!error);
-  const view = query.data ?? drafted;
+  const { data, error, unwatched, refetch } = useObject(context, objectRef);
+  const drafted = useDraftedView(context, objectRef, !data && !!error);
+  const view = data ?? drafted;
   const gone = isFailure(error, 'not-found');
   const subject = view && { context, objectRef, view };
   const present = !gone && subject;

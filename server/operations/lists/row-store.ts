@@ -1,10 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Column, ListStatus, Row } from '#core/api/socket.ts';
+import type { Column, TopicStatus, Row } from '#core/api/socket.ts';
 
 export interface StoreObserver {
   rowChanged(uid: string, change: 'added' | 'modified' | 'removed'): void;
-  /** The columns or the status changed. */
-  headChanged(): void;
+  columnsOrStatusChanged(): void;
 }
 
 /** The server's copy of one list. It tells its observers of real changes only. */
@@ -12,7 +11,7 @@ export class RowStore {
   readonly observers = new Set<StoreObserver>();
   readonly rows = new Map<string, Row>();
   columns: Column[] = [];
-  status: ListStatus = { state: 'loading' };
+  status: TopicStatus = { state: 'loading' };
 
   put(row: Row): void {
     const known = this.rows.get(row.uid);
@@ -35,17 +34,17 @@ export class RowStore {
     return isDeepStrictEqual(columns, this.columns);
   }
 
-  /** Rows that were printed for other columns go. */
+  /** Drops the rows if the columns change, since their cells no longer fit. */
   setColumns(columns: Column[]): void {
     if (this.hasColumns(columns)) return;
     this.keepOnly(new Set());
     this.columns = columns;
-    for (const observer of this.observers) observer.headChanged();
+    for (const observer of this.observers) observer.columnsOrStatusChanged();
   }
 
-  setStatus(status: ListStatus): void {
+  setStatus(status: TopicStatus): void {
     if (isDeepStrictEqual(status, this.status)) return;
     this.status = status;
-    for (const observer of this.observers) observer.headChanged();
+    for (const observer of this.observers) observer.columnsOrStatusChanged();
   }
 }

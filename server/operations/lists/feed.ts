@@ -1,4 +1,4 @@
-import type { Column, ListStatus, ListUpdate } from '#core/api/socket.ts';
+import type { Column, ListUpdate, Row, TopicStatus } from '#core/api/socket.ts';
 import type { RowStore, StoreObserver } from './row-store.ts';
 
 /** Few enough for a browser to take in without dropping a frame. */
@@ -15,7 +15,7 @@ export class Feed implements StoreObserver {
   /** The rows to send, each with whether the reader holds an older state of it. */
   readonly #pending = new Map<string, boolean>();
   #sentColumns: Column[] | undefined;
-  #sentStatus: ListStatus | undefined;
+  #sentStatus: TopicStatus | undefined;
   #awaitingAck = false;
   #timer: NodeJS.Timeout | undefined;
 
@@ -34,7 +34,7 @@ export class Feed implements StoreObserver {
     this.#schedule();
   }
 
-  headChanged(): void {
+  columnsOrStatusChanged(): void {
     this.#schedule();
   }
 
@@ -61,7 +61,7 @@ export class Feed implements StoreObserver {
 
   #flush(): void {
     const { columns, rows, status } = this.#store;
-    const update: ListUpdate = { rows: [], removed: [] };
+    const update: ListUpdate & { rows: Row[]; removed: string[] } = { rows: [], removed: [] };
     for (const uid of this.#pending.keys()) {
       if (update.rows.length + update.removed.length === ROWS_PER_UPDATE) break;
       this.#pending.delete(uid);

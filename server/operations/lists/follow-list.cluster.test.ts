@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { PACE, Reflector } from '#server/cluster/resources/reflector.ts';
 import { access, apply, client, kubectl, newNamespace, userWith } from '#test/cluster.ts';
 import { startFaultProxy } from '#test/fault-proxy.ts';
-import { PACE, Reflector } from './reflector.ts';
-import { RowStore } from './row-store.ts';
+import { TableSink } from './follow-list.ts';
 
 const WATCH = { path: /watch=true/ };
 const LIST = { path: /configmaps\?.*limit=/ };
@@ -30,19 +30,21 @@ async function newProxy() {
 }
 
 function reflect(as, query, pace = {}) {
-  const store = new RowStore();
   const full = { context: as.context, apiVersion: 'v1', kind: 'ConfigMap', labelSelector: 'test', ...query };
-  const reflector = new Reflector(as, full, store, { ...PACE, ...pace });
+  const sink = new TableSink(as, full);
+  const { store } = sink;
+  const stopper = new AbortController();
+  const reflector = new Reflector(as, full, sink, stopper.signal, { ...PACE, ...pace });
   const summary = () =>
     `${store.status.state}: ${[...store.rows.values()]
       .map((row) => row.name)
       .toSorted()
       .join(' ')}`.trim();
   const history = [];
-  store.observers.add({ rowChanged: () => {}, headChanged: () => history.push(summary()) });
+  store.observers.add({ rowChanged: () => {}, columnsOrStatusChanged: () => history.push(summary()) });
   const finished = reflector.run();
   onTestFinished(() => {
-    reflector.stop();
+    stopper.abort();
     return finished;
   });
   return { store, history, reaches: (expected) => expect.poll(summary).toBe(expected) };
