@@ -46,19 +46,35 @@ const earlier = z.object({
 });
 export type Earlier = z.infer<typeof earlier>;
 
-const editRequest = z.object({
-  uid: z.string().min(1),
-  base: z.string().describe('The text that was opened'),
-  draft: z.string().describe('The edited text'),
-  resourceVersion: z.string().optional().describe('That of the base'),
+const writeOptions = z.object({
+  uid: z.string().min(1).optional().describe('Another object of the same name is not written to'),
   take: z.union([z.array(z.string()), z.literal('all')]).optional(),
   dryRun: z.boolean().optional(),
   pause: pauseRequest
     .optional()
     .describe('Made first, and taken back if the edit fails. A dry run ignores it'),
+});
+export type WriteOptions = z.infer<typeof writeOptions>;
+
+const editRequest = writeOptions.extend({
+  uid: z.string().min(1),
+  base: z.string().describe('The text that was opened'),
+  draft: z.string().describe('The edited text'),
+  resourceVersion: z.string().optional().describe('That of the base'),
   restores: earlier.optional().describe('A field that gets its earlier value also gets its earlier owners'),
 });
 export type EditRequest = z.infer<typeof editRequest>;
+
+/** A change that needs no text: the server works it out from the object as it is then. */
+const objectChange = z.strictObject({
+  merge: z
+    .record(z.string(), json)
+    .describe('Part of a manifest. List items match by their keys, and null deletes'),
+});
+export type ObjectChange = z.infer<typeof objectChange>;
+
+const changeRequest = writeOptions.extend({ change: objectChange });
+export type ChangeRequest = z.infer<typeof changeRequest>;
 
 const editResult = z.object({
   method: z.enum(['apply', 'patch', 'none']),
@@ -77,6 +93,12 @@ export const editRoutes = {
     summary: 'Preview or write an edit',
     query: objectRef,
     body: editRequest,
+    reply: editResult,
+  },
+  'POST /object/change': {
+    summary: 'Preview or write a change, given as part of a manifest',
+    query: objectRef,
+    body: changeRequest,
     reply: editResult,
   },
 } satisfies Record<string, RouteContract>;

@@ -6,7 +6,8 @@ import { checkBootstrap } from '../operations/bootstrap/check.ts';
 import { createObject } from '#server/operations/objects/create.ts';
 import { deleteObject, previewDeletion } from '#server/operations/objects/delete.ts';
 import { listEvents } from '#server/operations/objects/events.ts';
-import { pauseThenEdit } from '#server/operations/edit/pause-then-edit.ts';
+import { changeObject } from '#server/operations/edit/change.ts';
+import { editObject } from '#server/operations/edit/edit.ts';
 import { pauseObject } from '#server/operations/pause/pause.ts';
 import { resumeObject } from '#server/operations/pause/resume.ts';
 import { previewResume } from '#server/operations/pause/resume-preview.ts';
@@ -36,7 +37,8 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'GET /schema': ({ client, query }) => readSchema(client, query),
   'GET /object': ({ client, query }) => readObject(client, query),
   'POST /object/reveal': ({ client, query, body }) => revealValue(client, query, body.key),
-  'POST /object/edit': ({ client, query, body }) => pauseThenEdit(client, query, body),
+  'POST /object/edit': ({ client, query, body }) => editObject(client, query, body),
+  'POST /object/change': ({ client, query, body }) => changeObject(client, query, body),
   'GET /object/ownership': ({ client, query }) => readOwnership(client, query),
   'POST /object/ownership': ({ client, query, body }) => repairOwnership(client, query, body),
   'GET /object/reconcilers': ({ client, query }) => readReconcilers(client, query),

@@ -116,6 +116,14 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
       edit(withData(`stringData: {password: new-${MARKER}}`)),
       edit(withData(`stringData: {password: new-${MARKER}}`), { take: 'all' }),
     ],
+    'POST /object/change': [
+      { change: { merge: { data: { password: `${MARKER}!` } } } },
+      { change: { merge: { stringData: { password: [MARKER] } } } },
+      { change: { merge: { metadata: { labels: { copy: `new-${MARKER}!` } } } } },
+      { change: { merge: { stringData: { password: `changed-${MARKER}` } } }, dryRun: true },
+      { change: { merge: { stringData: { password: `changed-${MARKER}`, spare: MARKER } } }, take: 'all' },
+      { change: { merge: { data: { spare: null } } } },
+    ].map((body) => ({ query, body })),
     'POST /bundle/apply': [
       stringifyJson({
         ...manifest,
@@ -165,7 +173,7 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
     }
   }
 
-  const spellings = [MARKER, ENCODED, Buffer.from(`new-${MARKER}`).toString('base64')];
+  const spellings = [MARKER, ENCODED, btoa(`new-${MARKER}`), btoa(`changed-${MARKER}`)];
   expect(
     [...seen, ...server.logLines].filter((text) => spellings.some((value) => text.includes(value))),
   ).toEqual([]);

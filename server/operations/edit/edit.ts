@@ -2,22 +2,20 @@ import type { ObjectRef } from '#core/api/common.ts';
 import type { EditRequest, EditResult } from '#core/api/edit.ts';
 import { Failure, isFailure, type Problem } from '#core/api/failure.ts';
 import { ignoredEdits, targetOf } from '#core/edit/draft-target.ts';
-import { restartOf } from '#core/edit/restart.ts';
-import { type Restoration, restorationOf, undoOf, withReturns } from '#core/edit/undo.ts';
+import { restorationOf } from '#core/edit/undo.ts';
 import { pathAt, stepsOf } from '#core/fields/locate.ts';
 import type { Shape } from '#core/fields/shape.ts';
 import { fromPointer, toPointer } from '#core/json/pointer.ts';
-import type { JsonObject } from '#core/json/value.ts';
-import { EDIT_MANAGER } from '#core/managers/names.ts';
-import { cutValues, maskChanges, uncoveredCopies } from '#core/edit/secret-changes.ts';
+import { dig, equal, type JsonObject, objectAt } from '#core/json/value.ts';
+import { resourceVersionOf } from '#core/object/identity.ts';
+import { cutValues } from '#core/edit/secret-changes.ts';
+import { HIDDEN, maskSecret } from '#core/secrets/mask.ts';
 import { readYaml } from '#core/yaml/read.ts';
 import { mapYaml } from '#core/yaml/source-map.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { evictionWarnings } from '#server/operations/scheduling/evictions.ts';
-import { forecastChanges } from '#server/operations/reconcilers/forecast.ts';
-import { Unapproved, write, type WriteResult } from '#server/operations/write/write.ts';
+import { type Proposal, submit } from './submit.ts';
 
-/** Problems point into what was sent, where others' changes may have moved a list's items. */
+/** The cluster points into the merged object, where a list's items may be in other places than in the text. */
 function onItsLine(problem: Problem, text: string, sent?: { target: JsonObject; shape: Shape }): Problem {
   if (problem.pointer === undefined) return problem;
   const source = mapYaml(text);
@@ -27,60 +25,41 @@ function onItsLine(problem: Problem, text: string, sent?: { target: JsonObject; 
   return { ...problem, pointer: toPointer(steps), line: source.lineNear(steps) };
 }
 
-async function resultOf(
-  client: ClusterClient,
-  result: WriteResult,
-  undoing?: Restoration,
-): Promise<EditResult> {
-  const { method, warnings, before, after, shape } = result;
-  const changes = undoing ? withReturns(result.changes, shape, undoing) : result.changes;
-  const forecast = await forecastChanges(client, result, maskChanges(changes, before, after, shape), undoing);
-  return { method, changes: forecast, warnings, restart: restartOf(before, after) };
+function hiddenValues(secret: JsonObject): JsonObject {
+  const annotations = objectAt(secret, 'metadata', 'annotations');
+  const masked = maskSecret(secret);
+  const hidden = Object.entries(annotations).filter(
+    ([key]) => dig(masked, 'metadata', 'annotations', key) === HIDDEN,
+  );
+  return { data: objectAt(secret, 'data'), annotations: Object.fromEntries(hidden) };
 }
 
+/** Merges the difference between two texts into the object. */
 export async function editObject(
   client: ClusterClient,
   ref: ObjectRef,
-  request: EditRequest,
+  { base, draft, resourceVersion, restores, ...options }: EditRequest,
 ): Promise<EditResult> {
-  const draft = {
-    draft: readYaml(request.draft),
-    base: readYaml(request.base),
-    resourceVersion: request.resourceVersion,
-  };
-  const undoing = request.restores && restorationOf(request.restores);
+  const texts = { draft: readYaml(draft), base: readYaml(base) };
+  let opened: JsonObject | undefined;
   let sent: { target: JsonObject; shape: Shape } | undefined;
+  const proposal: Proposal = {
+    target(live, shape) {
+      // A newer Secret counts as rotated, unless we saw that its values stayed, as they do across our own pause.
+      if (resourceVersionOf(live) === resourceVersion) opened = live;
+      const isUnrotated = opened && equal(hiddenValues(opened), hiddenValues(live));
+      const version = isUnrotated ? resourceVersionOf(live) : resourceVersion;
+      sent = { target: targetOf({ ...texts, resourceVersion: version }, live, shape), shape };
+      return sent.target;
+    },
+    cautions: (live) => [...ignoredEdits(texts), ...cutValues(live, draft)],
+    undoing: restores && restorationOf(restores),
+  };
   try {
-    const written = await write(client, ref, {
-      manager: EDIT_MANAGER,
-      uid: request.uid,
-      target: (live, shape) => {
-        sent = { target: targetOf(draft, live, shape), shape };
-        return sent.target;
-      },
-      approved: request.take ?? [],
-      ownersAfter: undoing && (() => undoing.owners),
-      handsBack: undoing?.restores,
-      dryRun: request.dryRun,
-    });
-    const { method, before, after, changes } = written;
-    const undo = request.dryRun || method === 'none' ? undefined : undoOf(before, after, changes);
-    const result = await resultOf(client, written, undoing);
-    const cautions = [
-      ...ignoredEdits(draft),
-      ...cutValues(before, request.draft),
-      ...uncoveredCopies(before, after),
-      ...(request.dryRun ? await evictionWarnings(client, before, after) : []),
-    ];
-    return { ...result, warnings: [...cautions, ...result.warnings], undo };
+    return await submit(client, ref, proposal, options);
   } catch (error) {
-    if (error instanceof Unapproved) {
-      throw new Failure('conflict', error.message, {
-        changes: (await resultOf(client, error.preview, undoing)).changes,
-      });
-    }
     if (!isFailure(error) || !error.details.problems) throw error;
-    const problems = error.details.problems.map((problem) => onItsLine(problem, request.draft, sent));
+    const problems = error.details.problems.map((problem) => onItsLine(problem, draft, sent));
     throw new Failure(error.code, error.message, { problems });
   }
 }

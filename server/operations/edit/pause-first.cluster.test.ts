@@ -3,7 +3,7 @@ import { getObject } from '#server/cluster/resources/objects.ts';
 import { access, client, kubectl, newNamespace } from '#test/cluster.ts';
 import { startFaultProxy } from '#test/fault-proxy.ts';
 import { deployFromGit } from '#test/gitops.ts';
-import { pauseThenEdit } from './pause-then-edit.ts';
+import { editObject } from './edit.ts';
 import { pauseObject } from '#server/operations/pause/pause.ts';
 import { readObject } from '#server/operations/objects/read.ts';
 import { readReconcilers } from '#server/operations/reconcilers/reconcilers.ts';
@@ -34,7 +34,7 @@ async function newProxy() {
 
 test.each(['ConfigMap', 'Secret'])('the edit of a %s holds under its pause', async (kind) => {
   const { ref, request, reconcile, state } = await setUp(kind);
-  const { changes } = await pauseThenEdit(client, ref, request);
+  const { changes } = await editObject(client, ref, request);
   expect(changes).toMatchObject([{ pointer: '/data/mode', forecast: { verdict: 'stays' } }]);
   await reconcile();
   expect(await state()).toEqual({ fixed: true, paused: ['flux-object'] });
@@ -53,16 +53,16 @@ test('a Secret that someone rotates during the pause is still stale', async () =
       return reply;
     },
   });
-  await expect(pauseThenEdit(racing, ref, request)).rejects.toMatchObject({ code: 'stale' });
+  await expect(editObject(racing, ref, request)).rejects.toMatchObject({ code: 'stale' });
   expect(await state()).toEqual({ fixed: false, paused: [] });
 });
 
 test('a dry run, an empty edit and an invalid one pause nothing', async () => {
   const { ref, request } = await setUp();
-  await pauseThenEdit(client, ref, { ...request, dryRun: true });
-  await pauseThenEdit(client, ref, { ...request, draft: request.base });
+  await editObject(client, ref, { ...request, dryRun: true });
+  await editObject(client, ref, { ...request, draft: request.base });
   const draft = request.base.replace('mode:', 'no spaces:');
-  await expect(pauseThenEdit(client, ref, { ...request, draft })).rejects.toMatchObject({ code: 'invalid' });
+  await expect(editObject(client, ref, { ...request, draft })).rejects.toMatchObject({ code: 'invalid' });
   expect((await readObject(client, ref)).resourceVersion).toBe(request.resourceVersion);
 });
 
@@ -73,7 +73,7 @@ test.each([{ status: 403 }, { status: 429 }])(
     await pauseObject(client, ref, { switch: 'flux-suspend' });
     const proxy = await newProxy();
     proxy.inject(THE_EDIT, fault);
-    await expect(pauseThenEdit(proxy.client, ref, request)).rejects.toThrow('The pause was taken back.');
+    await expect(editObject(proxy.client, ref, request)).rejects.toThrow('The pause was taken back.');
     expect(await state()).toEqual({ fixed: false, paused: ['flux-suspend'] });
   },
 );
@@ -81,7 +81,7 @@ test.each([{ status: 403 }, { status: 429 }])(
 test('an edit that fails leaves a pause that was there before', async () => {
   const { ref, request, state } = await setUp();
   await pauseObject(client, ref, PAUSE);
-  await expect(pauseThenEdit(client, ref, { ...request, take: [] })).rejects.toMatchObject({
+  await expect(editObject(client, ref, { ...request, take: [] })).rejects.toMatchObject({
     code: 'conflict',
   });
   expect(await state()).toEqual({ fixed: false, paused: ['flux-object'] });
@@ -91,6 +91,6 @@ test.each([{ status: 504 }, 'cut'])('the pause stays while the edit may yet land
   const { ref, request, state } = await setUp();
   const proxy = await newProxy();
   proxy.inject(THE_EDIT, fault);
-  await expect(pauseThenEdit(proxy.client, ref, request)).rejects.toThrow(/may or may not.*The pause stays/);
+  await expect(editObject(proxy.client, ref, request)).rejects.toThrow(/may or may not.*The pause stays/);
   expect(await state()).toEqual({ fixed: false, paused: ['flux-object'] });
 });

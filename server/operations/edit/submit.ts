@@ -1,0 +1,105 @@
+import type { ObjectRef } from '#core/api/common.ts';
+import type { EditResult, WriteOptions } from '#core/api/edit.ts';
+import { Failure, isFailure, withNote } from '#core/api/failure.ts';
+import type { Receipt } from '#core/api/pause.ts';
+import { restartOf } from '#core/edit/restart.ts';
+import { type Restoration, undoOf, withReturns } from '#core/edit/undo.ts';
+import type { JsonObject } from '#core/json/value.ts';
+import { EDIT_MANAGER } from '#core/managers/names.ts';
+import { uncoveredCopies } from '#core/edit/secret-changes.ts';
+import { cutValues, maskChanges, uncoveredCopies } from '#core/edit/secret-changes.ts';
+import type { ClusterClient } from '#server/cluster/client.ts';
+import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
+import { pauseObject } from '#server/operations/pause/pause.ts';
+import { resumeObject } from '#server/operations/pause/resume.ts';
+import { forecastChanges } from '#server/operations/reconcilers/forecast.ts';
+import { evictionWarnings } from '#server/operations/scheduling/evictions.ts';
+import { Unapproved, write, type WriteRequest, type WriteResult } from '#server/operations/write/write.ts';
+
+/** What a user wants an object to become, however they said it. */
+export interface Proposal extends Pick<WriteRequest, 'target'> {
+  /** Warnings about what was sent, such as a part of it that has no effect. */
+  cautions: (live: JsonObject) => string[];
+  undoing?: Restoration;
+}
+
+async function resultOf(
+  client: ClusterClient,
+  result: WriteResult,
+  undoing?: Restoration,
+): Promise<EditResult> {
+  const { method, warnings, before, after, shape } = result;
+  const changes = undoing ? withReturns(result.changes, shape, undoing) : result.changes;
+  const forecast = await forecastChanges(client, result, maskChanges(changes, before, after, shape), undoing);
+  return { method, changes: forecast, warnings, restart: restartOf(before, after) };
+}
+
+async function writeProposal(
+  client: ClusterClient,
+  ref: ObjectRef,
+  { target, cautions, undoing }: Proposal,
+  { uid, take = [], dryRun }: WriteOptions,
+): Promise<EditResult> {
+  const written = await write(client, ref, {
+    manager: EDIT_MANAGER,
+    uid,
+    target,
+    approved: take,
+    ownersAfter: undoing && (() => undoing.owners),
+    handsBack: undoing?.restores,
+    dryRun,
+  }).catch(async (error: unknown) => {
+    if (!(error instanceof Unapproved)) throw error;
+    const { changes } = await resultOf(client, error.preview, undoing);
+    throw new Failure('conflict', error.message, { changes });
+  });
+  const { method, before, after, changes } = written;
+  const result = await resultOf(client, written, undoing);
+  const warnings = [
+    ...cautions(before),
+    ...uncoveredCopies(before, after),
+    ...(dryRun ? await evictionWarnings(client, before, after) : []),
+    ...result.warnings,
+  ];
+  const undo = dryRun || method === 'none' ? undefined : undoOf(before, after, changes);
+  return { ...result, warnings, undo };
+}
+
+/** Lifts a pause that was made for a failed edit, and says how that went. */
+async function takeBack(client: ClusterClient, ref: ObjectRef, undo: Receipt): Promise<string> {
+  try {
+    const { warnings } = await resumeObject(client, ref, { undo });
+    return ['The pause was taken back.', ...warnings].join(' ');
+  } catch (error) {
+    if (!isFailure(error)) throw error;
+    return `The pause could not be taken back, so resume it yourself. ${error.message}`;
+  }
+}
+
+/**
+ * Previews or writes a proposal, with its forecast and its undo. A pause that is asked for comes first, and is
+ * taken back if the write fails. If the write may have landed, the pause stays: lifting it could revert the fix.
+ */
+export async function submit(
+  client: ClusterClient,
+  ref: ObjectRef,
+  proposal: Proposal,
+  { pause, ...options }: WriteOptions,
+): Promise<EditResult> {
+  if (!pause || options.dryRun) return writeProposal(client, ref, proposal, options);
+
+  // An edit that is invalid, stale or empty needs no pause.
+  const preview = await writeProposal(client, ref, proposal, { ...options, dryRun: true });
+  if (preview.method === 'none') return preview;
+
+  const { made, warnings } = await pauseObject(client, ref, pause).catch((error: unknown) => {
+    throw withNote(error, 'This was the pause: the edit was not sent.');
+  });
+  try {
+    const result = await writeProposal(client, ref, proposal, options);
+    return { ...result, warnings: [...warnings, ...result.warnings] };
+  } catch (error) {
+    if (!isFailure(error) || error instanceof Unconfirmed) throw withNote(error, 'The pause stays.');
+    throw made ? withNote(error, await takeBack(client, ref, made)) : error;
+  }
+}
