@@ -44,8 +44,14 @@ test('manual changes are copied, removed, released and handed over', async ({
   await button(page, 'Copy as a patch').click();
   await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toMatch(/limit: ["']5["']/);
 
+  await button(page, 'Remove data.debug').click();
+  await expect(page.getByRole('dialog')).toContainText('data.debug');
+  await button(page, 'Apply to sandbox').click();
+  await button(page, 'Close').click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  await expect(page.getByRole('row', { name: 'data.debug' })).toBeHidden();
+
   for (const [verb, field] of [
-    ['Remove', 'data.debug'],
     ['Release', 'data.region'],
     ['Hand over', 'data.limit'],
   ]) {
@@ -58,6 +64,53 @@ test('manual changes are copied, removed, released and handed over', async ({
   await expect(entry(page, 'Manual changes')).toHaveText('Manual changes0');
   const { data } = JSON.parse(await kubectl(['get', 'cm/flags', '-n', namespace, '-o', 'json']));
   expect(data).toEqual({ mode: 'next', limit: '5', region: 'eu' });
+});
+
+test('a removal has the editor’s review: conflicts, the pause offer, undo and history', async ({
+  page,
+  cluster,
+  kubectl,
+  namespace,
+}) => {
+  await deployFromGit(cluster.client, namespace, [flags(namespace, { mode: 'git' })], { interval: '1h' });
+  const run = (...args) => kubectl(['-n', namespace, ...args]);
+  const stored = async () => JSON.parse(await run('get', 'cm/flags', '-o', 'json', '--show-managed-fields'));
+  await run('patch', 'cm/flags', '-p', '{"data":{"mode":"fix","debug":"on"}}');
+  const dialog = page.getByRole('dialog');
+  await page.goto(manualChangesUrl('sandbox', namespace));
+
+  // Keeping the owner's value leaves nothing to review.
+  await button(page, 'Remove data.mode').click();
+  await dialog.getByRole('button', { name: /^Keep/ }).click();
+  await expect(dialog).toBeHidden();
+
+  await button(page, 'Remove data.mode').click();
+  await expect(dialog).toContainText('Decide 1 conflict first');
+  await run('patch', 'cm/flags', '-p', '{"data":{"mode":"newer"}}');
+  await expect(dialog).toContainText('Changed while you were editing.');
+  await button(page, 'Use mine').click();
+  await expect(dialog.getByRole('heading', { name: 'Review 1 change' })).toBeVisible();
+  await dialog.getByRole('button', { name: /^Take from/ }).click();
+  expect((await new AxeBuilder({ page }).include('[role=dialog]').analyze()).violations).toEqual([]);
+  await button(page, 'Pause Flux for this object, then apply').click();
+  await expect(dialog).toContainText('Applied 1 change');
+  expect((await stored()).data).toEqual({ debug: 'on' });
+  expect((await stored()).metadata.annotations['kustomize.toolkit.fluxcd.io/reconcile']).toBe('disabled');
+
+  // The scan drops the row that opened the dialog, and the dialog stays.
+  await expect(page.locator('tr', { hasText: 'data.mode' })).toHaveCount(0);
+  await button(page, 'Undo').click();
+  await expect(dialog).toContainText('Goes back to kubectl patch.');
+  await button(page, 'Apply to sandbox').click();
+  await button(page, 'Close').click();
+  const { data, metadata } = await stored();
+  expect(data).toEqual({ mode: 'newer', debug: 'on' });
+  const owners = metadata.managedFields.filter(({ fieldsV1 }) => fieldsV1['f:data']?.['f:mode']);
+  expect(owners.map(({ manager }) => manager)).toEqual(['kubectl-patch']);
+
+  await page.getByRole('link', { name: 'flags' }).click();
+  await button(page, 'History').click();
+  await expect(page.getByRole('dialog', { name: 'History' }).getByRole('listitem')).toHaveCount(2);
 });
 
 test('the cluster is scanned once, on request, and a resume rescans only its namespace @slow', async ({

@@ -22,6 +22,24 @@ describe('a clean draft', () => {
   });
 });
 
+describe('a draft that a button opened', () => {
+  const base = view('a: 1\n');
+  const opened = openDraft(base, { base, text: base.yaml, change: { merge: { a: 2 } } });
+
+  test('keeps its change and its approvals while the object moves', () => {
+    const draft = [{ type: 'approved', id: 'a' }, observed('a: 3\n', '2')].reduce(reduceDraft, opened);
+    expect(draft).toMatchObject({ change: opened.change, approved: ['a'], revision: 1 });
+    expect(isDirty(draft)).toBe(true);
+  });
+
+  test('is clean once it is discarded or written', () => {
+    expect(isDirty(reduceDraft(opened, { type: 'discarded' }))).toBe(false);
+    const written = reduceDraft(opened, { type: 'written', text: base.yaml, view: view('a: 2\n', '2') });
+    expect(written.text).toBe('a: 2\n');
+    expect(isDirty(written)).toBe(false);
+  });
+});
+
 describe('a dirty draft', () => {
   test('keeps its base, text and undo history when the object changes', () => {
     const draft = after(typed('a: 5\n'), observed('a: 1\nb: 2\n', '2'));

@@ -1,5 +1,5 @@
 import type { ObjectRef } from '#core/api/common.ts';
-import type { Change, Earlier, EditRequest } from '#core/api/edit.ts';
+import type { Change, Earlier, EditRequest, ObjectChange } from '#core/api/edit.ts';
 import type { ObjectView, Revealed } from '#core/api/object.ts';
 import { fieldNameOf } from '#core/fields/path.ts';
 import type { StoredDraft } from './stored.ts';
@@ -19,21 +19,26 @@ export interface Draft {
   text: string;
   /** The ids of the changes that the user agreed to take from their owners. */
   approved: string[];
-  /** Moves whenever a review of the draft may have become untrue. */
+  /** Goes up whenever the draft needs a new dry run. */
   revision: number;
-  /** Moves when the text takes in the cluster's changes, which undo in the editor must not take out. */
+  /** Goes up when the cluster's changes enter the text. The editor then clears its undo stack, to keep them. */
   epoch: number;
   /** Set when the draft undoes an edit. */
   restores?: Earlier;
   revealed?: Reveals;
+  /** Set when a button asked for the edit. It is sent in place of the text. */
+  change?: ObjectChange;
 }
+
+/** What a draft opens with: one that was stored, or what a button asked for. */
+export type DraftStart = Pick<StoredDraft, 'base' | 'text' | 'restores'> & Pick<Draft, 'change'>;
 
 export type DraftEvent =
   | { type: 'typed'; text: string }
   | { type: 'observed'; view: ObjectView }
   | { type: 'approved' | 'withdrawn'; id: string }
   | { type: 'discarded' }
-  // These four are worked out off the main thread, from a text that may have been typed over since.
+  // A worker computes these four. Each is dropped if the user has typed in the meantime.
   | { type: 'rewritten'; from: string; text: string }
   | { type: 'rebased'; from: string; text: string; onto: ObjectView }
   | { type: 'reversed'; base: ObjectView; text: string; restores: Earlier }
@@ -49,13 +54,14 @@ export interface DraftFormProps {
   dispatch: (event: DraftEvent) => void;
 }
 
-export function openDraft(live: ObjectView, stored?: StoredDraft): Draft {
-  const { text = live.yaml, restores } = stored ?? {};
-  const base = stored ? { ...stored.base, fields: live.fields } : live;
-  return { base, live, text, restores, approved: [], revision: 0, epoch: 0 };
+export function openDraft(live: ObjectView, start?: DraftStart): Draft {
+  const { text = live.yaml, restores, change } = start ?? {};
+  const base = start ? { ...start.base, fields: live.fields } : live;
+  return { base, live, text, restores, change, approved: [], revision: 0, epoch: 0 };
 }
 
-export const isDirty = ({ base, revealed, text }: Draft): boolean => text !== (revealed ?? base).yaml;
+export const isDirty = ({ base, revealed, text, change }: Draft): boolean =>
+  !!change || text !== (revealed ?? base).yaml;
 
 /** The base as the editor shows it. A revealed key keeps its owners under `stringData`. */
 export function shownBase(base: ObjectView, revealed: Reveals | undefined): ObjectView {
@@ -91,7 +97,7 @@ function withText(draft: Draft, text: string): Draft {
 }
 
 /** What a review depends on: the object's values and who owns them, but not its status. */
-function substance({ uid, yaml, fields }: ObjectView): string {
+function valuesAndOwners({ uid, yaml, fields }: ObjectView): string {
   const claims = fields
     .filter(({ path }) => path[0] !== 'f:status')
     .map(({ owners }) =>
@@ -101,7 +107,7 @@ function substance({ uid, yaml, fields }: ObjectView): string {
 }
 
 function observe(draft: Draft, view: ObjectView): Draft {
-  const moved = isDirty(draft) && substance(view) !== substance(draft.live);
+  const moved = isDirty(draft) && valuesAndOwners(view) !== valuesAndOwners(draft.live);
   return followIfClean({ ...draft, live: view, revision: draft.revision + (moved ? 1 : 0) });
 }
 
@@ -114,6 +120,7 @@ function afterWrite(draft: Draft, text: string, view: ObjectView | undefined): D
     approved: [],
     restores: undefined,
     revealed: undefined,
+    change: undefined,
     revision: draft.revision + 1,
   };
   return view ? observe(next, view) : next;
@@ -130,7 +137,7 @@ export function reduceDraft(draft: Draft, event: DraftEvent): Draft {
     case 'withdrawn':
       return { ...draft, approved: draft.approved.filter((id) => id !== event.id) };
     case 'discarded':
-      return followIfClean(withText(draft, (draft.revealed ?? draft.base).yaml));
+      return followIfClean({ ...withText(draft, (draft.revealed ?? draft.base).yaml), change: undefined });
     case 'rewritten':
       return event.from === draft.text ? followIfClean(withText(draft, event.text)) : draft;
     case 'rebased':
@@ -144,7 +151,7 @@ export function reduceDraft(draft: Draft, event: DraftEvent): Draft {
         revision: draft.revision + 1,
       };
     case 'revealed':
-      // A value that is older than the base would pass for a change to it.
+      // A value read from another version of the Secret would look like an edit.
       if (event.from !== draft.text || event.baseVersion !== draft.base.resourceVersion) return draft;
       return followIfClean({
         ...withText(draft, event.text),

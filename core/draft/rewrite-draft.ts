@@ -23,7 +23,7 @@ export interface Choice {
   side: 'mine' | 'theirs' | 'both';
 }
 
-/** Kubernetes keeps these lists whole, though each entry stands by itself. */
+/** Kubernetes treats these lists as one field, but their entries are independent, so both sides' can stay. */
 export const canKeepBoth = ({ path, mine, theirs }: Overlap): boolean =>
   Array.isArray(mine) && Array.isArray(theirs) && ['f:tolerations', 'f:taints'].includes(path.at(-1) ?? '');
 
@@ -71,7 +71,7 @@ export function textOnLive({ text, base, live, revealed }: Draft, choices: Choic
   // Once the base has their value at a field, only the draft can differ there, so it wins.
   const original = readObject(base.yaml);
   const agreed = choices.reduce(acceptTheirs, original);
-  // A value that was only looked at is not the draft's to carry, unless it was chosen.
+  // A revealed value is no edit, so it is hidden again, unless the user chose it in an overlap.
   const typed = [...(revealed?.values ?? [])]
     .filter(([key]) => !choices.some(({ path }) => path[1] === `f:${key}`))
     .reduce(withHidden, readObject(text));

@@ -3,7 +3,7 @@ import type { Earlier, EditResult } from '#core/api/edit.ts';
 import type { ObjectView } from '#core/api/object.ts';
 import { dig, isObject, type Json, stringAt } from '#core/json/value.ts';
 
-/** A draft as the browser keeps it. Approvals are left out: a yes holds for one sitting. */
+/** A draft as the browser keeps it. Approvals are left out: they are asked for again after a reload. */
 export interface StoredDraft {
   version: 1;
   at: string;

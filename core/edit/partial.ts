@@ -1,8 +1,9 @@
 import { invalidAt } from '#core/api/invalid-at.ts';
-import { fieldSegment, itemKeyOf } from '#core/fields/path.ts';
-import { type Child, childrenOf, childShape, type Shape } from '#core/fields/shape.ts';
+import { fieldSegment, itemKeyOf, type Segment } from '#core/fields/path.ts';
+import { childrenOf, childShape, type Shape } from '#core/fields/shape.ts';
 import type { Steps } from '#core/json/pointer.ts';
 import { isObject, type Json, type JsonObject, listAt, member, objectAt } from '#core/json/value.ts';
+import { LIMIT_MESSAGES, MAX_DEPTH } from '#core/yaml/limits.ts';
 
 type Value = Json | undefined;
 
@@ -11,6 +12,11 @@ const DIRECTIVE = '$patch';
 
 function refuse(steps: Steps, cause: string): never {
   throw invalidAt(steps, `${steps.join('.') || 'The change'} ${cause}`);
+}
+
+function isDeeperThan(levels: number, value: Json): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((child) => isDeeperThan(levels - 1, child));
 }
 
 function mergeMap(live: Value, partial: JsonObject, shape: Shape, steps: Steps): Value {
@@ -28,14 +34,14 @@ function mergeMap(live: Value, partial: JsonObject, shape: Shape, steps: Steps):
 }
 
 function mergeList(live: Value, partial: Json[], shape: Shape, steps: Steps): Value {
-  const existing = Map.groupBy(childrenOf(listAt(live), shape) ?? [], ({ segment }) => segment);
+  const existing = childrenOf(listAt(live), shape) ?? [];
   const items: Value[] = [...listAt(live)];
-  const seen = new Set<Child['segment']>();
+  const seen = new Set<Segment>();
 
   for (const { segment, value } of childrenOf(partial, shape) ?? []) {
     const missing = shape.keys?.find((key) => member(itemKeyOf(segment), key) === undefined);
     if (missing) refuse(steps, `has an item without ${missing}, by which its items are matched.`);
-    const [match, twin] = existing.get(segment) ?? [];
+    const [match, twin] = existing.filter((child) => child.segment === segment);
     if (seen.has(segment)) refuse(steps, 'has the same item twice in this change.');
     if (twin) refuse(steps, 'has two items with the same key in the cluster. Edit the manifest instead.');
     seen.add(segment);
@@ -65,5 +71,6 @@ function mergeAt(live: Value, partial: Json, shape: Shape, steps: Steps): Value 
  * - Any other list is replaced.
  */
 export function mergePartial(manifest: JsonObject, partial: JsonObject, shape: Shape): JsonObject {
+  if (isDeeperThan(MAX_DEPTH, partial)) throw invalidAt([], LIMIT_MESSAGES.depth);
   return objectAt(mergeMap(manifest, partial, shape, []));
 }

@@ -5,10 +5,8 @@ import {
   useQueryClient,
   type UseQueryResult,
 } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
 import type { Need } from '#core/api/access.ts';
 import type { ObjectRef } from '#core/api/common.ts';
-import type { Change } from '#core/api/edit.ts';
 import type { PauseRequest, Reconciliation, ResumePreview, SwitchView } from '#core/api/pause.ts';
 import { ownerId } from '#core/fields/entries.ts';
 import { call } from './call.ts';
@@ -90,15 +88,4 @@ export function useRelease(context: string, ref: ObjectRef): UseMutationResult<v
     },
     onSettled: () => refreshObject(queryClient, context, ref),
   });
-}
-
-/** Where the review's footer and the offer to pause meet. */
-export interface PauseOfferProps {
-  objectRef: ObjectRef;
-  changes: Change[];
-  /** For each button that applies. */
-  button: Rights & { action: string; disabled: boolean; busy: boolean; 'aria-describedby': string };
-  onApply: (pause?: PauseRequest) => void;
-  /** The button to show where no pause would help. */
-  children: ReactNode;
 }

@@ -93,7 +93,12 @@ test('a conflict waits for its yes, and undo gives the value and the owner back'
 
   const { undo } = await merge(map, partial, { take: [preview.changes[0].id] });
   expect(await heldBy(map)).toEqual(['data.mode']);
-  const body = { uid: map.metadata.uid, base: undo.written, draft: undo.earlier.yaml, restores: undo.earlier };
+  const body = {
+    uid: map.metadata.uid,
+    base: undo.written,
+    draft: undo.earlier.yaml,
+    restores: undo.earlier,
+  };
   await server.call('POST /object/edit', { query: refOf(map), body });
   expect((await live(map)).data).toEqual({ mode: 'git' });
   expect(await heldBy(map, 'git')).toEqual(['data.mode']);
@@ -177,7 +182,8 @@ test('a pause comes first, and is taken back if the change is refused', async ()
   const own = await newNamespace();
   const map = configMap(own, { mode: 'git' });
   const { reconcile } = await deployFromGit(client, own, [map]);
-  const pauses = async () => (await readReconcilers(client, refOf(map))).switches.filter((view) => view.pause);
+  const pauses = async () =>
+    (await readReconcilers(client, refOf(map))).switches.filter((view) => view.pause);
   const partial = { data: { mode: 'fix' } };
   const pause = { switch: 'flux-object' };
 

@@ -7,7 +7,6 @@ import { concernsBootstrap } from '#core/bootstrap/applies.ts';
 import type { DraftFormProps } from '#core/draft/draft.ts';
 import { objectUrl } from '#web/api/links.ts';
 import { EventsTab } from '#web/features/events/events-tab.tsx';
-import { PauseThenApply } from '#web/features/pause/pause-then-apply.tsx';
 import { lazyWhenIdle } from '#web/ui/lazy-when-idle.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 import { LoadingState } from '#web/ui/state.tsx';
@@ -89,12 +88,7 @@ export function ObjectTabs({ error, ...subject }: Subject & { error: Error | nul
       <ObjectNotice view={subject.view} error={error} />
       {!error && <GoneVersions {...subject} />}
       <div className={styles.tab} hidden={!!shown?.Content}>
-        <ManifestTab
-          {...subject}
-          PauseOffer={PauseThenApply}
-          Form={shown?.Form}
-          onLeaveForm={() => void navigate(urlOf())}
-        />
+        <ManifestTab {...subject} Form={shown?.Form} onLeaveForm={() => void navigate(urlOf())} />
       </div>
       {shown?.Content && (
         <div className={styles.tab}>

@@ -4,6 +4,7 @@ import type { Session } from '#core/api/session.ts';
 import { FOR_TEAM } from '#web/api/base.ts';
 import { useSession } from '#web/api/session.ts';
 import { NoSuchPage } from '#web/app/dead-ends.tsx';
+import { ReviewHost } from '#web/shared/editing/open-review.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 import { Header } from './header.tsx';
 import { Help } from './help.tsx';
@@ -59,6 +60,7 @@ export function Shell(): ReactNode {
         <Help context={place.context} />
         <Outlet key={place.context} />
       </main>
+      <ReviewHost />
     </div>
   );
 }

@@ -1,22 +1,18 @@
 import { type ComponentType, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
-import { isFailure } from '#core/api/failure.ts';
 import type { ObjectView } from '#core/api/object.ts';
 import { type DraftFormProps, isDirty, shownBase } from '#core/draft/draft.ts';
 import { splitStatus } from '#core/draft/status-text.ts';
-import { keyPrefix, type StoredEdit } from '#core/draft/stored.ts';
+import { keyPrefix } from '#core/draft/stored.ts';
 import { isSecret } from '#core/secrets/mask.ts';
 import { objectUrl } from '#web/api/links.ts';
-import { useObject } from '#web/api/object.ts';
-import type { PauseOfferProps } from '#web/api/pause.ts';
 import { useSchemas } from '#web/api/schema.ts';
 import YamlEditor, { type YamlEditorHandle } from '#web/ui/monaco/yaml-editor.tsx';
 import { LoadingState } from '#web/ui/state.tsx';
 import { useShortcut } from '#web/ui/use-shortcut.ts';
-import { DraftBar } from './draft-bar.tsx';
+import { SidePanel } from '#web/ui/side-panel.tsx';
+import { DiscardButton, DraftBar, LeaveGuard } from './draft-controls.tsx';
 import { HistoryMenu } from './history/history-menu.tsx';
-import { loadUndo } from './history/load-undo.ts';
-import { LeaveGuard } from './leave-guard.tsx';
 import styles from './manifest.module.css';
 import { GoToField } from './owners/go-to-field.tsx';
 import { Gutter } from './owners/gutter.tsx';
@@ -24,23 +20,19 @@ import { Legend } from './owners/legend.tsx';
 import { RepairAction } from './owners/repair-action.tsx';
 import { useMarks } from './owners/use-marks.ts';
 import { usePalette } from '#web/ui/use-owner-palette.ts';
-import { ReviewPanel } from './review/review-panel.tsx';
-import { useReview } from './review/use-review.ts';
-import { useWrite } from './review/use-write.ts';
-import { WrittenPanel } from './review/written-panel.tsx';
+import { ReviewPanel } from '#web/shared/editing/review-panel.tsx';
+import { WrittenPanel } from '#web/shared/editing/written-panel.tsx';
 import { RevealButtons } from './secrets/reveal-buttons.tsx';
 import { StatusPane } from './status-pane.tsx';
-import type { DraftSlot } from './storage/draft-slot.ts';
+import { type DraftSlot, useDraftSlot } from './storage/draft-slot.ts';
 import { Toolbar } from './tools/toolbar.tsx';
-import { useDraftSlot } from './storage/use-draft-slot.ts';
 import { useKeeping } from './storage/use-keeping.ts';
-import { useDraft } from './use-draft.ts';
+import { useEditing } from '#web/shared/editing/use-editing.ts';
 
 interface Props {
   context: string;
   objectRef: ObjectRef;
   view: ObjectView;
-  PauseOffer: ComponentType<PauseOfferProps>;
   /** Shown in the editor's place. The editor stays mounted, to keep its cursor and undo history. */
   Form?: ComponentType<DraftFormProps>;
   /** Brings the editor back. */
@@ -60,20 +52,16 @@ function Manifest({
   context,
   objectRef,
   view,
-  PauseOffer,
   Form,
   onLeaveForm,
   slot,
 }: Props & { slot: DraftSlot | null }): ReactNode {
   const { manifest, status } = useMemo(() => splitStatus(view), [view]);
-  const [draft, dispatch] = useDraft(manifest, slot?.found);
+  const editing = useEditing(context, objectRef, manifest, slot?.found);
+  const { draft, dispatch, review, write, undo } = editing;
   const keeping = useKeeping(slot, draft);
   const secret = isSecret(objectRef);
-  const undo = (edit: StoredEdit): void => loadUndo(edit, draft, dispatch);
-  const review = useReview(context, objectRef, draft);
-  const write = useWrite(context, objectRef, draft, dispatch, review);
   useShortcut({ mod: 's' }, review.checkNow);
-  const deleted = isFailure(useObject(context, objectRef).error, 'not-found');
 
   const shown = useMemo(() => shownBase(draft.base, draft.revealed), [draft.base, draft.revealed]);
   const marks = useMarks(draft.text, shown);
@@ -139,28 +127,20 @@ function Manifest({
         <LeaveGuard objectUrl={objectUrl(context, objectRef)} saving={keeping === 'saving'} />
       )}
       {!isDirty(draft) && write.data && (
-        <WrittenPanel
-          context={context}
-          objectRef={objectRef}
-          written={write.data}
-          draft={draft}
-          onUndo={undo}
-          onClose={write.reset}
-          onGoToLine={goToLine}
-        />
+        <SidePanel label="Written">
+          <WrittenPanel editing={editing} written={write.data} onGoToLine={goToLine} />
+        </SidePanel>
       )}
       {isDirty(draft) && (
-        <ReviewPanel
-          context={context}
-          objectRef={objectRef}
-          draft={draft}
-          deleted={deleted}
-          review={review}
-          write={write}
-          PauseOffer={PauseOffer}
-          dispatch={dispatch}
-          onGoToLine={goToLine}
-        />
+        <SidePanel label="Review">
+          <ReviewPanel editing={editing} onGoToLine={goToLine}>
+            <DiscardButton
+              draft={draft}
+              disabled={write.isPending}
+              onDiscard={() => dispatch({ type: 'discarded' })}
+            />
+          </ReviewPanel>
+        </SidePanel>
       )}
     </div>
   );

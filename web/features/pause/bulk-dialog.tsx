@@ -12,7 +12,7 @@ import { LoadingState } from '#web/ui/state.tsx';
 import { planStep, type Step } from './bulk-plan.ts';
 import { BulkRow, type Choice, type Outcome } from './bulk-row.tsx';
 import styles from './pause.module.css';
-import { type Terms, TermsFields } from './terms.tsx';
+import { type Terms, TermsFields } from '#web/shared/pausing/terms.tsx';
 
 /** Fewer than a browser's six connections, so that the page stays responsive. */
 const concurrency = 4;

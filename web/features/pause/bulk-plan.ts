@@ -2,7 +2,7 @@ import type { ObjectRef } from '#core/api/common.ts';
 import type { ManualChange } from '#core/api/pause.ts';
 import { call } from '#web/api/call.ts';
 import { type Flip, previewResume } from '#web/api/pause.ts';
-import { isInForce, ownPauses, pauseLabel, reachesFurther, resumeLabel } from './labels.ts';
+import { isInForce, ownPauses, pauseLabel, reachesFurther, resumeLabel } from '#web/shared/pausing/labels.ts';
 
 /** What is to be done to one object of a selection. */
 export interface Step {

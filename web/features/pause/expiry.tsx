@@ -12,7 +12,7 @@ import { toastFailure } from '#web/ui/toast.tsx';
 import { useNow } from '#web/ui/use-now.ts';
 import { describeSpan, extendedBy } from './countdown.ts';
 import styles from './reconciler-line.module.css';
-import { DURATIONS, ExpiryNeeds } from './terms.tsx';
+import { DURATIONS, ExpiryNeeds } from '#web/shared/pausing/terms.tsx';
 import { toastFlip } from './toast-flip.ts';
 
 interface Props {

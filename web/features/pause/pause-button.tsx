@@ -16,8 +16,8 @@ import {
   pauseLabel,
   reachesFurther,
   resumeLabel,
-} from './labels.ts';
-import { PauseDialog } from './pause-dialog.tsx';
+} from '#web/shared/pausing/labels.ts';
+import { PauseDialog } from '#web/shared/pausing/pause-dialog.tsx';
 import styles from './pause.module.css';
 import { SwitchMenu } from './switch-menu.tsx';
 import { toastFlip } from './toast-flip.ts';

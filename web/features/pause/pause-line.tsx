@@ -8,7 +8,7 @@ import { Badge } from '#web/ui/badge.tsx';
 import { Time } from '#web/ui/time.tsx';
 import type { Tone } from '#web/ui/tone.ts';
 import { Expiry } from './expiry.tsx';
-import { isInForce } from './labels.ts';
+import { isInForce } from '#web/shared/pausing/labels.ts';
 import styles from './reconciler-line.module.css';
 
 const STATES: Record<Pause['state'], { text: string; tone: Tone }> = {

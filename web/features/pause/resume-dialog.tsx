@@ -10,7 +10,7 @@ import { WriteDialog } from '#web/shared/rights/write-dialog.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { Checkbox } from '#web/ui/checkbox.tsx';
 import { Notice, Warnings } from '#web/ui/notice.tsx';
-import { resumeLabel } from './labels.ts';
+import { resumeLabel } from '#web/shared/pausing/labels.ts';
 import { ManualChanges } from './manual-changes.tsx';
 
 interface Props {

@@ -7,7 +7,7 @@ import { PermittedMenuItem } from '#web/shared/rights/write-button.tsx';
 import { WritesTo } from '#web/shared/rights/write-dialog.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { Menu, MenuLabel, MenuSeparator } from '#web/ui/menu.tsx';
-import { asksFirst, isInForce, KIND_LABELS, pauseLabel, resumeLabel } from './labels.ts';
+import { asksFirst, isInForce, KIND_LABELS, pauseLabel, resumeLabel } from '#web/shared/pausing/labels.ts';
 
 interface Props {
   context: string;

@@ -5,7 +5,7 @@ import { describeRef } from '#core/object/identity.ts';
 import { previewResume, rightsToFlip, useFlip } from '#web/api/pause.ts';
 import { useConfirmation } from '#web/shared/rights/use-confirmation.tsx';
 import { toastFailure } from '#web/ui/toast.tsx';
-import { resumeLabel } from './labels.ts';
+import { resumeLabel } from '#web/shared/pausing/labels.ts';
 import { ResumeDialog } from './resume-dialog.tsx';
 import { toastFlip } from './toast-flip.ts';
 

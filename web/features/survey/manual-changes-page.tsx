@@ -6,7 +6,10 @@ import { ownerId } from '#core/fields/entries.ts';
 import { describePath } from '#core/fields/path.ts';
 import { describeOwner } from '#core/managers/describe.ts';
 import { describeRef } from '#core/object/identity.ts';
+import { call } from '#web/api/call.ts';
 import type { Scan, Scope } from '#web/api/survey.ts';
+import { inWorker } from '#web/shared/editing/in-worker.ts';
+import { openReview } from '#web/shared/editing/open-review.tsx';
 import { VERDICTS } from '#web/shared/editing/verdicts.ts';
 import { RepairDialog } from '#web/shared/repair/repair-dialog.tsx';
 import { PermittedButton } from '#web/shared/rights/write-button.tsx';
@@ -14,10 +17,8 @@ import { Badge } from '#web/ui/badge.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { Time } from '#web/ui/time.tsx';
 import { toast } from '#web/ui/toast.tsx';
-import { patchFor } from './actions.ts';
 import { NoFindings } from './no-findings.tsx';
 import { ObjectLink } from './object-link.tsx';
-import { RemoveDialog } from './remove-dialog.tsx';
 import { SurveyFrame } from './survey-frame.tsx';
 import styles from './survey.module.css';
 import { useFirst } from '#web/ui/use-first.tsx';
@@ -50,6 +51,25 @@ function Findings({ scan }: { scan: Scan }): ReactNode {
 interface Props {
   scope: Scope;
   finding: ManualFinding;
+}
+
+/** A survey has no values, so they are read now. What Git already has is left out. */
+async function patchFor(context: string, finding: ManualFinding): Promise<string> {
+  const view = await call(context, 'GET /object', { query: finding.ref });
+  const fields = finding.fields.filter(({ shared }) => !shared);
+  return inWorker((jobs) => jobs.patchForGit(view, finding, fields));
+}
+
+function reviewRemoval(context: string, finding: ManualFinding, field: ManualField): void {
+  openReview({
+    context,
+    objectRef: finding.ref,
+    title: 'Remove a field',
+    async rewrite(view) {
+      const { request, warnings } = await inWorker((jobs) => jobs.removalOf(view, finding, [field]));
+      return { text: request.draft, warnings };
+    },
+  });
 }
 
 function Finding({ scope, finding }: Props): ReactNode {
@@ -100,21 +120,20 @@ function Finding({ scope, finding }: Props): ReactNode {
 function FieldRow({ scope: { context }, finding, field }: Props & { field: ManualField }): ReactNode {
   const { ref, uid, heir } = finding;
   const { path, pointer, owner, forecast, shared } = field;
-  const [asked, ask] = useState<RepairRequest | 'remove'>();
-  const close = (): void => ask(undefined);
+  const [asked, ask] = useState<RepairRequest>();
   const name = describePath(path);
   const claim = { from: owner, pointers: [pointer], uid };
   const { title, tone } = shared
     ? ({ title: 'Git has caught up', tone: 'good' } as const)
     : VERDICTS[forecast.verdict];
-  const offer = (verb: string, hint: string, action: typeof asked): ReactNode => (
+  const offer = (verb: string, hint: string, onClick: () => void): ReactNode => (
     <PermittedButton
       context={context}
       needs={[{ ...ref, verb: 'patch' }]}
       size="small"
       aria-label={`${verb} ${name}`}
       hint={hint}
-      onClick={() => ask(action)}
+      onClick={onClick}
     >
       {verb}…
     </PermittedButton>
@@ -134,19 +153,19 @@ function FieldRow({ scope: { context }, finding, field }: Props & { field: Manua
         <p className={styles.detail}>{forecast.reason}</p>
       </td>
       <td className={styles.end}>
-        {shared && offer('Release', 'Gives up the claim. The value stays.', { ...claim, action: 'release' })}
+        {shared &&
+          offer('Release', 'Gives up the claim. The value stays.', () =>
+            ask({ ...claim, action: 'release' }),
+          )}
         {!shared &&
           heir &&
-          offer('Hand over', `Gives the field to ${describeOwner(heir).name}.`, {
-            ...claim,
-            action: 'hand-over',
-            to: heir,
-          })}
-        {!shared && offer('Remove', 'Takes the field out of the object.', 'remove')}
-        {asked === 'remove' ? (
-          <RemoveDialog context={context} finding={finding} field={field} onClose={close} />
-        ) : (
-          asked && <RepairDialog context={context} objectRef={ref} request={asked} onClose={close} />
+          offer('Hand over', `Gives the field to ${describeOwner(heir).name}.`, () =>
+            ask({ ...claim, action: 'hand-over', to: heir }),
+          )}
+        {!shared &&
+          offer('Remove', 'Takes the field out of the object.', () => reviewRemoval(context, finding, field))}
+        {asked && (
+          <RepairDialog context={context} objectRef={ref} request={asked} onClose={() => ask(undefined)} />
         )}
       </td>
     </tr>

@@ -5,7 +5,8 @@ import styles from './card.module.css';
 
 interface Props {
   path: FieldPath;
-  onGoTo: (path: FieldPath) => void;
+  /** Absent where there is no editor to go to. */
+  onGoTo?: (path: FieldPath) => void;
   children: ReactNode;
 }
 
@@ -14,9 +15,13 @@ export function Card({ path, onGoTo, children }: Props): ReactNode {
   return (
     <article className={styles.card} aria-label={describePath(path)}>
       <Tooltip content={describePath(path)}>
-        <button type="button" className={styles.path} onClick={() => onGoTo(path)}>
-          {shortPath(path)}
-        </button>
+        {onGoTo ? (
+          <button type="button" className={styles.path} onClick={() => onGoTo(path)}>
+            {shortPath(path)}
+          </button>
+        ) : (
+          <span className={styles.path}>{shortPath(path)}</span>
+        )}
       </Tooltip>
       {children}
     </article>

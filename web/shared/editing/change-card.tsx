@@ -14,13 +14,14 @@ import { VERDICTS } from './verdicts.ts';
 interface Props {
   change: Change;
   taken: boolean;
-  /** Where keeping the owner's value is a decision that stays on show. */
+  /** Shows Keep as pressed. Only for a list in which a kept change still has its card. */
   kept?: boolean;
   /** The card is about an earlier text, so nothing can be decided on it. */
   outdated: boolean;
   onTake: (taken: boolean) => void;
-  onKeep: () => void;
-  onGoTo: (path: FieldPath) => void;
+  /** Absent where one change cannot be taken out of the rest. */
+  onKeep?: () => void;
+  onGoTo?: (path: FieldPath) => void;
 }
 
 export function ChangeCard({ change, taken, kept, outdated, onTake, onKeep, onGoTo }: Props): ReactNode {
@@ -51,11 +52,13 @@ export function ChangeCard({ change, taken, kept, outdated, onTake, onKeep, onGo
               Take from {listOf(owners)}
             </Button>
           </Tooltip>
-          <Button aria-pressed={kept} aria-disabled={outdated} onClick={onKeep}>
-            {kept && <Check />}
-            Keep {owners.length === 1 ? `${listOf(owners)}’s` : 'their'}{' '}
-            {op === 'reorder' ? 'order' : 'value'}
-          </Button>
+          {onKeep && (
+            <Button aria-pressed={kept} aria-disabled={outdated} onClick={onKeep}>
+              {kept && <Check />}
+              Keep {owners.length === 1 ? `${listOf(owners)}’s` : 'their'}{' '}
+              {op === 'reorder' ? 'order' : 'value'}
+            </Button>
+          )}
         </div>
       )}
     </Card>

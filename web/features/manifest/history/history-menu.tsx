@@ -8,8 +8,8 @@ import { Notice } from '#web/ui/notice.tsx';
 import { Popover } from '#web/ui/popover.tsx';
 import { Time } from '#web/ui/time.tsx';
 import { countOf } from '#core/words.ts';
-import { EditActions } from './edit-actions.tsx';
-import { useHistory } from './edit-store.ts';
+import { EditActions } from '#web/shared/editing/edit-actions.tsx';
+import { useHistory } from '#web/shared/editing/edit-store.ts';
 import styles from './history.module.css';
 
 interface Props {

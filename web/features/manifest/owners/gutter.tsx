@@ -3,15 +3,14 @@ import { KeyCode, KeyMod } from 'monaco-editor/editor.js';
 import { Popover } from 'radix-ui';
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import type { LineMark } from '#core/blame/line-mark.ts';
-import { type Run, runsOf } from '#core/blame/runs.ts';
+import { NO_OWNER, type Run, runsOf } from '#core/blame/runs.ts';
 import floating from '#web/ui/floating.module.css';
-import { useEditor } from '#web/ui/monaco/editor-context.ts';
+import { type CodeEditor, useEditor } from '#web/ui/monaco/editor-context.ts';
 import { useEditorAction } from '#web/ui/monaco/use-editor-action.ts';
 import { useNow } from '#web/ui/use-now.ts';
 import styles from './gutter.module.css';
 import { OwnerCard } from './owner-card.tsx';
 import { colourOf, type Palette } from '#web/ui/owner-palette.ts';
-import { isHighlighted, useLineStyles } from './use-line-styles.ts';
 import { useViewport } from './use-viewport.ts';
 
 interface Props {
@@ -97,4 +96,32 @@ export function Gutter({ marks, palette, highlighted }: Props): ReactNode {
       )}
     </div>
   );
+}
+
+function isHighlighted({ kind, names }: Run, highlighted: string | undefined): boolean {
+  return kind === 'unowned' ? highlighted === NO_OWNER : names.some((name) => name === highlighted);
+}
+
+function classesOf(
+  run: Run,
+  highlighted: string | undefined,
+): Record<string, string | undefined> | undefined {
+  if (run.kind === 'changed') return { className: styles.changedLine, marginClassName: styles.changedLine };
+  if (isHighlighted(run, highlighted)) {
+    return { className: styles.highlightedLine, marginClassName: styles.highlightedLine };
+  }
+  return run.kind === 'unowned' ? { inlineClassName: styles.unownedText } : undefined;
+}
+
+/** Tints the changed lines and those of the highlighted owner, and dims the unowned. */
+function useLineStyles(editor: CodeEditor, runs: Run[], highlighted: string | undefined): void {
+  useEffect(() => {
+    const decorations = runs.flatMap((run) => {
+      const classes = classesOf(run, highlighted);
+      const range = { startLineNumber: run.start, startColumn: 1, endLineNumber: run.end, endColumn: 1 };
+      return classes ? { range, options: { ...classes, isWholeLine: true } } : [];
+    });
+    const collection = editor.createDecorationsCollection(decorations);
+    return () => collection.clear();
+  }, [editor, runs, highlighted]);
 }

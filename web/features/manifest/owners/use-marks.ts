@@ -4,7 +4,7 @@ import type { LineMark } from '#core/blame/line-mark.ts';
 import { unpackMarks } from '#core/blame/packed.ts';
 import { carryOver } from '#core/draft/line-edits.ts';
 import { useLatestJob } from '#web/ui/monaco/use-latest-job.ts';
-import { yamlWorker } from '../yaml-worker.ts';
+import { yamlWorker } from '#web/shared/editing/yaml-worker.ts';
 
 /** The marks of a large text cost the main thread something to receive, so it waits for a pause in typing. */
 const CHARACTERS_PER_MS = 2000;

@@ -1,6 +1,9 @@
 import { del, get, set } from 'idb-keyval';
-import { isStoredDraft, type StoredDraft } from '#core/draft/stored.ts';
-import { drafts, readRecords } from './records.ts';
+import { useEffect, useState } from 'react';
+import type { ObjectRef } from '#core/api/common.ts';
+import { isStoredDraft, keyPrefix, type StoredDraft } from '#core/draft/stored.ts';
+import { isSecret } from '#core/secrets/mask.ts';
+import { drafts, readRecords } from '#web/shared/editing/records.ts';
 
 /** The one record that an editor writes to. A lock keeps every other tab out of it. */
 export interface DraftSlot {
@@ -24,7 +27,7 @@ function tryLock(name: string, signal: AbortSignal): Promise<boolean> {
 }
 
 /** Takes this tab's draft, or else the newest that no tab has open, or else a new record. */
-export async function claimSlot(prefix: string, signal: AbortSignal): Promise<DraftSlot> {
+async function claimSlot(prefix: string, signal: AbortSignal): Promise<DraftSlot> {
   const { readable, unreadable } = await readRecords(drafts, prefix, isStoredDraft);
   const stored = readable.map(([key]) => key);
   const own = stored.filter((key) => key === sessionStorage.getItem(prefix));
@@ -44,4 +47,20 @@ export async function claimSlot(prefix: string, signal: AbortSignal): Promise<Dr
     };
   }
   throw new Error('No record is free.');
+}
+
+/** Undefined while it is looked for. Null for a Secret, and where the browser stores nothing. */
+export function useDraftSlot(context: string, ref: ObjectRef): DraftSlot | null | undefined {
+  const prefix = isSecret(ref) ? undefined : keyPrefix(context, ref);
+  const [claimed, setClaimed] = useState<{ prefix: string; slot: DraftSlot | null }>();
+  useEffect(() => {
+    if (prefix === undefined) return undefined;
+    const leaving = new AbortController();
+    void claimSlot(prefix, leaving.signal)
+      .catch(() => null)
+      .then((slot) => leaving.signal.aborted || setClaimed({ prefix, slot }));
+    return () => leaving.abort();
+  }, [prefix]);
+  if (prefix === undefined) return null;
+  return claimed?.prefix === prefix ? claimed.slot : undefined;
 }

@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { ObjectView } from '#core/api/object.ts';
 import { isStoredDraft, keyPrefix } from '#core/draft/stored.ts';
-import { drafts, readRecords } from './records.ts';
+import { drafts, readRecords } from '#web/shared/editing/records.ts';
 
 /** The object as a stored draft last saw it, so that the draft opens though the object cannot be read. */
 export function useDraftedView(context: string, ref: ObjectRef, enabled: boolean): ObjectView | undefined {

@@ -4,7 +4,7 @@ import type { ObjectRef } from '#core/api/common.ts';
 import { type Draft, isDirty } from '#core/draft/draft.ts';
 import { Button } from '#web/ui/button.tsx';
 import { Menu, MenuItem, MenuLabel, MenuSeparator } from '#web/ui/menu.tsx';
-import { revisionOfDraft, sendExport } from './send-export.ts';
+import { revisionOfDraft, sendExport } from '#web/shared/editing/send-export.ts';
 
 export function ExportMenu({ objectRef, draft }: { objectRef: ObjectRef; draft: Draft }): ReactNode {
   const unchanged = !isDirty(draft);

@@ -4,7 +4,7 @@ import { FOR_TEAM } from '#web/api/base.ts';
 import { Input } from '#web/ui/input.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 import { Select } from '#web/ui/select.tsx';
-import styles from './pause.module.css';
+import styles from './pausing.module.css';
 
 export type Terms = Pick<PauseRequest, 'reason' | 'for'>;
 

@@ -1,31 +1,37 @@
-import type { Dispatch, ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { Change } from '#core/api/edit.ts';
-import { type Draft, type DraftEvent, isReplaced } from '#core/draft/draft.ts';
+import { type Draft, isReplaced } from '#core/draft/draft.ts';
 import type { Choice } from '#core/draft/rewrite-draft.ts';
 import type { FieldPath } from '#core/fields/path.ts';
 import { Button } from '#web/ui/button.tsx';
 import { Notice, Warnings } from '#web/ui/notice.tsx';
 import { toast, toastFailure } from '#web/ui/toast.tsx';
-import { yamlWorker } from '../yaml-worker.ts';
-import { ChangeCard } from '#web/shared/editing/change-card.tsx';
+import { yamlWorker } from './yaml-worker.ts';
+import { ChangeCard } from './change-card.tsx';
 import { OverlapCards } from './overlap-cards.tsx';
 import { Refusal } from './refusal.tsx';
 import styles from './review-panel.module.css';
-import type { Review } from './use-review.ts';
+import type { Editing } from './use-editing.ts';
 
 interface Props {
-  draft: Draft;
-  review: Review;
-  dispatch: Dispatch<DraftEvent>;
-  onGoToLine: (line: number) => void;
+  editing: Editing;
+  onGoToLine?: (line: number) => void;
 }
 
 function report(work: Promise<void>): void {
   work.catch(toastFailure);
 }
 
+/** Takes the editor to a field's line, if there is an editor. */
+export function goToField(
+  { text, base }: Draft,
+  onGoToLine: Props['onGoToLine'],
+): ((path: FieldPath) => void) | undefined {
+  return onGoToLine && ((path) => report(yamlWorker.lineOf(text, base.shape, path).then(onGoToLine)));
+}
+
 /** The cluster's answer: the changes, or what stands in their way. */
-export function Findings({ draft, review, dispatch, onGoToLine }: Props): ReactNode {
+export function Findings({ editing: { draft, review, dispatch }, onGoToLine }: Props): ReactNode {
   const { result, failure, current } = review;
 
   async function keep(change: Change): Promise<void> {
@@ -41,16 +47,13 @@ export function Findings({ draft, review, dispatch, onGoToLine }: Props): ReactN
     dispatch({ type: 'rebased', from: draft.text, text, onto: draft.live });
   }
 
-  function goTo(path: FieldPath): void {
-    report(yamlWorker.lineOf(draft.text, draft.base.shape, path).then(onGoToLine));
-  }
-
+  const goTo = goToField(draft, onGoToLine);
   const overlaps = failure?.details.overlaps ?? [];
   if (isReplaced(draft) || (failure?.code === 'stale' && overlaps.length === 0)) {
     return (
       <Notice tone="warn" title={isReplaced(draft) ? 'This object was replaced.' : undefined}>
         {isReplaced(draft)
-          ? 'It was deleted, and another has its name. Your text is kept.'
+          ? `It was deleted, and another has its name.${onGoToLine ? ' Your text is kept.' : ''}`
           : failure?.message}
         <p className={styles.problem}>
           <Button size="small" onClick={() => report(rebase([]))}>
@@ -87,7 +90,7 @@ export function Findings({ draft, review, dispatch, onGoToLine }: Props): ReactN
           taken={draft.approved.includes(change.id)}
           outdated={!current}
           onTake={(taken) => dispatch({ type: taken ? 'approved' : 'withdrawn', id: change.id })}
-          onKeep={() => report(keep(change))}
+          onKeep={draft.change ? undefined : () => report(keep(change))}
           onGoTo={goTo}
         />
       ))}

@@ -1,18 +1,34 @@
 import type { ObjectRef } from '#core/api/common.ts';
-import type { EditResult } from '#core/api/edit.ts';
+import type { EditResult, WriteOptions } from '#core/api/edit.ts';
 import { isFailure, withNote } from '#core/api/failure.ts';
 import type { PauseRequest } from '#core/api/pause.ts';
 import { type Draft, editRequest } from '#core/draft/draft.ts';
 import { splitStatus } from '#core/draft/status-text.ts';
 import { call } from '#web/api/call.ts';
-import { yamlWorker } from '../yaml-worker.ts';
+import { yamlWorker } from './yaml-worker.ts';
 
 export const UNDO_LOST = 'Without the reply, this edit has no Undo.';
 
 export const REPLY_LOST = `The reply was lost, but the object has your change. ${UNDO_LOST}`;
 
+/** Whether a write that failed like this may still have landed. */
 export const leavesDoubt = (error: unknown): boolean =>
   !isFailure(error) || isFailure(error, 'unavailable', 'internal');
+
+/** Previews or writes a draft, by the route that fits it. */
+export function postDraft(
+  context: string,
+  query: ObjectRef,
+  draft: Draft,
+  options: Pick<WriteOptions, 'dryRun' | 'pause'>,
+  signal?: AbortSignal,
+): Promise<EditResult> {
+  const { change, base, approved } = draft;
+  if (!change)
+    return call(context, 'POST /object/edit', { query, body: { ...editRequest(draft), ...options }, signal });
+  const body = { change, uid: base.uid, take: approved, ...options };
+  return call(context, 'POST /object/change', { query, body, signal });
+}
 
 async function wasWritten(
   context: string,
@@ -26,8 +42,10 @@ async function wasWritten(
   const landed = await yamlWorker.hasLanded(changes, view);
   if (landed !== undefined) return landed;
   // Only the server can compare hidden values.
-  const body = { uid: view.uid, base: view.yaml, draft: draft.text, dryRun: true };
-  return (await call(context, 'POST /object/edit', { query, body })).method === 'none' || undefined;
+  return (
+    (await postDraft(context, query, { ...draft, base: view }, { dryRun: true })).method === 'none' ||
+    undefined
+  );
 }
 
 /** Writes a draft, once. If the reply is lost, the object itself tells what happened. */
@@ -39,7 +57,7 @@ export async function sendEdit(
   pause?: PauseRequest,
 ): Promise<EditResult> {
   try {
-    return await call(context, 'POST /object/edit', { query: ref, body: { ...editRequest(draft), pause } });
+    return await postDraft(context, ref, draft, { pause });
   } catch (error) {
     if (!reviewed || !leavesDoubt(error)) throw error;
     const written = await wasWritten(context, ref, draft, reviewed).catch(() => undefined);

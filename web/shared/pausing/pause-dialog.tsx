@@ -10,7 +10,7 @@ import { Checkbox } from '#web/ui/checkbox.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 import { Select } from '#web/ui/select.tsx';
 import { asksFirst, KIND_LABELS, pauseLabel } from './labels.ts';
-import styles from './pause.module.css';
+import styles from './pausing.module.css';
 import { type Terms, TermsFields } from './terms.tsx';
 
 interface Props {

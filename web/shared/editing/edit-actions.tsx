@@ -6,9 +6,9 @@ import { undoObstacle } from '#core/draft/history.ts';
 import type { StoredEdit } from '#core/draft/stored.ts';
 import { Button } from '#web/ui/button.tsx';
 import { listOf } from '#core/words.ts';
-import { CopyPatchButton } from '../tools/copy-patch-button.tsx';
-import { revisionOfEdit } from '../tools/send-export.ts';
-import styles from './history.module.css';
+import { CopyPatchButton } from './copy-patch-button.tsx';
+import { revisionOfEdit } from './send-export.ts';
+import styles from './review-panel.module.css';
 
 interface Props {
   objectRef: ObjectRef;

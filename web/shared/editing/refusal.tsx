@@ -13,7 +13,7 @@ const TITLES: Partial<Record<FailureCode, string>> = {
 interface Props {
   failure: Failure;
   onRetry: () => unknown;
-  onGoToLine: (line: number) => void;
+  onGoToLine?: (line: number) => void;
 }
 
 /** Why the draft could not be reviewed, with a way to each line at fault. */
@@ -26,7 +26,7 @@ export function Refusal({ failure, onRetry, onGoToLine }: Props): ReactNode {
         const { line } = problem;
         return (
           <p key={index} className={styles.problem}>
-            {line !== undefined && (
+            {line !== undefined && onGoToLine && (
               <Button size="small" onClick={() => onGoToLine(line)}>
                 Line {line}
               </Button>

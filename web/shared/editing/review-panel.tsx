@@ -1,23 +1,20 @@
-import { type ComponentType, type Dispatch, type ReactNode, useId } from 'react';
+import { type ReactNode, useId } from 'react';
 import type { Need } from '#core/api/access.ts';
-import type { ObjectRef } from '#core/api/common.ts';
 import type { EditResult } from '#core/api/edit.ts';
 import { isFailure } from '#core/api/failure.ts';
-import { type Draft, type DraftEvent, isReplaced, undecided } from '#core/draft/draft.ts';
+import { isReplaced, undecided } from '#core/draft/draft.ts';
 import { describeRef } from '#core/object/identity.ts';
-import type { PauseOfferProps } from '#web/api/pause.ts';
 import { usePermission } from '#web/api/permission.ts';
+import { PauseThenApply } from '#web/shared/pausing/pause-then-apply.tsx';
 import { WriteButton } from '#web/shared/rights/write-button.tsx';
-import { Notice } from '#web/ui/notice.tsx';
-import { SidePanel } from '#web/ui/side-panel.tsx';
-import { CopyPatchButton } from '../tools/copy-patch-button.tsx';
-import { revisionOfDraft } from '../tools/send-export.ts';
-import { DiscardButton } from './discard-button.tsx';
+import { Notice, Warnings } from '#web/ui/notice.tsx';
+import { CopyPatchButton } from './copy-patch-button.tsx';
+import { revisionOfDraft } from './send-export.ts';
 import { Findings } from './findings.tsx';
 import styles from './review-panel.module.css';
 import { leavesDoubt } from './send-edit.ts';
+import type { Editing } from './use-editing.ts';
 import type { Review } from './use-review.ts';
-import type { Write } from './use-write.ts';
 import { countOf } from '#core/words.ts';
 
 const METHODS: Record<EditResult['method'], string> = {
@@ -27,25 +24,24 @@ const METHODS: Record<EditResult['method'], string> = {
 };
 
 interface Props {
-  context: string;
-  objectRef: ObjectRef;
-  draft: Draft;
-  deleted: boolean;
-  review: Review;
-  write: Write;
-  PauseOffer: ComponentType<PauseOfferProps>;
-  dispatch: Dispatch<DraftEvent>;
-  onGoToLine: (line: number) => void;
+  editing: Editing;
+  /** Warnings of the caller's own, above the cluster's. */
+  warnings?: string[];
+  /** Given by an editor, in which the draft is a text that the user typed. */
+  onGoToLine?: (line: number) => void;
+  /** The button that gives the draft up. */
+  children: ReactNode;
 }
 
 /** Why the draft cannot be written now. */
-function obstacle({ draft, deleted, review }: Props): string | undefined {
+function obstacle({ draft, deleted, review }: Editing): string | undefined {
   if (deleted || isReplaced(draft)) return 'The object that you edited is gone.';
   if (!review.current) return 'Waiting for the check.';
   if (!review.result) return 'Settle the problem above first.';
   if (review.result.method === 'none') return METHODS.none;
   const open = undecided(draft, review.result.changes).length;
-  return open > 0 ? `Decide ${countOf(open, 'conflict')} first: take or keep.` : undefined;
+  const choices = draft.change ? 'take or cancel' : 'take or keep';
+  return open > 0 ? `Decide ${countOf(open, 'conflict')} first: ${choices}.` : undefined;
 }
 
 function title({ result }: Review): string {
@@ -53,13 +49,13 @@ function title({ result }: Review): string {
   return result.changes.length === 0 ? 'No changes' : `Review ${countOf(result.changes.length, 'change')}`;
 }
 
-function progress({ context, review: { current, result }, write }: Props): string {
+function progress({ context, review: { current, result }, write }: Editing): string | undefined {
   if (write.isPending) return `Writing to ${context}…`;
   if (!current) return `Checking with ${context}…`;
-  return result && !write.error ? `Checked by ${context}. Nothing is written yet.` : 'Your text is kept.';
+  return result && !write.error ? `Checked by ${context}. Nothing is written yet.` : undefined;
 }
 
-/** After a pause, only the message can say what became of that. */
+/** If a pause was asked for, the server's message is shown, since it says whether that pause still stands. */
 function WriteFailure({ error, paused }: { error: Error; paused: boolean }): ReactNode {
   if (isFailure(error, 'conflict') && !paused) {
     return (
@@ -76,11 +72,13 @@ function WriteFailure({ error, paused }: { error: Error; paused: boolean }): Rea
   );
 }
 
-export function ReviewPanel(props: Props): ReactNode {
-  const { context, objectRef, draft, deleted, review, write, PauseOffer, dispatch, onGoToLine } = props;
+/** The one review: what a draft would change, who loses what, whether it will last, and the way to apply it. */
+export function ReviewPanel({ editing, warnings, onGoToLine, children }: Props): ReactNode {
+  const { context, objectRef, draft, deleted, review, write } = editing;
+  const unwritten = onGoToLine ? 'Your text is kept.' : '';
   const needs: Need[] = [{ ...objectRef, verb: 'patch' }];
   const { refusal, denial } = usePermission(context, needs);
-  const reason = refusal ?? obstacle(props);
+  const reason = refusal ?? obstacle(editing);
   const reasonId = useId();
   const changes = review.result?.changes ?? [];
   const button = {
@@ -92,23 +90,31 @@ export function ReviewPanel(props: Props): ReactNode {
     'aria-describedby': reasonId,
   };
   return (
-    <SidePanel label="Review">
+    <>
       <header className={styles.header}>
         <h2>{deleted ? 'Nothing to apply to' : title(review)}</h2>
-        <output>{deleted || denial ? 'Your text is kept.' : progress(props)}</output>
+        <output>{(!deleted && !denial && progress(editing)) || unwritten}</output>
       </header>
       <div className={styles.findings} aria-busy={!review.current}>
         {denial && (
           <Notice title="You can read this object, but not change it.">
-            The cluster checks an edit only for those who may make it, so there is no review. You can still
-            copy your change for someone who may.
-            <p className={styles.problem}>
-              <CopyPatchButton objectRef={objectRef} revision={revisionOfDraft(draft)} />
-            </p>
+            The cluster checks an edit only for those who may make it, so there is no review.
+            {!draft.change && (
+              <>
+                {' '}
+                You can still copy your change for someone who may.
+                <p className={styles.problem}>
+                  <CopyPatchButton objectRef={objectRef} revision={revisionOfDraft(draft)} />
+                </p>
+              </>
+            )}
           </Notice>
         )}
         {!deleted && !denial && (
-          <Findings draft={draft} review={review} dispatch={dispatch} onGoToLine={onGoToLine} />
+          <>
+            <Warnings of={warnings} />
+            <Findings editing={editing} onGoToLine={onGoToLine} />
+          </>
         )}
       </div>
       <footer className={styles.footer}>
@@ -116,7 +122,7 @@ export function ReviewPanel(props: Props): ReactNode {
           <WriteFailure error={write.error} paused={!!write.variables.pause} />
         )}
         <p id={reasonId}>{reason ?? METHODS[review.result?.method ?? 'none']}</p>
-        <PauseOffer
+        <PauseThenApply
           objectRef={objectRef}
           changes={changes}
           button={button}
@@ -125,13 +131,9 @@ export function ReviewPanel(props: Props): ReactNode {
           <WriteButton {...button} variant="primary" onWrite={() => write.mutate({ draft })}>
             Apply to {context}
           </WriteButton>
-        </PauseOffer>
-        <DiscardButton
-          draft={draft}
-          disabled={write.isPending}
-          onDiscard={() => dispatch({ type: 'discarded' })}
-        />
+        </PauseThenApply>
+        {children}
       </footer>
-    </SidePanel>
+    </>
   );
 }

@@ -3,7 +3,7 @@ import type { ObjectView } from '#core/api/object.ts';
 import { type Draft, shownBase } from '#core/draft/draft.ts';
 import type { StoredEdit } from '#core/draft/stored.ts';
 import { isSecret } from '#core/secrets/mask.ts';
-import { inWorker } from '#web/shared/editing/in-worker.ts';
+import { inWorker } from './in-worker.ts';
 import { toast } from '#web/ui/toast.tsx';
 
 /** A text, and the one that it was made from. */

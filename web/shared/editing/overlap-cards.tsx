@@ -6,8 +6,8 @@ import { canKeepBoth, type Choice } from '#core/draft/rewrite-draft.ts';
 import { type FieldPath, pathId } from '#core/fields/path.ts';
 import { stringifyJson } from '#core/json/text.ts';
 import { Button } from '#web/ui/button.tsx';
-import styles from '#web/shared/editing/card.module.css';
-import { Card } from '#web/shared/editing/card.tsx';
+import styles from './card.module.css';
+import { Card } from './card.tsx';
 
 const SIDES = [
   { side: 'theirs', heading: 'Now in the cluster', action: 'Use theirs' },
@@ -20,7 +20,7 @@ interface Props {
   outdated: boolean;
   /** Called once every overlap has a choice. */
   onResolve: (choices: Choice[]) => void;
-  onGoTo: (path: FieldPath) => void;
+  onGoTo?: (path: FieldPath) => void;
 }
 
 export function OverlapCards({ overlaps, outdated, onResolve, onGoTo }: Props): ReactNode {

@@ -10,7 +10,7 @@ import { splitStatus } from '#core/draft/status-text.ts';
 import { call } from '#web/api/call.ts';
 import { refreshObject } from '#web/api/object.ts';
 import { toast } from '#web/ui/toast.tsx';
-import { rememberEdit } from '../history/edit-store.ts';
+import { rememberEdit } from './edit-store.ts';
 import { leavesDoubt, REPLY_LOST, sendEdit } from './send-edit.ts';
 import type { Review } from './use-review.ts';
 import { countOf } from '#core/words.ts';
@@ -27,6 +27,7 @@ export function useWrite(
 ): Write {
   const queryClient = useQueryClient();
   const write: Write = useMutation({
+    mutationKey: ['edit', context, ref],
     async mutationFn({ draft, pause }): Promise<Written> {
       const result = await sendEdit(context, ref, draft, review.result, pause);
       return { ...result, edit: editOf(result, draft.base.uid, new Date().toISOString()) };

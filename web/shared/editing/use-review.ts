@@ -1,12 +1,12 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { useEffect, useState } from 'react';
+import { useEffect, useId, useState } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { EditResult } from '#core/api/edit.ts';
 import { type Failure, isFailure } from '#core/api/failure.ts';
-import { type Draft, editRequest, isDirty } from '#core/draft/draft.ts';
-import { call } from '#web/api/call.ts';
+import { type Draft, isDirty } from '#core/draft/draft.ts';
 import { useReconcilers } from '#web/api/pause.ts';
 import { againIf, isOutage } from '#web/api/query-client.ts';
+import { postDraft } from './send-edit.ts';
 
 const TYPING_PAUSE_MS = 400;
 
@@ -21,7 +21,7 @@ export interface Review extends Answer {
   checkNow: () => Promise<unknown>;
 }
 
-/** Its warning counts Pods, which come and go while the Node stays the same. */
+/** A taint's warning counts the Pods that it evicts. They come and go, so this review is polled. */
 const changesTaints = (answer?: Answer): boolean =>
   answer?.result?.changes.some(({ pointer }) => pointer === '/spec/taints') ?? false;
 
@@ -40,17 +40,15 @@ export function useReview(context: string, ref: ObjectRef, draft: Draft): Review
     reconciling?.switches.map(({ pause }) => pause?.state),
   ];
 
+  // A dialog can review one object while the editor behind it reviews another draft of it.
+  const draftId = useId();
   const dirty = isDirty(draft);
   const { data, isPlaceholderData, refetch } = useQuery({
     // Not under the object's key: each change of its status would send the cluster another dry run.
-    queryKey: ['review', context, ref, draft.revision, reconcilerStates],
+    queryKey: ['review', context, ref, draftId, draft.revision, reconcilerStates],
     queryFn: ({ signal }): Promise<Answer> | Answer =>
       dirty
-        ? call(context, 'POST /object/edit', {
-            query: ref,
-            body: { ...editRequest(draft), dryRun: true },
-            signal,
-          }).then(
+        ? postDraft(context, ref, draft, { dryRun: true }, signal).then(
             (result) => ({ result }),
             (failure: unknown) => {
               if (isFailure(failure)) return { failure };

@@ -2,7 +2,7 @@ import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { del, get, keys, set } from 'idb-keyval';
 import { surplusKeys } from '#core/draft/history.ts';
 import { isStoredEdit, type StoredEdit } from '#core/draft/stored.ts';
-import { edits, readRecords, type Records } from '../storage/records.ts';
+import { edits, readRecords, type Records } from './records.ts';
 
 /** Each edit is a record of its own, so tabs never write to the same one. */
 export async function rememberEdit(prefix: string, edit: StoredEdit): Promise<void> {

@@ -1,25 +1,31 @@
 import { type ReactNode, useState } from 'react';
-import type { SwitchView } from '#core/api/pause.ts';
+import type { ObjectRef } from '#core/api/common.ts';
+import type { Change } from '#core/api/edit.ts';
+import type { PauseRequest, SwitchView } from '#core/api/pause.ts';
 import { describeSwitch } from '#core/reconcilers/words.ts';
-import { type PauseOfferProps, rightsToFlip, useReconcilers } from '#web/api/pause.ts';
+import { type Rights, rightsToFlip, useReconcilers } from '#web/api/pause.ts';
 import { usePermission } from '#web/api/permission.ts';
 import { PermittedButton, WriteButton } from '#web/shared/rights/write-button.tsx';
 import { WritesTo } from '#web/shared/rights/write-dialog.tsx';
 import { asksFirst, isInForce, pauseLabel, reachesFurther } from './labels.ts';
 import { PauseDialog } from './pause-dialog.tsx';
-import styles from './pause.module.css';
+import styles from './pausing.module.css';
 import { type Terms, TermsFields } from './terms.tsx';
 
 const SEQUEL = ', then apply';
 
+interface Props {
+  objectRef: ObjectRef;
+  changes: Change[];
+  /** For each button that applies. */
+  button: Rights & { action: string; disabled: boolean; busy: boolean; 'aria-describedby': string };
+  onApply: (pause?: PauseRequest) => void;
+  /** The button to show where no pause would help. */
+  children: ReactNode;
+}
+
 /** The review's main button, where a switch can keep a change from being reverted. Otherwise its children. */
-export function PauseThenApply({
-  objectRef,
-  changes,
-  button,
-  onApply,
-  children,
-}: PauseOfferProps): ReactNode {
+export function PauseThenApply({ objectRef, changes, button, onApply, children }: Props): ReactNode {
   const { context } = button;
   const [terms, setTerms] = useState<Terms>({});
   const [asked, ask] = useState<SwitchView>();

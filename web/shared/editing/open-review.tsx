@@ -1,0 +1,45 @@
+import { lazy, type ReactNode, Suspense, useEffect, useState } from 'react';
+import { useLocation } from 'react-router';
+import type { ObjectRef } from '#core/api/common.ts';
+import type { ObjectChange } from '#core/api/edit.ts';
+import type { ObjectView } from '#core/api/object.ts';
+
+const ReviewDialog = lazy(() => import('./review-dialog.tsx'));
+
+/** For an edit that depends on what the object holds now: its new text, made from a fresh view. */
+type Rewrite = (view: ObjectView) => Promise<{ text: string; warnings: string[] }>;
+
+export type ReviewRequest = {
+  context: string;
+  objectRef: ObjectRef;
+  /** Such as "Set the image". The dialog adds the object's name. */
+  title: string;
+} & ({ change: ObjectChange } | { rewrite: Rewrite });
+
+let show: ((request: ReviewRequest) => void) | undefined;
+let lastId = 0;
+
+/**
+ * Opens the review in a dialog, with conflicts, forecast, pause offer and undo. The dialog outlives its caller,
+ * so a row may vanish once its change is written.
+ *
+ *     openReview({ context, objectRef, title: 'Suspend', change: { merge: { spec: { suspend: true } } } });
+ */
+export function openReview(request: ReviewRequest): void {
+  show?.(request);
+}
+
+/** Rendered once, by the shell. Going to another page closes the dialog. */
+export function ReviewHost(): ReactNode {
+  const { pathname } = useLocation();
+  const [open, setOpen] = useState<{ id: number; request: ReviewRequest }>();
+  useEffect(() => {
+    show = (request) => setOpen({ id: ++lastId, request });
+    return () => setOpen(undefined);
+  }, [pathname]);
+  return (
+    <Suspense>
+      {open && <ReviewDialog key={open.id} request={open.request} onClose={() => setOpen(undefined)} />}
+    </Suspense>
+  );
+}

@@ -1,0 +1,88 @@
+import { useIsMutating, useQuery } from '@tanstack/react-query';
+import { type ReactNode, useEffect, useId, useMemo } from 'react';
+import { Failure } from '#core/api/failure.ts';
+import type { ObjectView } from '#core/api/object.ts';
+import { type DraftStart, isDirty } from '#core/draft/draft.ts';
+import { splitStatus } from '#core/draft/status-text.ts';
+import { describeRef } from '#core/object/identity.ts';
+import { call } from '#web/api/call.ts';
+import { useObject } from '#web/api/object.ts';
+import { Button } from '#web/ui/button.tsx';
+import { Dialog } from '#web/ui/dialog.tsx';
+import { Notice } from '#web/ui/notice.tsx';
+import { LoadingState } from '#web/ui/state.tsx';
+import type { ReviewRequest } from './open-review.tsx';
+import styles from './review-panel.module.css';
+import { ReviewPanel } from './review-panel.tsx';
+import { useEditing } from './use-editing.ts';
+import { WrittenPanel } from './written-panel.tsx';
+
+interface Props {
+  request: ReviewRequest;
+  onClose: () => void;
+}
+
+type Start = DraftStart & { base: ObjectView; warnings?: string[] };
+
+async function startOf(request: ReviewRequest): Promise<Start> {
+  const base = splitStatus(await call(request.context, 'GET /object', { query: request.objectRef })).manifest;
+  if ('change' in request) return { base, text: base.yaml, change: request.change };
+  const rewritten = await request.rewrite(base);
+  if (rewritten.text === base.yaml) throw new Failure('invalid', 'This would change nothing.');
+  return { base, ...rewritten };
+}
+
+export default function ReviewDialog({ request, onClose }: Props): ReactNode {
+  const { data: start, error } = useQuery({
+    queryKey: ['review-start', useId()],
+    queryFn: () => startOf(request),
+    staleTime: Infinity,
+    gcTime: 0,
+  });
+  // The outcome of a write is shown here, so Escape waits for it.
+  const isWriting = useIsMutating({ mutationKey: ['edit', request.context, request.objectRef] }) > 0;
+  const title = `${request.title}: ${describeRef(request.objectRef)}`;
+  return (
+    <Dialog
+      bare={!!start}
+      title={title}
+      actions={!start && <Button onClick={onClose}>Cancel</Button>}
+      onClose={() => isWriting || onClose()}
+    >
+      {start ? (
+        <>
+          <p className={styles.subject}>{title}</p>
+          <div className={styles.sheet}>
+            <Steps request={request} start={start} onClose={onClose} />
+          </div>
+        </>
+      ) : error ? (
+        <Notice tone="bad">{error.message}</Notice>
+      ) : (
+        <LoadingState label={`Checking with ${request.context}…`} />
+      )}
+    </Dialog>
+  );
+}
+
+/** The review, then what was written, then perhaps the review of its undo. */
+function Steps({ request: { context, objectRef }, start, onClose }: Props & { start: Start }): ReactNode {
+  const view = useObject(context, objectRef).data ?? start.base;
+  const live = useMemo(() => splitStatus(view).manifest, [view]);
+  const editing = useEditing(context, objectRef, live, start);
+  const { draft, dispatch, write } = editing;
+
+  const isOver = !isDirty(draft) && !write.isPending && !write.data;
+  useEffect(() => {
+    if (isOver) onClose();
+  }, [isOver, onClose]);
+
+  if (!isDirty(draft) && write.data) return <WrittenPanel editing={editing} written={write.data} />;
+  return (
+    <ReviewPanel editing={editing} warnings={draft.restores ? undefined : start.warnings}>
+      <Button disabled={write.isPending} onClick={() => dispatch({ type: 'discarded' })}>
+        Cancel
+      </Button>
+    </ReviewPanel>
+  );
+}
