@@ -77,7 +77,7 @@ test('a removal has the editor’s review: conflicts, the pause offer, undo and 
   const stored = async () => JSON.parse(await run('get', 'cm/flags', '-o', 'json', '--show-managed-fields'));
   await run('patch', 'cm/flags', '-p', '{"data":{"mode":"fix","debug":"on"}}');
   const dialog = page.getByRole('dialog');
-  await page.goto(manualChangesUrl('sandbox', namespace));
+  await page.goto(pageUrl('sandbox', 'manual-changes', namespace));
 
   // Keeping the owner's value leaves nothing to review.
   await button(page, 'Remove data.mode').click();

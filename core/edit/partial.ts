@@ -1,5 +1,5 @@
 import { invalidAt } from '#core/api/invalid-at.ts';
-import { fieldSegment, itemKeyOf, type Segment } from '#core/fields/path.ts';
+import { fieldSegment, type Segment } from '#core/fields/path.ts';
 import { childrenOf, childShape, type Shape } from '#core/fields/shape.ts';
 import type { Steps } from '#core/json/pointer.ts';
 import { isObject, type Json, type JsonObject, listAt, member, objectAt } from '#core/json/value.ts';
@@ -39,7 +39,10 @@ function mergeList(live: Value, partial: Json[], shape: Shape, steps: Steps): Va
   const seen = new Set<Segment>();
 
   for (const { segment, value } of childrenOf(partial, shape) ?? []) {
-    const missing = shape.keys?.find((key) => member(itemKeyOf(segment), key) === undefined);
+    // The schemas of built-in kinds give a required key Go's zero value as its default, which names no item.
+    const missing = shape.keys?.find(
+      (key) => member(value, key) === undefined && !member(shape.keyDefaults, key),
+    );
     if (missing) refuse(steps, `has an item without ${missing}, by which its items are matched.`);
     const [match, twin] = existing.filter((child) => child.segment === segment);
     if (seen.has(segment)) refuse(steps, 'has the same item twice in this change.');

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { refOf } from '#core/object/identity.ts';
+import { shapeOf } from '#server/cluster/resources/shapes.ts';
 import { readReconcilers } from '#server/operations/reconcilers/reconcilers.ts';
 import { apply, client, installCrd, kubectl, newNamespace } from '#test/cluster.ts';
 import { heldBy, live, summary, update } from '#test/editing.ts';
@@ -65,6 +66,9 @@ test('a custom resource merges by its schema, with exact integers', async () => 
   ];
   const spec = { parts, tags: ['x'], steps: ['1', '2'], selector: { a: '1', b: '2' } };
   const object = await apply('git', widget('change.test/v1', namespace, spec));
+  // The cluster publishes a new kind's schema a moment after it serves the kind.
+  const partsShape = async () => (await shapeOf(client, object)).fields.spec.fields.parts;
+  await expect.poll(partsShape).toMatchObject({ keyDefaults: { side: 'left' } });
   const size = 2n ** 62n + 1n;
   const partial = { parts: [{ name: 'wheel', model: 'b' }], tags: ['y', 'x'], steps: ['3'], size };
   await merge(object, { spec: { ...partial, selector: { a: null, c: '3' } } }, ALL);
