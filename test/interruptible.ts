@@ -2,7 +2,7 @@ import { entriesOf, ownerId } from '#core/fields/entries.ts';
 import { pathsOf } from '#core/fields/field-set.ts';
 import { refOf } from '#core/object/identity.ts';
 import { manifestOf } from '#core/object/manifest.ts';
-import { recordedOn } from '#core/reconcilers/record.ts';
+import { recordedOn } from '#core/pause/record.ts';
 import { FLUX_GROUP, FLUX_MANAGER, REQUESTED_AT } from '#sandbox/gitops/names.ts';
 import { getObject, objectPath } from '#server/cluster/resources/objects.ts';
 import { pauseObject } from '#server/operations/pause/pause.ts';

@@ -1,5 +1,6 @@
 import type { Owner } from '#core/api/common.ts';
 import { describeOwner } from '#core/managers/describe.ts';
+import { MANAGERS } from '#core/reconcilers/tools.ts';
 import { ago } from '#core/words.ts';
 import type { LineMark } from './line-mark.ts';
 
@@ -18,7 +19,7 @@ export interface Run {
 export const NO_OWNER = 'no owner';
 
 /** The owners that put a field back, which matter most to someone about to change it. */
-const BEST_KNOWN = ['Flux', 'Flux Helm', 'Argo CD', 'Helm', 'autoscaler'];
+const BEST_KNOWN = MANAGERS.filter(({ reconciles }) => reconciles).map(({ name }) => name);
 
 function rank(name: string): number {
   return BEST_KNOWN.includes(name) ? BEST_KNOWN.indexOf(name) : BEST_KNOWN.length;

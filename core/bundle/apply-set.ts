@@ -7,7 +7,7 @@ import { entriesOf } from '#core/fields/entries.ts';
 import { has } from '#core/fields/field-set.ts';
 import { fieldsPath } from '#core/fields/path.ts';
 import type { JsonObject } from '#core/json/value.ts';
-import { BUNDLE_MANAGER } from '#core/managers/names.ts';
+import { BUNDLE_MANAGER } from '#core/fields/manager-names.ts';
 import { annotationOf, describeRef, groupOf, labelOf, refOf } from '#core/object/identity.ts';
 
 // A named bundle is an ApplySet, as KEP-3659 defines it. This is stored in clusters.

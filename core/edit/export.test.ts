@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { withRecord } from '#core/reconcilers/record.ts';
+import { withRecord } from '#core/pause/record.ts';
 import { readYaml } from '#core/yaml/read.ts';
 import { writeYaml } from '#core/yaml/write.ts';
 import { exportManifest, exportPatch } from './export.ts';

@@ -5,8 +5,8 @@ import { dig, equal, isObject, type Json, type JsonObject, withValue } from '#co
 import { withoutAssigned } from '#core/object/assigned-fields.ts';
 import { manifestOf } from '#core/object/manifest.ts';
 import { LAST_APPLIED, REVISION } from '#core/object/well-known.ts';
-import { valueAtPointer } from '#core/reconcilers/pointers.ts';
-import { RECORD_FIELDS, recordedOn } from '#core/reconcilers/record.ts';
+import { valueAtPointer } from '#core/fields/pointers.ts';
+import { RECORD_FIELDS, recordedOn } from '#core/pause/record.ts';
 import { HIDDEN, isSecret } from '#core/secrets/mask.ts';
 import { readYaml } from '#core/yaml/read.ts';
 import { writeYaml } from '#core/yaml/write.ts';

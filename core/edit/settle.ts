@@ -15,7 +15,7 @@ import {
 import { locate } from '#core/fields/locate.ts';
 import { type FieldPath, isItemKey, itemKeyOf } from '#core/fields/path.ts';
 import { equal, type JsonObject } from '#core/json/value.ts';
-import { PROBE_MANAGER } from '#core/managers/names.ts';
+import { PROBE_MANAGER } from '#core/fields/manager-names.ts';
 import { refOf } from '#core/object/identity.ts';
 import { lossesOf, othersOn } from './losses.ts';
 import type { Probe } from './probe.ts';

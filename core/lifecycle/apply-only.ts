@@ -1,20 +1,17 @@
 import type { JsonObject } from '#core/json/value.ts';
 import { annotationOf, describeRef, labelOf, refOf } from '#core/object/identity.ts';
+import { TOOLS } from '#core/reconcilers/tools.ts';
 
 export const APPLY_ONLY = 'kadastre/apply-only';
 
-const MARKS = [
-  [APPLY_ONLY, 'true'],
-  ['kustomize.toolkit.fluxcd.io/prune', 'disabled'],
-  ['helm.sh/resource-policy', 'keep'],
-] as const;
+const MARKS = [{ key: APPLY_ONLY, value: 'true' }, ...TOOLS.flatMap(({ keepMark }) => keepMark ?? [])];
 
 /** Why Kadastre must never delete this object, if it must not. */
 export function mustKeep(object: JsonObject): string | undefined {
-  const mark = MARKS.find(([key, value]) =>
+  const mark = MARKS.find(({ key, value }) =>
     [annotationOf(object, key), labelOf(object, key)].some((found) => found?.toLowerCase() === value),
   );
-  return mark && `${describeRef(refOf(object))} is marked apply-only, by ${mark.join(': ')}.`;
+  return mark && `${describeRef(refOf(object))} is marked apply-only, by ${mark.key}: ${mark.value}.`;
 }
 
 /** The same, for an object and all that would go with it. */

@@ -1,13 +1,14 @@
+import type { KindRef } from '#core/api/common.ts';
 import type { Resource } from '#core/api/discovery.ts';
 import type { Casualties } from '#core/api/lifecycle.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { groupOf, refOf, uidOf } from '#core/object/identity.ts';
 import { ownerUids } from '#core/object/owner-references.ts';
-import { isKustomization, prunedWith } from './flux-prune.ts';
+import { reconcilerTypeOf } from '#core/reconcilers/tools.ts';
 
 const MOST_EXAMPLES = 3;
 
-/** The objects that a deletion could reach. Metadata is enough, but for Kustomizations. */
+/** The objects that a deletion could reach. Metadata is enough, except for a kind that prunes. */
 export type Census = { resource: Resource; objects: JsonObject[] }[];
 
 export interface Casualty {
@@ -24,6 +25,9 @@ function byOwner(objects: JsonObject[]): Map<string, JsonObject[]> {
   }
   return owned;
 }
+
+/** Whether deleting an object of this kind can delete what it applied, in any namespace. */
+export const prunes = (kind: KindRef): boolean => reconcilerTypeOf(kind)?.prunes !== undefined;
 
 /** Everything that goes when `root` is deleted, however indirectly, nearest first. */
 export function cascade(root: JsonObject, census: Census): Casualty[] {
@@ -49,7 +53,7 @@ export function cascade(root: JsonObject, census: Census): Casualty[] {
         census.find(({ resource }) => `${resource.plural}.${groupOf(resource.apiVersion)}` === name)?.objects,
       );
     }
-    if (isKustomization(object)) add('pruned', prunedWith(object, everything));
+    add('pruned', reconcilerTypeOf({ apiVersion, kind })?.prunes?.(object, everything));
     // The garbage collector keeps an object for as long as one of its owners is left.
     add(
       'owned',

@@ -1,22 +1,13 @@
 import { type JsonObject, listAt } from '#core/json/value.ts';
+import type { Finalizer } from '#core/reconcilers/tool.ts';
+import { TOOLS } from '#core/reconcilers/tools.ts';
 
 export function finalizersOf(object: JsonObject): string[] {
   return listAt(object, 'metadata', 'finalizers').filter((name) => typeof name === 'string');
 }
 
-/** Finalizers whose work reaches further than any list of objects shows, by the start of their names. */
-const FAR_REACHING: { kind: string; finalizer: string; warning: string }[] = [
-  {
-    kind: 'HelmRelease',
-    finalizer: 'finalizers.fluxcd.io',
-    warning:
-      'Flux uninstalls the release of a HelmRelease that is not suspended. Its objects are not listed here.',
-  },
-  {
-    kind: 'Application',
-    finalizer: 'resources-finalizer.argocd.argoproj.io',
-    warning: 'Argo CD deletes what an Application deployed. Those objects are not listed here.',
-  },
+const FAR_REACHING: Finalizer[] = [
+  ...TOOLS.flatMap(({ finalizers = [] }) => finalizers),
   {
     kind: 'PersistentVolumeClaim',
     finalizer: 'kubernetes.io/pvc-protection',

@@ -1,5 +1,6 @@
 import type { Owner } from '#core/api/common.ts';
-import { EDIT_MANAGER, PAUSE_MANAGER } from './names.ts';
+import { EDIT_MANAGER, PAUSE_MANAGER } from '#core/fields/manager-names.ts';
+import { MANAGERS } from '#core/reconcilers/tools.ts';
 
 export interface OwnerDescription {
   /** For an unknown manager this is its raw name, which is anyone's text. */
@@ -12,29 +13,13 @@ export interface OwnerDescription {
 const program = (name: string, about: string): OwnerDescription => ({ name, about, person: false });
 const person = (name: string, about: string): OwnerDescription => ({ name, about, person: true });
 
-const AUTOSCALER = program(
-  'autoscaler',
-  'A HorizontalPodAutoscaler, which sets the replicas to follow load.',
-);
-
 const SERVER_SIDE_KUBECTL = person('kubectl apply', 'Someone ran kubectl apply --server-side.');
 
+/** Kadastre, kubectl and the control plane. A tool describes its own managers, in core/reconcilers. */
 const KNOWN = new Map(
   Object.entries({
     [EDIT_MANAGER]: person('Kadastre', 'Someone edited this in Kadastre.'),
     [PAUSE_MANAGER]: person('Kadastre pause', 'Set by a pause in Kadastre, and put back on resume.'),
-    'kustomize-controller': program('Flux', 'Flux applies this from its source, through a Kustomization.'),
-    'helm-controller': program('Flux Helm', 'Flux installs this from a chart, through a HelmRelease.'),
-    'source-controller': program('Flux source', 'The part of Flux that fetches repositories and charts.'),
-    flux: person('flux CLI', 'Someone ran the flux command, for example to suspend or reconcile.'),
-    'argocd-controller': program('Argo CD', 'Argo CD applies this when it syncs an Application.'),
-    'argocd-application-controller': program('Argo CD', 'The controller that syncs Argo CD Applications.'),
-    'argocd-applicationset-controller': program(
-      'Argo CD ApplicationSet',
-      'An ApplicationSet generates this.',
-    ),
-    'argocd-server': person('Argo CD user', 'Someone changed this in the Argo CD web page or CLI.'),
-    helm: program('Helm', 'Helm set this when it installed or upgraded a release.'),
     kubectl: person('kubectl', 'Someone changed this with kubectl.'),
     'kubectl-client-side-apply': person(
       'kubectl apply',
@@ -52,7 +37,7 @@ const KNOWN = new Map(
       'older changes',
       'Earlier writers, whose records Kubernetes merged because there were more than ten.',
     ),
-    'kube-controller-manager': program('Kubernetes', 'One of the controllers built into Kubernetes.'),
+
     'kube-apiserver': program('API server', 'The API server maintains this itself.'),
     'kube-scheduler': program('scheduler', 'The scheduler, which places Pods on Nodes.'),
     kubelet: program('kubelet', 'The agent on a Node, which reports on the Node and its Pods.'),
@@ -67,7 +52,12 @@ function kubectlCommand(command: string): OwnerDescription {
 }
 
 export function describeOwner({ manager, operation, subresource }: Owner): OwnerDescription {
-  if (manager === 'kube-controller-manager' && subresource === 'scale') return AUTOSCALER;
+  const ofTool = MANAGERS.find(
+    (each) =>
+      (each.isPrefix ? manager.startsWith(each.manager) : manager === each.manager) &&
+      (each.subresource === undefined || each.subresource === subresource),
+  );
+  if (ofTool) return (ofTool.person ? person : program)(ofTool.name, ofTool.about);
   if (manager === 'kubectl' && subresource === 'scale') return kubectlCommand('scale');
   if (manager === 'kubectl' && operation === 'Apply') return SERVER_SIDE_KUBECTL;
   const command = KUBECTL_COMMAND.exec(manager)?.[1];

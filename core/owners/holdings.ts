@@ -6,7 +6,8 @@ import { locate } from '#core/fields/locate.ts';
 import { ownedFields } from '#core/fields/owned-fields.ts';
 import type { Shape } from '#core/fields/shape.ts';
 import type { JsonObject } from '#core/json/value.ts';
-import { hasCopiedMarks, TIES } from '#core/reconcilers/ties.ts';
+import { hasCopiedMarks } from '#core/reconcilers/chain.ts';
+import { RECONCILER_TYPES } from '#core/reconcilers/tools.ts';
 import { leafFields } from './fields.ts';
 
 export function holdingsOf(object: JsonObject, shape: Shape, goneVersions: Set<string>): Holding[] {
@@ -27,10 +28,10 @@ export function holdingsOf(object: JsonObject, shape: Shape, goneVersions: Set<s
 /** A reconciler that has lost every field has no entry, but the object's marks still name it. */
 export function reconcilerManagers(object: JsonObject): Owner[] {
   const entries = entriesOf(object).filter(({ subresource }) => !subresource);
-  return TIES.flatMap((tie): Owner[] => {
-    const { manager } = tie;
-    const named = tie.find?.(object);
-    if (!manager || !named || hasCopiedMarks(object, tie)) return [];
+  return RECONCILER_TYPES.flatMap((type): Owner[] => {
+    const { manager } = type;
+    const named = type.find?.(object);
+    if (!manager || !named || hasCopiedMarks(object, type)) return [];
     const own = entries.filter((entry) => entry.manager === manager);
     if (named.guess && own.length === 0) return [];
     const updates = own.length > 0 && own.every(({ operation }) => operation === 'Update');

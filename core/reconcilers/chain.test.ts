@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { Failure } from '#core/api/failure.ts';
+import { viewOf } from '#core/pause/view.ts';
 import { chainOf } from './chain.ts';
-import { viewOf } from './view.ts';
 
 const appliedBy = (name) => ({
   labels: { 'kustomize.toolkit.fluxcd.io/name': name, 'kustomize.toolkit.fluxcd.io/namespace': 'ns' },

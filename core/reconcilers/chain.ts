@@ -1,24 +1,13 @@
-import type { ObjectRef } from '#core/api/common.ts';
 import { type FailureCode, isFailure } from '#core/api/failure.ts';
+import { entriesOf } from '#core/fields/entries.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { describeRef, groupOf, nameOf, refOf, uidOf } from '#core/object/identity.ts';
-import { applicationsOf, AUTOSCALERS, autoscalersOf, type Lookup } from './lookup.ts';
-import { valueAtPointer } from './pointers.ts';
-import { hasCopiedMarks, type Named, type Tie, TIES } from './ties.ts';
+import { controllerOf } from '#core/object/owner-references.ts';
+import type { Lookup, Parent, ParentRef, Unread } from './parent.ts';
+import type { ReconcilerType } from './tool.ts';
+import { RECONCILER_TYPES } from './tools.ts';
 
-interface Unread {
-  state: 'missing' | 'forbidden' | 'unreachable';
-  message: string;
-}
-
-/** A reconciler, or why it could not be read. For an `objectless` tie, `object` holds only its name. */
-export type Parent = {
-  tie: Tie;
-  ref: ObjectRef;
-  /** The management context that holds it, if it is not in the object's own cluster. */
-  context?: string;
-} & ({ object: JsonObject; unread?: undefined } | { object?: undefined; unread: Unread });
-
+/** A reconciler in an object's chain. At depth 1 it reconciles the object itself. */
 export type Link = Parent & { depth: number };
 
 /** Real chains have about five links. Anyone who can create objects can forge an endless one. */
@@ -36,53 +25,73 @@ function unreadOf(error: unknown): Unread {
   return { state: UNREAD_STATES[error.code] ?? 'unreachable', message: error.message };
 }
 
-async function read(tie: Tie, named: Named, object: JsonObject, lookup: Lookup): Promise<Parent[]> {
+async function read(
+  type: ReconcilerType,
+  named: ParentRef,
+  object: JsonObject,
+  lookup: Lookup,
+): Promise<Parent[]> {
   const { uid, guess, ...ref } = named;
   const { context } = lookup;
   try {
     if (guess && !(await lookup.served(ref))) return [];
-    const found = tie.id === 'argocd' ? await applicationsOf(object, named, lookup) : [await lookup.get(ref)];
+    const found = type.read ? await type.read(named, object, lookup) : [await lookup.get(ref)];
     return found.map((each) =>
       uid === undefined || uid === uidOf(each)
-        ? { tie, ref: refOf(each), context, object: each }
-        : { tie, ref, context, unread: { state: 'missing', message: 'Another object now has its name.' } },
+        ? { type, ref: refOf(each), context, object: each }
+        : { type, ref, context, unread: { state: 'missing', message: 'Another object now has its name.' } },
     );
   } catch (error) {
     const unread = unreadOf(error);
     // A guess may be wrong, but a lookup that failed does not show that it is.
-    const isAbsent = guess ? unread.state !== 'unreachable' : tie.reachesOut && unread.state === 'missing';
-    return isAbsent ? [] : [{ tie, ref, context, unread }];
+    const isAbsent = guess
+      ? unread.state !== 'unreachable'
+      : type.appliesRemotely && unread.state === 'missing';
+    return isAbsent ? [] : [{ type, ref, context, unread }];
   }
 }
 
-async function follow(tie: Tie, object: JsonObject, lookup: Lookup): Promise<Parent[]> {
-  const named = tie.find?.(object);
-  if (!named || (tie.id !== 'controller' && hasCopiedMarks(object, tie))) return [];
+/** Controllers copy marks to what they generate: a Service's labels, a Deployment's annotations. */
+export function hasCopiedMarks(object: JsonObject, { role, manager }: ReconcilerType): boolean {
+  if (role === 'controller') return false;
+  const generated = object.kind === 'Endpoints' || controllerOf(object) !== undefined;
+  return generated && !entriesOf(object).some((entry) => entry.manager === manager);
+}
+
+/** The types of reconciler that the object's own marks name. Takes no request. */
+export const markedTypes = (object: JsonObject): ReconcilerType[] =>
+  RECONCILER_TYPES.filter((type) => type.find?.(object) && !hasCopiedMarks(object, type));
+
+async function followMarks(type: ReconcilerType, object: JsonObject, lookup: Lookup): Promise<Parent[]> {
+  const named = type.find?.(object);
+  if (!named || hasCopiedMarks(object, type)) return [];
   const { context } = lookup;
   const { apiVersion, kind, namespace, name } = named;
   const ref = { apiVersion, kind, namespace, name };
-  if (tie.objectless) return [{ tie, ref, context, object: { apiVersion, kind, metadata: { name } } }];
+  if (type.objectless) return [{ type, ref, context, object: { apiVersion, kind, metadata: { name } } }];
 
-  const here = await read(tie, named, object, lookup);
+  const here = await read(type, named, object, lookup);
   if (here.length > 0) return here;
   // A management cluster has reconcilers of its own, often under the same names.
-  const there = lookup.management ? await read(tie, named, object, lookup.management()) : [];
-  const remote = there.filter((parent) => !parent.object || tie.reachesOut?.(parent.object));
+  const there = lookup.management ? await read(type, named, object, lookup.management()) : [];
+  const remote = there.filter((parent) => !parent.object || type.appliesRemotely?.(parent.object));
   if (remote.length > 0 || named.guess) return remote;
-  return [{ tie, ref, context, unread: { state: 'missing', message: ELSEWHERE } }];
+  return [{ type, ref, context, unread: { state: 'missing', message: ELSEWHERE } }];
 }
 
-/** Where autoscalers cannot be listed, an unread one under the object's name says that there may be one. */
-async function scalersOf(tie: Tie, object: JsonObject, lookup: Lookup): Promise<Parent[]> {
+/** Where a kind cannot be listed, an unread parent under the object's own name says that there may be one. */
+async function searchKinds(type: ReconcilerType, object: JsonObject, lookup: Lookup): Promise<Parent[]> {
   const { context } = lookup;
-  const searches = AUTOSCALERS.map((kind) =>
-    autoscalersOf(object, kind, lookup).then(
-      (found): Parent[] => found.map((each) => ({ tie, ref: refOf(each), context, object: each })),
+  const { search } = type;
+  if (!search) return [];
+  const searches = type.kinds.map((kind) =>
+    search(kind, object, lookup).then(
+      (found): Parent[] => found.map((each) => ({ type, ref: refOf(each), context, object: each })),
       (error: unknown): Parent[] => {
         const unread = unreadOf(error);
         return unread.state === 'missing'
           ? []
-          : [{ tie, ref: { ...refOf(object), ...kind }, context, unread }];
+          : [{ type, ref: { ...refOf(object), ...kind }, context, unread }];
       },
     ),
   );
@@ -91,7 +100,9 @@ async function scalersOf(tie: Tie, object: JsonObject, lookup: Lookup): Promise<
 
 /** What reconciles the object directly. */
 export async function parentsOf(object: JsonObject, lookup: Lookup): Promise<Parent[]> {
-  const searches = TIES.map((tie) => (tie.id === 'autoscaler' ? scalersOf : follow)(tie, object, lookup));
+  const searches = RECONCILER_TYPES.map((type) =>
+    (type.find ? followMarks : searchKinds)(type, object, lookup),
+  );
   return (await Promise.all(searches)).flat();
 }
 
@@ -105,7 +116,7 @@ export async function chainOf(object: JsonObject, lookup: Lookup): Promise<Link[
     const next: Parent[] = [];
     for (const parent of (await Promise.all(children.map(above))).flat()) {
       const id = `${parent.context ?? ''} ${groupOf(parent.ref.apiVersion)} ${describeRef(parent.ref)}`;
-      if (links.has(id) || (parent.tie.id === 'autoscaler' && parent.unread)) continue;
+      if (links.has(id) || (parent.type.search && parent.unread)) continue;
       links.set(id, { ...parent, depth });
       next.push(parent);
     }
@@ -119,12 +130,4 @@ export async function chainOf(object: JsonObject, lookup: Lookup): Promise<Link[
 export function gapIn(chain: Link[]): string | undefined {
   const link = chain.find(({ unread }) => unread?.state === 'unreachable');
   return link && `${nameOf(link.ref)} could not be read. ${link.unread?.message}`;
-}
-
-/** How often the reconciler runs, for people: Go's "1h30m0s" is "1 h 30 min". */
-export function intervalOf({ tie, object }: Parent): string | undefined {
-  const duration = tie.interval && valueAtPointer(object, tie.interval);
-  if (typeof duration !== 'string') return undefined;
-  const parts = [...duration.matchAll(/([\d.]{1,20})(ms|h|m|s)/g)].filter(([, amount]) => Number(amount) > 0);
-  return parts.map(([, amount, unit]) => `${amount} ${unit === 'm' ? 'min' : unit}`).join(' ') || undefined;
 }

@@ -8,6 +8,7 @@ import { ownerId } from '#core/fields/entries.ts';
 import { describePath, type FieldPath, isItemKey, isWithin, itemsAlong, pathId } from '#core/fields/path.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { describeRef, nameOf } from '#core/object/identity.ts';
+import { reconcilerTypeOf } from '#core/reconcilers/tools.ts';
 import { readYaml } from '#core/yaml/read.ts';
 import { writeYaml } from '#core/yaml/write.ts';
 
@@ -58,7 +59,7 @@ function textWithout(view: ObjectView, finding: ManualFinding, fields: ManualFie
 
 function returnWarning({ managedBy }: ManualFinding, { path, shared }: ManualField): string {
   const by = nameOf(managedBy);
-  const when = managedBy.kind.startsWith('Helm') ? 'upgrade' : 'run';
+  const when = reconcilerTypeOf(managedBy)?.runName ?? 'run';
   return shared
     ? `${by} sets ${describePath(path)} too, so it returns at the next ${when}.`
     : `If ${by} sets ${describePath(path)}, it returns with that value at the next ${when}, and is unset until then.`;

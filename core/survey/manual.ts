@@ -5,21 +5,23 @@ import { ownerOf, readOwner } from '#core/fields/entries.ts';
 import { has } from '#core/fields/field-set.ts';
 import { locate, stepsOf } from '#core/fields/locate.ts';
 import { isItemKey, isWithin, pathId } from '#core/fields/path.ts';
+import { withForecasts } from '#core/forecast/forecast.ts';
+import { isManual, type ManualClaim, manualClaimsOf } from '#core/forecast/manual-changes.ts';
+import type { Evidence } from '#core/forecast/situation.ts';
 import { toPointer } from '#core/json/pointer.ts';
 import { type JsonObject, listAt } from '#core/json/value.ts';
 import { nameOf, refOf, uidOf } from '#core/object/identity.ts';
-import type { Parent } from '#core/reconcilers/chain.ts';
-import { withForecasts } from '#core/reconcilers/forecast/forecast.ts';
-import { type Evidence, isOf, stays } from '#core/reconcilers/forecast/forecaster.ts';
-import { writersOf } from '#core/reconcilers/held.ts';
-import { isManual, type ManualClaim, manualClaimsOf } from '#core/reconcilers/manual-changes.ts';
-import { markedTies, type Tie } from '#core/reconcilers/ties.ts';
+import { markedTypes } from '#core/reconcilers/chain.ts';
+import { writersOf } from '#core/reconcilers/claims.ts';
+import { stays } from '#core/reconcilers/forecaster.ts';
+import { isWrittenBy, type Parent } from '#core/reconcilers/parent.ts';
+import type { ReconcilerType } from '#core/reconcilers/tool.ts';
 
-const deploys = ({ id }: Tie): boolean => id !== 'controller' && id !== 'autoscaler';
+const deploys = ({ role }: ReconcilerType): boolean => role === 'deployer';
 
 /** The GitOps tool or Helm release among an object's reconcilers. */
 export const deployerAmong = (parents: Parent[]): Parent | undefined =>
-  parents.find(({ tie }) => deploys(tie));
+  parents.find(({ type }) => deploys(type));
 
 /** To set a field of a list item one must name the item, which is no change of its own. */
 function claimsOn(object: JsonObject): ManualClaim[] {
@@ -33,7 +35,7 @@ function claimsOn(object: JsonObject): ManualClaim[] {
 /** A test of an object's metadata, cheapest part first. */
 export const mayHaveManualChanges = (object: JsonObject): boolean =>
   listAt(object, 'metadata', 'managedFields').some((entry) => isManual(readOwner(entry))) &&
-  markedTies(object).some(deploys) &&
+  markedTypes(object).some(deploys) &&
   claimsOn(object).length > 0;
 
 /** The fields that people hold on a whole object, if a GitOps tool or Helm manages it. */
@@ -47,7 +49,7 @@ export function manualChangesOn(
   const claims = claimsOn(object).filter(({ path }) => locate(object, shape, path));
   if (!deployer || claims.length === 0) return undefined;
 
-  const entries = writersOf(object).filter((entry) => !entry.subresource && isOf(deployer, entry));
+  const entries = writersOf(object).filter((entry) => !entry.subresource && isWrittenBy(deployer, entry));
   const deployed = allClaims(entries);
   const planned = claims.map(({ path }) => ({
     id: pathId(path),

@@ -1,7 +1,7 @@
 import { entriesOf } from '#core/fields/entries.ts';
 import { stringifyJson } from '#core/json/text.ts';
 import { withValue } from '#core/json/value.ts';
-import { EDIT_MANAGER } from '#core/managers/names.ts';
+import { EDIT_MANAGER } from '#core/fields/manager-names.ts';
 import { refOf } from '#core/object/identity.ts';
 import { LAST_APPLIED } from '#core/object/well-known.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';

@@ -2,7 +2,7 @@ import { Command, InvalidArgumentError } from 'commander';
 import type { BundleEvent, BundleOptions } from '#core/api/bundle.ts';
 import { pointer } from '#core/api/common.ts';
 import { NO_PROGRESS, withBundleEvent } from '#core/bundle/progress.ts';
-import { millisecondsIn } from '#core/reconcilers/duration.ts';
+import { millisecondsIn } from '#core/pause/duration.ts';
 import { applyBundle } from '../operations/bundle/apply.ts';
 import { formatObject, formatStages } from './apply-format.ts';
 import { readInputs } from './apply-input.ts';

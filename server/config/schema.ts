@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { pointer } from '#core/api/common.ts';
-import { SWITCHES } from '#core/reconcilers/switch-table.ts';
+import { SWITCHES } from '#core/reconcilers/tools.ts';
 
 const flag = z.boolean('must be true or false').optional();
 

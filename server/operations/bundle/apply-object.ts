@@ -9,7 +9,7 @@ import { describePath } from '#core/fields/path.ts';
 import { fromPointer, valueAtSteps } from '#core/json/pointer.ts';
 import { type JsonObject, stringAt, withValue } from '#core/json/value.ts';
 import { APPLY_ONLY } from '#core/lifecycle/apply-only.ts';
-import { KEEP_MANAGER } from '#core/managers/names.ts';
+import { KEEP_MANAGER } from '#core/fields/manager-names.ts';
 import { labelOf, refOf, resourceVersionOf, uidOf } from '#core/object/identity.ts';
 import { applyObject } from '#server/cluster/resources/objects.ts';
 import { shapeOf } from '#server/cluster/resources/shapes.ts';

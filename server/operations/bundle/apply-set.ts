@@ -10,7 +10,7 @@ import {
   wasApplied,
 } from '#core/bundle/apply-set.ts';
 import type { JsonObject } from '#core/json/value.ts';
-import { BUNDLE_MANAGER } from '#core/managers/names.ts';
+import { BUNDLE_MANAGER } from '#core/fields/manager-names.ts';
 import { describeRef, groupOf } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { discover } from '#server/cluster/resources/discovery.ts';

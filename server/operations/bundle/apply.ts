@@ -5,9 +5,9 @@ import { applySetId, extentOf, parentRef, recordedExtent } from '#core/bundle/ap
 import { idOf, membersOf } from '#core/bundle/members.ts';
 import { type BundleDocument, readBundle } from '#core/bundle/read.ts';
 import { isPostCluster, type Stage, stagesOf } from '#core/bundle/stages.ts';
-import { BUNDLE_MANAGER } from '#core/managers/names.ts';
+import { BUNDLE_MANAGER } from '#core/fields/manager-names.ts';
 import { refOf, uidOf } from '#core/object/identity.ts';
-import { millisecondsIn } from '#core/reconcilers/duration.ts';
+import { millisecondsIn } from '#core/pause/duration.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { discover } from '#server/cluster/resources/discovery.ts';
 import { eventsOf } from '../event-stream.ts';

@@ -5,7 +5,7 @@ import type { Receipt } from '#core/api/pause.ts';
 import { restartOf } from '#core/edit/restart.ts';
 import { type Restoration, undoOf, withReturns } from '#core/edit/undo.ts';
 import type { JsonObject } from '#core/json/value.ts';
-import { EDIT_MANAGER } from '#core/managers/names.ts';
+import { EDIT_MANAGER } from '#core/fields/manager-names.ts';
 import { maskChanges, uncoveredCopies } from '#core/edit/secret-changes.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { Unconfirmed } from '#server/cluster/unconfirmed.ts';

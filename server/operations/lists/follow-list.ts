@@ -5,7 +5,7 @@ import type { ClusterClient } from '#server/cluster/client.ts';
 import { isRefusal, type Sink } from '#server/cluster/resources/reflector.ts';
 import { SharedReflectors } from '#server/cluster/resources/shared-reflectors.ts';
 import type { WatchEvent } from '#server/cluster/resources/watch.ts';
-import { tableOf } from '#server/operations/reconcilers/reconcilers.ts';
+import { knownSwitches } from '#server/operations/reconcilers/reconcilers.ts';
 import { Feed } from './feed.ts';
 import { type Marker, markerFor } from './row-marks.ts';
 import { RowStore } from './row-store.ts';
@@ -20,7 +20,7 @@ export class TableSink implements Sink {
   readonly #listed = new Set<string>();
 
   constructor(client: ClusterClient, query: ListQuery) {
-    this.#marker = markerFor(query, tableOf(client));
+    this.#marker = markerFor(query, knownSwitches(client));
     const includeObject = this.#marker.needsObjects ? 'Object' : undefined;
     this.format = { accept: ACCEPT_TABLE, query: { includeObject } };
   }

@@ -3,8 +3,8 @@ import type { Row } from '#core/api/socket.ts';
 import { ownerNames } from '#core/blame/runs.ts';
 import { fromPointer } from '#core/json/pointer.ts';
 import { dig, type JsonObject, listAt, stringAt } from '#core/json/value.ts';
-import { fieldsOf, type Switch } from '#core/reconcilers/switch-row.ts';
-import { isOn, stopSwitchesOf } from '#core/reconcilers/switches.ts';
+import { fieldsOf, type Switch } from '#core/reconcilers/switch.ts';
+import { isOn, stopSwitchesOf } from '#core/pause/switches.ts';
 
 export interface Marker {
   /** The kind has a switch outside its metadata, so a Table must bring whole objects. */
@@ -13,18 +13,18 @@ export interface Marker {
 }
 
 /** `isOn` for many objects. Nearly all lack the switch's fields, which is much quicker to find out. */
-function detectorOf(row: Switch): (carrier: JsonObject) => boolean {
-  const fields = fieldsOf(row).map(fromPointer);
-  return (carrier) =>
-    (row.orWithout !== undefined || fields.some((keys) => dig(carrier, ...keys) !== undefined)) &&
-    isOn({ row, carrier });
+function detectorOf(definition: Switch): (target: JsonObject) => boolean {
+  const fields = fieldsOf(definition).map(fromPointer);
+  return (target) =>
+    (definition.orWithout !== undefined || fields.some((keys) => dig(target, ...keys) !== undefined)) &&
+    isOn({ definition, target });
 }
 
 /** Works out who writes to each object of a kind, and whether it is paused. */
-export function markerFor({ apiVersion, kind }: KindRef, table: readonly Switch[]): Marker {
-  const own = stopSwitchesOf({ apiVersion, kind }, table).map(({ row }) => row);
-  const possible = table
-    .filter((row) => row.kind === 'protect' || row.orWith || own.includes(row))
+export function markerFor({ apiVersion, kind }: KindRef, definitions: readonly Switch[]): Marker {
+  const own = stopSwitchesOf({ apiVersion, kind }, definitions).map(({ definition }) => definition);
+  const possible = definitions
+    .filter((definition) => definition.kind === 'protect' || definition.orWith || own.includes(definition))
     .map(detectorOf);
   // Most objects of a list have the same writers, and can share one description of them.
   const described = new Map<string, Pick<Row, 'managers' | 'owners'>>();

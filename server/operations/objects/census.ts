@@ -1,6 +1,5 @@
 import type { DeletionPreview } from '#core/api/lifecycle.ts';
-import type { Census } from '#core/lifecycle/cascade.ts';
-import { isKustomization } from '#core/lifecycle/flux-prune.ts';
+import { type Census, prunes } from '#core/lifecycle/cascade.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { listObjects } from '#server/cluster/resources/objects.ts';
 import { kindsToScan, scanKinds } from '#server/cluster/resources/scan.ts';
@@ -15,7 +14,7 @@ export async function takeCensus(
     kinds,
     async (resource) => ({
       resource,
-      objects: await listObjects(client, resource, { namespace, metadataOnly: !isKustomization(resource) }),
+      objects: await listObjects(client, resource, { namespace, metadataOnly: !prunes(resource) }),
     }),
     (each) => unread.push(each),
   );

@@ -5,7 +5,7 @@ import type { Created, CreateRequest } from '#core/api/lifecycle.ts';
 import { fromPointer } from '#core/json/pointer.ts';
 import { type JsonObject, withValue } from '#core/json/value.ts';
 import { newObjectFrom } from '#core/lifecycle/new-object.ts';
-import { EDIT_MANAGER } from '#core/managers/names.ts';
+import { EDIT_MANAGER } from '#core/fields/manager-names.ts';
 import { describeRef, refOf } from '#core/object/identity.ts';
 import { scrub } from '#core/secrets/mask.ts';
 import { mapYaml } from '#core/yaml/source-map.ts';

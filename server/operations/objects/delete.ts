@@ -3,23 +3,22 @@ import { Failure, isFailure } from '#core/api/failure.ts';
 import type { DeletionPreview } from '#core/api/lifecycle.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { mustKeep, mustKeepAny } from '#core/lifecycle/apply-only.ts';
-import { cascade, tally } from '#core/lifecycle/cascade.ts';
+import { cascade, prunes, tally } from '#core/lifecycle/cascade.ts';
 import { deletionWarnings, finalizersOf } from '#core/lifecycle/deletion-warnings.ts';
-import { isKustomization } from '#core/lifecycle/flux-prune.ts';
 import { describeRef, refOf, uidOf } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject, objectPath } from '#server/cluster/resources/objects.ts';
-import { takeCensus } from './census.ts';
 import { forecastDeletion } from '#server/operations/reconcilers/forecast.ts';
+import { takeCensus } from './census.ts';
 
 const withRemedy = (reason?: string): string | undefined =>
   reason && `${reason} To delete it, first remove that mark.`;
 
-/** Where a deletion can take other objects with it. A Kustomization applies anywhere. */
+/** Where a deletion can take other objects with it. One that prunes reaches every namespace. */
 export function reachOf(object: JsonObject): string | undefined {
   const { apiVersion, kind, name, namespace } = refOf(object);
   if (apiVersion === 'v1' && kind === 'Namespace') return name;
-  return isKustomization(object) ? undefined : namespace;
+  return prunes({ apiVersion, kind }) ? undefined : namespace;
 }
 
 /** Why the object must not be deleted: it is apply-only, or would take such an object with it. */

@@ -5,7 +5,7 @@ import type { Ownership, Repair, RepairRequest } from '#core/api/ownership.ts';
 import { entriesOf, ownerId } from '#core/fields/entries.ts';
 import { planRepair, type RepairPlan } from '#core/owners/repair.ts';
 import { listAt } from '#core/json/value.ts';
-import { EDIT_MANAGER } from '#core/managers/names.ts';
+import { EDIT_MANAGER } from '#core/fields/manager-names.ts';
 import { describeRef, uidOf } from '#core/object/identity.ts';
 import { holdingsOf, reconcilerManagers } from '#core/owners/holdings.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';

@@ -1,14 +1,14 @@
 import type { Logger } from 'pino';
 import { isFailure } from '#core/api/failure.ts';
 import { refOf } from '#core/object/identity.ts';
-import { isDue, recordedOn } from '#core/reconcilers/record.ts';
+import { isDue, recordedOn } from '#core/pause/record.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import type { Contexts, KubeconfigContexts } from '#server/cluster/contexts.ts';
+import { userName } from '#server/cluster/resources/user-name.ts';
 import { successorOf } from '#server/cluster/transport/retirement.ts';
 import { type Deadline, deadlines, noteDeadline } from './deadlines.ts';
 import { expireObject } from './expiry.ts';
 import { findPaused } from './paused-objects.ts';
-import { userName } from '#server/cluster/resources/user-name.ts';
 
 const TICK_MS = 1000;
 /** A search lists every kind. It finds pauses made elsewhere, and retries an expiry that failed. */

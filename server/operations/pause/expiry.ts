@@ -1,12 +1,12 @@
 import type { ObjectRef } from '#core/api/common.ts';
 import { isFailure } from '#core/api/failure.ts';
 import { describeRef, refOf } from '#core/object/identity.ts';
-import { recordedLifts } from '#core/reconcilers/lifts.ts';
-import { isDue, recordedOn, type SwitchRecord } from '#core/reconcilers/record.ts';
+import { isDue, recordedOn, type SwitchRecord } from '#core/pause/record.ts';
+import { recordedSteps } from '#core/pause/resume-steps.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
+import { readReconciled } from '#server/operations/reconcilers/reconcilers.ts';
 import { findPaused } from './paused-objects.ts';
-import { readScene } from '#server/operations/reconcilers/reconcilers.ts';
-import { liftSwitches } from './resume.ts';
+import { runResume } from './resume.ts';
 
 const KINDS_NAMED = 5;
 
@@ -25,12 +25,12 @@ export async function expireObject(
   now: number,
   user?: string,
 ): Promise<Expired> {
-  const scene = await readScene(client, ref);
+  const reconciled = await readReconciled(client, ref);
   const when = (entry: SwitchRecord): boolean =>
     isDue(entry, now) && (user === undefined || entry.by === user);
-  const lifts = recordedLifts(scene, scene.object).map((lift) => Object.assign(lift, { when }));
-  const { ended, warnings } = await liftSwitches(client, scene, lifts);
-  return { resumed: ended.map(({ id, carrier }) => ({ id, on: refOf(carrier) })), warnings };
+  const steps = recordedSteps(reconciled, reconciled.object).map((step) => Object.assign(step, { when }));
+  const { ended, warnings } = await runResume(client, reconciled, steps);
+  return { resumed: ended.map(({ id, target }) => ({ id, on: refOf(target) })), warnings };
 }
 
 /** Resumes anyone's pauses that are due. One that fails does not hold up the others. */

@@ -1,9 +1,9 @@
 import type { Reconciliation } from '#core/api/pause.ts';
 import type { Entry } from '#core/fields/entries.ts';
+import { PAUSE_MANAGER } from '#core/fields/manager-names.ts';
 import type { JsonObject } from '#core/json/value.ts';
-import { PAUSE_MANAGER } from '#core/managers/names.ts';
 import { refOf, uidOf } from '#core/object/identity.ts';
-import type { Plan } from '#core/reconcilers/plan-pause.ts';
+import type { Plan } from '#core/pause/plan-pause.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { write } from '#server/operations/write/write.ts';
 
@@ -13,13 +13,13 @@ import { write } from '#server/operations/write/write.ts';
  */
 export async function writePlan<Made extends Plan>(
   client: ClusterClient,
-  carrier: JsonObject,
+  target: JsonObject,
   plan: (live: JsonObject) => Made,
   ownersAfter?: (live: JsonObject) => Entry[],
 ): Promise<Made & { after: JsonObject }> {
-  const { before, after, warnings } = await write(client, refOf(carrier), {
+  const { before, after, warnings } = await write(client, refOf(target), {
     manager: PAUSE_MANAGER,
-    uid: uidOf(carrier),
+    uid: uidOf(target),
     target: (live) => plan(live).manifest,
     approved: 'all',
     ownersAfter,

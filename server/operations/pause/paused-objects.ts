@@ -1,7 +1,7 @@
 import type { Resource } from '#core/api/discovery.ts';
 import { isFailure } from '#core/api/failure.ts';
 import type { JsonObject } from '#core/json/value.ts';
-import { PAUSED_LABEL } from '#core/reconcilers/record.ts';
+import { PAUSED_LABEL } from '#core/pause/record.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { listObjects } from '#server/cluster/resources/objects.ts';
 import { kindsToScan, scanKinds } from '#server/cluster/resources/scan.ts';

@@ -1,20 +1,21 @@
 import type { ObjectRef } from '#core/api/common.ts';
 import type { ResumePreview } from '#core/api/pause.ts';
+import { valueAtPointer } from '#core/fields/pointers.ts';
+import { withForecasts } from '#core/forecast/forecast.ts';
+import { manualChangesOf } from '#core/forecast/manual-changes.ts';
 import { fromPointer } from '#core/json/pointer.ts';
 import { type JsonObject, withValue } from '#core/json/value.ts';
 import { nameOf, refOf, uidOf } from '#core/object/identity.ts';
 import { withServerState } from '#core/object/manifest.ts';
-import { gapIn, type Parent } from '#core/reconcilers/chain.ts';
-import { withForecasts } from '#core/reconcilers/forecast/forecast.ts';
-import { type Lift, liftsAfter, liftsFor } from '#core/reconcilers/lifts.ts';
-import { manualChangesOf } from '#core/reconcilers/manual-changes.ts';
-import { planResume } from '#core/reconcilers/plan-resume.ts';
-import { valueAtPointer } from '#core/reconcilers/pointers.ts';
-import { RECORD_POINTER, recordedOn } from '#core/reconcilers/record.ts';
+import { planResume } from '#core/pause/plan-resume.ts';
+import { RECORD_POINTER, recordedOn } from '#core/pause/record.ts';
+import { parentSteps, type ResumeStep, resumeSteps } from '#core/pause/resume-steps.ts';
+import { gapIn } from '#core/reconcilers/chain.ts';
+import type { Parent } from '#core/reconcilers/parent.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { shapeOf } from '#server/cluster/resources/shapes.ts';
 import { lastAppliedOf } from '#server/operations/reconcilers/forecast.ts';
-import { readParents, readScene } from '#server/operations/reconcilers/reconcilers.ts';
+import { readParents, readReconciled } from '#server/operations/reconcilers/reconcilers.ts';
 
 /** Plays the resume on copies, and forecasts the object's manual changes in what is left. */
 export async function previewResume(
@@ -22,32 +23,32 @@ export async function previewResume(
   ref: ObjectRef,
   id?: string,
 ): Promise<ResumePreview> {
-  const scene = await readScene(client, ref);
-  const { object } = scene;
+  const reconciled = await readReconciled(client, ref);
+  const { object } = reconciled;
   const copies = new Map<string, JsonObject>();
   const lifts: ResumePreview['lifts'] = [];
-  const gap = gapIn(scene.chain);
+  const gap = gapIn(reconciled.chain);
   const warnings = new Set(gap ? [gap] : []);
 
-  function play(lift: Lift): void {
-    const live = copies.get(uidOf(lift.carrier)) ?? lift.carrier;
-    const plan = planResume(live, lift.id, lift.row, lift);
+  function play(step: ResumeStep): void {
+    const live = copies.get(uidOf(step.target)) ?? step.target;
+    const plan = planResume(live, step.id, step.definition, step);
     copies.set(uidOf(live), withServerState(plan.manifest, live));
     for (const warning of plan.warnings) warnings.add(warning);
     if (!plan.ends) return;
-    lifts.push({ id: lift.id, on: refOf(live) });
+    lifts.push({ id: step.id, on: refOf(live) });
     const others =
       recordedOn(live)
-        .get(lift.id)
+        .get(step.id)
         ?.for.filter(({ uid }) => uid !== uidOf(object)) ?? [];
-    if (!lift.only && others.length > 0) {
+    if (!step.only && others.length > 0) {
       warnings.add(
         `This pause also protects ${others.map(nameOf).join(', ')}, whose manual changes may be reverted.`,
       );
     }
-    liftsAfter(scene, lift).forEach(play);
+    parentSteps(reconciled, step).forEach(play);
   }
-  liftsFor(scene, { switch: id }).forEach(play);
+  resumeSteps(reconciled, { switch: id }).forEach(play);
 
   /** The record is kept for the forecast, as only it knows which of the taken fields the source has. */
   function resumed(live: JsonObject): JsonObject {
@@ -58,8 +59,12 @@ export async function previewResume(
     Object.assign(parent, parent.object && { object: resumed(parent.object) }),
   );
   const shape = await shapeOf(client, object);
-  const { changes, caughtUp } = manualChangesOf(scene, shape);
-  const evidence = { shape, table: scene.table, lastApplied: lastAppliedOf(object) };
+  const { changes, caughtUp } = manualChangesOf(reconciled, shape);
+  const evidence = {
+    shape,
+    definitions: reconciled.definitions,
+    lastApplied: lastAppliedOf(object),
+  };
   return {
     lifts,
     changes: withForecasts(resumed(object), parents, changes, evidence).map(

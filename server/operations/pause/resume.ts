@@ -1,30 +1,36 @@
 import type { ObjectRef } from '#core/api/common.ts';
 import { Failure, isFailure, withNote } from '#core/api/failure.ts';
 import type { Reconciliation, ResumeRequest } from '#core/api/pause.ts';
+import { PAUSE_MANAGER } from '#core/fields/manager-names.ts';
 import { type JsonObject, withValue } from '#core/json/value.ts';
-import { PAUSE_MANAGER } from '#core/managers/names.ts';
 import { nameOf, refOf } from '#core/object/identity.ts';
 import { manifestOf } from '#core/object/manifest.ts';
-import { gapIn, type Parent } from '#core/reconcilers/chain.ts';
-import { type Lift, liftsAfter, liftsFor } from '#core/reconcilers/lifts.ts';
-import type { Plan } from '#core/reconcilers/plan-pause.ts';
-import { givenBack, planForget, planResume, type ResumePlan } from '#core/reconcilers/plan-resume.ts';
-import { isOn, type Scene, stopSwitchesOf } from '#core/reconcilers/switches.ts';
+import type { Plan } from '#core/pause/plan-pause.ts';
+import { givenBack, planForget, planResume, type ResumePlan } from '#core/pause/plan-resume.ts';
+import { parentSteps, type ResumeStep, resumeSteps } from '#core/pause/resume-steps.ts';
+import { isOn, type ReconciledObject, stopSwitchesOf } from '#core/pause/switches.ts';
+import { gapIn } from '#core/reconcilers/chain.ts';
+import type { Parent } from '#core/reconcilers/parent.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { withWarnings, writePlan } from './pause-write.ts';
-import { clientOf, readParents, readScene, viewAfter } from '#server/operations/reconcilers/reconcilers.ts';
+import {
+  clientOf,
+  readParents,
+  readReconciled,
+  viewAfter,
+} from '#server/operations/reconcilers/reconcilers.ts';
 import { settleOwnership } from '#server/operations/write/move-ownership.ts';
+import { withWarnings, writePlan } from './pause-write.ts';
 
 /** Asks a reconciler to run now. Nobody is left owning the request, so its own CLI meets no claim of ours. */
 async function wake(client: ClusterClient, parent: Parent): Promise<string[]> {
-  const { tie, ref, object, unread } = parent;
-  if (!tie.wakeAnnotation || unread?.state === 'missing') return [];
+  const { type, ref, object, unread } = parent;
+  if (!type.wakeAnnotation || unread?.state === 'missing') return [];
   const cannot = (cause: string): string[] => [
     `Resumed, but ${nameOf(ref)} could not be asked to run now, so it acts at its next run. ${cause}`,
   ];
   if (unread) return cannot(unread.message);
   if (stopSwitchesOf(object).some(isOn)) return [];
-  const keys = ['metadata', 'annotations', tie.wakeAnnotation];
+  const keys = ['metadata', 'annotations', type.wakeAnnotation];
   const now = new Date().toISOString();
   const request = (live: JsonObject): Plan => ({
     manifest: withValue(manifestOf(live), keys, now),
@@ -39,9 +45,9 @@ async function wake(client: ClusterClient, parent: Parent): Promise<string[]> {
 }
 
 /** A refusal would be the same next time, and must not keep the record for ever. */
-async function giveBack(client: ClusterClient, carrier: JsonObject, id: string): Promise<string[]> {
+async function giveBack(client: ClusterClient, target: JsonObject, id: string): Promise<string[]> {
   try {
-    await settleOwnership(client, carrier, PAUSE_MANAGER, (entries, live) => givenBack(entries, live, id));
+    await settleOwnership(client, target, PAUSE_MANAGER, (entries, live) => givenBack(entries, live, id));
     return [];
   } catch (error) {
     if (!isFailure(error, 'invalid')) throw error;
@@ -49,44 +55,53 @@ async function giveBack(client: ClusterClient, carrier: JsonObject, id: string):
   }
 }
 
-interface Lifted {
-  ended: Lift[];
+interface Progress {
+  ended: ResumeStep[];
   written: JsonObject[];
   warnings: string[];
 }
 
 /** A parent is released after its child, so that it never meets a pause that it would undo. */
-async function liftEach(client: ClusterClient, scene: Scene, lifts: Lift[], done: Lifted): Promise<void> {
-  for (const lift of lifts) {
-    const { id, row, carrier } = lift;
-    const there = clientOf(client, lift);
-    const step = async (
+async function runSteps(
+  client: ClusterClient,
+  reconciled: ReconciledObject,
+  steps: ResumeStep[],
+  done: Progress,
+): Promise<void> {
+  for (const step of steps) {
+    const { id, definition, target } = step;
+    const there = clientOf(client, step);
+    const writeStep = async (
       plan: (live: JsonObject) => ResumePlan,
     ): Promise<ResumePlan & { after: JsonObject }> => {
-      const made = await writePlan(there, carrier, plan);
+      const made = await writePlan(there, target, plan);
       done.written.push(made.after);
       done.warnings.push(...made.warnings);
-      if (made.ends && !made.unfinished) done.ended.push(lift);
+      if (made.ends && !made.unfinished) done.ended.push(step);
       return made;
     };
-    const { ends, unfinished, after } = await step((live) => planResume(live, id, row, lift));
+    const { ends, unfinished, after } = await writeStep((live) => planResume(live, id, definition, step));
     if (unfinished) done.warnings.push(...(await giveBack(there, after, id)));
-    if (ends) await liftEach(client, scene, liftsAfter(scene, lift), done);
-    if (unfinished) await step((live) => planForget(live, id));
+    if (ends) await runSteps(client, reconciled, parentSteps(reconciled, step), done);
+    if (unfinished) await writeStep((live) => planForget(live, id));
   }
 }
 
 /** Switches are lifted one by one. If a write fails, the rest stay recorded, and resuming again finishes. */
-export async function liftSwitches(client: ClusterClient, scene: Scene, lifts: Lift[]): Promise<Lifted> {
-  const done: Lifted = { ended: [], written: [], warnings: [] };
-  await liftEach(client, scene, lifts, done).catch((error: unknown) => {
+export async function runResume(
+  client: ClusterClient,
+  reconciled: ReconciledObject,
+  steps: ResumeStep[],
+): Promise<Progress> {
+  const done: Progress = { ended: [], written: [], warnings: [] };
+  await runSteps(client, reconciled, steps, done).catch((error: unknown) => {
     throw done.written.length > 0
       ? withNote(error, 'The resume is half done: resume again to finish.')
       : error;
   });
   // A reconciler notices a change to its own spec, but does not watch the objects that it applies.
-  if (done.ended.some(({ row }) => row?.kind === 'protect')) {
-    const parents = await readParents(client, scene.object);
+  if (done.ended.some(({ definition }) => definition?.kind === 'protect')) {
+    const parents = await readParents(client, reconciled.object);
     done.warnings.push(...(await Promise.all(parents.map((parent) => wake(client, parent)))).flat());
   }
   return done;
@@ -97,15 +112,15 @@ export async function resumeObject(
   ref: ObjectRef,
   request: ResumeRequest,
 ): Promise<Reconciliation> {
-  const scene = await readScene(client, ref);
-  const name = nameOf(refOf(scene.object));
-  const lifts = liftsFor(scene, request);
-  const gap = gapIn(scene.chain);
-  if (gap && lifts.length === 0) throw new Failure('unavailable', gap);
-  const { written, warnings } = await liftSwitches(client, scene, lifts);
+  const reconciled = await readReconciled(client, ref);
+  const name = nameOf(refOf(reconciled.object));
+  const steps = resumeSteps(reconciled, request);
+  const gap = gapIn(reconciled.chain);
+  if (gap && steps.length === 0) throw new Failure('unavailable', gap);
+  const { written, warnings } = await runResume(client, reconciled, steps);
   if (gap) warnings.push(`${gap} Any pause of it stays: resume again once it answers.`);
-  if (lifts.length === 0) warnings.push(`${name} has no pause to lift.`);
-  const view = viewAfter(client, scene, written);
+  if (steps.length === 0) warnings.push(`${name} has no pause to lift.`);
+  const view = viewAfter(client, reconciled, written);
   const left = view.switches.filter(
     ({ on, pause }) => nameOf(on) === name && pause && pause.state !== 'undone',
   );

@@ -3,19 +3,19 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { entriesOf, ownerId } from '#core/fields/entries.ts';
 import { pathsOf } from '#core/fields/field-set.ts';
+import { valueAtPointer } from '#core/fields/pointers.ts';
 import { refOf } from '#core/object/identity.ts';
 import { manifestOf } from '#core/object/manifest.ts';
-import { valueAtPointer } from '#core/reconcilers/pointers.ts';
-import { SWITCHES } from '#core/reconcilers/switch-table.ts';
+import { SWITCHES } from '#core/reconcilers/tools.ts';
 import { mapYaml } from '#core/yaml/source-map.ts';
 import { startControlPlane } from '#sandbox/control-plane/control-plane.ts';
 import { openContexts } from '#server/cluster/contexts.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
 import { configSchema } from '#server/config/schema.ts';
+import { readReconcilers } from '#server/operations/reconcilers/reconcilers.ts';
 import { clusterTools, uniqueName } from '#test/cluster-tools.ts';
 import { corpus } from '#test/cluster.ts';
 import { pauseObject } from './pause.ts';
-import { readReconcilers } from '#server/operations/reconcilers/reconcilers.ts';
 import { resumeObject } from './resume.ts';
 
 const note = (key) => `/metadata/annotations/${key.replace('/', '~1')}`;
@@ -69,14 +69,6 @@ const ROWS = [
   ],
   ['argocd-auto-sync', APPLICATION, '/spec/syncPolicy/automated/enabled', false],
   ['argocd-skip', APPLICATION, note('argocd.argoproj.io/skip-reconcile'), 'true'],
-  ['capi-cluster', CLUSTER, '/spec/paused', true],
-  ['capi-object', CLUSTER, note('cluster.x-k8s.io/paused'), 'true'],
-  [
-    'crossplane',
-    ['s3.aws.upbound.io/v1', 'Bucket', { forProvider: { region: 'a' } }],
-    note('crossplane.io/paused'),
-    'true',
-  ],
   ['keda', ['keda.sh/v1alpha1', 'ScaledObject'], note('autoscaling.keda.sh/paused'), 'true'],
   [
     'deployment',
@@ -91,7 +83,6 @@ const ROWS = [
     '/spec/paused',
     true,
   ],
-  ['argo-rollouts', ['argoproj.io/v1alpha1', 'Rollout', { paused: false }], '/spec/paused', true],
   [
     'cronjob',
     ['batch/v1', 'CronJob', { schedule: '@daily', jobTemplate: { spec: { template } } }],
@@ -99,6 +90,15 @@ const ROWS = [
     true,
   ],
   ['job', ['batch/v1', 'Job', { template }], '/spec/suspend', true],
+  ['capi-cluster', CLUSTER, '/spec/paused', true],
+  ['capi-object', CLUSTER, note('cluster.x-k8s.io/paused'), 'true'],
+  [
+    'crossplane',
+    ['s3.aws.upbound.io/v1', 'Bucket', { forProvider: { region: 'a' } }],
+    note('crossplane.io/paused'),
+    'true',
+  ],
+  ['argo-rollouts', ['argoproj.io/v1alpha1', 'Rollout', { paused: false }], '/spec/paused', true],
   ['prometheus-operator', ['monitoring.coreos.com/v1', 'Alertmanager'], '/spec/paused', true],
   ['strimzi', ['kafka.strimzi.io/v1', 'Kafka'], note('strimzi.io/pause-reconciliation'), 'true'],
   ['cloudnative-pg', ['postgresql.cnpg.io/v1', 'Cluster'], note('cnpg.io/reconciliationLoop'), 'disabled'],

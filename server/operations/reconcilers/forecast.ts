@@ -1,25 +1,28 @@
 import { gunzipSync } from 'node:zlib';
 import type { Change, Forecast } from '#core/api/edit.ts';
-import { type Failure, isFailure } from '#core/api/failure.ts';
+import { Failure, isFailure } from '#core/api/failure.ts';
 import type { Restoration } from '#core/edit/undo.ts';
+import { deletionForecast, withForecasts } from '#core/forecast/forecast.ts';
+import { nextApplies, type Outcome, withRefusal } from '#core/forecast/next-apply.ts';
 import { parseJson } from '#core/json/text.ts';
 import type { Json, JsonObject } from '#core/json/value.ts';
 import { annotationOf, refOf } from '#core/object/identity.ts';
 import { LAST_APPLIED } from '#core/object/well-known.ts';
-import { deletionForecast, withForecasts } from '#core/reconcilers/forecast/forecast.ts';
-import type { Planned } from '#core/reconcilers/forecast/forecaster.ts';
-import { nextApplies, type Outcome, withRefusal } from '#core/reconcilers/forecast/next-apply.ts';
+import type { Planned } from '#core/reconcilers/forecaster.ts';
+import { RECONCILER_TYPES } from '#core/reconcilers/tools.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
-import { readParents, tableOf } from './reconcilers.ts';
 import { untilUnraced } from '#server/operations/write/races.ts';
 import { dryRunPatch } from '#server/operations/write/requests.ts';
+import { knownSwitches, readParents } from './reconcilers.ts';
 
 const LARGEST_MANIFEST = 4 * 1024 * 1024;
 
-/** k3s compresses its copy. An annotation is anyone's text, and one that cannot be read is no evidence. */
+/** An annotation is anyone's text, and one that cannot be read is no evidence. */
 export function lastAppliedOf(live: JsonObject): Json | undefined {
-  const packed = annotationOf(live, 'objectset.rio.cattle.io/applied');
+  const packed = RECONCILER_TYPES.map(
+    ({ packedManifest }) => packedManifest && annotationOf(live, packedManifest),
+  ).find(Boolean);
   try {
     const text = packed
       ? gunzipSync(Buffer.from(packed, 'base64'), { maxOutputLength: LARGEST_MANIFEST }).toString()
@@ -54,7 +57,7 @@ export async function forecastChanges(
   const changes = withForecasts(before, parents, planned, {
     shape,
     lastApplied: lastAppliedOf(before),
-    table: tableOf(client),
+    definitions: knownSwitches(client),
     restores: undoing?.restores,
   });
   const trials = await Promise.all(

@@ -2,10 +2,11 @@ import type { ObjectRef } from '#core/api/common.ts';
 import type { Reconciliation } from '#core/api/pause.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { uidOf } from '#core/object/identity.ts';
-import { chainOf, type Parent, parentsOf } from '#core/reconcilers/chain.ts';
-import { SWITCHES } from '#core/reconcilers/switch-table.ts';
-import type { Scene } from '#core/reconcilers/switches.ts';
-import { viewOf } from '#core/reconcilers/view.ts';
+import type { ReconciledObject } from '#core/pause/switches.ts';
+import { viewOf } from '#core/pause/view.ts';
+import { chainOf, parentsOf } from '#core/reconcilers/chain.ts';
+import type { Parent } from '#core/reconcilers/parent.ts';
+import { SWITCHES } from '#core/reconcilers/tools.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
 import { noteDeadline } from '#server/operations/pause/deadlines.ts';
@@ -19,23 +20,32 @@ export function readParents(client: ClusterClient, live: JsonObject): Promise<Pa
 export const clientOf = (client: ClusterClient, { context }: Pick<Parent, 'context'>): ClusterClient =>
   context !== undefined && client.management ? client.management.client() : client;
 
-export const tableOf = ({ switches = [] }: ClusterClient): Scene['table'] => [...SWITCHES, ...switches];
+export const knownSwitches = ({ switches = [] }: ClusterClient): ReconciledObject['definitions'] => [
+  ...SWITCHES,
+  ...switches,
+];
 
-export async function readScene(client: ClusterClient, ref: ObjectRef): Promise<Scene> {
+export async function readReconciled(client: ClusterClient, ref: ObjectRef): Promise<ReconciledObject> {
   const object = await getObject(client, ref);
-  return { object, table: tableOf(client), chain: await chainOf(object, lookupIn(client)) };
+  return { object, definitions: knownSwitches(client), chain: await chainOf(object, lookupIn(client)) };
 }
 
 /** The view once these objects are written. It takes no read, which could fail or miss what was just done. */
-export function viewAfter(client: ClusterClient, scene: Scene, written: JsonObject[]): Reconciliation {
+export function viewAfter(
+  client: ClusterClient,
+  reconciled: ReconciledObject,
+  written: JsonObject[],
+): Reconciliation {
   const latest = (object: JsonObject): JsonObject =>
     written.findLast((each) => uidOf(each) === uidOf(object)) ?? object;
-  const chain = scene.chain.map((link) => (link.object ? { ...link, object: latest(link.object) } : link));
-  const view = viewOf(latest(scene.object), chain, scene.table);
+  const chain = reconciled.chain.map((link) =>
+    link.object ? { ...link, object: latest(link.object) } : link,
+  );
+  const view = viewOf(latest(reconciled.object), chain, reconciled.definitions);
   for (const each of view.switches) noteDeadline(clientOf(client, each), each.on, each.id, each.pause?.until);
   return view;
 }
 
 export async function readReconcilers(client: ClusterClient, ref: ObjectRef): Promise<Reconciliation> {
-  return viewAfter(client, await readScene(client, ref), []);
+  return viewAfter(client, await readReconciled(client, ref), []);
 }

@@ -8,9 +8,8 @@ import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
 import { shapeOf } from '#server/cluster/resources/shapes.ts';
 import { lastAppliedOf } from '#server/operations/reconcilers/forecast.ts';
-import { lookupIn } from '#server/operations/reconcilers/lookup.ts';
-import { tableOf } from '#server/operations/reconcilers/reconcilers.ts';
-import { remembering } from './remembering.ts';
+import { lookupIn, remembering } from '#server/operations/reconcilers/lookup.ts';
+import { knownSwitches } from '#server/operations/reconcilers/reconcilers.ts';
 
 export interface Findings {
   paused: PausedFinding[];
@@ -25,11 +24,11 @@ export interface Examiner {
 }
 
 export function createExaminer(client: ClusterClient, signal: AbortSignal): Examiner {
-  const table = tableOf(client);
+  const definitions = knownSwitches(client);
   const lookup = remembering(lookupIn(client));
-  const sieve = pauseSieve(table);
+  const sieve = pauseSieve(definitions);
   const mayBePaused = (listed: JsonObject, whole: boolean): boolean =>
-    whole ? pausesOn(listed, table, Date.now()).length > 0 : sieve(listed);
+    whole ? pausesOn(listed, definitions, Date.now()).length > 0 : sieve(listed);
 
   return {
     suspects: (listed, whole) => mayBePaused(listed, whole) || mayHaveManualChanges(listed),
@@ -40,9 +39,13 @@ export function createExaminer(client: ClusterClient, signal: AbortSignal): Exam
       if (!deployed && !mayBePaused(listed, whole)) return { paused: [], manual: [] };
 
       const object = whole ? listed : await getObject(client, refOf(listed), signal);
-      const paused = pausesOn(object, table, Date.now());
+      const paused = pausesOn(object, definitions, Date.now());
       if (!deployed) return { paused, manual: [] };
-      const evidence = { shape: await shapeOf(client, object), table, lastApplied: lastAppliedOf(object) };
+      const evidence = {
+        shape: await shapeOf(client, object),
+        definitions,
+        lastApplied: lastAppliedOf(object),
+      };
       const finding = manualChangesOn(object, parents, evidence);
       return { paused, manual: finding ? [finding] : [] };
     },

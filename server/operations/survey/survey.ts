@@ -1,23 +1,48 @@
 import pMap from 'p-map';
+import type { KindRef } from '#core/api/common.ts';
 import type { Resource } from '#core/api/discovery.ts';
 import { isFailure } from '#core/api/failure.ts';
-import type { SurveyEvent, SurveyScope, Unread } from '#core/api/survey.ts';
-import type { JsonObject } from '#core/json/value.ts';
+import type { ManagerCount, SurveyEvent, SurveyScope, Unread } from '#core/api/survey.ts';
+import { type JsonObject, listAt, stringAt } from '#core/json/value.ts';
 import { describeRef, groupKindOf, refOf } from '#core/object/identity.ts';
 import { isSecret } from '#core/secrets/mask.ts';
 import { hasSwitchInSpec } from '#core/survey/paused.ts';
-import { createTally } from '#core/survey/tally.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject, listPages } from '#server/cluster/resources/objects.ts';
-import { eventsOf } from '../event-stream.ts';
-import { tableOf } from '#server/operations/reconcilers/reconcilers.ts';
 import { kindsToScan, scanKinds, unlessUnread } from '#server/cluster/resources/scan.ts';
+import { eventsOf } from '#server/operations/event-stream.ts';
+import { knownSwitches } from '#server/operations/reconcilers/reconcilers.ts';
 import { createExaminer, type Findings } from './examine.ts';
 
 /** Numerous, always changing, and never edited by people. */
 const SKIPPED = new Set(['coordination.k8s.io/Lease', 'discovery.k8s.io/EndpointSlice']);
 const PAGE_SIZE = 500;
 const CONCURRENT_READS_PER_KIND = 2;
+
+interface Tally {
+  add(object: JsonObject): void;
+  counts(): ManagerCount[];
+}
+
+/** Counts the objects of one kind by namespace and manager. A manager with several entries counts once. */
+function createTally({ apiVersion, kind }: KindRef): Tally {
+  const byNamespace = new Map<string | undefined, Map<string, number>>();
+  return {
+    add(object) {
+      const namespace = stringAt(object, 'metadata', 'namespace');
+      const byManager = byNamespace.get(namespace) ?? new Map<string, number>();
+      byNamespace.set(namespace, byManager);
+      const entries = listAt(object, 'metadata', 'managedFields');
+      for (const manager of new Set(entries.map((entry) => stringAt(entry, 'manager') ?? ''))) {
+        byManager.set(manager, (byManager.get(manager) ?? 0) + 1);
+      }
+    },
+    counts: () =>
+      [...byNamespace].flatMap(([namespace, byManager]) =>
+        [...byManager].map(([manager, objects]) => ({ apiVersion, kind, namespace, manager, objects })),
+      ),
+  };
+}
 
 /** Lists in a mistyped namespace succeed, and would pass for a clean result. */
 async function assertExists(client: ClusterClient, name: string, signal: AbortSignal): Promise<void> {
@@ -56,7 +81,7 @@ async function scan(
   }
 
   async function surveyKind(resource: Resource): Promise<void> {
-    const whole = hasSwitchInSpec(resource, tableOf(client));
+    const whole = hasSwitchInSpec(resource, knownSwitches(client));
     const options = { namespace, metadataOnly: !whole, pageSize: PAGE_SIZE, signal };
     const tally = createTally(resource);
     try {

@@ -1,6 +1,6 @@
 import { isFailure } from '#core/api/failure.ts';
 import { type JsonObject, listAt, withValue } from '#core/json/value.ts';
-import { PROBE_MANAGER } from '#core/managers/names.ts';
+import { PROBE_MANAGER } from '#core/fields/manager-names.ts';
 import { refOf, resourceVersionOf } from '#core/object/identity.ts';
 import { withServerState } from '#core/object/manifest.ts';
 import type { ClusterClient, ClusterReply } from '#server/cluster/client.ts';

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link, useLocation } from 'react-router';
-import { EDIT_MANAGER } from '#core/managers/names.ts';
+import { EDIT_MANAGER } from '#core/fields/manager-names.ts';
 import { fieldUrl, objectUrl } from '#web/api/links.ts';
 import { useObject } from '#web/api/object.ts';
 import { useReconcilers } from '#web/api/pause.ts';

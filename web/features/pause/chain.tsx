@@ -3,7 +3,7 @@ import { Link } from 'react-router';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { Reconciler } from '#core/api/pause.ts';
 import { describeRef } from '#core/object/identity.ts';
-import { AUTOSCALERS } from '#core/reconcilers/lookup.ts';
+import { reconcilerTypeOf } from '#core/reconcilers/tools.ts';
 import { objectUrl } from '#web/api/links.ts';
 import { useObjectRow } from '#web/api/object.ts';
 import { useReconcilers } from '#web/api/pause.ts';
@@ -29,10 +29,10 @@ const BADGES: Record<Reconciler['state'], { text: string; tone: Tone } | undefin
 };
 
 const isAutoscaler = ({ ref, depth }: Reconciler): boolean =>
-  depth === 1 && AUTOSCALERS.some(({ kind }) => kind === ref.kind);
+  depth === 1 && reconcilerTypeOf(ref)?.role === 'autoscaler';
 
 /** A Helm release is no object, so it has no page and cannot be watched. */
-const isObject = ({ ref }: Reconciler): boolean => ref.kind !== 'Helm release';
+const isObject = ({ ref }: Reconciler): boolean => !reconcilerTypeOf(ref)?.objectless;
 
 /** Reads the chain again whenever this reconciler changes. */
 function Follow({ context, objectRef, reconciler }: LinkProps): null {

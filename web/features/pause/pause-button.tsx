@@ -2,7 +2,7 @@ import { Pause, Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { PauseRequest, SwitchView } from '#core/api/pause.ts';
-import { describeSwitch } from '#core/reconcilers/words.ts';
+import { describeSwitch } from '#core/pause/words.ts';
 import { rightsToFlip, useFlip, useReconcilers } from '#web/api/pause.ts';
 import { useConfirmation } from '#web/shared/rights/use-confirmation.tsx';
 import { PermittedButton } from '#web/shared/rights/write-button.tsx';

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { Pause, SwitchView } from '#core/api/pause.ts';
-import { describePause } from '#core/reconcilers/words.ts';
+import { describePause } from '#core/pause/words.ts';
 import { objectUrl } from '#web/api/links.ts';
 import { Badge } from '#web/ui/badge.tsx';
 import { Time } from '#web/ui/time.tsx';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { ObjectView } from '#core/api/object.ts';
-import { EDIT_MANAGER } from '#core/managers/names.ts';
+import { EDIT_MANAGER } from '#core/fields/manager-names.ts';
 import { useReconcilers } from '#web/api/pause.ts';
 import { useLastError } from '#web/api/use-last-error.ts';
 import { CaughtUp } from './caught-up.tsx';

@@ -1,7 +1,7 @@
 import { ChevronDown } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
 import type { SwitchView } from '#core/api/pause.ts';
-import { describeSwitch } from '#core/reconcilers/words.ts';
+import { describeSwitch } from '#core/pause/words.ts';
 import { rightsToFlip } from '#web/api/pause.ts';
 import { PermittedMenuItem } from '#web/shared/rights/write-button.tsx';
 import { WritesTo } from '#web/shared/rights/write-dialog.tsx';

@@ -3,7 +3,7 @@ import type { ObjectView } from '#core/api/object.ts';
 import { ownerNames } from '#core/blame/runs.ts';
 import { fromPointer, pointerWithin, toPointer } from '#core/json/pointer.ts';
 import { equal } from '#core/json/value.ts';
-import { EDIT_MANAGER } from '#core/managers/names.ts';
+import { EDIT_MANAGER } from '#core/fields/manager-names.ts';
 import { listOf } from '#core/words.ts';
 import { Notice } from '#web/ui/notice.tsx';
 import type { Noun } from './entry-editor.tsx';

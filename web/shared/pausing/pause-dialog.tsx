@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useId, useState } from 'react';
 import type { PauseRequest, SwitchView } from '#core/api/pause.ts';
-import { describeSwitch } from '#core/reconcilers/words.ts';
+import { describeSwitch } from '#core/pause/words.ts';
 import { rightsToFlip } from '#web/api/pause.ts';
 import { WriteButton } from '#web/shared/rights/write-button.tsx';
 import { WriteDialog } from '#web/shared/rights/write-dialog.tsx';

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { Change } from '#core/api/edit.ts';
 import type { PauseRequest, SwitchView } from '#core/api/pause.ts';
-import { describeSwitch } from '#core/reconcilers/words.ts';
+import { describeSwitch } from '#core/pause/words.ts';
 import { type Rights, rightsToFlip, useReconcilers } from '#web/api/pause.ts';
 import { usePermission } from '#web/api/permission.ts';
 import { PermittedButton, WriteButton } from '#web/shared/rights/write-button.tsx';

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import pMap from 'p-map';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { isFailure } from '#core/api/failure.ts';
-import { SWITCHES } from '#core/reconcilers/switch-table.ts';
+import { SWITCHES } from '#core/reconcilers/tools.ts';
 import { pausesOn } from '#core/survey/paused.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
 import { startCli } from '#test/cli.ts';

@@ -1,0 +1,78 @@
+import { expect, test } from 'vitest';
+import { parentsOf } from '#core/reconcilers/chain.ts';
+import { withForecasts } from './forecast.ts';
+
+// Written from the sources of controllers that cannot run here.
+
+const object = (apiVersion, kind, metadata, spec = {}) => ({
+  apiVersion,
+  kind,
+  metadata: { namespace: 'shop', name: 'web', uid: kind, ...metadata },
+  spec,
+});
+const controlledBy = ({ apiVersion, kind }) => ({
+  ownerReferences: [{ apiVersion, kind, name: 'web', uid: kind, controller: true }],
+});
+const writtenBy = (manager, operation) => ({
+  managedFields: [{ manager, operation, fieldsV1: { 'f:spec': { 'f:replicas': {} } } }],
+});
+const web = (metadata) => object('apps/v1', 'Deployment', metadata);
+
+async function forecast(live, others, field = 'replicas') {
+  const ofKind = ({ kind }) => others.filter((other) => other.kind === kind);
+  const parents = await parentsOf(live, {
+    served: async () => ({ subresources: ['scale'] }),
+    get: async (ref) => ofKind(ref)[0],
+    list: async (kind) => ofKind(kind),
+  });
+  const change = {
+    op: 'replace',
+    pointer: `/spec/${field}`,
+    path: ['f:spec', `f:${field}`],
+    after: 9,
+    takenFrom: [],
+  };
+  const { verdict, by, preventedBy } = withForecasts(live, parents, [change], { shape: {} })[0].forecast;
+  return [verdict, by, preventedBy].filter(Boolean).join(', ');
+}
+
+const scaledObject = (annotations) =>
+  object('keda.sh/v1alpha1', 'ScaledObject', { annotations }, { scaleTargetRef: { name: 'web' } });
+const hpa = (metadata) =>
+  object('autoscaling/v2', 'HorizontalPodAutoscaler', metadata, {
+    scaleTargetRef: { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' },
+    maxReplicas: 3,
+  });
+
+test('KEDA speaks for its HPA, and is found while it is paused and has none', async () => {
+  const running = [scaledObject(), hpa(controlledBy(scaledObject()))];
+  expect(await forecast(web(), running)).toBe('reverted, ScaledObject web, keda');
+  expect(await forecast(web(), running, 'paused')).toBe('stays');
+  expect(await forecast(web(), [scaledObject({ 'autoscaling.keda.sh/paused': 'true' })])).toBe('stays');
+});
+
+test('no switch is offered when a second reconciler would revert the change anyway', async () => {
+  const labels = {
+    'resourceset.fluxcd.controlplane.io/name': 'web',
+    'resourceset.fluxcd.controlplane.io/namespace': 'shop',
+  };
+  const live = web({ labels, ...writtenBy('flux-operator', 'Apply') });
+  const set = object('fluxcd.controlplane.io/v1', 'ResourceSet');
+  expect(await forecast(live, [set])).toBe('reverted, ResourceSet web, flux-operator');
+  expect(await forecast(live, [set, hpa()])).toBe('reverted, HorizontalPodAutoscaler web');
+});
+
+test("Helm 3's claim may be a default, but what it never wrote stays", async () => {
+  const live = web({ annotations: { 'meta.helm.sh/release-name': 'shop' }, ...writtenBy('helm', 'Update') });
+  expect(await forecast(live, [])).toBe('unknown, Helm release shop');
+  expect(await forecast(live, [], 'paused')).toBe('stays');
+});
+
+test.each([
+  ['reverted', {}],
+  ['unknown', { ignoreApplicationDifferences: [{ jsonPointers: ['/spec/project'] }] }],
+])('an edit of an Application is %s under an ApplicationSet with %j', async (verdict, spec) => {
+  const set = object('argoproj.io/v1alpha1', 'ApplicationSet', {}, spec);
+  const application = object(set.apiVersion, 'Application', controlledBy(set));
+  expect(await forecast(application, [set], 'project')).toBe(`${verdict}, ApplicationSet web`);
+});

@@ -1,0 +1,128 @@
+import { claimsOn } from '#core/fields/claims.ts';
+import { entriesOf, ownerOf } from '#core/fields/entries.ts';
+import { toFieldsV1 } from '#core/fields/field-set.ts';
+import { PAUSE_MANAGER } from '#core/fields/manager-names.ts';
+import { holdersOf, pathOfPointer, valueAtPointer } from '#core/fields/pointers.ts';
+import { fromPointer, toPointer } from '#core/json/pointer.ts';
+import { dig, equal, isObject, type JsonObject, withValue } from '#core/json/value.ts';
+import { nameOf, refOf } from '#core/object/identity.ts';
+import { manifestOf } from '#core/object/manifest.ts';
+import type { Switch } from '#core/reconcilers/switch.ts';
+import { type Dependent, isDue, recordedOn, type SwitchRecord, withRecord } from './record.ts';
+import { isOn } from './switches.ts';
+
+/** What to write to the object that carries a switch, and what to tell the user about it. */
+export interface Plan {
+  manifest: JsonObject;
+  warnings: string[];
+}
+
+export interface PausePlan extends Plan {
+  /** Whether it sets the switch or adds a dependent to it, so that there is something to take back. */
+  made?: true;
+}
+
+export interface Pauser extends Pick<SwitchRecord, 'by' | 'reason' | 'since'> {
+  /** Null means no end. If absent, an earlier end is kept as long as it has not passed. */
+  until?: string | null;
+}
+
+/** Whether the switch is as we set it. One that was lifted and set again by another tool is theirs. */
+export function isAsRecorded(live: JsonObject, { field, value }: SwitchRecord): boolean {
+  const holders = holdersOf(live, field);
+  const ours = holders.length === 0 || holders.some(({ manager }) => manager === PAUSE_MANAGER);
+  return ours && (valueAtPointer(live, field) ?? null) === value;
+}
+
+/** Whether a resume has put the previous value back, and we still hold it in its owners' place. */
+export function holdsRestored(live: JsonObject, { resuming, field, previous }: SwitchRecord): boolean {
+  const ours = entriesOf(live).filter(({ manager }) => manager === PAUSE_MANAGER);
+  const isBack = 'value' in previous && equal(valueAtPointer(live, field), previous.value);
+  return resuming === true && isBack && claimsOn(ours, [pathOfPointer(field)]).length > 0;
+}
+
+/** The pause ends with its last dependent's end, and never if one of them has none. */
+export function withDependents(entry: SwitchRecord, dependents: Dependent[]): SwitchRecord {
+  const ends = dependents.flatMap(({ until }) => until ?? []);
+  return {
+    ...entry,
+    for: dependents,
+    until: ends.length === dependents.length ? ends.toSorted().at(-1) : undefined,
+  };
+}
+
+function previousOf(live: JsonObject, field: string): SwitchRecord['previous'] {
+  const keys = fromPointer(field);
+  const value = dig(live, ...keys);
+  if (value !== undefined) {
+    const owners = claimsOn(entriesOf(live), [pathOfPointer(field)]).map((entry) =>
+      Object.assign(ownerOf(entry), {
+        apiVersion: entry.apiVersion,
+        fieldsV1: isObject(value) ? toFieldsV1(entry.fields) : undefined,
+      }),
+    );
+    return { value, owners };
+  }
+  const depth = keys.findIndex((_, index) => dig(live, ...keys.slice(0, index + 1)) === undefined);
+  return { absent: toPointer(keys.slice(0, depth + 1)) };
+}
+
+const isSame = (a: Dependent, b: Dependent): boolean => a.uid === b.uid && a.switch === b.switch;
+
+/** Joins or extends a pause. It keeps the value to restore; only the reason, the dependents and the end change. */
+function pauseAgain(
+  live: JsonObject,
+  id: string,
+  earlier: SwitchRecord,
+  pauser: Pauser,
+  dependent: Dependent,
+): PausePlan {
+  const name = nameOf(refOf(live));
+  const known = earlier.for.find((each) => isSame(each, dependent));
+  const keepsEnd = pauser.until === undefined && known && !isDue(known, Date.parse(pauser.since));
+  const ours = { ...(known ?? dependent), until: keepsEnd ? known.until : (pauser.until ?? undefined) };
+  const dependents = known
+    ? earlier.for.map((each) => (each === known ? ours : each))
+    : [...earlier.for, ours];
+  const reason = (earlier.by === pauser.by && pauser.reason) || earlier.reason;
+  const entry = withDependents({ ...earlier, reason }, dependents);
+
+  const isExtension = known && pauser.until !== undefined && earlier.by === pauser.by;
+  const warnings = isExtension ? [] : [`${name} was already paused by ${earlier.by}.`];
+  if (ours.until && entry.until !== ours.until)
+    warnings.push(`${name} stays paused for longer, as another pause needs it.`);
+  return {
+    manifest: withRecord(manifestOf(live), live, id, entry),
+    warnings,
+    made: known ? undefined : true,
+  };
+}
+
+/** With `remove`, the pause takes that field away, in place of setting the switch's own field. */
+export function planPause(
+  live: JsonObject,
+  definition: Switch,
+  pauser: Pauser,
+  dependent: Dependent,
+  remove?: string,
+): PausePlan {
+  const earlier = recordedOn(live).get(definition.id);
+  if (earlier && isAsRecorded(live, earlier))
+    return pauseAgain(live, definition.id, earlier, pauser, dependent);
+  if (isOn({ definition, target: live })) {
+    const end = pauser.until ? ', with no end' : '';
+    const warning = `${nameOf(refOf(live))} was already paused by another tool, and is left as it is${end}.`;
+    return { manifest: manifestOf(live), warnings: [warning] };
+  }
+  const { until, ...who } = pauser;
+  const { field, value } = remove ? { field: remove, value: null } : definition;
+  const others = earlier && !earlier.resuming ? earlier.for.filter((each) => !isSame(each, dependent)) : [];
+  const previous =
+    earlier?.field === field && holdsRestored(live, earlier) ? earlier.previous : previousOf(live, field);
+  const entry = withDependents({ ...who, for: [], field, value, previous }, [
+    ...others,
+    { ...dependent, until: until ?? undefined },
+  ]);
+  const manifest = withValue(manifestOf(live), fromPointer(field), value ?? undefined);
+  return { manifest: withRecord(manifest, live, definition.id, entry), warnings: [], made: true };
+}

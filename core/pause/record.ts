@@ -1,0 +1,124 @@
+import { z } from 'zod';
+import { json, objectRef, owner, pointer } from '#core/api/common.ts';
+import { Failure } from '#core/api/failure.ts';
+import { toPointer } from '#core/json/pointer.ts';
+import { parseJsonOrNothing, stringifyJson } from '#core/json/text.ts';
+import { dig, equal, type JsonObject, numberAt, stringAt, withValue } from '#core/json/value.ts';
+import { annotationOf, describeRef, refOf, uidOf } from '#core/object/identity.ts';
+
+const ANNOTATION = 'kadastre/pause';
+export const PAUSED_LABEL = 'kadastre/paused';
+const RECORD_KEYS = ['metadata', 'annotations', ANNOTATION];
+const LABEL_KEYS = ['metadata', 'labels', PAUSED_LABEL];
+export const RECORD_POINTER = toPointer(RECORD_KEYS);
+export const RECORD_FIELDS = [RECORD_POINTER, toPointer(LABEL_KEYS)];
+
+/** All of an object's annotations share 256 KiB. */
+const RECORD_LIMIT = 64 * 1024;
+
+// This format is stored in clusters. Version 1 may gain optional keys, so unknown ones are kept.
+
+/** An object for whose sake the switch was set. The switch stays until none is left. */
+const dependent = z.looseObject({
+  ...objectRef.shape,
+  uid: z.string(),
+  /** Present if what depends on the pause is this switch of the object, which the reconciler would undo. */
+  switch: z.string().optional(),
+  since: z.iso.datetime().optional(),
+  until: z.iso.datetime().optional(),
+  /** The paths, as FieldsV1, that its reconciler held when it was paused, and those that others held. */
+  held: z.object({ reconciler: json, others: json }).optional(),
+});
+export type Dependent = z.infer<typeof dependent>;
+
+const switchRecord = z.looseObject({
+  by: z.string(),
+  reason: z.string().optional(),
+  since: z.iso.datetime(),
+  until: z.iso.datetime().optional(),
+  for: z.array(dependent),
+  /** What was written, so that a resume needs no table of switches. Null if the field was removed. */
+  field: pointer.min(1),
+  value: z.union([z.string(), z.boolean(), z.null()]),
+  /** The previous value is back. The record stays until its owners have it again. */
+  resuming: z.boolean().optional(),
+  previous: z.union([
+    z.object({ absent: pointer.min(1) }),
+    z.object({
+      value: json,
+      owners: z.array(owner.extend({ apiVersion: z.string(), fieldsV1: json.optional() })),
+    }),
+  ]),
+});
+export type SwitchRecord = z.infer<typeof switchRecord>;
+
+const pauseRecord = z.looseObject({
+  v: z.literal(1),
+  uid: z.string(),
+  switches: z.record(z.string(), switchRecord),
+});
+type PauseRecord = z.infer<typeof pauseRecord>;
+
+/** By switch ID. */
+export type Recorded = ReadonlyMap<string, SwitchRecord>;
+
+function read(object: JsonObject): { record?: PauseRecord; problem?: string } {
+  const text = annotationOf(object, ANNOTATION);
+  if (text === undefined) return {};
+  const raw = parseJsonOrNothing(text);
+  // Annotations get copied, from a Deployment to its ReplicaSet for one. A copy is no pause.
+  if ((stringAt(raw, 'uid') ?? uidOf(object)) !== uidOf(object)) return {};
+  const { data } = pauseRecord.safeParse(raw);
+  if (data) return { record: data };
+  const subject = `The annotation ${ANNOTATION} of ${describeRef(refOf(object))}`;
+  return (numberAt(raw, 'v') ?? 1) > 1
+    ? { problem: `${subject} was written by a newer Kadastre. Upgrade to pause or resume it.` }
+    : { problem: `${subject} is not a valid pause record. Repair or remove it to pause or resume.` };
+}
+
+export const recordedOn = (object: JsonObject): Recorded =>
+  new Map(Object.entries(read(object).record?.switches ?? {}));
+
+export const recordProblem = (object: JsonObject): string | undefined => read(object).problem;
+
+export const isDue = ({ until }: { until?: string }, now: number): boolean =>
+  until !== undefined && Date.parse(until) <= now;
+
+const withoutHeld = (entry: SwitchRecord): SwitchRecord => ({
+  ...entry,
+  for: entry.for.map((each) => ({ ...each, held: undefined })),
+});
+
+function recordText(record: PauseRecord): string {
+  const text = stringifyJson(record);
+  if (text.length <= RECORD_LIMIT) return text;
+  // The held paths only sharpen forecasts, and must not cost the pause itself.
+  const slim = Object.entries(record.switches).map(([id, entry]) => [id, withoutHeld(entry)] as const);
+  return stringifyJson({ ...record, switches: Object.fromEntries(slim) });
+}
+
+/** Metadata holds no empty maps once stored, so none is left to show up as a change. */
+function withMetadata(manifest: JsonObject, keys: string[], value: string | undefined): JsonObject {
+  const next = withValue(manifest, keys, value);
+  const map = keys.slice(0, -1);
+  return equal(dig(next, ...map), {}) ? withValue(next, map, undefined) : next;
+}
+
+/** The manifest with one switch of `live`'s record replaced or removed. Refuses to lose a record it cannot read. */
+export function withRecord(
+  manifest: JsonObject,
+  live: JsonObject,
+  id: string,
+  entry: SwitchRecord | undefined,
+): JsonObject {
+  const { record, problem } = read(live);
+  if (problem) throw new Failure('invalid', problem);
+  const switches = new Map(Object.entries(record?.switches ?? {}));
+  if (entry) switches.set(id, entry);
+  else switches.delete(id);
+  const text =
+    switches.size > 0
+      ? recordText({ ...record, v: 1, uid: uidOf(live), switches: Object.fromEntries(switches) })
+      : undefined;
+  return withMetadata(withMetadata(manifest, RECORD_KEYS, text), LABEL_KEYS, text && 'true');
+}

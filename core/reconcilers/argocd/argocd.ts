@@ -1,0 +1,62 @@
+import { annotation } from '#core/reconcilers/switch.ts';
+import type { Tool } from '#core/reconcilers/tool.ts';
+import { applicationSet } from './application-set.ts';
+import { application } from './application.ts';
+
+export const argoCd: Tool = {
+  reconcilers: [application],
+  controllers: [applicationSet],
+  managers: [
+    {
+      manager: 'argocd-controller',
+      name: 'Argo CD',
+      about: 'Argo CD applies this when it syncs an Application.',
+      reconciles: true,
+    },
+    {
+      manager: 'argocd-application-controller',
+      name: 'Argo CD',
+      about: 'The controller that syncs Argo CD Applications.',
+    },
+    {
+      manager: 'argocd-applicationset-controller',
+      name: 'Argo CD ApplicationSet',
+      about: 'An ApplicationSet generates this.',
+    },
+    {
+      manager: 'argocd-server',
+      name: 'Argo CD user',
+      about: 'Someone changed this in the Argo CD web page or CLI.',
+      person: true,
+    },
+  ],
+  switches: [
+    {
+      id: 'argocd-auto-sync',
+      kind: 'stop',
+      kinds: { 'argoproj.io': ['Application'] },
+      field: '/spec/syncPolicy/automated/enabled',
+      value: false,
+      orWithout: '/spec/syncPolicy/automated',
+      inventory: '/status/resources',
+      effect: 'Argo CD stops syncing by itself. A manual sync still writes.',
+    },
+    {
+      id: 'argocd-skip',
+      kind: 'stop',
+      kinds: { 'argoproj.io': ['Application'] },
+      field: annotation('argocd.argoproj.io/skip-reconcile'),
+      value: 'true',
+      counts: 'go-true',
+      inventory: '/status/resources',
+      effect: 'Argo CD skips the Application altogether, and its status freezes.',
+    },
+  ],
+  finalizers: [
+    {
+      kind: 'Application',
+      finalizer: 'resources-finalizer.argocd.argoproj.io',
+      warning: 'Argo CD deletes what an Application deployed. Those objects are not listed here.',
+    },
+  ],
+};

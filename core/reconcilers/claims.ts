@@ -1,0 +1,31 @@
+import { allClaims } from '#core/fields/claims.ts';
+import { entriesOf, type Entry } from '#core/fields/entries.ts';
+import type { FieldSet } from '#core/fields/field-set.ts';
+import { PAUSE_MANAGER } from '#core/fields/manager-names.ts';
+import type { JsonObject } from '#core/json/value.ts';
+import type { Parent } from './parent.ts';
+
+/**
+ * The fields that a reconciler applies, and those of everyone else. Taking a field erases the
+ * reconciler's claim, so any of the others' fields may be in its source too.
+ */
+export interface Claims {
+  reconciler: FieldSet;
+  others: FieldSet;
+}
+
+/** The entries that may hold a field of the manifest. */
+export const writersOf = (object: JsonObject): Entry[] =>
+  entriesOf(object).filter(
+    ({ subresource, manager }) => subresource !== 'status' && manager !== PAUSE_MANAGER,
+  );
+
+export function claimsNow(object: JsonObject, { type }: Parent): Claims {
+  const applies = ({ manager, operation }: Entry): boolean =>
+    manager === type.manager && operation === 'Apply';
+  const writers = writersOf(object);
+  return {
+    reconciler: allClaims(writers.filter(applies)),
+    others: allClaims(writers.filter((entry) => !applies(entry))),
+  };
+}

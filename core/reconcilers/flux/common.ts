@@ -1,0 +1,29 @@
+import type { KindRef } from '#core/api/common.ts';
+import { dig, type JsonObject } from '#core/json/value.ts';
+import { groupOf, labelOf } from '#core/object/identity.ts';
+import type { ParentRef } from '#core/reconcilers/parent.ts';
+import type { ReconcilerType } from '#core/reconcilers/tool.ts';
+
+// What the reconcilers of Flux and of the Flux Operator share.
+
+export const KUSTOMIZE_GROUP = 'kustomize.toolkit.fluxcd.io';
+export const WAKE_ANNOTATION = 'reconcile.fluxcd.io/requestedAt';
+
+/** The reconciler that the labels PREFIX/name and PREFIX/namespace name. */
+export function namedByLabels(object: JsonObject, prefix: string, kind: KindRef): ParentRef | undefined {
+  const name = labelOf(object, `${prefix}/name`);
+  const namespace = labelOf(object, `${prefix}/namespace`);
+  return name && namespace ? { ...kind, namespace, name } : undefined;
+}
+
+/** A Kustomization and a HelmRelease are found, timed and woken alike. */
+export function toolkitReconciler(kind: KindRef): Omit<ReconcilerType, 'forecaster'> {
+  return {
+    role: 'deployer',
+    kinds: [kind],
+    find: (object) => namedByLabels(object, groupOf(kind.apiVersion), kind),
+    appliesRemotely: (reconciler) => dig(reconciler, 'spec', 'kubeConfig') !== undefined,
+    interval: '/spec/interval',
+    wakeAnnotation: WAKE_ANNOTATION,
+  };
+}

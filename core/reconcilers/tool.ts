@@ -1,0 +1,86 @@
+import type { KindRef, Owner } from '#core/api/common.ts';
+import type { JsonObject } from '#core/json/value.ts';
+import type { Forecaster } from './forecaster.ts';
+import type { Controller } from './owner-reference.ts';
+import type { Lookup, Parent, ParentRef } from './parent.ts';
+import type { Switch } from './switch.ts';
+
+/** All that Kadastre knows of one tool. Each is a folder here, and a line in tools.ts. */
+export interface Tool {
+  reconcilers?: ReconcilerType[];
+  /** Its kinds that control other objects through an ownerReference. */
+  controllers?: Controller[];
+  managers?: Manager[];
+  /** Where an object has several, the first is preferred. */
+  switches?: Switch[];
+  /** The label or annotation with which its users say that an object must never be deleted. */
+  keepMark?: { key: string; value: string };
+  finalizers?: Finalizer[];
+}
+
+/** One way in which a tool reconciles objects. Flux has two: Kustomizations and HelmReleases. */
+export interface ReconcilerType {
+  /** A deployer applies a source (Git, a chart, a file), a controller is named by an ownerReference. */
+  role: 'deployer' | 'controller' | 'autoscaler';
+  /** The kinds of the reconciler itself. */
+  kinds: KindRef[];
+  /** The reconciler is not an API object, so there is nothing to read or to link to. */
+  objectless?: true;
+
+  /** The reconciler that the object's labels, annotations or owners name. */
+  find?: (object: JsonObject) => ParentRef | undefined;
+  /** Reads what `find` named, where a plain GET is not enough. */
+  read?: (named: ParentRef, object: JsonObject, lookup: Lookup) => Promise<JsonObject[]>;
+  /** In place of `find`, for a reconciler that leaves no mark: those of one kind that name the object. */
+  search?: (kind: KindRef, object: JsonObject, lookup: Lookup) => Promise<JsonObject[]>;
+  /** For a kind that can run in a management cluster: whether this one applies to another cluster. */
+  appliesRemotely?: (reconciler: JsonObject) => boolean;
+
+  /** The field manager under which it applies. */
+  manager?: string;
+  /** In place of `manager`, where it has no fixed name. */
+  writesAs?: (owner: Owner) => boolean;
+  /** It may apply client-side, which leaves a copy of the manifest in an annotation. */
+  clientSide?: true;
+  /** The annotation in which it keeps that copy gzipped and in Base64, if it does not use kubectl's. */
+  packedManifest?: string;
+  /** What messages call its source, if not by the reconciler's name. */
+  sourceName?: string;
+  /** What messages call one run of it, if not a "run". */
+  runName?: string;
+  /** The field in which the reconciler says how often it runs, as a JSON Pointer. */
+  interval?: string;
+  /** An annotation of the reconciler that makes it run at once when its value changes. */
+  wakeAnnotation?: string;
+
+  forecaster: Forecaster;
+  /** If it overwrites this field of the object whoever owns it: the setting that would exempt the field. */
+  overwritesUnless?: (parent: Parent, object: JsonObject, pointer: string) => string | undefined;
+  /** Those of the candidates that are deleted along with the reconciler. */
+  prunes?: (reconciler: JsonObject, candidates: JsonObject[]) => JsonObject[];
+}
+
+/** A field manager, and what to call it. */
+export interface Manager {
+  manager: string;
+  /** `manager` is only the start of the name. */
+  isPrefix?: true;
+  /** The description holds only for writes through this subresource. */
+  subresource?: string;
+  name: string;
+  about: string;
+  /** Its claims are someone's manual changes. */
+  person?: true;
+  /** It puts its fields back, so it is named first among a field's owners. */
+  reconciles?: true;
+  /** The one field that it writes, as a JSON Pointer. */
+  onlyField?: string;
+}
+
+/** A finalizer that deletes more than any list of objects shows. */
+export interface Finalizer {
+  kind: string;
+  /** The start of its name. */
+  finalizer: string;
+  warning: string;
+}

@@ -1,0 +1,32 @@
+import type { KindRef } from '#core/api/common.ts';
+import { groupOf } from '#core/object/identity.ts';
+import { argoCd } from './argocd/argocd.ts';
+import { autoscalers } from './autoscalers/autoscalers.ts';
+import { flux } from './flux/flux.ts';
+import { helm } from './helm/helm.ts';
+import { k3s } from './k3s/k3s.ts';
+import { kubernetes } from './kubernetes/kubernetes.ts';
+import { operators } from './operators/operators.ts';
+import { byOwnerReference } from './owner-reference.ts';
+import type { Switch } from './switch.ts';
+import type { Manager, ReconcilerType, Tool } from './tool.ts';
+
+/** An object's reconcilers, its switches and a field's owners are all listed in this order. */
+export const TOOLS: readonly Tool[] = [flux, argoCd, helm, k3s, autoscalers, kubernetes, operators];
+
+export const RECONCILER_TYPES: readonly ReconcilerType[] = [
+  byOwnerReference(TOOLS.flatMap(({ controllers = [] }) => controllers)),
+  ...TOOLS.flatMap(({ reconcilers = [] }) => reconcilers),
+];
+
+export const MANAGERS: readonly Manager[] = TOOLS.flatMap(({ managers = [] }) => managers);
+
+/** The built-in switches. A user's config file can add more. */
+export const SWITCHES: readonly Switch[] = TOOLS.flatMap(({ switches = [] }) => switches);
+
+/** The type of reconciler that objects of this kind are, if they are one. */
+export function reconcilerTypeOf({ apiVersion, kind }: KindRef): ReconcilerType | undefined {
+  return RECONCILER_TYPES.find(({ kinds }) =>
+    kinds.some((each) => each.kind === kind && groupOf(each.apiVersion) === groupOf(apiVersion)),
+  );
+}
