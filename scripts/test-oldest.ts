@@ -1,5 +1,6 @@
 // Runs the tests that depend most on the API server's behaviour on the oldest Kubernetes that is supported.
 import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { findBinaries } from '#sandbox/binaries/find.ts';
 import { messageOf } from '#sandbox/log.ts';
 
@@ -12,9 +13,15 @@ const QUICK = [
   'objects/follow-object',
 ].map((name) => `server/operations/${name}.cluster.test.ts`);
 
+// Vitest takes these as filters, and would pass over a file that has moved.
+const moved = QUICK.filter((file) => !existsSync(file));
+if (moved.length > 0) throw new Error(`These tests do not exist: ${moved.join(', ')}.`);
+
 const env = { ...process.env, KUBEBUILDER_ASSETS: '', KADASTRE_KUBERNETES_VERSION: OLDEST };
 const binaries = await findBinaries(console.error, env).catch((error: unknown) => {
-  console.error(`${messageOf(error)}\n\nNOT TESTED on Kubernetes ${OLDEST}, which needs conda-forge.`);
+  const verdict = process.env.CI ? 'FAILED: CI must test' : 'NOT TESTED';
+  console.error(`${messageOf(error)}\n\n${verdict} on Kubernetes ${OLDEST}, which needs conda-forge.`);
+  if (process.env.CI) process.exitCode = 1;
 });
 if (binaries) {
   const named = process.argv.slice(2);

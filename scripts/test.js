@@ -8,7 +8,7 @@ const { all } = parseArgs({ options: { all: { type: 'boolean' } } }).values;
 const FIRST = ['lint', 'format:check', 'typecheck', 'unused', 'test:binaries'];
 const SLOW_CLUSTER_TESTS = ['corpus', 'leaks'].map((name) => `--exclude=**/${name}.cluster.test.ts`);
 
-/** These run side by side. Without `--all`, the slowest tests are left out, to end within a quarter of an hour on two cores. */
+/** These run side by side. Without `--all`, the slowest tests are left out, to keep the run short. CI passes `--all`. */
 const LANES = all
   ? [[['test:e2e']], [['test:unit'], ['test:cluster'], ['test:oldest']]]
   : [[['test:e2e', '--grep-invert=@slow']], [['test:unit'], ['test:cluster', ...SLOW_CLUSTER_TESTS]]];

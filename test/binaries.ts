@@ -11,9 +11,14 @@ function locate(name: Tool) {
   return existsSync(join(folder, name)) ? join(folder, name) : findOnPath([name]);
 }
 
-/** The envtest archive has no Helm and no controllers: tests that need them skip on these. */
+/** The envtest archive has no Helm and no controllers: tests that need them skip on these, except in CI. */
 export const hasHelm = locate('helm') !== undefined;
 export const hasControllers = existsSync(join(folder, 'kube-controller-manager'));
+
+if (process.env.CI && !(hasHelm && hasControllers)) {
+  const missing = hasHelm ? 'kube-controller-manager' : 'helm';
+  throw new Error(`CI must run every test, but ${missing} is not in ${folder}. See docs/sandbox.md.`);
+}
 
 export function binary(name: Tool): string {
   const path = locate(name);

@@ -11,7 +11,7 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
-    timeout-minutes: 20
+    timeout-minutes: 60
     strategy:
       matrix:
         node: ['20.19', 'lts/*']
@@ -21,9 +21,9 @@ jobs:
         with:
           node-version: ${{ matrix.node }}
           cache: npm
-      # With micromamba the sandbox has the controllers, kubectl and Helm, so no test is skipped for lack of them.
+      # With micromamba the sandbox has the controllers, kubectl and Helm, without which the tests fail in CI.
       - uses: mamba-org/setup-micromamba@v2
         with:
           micromamba-binary-path: /usr/local/bin/micromamba
           init-shell: none
-      - run: npm test
+      - run: npm test -- --all
