@@ -24,6 +24,7 @@ test('a protected context asks before each write', async ({ page, cluster, names
   await editor.addLineAfter('mode: git', '  extra: hotfix');
   await editor.applyButton.click();
   await question.getByRole('button', { name: 'Cancel' }).click();
+  expect(await stored()).toContain('git');
   expect(await stored()).not.toContain('hotfix');
   await editor.applyButton.click();
   await agree();
@@ -32,6 +33,7 @@ test('a protected context asks before each write', async ({ page, cluster, names
   await page.getByRole('button', { name: 'More ways to pause' }).click();
   await page.getByRole('menuitem', { name: 'Pause Flux for this object' }).click();
   await agree();
+  await expect.poll(stored).toContain('kadastre/paused');
   await page.getByRole('button', { name: 'Resume Flux for this object' }).click();
   await page.getByRole('button', { name: 'Resume', exact: true }).click();
   await expect(question).toContainText(`Resume Flux for this object in ${context}?`);

@@ -38,6 +38,9 @@ async function sentOn(topic, query): Promise<string> {
   return received;
 }
 
+/** A call that must fail with this code. Any other call must succeed, or its reply would prove nothing. */
+const refused = (code, input) => ({ ...input, refusal: code });
+
 /** A bootstrap config whose Secret has the marker as its data, so that the check must read it. */
 async function bootstrapConfig(namespace: string) {
   const metadata = { namespace, name: 'join' };
@@ -70,33 +73,41 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
   const { yaml: base } = await server.call('GET /object', { query });
 
   const edit = (draft, options = {}) => ({ query, body: { uid, base, draft, ...options } });
+  const merge = (patch, options = {}) => ({ query, body: { change: { merge: patch }, ...options } });
   const fresh = stringifyJson(secret(namespace, { stringData: { password: MARKER } }));
-  const broken = [
-    `data: {a: [${MARKER}]}`,
-    `stringData: {a: "${MARKER}}`,
-    `stringData: {a: *${MARKER}}`,
-    `typo: ${MARKER}`,
-  ];
+  const malformed = [`data: {a: [${MARKER}]}`, `stringData: {a: "${MARKER}}`, `stringData: {a: *${MARKER}}`];
+  const typo = `typo: ${MARKER}`;
+  const broken = [...malformed, typo];
   const withData = (tail) => `${base.replace(/^data:\n.*\n/m, '')}${tail}\n`;
+  const bundles = (text) =>
+    [{ dryRun: true }, {}, { forceConflicts: true }].map((options) => ({
+      body: { ...options, name: 'marked', namespace, files: [{ name: 'a', text }] },
+    }));
 
   /** A route that is added must be added here. Routes that change the Secret come last. */
   const calls = {
     'GET /discovery': [{}],
     'GET /access': [{ query: { ...query, verb: 'patch' } }],
     'GET /schema': [{ query: { apiVersion: 'v1', kind: 'Secret' } }],
-    'GET /object/scheduling': [{ query }],
+    'GET /object/scheduling': [refused('invalid', { query })],
     'GET /scheduling/nodes': [{}],
     'GET /scheduling/pods': [{ query: { node: 'simulated-general-1' } }],
     'GET /survey': [{ query: { namespace, secrets: 'true' } }],
     'GET /object': [{ query }],
     'GET /object/ownership': [{ query }],
     'GET /object/rollout': [{ query }],
-    'GET /object/bootstrap': [{ query }, { query: config }],
+    'GET /object/bootstrap': [refused('invalid', { query }), { query: config }],
     'GET /object/reconcilers': [{ query }],
     'GET /object/events': [{ query: { ...query, uid } }],
     'GET /object/deletion': [{ query }],
-    'POST /object/reveal': [{ query, body: { key: 'missing' } }],
-    'POST /object/create': [fresh, fresh, ...broken.map(withData)].map((yaml) => ({ body: { yaml } })),
+    'POST /object/reveal': [refused('not-found', { query, body: { key: 'missing' } })],
+    'POST /object/create': [
+      { body: { yaml: fresh } },
+      refused('exists', { body: { yaml: fresh } }),
+      ...broken.map((tail) =>
+        refused('invalid', { body: { yaml: withData(tail).replaceAll(query.name, 'new') } }),
+      ),
+    ],
     'POST /object/ownership': [
       {
         query,
@@ -111,31 +122,31 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
     'GET /object/resumption': [{ query }],
     'POST /object/resume': [{ query, body: {} }],
     'POST /object/edit': [
-      ...broken.map((tail) => edit(withData(tail))),
-      edit(withData(`stringData: {password: new-${MARKER}}`), { resourceVersion: '1' }),
-      edit(withData(`stringData: {password: new-${MARKER}}`)),
+      ...broken.map((tail) => refused('invalid', edit(withData(tail)))),
+      refused('stale', edit(withData(`stringData: {password: new-${MARKER}}`), { resourceVersion: '1' })),
+      refused('conflict', edit(withData(`stringData: {password: new-${MARKER}}`))),
       edit(withData(`stringData: {password: new-${MARKER}}`), { take: 'all' }),
     ],
     'POST /object/change': [
-      { change: { merge: { data: { password: `${MARKER}!` } } } },
-      { change: { merge: { stringData: { password: [MARKER] } } } },
-      { change: { merge: { metadata: { labels: { copy: `new-${MARKER}!` } } } } },
-      { change: { merge: { stringData: { password: `changed-${MARKER}` } } }, dryRun: true },
-      { change: { merge: { stringData: { password: `changed-${MARKER}`, spare: MARKER } } }, take: 'all' },
-      { change: { merge: { data: { spare: null } } } },
-    ].map((body) => ({ query, body })),
+      refused('invalid', merge({ data: { password: `${MARKER}!` } })),
+      refused('invalid', merge({ stringData: { password: [MARKER] } })),
+      refused('invalid', merge({ metadata: { labels: { copy: `new-${MARKER}!` } } })),
+      merge({ stringData: { password: `changed-${MARKER}` } }, { dryRun: true }),
+      merge({ stringData: { password: `changed-${MARKER}`, spare: MARKER } }, { take: 'all' }),
+      merge({ data: { spare: null } }),
+    ],
     'POST /bundle/apply': [
-      stringifyJson({
-        ...manifest,
-        metadata: { namespace, name: query.name },
-        data: { password: btoa(`${MARKER}-2`) },
-      }),
-      ...broken.map(withData),
-    ].flatMap((text) =>
-      [{ dryRun: true }, {}, { forceConflicts: true }].map((options) => ({
-        body: { ...options, name: 'marked', namespace, files: [{ name: 'a', text }] },
-      })),
-    ),
+      ...bundles(
+        stringifyJson({
+          ...manifest,
+          metadata: { namespace, name: query.name },
+          data: { password: btoa(`${MARKER}-2`) },
+        }),
+      ),
+      ...malformed.flatMap((tail) => bundles(withData(tail))).map((input) => refused('invalid', input)),
+      // Only the cluster finds this mistake, so the run reports it as a failed object.
+      ...bundles(withData(typo)),
+    ],
     'GET /bundles': [{ query: { namespace } }],
     'GET /bundle': [{ query: { namespace, name: 'marked' } }],
     'POST /bundle/delete': [{ query: { namespace, name: 'marked' }, body: { dryRun: true } }],
@@ -153,6 +164,7 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
   for (const command of commands) {
     const { status, stdout, stderr } = await runCli(command);
     expect(status, stderr).toBe(0);
+    expect(stdout, command.join(' ')).not.toBe('');
     seen.push(stdout, stderr);
   }
   const stdin = stringifyJson({ ...manifest, stringData: { password: `new-${MARKER}` } });
@@ -166,13 +178,17 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
     value: MARKER,
   });
   for (const [route, inputs] of Object.entries(calls)) {
-    for (const input of inputs) {
+    expect(inputs, route).not.toEqual([]);
+    for (const { refusal, ...input } of inputs) {
       const { status, body } = await server.send(route, input);
-      expect([400, 500], `${route}: ${stringifyJson(body)}`).not.toContain(status);
+      // A stream that fails midway has the status 200, and the error as its last line.
+      const { error } = [body].flat().at(-1);
+      expect([status === 200, error?.code], `${route}: ${stringifyJson(body)}`).toEqual([!refusal, refusal]);
       seen.push(`${route} ${stringifyJson(body)}`);
     }
   }
 
+  expect(server.logLines.join('')).toContain('POST /object/edit');
   const spellings = [MARKER, ENCODED, btoa(`new-${MARKER}`), btoa(`changed-${MARKER}`)];
   expect(
     [...seen, ...server.logLines].filter((text) => spellings.some((value) => text.includes(value))),

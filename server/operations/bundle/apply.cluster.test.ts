@@ -199,7 +199,9 @@ describe('options', () => {
       );
     }
     expect((await live(app)).spec.replicas).toBe(3);
-    expect(await heldBy(app, 'kadastre-bundle')).not.toContain('spec.replicas');
+    const held = await heldBy(app, 'kadastre-bundle');
+    expect(held).toContain('spec.selector');
+    expect(held).not.toContain('spec.replicas');
   });
 
   test('a sensitive field shows in no diff or error', async () => {

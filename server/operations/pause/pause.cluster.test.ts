@@ -55,7 +55,9 @@ describe('pause and resume', () => {
 
     expect((await resumeObject(client, a, {})).warnings).toEqual([]);
     await expect.poll(async () => (await get(a)).data.mode).toBe('git');
-    expect((await stateOf(apps)).claims.join()).not.toContain('kadastre');
+    const { claims } = await stateOf(apps);
+    expect(claims).not.toEqual([]);
+    expect(claims.join()).not.toContain('kadastre');
   });
 
   test.each([

@@ -100,7 +100,8 @@ test('a cancelled scan ends, and aborts its requests', async () => {
       if (event.type === 'kind-done') cancel.abort();
   };
   await expect(reading()).rejects.toMatchObject({ name: 'AbortError' });
-  expect(requests.filter(({ query }) => query?.limit).every(({ signal }) => signal.aborted)).toBe(true);
+  const lists = requests.filter(({ query }) => query?.limit);
+  expect(new Set(lists.map(({ signal }) => signal.aborted))).toEqual(new Set([true]));
 });
 
 test('a list goes on after its continue token has expired', async () => {

@@ -158,6 +158,7 @@ test('every job can be finished after Kadastre is killed at any of its writes', 
   const cases = [];
   for (const job of JOBS) {
     const writes = (await requestsOf(job, proxy)).filter((request) => request.writes);
+    expect(writes, job.name).not.toEqual([]);
     for (const index of writes.keys()) cases.push({ ...(await setUp(job)), index });
   }
   await expect.poll(() => output.stdout).toContain('#token=');

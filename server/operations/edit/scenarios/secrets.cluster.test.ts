@@ -39,7 +39,9 @@ test('copies in annotations are hidden, and survive an edit', async () => {
 
   await save((draft) => (draft.metadata.labels = { seen: 'yes' }));
   expect((await live(manifest)).metadata.annotations).toEqual(before.metadata.annotations);
-  expectNoValue(await edit(manifest, (draft) => delete draft.metadata.annotations));
+  const removal = await edit(manifest, (draft) => delete draft.metadata.annotations);
+  expect(removal.changes).not.toEqual([]);
+  expectNoValue(removal);
 });
 
 test('plain text is sent as data, and the review shows neither value', async () => {
