@@ -76,3 +76,22 @@ test.each([
   const application = object(set.apiVersion, 'Application', controlledBy(set));
   expect(await forecast(application, [set], 'project')).toBe(`${verdict}, ApplicationSet web`);
 });
+
+test("a controller that is paused by a switch of the user's own is said to be paused", async () => {
+  const backup = object('example.org/v1', 'Backup', {}, { suspend: true });
+  const live = web(controlledBy(backup));
+  const parents = await parentsOf(live, { served: async () => undefined, get: async () => backup });
+  const own = {
+    id: 'own',
+    kind: 'stop',
+    kinds: { 'example.org': ['Backup'] },
+    field: '/spec/suspend',
+    value: true,
+  };
+  const change = { op: 'replace', pointer: '/spec/paused', path: ['f:spec', 'f:paused'], takenFrom: [] };
+  const [{ forecast: result }] = withForecasts(live, parents, [change], { shape: {}, definitions: [own] });
+  expect(result).toMatchObject({
+    verdict: 'unknown',
+    reason: expect.stringContaining('Backup web is paused'),
+  });
+});

@@ -25,7 +25,7 @@ export interface Evidence {
   definitions?: readonly Switch[];
 }
 
-/** A switch can be on through a mere absence, such as that of automated sync. Nobody paused that. */
+/** False for a switch that is on only because a field is absent, as in an Application synced by hand. */
 const wasSet = ({ definition, target }: PauseOption): boolean =>
   definition.kind === 'protect' ||
   recordedOn(target).has(definition.id) ||
@@ -57,7 +57,7 @@ function inManifest(manifest: Json, live: JsonObject, shape: Shape, path: FieldP
   return spellings.some((spelling) => locate(manifest, shape, spelling) !== undefined);
 }
 
-/** Infers the source from the reconciler's claims, now and at each pause, or else from its last applied manifest. */
+/** Infers the source from the reconciler's claims, now and at each pause, or from its last applied manifest. */
 export function sourceOf(live: JsonObject, parent: Parent, evidence: Evidence): Source {
   const by = nameOf(parent.ref);
   const lastApplied = parent.type.clientSide && evidence.lastApplied;
@@ -69,7 +69,7 @@ export function sourceOf(live: JsonObject, parent: Parent, evidence: Evidence): 
     return { clientSide, sets: (path) => inManifest(lastApplied, live, evidence.shape, path) };
   }
 
-  /** Taking a field erases its claim. Only a record can show that it was free when the pause began. */
+  /** Whoever holds a field may have taken it from the reconciler, unless a pause record shows that it was free. */
   const mayBeInSource = (path: FieldPath): boolean =>
     remembered.length > 0
       ? remembered.every(({ others }) => touches(others, path))

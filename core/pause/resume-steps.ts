@@ -35,7 +35,7 @@ const isRecorded = ({ definition, target }: PauseOption): boolean => recordedOn(
 export const isResumable = (option: PauseOption): boolean =>
   isRecorded(option) || fieldsInForce(option.definition, option.target).length > 0;
 
-/** A step for every switch in the target's record, even one that is no longer offered: labels can change during a pause. */
+/** A step for every recorded switch, even one no longer offered: labels can change during a pause. */
 export const recordedSteps = (
   { definitions }: ReconciledObject,
   target: JsonObject,
@@ -65,7 +65,7 @@ function releasesOf(reconciled: ReconciledObject, only: (dependent: Dependent) =
 export const parentSteps = (reconciled: ReconciledObject, { id, target }: ResumeStep): ResumeStep[] =>
   releasesOf(reconciled, (dependent) => dependent.uid === uidOf(target) && dependent.switch === id);
 
-/** Releases parents that are still paused for a child that is not, after a pause or a resume broke off halfway. */
+/** Releases parents left paused for a running child, after a pause or a resume broke off halfway. */
 function abandoned(reconciled: ReconciledObject): ResumeStep[] {
   const members = [reconciled.object, ...reconciled.chain.flatMap(({ object }) => (object ? [object] : []))];
   return releasesOf(reconciled, (dependent) => {

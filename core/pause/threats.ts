@@ -18,7 +18,7 @@ export interface Undoer {
   remedy?: PauseOption;
 }
 
-/** The links one level above the target. A target that applies itself is left out: once paused, it undoes nothing. */
+/** The links just above the target. One that applies itself is left out: once paused, it undoes nothing. */
 function linksAbove({ object, chain }: ReconciledObject, target: JsonObject): Link[] {
   const isTarget = (link: Link): boolean => link.object !== undefined && uidOf(link.object) === uidOf(target);
   const depth = uidOf(target) === uidOf(object) ? 0 : chain.find(isTarget)?.depth;

@@ -52,7 +52,7 @@ test('says which parent is missing, replaced or forbidden', async () => {
   expect(await chain(orphan, object('Deployment', 'web'))).toEqual(['1 web missing']);
 });
 
-test("Flux's labels are no tie where a controller copied them", async () => {
+test("Flux's labels name no reconciler where a controller copied them", async () => {
   const slice = object('EndpointSlice', 'slice', { ...appliedBy('apps'), ...controlledBy('Service', 'web') });
   expect(await chain(slice, object('Service', 'web'))).toEqual(['1 web active']);
 });

@@ -43,7 +43,8 @@ async function read(
     );
   } catch (error) {
     const unread = unreadOf(error);
-    // A guess may be wrong, but a lookup that failed does not show that it is.
+    // A guess is dropped if it is missing or forbidden, but not if the cluster did not answer.
+    // A missing reconciler that can apply remotely is left for the caller to seek in the management cluster.
     const isAbsent = guess
       ? unread.state !== 'unreachable'
       : type.appliesRemotely && unread.state === 'missing';

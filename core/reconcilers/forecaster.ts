@@ -7,7 +7,7 @@ import { claimsNow } from './claims.ts';
 import { intervalOf, type Parent } from './parent.ts';
 
 export type Planned = Omit<Change, 'forecast'> & {
-  /** It was made earlier, so the field keeps the managers that it has. */
+  /** The change is already in the cluster, and not one that is about to be written. */
   standing?: boolean;
 };
 
@@ -32,14 +32,14 @@ export interface Situation {
 export interface Source {
   /** Whether it sets this field, or why the object does not tell. */
   sets(path: FieldPath): boolean | { doubt: string };
-  /** The reconciler applies client-side, and so replaces the order of a whole list. */
+  /** The reconciler has applied this object client-side, and left a copy of the manifest on it. */
   clientSide: boolean;
 }
 
 /** Whether one of a tool's rules covers a field, where some rules cannot be evaluated here. */
 export type Answer = 'yes' | 'no' | 'maybe';
 
-/** Gives nothing for a change that is none of its reconciler's business. */
+/** Forecasts one change. Returns nothing for a field that the reconciler never touches. */
 export type Judge = (change: Planned) => Forecast | undefined;
 
 /** What one kind of reconciler will do. For a deletion, `reverted` means that the object comes back. */

@@ -7,8 +7,7 @@ import type { Contexts, KubeconfigContexts } from '#server/cluster/contexts.ts';
 import { userName } from '#server/cluster/resources/user-name.ts';
 import { successorOf } from '#server/cluster/transport/retirement.ts';
 import { type Deadline, deadlines, noteDeadline } from './deadlines.ts';
-import { expireObject } from './expiry.ts';
-import { findPaused } from './paused-objects.ts';
+import { expireObject, findPaused } from './expiry.ts';
 
 const TICK_MS = 1000;
 /** A search lists every kind. It finds pauses made elsewhere, and retries an expiry that failed. */

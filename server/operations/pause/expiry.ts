@@ -1,11 +1,14 @@
 import type { ObjectRef } from '#core/api/common.ts';
+import type { Resource } from '#core/api/discovery.ts';
 import { isFailure } from '#core/api/failure.ts';
+import type { JsonObject } from '#core/json/value.ts';
 import { describeRef, refOf } from '#core/object/identity.ts';
-import { isDue, recordedOn, type SwitchRecord } from '#core/pause/record.ts';
+import { isDue, PAUSED_LABEL, recordedOn, type SwitchRecord } from '#core/pause/record.ts';
 import { recordedSteps } from '#core/pause/resume-steps.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
+import { listObjects } from '#server/cluster/resources/objects.ts';
+import { kindsToScan, scanKinds } from '#server/cluster/resources/scan.ts';
 import { readReconciled } from '#server/operations/reconcilers/reconcilers.ts';
-import { findPaused } from './paused-objects.ts';
 import { runResume } from './resume.ts';
 
 const KINDS_NAMED = 5;
@@ -31,6 +34,28 @@ export async function expireObject(
   const steps = recordedSteps(reconciled, reconciled.object).map((step) => Object.assign(step, { when }));
   const { ended, warnings } = await runResume(client, reconciled, steps);
   return { resumed: ended.map(({ id, target }) => ({ id, on: refOf(target) })), warnings };
+}
+
+/**
+ * The metadata of every object that has a pause record, and the kinds that could not be searched.
+ * Where all namespaces are forbidden, it searches that of the context.
+ */
+export async function findPaused(
+  client: ClusterClient,
+  namespace?: string,
+): Promise<{ objects: JsonObject[]; unsearched: string[] }> {
+  async function search(resource: Resource, within = namespace): Promise<JsonObject[]> {
+    try {
+      const labelSelector = `${PAUSED_LABEL}=true`;
+      return await listObjects(client, resource, { namespace: within, labelSelector, metadataOnly: true });
+    } catch (error) {
+      if (!isFailure(error, 'forbidden') || !resource.namespaced || within) throw error;
+      return search(resource, client.namespace);
+    }
+  }
+  const { kinds, unread } = await kindsToScan(client, { namespace, verb: 'patch' });
+  const found = await scanKinds(kinds, search, (each) => unread.push(each));
+  return { objects: found.flat(), unsearched: unread.map(({ what }) => what) };
 }
 
 /** Resumes anyone's pauses that are due. One that fails does not hold up the others. */

@@ -44,7 +44,7 @@ async function wake(client: ClusterClient, parent: Parent): Promise<string[]> {
   }
 }
 
-/** A refusal would be the same next time, and must not keep the record for ever. */
+/** Returns the switch to its earlier owners. A refusal is only a warning, or the record could never be removed. */
 async function giveBack(client: ClusterClient, target: JsonObject, id: string): Promise<string[]> {
   try {
     await settleOwnership(client, target, PAUSE_MANAGER, (entries, live) => givenBack(entries, live, id));

@@ -19,7 +19,9 @@ import { pauseObject } from './pause.ts';
 import { resumeObject } from './resume.ts';
 
 const note = (key) => `/metadata/annotations/${key.replace('/', '~1')}`;
-const tiedTo = (group, name) => ({ labels: { [`${group}/name`]: name, [`${group}/namespace`]: 'default' } });
+const appliedBy = (group, name) => ({
+  labels: { [`${group}/name`]: name, [`${group}/namespace`]: 'default' },
+});
 const OPEN = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
 const template = { spec: { restartPolicy: 'Never', containers: [{ name: 'a', image: 'a' }] } };
 const labels = { app: 'a' };
@@ -51,7 +53,7 @@ const ROWS = [
     CONFIG_MAP,
     note('kustomize.toolkit.fluxcd.io/reconcile'),
     'disabled',
-    tiedTo('kustomize.toolkit.fluxcd.io', 'x'),
+    appliedBy('kustomize.toolkit.fluxcd.io', 'x'),
   ],
   ['flux-suspend', KUSTOMIZATION, '/spec/suspend', true],
   [
@@ -59,7 +61,7 @@ const ROWS = [
     CONFIG_MAP,
     note('helm.toolkit.fluxcd.io/driftDetection'),
     'disabled',
-    tiedTo('helm.toolkit.fluxcd.io', 'x'),
+    appliedBy('helm.toolkit.fluxcd.io', 'x'),
   ],
   [
     'flux-operator',
@@ -191,7 +193,7 @@ test('a parent that would undo pauses is named, paused with them, and released w
   const child = () =>
     make(
       [...KUSTOMIZATION.slice(0, 2), { ...KUSTOMIZATION[2], suspend: false }],
-      tiedTo('kustomize.toolkit.fluxcd.io', root.name),
+      appliedBy('kustomize.toolkit.fluxcd.io', root.name),
       'kustomize-controller',
     );
   const [a, b] = [await child(), await child()];
