@@ -22,7 +22,7 @@ export interface Controller {
 interface Item {
   object: JsonObject;
   deleted: boolean;
-  /** The end of this object's turns so far. */
+  /** Resolves when this object's queued reconciles have ended. */
   turns: Promise<void>;
   waiting?: boolean;
   timer?: NodeJS.Timeout;

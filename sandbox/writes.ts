@@ -10,7 +10,7 @@ export interface Writer {
   subresource?: string;
 }
 
-export interface Happening {
+export interface NewEvent {
   type: 'Normal' | 'Warning';
   reason: string;
   message: string;
@@ -47,7 +47,7 @@ export async function recordEvent(
   client: ClusterClient,
   about: JsonObject,
   component: string,
-  happening: Happening,
+  details: NewEvent,
 ): Promise<void> {
   const { apiVersion, kind, name } = refOf(about);
   const namespace = stringAt(about, 'metadata', 'namespace') ?? 'default';
@@ -61,8 +61,8 @@ export async function recordEvent(
     firstTimestamp: now,
     lastTimestamp: now,
     count: 1,
-    ...happening,
+    ...details,
   };
-  // As for any controller, an Event is a courtesy: a namespace that is being deleted refuses them.
+  // A failure is ignored, as controllers do: a namespace that is being deleted refuses Events.
   await create(client, event, component).catch(() => {});
 }

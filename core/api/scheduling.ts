@@ -28,16 +28,16 @@ const runtimeClass = z.object({
 });
 export type RuntimeClass = z.infer<typeof runtimeClass>;
 
-const surroundings = z.object({ nodes: z.array(nodeFacts), runtimeClass: runtimeClass.optional() });
-export type Surroundings = z.infer<typeof surroundings>;
+const schedulingFacts = z.object({ nodes: z.array(nodeFacts), runtimeClass: runtimeClass.optional() });
+export type SchedulingFacts = z.infer<typeof schedulingFacts>;
 
-const tenant = z.object({
+const nodePod = z.object({
   namespace: z.string(),
   name: z.string(),
   controller: z.string().optional().describe('The kind of its controller. A static Pod has Node'),
   tolerations: z.array(toleration),
 });
-export type Tenant = z.infer<typeof tenant>;
+export type NodePod = z.infer<typeof nodePod>;
 
 const verdict = z.enum(['schedulable', 'discouraged', 'evicted', 'blocked']);
 export type Verdict = z.infer<typeof verdict>;
@@ -70,11 +70,11 @@ export const schedulingRoutes = {
       labels: z.string().optional().describe('Label keys, joined by commas'),
       runtimeClass: z.string().optional(),
     }),
-    reply: surroundings,
+    reply: schedulingFacts,
   },
   'GET /scheduling/pods': {
     summary: 'List the tolerations of the Pods that run on a Node',
     query: z.object({ node: z.string().min(1) }),
-    reply: z.object({ pods: z.array(tenant) }),
+    reply: z.object({ pods: z.array(nodePod) }),
   },
 } satisfies Record<string, RouteContract>;

@@ -4,12 +4,12 @@ import { distinctOwners } from '#core/fields/entries.ts';
 import { commonLength, type FieldPath, fieldsPath, pathId, type Segment } from '#core/fields/path.ts';
 import { type Child, childrenOf, type Shape } from '#core/fields/shape.ts';
 import { toPointer } from '#core/json/pointer.ts';
-import { equal, isObject, type Json } from '#core/json/value.ts';
+import { equal, isObject, type Json, member } from '#core/json/value.ts';
 import { IDENTITY_FIELDS } from '#core/object/well-known.ts';
+import { matchItems } from '#core/yaml/match-items.ts';
 import { readYaml } from '#core/yaml/read.ts';
 import { mapYaml } from '#core/yaml/source-map.ts';
 import type { Lines, SourceNode } from '#core/yaml/source-node.ts';
-import { changedLines } from './changed-lines.ts';
 import type { LineKind, LineMark } from './line-mark.ts';
 
 /** A field of the draft, beside its value in the cluster. */
@@ -21,7 +21,19 @@ interface Field {
   pointer: string;
 }
 
-interface Sheet {
+/** The lines that differ inside one field, so that one new argument does not light up its whole list. */
+function changedLines({ value, lines, children }: SourceNode, before: Json | undefined): Lines[] {
+  if (equal(value, before)) return [];
+  if (before === undefined || children.size === 0) return [lines];
+  const matches = Array.isArray(value) && Array.isArray(before) ? matchItems(before, value) : [];
+  const inside = [...children].flatMap(([step, child]) =>
+    changedLines(child, Array.isArray(before) ? before[matches[Number(step)] ?? -1] : member(before, step)),
+  );
+  // What was removed or moved has no line of its own.
+  return inside.length > 0 ? inside : [{ start: lines.start, end: lines.start }];
+}
+
+interface Marking {
   marks: LineMark[];
   owners: Map<string, Owner[]>;
 }
@@ -30,7 +42,7 @@ const BLANK: LineMark = { kind: 'blank', owners: [], changed: false, status: fal
 
 const IDENTITY = new Set(IDENTITY_FIELDS.map((keys) => pathId(fieldsPath(...keys))));
 
-/** Where fields share a line, as in flow style, the later kind here speaks for it. */
+/** When several fields share a line, as in flow style, the kind that comes last here marks it. */
 const PRECEDENCE: LineKind[] = ['blank', 'structure', 'identity', 'unowned', 'owned'];
 
 function combine(earlier: LineMark, later: LineMark): LineMark {
@@ -45,24 +57,24 @@ function combine(earlier: LineMark, later: LineMark): LineMark {
   return { kind: earlier.kind, owners, changed, status: earlier.status && later.status, path, pointer };
 }
 
-function paint({ marks }: Sheet, { start, end }: Lines, mark: LineMark): void {
+function paint({ marks }: Marking, { start, end }: Lines, mark: LineMark): void {
   for (let index = start - 1; index < end; index++) marks[index] = combine(marks[index] ?? BLANK, mark);
 }
 
-function markOf({ owners }: Sheet, { path, pointer }: Field): LineMark {
+function markOf({ owners }: Marking, { path, pointer }: Field): LineMark {
   const id = pathId(path);
   const owning = owners.get(id) ?? [];
   const kind = IDENTITY.has(id) ? 'identity' : owning.length > 0 ? 'owned' : 'unowned';
   return { kind, owners: owning, changed: false, status: path[0] === 'f:status', path, pointer };
 }
 
-function paintLeaf(sheet: Sheet, field: Field): void {
+function paintLeaf(marking: Marking, field: Field): void {
   const { node, before, shape } = field;
   const whole = Array.isArray(node.value) ? 'list' : isObject(node.value) ? 'map' : undefined;
-  const mark = markOf(sheet, field);
+  const mark = markOf(marking, field);
   if (whole && !childrenOf(node.value, shape)) mark.whole = whole;
-  paint(sheet, node.lines, mark);
-  for (const lines of changedLines(node, before)) paint(sheet, lines, { ...BLANK, changed: true });
+  paint(marking, node.lines, mark);
+  for (const lines of changedLines(node, before)) paint(marking, lines, { ...BLANK, changed: true });
 }
 
 /** Items that repeat a key are paired in order. */
@@ -94,15 +106,15 @@ function nodeOf(parent: SourceNode, { step, value }: Child): SourceNode {
   );
 }
 
-function paintField(sheet: Sheet, field: Field): void {
+function paintField(marking: Marking, field: Field): void {
   const { node, before, shape, path, pointer } = field;
   const children = childrenOf(node.value, shape) ?? [];
-  if (children.length === 0) return paintLeaf(sheet, field);
+  if (children.length === 0) return paintLeaf(marking, field);
 
   const earlier = childrenOf(before, shape) ?? [];
   const earlierValues = valuesBySegment(earlier);
   for (const child of children) {
-    paintField(sheet, {
+    paintField(marking, {
       node: nodeOf(node, child),
       before: earlierValues.get(child.segment)?.pop(),
       shape: child.shape,
@@ -113,11 +125,11 @@ function paintField(sheet: Sheet, field: Field): void {
 
   // A list item shares its line with its first field, which says more.
   const { start } = node.lines;
-  if (sheet.marks[start - 1] !== BLANK) return;
+  if (marking.marks[start - 1] !== BLANK) return;
   const reordered =
     Array.isArray(before) && !equal(sharedOrder(children, earlier), sharedOrder(earlier, children));
-  sheet.marks[start - 1] = {
-    ...markOf(sheet, field),
+  marking.marks[start - 1] = {
+    ...markOf(marking, field),
     kind: 'structure',
     changed: before === undefined || reordered,
   };
@@ -130,11 +142,11 @@ function paintField(sheet: Sheet, field: Field): void {
  */
 export function blame(draftText: string, view: Pick<ObjectView, 'yaml' | 'fields' | 'shape'>): LineMark[] {
   const { root, value } = mapYaml(draftText);
-  const sheet: Sheet = {
+  const marking: Marking = {
     marks: draftText.split(/\r\n?|\n/).map(() => BLANK),
     owners: new Map(view.fields.map(({ path, owners }) => [pathId(path), owners])),
   };
   const before = draftText === view.yaml ? value : readYaml(view.yaml);
-  if (root) paintField(sheet, { node: root, before, shape: view.shape, path: [], pointer: '' });
-  return sheet.marks;
+  if (root) paintField(marking, { node: root, before, shape: view.shape, path: [], pointer: '' });
+  return marking.marks;
 }

@@ -25,7 +25,7 @@ function rank(name: string): number {
   return BEST_KNOWN.includes(name) ? BEST_KNOWN.indexOf(name) : BEST_KNOWN.length;
 }
 
-/** Asked for every line at every keystroke. */
+/** Cached, because it is needed for every line at every keystroke. */
 const namesByOwners = new WeakMap<Owner[], string[]>();
 
 /** Best known first, and each once, though a manager can own a field by Apply, Update and a subresource. */

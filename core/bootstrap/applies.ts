@@ -13,7 +13,7 @@ export const isCrd = ({ apiVersion, kind }: KindRef): boolean =>
 
 /**
  * Whether the bootstrap contract concerns an object, from its name and its text alone. A provider may use any
- * group and may have forgotten its label, so any one sign will do.
+ * group and may have forgotten its label, so one match is enough.
  */
 export function concernsBootstrap(ref: ObjectRef, text: string): boolean {
   const group = isCrd(ref) ? ref.name.slice(ref.name.indexOf('.') + 1) : groupOf(ref.apiVersion);

@@ -41,7 +41,7 @@ function newestFirst(a: string, b: string): number {
   return rank(b) - rank(a) || a.localeCompare(b, 'en');
 }
 
-/** The versions in the label. Cluster API reads only the newest, wherever it stands, and here it comes first. */
+/** The API versions that the contract label lists, newest first. Cluster API uses only the newest. */
 export function contractVersions(crd: JsonObject): string[] {
   const contract = contractOf(crd);
   return contract ? labelledVersions(crd, contract).toSorted(newestFirst) : [];

@@ -14,13 +14,13 @@ import {
   secretNameOnConfig,
   secretNameOnMachine,
 } from './machine.ts';
-import { type Scene, standstill } from './scene.ts';
+import { type MachineObjects, findBlocker } from './machine-objects.ts';
 
 // The steps that are up to the user and to Cluster API's core controller.
 
 const ASK_CORE = "See the log of Cluster API's core controller.";
 
-function withoutConfig(machine: JsonObject, { crd }: Scene): Finding {
+function withoutConfig(machine: JsonObject, { crd }: MachineObjects): Finding {
   const named = configRefOf(machine);
   const field = bootstrapPath(machine).join('.');
   if (!named) {
@@ -52,19 +52,19 @@ function unreachable(crd: JsonObject | undefined): Finding | undefined {
   return broken && { ...broken, see: refOf(crd) };
 }
 
-export function ownerStep(scene: Scene): Finding {
-  const { config } = scene;
-  const machine = known(scene.machine);
+export function ownerStep(objects: MachineObjects): Finding {
+  const { config } = objects;
+  const machine = known(objects.machine);
   if (isFailure(config)) return unread('the config', config);
-  if (!config) return machine ? withoutConfig(machine, scene) : fail('The config does not exist.');
-  const broken = unreachable(known(scene.crd));
+  if (!config) return machine ? withoutConfig(machine, objects) : fail('The config does not exist.');
+  const broken = unreachable(known(objects.crd));
   if (broken) return broken;
 
   const see = refOf(config);
   const owner = machineOwning(config);
   if (owner) {
     const owned = `${nameOf(see)} is owned by ${nameOf(owner)}`;
-    if (!scene.machine)
+    if (!objects.machine)
       return fail(`${owned}, which does not exist.`, 'Delete the config, or restore its owner.', see);
     if (machine && nameOf(refOf(machine)) !== nameOf(owner)) {
       return fail(
@@ -83,9 +83,9 @@ export function ownerStep(scene: Scene): Finding {
     return pass(`${owned}.`, see);
   }
   const unowned = `No Machine owns ${nameOf(see)}`;
-  if (!scene.machine)
+  if (!objects.machine)
     return fail(`${unowned}, and none names it.`, "Name it in a Machine's spec.bootstrap.configRef.", see);
-  const cause = standstill(scene);
+  const cause = findBlocker(objects);
   if (cause) return { ...cause, message: `${unowned} yet. ${cause.message}` };
   return fail(
     `${unowned} yet, and the provider waits for that.`,
@@ -94,10 +94,10 @@ export function ownerStep(scene: Scene): Finding {
   );
 }
 
-export function clusterStep(scene: Scene): Finding {
-  const { machine, cluster } = scene;
+export function clusterStep(objects: MachineObjects): Finding {
+  const { machine, cluster } = objects;
   const present = known(machine);
-  const cause = standstill(scene);
+  const cause = findBlocker(objects);
   if (cause && cluster && present && isBootstrapped(present)) {
     return warn(`${cause.message} Bootstrap was already done.`, undefined, cause.see);
   }
@@ -109,7 +109,7 @@ export function clusterStep(scene: Scene): Finding {
     : fail('No Machine ties the config to a Cluster.');
 }
 
-export function machineStep({ machine, config }: Scene): Finding {
+export function machineStep({ machine, config }: MachineObjects): Finding {
   if (isFailure(machine)) return unread('the Machine', machine);
   if (!machine) return fail('There is no Machine to update.');
   const see = refOf(machine);

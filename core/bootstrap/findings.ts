@@ -21,7 +21,7 @@ export function fail(message: string, fix?: string, see?: ObjectRef): Finding {
   return { result: 'fail', message, fix, see };
 }
 
-/** What cannot be read is never held against the provider. */
+/** An object that cannot be read gives a warning, never a failure. */
 export function unread(what: string, { code, message }: Failure): Finding {
   const verb = code === 'forbidden' ? 'may' : 'could';
   return { ...warn(`Not checked: ${what} ${verb} not be read (${message})`), unchecked: true };

@@ -6,10 +6,10 @@ import { contractOf } from './contract.ts';
 import { clusterStep, machineStep, ownerStep } from './core-steps.ts';
 import { fail, type Finding, firstFailure, known, pass, unread, warn } from './findings.ts';
 import { secretStep, statusStep } from './provider-steps.ts';
-import type { Scene } from './scene.ts';
+import type { MachineObjects } from './machine-objects.ts';
 import { isInDoubt, STEP_IDS, type StepId } from './steps.ts';
 
-const JUDGES: Record<StepId, (scene: Scene) => Finding> = {
+const JUDGES: Record<StepId, (objects: MachineObjects) => Finding> = {
   owner: ownerStep,
   cluster: clusterStep,
   secret: secretStep,
@@ -20,12 +20,12 @@ const JUDGES: Record<StepId, (scene: Scene) => Finding> = {
 const DOUBT = 'An earlier step could not be checked, and may be the cause.';
 
 /** Each step is judged by itself. The first to fail is where the Machine is stuck. */
-export function checkFlow(scene: Scene): BootstrapReport {
-  const crd = known(scene.crd);
-  const leaving = stringAt(known(scene.machine), 'metadata', 'deletionTimestamp');
+export function checkFlow(objects: MachineObjects): BootstrapReport {
+  const crd = known(objects.crd);
+  const leaving = stringAt(known(objects.machine), 'metadata', 'deletionTimestamp');
   const judged = STEP_IDS.map((id): Check => {
-    const finding = JUDGES[id](scene);
-    // Its config and Secret go before it does.
+    const finding = JUDGES[id](objects);
+    // A Machine's config and Secret are deleted before the Machine is.
     const excused = leaving && finding.result === 'fail';
     return { id, ...(excused ? warn(`The Machine is being deleted. ${finding.message}`) : finding) };
   });
@@ -53,8 +53,11 @@ function summarize(id: StepId, machines: MachineFlow[], hidden: Failure | undefi
 }
 
 /** `hidden` says why the Machines or the MachinePools could not be listed. */
-export function checkCluster(scenes: Scene[], hidden?: Failure): BootstrapReport {
-  const reports = scenes.map((scene) => ({ ref: refOf(known(scene.machine) ?? {}), ...checkFlow(scene) }));
+export function checkCluster(perMachine: MachineObjects[], hidden?: Failure): BootstrapReport {
+  const reports = perMachine.map((objects) => ({
+    ref: refOf(known(objects.machine) ?? {}),
+    ...checkFlow(objects),
+  }));
   const urgency = ({ checks }: MachineFlow): number => {
     const stuck = firstFailure(checks);
     return stuck ? checks.indexOf(stuck) : checks.length;

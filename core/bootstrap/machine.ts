@@ -65,7 +65,7 @@ export function poolOf(machine: JsonObject): ObjectRef | undefined {
     : undefined;
 }
 
-/** Until a name is published, providers give the Secret that of the config. */
+/** Until the Secret's name is published, try the config's name, which providers use by convention. */
 export function secretNameToSeek(machine?: JsonObject, config?: JsonObject): string | undefined {
   return (
     secretNameOnConfig(config) ?? (machine && secretNameOnMachine(machine)) ?? (config && refOf(config).name)

@@ -5,7 +5,7 @@ import { conditionOf } from '#core/readiness/conditions.ts';
 import { assumedContract, CLUSTER_LABEL, CONTRACTS, DONE_FLAG, typeOfField } from './contract.ts';
 import { fail, type Finding, known, pass, unread, warn } from './findings.ts';
 import { clusterNameOf, secretNameOnConfig, secretNameOnMachine } from './machine.ts';
-import { needsNoConfig, type Scene } from './scene.ts';
+import { needsNoConfig, type MachineObjects } from './machine-objects.ts';
 import type { SecretFacts } from './secret-facts.ts';
 
 // The steps that are up to the bootstrap provider.
@@ -16,7 +16,7 @@ const terminalFailure = (config: JsonObject): string =>
   ['failureReason', 'failureMessage'].flatMap((key) => stringAt(config, 'status', key) || []).join(': ');
 
 /** The provider's own account of why it is not done, as a sentence to append. */
-function excuse(config: JsonObject): string {
+function providerReason(config: JsonObject): string {
   const unmet = ['DataSecretAvailable', 'Ready']
     .map((type) => conditionOf(config, type))
     .find((condition) => condition?.text && condition.status !== 'True');
@@ -24,7 +24,7 @@ function excuse(config: JsonObject): string {
   return text ? ` The provider says: “${text}”` : '';
 }
 
-function flawsOf(secret: SecretFacts, { machine, config }: Scene): string[] {
+function flawsOf(secret: SecretFacts, { machine, config }: MachineObjects): string[] {
   const owner = known(config);
   const clusterName = clusterNameOf(known(machine), owner);
   const labelled = secret.clusterName && (!clusterName || secret.clusterName === clusterName);
@@ -35,40 +35,46 @@ function flawsOf(secret: SecretFacts, { machine, config }: Scene): string[] {
   ].filter((flaw) => typeof flaw === 'string');
 }
 
-export function secretStep(scene: Scene): Finding {
-  const { secret } = scene;
-  const [machine, config] = [known(scene.machine), known(scene.config)];
+export function secretStep(objects: MachineObjects): Finding {
+  const { secret } = objects;
+  const [machine, config] = [known(objects.machine), known(objects.config)];
   if (isFailure(secret)) return unread('the Secret', secret);
   const name = secretNameOnConfig(config) ?? (machine && secretNameOnMachine(machine));
-  if (!name && isFailure(scene.config)) return unread('the config', scene.config);
-  // A Secret that was found by a guess at its name counts only if it is the config's.
+  if (!name && isFailure(objects.config)) return unread('the config', objects.config);
+  // If the Secret's name was only guessed, the Secret counts only if it belongs to the config.
   if (!name && (!secret || !config || secret.controllerUid !== uidOf(config))) {
     return config
-      ? fail(`${nameOf(refOf(config))} has no Secret yet.${excuse(config)}`, ASK_PROVIDER, refOf(config))
+      ? fail(
+          `${nameOf(refOf(config))} has no Secret yet.${providerReason(config)}`,
+          ASK_PROVIDER,
+          refOf(config),
+        )
       : fail('No Secret is named.');
   }
   if (!secret) {
     const missing = `Secret ${name} does not exist.`;
     if (dig(machine, 'status', 'nodeRef')) return warn(`${missing} The Machine already has its Node.`);
-    return config ? fail(missing + excuse(config), ASK_PROVIDER, refOf(config)) : fail(missing, 'Create it.');
+    return config
+      ? fail(missing + providerReason(config), ASK_PROVIDER, refOf(config))
+      : fail(missing, 'Create it.');
   }
-  const flaws = flawsOf(secret, scene);
+  const flaws = flawsOf(secret, objects);
   if (flaws.length === 0) return pass(`${nameOf(secret.ref)} is well formed.`, secret.ref);
   const fix = config ? 'The provider must write it so.' : 'Put the bootstrap data there.';
   return fail(`${nameOf(secret.ref)} lacks ${flaws.join(', and ')}.`, fix, secret.ref);
 }
 
-export function statusStep(scene: Scene): Finding {
-  const { config } = scene;
-  if (needsNoConfig(scene)) return pass('There is no config to report.');
+export function statusStep(objects: MachineObjects): Finding {
+  const { config } = objects;
+  if (needsNoConfig(objects)) return pass('There is no config to report.');
   if (isFailure(config)) return unread('the config', config);
   if (!config) return fail('There is no config to report.');
   const see = refOf(config);
-  const crd = known(scene.crd);
+  const crd = known(objects.crd);
   const contracts = crd ? [assumedContract(crd)] : CONTRACTS;
   if (crd && contracts.includes('v1beta1') && terminalFailure(config)) {
     return fail(
-      `${nameOf(see)} has failed for good.${excuse(config)}`,
+      `${nameOf(see)} has failed for good.${providerReason(config)}`,
       'Mend the cause, and replace the Machine.',
       see,
     );
@@ -80,12 +86,12 @@ export function statusStep(scene: Scene): Finding {
     ...(raised ? [] : flags),
   ];
   if (raised && unset.length === 0) {
-    if (isFailure(scene.crd))
-      return unread(`${raised.join('.')} is true, but the CRD that names the contract`, scene.crd);
+    if (isFailure(objects.crd))
+      return unread(`${raised.join('.')} is true, but the CRD that names the contract`, objects.crd);
     return pass(`status.dataSecretName is set, and ${raised.join('.')} is true.`, see);
   }
-  // With no Secret, the step before has quoted the provider.
-  const why = scene.secret ? excuse(config) : '';
+  // If there is no Secret, the previous step already gives the provider's reason.
+  const why = objects.secret ? providerReason(config) : '';
   const message = `${nameOf(see)} has not set ${unset.map((path) => path.join('.')).join(' or ')}.${why}`;
   const pruned = crd && unset.find((path) => !typeOfField(crd, path));
   if (pruned)

@@ -21,7 +21,7 @@ export type StepState = Check['result'] | 'waiting';
 export const stateOfStep = (step: Check, steps: Check[]): StepState =>
   step.result === 'fail' && step !== firstFailure(steps) ? 'waiting' : step.result;
 
-/** Whether the stuck step may only be waiting for an earlier one that could not be checked. A pause waits for none. */
+/** Whether the stuck step may only be waiting for an earlier one that could not be checked. A pause is a cause in itself. */
 export function isInDoubt(step: Check, steps: Check[]): boolean {
   const earlier = steps.slice(0, steps.indexOf(step));
   return step === firstFailure(steps) && step.id !== 'cluster' && earlier.some(({ unchecked }) => unchecked);

@@ -18,8 +18,8 @@ const KINDS = 'applyset.kubernetes.io/contains-group-kinds';
 const NAMESPACES = 'applyset.kubernetes.io/additional-namespaces';
 const PREFIX = `${BUNDLE_MANAGER}-`;
 
-/** Where members may be. */
-export interface Extent {
+/** The kinds and namespaces in which to look for a bundle's members. */
+export interface MemberScope {
   /** As "Deployment.apps". */
   kinds: string[];
   namespaces: string[];
@@ -51,7 +51,7 @@ export function bundleNameOf(parent: JsonObject): string | undefined {
   return isOurs && ref.name.startsWith(PREFIX) ? ref.name.slice(PREFIX.length) : undefined;
 }
 
-export function recordedExtent(parent: JsonObject | undefined): Extent {
+export function recordedScope(parent: JsonObject | undefined): MemberScope {
   if (parent && !bundleNameOf(parent)) {
     throw new Failure(
       'invalid',
@@ -63,7 +63,7 @@ export function recordedExtent(parent: JsonObject | undefined): Extent {
   return { kinds: listed(KINDS), namespaces: listed(NAMESPACES) };
 }
 
-export function extentOf(refs: ObjectRef[], also: Extent = { kinds: [], namespaces: [] }): Extent {
+export function scopeOf(refs: ObjectRef[], also: MemberScope = { kinds: [], namespaces: [] }): MemberScope {
   const distinct = (names: string[]): string[] => [...new Set(names)].toSorted();
   return {
     kinds: distinct([...also.kinds, ...refs.map(qualifiedKind)]),
@@ -71,7 +71,7 @@ export function extentOf(refs: ObjectRef[], also: Extent = { kinds: [], namespac
   };
 }
 
-export function parentManifest(parent: ObjectRef, { kinds, namespaces }: Extent): JsonObject {
+export function parentManifest(parent: ObjectRef, { kinds, namespaces }: MemberScope): JsonObject {
   const { apiVersion, kind, name, namespace = '' } = parent;
   const annotations = {
     [TOOLING]: 'kadastre/v1',
@@ -85,7 +85,7 @@ export function parentManifest(parent: ObjectRef, { kinds, namespaces }: Extent)
   };
 }
 
-/** Controllers copy labels, as from a Service to its Endpoints. A member is what an apply gave the label. */
+/** Controllers copy labels, as from a Service to its Endpoints. So an object is a member only if an apply set its label. */
 export function wasApplied(object: JsonObject): boolean {
   const label = fieldsPath('metadata', 'labels', PART_OF);
   return entriesOf(object).some(({ operation, fields }) => operation === 'Apply' && has(fields, label));

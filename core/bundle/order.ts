@@ -2,7 +2,7 @@ import type { KindRef } from '#core/api/common.ts';
 import { groupKindOf } from '#core/object/identity.ts';
 import { CRD, NAMESPACE } from './members.ts';
 
-/** Dependencies put objects between these, hence the gaps. */
+/** The gap leaves room for objects that `depends-on` moves to a later step. */
 export const STEPS = { definitions: 0, classes: 1, objects: 2, webhooks: 100_000 } as const;
 
 const DEFINITIONS = new Set([CRD, NAMESPACE, 'rbac.authorization.k8s.io/ClusterRole']);

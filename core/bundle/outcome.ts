@@ -28,7 +28,7 @@ interface Apply {
   before: JsonObject;
   after: JsonObject;
   shape: Shape;
-  /** What client-side apply last sent, which is how a file's earlier life shows. */
+  /** What client-side apply last sent, which shows the fields that the file used to have. */
   lastApplied?: Json;
 }
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { decodeFile } from './files.ts';
-import { stillMissing } from './gate.ts';
+import { stillMissing } from './cluster-ready.ts';
 import { membersOf } from './members.ts';
 import { readBundle } from './read.ts';
 import { stagesOf } from './stages.ts';

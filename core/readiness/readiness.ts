@@ -62,7 +62,7 @@ function byReadyCondition(object: JsonObject): Readiness {
 function pod(object: JsonObject, now: number): Readiness {
   const phase = stringAt(object, 'status', 'phase');
   if (phase === 'Succeeded') return ready('Completed.');
-  // kstatus calls this Current, as nothing more will happen. Nobody who waits for a Pod would.
+  // kstatus calls this Current, as nothing more will happen, but to someone waiting for the Pod it is a failure.
   if (phase === 'Failed') return failed('It ended in failure.');
   if (phase === 'Running' && holding(object, 'Ready')) return ready('Ready.');
   const crashing = listAt(object, 'status', 'containerStatuses').some(

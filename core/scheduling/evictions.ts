@@ -1,10 +1,10 @@
-import type { Taint, Tenant, Toleration } from '#core/api/scheduling.ts';
+import type { Taint, NodePod, Toleration } from '#core/api/scheduling.ts';
 import { type JsonObject, listAt } from '#core/json/value.ts';
 import { countOf } from '#core/words.ts';
 import { describeTaint, readTaint, type Stay, stayUnder } from './taints.ts';
 
 export interface Eviction extends Stay {
-  pod: Tenant;
+  pod: NodePod;
   /**
    * `starts`: the change starts the clock. `running`: the Node's present taints have, and the controller does
    * not move a deadline. `stops`: the change calls that eviction off.
@@ -22,7 +22,7 @@ export function shortestStay(taints: readonly Taint[], tolerations: Toleration[]
 }
 
 /** What becomes of a Node's Pods when its taints go from `before` to `after`. The soonest come first. */
-export function evictionsOf(pods: readonly Tenant[], before: Taint[], after: Taint[]): Eviction[] {
+export function evictionsOf(pods: readonly NodePod[], before: Taint[], after: Taint[]): Eviction[] {
   return pods
     .flatMap((pod): Eviction[] => {
       const [old, next] = [before, after].map((taints) => shortestStay(taints, pod.tolerations));

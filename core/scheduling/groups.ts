@@ -7,7 +7,7 @@ export interface NodeGroup extends Judgement {
   nodes: string[];
 }
 
-/** Nodes are alike if the same things decide for them. The best come first, then those nearest to it. */
+/** Groups the Nodes that get the same verdict for the same reasons. The best fit comes first. */
 export function groupNodes(nodes: readonly NodeFacts[], placement: Placement): NodeGroup[] {
   const groups = new Map<string, NodeGroup>();
   for (const node of nodes) {
@@ -33,7 +33,7 @@ export const countNodes = (groups: readonly NodeGroup[]): number =>
 const wordsFor = (taint: Taint): string =>
   `${isCordon(taint) ? 'cordoned ' : ''}${describeTaint(taint).toLowerCase()}`;
 
-/** A group with the text in one of its taints stays whole. Of the others, the Nodes stay that have it in their name. */
+/** Keeps a whole group if one of its taints contains the text, and otherwise the Nodes whose name does. */
 export function searchGroups(groups: readonly NodeGroup[], text: string): NodeGroup[] {
   const wanted = text.trim().toLowerCase();
   return groups

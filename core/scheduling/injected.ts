@@ -41,7 +41,7 @@ export function withDefaultTolerations(given: PodToleration[]): PodToleration[] 
   return [...given, ...missing.map((outage) => ({ ...outage, seconds: OUTAGE_SECONDS }))];
 }
 
-/** As admission has it, where an entry with no operator is covered only by Exists. */
+/** Whether `wide` makes `narrow` redundant, by admission's rule: only Exists covers an entry with no operator. */
 function covers(wide: Toleration, narrow: Toleration): boolean {
   const outlasts = (wide.seconds ?? Infinity) >= (narrow.seconds ?? Infinity);
   return (

@@ -63,7 +63,7 @@ function judgeAffinity(node: NodeFacts, terms: Term[]): Finding[] {
 }
 
 function taintsThatCount({ taints, cordoned }: NodeFacts, { pinnedTo, daemon }: Placement): Taint[] {
-  // Only the kubelet sees a pinned Pod.
+  // A Pod with a `nodeName` skips the scheduler, so only the kubelet checks it.
   if (pinnedTo && !daemon) return taints.filter(({ effect }) => effect === 'NoExecute');
   const all =
     cordoned && !taints.some((taint) => isCordon(taint) && !taint.value) ? [CORDON, ...taints] : taints;

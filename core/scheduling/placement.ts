@@ -56,7 +56,7 @@ export function placementOf(object: JsonObject, steps: Steps, runtimeClass?: Run
 }
 
 /** The query for all that judging this Pod spec needs from the cluster. */
-export function surroundingsQuery(
+export function schedulingFactsQuery(
   object: JsonObject,
   steps: Steps,
 ): { labels: string; runtimeClass?: string } {

@@ -4,12 +4,12 @@ import type { ClusterClient } from '#server/cluster/client.ts';
 import { objectPath } from '#server/cluster/resources/objects.ts';
 import { LOOPBACK } from '../control-plane/ports.ts';
 import { type Runtime, runController } from '../controller.ts';
-import { type Happening, mergePatch, recordEvent } from '../writes.ts';
+import { type NewEvent, mergePatch, recordEvent } from '../writes.ts';
 import { serveLogs } from './log-server.ts';
 import { NODES, registerNodes } from './nodes.ts';
 import { imageOf, isCrashing, isUnpullable, settledStatus } from './pod-status.ts';
 
-/** Registers the simulated Nodes, and does a kubelet's paperwork for the Pods that are bound to them. */
+/** Registers the simulated Nodes, and reports status and events, as a kubelet would, for the Pods that are bound to them. */
 export async function simulateNodes(runtime: Runtime, folder: string): Promise<void> {
   const { client } = runtime;
   let addresses = 0;
@@ -45,14 +45,14 @@ async function start(client: ClusterClient, pod: JsonObject, podIP: string): Pro
     status: { ...settledStatus(pod), hostIP: LOOPBACK, podIP },
   };
   await mergePatch(client, pod, patch, { manager: 'kubelet', subresource: 'status' });
-  for (const happening of containersOf(pod).flatMap(happeningsOf)) {
-    await recordEvent(client, pod, 'simulated-kubelet', happening);
+  for (const event of containersOf(pod).flatMap(eventsOf)) {
+    await recordEvent(client, pod, 'simulated-kubelet', event);
   }
 }
 
-function happeningsOf(container: Json): Happening[] {
+function eventsOf(container: Json): NewEvent[] {
   const image = imageOf(container);
-  const pulled: Happening = { type: 'Normal', reason: 'Pulled', message: `Pulled image "${image}"` };
+  const pulled: NewEvent = { type: 'Normal', reason: 'Pulled', message: `Pulled image "${image}"` };
   if (isCrashing(container)) {
     const message = `Back-off restarting failed container ${stringAt(container, 'name')}`;
     return [pulled, { type: 'Warning', reason: 'BackOff', message }];

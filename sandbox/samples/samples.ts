@@ -11,8 +11,13 @@ import { objectsOf, repositoryObject } from '../gitops/repository.ts';
 import { until } from '../until.ts';
 import { create, mergePatch, timestamp } from '../writes.ts';
 import { APPS, FLUX_SYSTEM } from './git.ts';
-import { CLIENT_SIDE_APPLIED, FORGOTTEN_EDIT, HELM_RELEASE, PLATFORM_DEFAULTS } from './outside-git.ts';
-import { STUCK_ON_A_TAINT } from './scheduling.ts';
+import {
+  CLIENT_SIDE_APPLIED,
+  FORGOTTEN_EDIT,
+  HELM_RELEASE,
+  PLATFORM_DEFAULTS,
+  STUCK_ON_A_TAINT,
+} from './outside-git.ts';
 
 const CHECKOUT = {
   apiVersion: 'apps/v1',
@@ -67,7 +72,7 @@ async function bootstrapGitOps(client: ClusterClient): Promise<void> {
     await until('the sample application', () => getObject(client, refOf(object)));
 }
 
-/** The API server ignores a write that changes only the times of entries, so the entry gets its name with its date. */
+/** The API server ignores a write that changes only the times of entries, so the entry is renamed in the same write that backdates it. */
 async function backdateEdit(client: ClusterClient): Promise<void> {
   const index = entriesOf(await getObject(client, refOf(CHECKOUT))).findIndex(
     (entry) => entry.manager === UNDATED,

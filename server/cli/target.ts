@@ -4,7 +4,7 @@ import type { ClusterClient } from '../cluster/client.ts';
 import { openContexts } from '../cluster/contexts.ts';
 import { resolveType } from '#server/cluster/resources/discovery.ts';
 import { loadConfig } from '../config/load.ts';
-import { podContexts } from '../team/pod.ts';
+import { podContexts } from '#server/team/served-context.ts';
 
 /** The options that every command takes, before or after its name. */
 export interface ClusterOptions {

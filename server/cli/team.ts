@@ -5,7 +5,7 @@ import { createLog } from '../log.ts';
 import { isLoopback } from '../loopback.ts';
 import { createMembers } from '../team/members.ts';
 import { metricsServer } from '../team/metrics.ts';
-import { findSite } from '../team/site.ts';
+import { findServedContext } from '#server/team/served-context.ts';
 import { type ServeOptions, stopSignal, WEB_ROOT } from './dashboard.ts';
 import { print } from './output.ts';
 import type { ClusterOptions } from './target.ts';
@@ -21,8 +21,8 @@ const EXPOSURE_WARNING =
 export async function serveTeam(options: ServeOptions, cluster: ClusterOptions): Promise<void> {
   const { host, port, basePath, readOnly, publicName: publicNames, shutdownDelay = 0 } = options;
   const log = createLog(options.logLevel ?? 'info');
-  const site = findSite(cluster);
-  const members = createMembers(site, { settings: loadConfig(cluster.config), readOnly });
+  const served = findServedContext(cluster);
+  const members = createMembers(served, { settings: loadConfig(cluster.config), readOnly });
   const { admit } = members;
   const server = await startServer({
     admit,
@@ -41,7 +41,7 @@ export async function serveTeam(options: ServeOptions, cluster: ClusterOptions):
         : await listen(metricsServer(server, members), host, options.metricsPort, '--metrics-port');
     const stopped = stopSignal();
     if (!isLoopback(host)) log.warn({ host }, EXPOSURE_WARNING);
-    log.info({ url: server.url, context: site.context, metricsPort, readOnly }, 'ready');
+    log.info({ url: server.url, context: served.context, metricsPort, readOnly }, 'ready');
     print(server.url);
 
     await stopped;

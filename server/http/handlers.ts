@@ -18,8 +18,8 @@ import { readReconcilers } from '#server/operations/reconcilers/reconcilers.ts';
 import { applyBundle } from '../operations/bundle/apply.ts';
 import { deleteBundle, listBundles, readMembers } from '../operations/bundle/named.ts';
 import { readRollout } from '#server/operations/objects/rollout.ts';
-import { listTenants } from '#server/operations/scheduling/evictions.ts';
-import { readScheduling, readSurroundings } from '#server/operations/scheduling/scheduling.ts';
+import { listNodePods } from '#server/operations/scheduling/evictions.ts';
+import { readScheduling, readSchedulingFacts } from '#server/operations/scheduling/scheduling.ts';
 import { readSchema } from '#server/operations/objects/schema.ts';
 import { survey } from '../operations/survey/survey.ts';
 
@@ -51,8 +51,8 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'GET /bundle': async ({ client, query }) => ({ members: await readMembers(client, query) }),
   'POST /bundle/delete': ({ client, query, body, signal }) => deleteBundle(client, query, body, signal),
   'GET /object/scheduling': ({ client, query, signal }) => readScheduling(client, query, signal),
-  'GET /scheduling/nodes': ({ client, query, signal }) => readSurroundings(client, query, signal),
-  'GET /scheduling/pods': async ({ client, query }) => ({ pods: await listTenants(client, query.node) }),
+  'GET /scheduling/nodes': ({ client, query, signal }) => readSchedulingFacts(client, query, signal),
+  'GET /scheduling/pods': async ({ client, query }) => ({ pods: await listNodePods(client, query.node) }),
   'GET /access': ({ client, query }) => reviewAccess(client, query),
   'GET /object/bootstrap': ({ client, query }) => checkBootstrap(client, query),
   'GET /survey': ({ client, query, signal }) => survey(client, query, signal),

@@ -2,12 +2,12 @@ import { expect, test } from 'vitest';
 import { access, kubeconfig, kubectl, newNamespace } from '#test/cluster.ts';
 import { kubeconfigFor } from '#test/stub-server.ts';
 import { createMembers, LIMITS } from './members.ts';
-import { findSite } from './site.ts';
+import { findServedContext } from './served-context.ts';
 
 const namespace = await newNamespace();
 const newToken = async () => (await kubectl(['create', 'token', 'default', '-n', namespace])).trim();
 const membersWith = (limits, rules = {}) =>
-  createMembers(findSite({ kubeconfig }), { settings: {}, ...rules }, { ...LIMITS, ...limits });
+  createMembers(findServedContext({ kubeconfig }), { settings: {}, ...rules }, { ...LIMITS, ...limits });
 
 test('junk tokens are not kept, push nobody out, and hold up no known user', async () => {
   const { admit, count } = membersWith({ tokens: 1, newcomers: 5 });
@@ -47,13 +47,15 @@ test('--read-only holds even for an administrator', async () => {
 
 test("the kubeconfig's plugin and certificate are never touched", async () => {
   const user = { exec: { command: './missing' }, 'client-certificate': 'missing', 'client-key': 'missing' };
-  const site = findSite({ kubeconfig: kubeconfigFor(findSite({ kubeconfig }).cluster, user) });
-  const { admit } = createMembers(site, { settings: {} });
+  const served = findServedContext({
+    kubeconfig: kubeconfigFor(findServedContext({ kubeconfig }).cluster, user),
+  });
+  const { admit } = createMembers(served, { settings: {} });
   await expect(admit('junk')).rejects.toMatchObject({ code: 'unauthorized' });
   expect((await admit(await newToken())).user).toBe(`system:serviceaccount:${namespace}:default`);
 });
 
 test('a cluster without TLS is refused', () => {
   const plain = kubeconfigFor({ server: 'http://cluster.test' });
-  expect(() => findSite({ kubeconfig: plain })).toThrow('needs an https address');
+  expect(() => findServedContext({ kubeconfig: plain })).toThrow('needs an https address');
 });

@@ -6,16 +6,16 @@ import type { Contexts } from '../cluster/contexts.ts';
 import { createCredentials } from '#server/cluster/auth/credentials.ts';
 import type { Admit, Visitor } from '../http/visitor.ts';
 import { userName } from '#server/cluster/resources/user-name.ts';
-import { type Rules, type Site, soleContext } from './sole-context.ts';
+import { type Rules, type ServedContext, soleContext } from './served-context.ts';
 
 export const LIMITS = {
   tokens: 500,
-  /** So that someone who can make tokens at will pushes out only their own. */
+  /** A limit for each user, so that one who makes many tokens evicts nobody else's. */
   tokensPerUser: 10,
   /** Unknown tokens that the cluster is being asked about. Known ones never wait for these. */
   newcomers: 100,
   idleMs: 10 * 60_000,
-  /** How long the cluster's word on a token is taken for what Kadastre already holds: caches and watches. */
+  /** How long a token may use its caches and watches before the cluster is asked about it again. */
   trustMs: 30_000,
 };
 
@@ -41,9 +41,9 @@ async function nameIn(contexts: Contexts): Promise<string> {
  * Gives each token a client of its own, and so caches and watches of its own: two tokens with one name may
  * still differ in rights. Nothing is kept for a token until the cluster has accepted it.
  */
-export function createMembers(site: Site, rules: Rules, limits = LIMITS): Members {
+export function createMembers(served: ServedContext, rules: Rules, limits = LIMITS): Members {
   // A token travels in each request, so all can share the sockets, and a junk token leaves none behind.
-  const anonymous = connect(site.cluster, {});
+  const anonymous = connect(served.cluster, {});
   const checks = new Map<string, Promise<Member>>();
   const members = new LRUCache<string, Member>({
     max: limits.tokens,
@@ -53,8 +53,8 @@ export function createMembers(site: Site, rules: Rules, limits = LIMITS): Member
   });
 
   async function check(key: string, token: string, known?: Member): Promise<Member> {
-    const credentials = createCredentials({ token }, site.cluster);
-    const contexts = known?.contexts ?? soleContext(site, { ...anonymous, credentials }, rules);
+    const credentials = createCredentials({ token }, served.cluster);
+    const contexts = known?.contexts ?? soleContext(served, { ...anonymous, credentials }, rules);
     const user = await nameIn(contexts).catch((error: unknown) => {
       if (isFailure(error, 'unauthorized')) members.delete(key);
       throw error;

@@ -17,17 +17,17 @@ import { getObject, listObjects } from '#server/cluster/resources/objects.ts';
 import { attempt, readCrd, readDefinition } from './reads.ts';
 import {
   listMachines,
-  type Pair,
-  type Place,
-  scenesOf,
+  type MachineAndConfig,
+  type Scope,
+  readMachineObjects,
   withConfig,
   withConfigs,
   withMachine,
-} from './scenes.ts';
+} from './machine-objects.ts';
 
 const CLUSTER_ROLE = { apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'ClusterRole' };
 
-/** A template's CRD stands for its provider, as the config's does. */
+/** Given a template's CRD, this checks the same provider as for its config's CRD. */
 async function configCrdFor(client: ClusterClient, given: JsonObject): Promise<JsonObject> {
   const kind = kindDefinedBy(given).replace(/(?<=.)Template$/, '');
   if (kind === kindDefinedBy(given)) return given;
@@ -49,9 +49,9 @@ async function readProvider(client: ClusterClient, given: JsonObject): Promise<P
   return { crd, template, roles };
 }
 
-async function readConfig(place: Place, object: JsonObject): Promise<Pair> {
+async function readConfig(scope: Scope, object: JsonObject): Promise<MachineAndConfig> {
   const ref = refOf(object);
-  const pair = await withMachine(place, object);
+  const pair = await withMachine(scope, object);
   const [crd, machine] = [known(pair.crd), known(pair.machine)];
   const isConfig =
     concernsBootstrap(ref, stringifyJson(object)) ||
@@ -67,14 +67,14 @@ async function readConfig(place: Place, object: JsonObject): Promise<Pair> {
 export async function checkBootstrap(client: ClusterClient, ref: ObjectRef): Promise<BootstrapReport> {
   const object = await getObject(client, ref);
   if (isCrd(ref)) return checkProvider(await readProvider(client, object));
-  const place = { client, namespace: refOf(object).namespace };
+  const scope = { client, namespace: refOf(object).namespace };
   if (isCore(ref, 'Cluster')) {
-    const { machines, hidden } = await listMachines(place);
+    const { machines, hidden } = await listMachines(scope);
     const own = machines.filter((machine) => clusterNameOf(machine) === ref.name && !poolOf(machine));
-    return checkCluster(await scenesOf(place, await withConfigs(place, own), object), hidden);
+    return checkCluster(await readMachineObjects(scope, await withConfigs(scope, own), object), hidden);
   }
-  const pairs = isMachine(ref) ? await withConfig(place, object) : [await readConfig(place, object)];
-  const [scene] = await scenesOf(place, pairs);
-  assert(scene);
-  return checkFlow(scene);
+  const pairs = isMachine(ref) ? await withConfig(scope, object) : [await readConfig(scope, object)];
+  const [objects] = await readMachineObjects(scope, pairs);
+  assert(objects);
+  return checkFlow(objects);
 }

@@ -87,7 +87,7 @@ test("the sandbox's Cluster has Machines that are done, and stuck ones, which co
 
 const done = { upTo: 'update-machine' };
 const old = (status) => ({ upTo: 'report', type: OLD_CONFIG, status: { dataSecretName: 'a', ...status } });
-const patching = (type, patch) => (scene) => scene.patch(type, patch);
+const patching = (type, patch) => (objects) => objects.patch(type, patch);
 
 test.for([
   ['done', done, 'pass pass pass pass pass', /^$/],
@@ -176,11 +176,11 @@ test.for([
     patching(MACHINE, { status: { initialization: null } }),
   ],
 ])('a Machine and its config tell the same story: %s', async ([, sample, expected, words, change]) => {
-  const scene = await stage(sample);
-  await change?.(scene);
-  const report = await scene.check(MACHINE);
+  const objects = await stage(sample);
+  await change?.(objects);
+  const report = await objects.check(MACHINE);
   expect([results(report), said(report)]).toEqual([expected, expect.stringMatching(words)]);
-  expect(await scene.check(sample.type ?? SAMPLE_CONFIG)).toEqual(report);
+  expect(await objects.check(sample.type ?? SAMPLE_CONFIG)).toEqual(report);
 });
 
 test('a Machine may bring its own Secret, but must name one or a config that exists', async () => {

@@ -23,7 +23,7 @@ const LEAVING = 'It is being deleted. Once it is gone, run again to create it.';
 
 const isConflict = (change: Change): boolean => change.takenFrom.length > 0;
 
-/** Leaves ignored fields out. Our claim on them goes first, or leaving them out would delete them. */
+/** Leaves ignored fields out. We release them first, or leaving them out would delete them. */
 async function withoutIgnored(
   { client, manager, options }: Run,
   manifest: JsonObject,

@@ -3,7 +3,7 @@ import type { ObjectRef } from '#core/api/common.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
 import {
   applySetId,
-  type Extent,
+  type MemberScope,
   PART_OF,
   parentManifest,
   qualifiedKind,
@@ -17,8 +17,12 @@ import { discover } from '#server/cluster/resources/discovery.ts';
 import { applyObject, listObjects } from '#server/cluster/resources/objects.ts';
 import { CONCURRENT_KINDS } from '#server/cluster/resources/scan.ts';
 
-export async function recordExtent(client: ClusterClient, parent: ObjectRef, extent: Extent): Promise<void> {
-  await applyObject(client, parentManifest(parent, extent), { manager: BUNDLE_MANAGER, force: true }).catch(
+export async function recordScope(
+  client: ClusterClient,
+  parent: ObjectRef,
+  scope: MemberScope,
+): Promise<void> {
+  await applyObject(client, parentManifest(parent, scope), { manager: BUNDLE_MANAGER, force: true }).catch(
     (error: unknown) => {
       if (!isFailure(error)) throw error;
       throw new Failure(
@@ -33,7 +37,7 @@ export async function recordExtent(client: ClusterClient, parent: ObjectRef, ext
 export async function listMembers(
   client: ClusterClient,
   parent: ObjectRef,
-  { kinds, namespaces }: Extent,
+  { kinds, namespaces }: MemberScope,
 ): Promise<JsonObject[]> {
   const { resources, failures } = await discover(client, { fresh: true });
   const broken = failures.find(({ apiVersion }) =>

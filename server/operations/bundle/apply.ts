@@ -1,7 +1,7 @@
 import type { BundleEvent, BundleFile, BundleOptions } from '#core/api/bundle.ts';
 import type { ObjectRef } from '#core/api/common.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
-import { applySetId, extentOf, parentRef, recordedExtent } from '#core/bundle/apply-set.ts';
+import { applySetId, scopeOf, parentRef, recordedScope } from '#core/bundle/apply-set.ts';
 import { idOf, membersOf } from '#core/bundle/members.ts';
 import { type BundleDocument, readBundle } from '#core/bundle/read.ts';
 import { isPostCluster, type Stage, stagesOf } from '#core/bundle/stages.ts';
@@ -11,8 +11,8 @@ import { millisecondsIn } from '#core/pause/duration.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { discover } from '#server/cluster/resources/discovery.ts';
 import { eventsOf } from '../event-stream.ts';
-import { listMembers, recordExtent } from './apply-set.ts';
-import { Ledger } from './ledger.ts';
+import { listMembers, recordScope } from './apply-set.ts';
+import { RunTracker } from './tracker.ts';
 import { prune } from './prune.ts';
 import { isDefinition, StageRunner } from './run-stages.ts';
 import { findObject, type Run } from './run.ts';
@@ -26,7 +26,7 @@ type Gate = (options?: { apiOnly: boolean }) => Promise<boolean>;
 async function applyStages(
   run: Run,
   runner: StageRunner,
-  ledger: Ledger,
+  tracker: RunTracker,
   stages: Stage[],
   gate: Gate,
 ): Promise<void> {
@@ -35,10 +35,10 @@ async function applyStages(
     const needed = new Set(stage.members.flatMap(({ dependsOn }) => dependsOn));
     const isNewWave = previous?.postCluster === stage.postCluster && previous.wave !== stage.wave;
     await runner.awaitReady((member) => isNewWave || isDefinition(member) || needed.has(member.id));
-    if (ledger.hasFailure || run.signal.aborted) return;
+    if (tracker.hasFailure || run.signal.aborted) return;
     if (stage.postCluster && !previous?.postCluster && !(await gate())) return;
     await runner.apply(stage.members);
-    if (ledger.hasFailure) return;
+    if (tracker.hasFailure) return;
   }
   await runner.awaitReady((member) => run.options.wait === true || isDefinition(member));
 }
@@ -47,7 +47,7 @@ async function runBundle(
   run: Run,
   documents: BundleDocument[],
   parent: ObjectRef | undefined,
-  ledger: Ledger,
+  tracker: RunTracker,
   gate: Gate,
 ): Promise<void> {
   const { client, options } = run;
@@ -57,31 +57,31 @@ async function runBundle(
   const { resources } = await discover(client, { fresh: true });
   const stages = stagesOf(membersOf(documents, resources, options.namespace || client.namespace));
   const members = stages.flatMap((stage) => stage.members);
-  const recorded = recordedExtent(parent && (await findObject(client, parent)));
-  const extent = extentOf(
+  const recorded = recordedScope(parent && (await findObject(client, parent)));
+  const scope = scopeOf(
     members.map(({ ref }) => ref),
     recorded,
   );
-  ledger.add(
+  tracker.add(
     stages.flatMap(({ title, members: staged }) =>
       staged.map(({ id, ref, source }) => ({ ...ref, id, source, stage: title, state: 'pending' })),
     ),
   );
 
-  const runner = new StageRunner(run, ledger, stages);
+  const runner = new StageRunner(run, tracker, stages);
   if (options.dryRun) {
     for (const stage of stages) await runner.plan(stage, stage.wave === stages[0]?.wave);
   } else {
-    // The record is widened before its members are written, so that a run that is killed strands none.
+    // New kinds and namespaces are recorded first, so that a later prune finds what a killed run wrote.
     if (parent)
       await runner.apply(
         members.filter(({ ref }) => ref.kind === 'Namespace' && ref.name === parent.namespace),
       );
-    if (parent && !ledger.hasFailure) await recordExtent(client, parent, extent);
-    await applyStages(run, runner, ledger, stages, gate);
+    if (parent && !tracker.hasFailure) await recordScope(client, parent, scope);
+    await applyStages(run, runner, tracker, stages, gate);
   }
   // A plan still shows what would be pruned once its conflicts are decided.
-  const isBroken = ledger.objects.some(
+  const isBroken = tracker.objects.some(
     ({ result, changes }) => result === 'failed' && !(options.dryRun && changes),
   );
   if (!parent || !options.prune || isBroken || run.signal.aborted) return;
@@ -90,9 +90,9 @@ async function runBundle(
   const surplus = (await listMembers(client, parent, recorded)).filter(
     (object) => !current.has(idOf(refOf(object))) && !runner.appliedUids.has(uidOf(object)),
   );
-  const left = await prune(run, ledger, surplus);
+  const left = await prune(run, tracker, surplus);
   if (!options.dryRun)
-    await recordExtent(client, parent, extentOf([...members.map(({ ref }) => ref), ...left.map(refOf)]));
+    await recordScope(client, parent, scopeOf([...members.map(({ ref }) => ref), ...left.map(refOf)]));
 }
 
 /** Plans or applies a bundle. Bad input throws before any event. Whatever else happens, the last event is `done`. */
@@ -118,20 +118,20 @@ export function applyBundle(
       signal: AbortSignal.any([stopped, deadline]),
     };
 
-    const ledger = new Ledger(emit);
+    const tracker = new RunTracker(emit);
     let awaited: string[] = [];
     const gate: Gate = async (how) => {
       awaited = await passGate(run, (waitingFor) => emit({ type: 'gate', waitingFor }), how);
       return awaited.length === 0;
     };
     try {
-      await runBundle(run, documents, parent, ledger, gate);
+      await runBundle(run, documents, parent, tracker, gate);
     } catch (error) {
-      if (!isFailure(error) || ledger.objects.length === 0) throw error;
-      return ledger.close(error.message);
+      if (!isFailure(error) || tracker.objects.length === 0) throw error;
+      return tracker.close(error.message);
     }
     const ending = deadline.aborted ? `Timed out after ${timeout}` : 'Stopped';
     const why = awaited.length > 0 ? `, waiting for ${awaited.join('; ')}` : '';
-    ledger.close(run.signal.aborted ? `${ending}${why}. Running it again finishes the job.` : undefined);
+    tracker.close(run.signal.aborted ? `${ending}${why}. Running it again finishes the job.` : undefined);
   }, stop);
 }

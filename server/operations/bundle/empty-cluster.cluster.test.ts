@@ -8,6 +8,7 @@ import { configMap } from '#test/objects.ts';
 import { seededChoices } from '#test/random-edits.ts';
 import { applyBundle } from './apply.ts';
 
+// Its own, because these tests restart the API server and need an empty cluster.
 let plane;
 beforeAll(async () => {
   plane = await startControlPlane(() => {}, { controllers: false });

@@ -1,5 +1,5 @@
 import type { BundleEvent, BundleMember, NamedBundle } from '#core/api/bundle.ts';
-import { bundleNameOf, ID_LABEL, parentRef, recordedExtent } from '#core/bundle/apply-set.ts';
+import { bundleNameOf, ID_LABEL, parentRef, recordedScope } from '#core/bundle/apply-set.ts';
 import { byApplyOrder } from '#core/bundle/order.ts';
 import { stringAt } from '#core/json/value.ts';
 import { mustKeep } from '#core/lifecycle/apply-only.ts';
@@ -10,7 +10,7 @@ import { getObject, listObjects } from '#server/cluster/resources/objects.ts';
 import { deleteExactly } from '#server/operations/objects/delete.ts';
 import { eventsOf } from '../event-stream.ts';
 import { listMembers } from './apply-set.ts';
-import { Ledger } from './ledger.ts';
+import { RunTracker } from './tracker.ts';
 import { prune } from './prune.ts';
 import { findObject } from './run.ts';
 
@@ -28,7 +28,7 @@ export async function listBundles(client: ClusterClient, namespace?: string): Pr
 
 export async function readMembers(client: ClusterClient, { name, namespace }: Name): Promise<BundleMember[]> {
   const parent = parentRef(name, namespace);
-  const members = await listMembers(client, parent, recordedExtent(await getObject(client, parent)));
+  const members = await listMembers(client, parent, recordedScope(await getObject(client, parent)));
   return members
     .map((object) => ({
       ...refOf(object),
@@ -48,12 +48,12 @@ export function deleteBundle(
   return eventsOf<BundleEvent>(async (emit, signal) => {
     const ref = parentRef(name, namespace);
     const parent = await getObject(client, ref);
-    const members = await listMembers(client, ref, recordedExtent(parent));
-    const ledger = new Ledger(emit);
-    await prune({ client, options, signal }, ledger, members, [uidOf(parent)]);
-    const isComplete = !options.dryRun && !ledger.hasFailure && !signal.aborted;
+    const members = await listMembers(client, ref, recordedScope(parent));
+    const tracker = new RunTracker(emit);
+    await prune({ client, options, signal }, tracker, members, [uidOf(parent)]);
+    const isComplete = !options.dryRun && !tracker.hasFailure && !signal.aborted;
     // The record may have gone with its Namespace.
     if (isComplete && (await findObject(client, ref))) await deleteExactly(client, parent);
-    ledger.close(signal.aborted ? 'Stopped.' : undefined);
+    tracker.close(signal.aborted ? 'Stopped.' : undefined);
   }, stop);
 }

@@ -1,14 +1,13 @@
 import { isFailure } from '#core/api/failure.ts';
-import { holdsOutsiders, isContainer } from '#core/bundle/keep.ts';
+import { holdsOutsiders, inPruneOrder, isContainer } from '#core/bundle/prune.ts';
 import { idOf } from '#core/bundle/members.ts';
-import { inPruneOrder } from '#core/bundle/prune-order.ts';
 import { type JsonObject, stringAt } from '#core/json/value.ts';
 import { mustKeepAny } from '#core/lifecycle/apply-only.ts';
 import { cascade } from '#core/lifecycle/cascade.ts';
 import { refOf, uidOf } from '#core/object/identity.ts';
 import { takeCensus } from '#server/operations/objects/census.ts';
 import { deleteExactly, reachOf } from '#server/operations/objects/delete.ts';
-import type { Ledger } from './ledger.ts';
+import type { RunTracker } from './tracker.ts';
 import type { Run } from './run.ts';
 
 type Pruning = Pick<Run, 'client' | 'signal' | 'options'>;
@@ -22,7 +21,7 @@ async function reasonsToKeep(
   const censuses = new Map<string | undefined, Awaited<ReturnType<typeof takeCensus>>>();
   const going = new Set([...objects.map(uidOf), ...expendable]);
   const reasons = new Map<string, string>();
-  // Containers come last, since one must stay for anything in it that stays.
+  // Namespaces and CRDs come last, since one must be kept if anything in it is kept.
   for (const object of objects.toSorted((a, b) => Number(isContainer(a)) - Number(isContainer(b)))) {
     const reach = reachOf(object);
     const { census, unread } = censuses.get(reach) ?? (await takeCensus(client, reach));
@@ -49,32 +48,32 @@ async function reasonsToKeep(
 
 /**
  * Deletes objects in the reverse of the order of applying, and stops at a failure. Returns those that are left.
- * `expendable` has the uids of other objects for which no Namespace need stay.
+ * `expendable` has the uids of other objects that may be deleted along with their Namespace.
  */
 export async function prune(
   run: Pruning,
-  ledger: Ledger,
+  tracker: RunTracker,
   objects: JsonObject[],
   expendable: string[] = [],
 ): Promise<JsonObject[]> {
   const ordered = inPruneOrder(objects);
-  ledger.add(ordered.map(refOf).map((ref) => ({ ...ref, id: idOf(ref), stage: 'Prune', state: 'pending' })));
+  tracker.add(ordered.map(refOf).map((ref) => ({ ...ref, id: idOf(ref), stage: 'Prune', state: 'pending' })));
   const reasons = await reasonsToKeep(run, ordered, expendable);
 
   for (const object of ordered) {
-    if (run.signal.aborted || (ledger.hasFailure && !run.options.dryRun)) break;
+    if (run.signal.aborted || (tracker.hasFailure && !run.options.dryRun)) break;
     const id = idOf(refOf(object));
     const message = reasons.get(uidOf(object));
     try {
       if (!message && !run.options.dryRun) await deleteExactly(run.client, object);
-      ledger.settle(id, { result: message ? 'kept' : 'pruned', message });
+      tracker.settle(id, { result: message ? 'kept' : 'pruned', message });
     } catch (error) {
       if (!isFailure(error)) throw error;
-      ledger.settle(
+      tracker.settle(
         id,
         error.code === 'not-found' ? { result: 'pruned' } : { result: 'failed', message: error.message },
       );
     }
   }
-  return ordered.filter((object) => ledger.resultOf(idOf(refOf(object))) !== 'pruned');
+  return ordered.filter((object) => tracker.resultOf(idOf(refOf(object))) !== 'pruned');
 }

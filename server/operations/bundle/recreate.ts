@@ -31,7 +31,7 @@ export async function assertRecreatable(
     ? 'This run is apply-only.'
     : (mustKeep(manifest) ?? (await reasonToKeep(client, live)));
   if (kept) refuse(kept);
-  // A creation is validated before its name is found to be taken.
+  // The API server validates before it checks the name, so "already exists" means that the object is valid.
   const path = await collectionPath(client, ref, ref.namespace);
   await client
     .request({ method: 'POST', path, query: { dryRun: 'All', fieldValidation: 'Strict' }, body: manifest })

@@ -3,7 +3,7 @@ import { CRD } from '#core/bundle/members.ts';
 import type { Stage, Staged } from '#core/bundle/stages.ts';
 import { groupKindOf, uidOf } from '#core/object/identity.ts';
 import { attempt, type Attempt, attemptUntilAccepted } from './attempts.ts';
-import type { Ledger } from './ledger.ts';
+import type { RunTracker } from './tracker.ts';
 import type { Run } from './run.ts';
 import { awaitReady, resolveId } from './waiting.ts';
 
@@ -18,20 +18,20 @@ function whyUnchecked({ obstacle, message }: Attempt): string {
 export class StageRunner {
   readonly appliedUids = new Set<string>();
   readonly #run: Run;
-  readonly #ledger: Ledger;
+  readonly #tracker: RunTracker;
   readonly #members: Map<string, Staged>;
   readonly #ready = new Set<string>();
 
-  constructor(run: Run, ledger: Ledger, stages: Stage[]) {
+  constructor(run: Run, tracker: RunTracker, stages: Stage[]) {
     this.#run = run;
-    this.#ledger = ledger;
+    this.#tracker = tracker;
     this.#members = new Map(stages.flatMap(({ members }) => members.map((member) => [member.id, member])));
   }
 
   /** A dry run. What fails only for want of an earlier stage is unchecked. */
   async plan({ members, postCluster }: Stage, isFirstWave: boolean): Promise<void> {
     const waitsForEarlier = (member: Staged, { obstacle }: Attempt): boolean => {
-      const isChanging = (id: string): boolean => this.#ledger.resultOf(id) !== 'unchanged';
+      const isChanging = (id: string): boolean => this.#tracker.resultOf(id) !== 'unchanged';
       if (obstacle === 'invalid') return member.needs.some((id) => id.startsWith(CRD) && isChanging(id));
       const comesLater = !isFirstWave || postCluster || member.dependsOn.length > 0;
       if (obstacle === 'unserved') return comesLater || member.needs.some((id) => id.startsWith(CRD));
@@ -41,38 +41,38 @@ export class StageRunner {
       const outcome = await attempt(this.#run, member);
       if (outcome.object) this.appliedUids.add(uidOf(outcome.object));
       const unchecked = { result: 'unchecked', message: whyUnchecked(outcome) } as const;
-      this.#ledger.settle(member.id, waitsForEarlier(member, outcome) ? unchecked : outcome);
+      this.#tracker.settle(member.id, waitsForEarlier(member, outcome) ? unchecked : outcome);
     });
   }
 
   async apply(members: Staged[]): Promise<void> {
     await this.#each(members, async (member) => {
       const { id } = member;
-      if (this.#ledger.resultOf(id)) return;
+      if (this.#tracker.resultOf(id)) return;
       const blocker = await this.#awaitOutsiders(member);
-      if (blocker) return this.#ledger.settle(id, { result: 'failed', message: blocker });
-      this.#ledger.update(id, { state: 'applying' });
+      if (blocker) return this.#tracker.settle(id, { result: 'failed', message: blocker });
+      this.#tracker.update(id, { state: 'applying' });
       const outcome = await attemptUntilAccepted(this.#run, member, (message) =>
-        this.#ledger.update(id, { state: 'retrying', message }),
+        this.#tracker.update(id, { state: 'retrying', message }),
       );
       if (outcome.object) this.appliedUids.add(uidOf(outcome.object));
-      this.#ledger.settle(id, outcome);
+      this.#tracker.settle(id, outcome);
     });
   }
 
   /** Waits for those members that are applied and not known to be ready. One that never is has failed. */
   async awaitReady(isWanted: (member: Staged) => boolean): Promise<void> {
     const members = [...this.#members.values()].filter(
-      (member) => this.#ledger.resultOf(member.id) && !this.#ready.has(member.id) && isWanted(member),
+      (member) => this.#tracker.resultOf(member.id) && !this.#ready.has(member.id) && isWanted(member),
     );
     await this.#each(members, async ({ id, ref }) => {
       const why = await awaitReady(
         this.#run,
         async () => ref,
-        (message) => this.#ledger.update(id, { state: 'waiting', message }),
+        (message) => this.#tracker.update(id, { state: 'waiting', message }),
       );
       this.#ready.add(id);
-      this.#ledger.update(id, {
+      this.#tracker.update(id, {
         state: 'done',
         ...(why !== undefined && { result: 'failed', message: `It was applied, but is not ready: ${why}` }),
       });
@@ -85,7 +85,7 @@ export class StageRunner {
       const why = await awaitReady(
         this.#run,
         () => resolveId(this.#run, other),
-        (reason) => this.#ledger.update(id, { state: 'waiting', message: say(reason) }),
+        (reason) => this.#tracker.update(id, { state: 'waiting', message: say(reason) }),
       );
       if (why !== undefined) return say(why);
     }

@@ -1,6 +1,6 @@
 import type { ObjectRef } from '#core/api/common.ts';
 import { isFailure } from '#core/api/failure.ts';
-import { stillMissing, WORKLOAD_KINDS } from '#core/bundle/gate.ts';
+import { stillMissing, WORKLOAD_KINDS } from '#core/bundle/cluster-ready.ts';
 import { groupKindOf } from '#core/object/identity.ts';
 import { readinessOf } from '#core/readiness/readiness.ts';
 import { discover } from '#server/cluster/resources/discovery.ts';

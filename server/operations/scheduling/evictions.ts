@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isFailure } from '#core/api/failure.ts';
-import type { Tenant, Toleration } from '#core/api/scheduling.ts';
+import type { NodePod, Toleration } from '#core/api/scheduling.ts';
 import { dig, type JsonObject, listAt, stringAt } from '#core/json/value.ts';
 import { groupKindOf, refOf } from '#core/object/identity.ts';
 import { controllerOf } from '#core/object/owner-references.ts';
@@ -15,7 +15,7 @@ const isLeaving = (pod: JsonObject): boolean => !!dig(pod, 'metadata', 'deletion
 const tolerationsOf = (pod: JsonObject): Toleration[] =>
   listAt(pod, 'spec', 'tolerations').map(readToleration);
 
-export async function listTenants(client: ClusterClient, node: string): Promise<Tenant[]> {
+export async function listNodePods(client: ClusterClient, node: string): Promise<NodePod[]> {
   const pods = await listObjects(
     client,
     { apiVersion: 'v1', kind: 'Pod' },
@@ -39,7 +39,7 @@ async function taintWarning(
   const added = taintsOn(after).filter((taint) => !known.has(describeTaint(taint)));
   if (!added.some(({ effect }) => effect === 'NoExecute')) return undefined;
   try {
-    const pods = await listTenants(client, refOf(after).name);
+    const pods = await listNodePods(client, refOf(after).name);
     return summarise(evictionsOf(pods, taintsOn(before), taintsOn(after)));
   } catch (error) {
     if (!isFailure(error)) throw error;

@@ -4,7 +4,7 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { refOf } from '#core/object/identity.ts';
 import { entryOf, taintProblems, tolerationProblems } from '#core/scheduling/entries.ts';
 import { judge } from '#core/scheduling/judge.ts';
-import { placementOf, surroundingsQuery } from '#core/scheduling/placement.ts';
+import { placementOf, schedulingFactsQuery } from '#core/scheduling/placement.ts';
 import { describeToleration, readToleration } from '#core/scheduling/taints.ts';
 import { startControlPlane } from '#sandbox/control-plane/control-plane.ts';
 import { mergePatch } from '#sandbox/writes.ts';
@@ -15,7 +15,7 @@ import { deployment } from '#test/objects.ts';
 import { schedulingCase } from '#test/scheduling.ts';
 import { startTestServer } from '#test/server.ts';
 import { evictionWarnings } from './evictions.ts';
-import { readSurroundings } from './scheduling.ts';
+import { readSchedulingFacts } from './scheduling.ts';
 
 // Its own, because other tests' Pods must not land on these Nodes.
 const plane = await startControlPlane(console.error);
@@ -100,7 +100,7 @@ describe.skipIf(!hasControllers)('beside the real controllers', () => {
         (await podsIn(namespace)).find(({ metadata }) => metadata.labels.app === object.metadata.name);
       await expect.poll(made).toBeDefined();
 
-      const { runtimeClass } = await readSurroundings(client, surroundingsQuery(object, TEMPLATE));
+      const { runtimeClass } = await readSchedulingFacts(client, schedulingFactsQuery(object, TEMPLATE));
       const expected = placementOf(object, TEMPLATE, runtimeClass);
       const { tolerations, nodeSelector } = (await made()).spec;
       expect(expected.tolerations.map(describeToleration), `${kind} ${JSON.stringify(spec)}`).toEqual(
@@ -147,7 +147,7 @@ describe.skipIf(!hasControllers)('beside the real controllers', () => {
     await waitForScheduler();
 
     // We judge the template, before admission. The scheduler judges the Pod, after it.
-    const { nodes } = await readSurroundings(client, { labels: 'case,zone,rank' });
+    const { nodes } = await readSchedulingFacts(client, { labels: 'case,zone,rank' });
     const ours = Object.fromEntries(
       cases.map(({ name, spec }) => {
         const template = { apiVersion: 'apps/v1', kind: 'Deployment', spec: { template: { spec } } };
@@ -200,12 +200,12 @@ describe.skipIf(!hasControllers)('beside the real controllers', () => {
       effect: 'NoExecute',
       tolerationSeconds,
     });
-    const tenants = {
+    const pods = {
       bare: [],
       patient: [tolerating(900), tolerating()],
       settled: [tolerating(), tolerating(0)],
     };
-    for (const [name, tolerations] of Object.entries(tenants)) {
+    for (const [name, tolerations] of Object.entries(pods)) {
       await apply('test', pod(namespace, name, { nodeName: 'drained', tolerations }));
     }
     const { uid, yaml: base } = await server.call('GET /object', { query });
@@ -321,9 +321,9 @@ test('the route gives a verdict and its reasons for each Node', async () => {
 
 test('what may not be read is named', async () => {
   const nodeReader = await userWith([{ apiGroups: [''], resources: ['nodes'], verbs: ['list'] }]);
-  const { runtimeClass } = await readSurroundings(nodeReader.client, { runtimeClass: 'secretive' });
+  const { runtimeClass } = await readSchedulingFacts(nodeReader.client, { runtimeClass: 'secretive' });
   expect(runtimeClass.problem).toBe('the RuntimeClass secretive, which you may not read');
-  await expect(readSurroundings((await userWith([])).client, {})).rejects.toMatchObject({
+  await expect(readSchedulingFacts((await userWith([])).client, {})).rejects.toMatchObject({
     code: 'forbidden',
   });
 });

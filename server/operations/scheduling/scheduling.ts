@@ -1,12 +1,12 @@
 import type { ObjectRef } from '#core/api/common.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
-import type { NodeFacts, RuntimeClass, SchedulingView, Surroundings } from '#core/api/scheduling.ts';
+import type { NodeFacts, RuntimeClass, SchedulingView, SchedulingFacts } from '#core/api/scheduling.ts';
 import { toPointer } from '#core/json/pointer.ts';
 import { dig, listAt, objectAt } from '#core/json/value.ts';
 import { describeRef, refOf } from '#core/object/identity.ts';
 import { taintsOn } from '#core/scheduling/evictions.ts';
 import { judge, NOT_CONSIDERED } from '#core/scheduling/judge.ts';
-import { placementOf, stringsIn, surroundingsQuery } from '#core/scheduling/placement.ts';
+import { placementOf, stringsIn, schedulingFactsQuery } from '#core/scheduling/placement.ts';
 import { podSpecsIn } from '#core/scheduling/pod-specs.ts';
 import { readToleration } from '#core/scheduling/taints.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
@@ -32,11 +32,11 @@ async function readRuntimeClass(client: ClusterClient, name: string): Promise<Ru
 }
 
 /** A Node is some 10 kB, so each page is cut down to what counts before the next is read. */
-export async function readSurroundings(
+export async function readSchedulingFacts(
   client: ClusterClient,
   query: { labels?: string; runtimeClass?: string },
   signal?: AbortSignal,
-): Promise<Surroundings> {
+): Promise<SchedulingFacts> {
   const runtimeClass = query.runtimeClass ? await readRuntimeClass(client, query.runtimeClass) : undefined;
   const wanted = new Set([
     ...(query.labels?.split(',') ?? []),
@@ -66,7 +66,11 @@ export async function readScheduling(
   const steps = podSpecsIn(object).find((found) => podSpec === undefined || toPointer(found) === podSpec);
   if (!steps)
     throw new Failure('invalid', `${describeRef(ref)} has no Pod spec${podSpec ? ` at ${podSpec}` : ''}.`);
-  const { nodes, runtimeClass } = await readSurroundings(client, surroundingsQuery(object, steps), signal);
+  const { nodes, runtimeClass } = await readSchedulingFacts(
+    client,
+    schedulingFactsQuery(object, steps),
+    signal,
+  );
   const placement = placementOf(object, steps, runtimeClass);
   return {
     nodes: nodes.map((node) => {

@@ -13,7 +13,7 @@ import { ProviderView } from './provider-view.tsx';
 
 const VIEWS = { provider: ProviderView, machine: MachineView, cluster: ClusterView };
 
-/** The object's own changes show at once, through its key. Those of the others are polled, less often if many. */
+/** A change to the object itself refetches at once. Related objects are polled, less often for many Machines. */
 const pollMs = (machines = 0): number => Math.min(3000 + 30 * machines, 30_000);
 
 export function BootstrapTab({ context, objectRef }: { context: string; objectRef: ObjectRef }): ReactNode {

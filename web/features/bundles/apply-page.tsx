@@ -18,10 +18,10 @@ import { FilePane, type Place } from './file-pane.tsx';
 import { ObjectList } from './object-list.tsx';
 import { OptionsForm } from './options-form.tsx';
 import { type RunState, useRun } from './use-run.ts';
-import { hasText, useWorkbench, type Workbench } from './use-workbench.ts';
+import { hasText, useBundleDraft, type BundleDraft } from './use-bundle-draft.ts';
 
 interface Request {
-  bench: Workbench;
+  draft: BundleDraft;
   namespace: string;
   dryRun: boolean;
 }
@@ -30,7 +30,7 @@ type Decisions = ReadonlyMap<string, 'take' | 'keep' | undefined>;
 
 /** Why the plan cannot be applied. */
 function obstacle({ input, progress, error }: RunState<Request>, decisions: Decisions): string | undefined {
-  const { waitForCluster, forceConflicts } = input.bench.options;
+  const { waitForCluster, forceConflicts } = input.draft.options;
   // A cluster that is not up yet can give no plan.
   if (error)
     return waitForCluster && isFailure(error, 'unavailable') ? undefined : 'Settle the problem above first.';
@@ -71,11 +71,11 @@ export function ApplyPage({
 }): ReactNode {
   const fallback = useContextInfo(context).namespace;
   const namespace = chosen ?? fallback;
-  const [bench, change] = useWorkbench(context);
+  const [draft, change] = useBundleDraft(context);
   const [shown, setShown] = useState<Place>();
   const [decisions, setDecisions] = useState<Decisions>(new Map());
   const decided = (how: string): string[] => [...decisions].flatMap(([id, each]) => (each === how ? id : []));
-  const { run, start, stop } = useRun(({ bench: { files, options }, ...rest }: Request, signal) => {
+  const { run, start, stop } = useRun(({ draft: { files, options }, ...rest }: Request, signal) => {
     const choices = rest.dryRun ? {} : { take: decided('take'), keep: decided('keep') };
     return stream(context, 'POST /bundle/apply', {
       body: { ...options, ...rest, ...choices, files: files.map(({ name, text }) => ({ name, text })) },
@@ -83,7 +83,7 @@ export function ApplyPage({
     });
   });
 
-  const isCurrent = run?.input.bench === bench && run.input.namespace === namespace;
+  const isCurrent = run?.input.draft === draft && run.input.namespace === namespace;
   const isPlan = run?.input.dryRun ?? true;
   const canApply = run && isCurrent && isPlan && !run.running;
   const reason = canApply ? obstacle(run, decisions) : undefined;
@@ -95,9 +95,9 @@ export function ApplyPage({
     <ChangeCard
       key={each.id}
       change={each}
-      taken={decisions.get(each.id) === 'take' || !!bench.options.forceConflicts}
+      taken={decisions.get(each.id) === 'take' || !!draft.options.forceConflicts}
       kept={decisions.get(each.id) === 'keep'}
-      outdated={!canApply || !!bench.options.forceConflicts}
+      outdated={!canApply || !!draft.options.forceConflicts}
       onTake={(taken) => setDecisions(new Map(decisions).set(each.id, taken ? 'take' : undefined))}
       onKeep={() => setDecisions(new Map(decisions).set(each.id, 'keep'))}
       onGoTo={() => setShown(source && { ...source })}
@@ -106,7 +106,7 @@ export function ApplyPage({
 
   function plan(): void {
     setDecisions(new Map());
-    start({ bench, namespace, dryRun: true });
+    start({ draft, namespace, dryRun: true });
   }
 
   return (
@@ -119,7 +119,7 @@ export function ApplyPage({
       </PageHeader>
       <FilePane
         context={context}
-        files={bench.files}
+        files={draft.files}
         shown={shown}
         problems={isCurrent && isFailure(run.error) ? run.error.details.problems : undefined}
         onChange={(files) => change({ files })}
@@ -128,7 +128,7 @@ export function ApplyPage({
       {run?.running && !isPlan && <StopGuard />}
       <SidePanel label="Plan">
         <div className={styles.panel}>
-          <OptionsForm options={bench.options} onChange={(options) => change({ options })} />
+          <OptionsForm options={draft.options} onChange={(options) => change({ options })} />
           {run && (
             <h2>{isPlan ? `Plan for ${context}` : `${run.running ? 'Applying' : 'Result'} in ${context}`}</h2>
           )}
@@ -175,7 +175,7 @@ export function ApplyPage({
               needs={[]}
               action="Apply these manifests"
               disabled={reason !== undefined}
-              onWrite={() => start({ bench, namespace, dryRun: false })}
+              onWrite={() => start({ draft, namespace, dryRun: false })}
             >
               Apply to {context}
             </WriteButton>
@@ -183,7 +183,7 @@ export function ApplyPage({
           {run?.running ? (
             <Button onClick={stop}>Stop</Button>
           ) : (
-            <Button variant={canApply ? 'default' : 'primary'} disabled={!hasText(bench)} onClick={plan}>
+            <Button variant={canApply ? 'default' : 'primary'} disabled={!hasText(draft)} onClick={plan}>
               {run ? 'Plan again' : 'Plan'}
             </Button>
           )}

@@ -21,7 +21,7 @@ import { Select } from '#web/ui/select.tsx';
 import { LoadingState } from '#web/ui/state.tsx';
 import { toastFailure } from '#web/ui/toast.tsx';
 import styles from './bundles.module.css';
-import { BLANK, type OpenFile } from './use-workbench.ts';
+import { BLANK, type OpenFile } from './use-bundle-draft.ts';
 
 const YamlEditor = lazy(() => import('#web/ui/monaco/yaml-editor.tsx'));
 

@@ -1,13 +1,15 @@
 import { useMutation } from '@tanstack/react-query';
-import { lazy, type ReactNode, Suspense, useRef } from 'react';
+import { lazy, type ReactNode, Suspense, useRef, useState } from 'react';
 import { Link, useNavigate } from 'react-router';
+import type { KindRef } from '#core/api/common.ts';
 import type { Resource } from '#core/api/discovery.ts';
 import { isFailure } from '#core/api/failure.ts';
+import { starterText } from '#core/lifecycle/starter.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { call } from '#web/api/call.ts';
-import { listUrl, objectUrl } from '#web/api/links.ts';
-import { useSchemas } from '#web/api/schema.ts';
+import { createUrl, listUrl, objectUrl } from '#web/api/links.ts';
 import { needsToCreate, usePermission } from '#web/api/permission.ts';
+import { useSchemas } from '#web/api/schema.ts';
 import { useContextInfo } from '#web/api/session.ts';
 import { WriteButton } from '#web/shared/rights/write-button.tsx';
 import { Button } from '#web/ui/button.tsx';
@@ -17,9 +19,35 @@ import { PageHeader } from '#web/ui/page-header.tsx';
 import { LoadingState } from '#web/ui/state.tsx';
 import { toast, toastWarnings } from '#web/ui/toast.tsx';
 import styles from './create-page.module.css';
-import { useNewText } from './use-new-text.ts';
 
 const YamlEditor = lazy(() => import('#web/ui/monaco/yaml-editor.tsx'));
+
+/** In memory only, since a manifest may hold a Secret's values. */
+const unsent = new Map<string, string>();
+
+addEventListener('beforeunload', (event) => {
+  if (unsent.size > 0) event.preventDefault();
+});
+
+interface NewText {
+  text: string;
+  setText: (text: string) => void;
+  forget: () => void;
+}
+
+/** The text of a new object, which is still there when the user looks something up and comes back. */
+function useNewText(context: string, kind: KindRef): NewText {
+  const key = createUrl(context, kind);
+  const [text, setText] = useState(unsent.get(key) ?? starterText(kind));
+  return {
+    text,
+    setText: (typed) => {
+      unsent.set(key, typed);
+      setText(typed);
+    },
+    forget: () => void unsent.delete(key),
+  };
+}
 
 export function CreatePage({
   context,

@@ -1,4 +1,3 @@
-/* oxlint-disable jsx-a11y/prefer-tag-over-role -- A virtualised CSS grid, to which table layout does not apply. */
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import {
@@ -13,12 +12,13 @@ import {
 import { useNavigate } from 'react-router';
 import type { Row } from '#core/api/socket.ts';
 import type { ViewColumn } from '#core/list/columns.ts';
-import { columnWidths } from './column-widths.ts';
+import { useNow } from '#web/ui/use-now.ts';
 import styles from './list-grid.module.css';
 import { ListRow } from './list-row.tsx';
-import { useNow } from '#web/ui/use-now.ts';
 import { useScrollMemory } from './use-scroll-memory.ts';
 import type { Selection } from './use-selection.ts';
+
+/* oxlint-disable jsx-a11y/prefer-tag-over-role -- A virtualised CSS grid, to which table layout does not apply. */
 
 const ROW_HEIGHT = 34;
 
@@ -47,6 +47,36 @@ function rowsMovedBy(key: string, page: number): number | undefined {
     Home: -Infinity,
   };
   return new Map(Object.entries(moves)).get(key);
+}
+
+const SAMPLE_SIZE = 200;
+const CHECKBOX = 3;
+const WIDEST = 64;
+/** Room for a cell's padding, and for the arrow in a heading. */
+const MARGIN = 4;
+
+/**
+ * A `grid-template-columns` that fits a sample of the rows, and its least width in characters. It cannot be left to the browser, which sees
+ * only the rows on screen and would shift the columns while they scroll.
+ */
+function columnWidths(
+  columns: readonly ViewColumn[],
+  rows: readonly Row[],
+): { tracks: string; least: number } {
+  const step = Math.ceil(rows.length / SAMPLE_SIZE);
+  const sample = Array.from({ length: SAMPLE_SIZE }, (_, index) => rows[index * step] ?? []).flat();
+  const tracks = columns.map((column, index) => {
+    const lengths = column.ticks ? [6] : sample.map((row) => column.text(row, row.printedAt).length);
+    const heading = column.title.length + MARGIN;
+    const wanted = Math.min(WIDEST, Math.max(heading, ...lengths.map((length) => length + MARGIN)));
+    const least = Math.min(wanted, Math.max(heading, index === 0 ? 28 : 18));
+    const extra = index === 0 ? CHECKBOX : 0;
+    return { least: least + extra, wanted: wanted + extra };
+  });
+  return {
+    tracks: tracks.map(({ least, wanted }) => `minmax(${least}ch, ${wanted}fr)`).join(' '),
+    least: tracks.reduce((sum, { least }) => sum + least, 0),
+  };
 }
 
 export function ListGrid({

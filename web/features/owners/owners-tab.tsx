@@ -1,28 +1,63 @@
 import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
-import { useNavigate } from 'react-router';
+import { useNavigate, useSearchParams } from 'react-router';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { ObjectView } from '#core/api/object.ts';
 import type { RepairRequest } from '#core/api/ownership.ts';
 import { distinctOwners, ownerId } from '#core/fields/entries.ts';
-import { filterFields, treeOf } from '#core/owners/tree.ts';
+import type { Json } from '#core/json/value.ts';
+import { filterFields, type TreeFilter, treeOf } from '#core/owners/tree.ts';
+import { writeYaml } from '#core/yaml/write.ts';
 import { fieldUrl } from '#web/api/links.ts';
 import { useOwnership } from '#web/api/ownership.ts';
 import { RepairDialog } from '#web/shared/repair/repair-dialog.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { Input } from '#web/ui/input.tsx';
+import { lazyWhenIdle } from '#web/ui/lazy-when-idle.tsx';
 import { EmptyState, FailureState, LoadingState } from '#web/ui/state.tsx';
 import { usePalette } from '#web/ui/use-owner-palette.ts';
 import { FieldTree } from './field-tree.tsx';
 import { ManagerList } from './manager-list.tsx';
 import styles from './owners.module.css';
-import { RawEntries } from './raw-entries.tsx';
 import { SectionMatrix } from './section-matrix.tsx';
-import { useOwnersView } from './use-owners-view.ts';
 
 interface Props {
   context: string;
   objectRef: ObjectRef;
   view: ObjectView;
+}
+
+interface OwnersView extends TreeFilter {
+  raw?: boolean;
+}
+
+/** Mirrored in the URL, and not read back from it: a router's update comes too late for typing. */
+function useOwnersView(): [OwnersView, (change: Partial<OwnersView>) => void] {
+  const [params, setParams] = useSearchParams();
+  const [view, setView] = useState<OwnersView>({
+    search: params.get('q') ?? '',
+    owner: params.get('owner') ?? undefined,
+    raw: params.has('raw'),
+  });
+  function update(change: Partial<OwnersView>): void {
+    const next = { ...view, ...change };
+    const { search, owner, raw } = next;
+    setView(next);
+    setParams(
+      { ...(search && { q: search }), ...(owner && { owner }), ...(raw && { raw: '1' }) },
+      { replace: true },
+    );
+  }
+  return [view, update];
+}
+
+const YamlEditor = lazyWhenIdle(
+  async () => (await import('#web/ui/monaco/yaml-editor.tsx')).default,
+  <LoadingState />,
+);
+
+function RawEntries({ entries }: { entries: Json[] }): ReactNode {
+  const yaml = useMemo(() => writeYaml({ managedFields: entries }), [entries]);
+  return <YamlEditor label="Raw entries" value={yaml} readOnly />;
 }
 
 export function OwnersTab({ context, objectRef, view }: Props): ReactNode {

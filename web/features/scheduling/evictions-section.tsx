@@ -44,7 +44,7 @@ export function EvictionsSection({ context, node, before, after }: Props): React
     fieldSelector: runningOnSelector(node),
   });
   const { data, error, isFetching, refetch } = useQuery({
-    queryKey: ['tenants', context, node],
+    queryKey: ['node-pods', context, node],
     queryFn: ({ signal }) => call(context, 'GET /scheduling/pods', { query: { node }, signal }),
   });
   useRefresh(live.state === 'live' ? live.rows : undefined, isFetching, refetch);

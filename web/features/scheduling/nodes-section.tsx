@@ -1,6 +1,6 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { type ReactNode, useMemo } from 'react';
-import type { Surroundings, Taint } from '#core/api/scheduling.ts';
+import type { SchedulingFacts, Taint } from '#core/api/scheduling.ts';
 import { countNodes, groupNodes, type NodeGroup, searchGroups } from '#core/scheduling/groups.ts';
 import { NOT_CONSIDERED, VERDICTS } from '#core/scheduling/judge.ts';
 import type { Placement } from '#core/scheduling/placement.ts';
@@ -13,11 +13,11 @@ import { Time } from '#web/ui/time.tsx';
 import { useSearchText } from '#web/ui/use-search-text.ts';
 import { NodeMatrix } from './node-matrix.tsx';
 import styles from './scheduling.module.css';
-import { isReadRarely } from './use-surroundings.ts';
+import { isReadRarely } from './use-scheduling-facts.ts';
 
 interface Props {
   context: string;
-  surroundings: UseQueryResult<Surroundings>;
+  facts: UseQueryResult<SchedulingFacts>;
   placement: Placement;
   drafted: boolean;
   home?: string;
@@ -34,8 +34,8 @@ function tally(groups: NodeGroup[]): string {
   }).join(', ');
 }
 
-export function NodesSection({ surroundings, placement, drafted, ...matrix }: Props): ReactNode {
-  const { data, dataUpdatedAt, error, isFetching, refetch } = surroundings;
+export function NodesSection({ facts, placement, drafted, ...matrix }: Props): ReactNode {
+  const { data, dataUpdatedAt, error, isFetching, refetch } = facts;
   const [search, setSearch] = useSearchText();
   const groups = useMemo(() => groupNodes(data?.nodes ?? [], placement), [data, placement]);
   if (!data)

@@ -7,7 +7,7 @@ import { groupKindOf } from '#core/object/identity.ts';
 import { tolerationProblems } from '#core/scheduling/entries.ts';
 import { describeCountdown, shortestStay } from '#core/scheduling/evictions.ts';
 import { taintsOf } from '#core/scheduling/groups.ts';
-import { type Placement, placementOf, surroundingsQuery } from '#core/scheduling/placement.ts';
+import { type Placement, placementOf, schedulingFactsQuery } from '#core/scheduling/placement.ts';
 import { podSpecsIn } from '#core/scheduling/pod-specs.ts';
 import { describeToleration, readToleration, tolerationFor } from '#core/scheduling/taints.ts';
 import { Notice } from '#web/ui/notice.tsx';
@@ -17,7 +17,7 @@ import { NodesSection } from './nodes-section.tsx';
 import styles from './scheduling.module.css';
 import { Unreadable } from './unreadable.tsx';
 import { type DraftObject, useDraftObject } from './use-draft-object.ts';
-import { useSurroundings } from './use-surroundings.ts';
+import { useSchedulingFacts } from './use-scheduling-facts.ts';
 
 export function SchedulingTab(props: DraftFormProps): ReactNode {
   const drafted = useDraftObject(props);
@@ -68,8 +68,8 @@ function PodSpec({
   spec,
 }: DraftFormProps & { drafted: DraftObject; spec: string }): ReactNode {
   const { object } = drafted;
-  const surroundings = useSurroundings(context, surroundingsQuery(object, fromPointer(spec)));
-  const { nodes, runtimeClass } = surroundings.data ?? {};
+  const facts = useSchedulingFacts(context, schedulingFactsQuery(object, fromPointer(spec)));
+  const { nodes, runtimeClass } = facts.data ?? {};
   const placement = useMemo(
     () => placementOf(object, fromPointer(spec), runtimeClass),
     [object, spec, runtimeClass],
@@ -88,7 +88,7 @@ function PodSpec({
       )}
       <NodesSection
         context={context}
-        surroundings={surroundings}
+        facts={facts}
         placement={placement}
         drafted={isDirty(draft)}
         home={home}

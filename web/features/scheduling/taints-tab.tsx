@@ -8,12 +8,12 @@ import { EvictionsSection } from './evictions-section.tsx';
 import styles from './scheduling.module.css';
 import { Unreadable } from './unreadable.tsx';
 import { useDraftObject } from './use-draft-object.ts';
-import { useSurroundings } from './use-surroundings.ts';
+import { useSchedulingFacts } from './use-scheduling-facts.ts';
 
 export function TaintsTab(props: DraftFormProps): ReactNode {
   const { context, objectRef, draft } = props;
   const drafted = useDraftObject(props);
-  const nodes = useSurroundings(context, {}, { once: true }).data?.nodes;
+  const nodes = useSchedulingFacts(context, {}, { once: true }).data?.nodes;
   const known = useMemo(() => taintsOf(nodes ?? []), [nodes]);
   const list = drafted.listAt(['spec', 'taints']);
   if (drafted.problem || list.malformed) {

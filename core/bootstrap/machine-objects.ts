@@ -7,7 +7,7 @@ import { clusterNameOf, configRefOf } from './machine.ts';
 import type { SecretFacts } from './secret-facts.ts';
 
 /** The objects that take part in bootstrapping one Machine. */
-export interface Scene {
+export interface MachineObjects {
   machine: Reading;
   config: Reading;
   /** The CRD of the config. */
@@ -19,12 +19,12 @@ export interface Scene {
 const PAUSED = `${CORE_GROUP}/paused`;
 
 /** A Machine may bring its own Secret, and then has no config. */
-export function needsNoConfig({ machine, config }: Scene): boolean {
+export function needsNoConfig({ machine, config }: MachineObjects): boolean {
   return !config && !!machine && !isFailure(machine) && !configRefOf(machine);
 }
 
 /** What keeps the controllers from working on this Machine at all. */
-export function standstill({ machine, config, cluster }: Scene): Finding | undefined {
+export function findBlocker({ machine, config, cluster }: MachineObjects): Finding | undefined {
   const name = clusterNameOf(known(machine), known(config));
   if (name && !cluster) {
     return fail(

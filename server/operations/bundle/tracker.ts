@@ -3,7 +3,7 @@ import { countResults } from '#core/bundle/progress.ts';
 import type { Outcome } from './run.ts';
 
 /** The state of each object in a run. Every change to it is also an event. */
-export class Ledger {
+export class RunTracker {
   readonly #objects = new Map<string, BundleObject>();
   readonly #emit: (event: BundleEvent) => void;
 

@@ -1,8 +1,10 @@
 import type { JsonObject } from '#core/json/value.ts';
 import type { Casualty } from '#core/lifecycle/cascade.ts';
-import { describeRef, groupKindOf, refOf, uidOf } from '#core/object/identity.ts';
+import { annotationOf, describeRef, groupKindOf, refOf, uidOf } from '#core/object/identity.ts';
 import { ownerUids } from '#core/object/owner-references.ts';
-import { CRD, NAMESPACE } from './members.ts';
+import { CRD, idOf, NAMESPACE } from './members.ts';
+import { byApplyOrder } from './order.ts';
+import { DEPENDS_ON, PHASE, referencesOf, WAVE } from './stages.ts';
 
 const IN_EVERY_NAMESPACE = new Set(['ServiceAccount default', 'ConfigMap kube-root-ca.crt']);
 
@@ -17,7 +19,7 @@ export function holdsOutsiders(contents: Casualty[], going: ReadonlySet<string>)
   const services = new Set(
     objects.filter(({ kind }) => kind === 'Service').map((service) => refOf(service).name),
   );
-  // What another object made is judged with that object.
+  // An object that has an owner stays or goes with that owner.
   const isDerived = (object: JsonObject): boolean =>
     (object.kind === 'Endpoints' && services.has(refOf(object).name)) ||
     ownerUids(object).some((uid) => known.has(uid));
@@ -26,4 +28,27 @@ export function holdsOutsiders(contents: Casualty[], going: ReadonlySet<string>)
     .map(refOf)
     .filter(({ kind, name }) => !IN_EVERY_NAMESPACE.has(`${kind} ${name}`));
   return first && `It still holds ${describeRef(first)}${more.length > 0 ? ` and ${more.length} more` : ''}.`;
+}
+
+const phaseOf = (object: JsonObject): number => Number(annotationOf(object, PHASE) !== undefined);
+const waveOf = (object: JsonObject): number => Number(annotationOf(object, WAVE)) || 0;
+
+/** The reverse of the order of applying, read from live objects. An invalid annotation is ignored, as anyone may have edited it. */
+export function inPruneOrder(objects: JsonObject[]): JsonObject[] {
+  const sorted = objects.toSorted(
+    (a, b) =>
+      Number(isContainer(a)) - Number(isContainer(b)) ||
+      phaseOf(b) - phaseOf(a) ||
+      waveOf(b) - waveOf(a) ||
+      byApplyOrder(refOf(b), refOf(a)),
+  );
+  const dependants = sorted.filter((object) => annotationOf(object, DEPENDS_ON));
+  const seen = new Set<JsonObject>();
+  function afterDependants(object: JsonObject): JsonObject[] {
+    if (seen.has(object)) return [];
+    seen.add(object);
+    const id = idOf(refOf(object));
+    return [...dependants.filter((each) => referencesOf(each).includes(id)).flatMap(afterDependants), object];
+  }
+  return sorted.flatMap(afterDependants);
 }

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { expect, test } from 'vitest';
-import { formatBlame } from './blame-format.ts';
+import { formatBlame } from './blame.ts';
 
 const flux = { manager: 'kustomize-controller', operation: 'Apply', time: '2025-01-01T00:00:00Z' };
 const field = (key, ...owners) => ({ pointer: `/${key}`, path: [`f:${key}`], owners });

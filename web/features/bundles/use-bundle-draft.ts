@@ -6,17 +6,17 @@ export interface OpenFile extends BundleFile {
   edited?: boolean;
 }
 
-export interface Workbench {
+export interface BundleDraft {
   files: OpenFile[];
   options: BundleOptions;
 }
 
-export const BLANK: Workbench = { files: [{ name: 'pasted.yaml', text: '' }], options: {} };
+export const BLANK: BundleDraft = { files: [{ name: 'pasted.yaml', text: '' }], options: {} };
 
 /** In memory only, since manifests may hold a Secret's values. */
-const byContext = new Map<string, Workbench>();
+const byContext = new Map<string, BundleDraft>();
 
-export const hasText = ({ files }: Pick<Workbench, 'files'>): boolean =>
+export const hasText = ({ files }: Pick<BundleDraft, 'files'>): boolean =>
   files.some(({ text }) => text.trim() !== '');
 
 addEventListener('beforeunload', (event) => {
@@ -24,12 +24,12 @@ addEventListener('beforeunload', (event) => {
 });
 
 /** What is to be applied, which is still there when the user looks something up and comes back. */
-export function useWorkbench(context: string): [Workbench, (change: Partial<Workbench>) => void] {
-  const [bench, setBench] = useState(byContext.get(context) ?? BLANK);
-  function change(part: Partial<Workbench>): void {
+export function useBundleDraft(context: string): [BundleDraft, (change: Partial<BundleDraft>) => void] {
+  const [draft, setBench] = useState(byContext.get(context) ?? BLANK);
+  function change(part: Partial<BundleDraft>): void {
     const next = { ...(byContext.get(context) ?? BLANK), ...part };
     byContext.set(context, next);
     setBench(next);
   }
-  return [bench, change];
+  return [draft, change];
 }
