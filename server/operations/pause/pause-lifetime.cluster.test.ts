@@ -116,11 +116,11 @@ test('a pause that is due is resumed by the route that the kubeconfig now gives'
   // With no current context there is no search, which would find the pause anyway.
   const file = `${folderWith({ config: { ...config, 'current-context': '' } })}/config`;
   const contexts = openContexts({ kubeconfig: file });
+  onTestFinished(startExpiry(contexts, createLog('silent')).stop);
   await pauseObject(contexts.client(client.context), ref, { for: '1s' });
   proxy.close();
   copyFileSync(kubeconfig, file);
   contexts.reload();
-  onTestFinished(startExpiry(contexts, createLog('silent')).stop);
   await expect.poll(() => pauseOn(ref), PATIENT).toBeUndefined();
 });
 
