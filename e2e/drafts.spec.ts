@@ -81,6 +81,9 @@ test('a draft opens with an expired credential, and a newer record is left alone
   await expect(editor.line('colour: blue')).toBeVisible();
   await page.unroute('**/object?*');
 
+  // An open editor could save its draft over the newer record.
+  const address = page.url();
+  await page.goto(new URL('/', address).href);
   await page.evaluate(async () => {
     const open = indexedDB.open('kadastre-drafts');
     await new Promise((done) => open.addEventListener('success', done));
@@ -89,7 +92,7 @@ test('a draft opens with an expired credential, and a newer record is left alone
     cursor.addEventListener('success', () => cursor.result.update({ version: 2 }));
     await new Promise((done) => transaction.addEventListener('complete', done));
   });
-  await page.reload();
+  await page.goto(address);
   await editor.replace('red', 'pink');
   await expectKept(page);
   await page.reload();

@@ -120,6 +120,24 @@ test('one RoleBinding is enough to work, and forbidden never looks empty @slow',
   expect((await subject.data()).extra).toBe('typed');
 });
 
+test('an object stays current for a user who may only get it @slow', async ({
+  page,
+  editor,
+  subject,
+  cluster,
+  namespace,
+  serveAnother,
+}) => {
+  const ref = await subject.apply('helm', SETTINGS);
+  await serveAnother(
+    await cluster.userWith([{ apiGroups: [''], resources: ['configmaps'], verbs: ['get'] }], namespace),
+  );
+  await editor.open(ref);
+  await subject.apply('helm', { data: { colour: 'green' } });
+  await expect(editor.line('colour: green')).toBeVisible();
+  await expect(page.getByText(STALE)).toBeHidden();
+});
+
 test('a broken API group is named, and the rest works @slow', async ({ page, kubectl }) => {
   const service = { namespace: 'default', name: 'absent' };
   const spec = { group: 'broken.test', version: 'v1', service, groupPriorityMinimum: 1, versionPriority: 1 };

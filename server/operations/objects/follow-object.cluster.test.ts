@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { refOf } from '#core/object/identity.ts';
 import { access, apply, client, kubectl, newNamespace, userWith } from '#test/cluster.ts';
@@ -71,6 +72,19 @@ test('a listed version and a watched one are each what a read gives', async () =
   await change();
   const watched = await readObject(client, ref);
   await expect.poll(() => views).toEqual([listed, watched]);
+});
+
+test.each([
+  { apiVersion: 'v1', kind: 'Node', name: 'simulated-general-1', namespace: 'ignored' },
+  { apiVersion: 'v1', kind: 'Service', name: 'kubernetes', namespace: 'default' },
+  {
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    name: 'kustomizations.kustomize.toolkit.fluxcd.io',
+  },
+])('a listed $kind is what a read gives', async (ref) => {
+  const { views } = follow(client, ref);
+  await expect.poll(async () => isDeepStrictEqual(views.at(-1), await readObject(client, ref))).toBe(true);
 });
 
 test('misses no version across a cut watch', async () => {
