@@ -72,10 +72,12 @@ test('a removal has the editor’s review: conflicts, the pause offer, undo and 
   kubectl,
   namespace,
 }) => {
-  await deployFromGit(cluster.client, namespace, [flags(namespace, { mode: 'git' })], { interval: '1h' });
+  const { commit } = await deployFromGit(cluster.client, namespace, [flags(namespace, { mode: 'git' })], {
+    interval: '1h',
+  });
   const run = (...args) => kubectl(['-n', namespace, ...args]);
   const stored = async () => JSON.parse(await run('get', 'cm/flags', '-o', 'json', '--show-managed-fields'));
-  await run('patch', 'cm/flags', '-p', '{"data":{"mode":"fix","debug":"on"}}');
+  await run('patch', 'cm/flags', '-p', '{"data":{"mode":"fix"}}');
   const dialog = page.getByRole('dialog');
   await page.goto(pageUrl('sandbox', 'manual-changes', namespace));
 
@@ -86,11 +88,12 @@ test('a removal has the editor’s review: conflicts, the pause offer, undo and 
 
   await button(page, 'Remove data.mode').click();
   await expect(dialog).toContainText('Decide 1 conflict first');
-  await run('patch', 'cm/flags', '-p', '{"data":{"mode":"newer"}}');
+  // Git sets the field meanwhile, so Flux would now put it back.
+  await commit([flags(namespace, { mode: 'newer', debug: 'on' })]);
   await expect(dialog).toContainText('Changed while you were editing.');
   await button(page, 'Use mine').click();
   await expect(dialog.getByRole('heading', { name: 'Review 1 change' })).toBeVisible();
-  await dialog.getByRole('button', { name: /^Take from/ }).click();
+  await dialog.getByRole('button', { name: 'Take from Flux' }).click();
   expect((await new AxeBuilder({ page }).include('[role=dialog]').analyze()).violations).toEqual([]);
   await button(page, 'Pause Flux for this object, then apply').click();
   await expect(dialog).toContainText('Applied 1 change');
@@ -100,14 +103,15 @@ test('a removal has the editor’s review: conflicts, the pause offer, undo and 
   // The scan drops the row that opened the dialog, and the dialog stays.
   await expect(page.locator('tr', { hasText: 'data.mode' })).toHaveCount(0);
   await button(page, 'Undo').click();
-  await expect(dialog).toContainText('Goes back to kubectl patch.');
+  await expect(dialog).toContainText('Goes back to Flux.');
   await button(page, 'Apply to sandbox').click();
   await button(page, 'Close').click();
   const { data, metadata } = await stored();
   expect(data).toEqual({ mode: 'newer', debug: 'on' });
   const owners = metadata.managedFields.filter(({ fieldsV1 }) => fieldsV1['f:data']?.['f:mode']);
-  expect(owners.map(({ manager }) => manager)).toEqual(['kubectl-patch']);
+  expect(owners.map(({ manager }) => manager)).toEqual(['kustomize-controller']);
 
+  await entry(page, 'ConfigMaps').click();
   await page.getByRole('link', { name: 'flags' }).click();
   await button(page, 'History').click();
   await expect(page.getByRole('dialog', { name: 'History' }).getByRole('listitem')).toHaveCount(2);

@@ -8,13 +8,12 @@ import { locate } from '#core/fields/locate.ts';
 import { fieldNameOf, type FieldPath } from '#core/fields/path.ts';
 import { childrenOf, type Shape } from '#core/fields/shape.ts';
 import { withValueAtSteps } from '#core/json/pointer.ts';
-import { isObject, type JsonObject, listAt, omit } from '#core/json/value.ts';
+import { dig, isObject, type JsonObject, listAt, objectAt, omit, withValue } from '#core/json/value.ts';
 import { bothLists } from '#core/scheduling/entries.ts';
-import { isSecret } from '#core/secrets/mask.ts';
+import { HIDDEN, isSecret } from '#core/secrets/mask.ts';
 import { readYaml } from '#core/yaml/read.ts';
 import { rewriteYaml } from '#core/yaml/rewrite.ts';
 import { type Draft, type DraftEvent, isDirty } from './draft.ts';
-import { withHidden, withoutKey, withRevealed } from './reveal.ts';
 import type { StoredEdit } from './stored.ts';
 
 /** Whose value stands at a field that the draft and someone else both changed. */
@@ -31,6 +30,27 @@ function readObject(text: string): JsonObject {
   const value = readYaml(text);
   if (!isObject(value)) throw new Failure('invalid', 'The text is not a Kubernetes object.');
   return value;
+}
+
+function withoutKey(secret: JsonObject, field: string, key: string): JsonObject {
+  if (dig(secret, field, key) === undefined) return secret;
+  const rest = omit(objectAt(secret, field), [key]);
+  return Object.keys(rest).length > 0 ? { ...secret, [field]: rest } : omit(secret, [field]);
+}
+
+const fieldOf = ({ encoding }: Revealed): string => (encoding === 'text' ? 'stringData' : 'data');
+
+/** Text moves to `stringData`. Anything else stays under `data`, as base64. */
+function withRevealed(secret: JsonObject, [key, revealed]: [string, Revealed]): JsonObject {
+  if (dig(secret, 'data', key) !== HIDDEN || dig(secret, 'stringData', key) !== undefined) return secret;
+  const rest = revealed.encoding === 'text' ? withoutKey(secret, 'data', key) : secret;
+  return withValue(rest, [fieldOf(revealed), key], revealed.value);
+}
+
+/** A value that was typed over stays. */
+function withHidden(secret: JsonObject, [key, revealed]: [string, Revealed]): JsonObject {
+  if (dig(secret, fieldOf(revealed), key) !== revealed.value) return secret;
+  return withValue(withoutKey(secret, 'stringData', key), ['data', key], HIDDEN);
 }
 
 /** Puts a list back in the order of `original`, and keeps every other change to its items. */
@@ -97,7 +117,7 @@ export function reverseOf(
     readObject(live.yaml),
     live.shape,
   );
-  // From the older base, the review shows a field that has changed again with both its values.
+  // A field has changed again since the edit. With the older base, the review asks which value stands.
   if (overlaps.length > 0) return { base: { ...live, yaml: written }, text: earlier.yaml };
   return { base: live, text: rewriteYaml(live.yaml, merged) };
 }

@@ -7,7 +7,7 @@ import { countOf, listOf } from '#core/words.ts';
 
 const MOST_NAMED = 4;
 
-/** Every reason not to take the result for the whole truth. */
+/** Says why the result may be incomplete or out of date. */
 export function ScanNotices({ scan: { state, error, survey, outdated } }: { scan: Scan }): ReactNode {
   const stopped = state === 'cancelled' || state === 'failed';
   return (

@@ -1,6 +1,6 @@
 import type { ManagerCount } from '#core/api/survey.ts';
 
-/** Some counts, with how many objects each manager has among them. */
+/** A group of the survey's counts, with each manager's total of objects in it. */
 export interface Group {
   key: string;
   counts: [ManagerCount, ...ManagerCount[]];

@@ -6,7 +6,7 @@ import { carryOver } from '#core/draft/line-edits.ts';
 import { useLatestJob } from '#web/ui/monaco/use-latest-job.ts';
 import { yamlWorker } from '#web/shared/editing/yaml-worker.ts';
 
-/** The marks of a large text cost the main thread something to receive, so it waits for a pause in typing. */
+/** Receiving the marks of a large text blocks the page, so they are computed only when typing pauses. */
 const CHARACTERS_PER_MS = 2000;
 
 const UNKNOWN: LineMark = { kind: 'blank', owners: [], changed: false, status: false, path: [], pointer: '' };

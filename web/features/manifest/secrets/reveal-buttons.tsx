@@ -23,7 +23,7 @@ interface Props {
   dispatch: Dispatch<DraftEvent>;
 }
 
-/** The Secret's key on a line, unless its value was typed: that is neither hidden nor ours to hide. */
+/** The Secret's key on a line. A line with a typed value has none, since there is nothing to reveal or hide. */
 function keyOn(mark: LineMark | undefined): string | undefined {
   if (!mark || mark.changed) return undefined;
   const [field, key] = mark.path;
