@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Shape } from '#core/fields/shape.ts';
+import type { Shape } from './schema.ts';
 import { fieldPath, objectRef, owner, pointer, type RouteContract } from './common.ts';
 
 const ownedField = z.object({

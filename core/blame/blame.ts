@@ -1,8 +1,9 @@
 import type { Owner } from '#core/api/common.ts';
 import type { ObjectView } from '#core/api/object.ts';
+import type { Shape } from '#core/api/schema.ts';
 import { distinctOwners } from '#core/fields/entries.ts';
 import { commonLength, type FieldPath, fieldsPath, pathId, type Segment } from '#core/fields/path.ts';
-import { type Child, childrenOf, type Shape } from '#core/fields/shape.ts';
+import { type Child, childrenOf } from '#core/fields/shape.ts';
 import { toPointer } from '#core/json/pointer.ts';
 import { equal, isObject, type Json, member } from '#core/json/value.ts';
 import { IDENTITY_FIELDS } from '#core/object/well-known.ts';

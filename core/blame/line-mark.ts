@@ -1,5 +1,5 @@
 import type { Owner } from '#core/api/common.ts';
-import type { FieldPath } from '#core/fields/path.ts';
+import { describePath, type FieldPath } from '#core/fields/path.ts';
 
 export type LineKind =
   /** A field with at least one owner. */
@@ -28,4 +28,20 @@ export interface LineMark {
   path: FieldPath;
   /** The same field, by its position in the draft. */
   pointer: string;
+}
+
+const isAtOrIn = (inner: string, outer: string): boolean =>
+  inner.startsWith(outer) && /^($|[.[])/.test(inner.slice(outer.length));
+
+/** The first line of a field named as by `describePath` or, if it has none, of the closest one around it. */
+export function lineOfField(marks: LineMark[], field: string): number | undefined {
+  let closest: { line?: number; length: number } = { length: 0 };
+  for (const [index, { path }] of marks.entries()) {
+    const described = describePath(path);
+    if (isAtOrIn(described, field)) return index + 1;
+    if (described.length > closest.length && isAtOrIn(field, described)) {
+      closest = { line: index + 1, length: described.length };
+    }
+  }
+  return closest.line;
 }

@@ -1,3 +1,4 @@
+import type { Shape } from '#core/api/schema.ts';
 import { diff } from '#core/edit/diff.ts';
 import { othersOn } from '#core/edit/losses.ts';
 import { heldBy } from '#core/edit/settle.ts';
@@ -8,7 +9,6 @@ import { covers, difference, leavesOf, setOf, touches, union } from '#core/field
 import { locate } from '#core/fields/locate.ts';
 import { describePath } from '#core/fields/path.ts';
 import { shapeFromClaims } from '#core/schema/shape.ts';
-import type { Shape } from '#core/fields/shape.ts';
 import type { Json, JsonObject } from '#core/json/value.ts';
 import { manifestOf } from '#core/object/manifest.ts';
 import { listOf } from '#core/words.ts';

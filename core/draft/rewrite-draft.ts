@@ -1,12 +1,12 @@
 import type { Change, Overlap } from '#core/api/edit.ts';
 import { Failure } from '#core/api/failure.ts';
 import type { ObjectView, Revealed } from '#core/api/object.ts';
-import { merge } from '#core/edit/merge.ts';
+import type { Shape } from '#core/api/schema.ts';
+import { merge, weave } from '#core/edit/merge.ts';
 import { revert } from '#core/edit/revert.ts';
-import { weave } from '#core/edit/weave.ts';
 import { locate } from '#core/fields/locate.ts';
 import { fieldNameOf, type FieldPath } from '#core/fields/path.ts';
-import { childrenOf, type Shape } from '#core/fields/shape.ts';
+import { childrenOf } from '#core/fields/shape.ts';
 import { withValueAtSteps } from '#core/json/pointer.ts';
 import { dig, isObject, type JsonObject, listAt, objectAt, omit, withValue } from '#core/json/value.ts';
 import { bothLists } from '#core/scheduling/entries.ts';

@@ -1,7 +1,8 @@
+import type { Shape } from '#core/api/schema.ts';
 import { type FieldSet, setOf, subset, union } from '#core/fields/field-set.ts';
 import { locate } from '#core/fields/locate.ts';
 import { fieldSegment, type FieldPath, itemKeyOf } from '#core/fields/path.ts';
-import { childrenOf, type Shape } from '#core/fields/shape.ts';
+import { childrenOf } from '#core/fields/shape.ts';
 import { isObject, type Json, type JsonObject, objectAt } from '#core/json/value.ts';
 import { refOf, uidOf } from '#core/object/identity.ts';
 import type { Difference } from './diff.ts';

@@ -8,9 +8,8 @@ import { toPointer } from '#core/json/pointer.ts';
 import { equal } from '#core/json/value.ts';
 import { manifestOf } from '#core/object/manifest.ts';
 import { diff, type Difference } from './diff.ts';
-import { isAssignedOnSave } from './assigned.ts';
+import { isAssignedOnSave, type Probe } from './probe.ts';
 import { lossesOf, othersOn } from './losses.ts';
-import type { Probe } from './probe.ts';
 
 export type PlannedChange = Omit<Change, 'forecast'>;
 

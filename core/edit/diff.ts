@@ -1,5 +1,6 @@
+import type { Shape } from '#core/api/schema.ts';
 import { type FieldPath, itemKeyOf, type Segment } from '#core/fields/path.ts';
-import { type Child, childrenOf, type Shape } from '#core/fields/shape.ts';
+import { type Child, childrenOf } from '#core/fields/shape.ts';
 import type { Steps } from '#core/json/pointer.ts';
 import { equal, type Json } from '#core/json/value.ts';
 

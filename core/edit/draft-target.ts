@@ -1,8 +1,8 @@
 import type { EditRequest, Overlap } from '#core/api/edit.ts';
 import { Failure } from '#core/api/failure.ts';
+import type { Shape } from '#core/api/schema.ts';
 import { locate, stepsOf } from '#core/fields/locate.ts';
 import { describePath, fieldsPath } from '#core/fields/path.ts';
-import type { Shape } from '#core/fields/shape.ts';
 import { toPointer } from '#core/json/pointer.ts';
 import { dig, equal, isObject, type Json, type JsonObject, member, objectAt } from '#core/json/value.ts';
 import { resourceVersionOf } from '#core/object/identity.ts';

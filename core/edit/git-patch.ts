@@ -1,4 +1,5 @@
-import { childrenOf, type Shape } from '#core/fields/shape.ts';
+import type { Shape } from '#core/api/schema.ts';
+import { childrenOf } from '#core/fields/shape.ts';
 import { type Steps, toPointer, valueAtSteps } from '#core/json/pointer.ts';
 import { equal, type Json, type JsonObject, member, withValue } from '#core/json/value.ts';
 import { groupOf, refOf } from '#core/object/identity.ts';

@@ -1,10 +1,10 @@
 import type { Overlap } from '#core/api/edit.ts';
-import { fieldNameOf, type FieldPath, type Segment } from '#core/fields/path.ts';
-import { type Child, childrenOf, childShape, type Shape } from '#core/fields/shape.ts';
+import type { Shape } from '#core/api/schema.ts';
 import { stepsOf } from '#core/fields/locate.ts';
+import { fieldNameOf, type FieldPath, type Segment } from '#core/fields/path.ts';
+import { type Child, childrenOf, childShape } from '#core/fields/shape.ts';
 import { toPointer } from '#core/json/pointer.ts';
 import { equal, isObject, type Json, type JsonObject } from '#core/json/value.ts';
-import { weave } from './weave.ts';
 
 type Value = Json | undefined;
 type Items = Map<Segment, Child>;
@@ -72,4 +72,20 @@ export function merge(
 
   const merged = mergeAt([], shape, base, mine, theirs);
   return { merged: isObject(merged) ? merged : mine, overlaps };
+}
+
+/** The main order, with each segment that only the other has put before the one it precedes there. */
+export function weave(main: Segment[], other: Segment[]): Segment[] {
+  const known = new Set(main);
+  const inserted = new Map<Segment, Segment[]>();
+  let pending: Segment[] = [];
+  for (const segment of other) {
+    if (!known.has(segment)) {
+      pending.push(segment);
+      continue;
+    }
+    inserted.set(segment, pending);
+    pending = [];
+  }
+  return [...main.flatMap((segment) => [...(inserted.get(segment) ?? []), segment]), ...pending];
 }

@@ -1,6 +1,7 @@
 import { invalidAt } from '#core/api/invalid-at.ts';
+import type { Shape } from '#core/api/schema.ts';
 import { fieldSegment, type Segment } from '#core/fields/path.ts';
-import { childrenOf, childShape, type Shape } from '#core/fields/shape.ts';
+import { childrenOf, childShape } from '#core/fields/shape.ts';
 import type { Steps } from '#core/json/pointer.ts';
 import { isObject, type Json, type JsonObject, listAt, member, objectAt } from '#core/json/value.ts';
 import { LIMIT_MESSAGES, MAX_DEPTH } from '#core/yaml/limits.ts';

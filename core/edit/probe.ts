@@ -1,4 +1,5 @@
-import type { Shape } from '#core/fields/shape.ts';
+import type { Shape } from '#core/api/schema.ts';
+import { fieldNameOf, type FieldPath } from '#core/fields/path.ts';
 import type { JsonObject } from '#core/json/value.ts';
 
 /** An object, what the user wants it to be, and what the cluster's dry run made of that. */
@@ -8,4 +9,13 @@ export interface Probe {
   live: JsonObject;
   target: JsonObject;
   outcome: JsonObject;
+}
+
+const ALLOCATED = new Set(['clusterIP', 'clusterIPs', 'nodePort', 'healthCheckNodePort']);
+
+/** A dry run allocates nothing, so it shows placeholders for a Service's new ports and addresses. */
+export function isAssignedOnSave(object: JsonObject, path: FieldPath): boolean {
+  return (
+    object.apiVersion === 'v1' && object.kind === 'Service' && ALLOCATED.has(fieldNameOf(path.at(-1)) ?? '')
+  );
 }

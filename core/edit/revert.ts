@@ -1,7 +1,8 @@
+import type { Shape } from '#core/api/schema.ts';
 import { fieldNameOf, type FieldPath } from '#core/fields/path.ts';
-import { type Child, childrenOf, childShape, type Shape } from '#core/fields/shape.ts';
+import { type Child, childrenOf, childShape } from '#core/fields/shape.ts';
 import { isObject, type Json, type JsonObject } from '#core/json/value.ts';
-import { weave } from './weave.ts';
+import { weave } from './merge.ts';
 
 type Value = Json | undefined;
 

@@ -1,6 +1,6 @@
+import type { Shape } from '#core/api/schema.ts';
 import type { PlannedChange } from './describe.ts';
 import { locate } from '#core/fields/locate.ts';
-import type { Shape } from '#core/fields/shape.ts';
 import { type JsonObject, objectAt } from '#core/json/value.ts';
 import { HIDDEN, isSecret, maskSecret } from '#core/secrets/mask.ts';
 

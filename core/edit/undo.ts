@@ -1,9 +1,9 @@
 import type { Earlier, EditResult } from '#core/api/edit.ts';
+import type { Shape } from '#core/api/schema.ts';
 import { claimsOn } from '#core/fields/claims.ts';
 import { distinctOwners, type Entry, entriesOf, readEntry, writeEntry } from '#core/fields/entries.ts';
 import { touches } from '#core/fields/field-set.ts';
 import { locate } from '#core/fields/locate.ts';
-import type { Shape } from '#core/fields/shape.ts';
 import { equal, type JsonObject, omit } from '#core/json/value.ts';
 import { shownOf } from '#core/object/shown.ts';
 import { readYaml } from '#core/yaml/read.ts';

@@ -1,7 +1,8 @@
+import type { Shape } from '#core/api/schema.ts';
 import type { Steps } from '#core/json/pointer.ts';
 import { type Json, member } from '#core/json/value.ts';
 import { fieldNameOf, type FieldPath, type Segment } from './path.ts';
-import { type Child, childrenOf, childShape, type Shape } from './shape.ts';
+import { type Child, childrenOf, childShape } from './shape.ts';
 
 export interface Located {
   value: Json;

@@ -1,11 +1,12 @@
 import type { OwnedField } from '#core/api/object.ts';
+import type { Shape } from '#core/api/schema.ts';
 import { toPointer } from '#core/json/pointer.ts';
 import { isObject, type JsonObject } from '#core/json/value.ts';
 import { distinctOwners, type Entry, entriesOf } from './entries.ts';
 import { subset } from './field-set.ts';
 import type { Located } from './locate.ts';
 import type { FieldPath } from './path.ts';
-import { childrenOf, type Shape } from './shape.ts';
+import { childrenOf } from './shape.ts';
 
 function wholeness({ value }: Located): Pick<OwnedField, 'whole'> {
   if (Array.isArray(value)) return { whole: 'list' };

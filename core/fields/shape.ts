@@ -1,23 +1,6 @@
-import { isObject, type Json, type JsonObject, member } from '#core/json/value.ts';
+import type { Shape } from '#core/api/schema.ts';
+import { isObject, type Json, member } from '#core/json/value.ts';
 import { fieldNameOf, fieldSegment, keySegment, type Segment, valueSegment } from './path.ts';
-
-/**
- * How server-side apply divides a value into fields. Only exceptions are spelled out:
- * a map is owned key by key, and a list is owned whole.
- */
-export interface Shape {
-  /** A map that is owned whole. */
-  atomic?: true;
-  /** A list whose items are owned one by one, by value. */
-  set?: true;
-  /** A list whose items are owned one by one, and named by these fields. */
-  keys?: string[];
-  /** The values of key fields that an item may omit. */
-  keyDefaults?: JsonObject;
-  fields?: Record<string, Shape>;
-  /** The shape of a list's items, or of a map's other values. */
-  each?: Shape;
-}
 
 export interface Child {
   segment: Segment;

@@ -1,12 +1,12 @@
 import type { Owner } from '#core/api/common.ts';
 import type { ResumePreview } from '#core/api/pause.ts';
+import type { Shape } from '#core/api/schema.ts';
 import { ownerOf } from '#core/fields/entries.ts';
 import { has, leavesOf, pathsOf, setOf, union } from '#core/fields/field-set.ts';
 import { locate, stepsOf } from '#core/fields/locate.ts';
 import { EDIT_MANAGER } from '#core/fields/manager-names.ts';
 import { describePath, fieldNameOf, type FieldPath, fieldsPath, pathId } from '#core/fields/path.ts';
 import { pathOfPointer } from '#core/fields/pointers.ts';
-import type { Shape } from '#core/fields/shape.ts';
 import { toPointer } from '#core/json/pointer.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { describeOwner } from '#core/managers/describe.ts';

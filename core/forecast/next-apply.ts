@@ -1,10 +1,10 @@
 import type { Owner } from '#core/api/common.ts';
 import type { Change } from '#core/api/edit.ts';
 import { Failure } from '#core/api/failure.ts';
+import type { Shape } from '#core/api/schema.ts';
 import { revert } from '#core/edit/revert.ts';
 import { distinctOwners, ownerId } from '#core/fields/entries.ts';
 import { isWithin } from '#core/fields/path.ts';
-import type { Shape } from '#core/fields/shape.ts';
 import { pointerWithin } from '#core/json/pointer.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { describeOwner } from '#core/managers/describe.ts';

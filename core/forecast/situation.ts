@@ -1,8 +1,8 @@
+import type { Shape } from '#core/api/schema.ts';
 import { isEmpty, touches, union } from '#core/fields/field-set.ts';
 import { locate } from '#core/fields/locate.ts';
 import type { FieldPath } from '#core/fields/path.ts';
 import { valueAtPointer } from '#core/fields/pointers.ts';
-import type { Shape } from '#core/fields/shape.ts';
 import type { Json, JsonObject } from '#core/json/value.ts';
 import { nameOf } from '#core/object/identity.ts';
 import { claimsAtPause } from '#core/pause/dependents.ts';

@@ -1,10 +1,11 @@
 import type { KindRef } from '#core/api/common.ts';
 import type { Resource } from '#core/api/discovery.ts';
 import type { Casualties } from '#core/api/lifecycle.ts';
-import type { JsonObject } from '#core/json/value.ts';
+import { type JsonObject, listAt } from '#core/json/value.ts';
 import { groupOf, refOf, uidOf } from '#core/object/identity.ts';
 import { ownerUids } from '#core/object/owner-references.ts';
-import { reconcilerTypeOf } from '#core/reconcilers/tools.ts';
+import type { Finalizer } from '#core/reconcilers/tool.ts';
+import { reconcilerTypeOf, TOOLS } from '#core/reconcilers/tools.ts';
 
 const MOST_EXAMPLES = 3;
 
@@ -79,4 +80,28 @@ export function tally(casualties: Casualty[]): Casualties[] {
     groups.set(key, group);
   }
   return [...groups.values()];
+}
+
+export function finalizersOf(object: JsonObject): string[] {
+  return listAt(object, 'metadata', 'finalizers').filter((name) => typeof name === 'string');
+}
+
+const FAR_REACHING: Finalizer[] = [
+  ...TOOLS.flatMap(({ finalizers = [] }) => finalizers),
+  {
+    kind: 'PersistentVolumeClaim',
+    finalizer: 'kubernetes.io/pvc-protection',
+    warning:
+      'A volume and its data go with their PersistentVolumeClaim, unless the reclaim policy is Retain.',
+  },
+];
+
+/** What a count of the objects that go does not say. */
+export function deletionWarnings(going: JsonObject[]): string[] {
+  const farReaching = FAR_REACHING.filter(({ kind, finalizer }) =>
+    going.some(
+      (object) => object.kind === kind && finalizersOf(object).some((name) => name.startsWith(finalizer)),
+    ),
+  );
+  return farReaching.map(({ warning }) => warning);
 }

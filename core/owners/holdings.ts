@@ -1,10 +1,10 @@
 import type { Owner } from '#core/api/common.ts';
 import type { Holding } from '#core/api/ownership.ts';
+import type { Shape } from '#core/api/schema.ts';
 import { entriesOf, ownerId, ownerOf } from '#core/fields/entries.ts';
 import { leavesOf, touches } from '#core/fields/field-set.ts';
 import { locate } from '#core/fields/locate.ts';
 import { ownedFields } from '#core/fields/owned-fields.ts';
-import type { Shape } from '#core/fields/shape.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { hasCopiedMarks } from '#core/reconcilers/chain.ts';
 import { RECONCILER_TYPES } from '#core/reconcilers/tools.ts';

@@ -6,8 +6,8 @@ import { describePath } from '#core/fields/path.ts';
 import { writeYaml } from '#core/yaml/write.ts';
 import { fieldsAt, ownedPointer } from './fields.ts';
 import { holdingsOf, reconcilerManagers } from './holdings.ts';
-import { lineOfField } from './line-of-field.ts';
-import { recipientsFor } from './recipients.ts';
+import { lineOfField } from '#core/blame/line-mark.ts';
+import { recipientsFor } from './repair.ts';
 import { sectionsOf } from './sections.ts';
 import { filterFields, treeOf, unfolded } from './tree.ts';
 

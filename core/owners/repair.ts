@@ -1,16 +1,19 @@
 import type { Owner } from '#core/api/common.ts';
 import { Failure } from '#core/api/failure.ts';
-import type { Repair, RepairRequest } from '#core/api/ownership.ts';
+import type { OwnedField } from '#core/api/object.ts';
+import type { Ownership, Repair, RepairRequest } from '#core/api/ownership.ts';
+import type { Shape } from '#core/api/schema.ts';
+import { allClaims, claimsOn, grant, revoke } from '#core/fields/claims.ts';
+import { distinctOwners, entriesOf, type Entry, ownerId, ownerOf } from '#core/fields/entries.ts';
+import { type FieldSet, has, leavesOf, pathsOf, setOf, touches, union } from '#core/fields/field-set.ts';
+import { locate, pathAt } from '#core/fields/locate.ts';
+import { PAUSE_MANAGER } from '#core/fields/manager-names.ts';
+import { describePath, type FieldPath, fieldSegment, itemKeyOf, itemsAlong } from '#core/fields/path.ts';
 import { fromPointer, toPointer, valueAtSteps } from '#core/json/pointer.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { describeOwner, rawName } from '#core/managers/describe.ts';
 import { refOf } from '#core/object/identity.ts';
-import { allClaims, claimsOn, grant, revoke } from '#core/fields/claims.ts';
-import { distinctOwners, type Entry, entriesOf, ownerId, ownerOf } from '#core/fields/entries.ts';
-import { type FieldSet, has, leavesOf, pathsOf, setOf, touches, union } from '#core/fields/field-set.ts';
-import { locate, pathAt } from '#core/fields/locate.ts';
-import { describePath, type FieldPath, fieldSegment, itemKeyOf, itemsAlong } from '#core/fields/path.ts';
-import type { Shape } from '#core/fields/shape.ts';
+import { MANAGERS } from '#core/reconcilers/tools.ts';
 
 export interface RepairPlan extends Omit<Repair, 'id'> {
   /** managedFields as they should be. */
@@ -120,4 +123,23 @@ export function planRepair(live: JsonObject, shape: Shape, request: RepairReques
     return { pointer: steps && toPointer(steps), path, owners };
   });
   return { entries, fields: described, warnings };
+}
+
+/** Who could take what `from` holds of these fields, the likeliest first. */
+export function recipientsFor(
+  { holdings, reconcilers }: Ownership,
+  { action, from }: Pick<RepairRequest, 'action' | 'from'>,
+  fields: OwnedField[],
+): Owner[] {
+  const isSource = (owner: Owner): boolean => ownerId(owner) === ownerId(from);
+  const moving = fields.filter(({ owners }) => owners.some(isSource));
+  const specialists = MANAGERS.filter(
+    ({ onlyField }) => moving.length === 1 && moving[0]?.pointer === onlyField,
+  ).map(({ manager, subresource }): Owner => ({ manager, operation: 'Update', subresource }));
+  const present = holdings.filter(
+    ({ gone, subresource, manager }) => !gone && !subresource && manager !== PAUSE_MANAGER,
+  );
+  return distinctOwners([...reconcilers, ...specialists, ...present]).filter(
+    (owner) => !isSource(owner) && (action !== 'adopt' || owner.operation === 'Apply'),
+  );
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readSchema } from '#server/operations/objects/schema.ts';
+import { readSchema } from '#server/operations/objects/read.ts';
 import { client } from '#test/cluster.ts';
 import { completionsAt, helpAt } from './help.ts';
 import { hintsOf } from './hints.ts';

@@ -1,4 +1,5 @@
 import type { KindRef } from '#core/api/common.ts';
+import type { Shape } from '#core/api/schema.ts';
 import {
   isObject,
   type Json,
@@ -11,7 +12,6 @@ import {
 import { definitionNameOf, resolveSchema } from './openapi.ts';
 import { type FieldSet, union } from '#core/fields/field-set.ts';
 import { fieldNameOf, itemKeyOf } from '#core/fields/path.ts';
-import type { Shape } from '#core/fields/shape.ts';
 
 const RAW_EXTENSION = 'io.k8s.apimachinery.pkg.runtime.RawExtension';
 

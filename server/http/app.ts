@@ -1,12 +1,40 @@
 import express, { type Express } from 'express';
+import type { RequestHandler } from 'express';
+import helmet from 'helmet';
 import type { Logger } from 'pino';
 import { apiRouter } from './api.ts';
 import type { Guards } from './guards.ts';
 import { notFound, sendFailure, sendJson } from './reply.ts';
-import { securityHeaders } from './security-headers.ts';
 import type { Traffic } from './traffic.ts';
 import type { Admit } from './visitor.ts';
 import { webRouter } from './web-app.ts';
+
+const SELF = ["'self'"];
+const NONE = ["'none'"];
+
+function securityHeaders(): RequestHandler {
+  return helmet({
+    contentSecurityPolicy: {
+      useDefaults: false,
+      directives: {
+        defaultSrc: NONE,
+        scriptSrc: SELF,
+        workerSrc: SELF,
+        connectSrc: SELF,
+        fontSrc: SELF,
+        // Monaco writes style elements, and draws its error squiggles with data: images.
+        styleSrc: [...SELF, "'unsafe-inline'"],
+        imgSrc: [...SELF, 'data:'],
+        baseUri: NONE,
+        formAction: NONE,
+        frameAncestors: NONE,
+      },
+    },
+    xFrameOptions: { action: 'deny' },
+    // Whether a name is always HTTPS is for the proxy that adds TLS to say.
+    strictTransportSecurity: false,
+  });
+}
 
 export interface AppOptions {
   admit: Admit;

@@ -12,15 +12,13 @@ import { pauseObject } from '#server/operations/pause/pause.ts';
 import { resumeObject } from '#server/operations/pause/resume.ts';
 import { previewResume } from '#server/operations/pause/resume-preview.ts';
 import { readOwnership, repairOwnership } from '#server/operations/objects/ownership.ts';
-import { readObject } from '#server/operations/objects/read.ts';
-import { revealValue } from '#server/operations/objects/reveal.ts';
+import { readObject, readSchema, revealValue } from '#server/operations/objects/read.ts';
 import { readReconcilers } from '#server/operations/reconcilers/reconcilers.ts';
 import { applyBundle } from '../operations/bundle/apply.ts';
 import { deleteBundle, listBundles, readMembers } from '../operations/bundle/named.ts';
 import { readRollout } from '#server/operations/objects/rollout.ts';
 import { listNodePods } from '#server/operations/scheduling/evictions.ts';
 import { readScheduling, readSchedulingFacts } from '#server/operations/scheduling/scheduling.ts';
-import { readSchema } from '#server/operations/objects/schema.ts';
 import { survey } from '../operations/survey/survey.ts';
 
 type Handler<Name extends RouteName> = (input: {

@@ -5,7 +5,7 @@ import {
   useQueryClient,
   type UseQueryResult,
 } from '@tanstack/react-query';
-import type { Need } from '#core/api/access.ts';
+import type { Right } from '#core/api/access.ts';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { PauseRequest, Reconciliation, ResumePreview, SwitchView } from '#core/api/pause.ts';
 import { ownerId } from '#core/fields/entries.ts';
@@ -42,7 +42,7 @@ export function useResumePreview(context: string, ref: ObjectRef): UseQueryResul
 
 export interface Rights {
   context: string;
-  needs: Need[];
+  needs: Right[];
 }
 
 /** A switch is flipped on the object that carries it, which may be in another namespace or context. */
@@ -50,7 +50,7 @@ export function rightsToFlip(context: string, views: SwitchView[]): Rights {
   const elsewhere = views.find((view) => view.context)?.context;
   const needs = views
     .filter((view) => view.context === elsewhere)
-    .map(({ on }): Need => ({ ...on, verb: 'patch' }));
+    .map(({ on }): Right => ({ ...on, verb: 'patch' }));
   return { context: elsewhere ?? context, needs };
 }
 

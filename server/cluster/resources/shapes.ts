@@ -1,8 +1,8 @@
 import type { KindRef } from '#core/api/common.ts';
+import type { Shape } from '#core/api/schema.ts';
 import { allClaims } from '#core/fields/claims.ts';
 import { entriesOf } from '#core/fields/entries.ts';
 import { shapeFromClaims, shapeFromOpenApi } from '#core/schema/shape.ts';
-import type { Shape } from '#core/fields/shape.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { refOf } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';

@@ -2,13 +2,27 @@ import type { IncomingMessage } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure } from '#core/api/failure.ts';
 import { stringifyJson } from '#core/json/text.ts';
-import type { ClusterClient, ClusterRequest } from '#server/cluster/client.ts';
-import type { Connection } from './connection.ts';
 import type { Credential } from '#server/cluster/auth/credentials.ts';
+import type { ClusterClient, ClusterRequest } from '#server/cluster/client.ts';
+import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
+import type { Connection } from './connection.ts';
 import { mayWrite } from './read-only.ts';
 import { bodyOf, readRefusal, readReply } from './reply.ts';
-import { requestPath } from './request-path.ts';
-import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
+
+/** Half of a surrogate pair cannot be encoded. */
+const NOT_A_SEGMENT = /^\.{0,2}$|\/|\p{Surrogate}/u;
+
+/** The path and query of a request. The API server decodes `%2F` before it routes, so encoding is not enough. */
+function requestPath({ path, query = {} }: ClusterRequest): string {
+  const refused = path.find((segment) => NOT_A_SEGMENT.test(segment));
+  if (refused !== undefined) {
+    const rule = 'A name cannot be empty, "." or "..", or contain "/".';
+    throw new Failure('bad-request', `${JSON.stringify(refused)} is not a valid name. ${rule}`);
+  }
+  const search = new URLSearchParams();
+  for (const [key, value] of Object.entries(query)) if (value !== undefined) search.set(key, value);
+  return `/${path.map(encodeURIComponent).join('/')}${search.size > 0 ? `?${search.toString()}` : ''}`;
+}
 
 /** Just over the API server's own limit, so that its explanation arrives first. */
 const TIMEOUT_MS = 65_000;

@@ -1,10 +1,10 @@
 import type { Change } from '#core/api/edit.ts';
+import type { Shape } from '#core/api/schema.ts';
 import { idOf } from '#core/bundle/members.ts';
 import { lingeringFields } from '#core/bundle/outcome.ts';
 import { hideFields } from '#core/bundle/sensitive.ts';
 import { describeChanges } from '#core/edit/describe.ts';
 import { locate } from '#core/fields/locate.ts';
-import type { Shape } from '#core/fields/shape.ts';
 import { valueAtSteps } from '#core/json/pointer.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { refOf } from '#core/object/identity.ts';

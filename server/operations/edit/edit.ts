@@ -1,10 +1,10 @@
 import type { ObjectRef } from '#core/api/common.ts';
 import type { EditRequest, EditResult } from '#core/api/edit.ts';
 import { Failure, isFailure, type Problem } from '#core/api/failure.ts';
+import type { Shape } from '#core/api/schema.ts';
 import { ignoredEdits, targetOf } from '#core/edit/draft-target.ts';
 import { restorationOf } from '#core/edit/undo.ts';
 import { pathAt, stepsOf } from '#core/fields/locate.ts';
-import type { Shape } from '#core/fields/shape.ts';
 import { fromPointer, toPointer } from '#core/json/pointer.ts';
 import { dig, equal, type JsonObject, objectAt } from '#core/json/value.ts';
 import { resourceVersionOf } from '#core/object/identity.ts';

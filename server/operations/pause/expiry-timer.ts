@@ -6,7 +6,7 @@ import type { ClusterClient } from '#server/cluster/client.ts';
 import type { Contexts, KubeconfigContexts } from '#server/cluster/contexts.ts';
 import { userName } from '#server/cluster/resources/user-name.ts';
 import { successorOf } from '#server/cluster/transport/retirement.ts';
-import { type Deadline, deadlines, noteDeadline } from './deadlines.ts';
+import { type Deadline, deadlines, noteDeadline } from '#server/operations/deadlines.ts';
 import { expireObject, findPaused } from './expiry.ts';
 
 const TICK_MS = 1000;

@@ -9,7 +9,7 @@ import type { Parent } from '#core/reconcilers/parent.ts';
 import { SWITCHES } from '#core/reconcilers/tools.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
-import { noteDeadline } from '#server/operations/pause/deadlines.ts';
+import { noteDeadline } from '#server/operations/deadlines.ts';
 import { lookupIn } from './lookup.ts';
 
 export function readParents(client: ClusterClient, live: JsonObject): Promise<Parent[]> {

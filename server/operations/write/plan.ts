@@ -1,8 +1,7 @@
 import { isFailure } from '#core/api/failure.ts';
 import { applyConfiguration } from '#core/edit/apply-configuration.ts';
-import { isAssignedOnSave } from '#core/edit/assigned.ts';
+import { isAssignedOnSave, type Probe } from '#core/edit/probe.ts';
 import { describeChanges, type PlannedChange } from '#core/edit/describe.ts';
-import type { Probe } from '#core/edit/probe.ts';
 import { diff } from '#core/edit/diff.ts';
 import { heldBy, typedFields } from '#core/edit/settle.ts';
 import { assertStorable } from '#core/edit/size.ts';

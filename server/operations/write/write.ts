@@ -1,9 +1,9 @@
 import type { ObjectRef } from '#core/api/common.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
+import type { Shape } from '#core/api/schema.ts';
 import type { PlannedChange } from '#core/edit/describe.ts';
 import { settlement } from '#core/edit/settle.ts';
 import { type Entry, entriesOf } from '#core/fields/entries.ts';
-import type { Shape } from '#core/fields/shape.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { describeRef, uidOf } from '#core/object/identity.ts';
 import { manifestOf } from '#core/object/manifest.ts';

@@ -1,5 +1,5 @@
 import type { ComponentType } from 'react';
-import type { Need } from '#core/api/access.ts';
+import type { Right } from '#core/api/access.ts';
 import type { ObjectRef } from '#core/api/common.ts';
 import { DeleteButton } from '#web/features/delete/delete-button.tsx';
 import { PauseButton } from '#web/features/pause/pause-button.tsx';
@@ -9,7 +9,7 @@ export interface ObjectAction {
   /** Renders nothing for an object that the action does not apply to. */
   Button: ComponentType<{ context: string; objectRef: ObjectRef }>;
   /** Offers it in the palette to a user who has this right. Choosing it adds `?id` to the URL, which opens the button's dialog. */
-  palette?: { label: (ref: ObjectRef) => string; verb: Need['verb'] };
+  palette?: { label: (ref: ObjectRef) => string; verb: Right['verb'] };
 }
 
 /** What can be done to an object, in the order of the buttons. The page's header and the palette both read this. */

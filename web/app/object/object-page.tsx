@@ -3,9 +3,12 @@ import { type ReactNode, useEffect } from 'react';
 import { Link } from 'react-router';
 import type { ObjectRef } from '#core/api/common.ts';
 import { isFailure } from '#core/api/failure.ts';
+import type { ObjectView } from '#core/api/object.ts';
+import { headlineOf, withRollout } from '#core/object/headline.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { listUrl } from '#web/api/links.ts';
-import { useObject } from '#web/api/object.ts';
+import { useObject, useObjectRow } from '#web/api/object.ts';
+import { PageTitle } from '#web/app/page-title.tsx';
 import { useDraftedView } from '#web/features/manifest/storage/use-drafted-view.ts';
 import { ReconcilerLine } from '#web/features/pause/reconciler-line.tsx';
 import { Badge } from '#web/ui/badge.tsx';
@@ -16,8 +19,26 @@ import { EmptyState, FailureState, LoadingState } from '#web/ui/state.tsx';
 import { OBJECT_ACTIONS } from './actions.ts';
 import { ManifestTab } from './lazy-manifest-tab.tsx';
 import { ObjectTabs } from './object-tabs.tsx';
-import { PageTitle } from '#web/app/page-title.tsx';
-import { StatusBadge } from './status-badge.tsx';
+
+function StatusBadge({
+  context,
+  objectRef,
+  view,
+}: {
+  context: string;
+  objectRef: ObjectRef;
+  view: ObjectView;
+}): ReactNode {
+  const { columns, rows, state } = useObjectRow(context, objectRef);
+  if (view.deletingSince) return <Badge tone="warn">Terminating</Badge>;
+  const headline = headlineOf(
+    columns.map(({ name }) => name),
+    rows[0]?.cells ?? [],
+  );
+  if (!headline) return null;
+  const { text, tone } = withRollout(headline, view.rollout);
+  return <Badge tone={state === 'live' ? tone : 'neutral'}>{text}</Badge>;
+}
 
 export function ObjectPage({ context, objectRef }: { context: string; objectRef: ObjectRef }): ReactNode {
   const { data, error, unwatched, refetch } = useObject(context, objectRef);

@@ -1,5 +1,5 @@
 import { type ReactNode, useId } from 'react';
-import type { Need } from '#core/api/access.ts';
+import type { Right } from '#core/api/access.ts';
 import type { EditResult } from '#core/api/edit.ts';
 import { isFailure } from '#core/api/failure.ts';
 import { isReplaced, undecided } from '#core/draft/draft.ts';
@@ -76,7 +76,7 @@ function WriteFailure({ error, paused }: { error: Error; paused: boolean }): Rea
 export function ReviewPanel({ editing, warnings, onGoToLine, children }: Props): ReactNode {
   const { context, objectRef, draft, deleted, review, write } = editing;
   const unwritten = onGoToLine ? 'Your text is kept.' : '';
-  const needs: Need[] = [{ ...objectRef, verb: 'patch' }];
+  const needs: Right[] = [{ ...objectRef, verb: 'patch' }];
   const { refusal, denial } = usePermission(context, needs);
   const reason = refusal ?? obstacle(editing);
   const reasonId = useId();

@@ -1,13 +1,13 @@
 import { expose } from 'comlink';
 import { isFailure } from '#core/api/failure.ts';
 import type { ObjectView } from '#core/api/object.ts';
+import type { Shape } from '#core/api/schema.ts';
 import { blame } from '#core/blame/blame.ts';
 import { packMarks } from '#core/blame/packed.ts';
 import { hasLanded } from '#core/draft/landed.ts';
 import { reverseOf, textOnLive, textWithout, toggleValue } from '#core/draft/rewrite-draft.ts';
 import { stepsOf } from '#core/fields/locate.ts';
 import type { FieldPath } from '#core/fields/path.ts';
-import type { Shape } from '#core/fields/shape.ts';
 import { mapYaml } from '#core/yaml/source-map.ts';
 
 /** Undefined while the text is not valid YAML. */

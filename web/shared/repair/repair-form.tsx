@@ -5,7 +5,7 @@ import type { Ownership, RepairRequest } from '#core/api/ownership.ts';
 import { distinctOwners, ownerId } from '#core/fields/entries.ts';
 import { describeOwner, rawName } from '#core/managers/describe.ts';
 import { fieldsAt } from '#core/owners/fields.ts';
-import { recipientsFor } from '#core/owners/recipients.ts';
+import { recipientsFor } from '#core/owners/repair.ts';
 import { Input } from '#web/ui/input.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 import { Select } from '#web/ui/select.tsx';

@@ -1,5 +1,5 @@
 import type { ComponentProps, ReactNode } from 'react';
-import type { Need } from '#core/api/access.ts';
+import type { Right } from '#core/api/access.ts';
 import { usePermission } from '#web/api/permission.ts';
 import { Button } from '#web/ui/button.tsx';
 import { MenuItem } from '#web/ui/menu.tsx';
@@ -8,7 +8,7 @@ import { useConfirmation } from './use-confirmation.tsx';
 
 interface Rights {
   context: string;
-  needs: readonly Need[];
+  needs: readonly Right[];
 }
 
 type PermittedProps = Rights &

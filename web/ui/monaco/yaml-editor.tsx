@@ -1,3 +1,4 @@
+import { type editor, Range } from 'monaco-editor/editor.js';
 import {
   type ReactNode,
   type Ref,
@@ -9,14 +10,32 @@ import {
   useState,
 } from 'react';
 import type { Problem } from '#core/api/failure.ts';
+import { lineEdits, splitLines } from '#core/draft/line-edits.ts';
 import { createEditor } from './create-editor.ts';
 import { type CodeEditor, EditorContext } from './editor-context.ts';
 import { goToLine } from './go-to-line.ts';
 import { markProblems } from './mark-problems.ts';
 import type { SchemaFor } from './schema-help.ts';
-import { forgetHistory, setText } from './set-text.ts';
 import { useHints } from './use-hints.ts';
 import styles from './yaml-editor.module.css';
+
+/** Changes only the lines that differ, as one step of undo, so the cursor and the scroll stay put. */
+function setText(model: editor.ITextModel, text: string): void {
+  const edits = lineEdits(splitLines(model.getValue()), splitLines(text)).map(({ start, end, lines }) => ({
+    range: model.validateRange(new Range(start + 1, 1, end + 1, 1)),
+    text: lines.join(''),
+  }));
+  model.pushStackElement();
+  model.pushEditOperations(null, edits, () => null);
+  model.pushStackElement();
+}
+
+/** Monaco forgets its history only when all the text is set, which also resets the view. */
+function forgetHistory(instance: editor.ICodeEditor): void {
+  const view = instance.saveViewState();
+  instance.setValue(instance.getValue());
+  instance.restoreViewState(view);
+}
 
 export interface YamlEditorHandle {
   goToLine(line: number): void;

@@ -8,8 +8,7 @@ import { heldBy, live, open } from '#test/editing.ts';
 import { startFaultProxy, WRITE } from '#test/fault-proxy.ts';
 import { configMap, widget, widgetCrd } from '#test/objects.ts';
 import { followList } from '#server/operations/lists/follow-list.ts';
-import { readObject } from '#server/operations/objects/read.ts';
-import { readSchema } from '#server/operations/objects/schema.ts';
+import { readObject, readSchema } from '#server/operations/objects/read.ts';
 
 const change = (draft) => (draft.data.a = '2');
 

@@ -9,11 +9,11 @@ import { startCli } from '#test/cli.ts';
 import { access, client, newNamespace } from '#test/cluster.ts';
 import { startFaultProxy, WRITE } from '#test/fault-proxy.ts';
 import { JOBS, newChain } from '#test/interruptible.ts';
-import { pauseThenEdit } from '#server/operations/edit/pause-then-edit.ts';
+import { editObject } from '#server/operations/edit/edit.ts';
 import { pauseObject } from '#server/operations/pause/pause.ts';
 import { resumeObject } from '#server/operations/pause/resume.ts';
 
-const OPERATIONS = { edit: pauseThenEdit, pause: pauseObject, resume: resumeObject };
+const OPERATIONS = { edit: editObject, pause: pauseObject, resume: resumeObject };
 /** Discovery and schemas are cached, so whether they are asked for depends on the time. */
 const OWN_REQUESTS = { path: /\/namespaces\/|selfsubjectreviews/ };
 

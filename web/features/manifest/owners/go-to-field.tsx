@@ -1,7 +1,6 @@
 import { type ReactNode, useEffect, useRef } from 'react';
 import { useLocation } from 'react-router';
-import type { LineMark } from '#core/blame/line-mark.ts';
-import { lineOfField } from '#core/owners/line-of-field.ts';
+import { type LineMark, lineOfField } from '#core/blame/line-mark.ts';
 import { fieldFromSearch } from '#web/api/links.ts';
 import { useEditor } from '#web/ui/monaco/editor-context.ts';
 import { goToLine } from '#web/ui/monaco/go-to-line.ts';
