@@ -3,8 +3,15 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSyn
 import { devNull, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { SANDBOX_CONTEXT } from '#sandbox/control-plane/kubeconfig.ts';
+import { startKadastre } from '../../e2e/kadastre.ts';
+import { startCluster } from './cluster.ts';
 import { commandsOf, type Run } from './commands.ts';
-import { folderOf } from './recorded.ts';
+import { addNamespace } from './objects.ts';
+import { outputsOf } from './outputs.ts';
+import { recordBrowser } from './record-browser.ts';
+import { recordBundle, recordPauses } from './record-cluster.ts';
+import { folderOf, namespaceOf } from './recorded.ts';
 import { bare, routesOf } from './schemas.ts';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
@@ -38,6 +45,18 @@ function runnerOf(program: string, kubeconfig: string): Run {
     });
 }
 
+/** Calls the GET routes of the server that printed this link. */
+function readerAt(link: string) {
+  const { origin, hash } = new URL(link);
+  const headers = { authorization: `Bearer ${hash.replace('#token=', '')}` };
+  return async (path: string, query: Record<string, string>) => {
+    const url = `${origin}/api/v1/contexts/${SANDBOX_CONTEXT}${path}?${new URLSearchParams(query)}`;
+    const response = await fetch(url, { headers });
+    if (!response.ok) throw new Error(await response.text());
+    return response.json();
+  };
+}
+
 async function recordInterface(tree: string, program: string) {
   const api = evaluate(tree, `import { openApiOf } from './scripts/openapi.ts';`, `openApiOf('')`);
   const config = evaluate(
@@ -50,6 +69,30 @@ async function recordInterface(tree: string, program: string) {
     config: bare(config),
     commands: await commandsOf(runnerOf(program, devNull)),
   };
+}
+
+async function recordUse(program: string, namespace: string) {
+  const cluster = await startCluster();
+  process.env.KADASTRE_E2E_PROGRAM = program;
+  const run = runnerOf(program, cluster.kubeconfig);
+  let server;
+  try {
+    // Before the server starts, as it would end the timed pause first.
+    const outputs = await outputsOf(run, cluster.kubectl);
+    server = startKadastre(['--kubeconfig', cluster.kubeconfig]);
+    const link = await server.printed('stdout', /(http\S+)/);
+    const release = { run, link, get: readerAt(link), cluster, namespace };
+    await addNamespace(cluster.kubectl, namespace);
+    return {
+      outputs,
+      pauses: await recordPauses(release),
+      bundle: await recordBundle(release),
+      browser: await recordBrowser(release),
+    };
+  } finally {
+    await server?.stop();
+    await cluster.stop();
+  }
 }
 
 /** One entry a line: short, and still fit for a diff. */
@@ -73,7 +116,10 @@ const tree = mkdtempSync(join(tmpdir(), 'kadastre-release-'));
 try {
   build(commit, tree);
   const program = join(tree, 'dist', 'kadastre.js');
-  save(release, await recordInterface(tree, program));
+  save(release, {
+    ...(await recordInterface(tree, program)),
+    ...(await recordUse(program, namespaceOf(release))),
+  });
   console.error(`Recorded in test/releases/${release}`);
 } finally {
   rmSync(tree, { recursive: true });
