@@ -49,7 +49,9 @@ export const readLabelled = async (kubectl: Kubectl, namespace: string, label: s
  * this gives a function that puts the new ones in place of the old in any other recorded value.
  */
 export async function restore(kubectl: Kubectl, objects) {
-  const created = itemsOf(await kubectl(['create', '-f', '-', ...WITH_OWNERS], listOf(objects)));
+  const write = (verb, items) => kubectl([verb, '-f', '-'], listOf(items));
+  await write('create', objects);
+  const created = await readAgain(kubectl, objects);
   const withNewUids = (value) =>
     JSON.parse(
       objects.reduce(
@@ -58,9 +60,9 @@ export async function restore(kubectl: Kubectl, objects) {
       ),
     );
   const wanted = withNewUids(objects);
-  const replace = () => kubectl(['replace', '-f', '-', ...WITH_OWNERS], listOf(wanted));
   // A write takes the fields that it changes. The second changes none, so it leaves the owners that it names.
-  await replace();
-  assert.deepEqual(itemsOf(await replace()), wanted);
+  await write('replace', wanted);
+  await write('replace', wanted);
+  assert.deepEqual(await readAgain(kubectl, objects), wanted);
   return withNewUids;
 }
