@@ -2,6 +2,7 @@
 import { writeFile } from 'node:fs/promises';
 import { test as base, expect } from '@playwright/test';
 import { clusterTools } from '#test/cluster-tools.ts';
+import { webhookTools } from '#test/webhook.ts';
 import { startKadastre } from './kadastre.ts';
 
 export { expect };
@@ -13,6 +14,7 @@ interface Fixtures {
   cluster: Cluster;
   kubectl: Cluster['kubectl'];
   namespace: string;
+  webhooks: ReturnType<typeof webhookTools>;
   /** Starts as a newcomer does, from the printed link and with the guide. Otherwise the page is signed in already. */
   guided: boolean;
   /** A test adds the console errors that it means to cause. */
@@ -31,6 +33,11 @@ export const test = base.extend<Fixtures>({
   cluster: ({}, provide) => provide(clusterTools(process.env.KADASTRE_E2E_KUBECONFIG!)),
   kubectl: ({ cluster }, provide) => provide(cluster.kubectl),
   namespace: async ({ cluster }, provide) => provide(await cluster.newNamespace()),
+  webhooks: async ({}, provide) => {
+    const cleanUps: (() => Promise<void>)[] = [];
+    await provide(webhookTools(process.env.KADASTRE_E2E_KUBECONFIG!, (cleanUp) => cleanUps.push(cleanUp)));
+    await Promise.all(cleanUps.map((cleanUp) => cleanUp()));
+  },
   storageState: ({ guided }, provide) => {
     const { origin, hash } = new URL(link());
     const localStorage = [
