@@ -16,7 +16,8 @@ import { HIDDEN, isSecret } from '#core/secrets/mask.ts';
 export function newObjectFrom(value: Json): JsonObject {
   if (!isObject(value))
     throw invalidAt([], 'A manifest is a map with an apiVersion, a kind and a metadata.name.');
-  for (const keys of [['apiVersion'], ['kind'], ['metadata', 'name']]) {
+  const isGenerated = !dig(value, 'metadata', 'name') && dig(value, 'metadata', 'generateName');
+  for (const keys of [['apiVersion'], ['kind'], ['metadata', isGenerated ? 'generateName' : 'name']]) {
     if (stringAt(value, ...keys)) continue;
     const fault = (dig(value, ...keys) ?? '') === '' ? 'is required' : 'must be a string. Put it in quotes';
     throw invalidAt(keys, `${keys.join('.')} ${fault}.`);
@@ -30,4 +31,19 @@ export function newObjectFrom(value: Json): JsonObject {
       throw invalidAt([field, key], `${field}.${key} is a hidden value. Type the real one.`);
   }
   return withValue(manifestOf(value), ['metadata', 'annotations', LAST_APPLIED], undefined);
+}
+
+/** The API server's rule for `generateName`: no vowels, so no words, and 63 characters at most. */
+const SUFFIX_CHARACTERS = 'bcdfghjklmnpqrstvwxz2456789';
+const SUFFIX_LENGTH = 5;
+const LONGEST_PREFIX = 63 - SUFFIX_LENGTH;
+
+/** An apply needs a name, so one is made from `generateName` here, as the API server would on a POST. */
+export function withName(manifest: JsonObject): JsonObject {
+  if (stringAt(manifest, 'metadata', 'name')) return manifest;
+  const prefix = stringAt(manifest, 'metadata', 'generateName') ?? '';
+  const suffix = Array.from({ length: SUFFIX_LENGTH }, () =>
+    SUFFIX_CHARACTERS.charAt(Math.random() * SUFFIX_CHARACTERS.length),
+  );
+  return withValue(manifest, ['metadata', 'name'], prefix.slice(0, LONGEST_PREFIX) + suffix.join(''));
 }

@@ -71,6 +71,18 @@ test('drops what the server and kubectl wrote on a pasted object', async () => {
   expect(metadata.managedFields.map(({ manager }) => manager)).toEqual(['kadastre-edit']);
 });
 
+test('makes a new name from generateName each time, of at most 63 characters', async () => {
+  const named = (prefix) => create(`apiVersion: v1\nkind: ConfigMap\nmetadata:\n  generateName: ${prefix}\n`);
+  const [first, second] = [await named('run-'), await named('run-')];
+  expect(first.ref.name).not.toBe(second.ref.name);
+  expect((await getObject(client, first.ref)).metadata).toMatchObject({
+    name: expect.stringMatching(/^run-\w{5}$/),
+    generateName: 'run-',
+    managedFields: [{ manager: 'kadastre-edit', operation: 'Apply' }],
+  });
+  expect((await named('x'.repeat(70))).ref.name).toHaveLength(63);
+});
+
 test('gives a cluster-scoped object no namespace', async () => {
   const { ref } = await create(
     `apiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRole\nmetadata:\n  name: ${namespace}:a,b\n`,
@@ -85,12 +97,7 @@ describe('puts an error on its line', () => {
     ['a wrong type', configMap('x', 'data:\n  port: 80\n'), 6, /port/],
     ['a bad name', configMap('Not_Valid'), 4, /RFC 1123/],
     ['a name that is a number', configMap('7'), 4, /quotes/],
-    [
-      'no name',
-      'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  generateName: x-\n',
-      3,
-      /metadata.name is required/,
-    ],
+    ['no name', 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  labels: {}\n', 3, /metadata.name is required/],
     ['an unknown kind', configMap('x').replace('ConfigMap', 'Conf'), 2, /Conf/],
     ['a missing namespace', configMap('x', '  namespace: nowhere\n'), 5, /nowhere/],
     [

@@ -4,7 +4,7 @@ import { invalidAt } from '#core/api/invalid-at.ts';
 import type { Created, CreateRequest } from '#core/api/lifecycle.ts';
 import { fromPointer } from '#core/json/pointer.ts';
 import { type JsonObject, withValue } from '#core/json/value.ts';
-import { newObjectFrom } from '#core/lifecycle/new-object.ts';
+import { newObjectFrom, withName } from '#core/lifecycle/new-object.ts';
 import { EDIT_MANAGER } from '#core/fields/manager-names.ts';
 import { describeRef, refOf } from '#core/object/identity.ts';
 import { scrub } from '#core/secrets/mask.ts';
@@ -62,7 +62,7 @@ export async function createObject(
 ): Promise<Created> {
   const source = mapYaml(yaml);
   try {
-    return await create(client, newObjectFrom(source.value), namespace || client.namespace);
+    return await create(client, withName(newObjectFrom(source.value)), namespace || client.namespace);
   } catch (error) {
     if (!isFailure(error) || !error.details.problems) throw error;
     const problems = error.details.problems.map((problem) =>
