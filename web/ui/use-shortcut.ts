@@ -7,7 +7,7 @@ const BUSY = 'input, textarea, select, .monaco-editor, [role=dialog], [role=menu
 
 function matches(shortcut: Shortcut, event: KeyboardEvent): boolean {
   const mod = event.ctrlKey || event.metaKey;
-  if ('mod' in shortcut) return mod && !event.altKey && event.key === shortcut.mod;
+  if ('mod' in shortcut) return mod && !event.altKey && !event.shiftKey && event.key === shortcut.mod;
   // By code, since Option makes a letter another character on a Mac.
   if ('alt' in shortcut) return event.altKey && !mod && event.code === `Key${shortcut.alt.toUpperCase()}`;
   return event.key === shortcut.key && !(event.target instanceof Element && event.target.closest(BUSY));
