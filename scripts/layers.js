@@ -9,7 +9,7 @@ import { ROOT } from './install.js';
  */
 const LAYERS = {
   core: [
-    'json words.ts',
+    'json text words.ts',
     'api',
     'yaml secrets list',
     'object',

@@ -37,7 +37,16 @@ export const change = z.object({
 export type Change = z.infer<typeof change>;
 
 /** A field that the draft and someone else both changed since the base was opened. */
-const overlap = z.object({ pointer, path: fieldPath, mine: json.optional(), theirs: json.optional() });
+const overlap = z.object({
+  pointer,
+  path: fieldPath,
+  mine: json.optional(),
+  theirs: json.optional(),
+  clashes: z
+    .array(z.object({ line: z.number(), mine: z.string(), theirs: z.string() }))
+    .optional()
+    .describe('In a text of several lines, those that both changed. `line` counts from 1 in `theirs`'),
+});
 export type Overlap = z.infer<typeof overlap>;
 
 const earlier = z.object({

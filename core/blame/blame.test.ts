@@ -147,3 +147,9 @@ test('keys that look like paths are plain keys, and an unknown key in managedFie
     '/data/t~01',
   ]);
 });
+
+test('in a file, only the lines that were typed are changed', () => {
+  const draft = yaml.replace('value: a', 'value: a\n    # why').replace('two', 'too\n        three');
+  expect(changed(draft).map((line) => line.trim())).toEqual(['too', 'three']);
+  expect(changed(yaml.replace('        one\n', ''))).toEqual(['      value: |']);
+});

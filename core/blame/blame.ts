@@ -7,6 +7,7 @@ import { type Child, childrenOf } from '#core/fields/shape.ts';
 import { toPointer } from '#core/json/pointer.ts';
 import { equal, isObject, type Json, member } from '#core/json/value.ts';
 import { IDENTITY_FIELDS } from '#core/object/well-known.ts';
+import { lineEdits, splitLines } from '#core/text/line-edits.ts';
 import { matchItems } from '#core/yaml/match-items.ts';
 import { readYaml } from '#core/yaml/read.ts';
 import { mapYaml } from '#core/yaml/source-map.ts';
@@ -22,14 +23,41 @@ interface Field {
   pointer: string;
 }
 
-/** The lines that differ inside one field, so that one new argument does not light up its whole list. */
-function changedLines({ value, lines, children }: SourceNode, before: Json | undefined): Lines[] {
+/** The lines of `after` that `before` does not have. */
+function typedLines(before: string, after: string): Lines[] {
+  let shift = 0;
+  return lineEdits(splitLines(before), splitLines(after)).map(({ start, end, lines }) => {
+    const above = start + shift;
+    shift += lines.length - (end - start);
+    return { start: above + 1, end: above + lines.length };
+  });
+}
+
+function within(outer: Lines, ranges: Lines[]): Lines[] {
+  return ranges
+    .map(({ start, end }) => ({ start: Math.max(start, outer.start), end: Math.min(end, outer.end) }))
+    .filter(({ start, end }) => start <= end);
+}
+
+/** The lines that differ inside one field, so that one new line does not light up its whole list or file. */
+function changedLines(
+  { value, lines, children }: SourceNode,
+  before: Json | undefined,
+  typed: Lines[],
+): Lines[] {
   if (equal(value, before)) return [];
-  if (before === undefined || children.size === 0) return [lines];
+  const isText = typeof value === 'string' && typeof before === 'string';
+  if (before === undefined || (children.size === 0 && !isText)) return [lines];
   const matches = Array.isArray(value) && Array.isArray(before) ? matchItems(before, value) : [];
-  const inside = [...children].flatMap(([step, child]) =>
-    changedLines(child, Array.isArray(before) ? before[matches[Number(step)] ?? -1] : member(before, step)),
-  );
+  const inside = isText
+    ? within(lines, typed)
+    : [...children].flatMap(([step, child]) =>
+        changedLines(
+          child,
+          Array.isArray(before) ? before[matches[Number(step)] ?? -1] : member(before, step),
+          typed,
+        ),
+      );
   // What was removed or moved has no line of its own.
   return inside.length > 0 ? inside : [{ start: lines.start, end: lines.start }];
 }
@@ -37,6 +65,7 @@ function changedLines({ value, lines, children }: SourceNode, before: Json | und
 interface Marking {
   marks: LineMark[];
   owners: Map<string, Owner[]>;
+  typed: Lines[];
 }
 
 const BLANK: LineMark = { kind: 'blank', owners: [], changed: false, status: false, path: [], pointer: '' };
@@ -75,7 +104,8 @@ function paintLeaf(marking: Marking, field: Field): void {
   const mark = markOf(marking, field);
   if (whole && !childrenOf(node.value, shape)) mark.whole = whole;
   paint(marking, node.lines, mark);
-  for (const lines of changedLines(node, before)) paint(marking, lines, { ...BLANK, changed: true });
+  for (const lines of changedLines(node, before, marking.typed))
+    paint(marking, lines, { ...BLANK, changed: true });
 }
 
 /** Items that repeat a key are paired in order. */
@@ -146,6 +176,7 @@ export function blame(draftText: string, view: Pick<ObjectView, 'yaml' | 'fields
   const marking: Marking = {
     marks: draftText.split(/\r\n?|\n/).map(() => BLANK),
     owners: new Map(view.fields.map(({ path, owners }) => [pathId(path), owners])),
+    typed: typedLines(view.yaml, draftText),
   };
   const before = draftText === view.yaml ? value : readYaml(view.yaml);
   if (root) paintField(marking, { node: root, before, shape: view.shape, path: [], pointer: '' });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { fieldsPath, keySegment } from '#core/fields/path.ts';
 import { shortPath } from '#core/fields/path.ts';
-import { diffLines } from './change-text.ts';
+import { diffLines, piecesOf } from './change-text.ts';
 
 const shown = (change) => diffLines(change).map(({ sign, text }) => `${sign} ${text}`);
 
@@ -36,5 +36,23 @@ test('a reorder shows what moved', () => {
     '  - a',
     '  - b',
     '- - c',
+  ]);
+});
+
+test('a new file is shown as lines, and CRLF only where it is not on every line', () => {
+  expect(shown({ after: 'a\r\nb\r\n' })).toEqual(['+ a', '+ b']);
+  expect(shown({ before: 'a\r\nb', after: 'c\r\nb' })).toEqual(['- a', '+ c', '  b']);
+  expect(shown({ before: 'a\r\nb', after: 'a\nb' })).toEqual(['- a\\r', '+ a', '  b']);
+});
+
+test('a change in minified JSON is picked out, and the rest is cut short', () => {
+  const before = JSON.stringify(Object.fromEntries(Array.from({ length: 5000 }, (_, n) => [`k${n}`, n])));
+  const lines = piecesOf(diffLines({ before, after: before.replace(':2500,', ':7,') }));
+  const marked = lines.map((line) =>
+    line.map(({ text, changed }) => (changed ? `<${text}>` : text)).join(''),
+  );
+  expect(marked).toEqual([
+    expect.stringMatching(/^….{52}"k2500":<2500>.{60}…$/),
+    expect.stringMatching(/^….{52}"k2500":<7>.{60}…$/),
   ]);
 });

@@ -56,3 +56,12 @@ test('an undo is made on the live object, unless its field has changed again', (
   expect(reverseOf(undo, view('a: 2\nb: 3\n'))).toEqual({ base: view('a: 2\nb: 3\n'), text: 'a: 1\nb: 3\n' });
   expect(reverseOf(undo, view('a: 3\n'))).toEqual({ base: view('a: 2\n'), text: 'a: 1\n' });
 });
+
+test.each([
+  ['mine', 'M'],
+  ['theirs', 'T'],
+])('a clash in a file can go %s, and the other lines of both sides stay', (side, line) => {
+  const file = (letters) => `f: |\n${[...letters].map((letter) => `  ${letter}\n`).join('')}`;
+  const draft = { base: view(file('abcde')), text: file('AbMde'), live: view(file('abTdE')) };
+  expect(textOnLive(draft, [{ path: fieldsPath('f'), side }])).toBe(file(`Ab${line}dE`));
+});

@@ -11,6 +11,7 @@ import { withValueAtSteps } from '#core/json/pointer.ts';
 import { dig, isObject, type JsonObject, listAt, objectAt, omit, withValue } from '#core/json/value.ts';
 import { bothLists } from '#core/scheduling/entries.ts';
 import { HIDDEN, isSecret } from '#core/secrets/mask.ts';
+import { mergeLines } from '#core/text/merge-lines.ts';
 import { readYaml } from '#core/yaml/read.ts';
 import { rewriteYaml } from '#core/yaml/rewrite.ts';
 import { type Draft, type DraftEvent, isDirty } from './draft.ts';
@@ -95,14 +96,18 @@ export function textOnLive({ text, base, live, revealed }: Draft, choices: Choic
   const typed = [...(revealed?.values ?? [])]
     .filter(([key]) => !choices.some(({ path }) => path[1] === `f:${key}`))
     .reduce(withHidden, readObject(text));
-  const keepBoth = (object: JsonObject, { path }: Choice): JsonObject => {
+  const follow = (object: JsonObject, choice: Choice): JsonObject => {
+    const { path, side } = choice;
     const [was, my, their] = [original, object, theirs].map((each) => locate(each, live.shape, path));
-    if (!my) return object;
+    // In a file, the choice is about the lines that clash. The other changes of both sides stay.
+    const file = mergeLines(was?.value, my?.value, their?.value);
+    if (my && file && side !== 'both') return withValueAtSteps(object, my.steps, file[side]) as JsonObject;
+    if (side === 'theirs') return acceptTheirs(object, choice);
+    if (side === 'mine' || !my) return object;
     const entries = bothLists(listAt(was?.value), listAt(my.value), listAt(their?.value));
     return withValueAtSteps(object, my.steps, entries) as JsonObject;
   };
-  const chosen = (wanted: Choice['side']): Choice[] => choices.filter(({ side }) => side === wanted);
-  const mine = chosen('both').reduce(keepBoth, chosen('theirs').reduce(acceptTheirs, typed));
+  const mine = choices.reduce(follow, typed);
   return rewriteYaml(text, merge(agreed, mine, theirs, live.shape).merged);
 }
 

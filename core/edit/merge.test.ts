@@ -29,6 +29,7 @@ describe('merge', () => {
       {},
       { labels: { m: '2' } },
     ],
+    ['other lines of a file', { f: 'a\nb\n' }, { f: 'M\nb\n' }, { f: 'a\nT\n' }, { f: 'M\nT\n' }],
     ['both create a map', {}, { free: { m: 1 } }, { free: { t: 2 } }, { free: { m: 1, t: 2 } }],
   ])('%s', (_, base, mine, theirs, merged) => {
     expect(merge(base, mine, theirs, shape)).toEqual({ merged, overlaps: [] });
@@ -43,6 +44,7 @@ describe('merge', () => {
       { selector: { a: 2 } },
       'selector',
     ],
+    ['one line of a file', { f: 'a\nb\n' }, { f: 'M\nb\n' }, { f: 'T\nb\n' }, 'f'],
     ['an atomic list', { args: [1] }, { args: [1, 2] }, { args: [0, 1] }, 'args'],
     [
       'an item that they removed',

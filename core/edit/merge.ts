@@ -5,6 +5,7 @@ import { fieldNameOf, type FieldPath, type Segment } from '#core/fields/path.ts'
 import { type Child, childrenOf, childShape } from '#core/fields/shape.ts';
 import { toPointer } from '#core/json/pointer.ts';
 import { equal, isObject, type Json, type JsonObject } from '#core/json/value.ts';
+import { mergeLines } from '#core/text/merge-lines.ts';
 
 type Value = Json | undefined;
 type Items = Map<Segment, Child>;
@@ -34,8 +35,8 @@ function mergedOrder(base: Items, mine: Items, theirs: Items): Segment[] | undef
 }
 
 /**
- * Three-way merge, with list items matched by their keys. Where both sides changed one field
- * differently, the result has `mine` and the field is listed as an overlap.
+ * Three-way merge, with list items matched by their keys and files merged by line. Where both sides
+ * changed one field or line differently, the result has `mine` and the field is listed as an overlap.
  */
 export function merge(
   base: JsonObject,
@@ -65,9 +66,11 @@ export function merge(
         return isList ? fields.map(([, item]) => item) : Object.fromEntries(fields);
       }
     }
+    const file = mergeLines(was, my, their);
+    if (file?.clashes.length === 0) return file.mine;
     const pointer = toPointer(stepsOf(my === undefined ? theirs : mine, shape, path));
-    overlaps.push({ pointer, path, mine: my, theirs: their });
-    return my;
+    overlaps.push({ pointer, path, mine: my, theirs: their, ...(file && { clashes: file.clashes }) });
+    return file?.mine ?? my;
   }
 
   const merged = mergeAt([], shape, base, mine, theirs);

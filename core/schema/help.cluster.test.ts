@@ -48,3 +48,18 @@ test('completion and docs follow the indentation, also in text that does not par
   expect(texts(8, 21)).toEqual(['Always', 'IfNotPresent', 'Never']);
   expect(helpAt(schemas[0], lines, 8, 6).description).toMatch(/^Image pull policy/);
 });
+
+test('both of two ports with one number and protocol get a hint', () => {
+  const ports = (...items) =>
+    `apiVersion: v1\nkind: Pod\nspec:\n  containers:\n  - name: a\n    ports:\n${items.map((item) => `    - {containerPort: ${item}}\n`).join('')}`;
+  expect(hintsOf(ports('80', '80, protocol: UDP', '80, protocol: TCP'), schemas)).toEqual([
+    { line: 7, message: 'Duplicate: the item on line 9 has the same containerPort and protocol.' },
+    { line: 9, message: 'Duplicate: the item on line 7 has the same containerPort and protocol.' },
+  ]);
+});
+
+test('a line of a CRLF file that lacks its ending gets a hint', () => {
+  const text =
+    'apiVersion: v1\nkind: Secret\nstringData:\n  f: "\\\n    a\\r\\n\\\n    new\n    b\\r\\n\\\n    "\n';
+  expect(hintsOf(text, schemas)).toEqual([{ line: 6, message: expect.stringContaining('with \\r\\n\\ as') }]);
+});

@@ -1,11 +1,13 @@
 import { isFailure, type Problem } from '#core/api/failure.ts';
+import { type Child, childrenOf } from '#core/fields/shape.ts';
 import { equal, isObject, type Json, type JsonObject, listAt, member, stringAt } from '#core/json/value.ts';
 import { HIDDEN } from '#core/secrets/mask.ts';
 import { mapYamlDocuments } from '#core/yaml/source-map.ts';
 import type { SourceNode } from '#core/yaml/source-node.ts';
 import { writeInline } from '#core/yaml/write.ts';
-import type { KindSchema } from '#core/api/schema.ts';
+import type { KindSchema, Shape } from '#core/api/schema.ts';
 import { childSchema, isClosed, schemaAt, typesOf } from './kind-schema.ts';
+import { shapeFromOpenApi } from './shape.ts';
 
 const MAX_HINTS = 100;
 
@@ -67,6 +69,42 @@ function* hintsIn(kind: KindSchema, node: SourceNode, schema: JsonObject): Gener
   }
 }
 
+/** Every item that shares its key with another, such as a port with the same number and protocol. */
+function* repeatedItems(node: SourceNode, shape: Shape): Generator<Problem> {
+  const lineOf = ({ step }: Child): number | undefined => {
+    const item = node.children.get(String(step));
+    return (item?.children.get(shape.keys?.[0] ?? '') ?? item)?.lines.start;
+  };
+  const earlier = new Map<string, Child>();
+  for (const child of childrenOf(node.value, shape) ?? []) {
+    const twin = earlier.get(child.segment);
+    if (twin) {
+      const same = `has the same ${shape.keys?.join(' and ') ?? 'value'}`;
+      yield { line: lineOf(twin), message: `Duplicate: the item on line ${lineOf(child)} ${same}.` };
+      yield { line: lineOf(child), message: `Duplicate: the item on line ${lineOf(twin)} ${same}.` };
+    }
+    earlier.set(child.segment, child);
+    const written = node.children.get(String(child.step));
+    if (written) yield* repeatedItems(written, child.shape);
+  }
+}
+
+/** In a file that is written in quotes, line by line, YAML joins a line that lacks its ending to the next. */
+function* joinedLines(
+  text: string,
+  { valueStart, valueEnd, lines, children }: SourceNode,
+): Generator<Problem> {
+  for (const child of children.values()) yield* joinedLines(text, child);
+  if (!text.startsWith('"\\\n', valueStart)) return;
+  const written = text.slice(valueStart, valueEnd).split('\n');
+  const ending = written.some((line) => line.endsWith('\\r\\n\\')) ? '\\r\\n\\' : '\\n\\';
+  for (const [index, line] of written.slice(0, -1).entries()) {
+    if (line.endsWith('\\')) continue;
+    const message = `End this line with ${ending} as the others do, or it runs into the next.`;
+    yield { line: lines.end - written.length + 1 + index, message };
+  }
+}
+
 /** What the cluster would probably object to. Each document is held to the schema of its own kind. */
 export function hintsOf(text: string, schemas: KindSchema[]): Problem[] {
   try {
@@ -75,7 +113,12 @@ export function hintsOf(text: string, schemas: KindSchema[]): Problem[] {
         ({ apiVersion, kind }) =>
           apiVersion === stringAt(value, 'apiVersion') && kind === stringAt(value, 'kind'),
       );
-      return root && schema ? [...hintsIn(schema, root, schemaAt(schema, []))] : [];
+      if (!root || !schema) return [];
+      return [
+        ...hintsIn(schema, root, schemaAt(schema, [])),
+        ...repeatedItems(root, shapeFromOpenApi(schema.document, schema) ?? {}),
+        ...joinedLines(text, root),
+      ];
     });
     return hints.slice(0, MAX_HINTS);
   } catch (error) {

@@ -96,8 +96,9 @@ export class Splicer {
 
     const comment = this.#text.slice(node.valueEnd, end).replace(/^#/, ' #');
     const inline = typeof value === 'string' && value.includes('\n') ? undefined : writeInline(value);
+    // The comment goes on the first line that a backslash does not continue.
     if (inline === undefined || node.valueStart === node.valueEnd)
-      return fresh().replace(/$/m, () => comment);
+      return fresh().replace(/(?<![\\\r])$/m, () => comment);
     return this.#text.slice(node.start, node.valueStart) + inline + comment;
   }
 

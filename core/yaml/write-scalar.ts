@@ -16,6 +16,11 @@ export function quote(text: string): string {
   );
 }
 
+/** For reading only: a backslash in the text stays as it is. */
+export function showUnprintable(text: string): string {
+  return text.replaceAll(NEEDS_ESCAPE, (character) => quote(character).slice(1, -1));
+}
+
 /** A string on one line, in quotes only where it needs them. */
 export function inlineString(text: string): string {
   const plain = !SYNTAX.test(text) && !TYPED_ELSEWHERE.test(text) && !needsEscape(text);
@@ -35,4 +40,14 @@ export function blockString(text: string, indent: string): string | undefined {
   const indentation = /^[ \n]/.test(text) ? '2' : '';
   const chomping = text.endsWith('\n\n') ? '+' : text.endsWith('\n') ? '' : '-';
   return [`|${indentation}${chomping}`, ...lines.map((line) => line && indent + line)].join('\n');
+}
+
+/**
+ * A file that no literal block can hold, such as one with CRLF, in quotes with a line of text for each of its own.
+ * After a backslash YAML skips the line break and the indentation, so a leading space is escaped.
+ */
+export function quotedLines(text: string, indent: string): string | undefined {
+  if (!text.trim().includes('\n')) return undefined;
+  const lines = text.split(/(?<=\n)/).map((line) => quote(line).slice(1, -1).replace(/^ /, '\\ '));
+  return ['"', ...lines, '"'].join(`\\\n${indent}`);
 }

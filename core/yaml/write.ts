@@ -1,7 +1,7 @@
 import { Failure } from '#core/api/failure.ts';
 import { isObject, type Json } from '#core/json/value.ts';
 import { LIMIT_MESSAGES, MAX_DEPTH } from './limits.ts';
-import { blockString, inlineString } from './write-scalar.ts';
+import { blockString, inlineString, quotedLines } from './write-scalar.ts';
 
 const STEP = '  ';
 /** YAML looks no further than this for a key's colon. */
@@ -16,7 +16,8 @@ export function writeInline(value: Json): string | undefined {
 }
 
 function writeLeaf(value: Json, indent: string): string | undefined {
-  return (typeof value === 'string' ? blockString(value, indent) : undefined) ?? writeInline(value);
+  if (typeof value !== 'string') return writeInline(value);
+  return blockString(value, indent) ?? quotedLines(value, indent) ?? inlineString(value);
 }
 
 function writeCollection(value: Json, indent: string): string {

@@ -10,7 +10,7 @@ import {
   useState,
 } from 'react';
 import type { Problem } from '#core/api/failure.ts';
-import { lineEdits, splitLines } from '#core/draft/line-edits.ts';
+import { lineEdits, splitLines } from '#core/text/line-edits.ts';
 import { createEditor } from './create-editor.ts';
 import { type CodeEditor, EditorContext } from './editor-context.ts';
 import { goToLine } from './go-to-line.ts';

@@ -2,7 +2,7 @@ import { useEffect, useMemo, useState } from 'react';
 import type { ObjectView } from '#core/api/object.ts';
 import type { LineMark } from '#core/blame/line-mark.ts';
 import { unpackMarks } from '#core/blame/packed.ts';
-import { carryOver } from '#core/draft/line-edits.ts';
+import { carryOver } from '#core/text/line-edits.ts';
 import { useLatestJob } from '#web/ui/monaco/use-latest-job.ts';
 import { yamlWorker } from '#web/shared/editing/yaml-worker.ts';
 
