@@ -9,7 +9,8 @@ export const FLUX_OPT_OUT = `${FLUX}/reconcile`;
 /** The labels by which Flux marks what a Kustomization applied. */
 export const appliedBy = (namespace, name) => ({ [`${FLUX}/name`]: name, [`${FLUX}/namespace`]: namespace });
 
-export const kustomization = (namespace, name, { labels = {}, ...spec } = {}) => ({
+/** Never with `labels: {}`: the API server drops a claim on an absent map when a pause adds the first label. */
+export const kustomization = (namespace, name, { labels, ...spec } = {}) => ({
   apiVersion: `${FLUX}/v1`,
   kind: 'Kustomization',
   metadata: { namespace, name, labels },
