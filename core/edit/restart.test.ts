@@ -27,6 +27,14 @@ test.each([
   expect(restartOf(workload(kind, spec, 'old'), workload(kind, spec, 'new'))).toBe(sentence);
 });
 
+test("a tool's own kind of workload restarts too", () => {
+  const rollout = (template) => ({
+    ...workload('Rollout', {}, template),
+    apiVersion: 'argoproj.io/v1alpha1',
+  });
+  expect(restartOf(rollout('old'), rollout('new'))).toBe('This restarts all 3 Pods, in a rolling update.');
+});
+
 test('scaling restarts nothing', () => {
   expect(
     restartOf(workload('Deployment', {}, 'same'), workload('Deployment', { replicas: 9 }, 'same')),

@@ -1,7 +1,8 @@
 import { dig, equal, type JsonObject, listAt, numberAt, stringAt } from '#core/json/value.ts';
 import { groupKindOf } from '#core/object/identity.ts';
+import { TOOLS } from '#core/reconcilers/tools.ts';
 
-const ROLLING = ['apps/Deployment', 'apps/StatefulSet', 'apps/DaemonSet', 'argoproj.io/Rollout'];
+const ROLLING = TOOLS.flatMap(({ rollingKinds = [] }) => rollingKinds);
 
 function restartedContainers(before: JsonObject, after: JsonObject): string | undefined {
   const old = listAt(before, 'spec', 'containers');

@@ -16,6 +16,10 @@ export interface Tool {
   /** The label or annotation with which its users say that an object must never be deleted. */
   keepMark?: { key: string; value: string };
   finalizers?: Finalizer[];
+  /** Its kinds that replace their Pods when `spec.template` changes, as "apps/Deployment". */
+  rollingKinds?: string[];
+  /** Its kinds in the sidebar, as "Kind.group", under each heading. */
+  sidebar?: Record<string, string[]>;
 }
 
 /** One way in which a tool reconciles objects. Flux has two: Kustomizations and HelmReleases. */
@@ -73,6 +77,8 @@ export interface Manager {
   person?: true;
   /** It puts its fields back, so it is named first among a field's owners. */
   reconciles?: true;
+  /** Operators meet it so often that it has the same colour on every object. There are few colours to spare. */
+  keepsColour?: true;
   /** The one field that it writes, as a JSON Pointer. */
   onlyField?: string;
 }

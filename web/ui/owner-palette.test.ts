@@ -8,6 +8,10 @@ test('an owner that appears takes a new colour and moves no other', () => {
   expect(new Set(after.values()).size).toBe(after.size);
 });
 
+test('the commonest owners have the first colours', () => {
+  expect([...RESERVED_PALETTE.keys()]).toEqual(['Flux', 'autoscaler', 'Kadastre']);
+});
+
 test('twelve owners have twelve colours', () => {
   const teams = Array.from({ length: 11 }, (_, index) => `team-${index}`);
   const palette = withOwners(RESERVED_PALETTE, teams);

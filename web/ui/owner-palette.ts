@@ -1,10 +1,12 @@
+import { MANAGERS } from '#core/reconcilers/tools.ts';
+
 /** A CSS colour for each owner's name. */
 export type Palette = ReadonlyMap<string, string>;
 
 const COLOURS = 14;
 
 /** The owners that an operator meets most keep their colour on every object. */
-const RESERVED = ['Flux', 'autoscaler', 'Kadastre'];
+const RESERVED = [...MANAGERS.filter(({ keepsColour }) => keepsColour).map(({ name }) => name), 'Kadastre'];
 
 function nthColour(index: number): string {
   const { length } = RESERVED;

@@ -52,6 +52,7 @@ export const argoCd: Tool = {
       effect: 'Argo CD skips the Application altogether, and its status freezes.',
     },
   ],
+  sidebar: { 'Argo CD': ['Application.argoproj.io', 'ApplicationSet.argoproj.io'] },
   finalizers: [
     {
       kind: 'Application',

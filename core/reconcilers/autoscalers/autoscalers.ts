@@ -93,6 +93,7 @@ export const autoscalers: Tool = {
       about: 'A HorizontalPodAutoscaler, which sets the replicas to follow load.',
       subresource: 'scale',
       reconciles: true,
+      keepsColour: true,
       onlyField: REPLICAS,
     },
   ],

@@ -12,6 +12,7 @@ export const flux: Tool = {
       name: 'Flux',
       about: 'Flux applies this from its source, through a Kustomization.',
       reconciles: true,
+      keepsColour: true,
     },
     {
       manager: 'helm-controller',
@@ -93,6 +94,7 @@ export const flux: Tool = {
       effect: 'The Flux Operator stops reconciling it.',
     },
   ],
+  sidebar: { Flux: ['Kustomization.kustomize.toolkit.fluxcd.io', 'HelmRelease.helm.toolkit.fluxcd.io'] },
   keepMark: { key: 'kustomize.toolkit.fluxcd.io/prune', value: 'disabled' },
   finalizers: [
     {

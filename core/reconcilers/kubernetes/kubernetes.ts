@@ -48,6 +48,7 @@ export const kubernetes: Tool = {
       },
     },
   ],
+  rollingKinds: ['apps/Deployment', 'apps/StatefulSet', 'apps/DaemonSet'],
   managers: [
     {
       manager: 'kube-controller-manager',

@@ -1,8 +1,10 @@
 import { annotation } from '#core/reconcilers/switch.ts';
 import type { Tool } from '#core/reconcilers/tool.ts';
 
-/** Operators of which only the switch is known. What they generate is found by its ownerReference. */
+/** Operators of which little more than the switch is known. What they generate is found by its ownerReference. */
 export const operators: Tool = {
+  rollingKinds: ['argoproj.io/Rollout'],
+  sidebar: { 'Cluster API': ['Cluster.cluster.x-k8s.io', 'Machine.cluster.x-k8s.io'] },
   switches: [
     {
       id: 'capi-cluster',

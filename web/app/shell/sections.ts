@@ -1,13 +1,12 @@
 import type { Resource } from '#core/api/discovery.ts';
 import { groupOf } from '#core/object/identity.ts';
+import { TOOLS } from '#core/reconcilers/tools.ts';
 
 const COMMON_KINDS = {
   Workloads: ['Deployment.apps', 'StatefulSet.apps', 'DaemonSet.apps', 'CronJob.batch', 'Job.batch', 'Pod'],
   Config: ['ConfigMap', 'Secret', 'HorizontalPodAutoscaler.autoscaling'],
   Network: ['Service', 'Ingress.networking.k8s.io', 'HTTPRoute.gateway.networking.k8s.io'],
-  Flux: ['Kustomization.kustomize.toolkit.fluxcd.io', 'HelmRelease.helm.toolkit.fluxcd.io'],
-  'Argo CD': ['Application.argoproj.io', 'ApplicationSet.argoproj.io'],
-  'Cluster API': ['Cluster.cluster.x-k8s.io', 'Machine.cluster.x-k8s.io'],
+  ...Object.fromEntries(TOOLS.flatMap(({ sidebar = {} }) => Object.entries(sidebar))),
   Cluster: ['Node', 'Namespace', 'CustomResourceDefinition.apiextensions.k8s.io'],
 };
 

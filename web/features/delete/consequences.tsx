@@ -8,7 +8,7 @@ const CAUSES: Record<Casualties['cause'], string> = {
   owned: 'dependent',
   contained: 'in the namespace',
   defined: 'of this definition',
-  pruned: 'pruned by Flux',
+  pruned: 'pruned by its reconciler',
 };
 
 const VERDICTS: Record<Forecast['verdict'], string> = {
