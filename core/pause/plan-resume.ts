@@ -16,7 +16,7 @@ import { fieldsInForce } from './switches.ts';
 export interface ResumePlan extends Plan {
   /** Whether the pause ends, rather than stay for another's sake. */
   ends?: true;
-  /** The record stays for now: `givenBack` and then `planForget` must follow. */
+  /** Two more writes must follow: `givenBack` restores the switch's owners, and `planForget` removes the record. */
   unfinished?: true;
 }
 
@@ -86,12 +86,12 @@ export function planResume(
       warnings: [`${nameOf(refOf(live))} stays paused for ${others.map(nameOf).join(', ')}.`],
     };
   }
-  const lift = entry && (isAsRecorded(live, entry) ? restore : leaveChanged);
-  const { manifest, warnings } = lift
-    ? lift(live, entry)
+  const undoSwitch = entry && (isAsRecorded(live, entry) ? restore : leaveChanged);
+  const { manifest, warnings } = undoSwitch
+    ? undoSwitch(live, entry)
     : clear(live, definition ? fieldsInForce(definition, live) : []);
   // Whoever changes a value owns it, so owners come back in a later write, and only the record knows them.
-  if (entry && lift === restore && 'owners' in entry.previous) {
+  if (entry && undoSwitch === restore && 'owners' in entry.previous) {
     const marked = withRecord(manifest, live, id, { ...entry, resuming: true });
     return { manifest: marked, warnings, ends: true, unfinished: true };
   }

@@ -18,11 +18,11 @@ const RECORD_LIMIT = 64 * 1024;
 
 // This format is stored in clusters. Version 1 may gain optional keys, so unknown ones are kept.
 
-/** An object for whose sake the switch was set. The switch stays until none is left. */
+/** An object that the pause protects. The switch stays on until the last of these is resumed. */
 const dependent = z.looseObject({
   ...objectRef.shape,
   uid: z.string(),
-  /** Present if what depends on the pause is this switch of the object, which the reconciler would undo. */
+  /** Set when a parent was paused so that it cannot undo a child's pause: the ID of the child's switch. */
   switch: z.string().optional(),
   since: z.iso.datetime().optional(),
   until: z.iso.datetime().optional(),

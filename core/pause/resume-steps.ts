@@ -31,7 +31,7 @@ const stepFor = ({ definition, target, context }: PauseOption): ResumeStep => ({
 
 const isRecorded = ({ definition, target }: PauseOption): boolean => recordedOn(target).has(definition.id);
 
-/** False where a switch is on only because a field is absent and no record says what it was. */
+/** False if there is nothing to put back, as for an Argo CD Application that never had `automated`. */
 export const isResumable = (option: PauseOption): boolean =>
   isRecorded(option) || fieldsInForce(option.definition, option.target).length > 0;
 

@@ -95,7 +95,7 @@ function writersIn(chain: Link[]): Link[] {
   return [...direct, ...chain.filter((link) => link.depth === 2 && controlsScaler(link))];
 }
 
-/** Its own work first, then protection from narrow to wide, and last what would protect nothing. */
+/** Lowest first: switches that stop the object itself, those that protect it (narrow to wide), and those that protect nothing. */
 function rankOf(option: PauseOption): number {
   const { definition, against } = option;
   if (isByNameOnly(option)) return 5;

@@ -7,7 +7,7 @@ import { findObject } from './repository.ts';
 
 const KEY = 'kustomize.toolkit.fluxcd.io';
 
-async function scene(spec = {}, inGit = {}) {
+async function deployed(spec = {}, inGit = {}) {
   const namespace = await newNamespace();
   const settings = (data, metadata = {}) => ({
     apiVersion: 'v1',
@@ -45,7 +45,7 @@ async function scene(spec = {}, inGit = {}) {
 }
 
 test('applies Git as Flux would, and says that it is a stand-in', async () => {
-  const { namespace, git, live } = await scene();
+  const { namespace, git, live } = await deployed();
   expect((await live()).metadata).toMatchObject({
     labels: { [`${KEY}/name`]: 'apps', [`${KEY}/namespace`]: namespace },
     managedFields: [{ manager: 'kustomize-controller', operation: 'Apply' }],
@@ -57,7 +57,7 @@ test('applies Git as Flux would, and says that it is a stand-in', async () => {
 });
 
 test('reverts what Git has, keeps what others add, and drops what kubectl adds', async () => {
-  const { edit, dataAfterPass } = await scene();
+  const { edit, dataAfterPass } = await deployed();
   await edit('someone', { colour: 'blue', note: 'kept' });
   await edit('kubectl-anything', { debug: 'dropped' });
   expect(await dataAfterPass()).toEqual({ colour: 'red', size: 'small', note: 'kept' });
@@ -70,14 +70,14 @@ test.each([
   [{ annotations: { [`${KEY}/ssa`]: 'Merge' } }, { colour: 'red', debug: 'on' }],
   [{ annotations: { [`${KEY}/ssa`]: 'IfNotPresent' } }, { colour: 'red' }],
 ])('with %j on the live object, an edit by kubectl ends as %j', async (metadata, expected) => {
-  const { edit, dataAfterPass } = await scene();
+  const { edit, dataAfterPass } = await deployed();
   await edit('someone', {}, metadata);
   await edit('kubectl', { colour: 'blue', debug: 'on' });
   expect(await dataAfterPass()).toEqual({ size: 'small', ...expected });
 });
 
 test('IfNotPresent in Git creates an object and then leaves it', async () => {
-  const { edit, dataAfterPass } = await scene({}, { annotations: { [`${KEY}/ssa`]: 'IfNotPresent' } });
+  const { edit, dataAfterPass } = await deployed({}, { annotations: { [`${KEY}/ssa`]: 'IfNotPresent' } });
   await edit('someone', { colour: 'blue' });
   expect(await dataAfterPass()).toEqual({ colour: 'blue', size: 'small' });
 });
@@ -87,13 +87,13 @@ test('spec.ignore spares only the paths of the objects that it targets', async (
     { paths: ['/data/colour'], target: { kind: 'ConfigMap', name: 'set.*' } },
     { paths: ['/data/size'], target: { kind: 'Secret' } },
   ];
-  const { edit, dataAfterPass } = await scene({ ignore });
+  const { edit, dataAfterPass } = await deployed({ ignore });
   await edit('someone', { colour: 'blue', size: 'large' });
   expect(await dataAfterPass()).toEqual({ colour: 'blue', size: 'small' });
 });
 
 test('brings a deleted object back at its interval', async () => {
-  const { namespace, live } = await scene({ interval: '300ms' });
+  const { namespace, live } = await deployed({ interval: '300ms' });
   const { uid } = (await live()).metadata;
   await kubectl(['delete', '-n', namespace, 'configmap', 'settings', '--wait=false']);
   await expect.poll(async () => (await live())?.metadata.uid ?? uid).not.toBe(uid);
@@ -101,7 +101,7 @@ test('brings a deleted object back at its interval', async () => {
 });
 
 test('does nothing while suspended, and catches up after', async () => {
-  const { git, settings, live, setSpec } = await scene();
+  const { git, settings, live, setSpec } = await deployed();
   await setSpec({ suspend: true });
   await git.push([settings({ colour: 'green' })]);
   const witness = await deployFromGit(client, await newNamespace(), []);
@@ -113,7 +113,7 @@ test('does nothing while suspended, and catches up after', async () => {
 });
 
 test('prunes what Git drops, unless the object says not to', async () => {
-  const [plain, guarded] = await Promise.all([scene(), scene()]);
+  const [plain, guarded] = await Promise.all([deployed(), deployed()]);
   await guarded.edit('someone', {}, { annotations: { [`${KEY}/prune`]: 'disabled' } });
   await Promise.all([plain.git.commit([]), guarded.git.commit([])]);
   expect(await plain.live()).toBeUndefined();
@@ -121,14 +121,14 @@ test('prunes what Git drops, unless the object says not to', async () => {
 });
 
 test('reports a commit that the cluster refuses, and recovers', async () => {
-  const { git, settings, live } = await scene();
+  const { git, settings, live } = await deployed();
   await expect(git.commit([settings({ 'not a key': '' })])).rejects.toThrow('not a key');
   await git.commit([settings({ colour: 'green' })]);
   expect((await live()).data).toEqual({ colour: 'green' });
 });
 
 test('leaves alone a Kustomization whose source is not one of its own', async () => {
-  const { namespace, git } = await scene();
+  const { namespace, git } = await deployed();
   const spec = { interval: '1s', prune: true, sourceRef: { kind: 'GitRepository', name: 'settings' } };
   const other = await apply('test', {
     apiVersion: `${KEY}/v1`,

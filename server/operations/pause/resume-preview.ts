@@ -17,7 +17,7 @@ import { shapeOf } from '#server/cluster/resources/shapes.ts';
 import { lastAppliedOf } from '#server/operations/reconcilers/forecast.ts';
 import { readParents, readReconciled } from '#server/operations/reconcilers/reconcilers.ts';
 
-/** Plays the resume on copies, and forecasts the object's manual changes in what is left. */
+/** Simulates the resume without writing, and forecasts which manual changes would then be reverted. */
 export async function previewResume(
   client: ClusterClient,
   ref: ObjectRef,

@@ -21,6 +21,7 @@ describe.skipIf(!shared.corpus)('against the CRDs of Flux and Argo CD', () => {
   let plane;
   let hub;
 
+  // These kinds would change what other tests discover, so they get a control plane of their own.
   beforeAll(async () => {
     plane = await startControlPlane(() => {}, { controllers: false });
     hub = clusterTools(plane.kubeconfig);
