@@ -95,8 +95,15 @@ test('a removal has the editor’s review: conflicts, the pause offer, undo and 
   await expect(dialog.getByRole('heading', { name: 'Review 1 change' })).toBeVisible();
   await dialog.getByRole('button', { name: 'Take from Flux' }).click();
   expect((await new AxeBuilder({ page }).include('[role=dialog]').analyze()).violations).toEqual([]);
-  await button(page, 'Pause Flux for this object, then apply').click();
+  // A double click on a busy page: both clicks come before it is drawn again. A second write would hide Undo.
+  const writes = [];
+  page.on('request', (request) => request.postData()?.includes('"pause"') && writes.push(request.url()));
+  await button(page, 'Pause Flux for this object, then apply').click({ trial: true });
+  await button(page, 'Pause Flux for this object, then apply').evaluate((element) => {
+    for (const detail of [1, 2]) element.dispatchEvent(new MouseEvent('click', { bubbles: true, detail }));
+  });
   await expect(dialog).toContainText('Applied 1 change');
+  expect(writes).toHaveLength(1);
   expect((await stored()).data).toEqual({ debug: 'on' });
   expect((await stored()).metadata.annotations['kustomize.toolkit.fluxcd.io/reconcile']).toBe('disabled');
 
