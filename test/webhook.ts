@@ -14,7 +14,7 @@ interface Verdict {
   /** A JSON Patch. Only a mutating webhook may give one. */
   patch?: object[];
   warnings?: string[];
-  deny?: { message: string; code?: number; reason?: string };
+  deny?: { message: string; code?: number; reason?: string; details?: object };
 }
 
 interface Admission {

@@ -3,9 +3,9 @@ import { type FieldSet, setOf, subset, union } from '#core/fields/field-set.ts';
 import { locate } from '#core/fields/locate.ts';
 import { fieldSegment, type FieldPath, itemKeyOf } from '#core/fields/path.ts';
 import { childrenOf } from '#core/fields/shape.ts';
-import { isObject, type Json, type JsonObject, objectAt } from '#core/json/value.ts';
+import { equal, isObject, type Json, type JsonObject, objectAt } from '#core/json/value.ts';
 import { refOf, uidOf } from '#core/object/identity.ts';
-import type { Difference } from './diff.ts';
+import { diff, type Difference } from './diff.ts';
 
 /** The part of a value that a set names, with the keys of the list items on the way. */
 export function pick(value: Json, shape: Shape, fields: FieldSet): Json | undefined {
@@ -49,4 +49,18 @@ export function applyConfiguration(
   const { name, namespace } = refOf(live);
   const identity = { name, ...(namespace ? { namespace } : {}), uid: uidOf(live) };
   return { ...values, metadata: { ...objectAt(values, 'metadata'), ...identity } };
+}
+
+/** A typed removal or order that an apply's outcome lacks. A default that takes a deleted value's place is no miss. */
+export function beyondApply(
+  typed: Difference[],
+  target: JsonObject,
+  outcome: JsonObject,
+  shape: Shape,
+): Difference | undefined {
+  const stays = ({ op, path, before }: Difference): boolean => {
+    const left = op === 'remove' ? locate(outcome, shape, path)?.value : undefined;
+    return left !== undefined && (typeof left === 'object' || equal(left, before));
+  };
+  return typed.find(stays) ?? diff(target, outcome, shape).find(({ op }) => op === 'reorder');
 }

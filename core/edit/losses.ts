@@ -4,11 +4,10 @@ import { difference, type FieldSet, filter } from '#core/fields/field-set.ts';
 import { locate } from '#core/fields/locate.ts';
 import type { FieldPath } from '#core/fields/path.ts';
 import { equal, type JsonObject } from '#core/json/value.ts';
-import { PROBE_MANAGER } from '#core/fields/manager-names.ts';
 import type { Probe } from './probe.ts';
 
 export function othersOn(object: JsonObject, manager: string): Entry[] {
-  return entriesOf(object).filter((entry) => entry.manager !== manager && entry.manager !== PROBE_MANAGER);
+  return entriesOf(object).filter((entry) => entry.manager !== manager);
 }
 
 /**

@@ -29,24 +29,10 @@ function problemOf({ field, message, isCulprit }: Cause, sent: JsonObject, live:
   return { message: name + separator + message, pointer: place.length > 0 ? toPointer(place) : undefined };
 }
 
-const ADMISSION: [RegExp, FailureCode, string][] = [
-  [
-    /^.*?admission webhook "([^"]*)" denied the request:? ?(.*)$/s,
-    'invalid',
-    'The admission webhook $1 refused this change: $2',
-  ],
-  [
-    /^.*?ValidatingAdmissionPolicy '([^']*)' with binding '[^']*' denied request: (.*)$/s,
-    'invalid',
-    'The admission policy $1 refused this change: $2',
-  ],
-  [
-    /^.*?failed calling webhook "([^"]*)": (.*)$/s,
-    'unavailable',
-    'The admission webhook $1 must approve this change and does not answer, so nothing was written. ' +
-      'Bring its service back, or have its failurePolicy set to Ignore. The cluster said: $2',
-  ],
-];
+const WEBHOOK_DOWN = /^.*?failed calling webhook "([^"]*)": (.*)$/s;
+const WEBHOOK_ADVICE =
+  'The admission webhook $1 must approve this change and does not answer, so nothing was written. ' +
+  'Bring its service back, or have its failurePolicy set to Ignore. The cluster said: $2';
 
 /** Puts the API server's refusal of a write in plain words, placed in `sent`, with no Secret value. */
 export function explainStatus(
@@ -58,10 +44,8 @@ export function explainStatus(
   const clean = (text: string): string => scrub(text, sent, live);
   const message = stringAt(status, 'message') ?? 'The cluster refused the request.';
 
-  for (const [pattern, admissionCode, explanation] of ADMISSION) {
-    if (pattern.test(message))
-      return new Failure(admissionCode, clean(message.replace(pattern, explanation)));
-  }
+  if (WEBHOOK_DOWN.test(message))
+    return new Failure('unavailable', clean(message.replace(WEBHOOK_DOWN, WEBHOOK_ADVICE)));
   const problems = causesOf(status, sent)
     .map((cause) => problemOf(cause, sent, live))
     .map((problem) => ({ ...problem, message: clean(problem.message) }));

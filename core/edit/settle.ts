@@ -15,7 +15,6 @@ import {
 import { locate } from '#core/fields/locate.ts';
 import { type FieldPath, isItemKey, itemKeyOf } from '#core/fields/path.ts';
 import { equal, type JsonObject } from '#core/json/value.ts';
-import { PROBE_MANAGER } from '#core/fields/manager-names.ts';
 import { refOf } from '#core/object/identity.ts';
 import { lossesOf, othersOn } from './losses.ts';
 import type { Probe } from './probe.ts';
@@ -32,10 +31,13 @@ function withoutContainers(fields: FieldSet): FieldSet {
 }
 
 /** The fields that the probe set and the user typed, with the server's own list keys and atomicity. */
-export function typedFields({ live, target, outcome, shape }: Probe): FieldSet {
-  const typed = filter(heldBy(outcome, PROBE_MANAGER), (path) => {
-    const value = locate(target, shape, path)?.value;
-    return value !== undefined && !equal(value, locate(live, shape, path)?.value);
+export function typedFields({ manager, live, target, outcome, shape }: Probe): FieldSet {
+  const held = heldBy(outcome, manager);
+  const typed = filter(held, (path) => {
+    const [was, value] = [live, target].map((object) => locate(object, shape, path)?.value);
+    // An apply also claims each list item on the way to a field.
+    const isOnTheWay = was !== undefined && subset(held, path).children.size > 0;
+    return value !== undefined && !equal(value, was) && !isOnTheWay;
   });
   return withoutContainers(typed);
 }

@@ -4,5 +4,3 @@ export const PAUSE_MANAGER = 'kadastre-pause';
 /** A named bundle adds its name, after a dash. */
 export const BUNDLE_MANAGER = 'kadastre-bundle';
 export const KEEP_MANAGER = 'kadastre-keep';
-/** Used in dry runs only, so that the server shows which fields a write sets. */
-export const PROBE_MANAGER = 'kadastre-probe';

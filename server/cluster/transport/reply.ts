@@ -4,9 +4,10 @@ import { text } from 'node:stream/consumers';
 import { createGunzip } from 'node:zlib';
 import { Failure } from '#core/api/failure.ts';
 import { parseJson } from '#core/json/text.ts';
-import { isObject, type JsonObject } from '#core/json/value.ts';
-import type { ClusterReply } from '#server/cluster/client.ts';
+import { isObject, type JsonObject, stringAt } from '#core/json/value.ts';
+import type { ClusterReply, ClusterRequest } from '#server/cluster/client.ts';
 import { ClusterError } from '#server/cluster/cluster-error.ts';
+import { denialIn } from '#server/cluster/denial.ts';
 
 const WARNING = /299 \S+ "((?:[^"\\]|\\.)*)"/g;
 
@@ -22,10 +23,12 @@ export async function readReply(response: IncomingMessage): Promise<ClusterReply
   throw new Failure('unavailable', 'The answer was not JSON. A proxy or a sign-in page may be in the way.');
 }
 
-export async function readRefusal(response: IncomingMessage): Promise<Failure> {
+export async function readRefusal(response: IncomingMessage, request: ClusterRequest): Promise<Failure> {
   const { statusCode = 0 } = response;
   const content = await text(bodyOf(response));
   const status = asObject(content);
+  const denial = denialIn(stringAt(status, 'message') ?? '', request);
+  if (denial) return denial;
   if (statusCode === 401) {
     const message = 'The cluster refused your credential. It may have expired: sign in again.';
     return new ClusterError(statusCode, { ...status, message });

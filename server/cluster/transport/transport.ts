@@ -4,6 +4,7 @@ import { Failure } from '#core/api/failure.ts';
 import { stringifyJson } from '#core/json/text.ts';
 import type { Credential } from '#server/cluster/auth/credentials.ts';
 import type { ClusterClient, ClusterRequest } from '#server/cluster/client.ts';
+import { Denial } from '#server/cluster/denial.ts';
 import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
 import type { Connection } from './connection.ts';
 import { mayWrite } from './read-only.ts';
@@ -99,7 +100,8 @@ async function exchange(
       return response;
     }
 
-    const refusal = await readRefusal(response);
+    const refusal = await readRefusal(response, request);
+    if (refusal instanceof Denial) throw refusal;
     const wait = Number(headers['retry-after']);
     if (statusCode === 401 && !renewed) {
       connection.credentials.reject(credential);

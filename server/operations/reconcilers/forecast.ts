@@ -4,6 +4,7 @@ import { Failure, isFailure } from '#core/api/failure.ts';
 import type { Restoration } from '#core/edit/undo.ts';
 import { deletionForecast, withForecasts } from '#core/forecast/forecast.ts';
 import { nextApplies, type Outcome, withRefusal } from '#core/forecast/next-apply.ts';
+import { EDIT_MANAGER } from '#core/fields/manager-names.ts';
 import { parseJson } from '#core/json/text.ts';
 import type { Json, JsonObject } from '#core/json/value.ts';
 import { annotationOf, refOf } from '#core/object/identity.ts';
@@ -11,6 +12,7 @@ import { LAST_APPLIED } from '#core/object/well-known.ts';
 import type { Planned } from '#core/reconcilers/forecaster.ts';
 import { RECONCILER_TYPES } from '#core/reconcilers/tools.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
+import { Denial } from '#server/cluster/denial.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
 import { untilUnraced } from '#server/operations/write/races.ts';
 import { dryRunPatch } from '#server/operations/write/requests.ts';
@@ -36,11 +38,14 @@ export function lastAppliedOf(live: JsonObject): Json | undefined {
 /** Any other failure is no verdict on the manifest, and must not fail an edit that is already saved. */
 async function refusalOf(client: ClusterClient, manifest: JsonObject): Promise<Failure | undefined> {
   try {
-    await untilUnraced(async () => dryRunPatch(client, await getObject(client, refOf(manifest)), manifest));
+    await untilUnraced(async () =>
+      dryRunPatch(client, await getObject(client, refOf(manifest)), manifest, EDIT_MANAGER),
+    );
     return undefined;
   } catch (error) {
     if (!isFailure(error)) throw error;
-    return error.code === 'invalid' ? error : undefined;
+    // Admission judges our user, manager and method, which are not the reconciler's.
+    return error.code === 'invalid' && !(error instanceof Denial) ? error : undefined;
   }
 }
 

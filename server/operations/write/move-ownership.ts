@@ -5,6 +5,7 @@ import { equal, type Json, type JsonObject, listAt } from '#core/json/value.ts';
 import { describeRef, refOf, uidOf } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject, patchObject } from '#server/cluster/resources/objects.ts';
+import { Denial } from '#server/cluster/denial.ts';
 import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
 import { explainFailedWrite, explainRefusal } from './refusal.ts';
 import { Race, untilUnraced } from './races.ts';
@@ -32,7 +33,8 @@ export function moveOwnership(
     if (operations.length === 0) return live;
 
     const reply = await patchObject(client, ref, operations, { manager }).catch(async (error: unknown) => {
-      if (!isFailure(error, 'invalid', 'conflict')) throw explainFailedWrite(error, live);
+      if (error instanceof Denial || !isFailure(error, 'invalid', 'conflict'))
+        throw explainFailedWrite(error, live);
       // A failed `test` is answered with a bare 422, so only a second look tells a race from a refusal.
       const tested = live;
       live = await getObject(client, ref);

@@ -1,5 +1,5 @@
 import { isFailure } from '#core/api/failure.ts';
-import { applyConfiguration } from '#core/edit/apply-configuration.ts';
+import { applyConfiguration, beyondApply } from '#core/edit/apply-configuration.ts';
 import { isAssignedOnSave, type Probe } from '#core/edit/probe.ts';
 import { describeChanges, type PlannedChange } from '#core/edit/describe.ts';
 import { diff } from '#core/edit/diff.ts';
@@ -8,15 +8,18 @@ import { assertStorable } from '#core/edit/size.ts';
 import { entriesOf, writeEntry } from '#core/fields/entries.ts';
 import { covers, setOf, touches, union } from '#core/fields/field-set.ts';
 import { locate } from '#core/fields/locate.ts';
+import { claimsElsewhere } from '#core/fields/other-versions.ts';
+import { describePath } from '#core/fields/path.ts';
 import { equal, type Json, type JsonObject } from '#core/json/value.ts';
 import { uidOf } from '#core/object/identity.ts';
 import { manifestOf } from '#core/object/manifest.ts';
 import { scrub } from '#core/secrets/mask.ts';
-import type { ClusterClient } from '#server/cluster/client.ts';
+import type { ClusterClient, ClusterReply } from '#server/cluster/client.ts';
 import { ClusterError } from '#server/cluster/cluster-error.ts';
+import { Denial } from '#server/cluster/denial.ts';
 import { applyObject } from '#server/cluster/resources/objects.ts';
 import { shapeOf } from '#server/cluster/resources/shapes.ts';
-import { dryRunPatch } from './requests.ts';
+import { dryRunApply, dryRunPatch } from './requests.ts';
 
 export interface Plan extends Probe {
   method: 'apply' | 'patch' | 'none';
@@ -39,9 +42,52 @@ async function applyGivesOutcome(
       ({ op, path }) => op === 'replace' && isAssignedOnSave(live, path) && !locate(target, shape, path),
     );
   } catch (error) {
-    if (error instanceof ClusterError && !isFailure(error, 'credentials')) return false;
+    if (error instanceof Denial || (error instanceof ClusterError && error.code !== 'credentials'))
+      return false;
     throw error;
   }
+}
+
+interface Preview extends ClusterReply {
+  /** Set if this is the preview of an apply. */
+  applied?: JsonObject;
+}
+
+/** The preview where admission denies the patch: a policy may allow only applies, and most edits need no more. */
+async function previewByApply(
+  client: ClusterClient,
+  manager: string,
+  live: JsonObject,
+  target: JsonObject,
+  denial: Denial,
+): Promise<Preview> {
+  const shape = await shapeOf(client, live);
+  // The apply would delete what we hold under another version's name.
+  if (claimsElsewhere(live, shape).some((entry) => entry.manager === manager)) throw denial;
+  const typed = diff(manifestOf(live), target, shape);
+  const set = typed.filter(({ op }) => op === 'add' || op === 'replace').map(({ path }) => path);
+  const applied = applyConfiguration(live, target, shape, union(setOf(set), heldBy(live, manager)), typed);
+  const reply = await dryRunApply(client, live, applied, manager).catch((error: unknown) => {
+    throw isFailure(error, 'invalid') && !(error instanceof Denial) ? denial : error;
+  });
+
+  const missed = beyondApply(typed, target, manifestOf(reply.body), shape);
+  if (!missed) return { ...reply, applied };
+  const verb = missed.op === 'remove' ? 'delete' : 'reorder';
+  throw new Denial(`${denial.message}. Only a patch can ${verb} ${describePath(missed.path)}.`);
+}
+
+async function preview(
+  client: ClusterClient,
+  manager: string,
+  live: JsonObject,
+  target: JsonObject,
+): Promise<Preview> {
+  if (equal(target, manifestOf(live))) return { body: live, warnings: [] };
+  return dryRunPatch(client, live, target, manager).catch((error: unknown) => {
+    if (error instanceof Denial) return previewByApply(client, manager, live, target, error);
+    throw error;
+  });
 }
 
 /** Has the API server preview a write, and chooses how to make it. Writes nothing. */
@@ -51,8 +97,7 @@ export async function planWrite(
   live: JsonObject,
   target: JsonObject,
 ): Promise<Plan> {
-  const isUntouched = equal(target, manifestOf(live));
-  const reply = isUntouched ? { body: live, warnings: [] } : await dryRunPatch(client, live, target);
+  const reply = await preview(client, manager, live, target);
   const shape = await shapeOf(client, live, reply.body);
   const probe: Probe = { manager, shape, live, target, outcome: reply.body };
   const { changes, warnings } = describeChanges(probe);
@@ -64,6 +109,7 @@ export async function planWrite(
   if (changes.length === 0) return { ...described, method: 'none', configuration: {} };
 
   assertStorable(probe.outcome, live);
+  if (reply.applied) return { ...described, method: 'apply', configuration: reply.applied };
   const fields = union(typedFields(probe), heldBy(live, manager));
   const configuration = applyConfiguration(
     live,

@@ -1,6 +1,5 @@
 import { isFailure } from '#core/api/failure.ts';
 import { type JsonObject, listAt, withValue } from '#core/json/value.ts';
-import { PROBE_MANAGER } from '#core/fields/manager-names.ts';
 import { refOf, resourceVersionOf } from '#core/object/identity.ts';
 import { withServerState } from '#core/object/manifest.ts';
 import type { ClusterClient, ClusterReply } from '#server/cluster/client.ts';
@@ -43,15 +42,19 @@ export function writeByPatch(
   return replace(client, live, target, { manager });
 }
 
-/** The true outcome of making `live` into `target`. The scratch manager's entry names the fields that are set. */
+/**
+ * The true outcome of making `live` into `target`, in which the manager's entries name the fields that are set.
+ * It is the manager of the write itself, so that admission judges both alike.
+ */
 export function dryRunPatch(
   client: ClusterClient,
   live: JsonObject,
   target: JsonObject,
+  manager: string,
 ): Promise<ClusterReply> {
   // The server tracks no update to an object that has no entries.
   const seed = {
-    manager: PROBE_MANAGER,
+    manager,
     operation: 'Apply',
     apiVersion: refOf(live).apiVersion,
     fieldsType: 'FieldsV1',
@@ -59,7 +62,18 @@ export function dryRunPatch(
   };
   const isTracked = listAt(live, 'metadata', 'managedFields').length > 0;
   const value = isTracked ? target : withValue(target, ['metadata', 'managedFields'], [seed]);
-  return replace(client, live, value, { manager: PROBE_MANAGER, dryRun: true });
+  return replace(client, live, value, { manager, dryRun: true });
+}
+
+function apply(
+  client: ClusterClient,
+  live: JsonObject,
+  configuration: JsonObject,
+  options: { manager: string; dryRun?: boolean },
+): Promise<ClusterReply> {
+  const guarded = withValue(configuration, ['metadata', 'resourceVersion'], resourceVersionOf(live));
+  const sending = applyObject(client, guarded, { ...options, force: true });
+  return explained(sending, configuration, live, options.dryRun);
 }
 
 export function writeByApply(
@@ -68,6 +82,14 @@ export function writeByApply(
   configuration: JsonObject,
   manager: string,
 ): Promise<ClusterReply> {
-  const guarded = withValue(configuration, ['metadata', 'resourceVersion'], resourceVersionOf(live));
-  return explained(applyObject(client, guarded, { manager, force: true }), configuration, live);
+  return apply(client, live, configuration, { manager });
+}
+
+export function dryRunApply(
+  client: ClusterClient,
+  live: JsonObject,
+  configuration: JsonObject,
+  manager: string,
+): Promise<ClusterReply> {
+  return apply(client, live, configuration, { manager, dryRun: true });
 }

@@ -125,7 +125,9 @@ describe('admission', () => {
     const map = await guarded('policy');
     await expect
       .poll(() => preview(map))
-      .toBe(`The admission policy ${metadata.name} refused this change: frozen until Monday`);
+      .toBe(
+        `The admission policy ${metadata.name} refused this change: frozen until Monday (sent as an apply by the field manager kadastre-edit)`,
+      );
   });
 
   test('a webhook that is down is named, with what to do', async () => {
