@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { parentsOf } from '#core/reconcilers/chain.ts';
 import { withForecasts } from './forecast.ts';
+import { withUntried } from './next-apply.ts';
 
 // Written from the sources of controllers that cannot run here.
 
@@ -94,4 +95,15 @@ test("a controller that is paused by a switch of the user's own is said to be pa
     verdict: 'unknown',
     reason: expect.stringContaining('Backup web is paused'),
   });
+});
+
+test('a change beside a field whose next apply was not tried is not said to stay', () => {
+  const [taken, beside, elsewhere] = [
+    ['blocks', 'f:spec', 'f:a'],
+    ['stays', 'f:spec', 'f:b'],
+    ['stays', 'f:metadata', 'f:labels'],
+  ].map(([verdict, ...path]) => ({ id: path.join(), path, forecast: { verdict, reason: '' } }));
+  const untried = [{ owner: { manager: 'git', operation: 'Apply' }, restored: [taken] }];
+  const verdicts = withUntried([taken, beside, elsewhere], untried).map(({ forecast }) => forecast.verdict);
+  expect(verdicts).toEqual(['blocks', 'unknown', 'stays']);
 });

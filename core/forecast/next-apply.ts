@@ -9,7 +9,7 @@ import { pointerWithin } from '#core/json/pointer.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { describeOwner } from '#core/managers/describe.ts';
 import { manifestOf } from '#core/object/manifest.ts';
-import { blocks } from '#core/reconcilers/forecaster.ts';
+import { blocks, unknown } from '#core/reconcilers/forecaster.ts';
 import { isWrittenBy, type Parent } from '#core/reconcilers/parent.ts';
 
 export interface Outcome {
@@ -18,36 +18,53 @@ export interface Outcome {
   shape: Shape;
 }
 
-/** The object once an owner has put back its own fields and kept the rest of the edit. It may be invalid. */
+/** An owner puts back its own fields, and keeps the rest of the edit. */
 export interface NextApply {
   owner: Owner;
   restored: Change[];
-  manifest: JsonObject;
 }
 
-export function nextApplies(
-  changes: Change[],
-  parents: Parent[],
-  { before, after, shape }: Outcome,
-): NextApply[] {
-  const appliers = distinctOwners(changes.flatMap(({ takenFrom }) => takenFrom)).filter(
-    (owner) =>
-      !owner.subresource &&
-      (owner.operation === 'Apply' || parents.some((parent) => isWrittenBy(parent, owner))),
-  );
+/** Those of the object's reconcilers come first. */
+export function nextApplies(changes: Change[], parents: Parent[]): NextApply[] {
+  const reconciles = (owner: Owner): boolean => parents.some((parent) => isWrittenBy(parent, owner));
+  const appliers = distinctOwners(changes.flatMap(({ takenFrom }) => takenFrom))
+    .filter((owner) => !owner.subresource && (owner.operation === 'Apply' || reconciles(owner)))
+    .toSorted((a, b) => Number(reconciles(b)) - Number(reconciles(a)));
   return appliers.flatMap((owner) => {
     const restored = changes.filter(
       ({ takenFrom, returnsTo }) =>
         !returnsTo && takenFrom.some((loser) => ownerId(loser) === ownerId(owner)),
     );
     // With none restored or all, the object is one that the cluster has accepted.
-    if (restored.length === 0 || restored.length === changes.length) return [];
-    const base = manifestOf(before);
-    const manifest = restored.reduce(
-      (draft, { path }) => revert(draft, base, shape, path),
-      manifestOf(after),
-    );
-    return [{ owner, restored, manifest }];
+    return restored.length === 0 || restored.length === changes.length ? [] : [{ owner, restored }];
+  });
+}
+
+/** The object after that apply. It may be invalid. */
+export function manifestAfter({ restored }: NextApply, { before, after, shape }: Outcome): JsonObject {
+  const base = manifestOf(before);
+  return restored.reduce((draft, { path }) => revert(draft, base, shape, path), manifestOf(after));
+}
+
+const isBeside = ({ path }: Change, restored: Change[]): boolean =>
+  restored.some((other) => isWithin(path, other.path.slice(0, -1)));
+
+/** Says of each field that an untried apply puts back that it was not tried. No change beside one is said to stay. */
+export function withUntried(changes: Change[], untried: NextApply[]): Change[] {
+  const restored = untried.flatMap((next) => next.restored);
+  const ids = new Set(restored.map(({ id }) => id));
+  const whose =
+    untried.length > 1
+      ? `${untried.length} of the owners`
+      : untried.map(({ owner }) => describeOwner(owner).name).join('');
+  const caveat = `Kadastre has not checked whether the next apply of ${whose} would still be valid.`;
+  return changes.map((change) => {
+    const { forecast } = change;
+    if (forecast.verdict === 'stays' && isBeside(change, restored))
+      return { ...change, forecast: unknown(caveat) };
+    return ids.has(change.id)
+      ? { ...change, forecast: { ...forecast, reason: `${forecast.reason} ${caveat}` } }
+      : change;
   });
 }
 
@@ -61,9 +78,7 @@ export function withRefusal(changes: Change[], { owner, restored }: NextApply, r
   const named = changes.filter((change) =>
     problems.some(({ pointer }) => pointer && isNamed(change, pointer)),
   );
-  const beside = changes.filter(({ path }) =>
-    restored.some((other) => isWithin(path, other.path.slice(0, -1))),
-  );
+  const beside = changes.filter((change) => isBeside(change, restored));
   const blamed = new Set(named.length > 0 ? named : beside);
   const { name } = describeOwner(owner);
   const cause = problems[0]?.message ?? refusal.message;

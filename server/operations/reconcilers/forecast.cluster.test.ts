@@ -6,8 +6,9 @@ import { readYaml } from '#core/yaml/read.ts';
 import { writeYaml } from '#core/yaml/write.ts';
 import { getObject, listObjects } from '#server/cluster/resources/objects.ts';
 import { apply, client, kubectl, newNamespace } from '#test/cluster.ts';
-import { edit as editing } from '#test/editing.ts';
+import { edit as editing, open } from '#test/editing.ts';
 import { deployFromGit } from '#test/gitops.ts';
+import { configMap } from '#test/objects.ts';
 import { editObject } from '#server/operations/edit/edit.ts';
 import { forecastDeletion } from './forecast.ts';
 import { pauseObject } from '#server/operations/pause/pause.ts';
@@ -204,4 +205,28 @@ test.each([
   expect((await edit(refOf(live), image(2))).verdict).toBe(taken);
   await expect(apply(manager, deployment(live.metadata.namespace))).rejects.toThrow(/conflict/);
   expect((await forecastDeletion(client, live)).verdict).toBe(verdict);
+});
+
+test('a preview tries the next apply of eight owners, two at a time, and says which it did not try', async () => {
+  const map = configMap(await newNamespace(), {});
+  const keys = Array.from({ length: 12 }, (_, index) => `key-${index}`);
+  for (const key of keys) await apply(`owner-of-${key}`, { ...map, data: { [key]: 'old' } });
+  const trials = { all: 0, open: 0, mostOpen: 0 };
+  async function request(sent) {
+    const isTrial = sent.query?.dryRun && JSON.stringify(sent.body).includes('"old"');
+    if (!isTrial) return client.request(sent);
+    trials.all++;
+    trials.mostOpen = Math.max(trials.mostOpen, ++trials.open);
+    return client.request(sent).finally(() => trials.open--);
+  }
+
+  const { save } = await open(map, { ...client, request });
+  const data = Object.fromEntries(keys.map((key) => [key, 'new']));
+  const { changes } = await save((draft) => (draft.data = data), { dryRun: true });
+  expect(trials.all).toBe(8);
+  expect(trials.mostOpen).toBeLessThanOrEqual(2);
+  const untried = changes.filter(({ forecast }) =>
+    forecast.reason.includes('not checked whether the next apply of 4'),
+  );
+  expect(untried).toHaveLength(4);
 });

@@ -1,9 +1,16 @@
 import { gunzipSync } from 'node:zlib';
+import pMap from 'p-map';
 import type { Change, Forecast } from '#core/api/edit.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
 import type { Restoration } from '#core/edit/undo.ts';
 import { deletionForecast, withForecasts } from '#core/forecast/forecast.ts';
-import { nextApplies, type Outcome, withRefusal } from '#core/forecast/next-apply.ts';
+import {
+  manifestAfter,
+  nextApplies,
+  type Outcome,
+  withRefusal,
+  withUntried,
+} from '#core/forecast/next-apply.ts';
 import { EDIT_MANAGER } from '#core/fields/manager-names.ts';
 import { parseJson } from '#core/json/text.ts';
 import type { Json, JsonObject } from '#core/json/value.ts';
@@ -19,6 +26,9 @@ import { dryRunPatch } from '#server/operations/write/requests.ts';
 import { knownSwitches, readParents } from './reconcilers.ts';
 
 const LARGEST_MANIFEST = 4 * 1024 * 1024;
+/** Each trial of an owner's next apply is a dry run of the whole object, and an object can have hundreds of owners. */
+const MOST_TRIALS = 8;
+const TRIALS_AT_ONCE = 2;
 
 /** An annotation is anyone's text, and one that cannot be read is no evidence. */
 export function lastAppliedOf(live: JsonObject): Json | undefined {
@@ -35,13 +45,13 @@ export function lastAppliedOf(live: JsonObject): Json | undefined {
   }
 }
 
-/** Any other failure is no verdict on the manifest, and must not fail an edit that is already saved. */
-async function refusalOf(client: ClusterClient, manifest: JsonObject): Promise<Failure | undefined> {
+/** Nothing, after a failure that is no verdict on the manifest: it must not fail an edit that is already saved. */
+async function tryOut(client: ClusterClient, manifest: JsonObject): Promise<Failure | 'valid' | undefined> {
   try {
     await untilUnraced(async () =>
       dryRunPatch(client, await getObject(client, refOf(manifest)), manifest, EDIT_MANAGER),
     );
-    return undefined;
+    return 'valid';
   } catch (error) {
     if (!isFailure(error)) throw error;
     // Admission judges our user, manager and method, which are not the reconciler's.
@@ -65,16 +75,20 @@ export async function forecastChanges(
     definitions: knownSwitches(client),
     restores: undoing?.restores,
   });
-  const trials = await Promise.all(
-    nextApplies(changes, parents, outcome).map(async (next) => ({
-      next,
-      refusal: await refusalOf(client, next.manifest),
-    })),
+  const applies = nextApplies(changes, parents);
+  const trials = await pMap(
+    applies.slice(0, MOST_TRIALS),
+    (next) => tryOut(client, manifestAfter(next, outcome)),
+    {
+      concurrency: TRIALS_AT_ONCE,
+    },
   );
-  return trials.reduce(
-    (all, { next, refusal }) => (refusal ? withRefusal(all, next, refusal) : all),
-    changes,
-  );
+  const judged = applies.reduce((all, next, index) => {
+    const trial = trials[index];
+    return isFailure(trial) ? withRefusal(all, next, trial) : all;
+  }, changes);
+  const untried = applies.filter((_, index) => trials[index] === undefined);
+  return withUntried(judged, untried);
 }
 
 /** `reverted` means that the object will be brought back. */
