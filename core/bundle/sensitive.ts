@@ -1,6 +1,7 @@
 import { fromPointer, valueAtSteps } from '#core/json/pointer.ts';
 import { isObject, type Json, type JsonObject } from '#core/json/value.ts';
 import { HIDDEN } from '#core/secrets/mask.ts';
+import { scrub } from '#core/secrets/scrub.ts';
 
 function mapValues(value: Json, change: (child: Json, step: string) => Json): Json {
   if (Array.isArray(value)) return value.map((child, index) => change(child, String(index)));
@@ -25,10 +26,13 @@ function textsIn(value: Json | undefined): string[] {
 }
 
 /** A message of the cluster without the values at these pointers, which it may quote. */
-export function scrubFields(message: string, object: JsonObject, pointers: readonly string[]): string {
-  return pointers
-    .flatMap((pointer) => textsIn(valueAtSteps(object, fromPointer(pointer))))
-    .flatMap((text) => [text, JSON.stringify(text).slice(1, -1)])
-    .toSorted((a, b) => b.length - a.length)
-    .reduce((clean, text) => clean.replaceAll(text, HIDDEN), message);
+export function scrubFields(
+  message: string,
+  versions: (JsonObject | undefined)[],
+  pointers: readonly string[],
+): string {
+  const values = versions.flatMap((object) =>
+    pointers.flatMap((pointer) => textsIn(valueAtSteps(object, fromPointer(pointer)))),
+  );
+  return scrub(message, values);
 }

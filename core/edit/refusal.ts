@@ -1,7 +1,6 @@
 import { Failure, type FailureCode, type Problem } from '#core/api/failure.ts';
 import { type Steps, toPointer, valueAtSteps } from '#core/json/pointer.ts';
 import { equal, type Json, type JsonObject, stringAt } from '#core/json/value.ts';
-import { scrub } from '#core/secrets/mask.ts';
 import { type Cause, causesOf } from './causes.ts';
 import { resolveReference } from './field-reference.ts';
 
@@ -34,21 +33,18 @@ const WEBHOOK_ADVICE =
   'The admission webhook $1 must approve this change and does not answer, so nothing was written. ' +
   'Bring its service back, or have its failurePolicy set to Ignore. The cluster said: $2';
 
-/** Puts the API server's refusal of a write in plain words, placed in `sent`, with no Secret value. */
+/** Puts the API server's refusal of a write in plain words, placed in `sent`. */
 export function explainStatus(
   code: FailureCode,
   status: JsonObject,
   sent: JsonObject,
   live: JsonObject = {},
 ): Failure {
-  const clean = (text: string): string => scrub(text, sent, live);
   const message = stringAt(status, 'message') ?? 'The cluster refused the request.';
 
   if (WEBHOOK_DOWN.test(message))
-    return new Failure('unavailable', clean(message.replace(WEBHOOK_DOWN, WEBHOOK_ADVICE)));
-  const problems = causesOf(status, sent)
-    .map((cause) => problemOf(cause, sent, live))
-    .map((problem) => ({ ...problem, message: clean(problem.message) }));
-  if (problems.length === 0) return new Failure(code, clean(message));
+    return new Failure('unavailable', message.replace(WEBHOOK_DOWN, WEBHOOK_ADVICE));
+  const problems = causesOf(status, sent).map((cause) => problemOf(cause, sent, live));
+  if (problems.length === 0) return new Failure(code, message);
   return new Failure('invalid', problems.map((problem) => problem.message).join('\n'), { problems });
 }

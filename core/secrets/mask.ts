@@ -8,9 +8,12 @@ const COPY_ANNOTATIONS = new Set(['objectset.rio.cattle.io/applied', 'banzaiclou
 /** A manifest, or a URL with a password. These stay hidden after the value that they copy has changed. */
 const LOOKS_LIKE_A_SECRET = /"(data|stringData)"\s*:|^\s*(data|stringData):|:\/\/[^\s/:@]*:[^\s/@]+@/m;
 /** A shorter value, such as "true", would turn up in other text by chance. */
-const SHORTEST_COPY = 6;
+export const SHORTEST_COPY = 6;
 
-export const BASE64 = /^[A-Za-z0-9+/\r\n]*(=[\r\n]*){0,2}$/;
+const BASE64 = /^[A-Za-z0-9+/\r\n]*(=[\r\n]*){0,2}$/;
+
+export const isBase64 = (text: string): boolean =>
+  BASE64.test(text) && text.replaceAll(/[\r\n]/g, '').length % 4 === 0;
 
 export function isSecret(object: { apiVersion?: unknown; kind?: unknown }): boolean {
   return object.apiVersion === 'v1' && object.kind === 'Secret';
@@ -20,24 +23,18 @@ function stringsIn(object: JsonObject, field: string): string[] {
   return Object.values(objectAt(object, field)).filter((value) => typeof value === 'string');
 }
 
-/** Each form in which a Secret's values could be quoted, longest first. */
-function spellings(secrets: JsonObject[]): string[] {
+/** A Secret's values as base64, as text, and inside JSON. */
+export function spellings(secrets: JsonObject[]): string[] {
   const encoded = secrets.flatMap((secret) => stringsIn(secret, 'data'));
   const typed = secrets.flatMap((secret) => stringsIn(secret, 'stringData'));
-  const plain = [...typed, ...encoded.filter((value) => BASE64.test(value)).map((value) => decode(value))];
+  const valid = [...encoded.filter(isBase64), ...typed.map((value) => encode(value))];
+  const plain = valid.map((value) => decode(value));
   const all = [
     ...encoded,
-    ...typed.map((value) => encode(value)),
+    ...valid,
     ...plain.flatMap((value) => [value.trim(), JSON.stringify(value).slice(1, -1)]),
   ];
-  return [...new Set(all)].filter(Boolean).toSorted((a, b) => b.length - a.length);
-}
-
-/** A text with the values of these objects hidden, where they are Secrets. */
-export function scrub(text: string, ...objects: JsonObject[]): string {
-  return spellings(objects.filter(isSecret))
-    .filter((value) => value.length >= SHORTEST_COPY)
-    .reduce((clean, value) => clean.replaceAll(value, HIDDEN), text);
+  return [...new Set(all)].filter(Boolean);
 }
 
 function hide(

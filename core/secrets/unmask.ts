@@ -2,7 +2,7 @@ import { encode } from 'js-base64';
 import { invalidAt } from '#core/api/invalid-at.ts';
 import type { Steps } from '#core/json/pointer.ts';
 import { dig, isObject, type Json, type JsonObject, objectAt, omit, withValue } from '#core/json/value.ts';
-import { BASE64, HIDDEN, isSecret } from './mask.ts';
+import { HIDDEN, isBase64, isSecret } from './mask.ts';
 
 function refuse(steps: Steps, cause: string): never {
   throw invalidAt(steps, `${steps.join('.')} ${cause}`);
@@ -22,8 +22,7 @@ export function withDataOnly(object: JsonObject): JsonObject {
   if (!isSecret(object)) return object;
   const encoded = valuesOf(object, 'data');
   for (const [key, value] of encoded) {
-    const isBase64 = BASE64.test(value) && value.replaceAll(/[\r\n]/g, '').length % 4 === 0;
-    if (value !== HIDDEN && !isBase64)
+    if (value !== HIDDEN && !isBase64(value))
       refuse(['data', key], 'is not base64. Plain text goes under stringData.');
   }
   const plain = valuesOf(object, 'stringData').map(([key, value]) => [

@@ -7,7 +7,7 @@ import { refOf } from '#core/object/identity.ts';
 import { configDefinition } from '#sandbox/samples/cluster-api-definitions.ts';
 import { mergePatch } from '#sandbox/writes.ts';
 import { runCli } from '#test/cli.ts';
-import { apply, client, installCrd, kubectl, newNamespace } from '#test/cluster.ts';
+import { apply, client, installCrd, kubectl, newNamespace, webhooks } from '#test/cluster.ts';
 import { live } from '#test/editing.ts';
 import { deployFromGit } from '#test/gitops.ts';
 import { secret } from '#test/objects.ts';
@@ -193,4 +193,82 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
   expect(
     [...seen, ...server.logLines].filter((text) => spellings.some((value) => text.includes(value))),
   ).toEqual([]);
+});
+
+test('a webhook that quotes the stored and the sent values gives none away, and its reason is still read', async () => {
+  const namespace = await newNamespace();
+  const [STORED, SENT] = [`a&b<${MARKER}>"1`, `a&b<${MARKER}>"2`];
+  const manifest = (name, password) => ({
+    apiVersion: 'v1',
+    kind: 'Secret',
+    metadata: { namespace, name },
+    // The last value is a word of the API server's own sentence.
+    stringData: { password, user: 'webhook' },
+  });
+  const bundle = (objects, options = {}) => ({
+    body: {
+      name: 'quoted',
+      namespace,
+      files: objects.map((object, index) => ({ name: `${index}`, text: stringifyJson(object) })),
+      ...options,
+    },
+  });
+  const names = ['edited', 'applied', 'pruned'];
+  await server.call('POST /bundle/apply', bundle(names.map((name) => manifest(name, STORED))));
+
+  let denies = true;
+  const options = { namespace, resources: ['secrets'], operations: ['CREATE', 'UPDATE', 'DELETE'] };
+  await webhooks.validating(options, ({ object, oldObject, operation }) => {
+    const quotes = [object, oldObject].flatMap((version) => {
+      const encoded = version?.data?.password;
+      if (!encoded) return [];
+      const asGo = JSON.stringify(atob(encoded)).replaceAll(
+        /[&<>]/g,
+        (sign) => `\\u00${sign.charCodeAt(0).toString(16)}`,
+      );
+      return [encoded, atob(encoded), asGo, JSON.stringify(asGo)];
+    });
+    if (quotes.length === 0) return undefined;
+    const message = `too weak: ${quotes.join(' ')}`;
+    return denies || operation === 'DELETE' ? { deny: { message } } : { warnings: [message] };
+  });
+
+  const query = refOf(manifest('edited'));
+  const { uid } = (await live(manifest('edited'))).metadata;
+  const change = { query, body: { change: { merge: { stringData: { password: SENT } } }, take: 'all' } };
+  const create = { body: { yaml: stringifyJson(manifest('created', SENT)) } };
+  const applied = [manifest('applied', SENT)];
+  const said = {};
+  const ask = async (what, route, input) =>
+    (said[what] = stringifyJson((await server.send(route, input)).body));
+  const run = async (what, ...flags) => {
+    const { stdout, stderr } = await runCli(['apply', '-f', '-', '--force-conflicts', ...flags], {
+      stdin: stringifyJson(applied[0]),
+    });
+    said[what] = stdout + stderr;
+  };
+
+  await ask('refused edit', 'POST /object/change', change);
+  await ask('refused creation', 'POST /object/create', create);
+  await ask('refused deletion', 'POST /object/delete', { query, body: { uid } });
+  await ask('refused bundle', 'POST /bundle/apply', bundle(applied));
+  await run('refused command');
+  denies = false;
+  await run('warned command', '--dry-run', '-o', 'json');
+  await ask('warned plan', 'POST /bundle/apply', bundle(applied, { dryRun: true }));
+  await ask('warned bundle', 'POST /bundle/apply', bundle(applied));
+  await ask('warned edit', 'POST /object/change', change);
+  await ask('warned creation', 'POST /object/create', create);
+  await ask('refused prune', 'POST /bundle/apply', bundle([secret(namespace, {})], { prune: true }));
+  await ask('refused deletion of a bundle', 'POST /bundle/delete', {
+    query: { namespace, name: 'quoted' },
+    body: {},
+  });
+
+  expect(said['refused edit']).toMatch(/The admission webhook \S+ refused this change/);
+  for (const [what, text] of Object.entries(said)) {
+    expect.soft(text, what).toContain('too weak: <hidden> <hidden>');
+    for (const value of [MARKER, btoa(STORED), btoa(SENT)]) expect.soft(text, what).not.toContain(value);
+  }
+  expect(server.logLines.join('')).not.toContain(MARKER);
 });

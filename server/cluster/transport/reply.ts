@@ -8,6 +8,7 @@ import { isObject, type JsonObject, stringAt } from '#core/json/value.ts';
 import type { ClusterReply, ClusterRequest } from '#server/cluster/client.ts';
 import { ClusterError } from '#server/cluster/cluster-error.ts';
 import { denialIn } from '#server/cluster/denial.ts';
+import type { Scrubber } from './scrubber.ts';
 
 const WARNING = /299 \S+ "((?:[^"\\]|\\.)*)"/g;
 
@@ -23,21 +24,24 @@ export async function readReply(response: IncomingMessage): Promise<ClusterReply
   throw new Failure('unavailable', 'The answer was not JSON. A proxy or a sign-in page may be in the way.');
 }
 
-export async function readRefusal(response: IncomingMessage, request: ClusterRequest): Promise<Failure> {
+export async function readRefusal(
+  response: IncomingMessage,
+  request: ClusterRequest,
+  scrubber: Scrubber,
+): Promise<Failure> {
   const { statusCode = 0 } = response;
   const content = await text(bodyOf(response));
-  const status = asObject(content);
+  const isPlain = response.headers['content-type']?.startsWith('text/plain');
+  const status = await scrubber.refusal(asObject(content) ?? (isPlain ? { message: content } : {}));
   const denial = denialIn(stringAt(status, 'message') ?? '', request);
   if (denial) return denial;
   if (statusCode === 401) {
     const message = 'The cluster refused your credential. It may have expired: sign in again.';
     return new ClusterError(statusCode, { ...status, message });
   }
-  if (status?.kind === 'Status') return new ClusterError(statusCode, status);
+  if (status.kind === 'Status') return new ClusterError(statusCode, status);
 
-  const plain = response.headers['content-type']?.startsWith('text/plain')
-    ? content.trim().slice(0, 300)
-    : '';
+  const plain = isPlain ? (stringAt(status, 'message') ?? '').trim().slice(0, 300) : '';
   const detail = statusCode < 400 ? 'Redirects are not followed.' : plain;
   return new ClusterError(statusCode, {
     message: `The cluster answered with status ${statusCode}. ${detail}`.trim(),

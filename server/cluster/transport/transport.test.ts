@@ -5,16 +5,21 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { listen, stubServer } from '#test/stub-server.ts';
 import { connect } from './connection.ts';
+import { Liveness } from './liveness.ts';
 import { readOnlyClient } from './read-only.ts';
 import { createClient } from './transport.ts';
 
 const READ = { path: ['api'] };
 const WRITE = { method: 'PATCH', path: ['api'], body: {} };
 
-async function cluster(answer = (_request, response) => response.end('{}'), { prefix = '', timeoutMs } = {}) {
+async function cluster(
+  answer = (_request, response) => response.end('{}'),
+  { prefix = '', timeoutMs, tickMs } = {},
+) {
   const stub = await stubServer(answer);
   const connection = connect({ server: stub.url + prefix }, { token: 'secret' });
-  return { ...stub, client: createClient({ context: 'test', namespace: 'default' }, connection, timeoutMs) };
+  const patience = { timeoutMs, liveness: new Liveness(connection, tickMs) };
+  return { ...stub, client: createClient({ context: 'test', namespace: 'default' }, connection, patience) };
 }
 
 describe('a request', () => {
@@ -130,6 +135,46 @@ describe('a fault', () => {
   ])('of silence %s the reply times out', async ([, answer]) => {
     const { client } = await cluster(answer, { timeoutMs: 100 });
     await expect(client.request(READ)).rejects.toThrow('did not answer in time');
+  });
+});
+
+describe('a server that is slow to answer', () => {
+  const isProbe = ({ url }) => url.startsWith('/livez');
+
+  test('is given up on, with one probe for all requests, if it answers nothing at all', async () => {
+    const { client, requests } = await cluster(() => {}, { tickMs: 50 });
+    const asked = [client.request(READ), client.stream(READ), client.request(WRITE)];
+    const messages = await Promise.all(asked.map((reply) => reply.catch(({ message }) => message)));
+    for (const message of messages) expect(message).toContain('did not answer in time');
+    expect(messages[2]).toContain('may or may not have been made');
+    expect(requests.filter(isProbe).length).toBeLessThanOrEqual(1);
+  });
+
+  test.for([200, 403, 500])('is waited for while it answers a probe with %i', async (status) => {
+    let [slow, probes] = [undefined, 0];
+    const answer = (request, response) => {
+      if (!isProbe(request)) return void (slow = response);
+      response.writeHead(status).end();
+      if (++probes === 3) slow.end('{"late":true}');
+    };
+    const { client } = await cluster(answer, { tickMs: 50 });
+    expect((await client.request(WRITE)).body).toEqual({ late: true });
+  });
+
+  test('keeps an open watch, and is asked again after it hung', async () => {
+    let [watch, hangs] = [undefined, false];
+    const answer = (request, response) => {
+      if (request.url.includes('watch')) (watch = response).write('a');
+      else if (!hangs) response.end('{}');
+    };
+    const { client } = await cluster(answer, { tickMs: 50 });
+    const events = text(await client.stream({ ...READ, query: { watch: 'true' } }));
+    hangs = true;
+    await expect(client.request(READ)).rejects.toThrow('did not answer in time');
+    hangs = false;
+    await client.request(READ);
+    watch.end('b');
+    expect(await events).toBe('ab');
   });
 });
 

@@ -7,8 +7,10 @@ import type { ClusterClient, ClusterRequest } from '#server/cluster/client.ts';
 import { Denial } from '#server/cluster/denial.ts';
 import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
 import type { Connection } from './connection.ts';
+import { Liveness } from './liveness.ts';
 import { mayWrite } from './read-only.ts';
 import { bodyOf, readRefusal, readReply } from './reply.ts';
+import { type Scrubber, scrubberFor } from './scrubber.ts';
 
 /** Half of a surrogate pair cannot be encoded. */
 const NOT_A_SEGMENT = /^\.{0,2}$|\/|\p{Surrogate}/u;
@@ -27,8 +29,6 @@ function requestPath({ path, query = {} }: ClusterRequest): string {
 
 /** Just over the API server's own limit, so that its explanation arrives first. */
 const TIMEOUT_MS = 65_000;
-/** A cluster behind a VPN that is down drops packets, which should not take a minute to find out. */
-const CONNECT_TIMEOUT_MS = 15_000;
 const MAX_ATTEMPTS = 5;
 const MAX_RETRY_AFTER_SECONDS = 10;
 
@@ -52,26 +52,36 @@ const RESTART_WAIT_MS = 1000;
 
 type NetworkError = NodeJS.ErrnoException & { reusedSocket?: boolean };
 
+/** How long a request is waited for: up to `timeoutMs`, and only while the server shows signs of life. */
+interface Patience {
+  timeoutMs: number;
+  liveness: Liveness;
+}
+
 export function createClient(
   identity: Omit<ClusterClient, 'request' | 'stream'>,
   connection: Connection,
-  timeoutMs = TIMEOUT_MS,
+  { timeoutMs = TIMEOUT_MS, liveness = new Liveness(connection) }: Partial<Patience> = {},
 ): ClusterClient {
   async function perform<Result>(
     request: ClusterRequest,
-    read: (response: IncomingMessage) => Result | Promise<Result>,
+    read: (response: IncomingMessage, scrubber: Scrubber) => Result | Promise<Result>,
   ): Promise<Result> {
+    const scrubber = await scrubberFor(request, ask);
     try {
-      return await read(await exchange(connection, request, timeoutMs));
+      return await read(await exchange(connection, request, scrubber, { timeoutMs, liveness }), scrubber);
     } catch (error) {
       request.signal?.throwIfAborted();
       throw error instanceof Failure ? error : unreachable(error as NetworkError, connection, request);
     }
   }
 
+  const ask: ClusterClient['request'] = (request) =>
+    perform(request, async (response, scrubber) => scrubber.reply(await readReply(response)));
+
   return {
     ...identity,
-    request: (request) => perform(request, readReply),
+    request: ask,
     // A watch may rightly be silent for any length of time.
     stream: (request) => perform(request, (response) => bodyOf(response.setTimeout(0))),
   };
@@ -81,14 +91,15 @@ export function createClient(
 async function exchange(
   connection: Connection,
   request: ClusterRequest,
-  timeoutMs: number,
+  scrubber: Scrubber,
+  patience: Patience,
 ): Promise<IncomingMessage> {
   let renewed = false;
   for (let attempt = 1; ; attempt++) {
     const mayRetry = attempt < MAX_ATTEMPTS;
     const mayBeStarting = restarting.has(connection);
     const credential = await connection.credentials.get();
-    const response = await send(connection, credential, request, timeoutMs).catch((error: NetworkError) => {
+    const response = await send(connection, credential, request, patience).catch((error: NetworkError) => {
       if (error.code === 'ECONNREFUSED') restarting.add(connection);
       const closedWhileIdle = error.reusedSocket && error.code === 'ECONNRESET';
       if (!closedWhileIdle || !mayRetry || mayWrite(request)) throw error;
@@ -100,7 +111,7 @@ async function exchange(
       return response;
     }
 
-    const refusal = await readRefusal(response, request);
+    const refusal = await readRefusal(response, request, scrubber);
     if (refusal instanceof Denial) throw refusal;
     const wait = Number(headers['retry-after']);
     if (statusCode === 401 && !renewed) {
@@ -121,7 +132,7 @@ function send(
   connection: Connection,
   credential: Credential,
   request: ClusterRequest,
-  timeoutMs: number,
+  { timeoutMs, liveness }: Patience,
 ): Promise<IncomingMessage> {
   return new Promise((resolve, reject) => {
     const { method = 'GET', accept = 'application/json', contentType = 'application/json', signal } = request;
@@ -139,20 +150,18 @@ function send(
     const abort = (): void => stop(signal?.reason as Error);
     // The socket's own time-out does not cover waiting for a proxy to open the tunnel.
     const timer = setTimeout(timeOut, timeoutMs).unref();
+    const endWait = liveness.wait(credential, timeOut);
 
     signal?.addEventListener('abort', abort);
-    outgoing.on('socket', (socket) => {
-      if (!socket.connecting) return;
-      const connecting = setTimeout(() => socket.connecting && timeOut(), CONNECT_TIMEOUT_MS).unref();
-      outgoing.on('close', () => clearTimeout(connecting));
-    });
     outgoing.on('close', () => {
       clearTimeout(timer);
+      endWait({ answered: false });
       signal?.removeEventListener('abort', abort);
     });
     outgoing.on('error', (error) => reject(Object.assign(error, { reusedSocket: outgoing.reusedSocket })));
     outgoing.on('response', (incoming) => {
       clearTimeout(timer);
+      endWait({ answered: true });
       response = incoming.setTimeout(timeoutMs, timeOut);
       resolve(response);
     });

@@ -4,7 +4,6 @@ import type { Staged } from '#core/bundle/stages.ts';
 import { fromPointer } from '#core/json/pointer.ts';
 import { type JsonObject, withValue } from '#core/json/value.ts';
 import { groupOf } from '#core/object/identity.ts';
-import { scrub } from '#core/secrets/mask.ts';
 import { ClusterError } from '#server/cluster/cluster-error.ts';
 import { discover, findResource } from '#server/cluster/resources/discovery.ts';
 import { explainRefusal } from '#server/operations/write/refusal.ts';
@@ -57,7 +56,7 @@ export async function attempt(run: Run, member: Staged): Promise<Attempt> {
   const { client, options } = run;
   let live: JsonObject | undefined;
   const clean = (text: string): string =>
-    scrubFields(scrub(text, member.manifest), member.manifest, options.sensitiveFields ?? []);
+    scrubFields(text, [member.manifest, live], options.sensitiveFields ?? []);
   try {
     const { namespaced } = await findResource(client, member.ref);
     live = await findObject(client, member.ref);

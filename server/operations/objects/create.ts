@@ -7,7 +7,6 @@ import { type JsonObject, withValue } from '#core/json/value.ts';
 import { newObjectFrom, withName } from '#core/lifecycle/new-object.ts';
 import { EDIT_MANAGER } from '#core/fields/manager-names.ts';
 import { describeRef, refOf } from '#core/object/identity.ts';
-import { scrub } from '#core/secrets/mask.ts';
 import { mapYaml } from '#core/yaml/source-map.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { findResource } from '#server/cluster/resources/discovery.ts';
@@ -48,7 +47,7 @@ async function create(
   try {
     const guarded = withValue(object, ['metadata', 'resourceVersion'], NO_OBJECTS_VERSION);
     const { warnings } = await applyObject(client, guarded, { manager: EDIT_MANAGER, strict: true });
-    return { ref, warnings: warnings.map((warning) => scrub(warning, object)) };
+    return { ref, warnings };
   } catch (error) {
     if (isFailure(error, 'conflict')) await refuseIfTaken(client, ref);
     if (isFailure(error, 'not-found')) throw invalidAt(['metadata', 'namespace'], error.message);

@@ -13,7 +13,6 @@ import { describePath } from '#core/fields/path.ts';
 import { equal, type Json, type JsonObject } from '#core/json/value.ts';
 import { uidOf } from '#core/object/identity.ts';
 import { manifestOf } from '#core/object/manifest.ts';
-import { scrub } from '#core/secrets/mask.ts';
 import type { ClusterClient, ClusterReply } from '#server/cluster/client.ts';
 import { ClusterError } from '#server/cluster/cluster-error.ts';
 import { Denial } from '#server/cluster/denial.ts';
@@ -104,7 +103,7 @@ export async function planWrite(
   const described = {
     ...probe,
     changes,
-    warnings: [...reply.warnings.map((text) => scrub(text, target, live)), ...warnings],
+    warnings: [...reply.warnings, ...warnings],
   };
   if (changes.length === 0) return { ...described, method: 'none', configuration: {} };
 

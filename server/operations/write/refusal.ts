@@ -1,14 +1,11 @@
 import { isFailure } from '#core/api/failure.ts';
 import { explainStatus } from '#core/edit/refusal.ts';
 import type { JsonObject } from '#core/json/value.ts';
-import { scrub } from '#core/secrets/mask.ts';
 import { ClusterError } from '#server/cluster/cluster-error.ts';
-import { Denial } from '#server/cluster/denial.ts';
 import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
 
 /** What to throw when a write of `sent` fails. The API server's own words may quote a whole Secret. */
 export function explainRefusal(error: unknown, sent: JsonObject, live?: JsonObject): unknown {
-  if (error instanceof Denial) return new Denial(scrub(error.message, sent, live ?? {}));
   return error instanceof ClusterError ? explainStatus(error.code, error.status, sent, live) : error;
 }
 
