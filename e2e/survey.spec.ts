@@ -111,6 +111,7 @@ test('a removal has the editor’s review: conflicts, the pause offer, undo and 
   await expect(page.locator('tr', { hasText: 'data.mode' })).toHaveCount(0);
   await button(page, 'Undo').click();
   await expect(dialog).toContainText('Goes back to Flux.');
+  await expect(dialog).toContainText('Flux for this object is paused by sandbox-admin.');
   await button(page, 'Apply to sandbox').click();
   await button(page, 'Close').click();
   const { data, metadata } = await stored();

@@ -5,8 +5,11 @@ import type { ObjectView } from '#core/api/object.ts';
 import { type DraftStart, isDirty } from '#core/draft/draft.ts';
 import { splitStatus } from '#core/draft/status-text.ts';
 import { describeRef } from '#core/object/identity.ts';
+import { describePause } from '#core/pause/words.ts';
 import { call } from '#web/api/call.ts';
 import { useObject } from '#web/api/object.ts';
+import { useReconcilers } from '#web/api/pause.ts';
+import { isInForce } from '#web/shared/pausing/labels.ts';
 import { Button } from '#web/ui/button.tsx';
 import { Dialog } from '#web/ui/dialog.tsx';
 import { Notice } from '#web/ui/notice.tsx';
@@ -52,6 +55,7 @@ export default function ReviewDialog({ request, onClose }: Props): ReactNode {
       {start ? (
         <>
           <p className={styles.subject}>{title}</p>
+          <Pauses {...request} />
           <div className={styles.sheet}>
             <Steps request={request} start={start} onClose={onClose} />
           </div>
@@ -62,6 +66,19 @@ export default function ReviewDialog({ request, onClose }: Props): ReactNode {
         <LoadingState label={`Checking with ${request.context}…`} />
       )}
     </Dialog>
+  );
+}
+
+/** The dialog may be far from the object's page, and a pause made here outlasts an undo. */
+function Pauses({ context, objectRef }: ReviewRequest): ReactNode {
+  return useReconcilers(context, objectRef).data?.switches.map(
+    (view) =>
+      view.pause &&
+      isInForce(view) && (
+        <p key={view.id} className={styles.paused}>
+          {describePause(view, view.pause)}.
+        </p>
+      ),
   );
 }
 
