@@ -51,7 +51,16 @@ export type Overlap = z.infer<typeof overlap>;
 
 const earlier = z.object({
   yaml: z.string().describe('The text before an edit, without status'),
-  owners: z.array(managedFieldsEntry).describe('Who held the fields that the edit changed'),
+  owners: z
+    .array(
+      managedFieldsEntry.extend({
+        standsFor: z
+          .array(fieldPath)
+          .optional()
+          .describe('For a claim at another API version: the changed fields that it may be'),
+      }),
+    )
+    .describe('Who held the fields that the edit changed'),
 });
 export type Earlier = z.infer<typeof earlier>;
 

@@ -10,6 +10,9 @@ const ownedField = z.object({
 });
 export type OwnedField = z.infer<typeof ownedField>;
 
+const heldElsewhere = owner.extend({ apiVersion: z.string(), paths: z.array(fieldPath) });
+export type HeldElsewhere = z.infer<typeof heldElsewhere>;
+
 const objectView = z.object({
   uid: z.string(),
   resourceVersion: z.string(),
@@ -17,6 +20,12 @@ const objectView = z.object({
   deletingSince: z.string().optional(),
   yaml: z.string().describe("The editor's text"),
   fields: z.array(ownedField),
+  heldElsewhere: z
+    .array(heldElsewhere)
+    .optional()
+    .describe(
+      'Claims made at another API version, by names that this one lacks. A field with no owner may be one',
+    ),
   hasPodSpec: z.boolean().optional().describe('Whether it is a Pod or holds a template for one'),
   rollout: z
     .enum(['unfinished', 'failed'])

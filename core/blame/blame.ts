@@ -1,5 +1,5 @@
 import type { Owner } from '#core/api/common.ts';
-import type { ObjectView } from '#core/api/object.ts';
+import type { HeldElsewhere, ObjectView } from '#core/api/object.ts';
 import type { Shape } from '#core/api/schema.ts';
 import { distinctOwners } from '#core/fields/entries.ts';
 import { commonLength, type FieldPath, fieldsPath, pathId, type Segment } from '#core/fields/path.ts';
@@ -65,6 +65,7 @@ function changedLines(
 interface Marking {
   marks: LineMark[];
   owners: Map<string, Owner[]>;
+  heldElsewhere: HeldElsewhere[];
   typed: Lines[];
 }
 
@@ -84,18 +85,29 @@ function combine(earlier: LineMark, later: LineMark): LineMark {
   const path = earlier.path.slice(0, commonLength(earlier.path, later.path));
   const pointer = earlier.pointer.split('/', path.length + 1).join('/');
   const owners = distinctOwners([...earlier.owners, ...later.owners]);
-  return { kind: earlier.kind, owners, changed, status: earlier.status && later.status, path, pointer };
+  const { kind, elsewhere = later.elsewhere } = earlier;
+  return {
+    kind,
+    owners,
+    ...(elsewhere && { elsewhere }),
+    changed,
+    status: earlier.status && later.status,
+    path,
+    pointer,
+  };
 }
 
 function paint({ marks }: Marking, { start, end }: Lines, mark: LineMark): void {
   for (let index = start - 1; index < end; index++) marks[index] = combine(marks[index] ?? BLANK, mark);
 }
 
+const isStatus = (path: FieldPath): boolean => path[0] === 'f:status';
+
 function markOf({ owners }: Marking, { path, pointer }: Field): LineMark {
   const id = pathId(path);
   const owning = owners.get(id) ?? [];
   const kind = IDENTITY.has(id) ? 'identity' : owning.length > 0 ? 'owned' : 'unowned';
-  return { kind, owners: owning, changed: false, status: path[0] === 'f:status', path, pointer };
+  return { kind, owners: owning, changed: false, status: isStatus(path), path, pointer };
 }
 
 function paintLeaf(marking: Marking, field: Field): void {
@@ -103,6 +115,12 @@ function paintLeaf(marking: Marking, field: Field): void {
   const whole = Array.isArray(node.value) ? 'list' : isObject(node.value) ? 'map' : undefined;
   const mark = markOf(marking, field);
   if (whole && !childrenOf(node.value, shape)) mark.whole = whole;
+  if (mark.kind === 'unowned' && before !== undefined) {
+    const holders = marking.heldElsewhere.filter(({ paths }) =>
+      paths.some((path) => isStatus(path) === mark.status),
+    );
+    if (holders.length > 0) mark.elsewhere = holders;
+  }
   paint(marking, node.lines, mark);
   for (const lines of changedLines(node, before, marking.typed))
     paint(marking, lines, { ...BLANK, changed: true });
@@ -171,11 +189,15 @@ function paintField(marking: Marking, field: Field): void {
  * Fields are found by their keyed paths, so marks follow list items that move.
  * Throws a Failure while the draft is not valid YAML.
  */
-export function blame(draftText: string, view: Pick<ObjectView, 'yaml' | 'fields' | 'shape'>): LineMark[] {
+export function blame(
+  draftText: string,
+  view: Pick<ObjectView, 'yaml' | 'fields' | 'heldElsewhere' | 'shape'>,
+): LineMark[] {
   const { root, value } = mapYaml(draftText);
   const marking: Marking = {
     marks: draftText.split(/\r\n?|\n/).map(() => BLANK),
     owners: new Map(view.fields.map(({ path, owners }) => [pathId(path), owners])),
+    heldElsewhere: view.heldElsewhere ?? [],
     typed: typedLines(view.yaml, draftText),
   };
   const before = draftText === view.yaml ? value : readYaml(view.yaml);

@@ -10,7 +10,7 @@ export interface Legend {
 /** Counts fields, not lines, and leaves out status. A shared field counts for each of its owners. */
 export function legendOf(marks: LineMark[]): Legend {
   const fields = marks
-    .filter(({ kind }) => kind === 'owned' || kind === 'unowned')
+    .filter(({ kind, elsewhere }) => kind === 'owned' || (kind === 'unowned' && !elsewhere))
     .filter((mark, index, all) => mark.pointer !== all[index - 1]?.pointer);
   const counts = new Map<string, number>();
   for (const { owners, status } of fields.filter(({ kind }) => kind === 'owned')) {

@@ -1,4 +1,5 @@
 import type { Owner } from '#core/api/common.ts';
+import type { HeldElsewhere } from '#core/api/object.ts';
 import { describePath, type FieldPath } from '#core/fields/path.ts';
 
 export type LineKind =
@@ -18,6 +19,8 @@ export interface LineMark {
   kind: LineKind;
   /** The owners in the cluster, even if the draft changes the line. */
   owners: Owner[];
+  /** For a field with no owner at this API version: those who may hold it at another. */
+  elsewhere?: HeldElsewhere[];
   /** The line is part of a list or map that is owned as one. */
   whole?: 'list' | 'map';
   /** The line's value is new, or differs from the cluster's. */

@@ -1,7 +1,10 @@
 import type { Owner } from '#core/api/common.ts';
+import type { HeldElsewhere } from '#core/api/object.ts';
+import { versionOf } from '#core/fields/other-versions.ts';
+import { describePath } from '#core/fields/path.ts';
 import { describeOwner } from '#core/managers/describe.ts';
 import { MANAGERS } from '#core/reconcilers/tools.ts';
-import { ago } from '#core/words.ts';
+import { ago, listOf } from '#core/words.ts';
 import type { LineMark } from './line-mark.ts';
 
 /** Neighbouring lines that share one bar and one label in the gutter. */
@@ -9,8 +12,8 @@ export interface Run {
   /** Lines count from 1, and both ends are included. */
   start: number;
   end: number;
-  kind: 'owned' | 'unowned' | 'changed';
-  /** "Flux", "Flux +1", "Flux · whole list", "Kadastre · 41d ago", "your change" or "no owner". */
+  kind: 'owned' | 'unowned' | 'elsewhere' | 'changed';
+  /** "Flux", "Flux +1", "Flux · whole list", "Kadastre · 41d ago", "your change", "maybe held at v1" or "no owner". */
   label: string;
   /** The plain names of its owners, as in the legend. The first gives the run its colour. */
   names: string[];
@@ -40,8 +43,21 @@ export function ownerNames(owners: Owner[]): string[] {
   return names;
 }
 
+const MAX_NAMED = 3;
+
+/** "Flux holds spec.size at v1." */
+export function describeHeld({ apiVersion, paths, ...owner }: HeldElsewhere): string {
+  const rest = paths.length > MAX_NAMED ? [`${paths.length - MAX_NAMED} more`] : [];
+  const fields = listOf([...paths.slice(0, MAX_NAMED).map(describePath), ...rest]);
+  return `${describeOwner(owner).name} holds ${fields} at ${versionOf(apiVersion)}.`;
+}
+
 function describeMark(mark: LineMark, now: number): Omit<Run, 'start' | 'end'> | undefined {
   if (mark.changed) return { kind: 'changed', label: 'your change', names: [] };
+  if (mark.elsewhere) {
+    const versions = new Set(mark.elsewhere.map(({ apiVersion }) => versionOf(apiVersion)));
+    return { kind: 'elsewhere', label: `maybe held at ${[...versions].join(', ')}`, names: [] };
+  }
   if (mark.kind === 'unowned') return { kind: 'unowned', label: NO_OWNER, names: [] };
   const [first] = mark.owners;
   if (mark.kind !== 'owned' || !first) return undefined;
@@ -55,7 +71,13 @@ function describeMark(mark: LineMark, now: number): Omit<Run, 'start' | 'end'> |
 }
 
 function looksAlike(a: LineMark, b: LineMark | undefined): boolean {
-  return a.owners === b?.owners && a.kind === b.kind && a.changed === b.changed && a.whole === b.whole;
+  return (
+    a.owners === b?.owners &&
+    a.elsewhere === b.elsewhere &&
+    a.kind === b.kind &&
+    a.changed === b.changed &&
+    a.whole === b.whole
+  );
 }
 
 /** `now` is in milliseconds, as from Date.now(). */

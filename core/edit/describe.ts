@@ -1,42 +1,17 @@
 import type { Owner } from '#core/api/common.ts';
 import type { Change } from '#core/api/edit.ts';
-import { distinctOwners, ownerId } from '#core/fields/entries.ts';
-import { covers, has, pathsOf, setOf, touches } from '#core/fields/field-set.ts';
+import { ownerId } from '#core/fields/entries.ts';
+import { covers, setOf, touches } from '#core/fields/field-set.ts';
 import { locate } from '#core/fields/locate.ts';
-import { commonLength, describePath, type FieldPath } from '#core/fields/path.ts';
+import { describePath, type FieldPath } from '#core/fields/path.ts';
 import { toPointer } from '#core/json/pointer.ts';
 import { equal } from '#core/json/value.ts';
 import { manifestOf } from '#core/object/manifest.ts';
 import { diff, type Difference } from './diff.ts';
 import { isAssignedOnSave, type Probe } from './probe.ts';
-import { lossesOf, othersOn } from './losses.ts';
+import { losersOf } from './losses.ts';
 
 export type PlannedChange = Omit<Change, 'forecast'>;
-
-/**
- * Who loses something to each difference. A path can be lost without its value changing, as when its
- * entry is at another API version; that loss is charged to the differences nearest to it.
- */
-function losersOf(probe: Probe, differences: Difference[]): Owner[][] {
-  const others = othersOn(probe.live, probe.manager);
-  const changed = setOf(differences.filter(({ op }) => op !== 'reorder').map(({ path }) => path));
-  const strays = pathsOf(lossesOf(probe).real)
-    .filter((path) => !covers(changed, path))
-    .map((path) => ({
-      path,
-      nearness: differences.reduce((best, other) => Math.max(best, commonLength(path, other.path)), 0),
-    }));
-
-  return differences.map(({ op, path }) => {
-    const near = strays.filter((stray) => commonLength(stray.path, path) === stray.nearness);
-    return distinctOwners(
-      others.filter(
-        ({ fields }) =>
-          (op !== 'reorder' && touches(fields, path)) || near.some((stray) => has(fields, stray.path)),
-      ),
-    );
-  });
-}
 
 function noteOn({ live, target, outcome, shape }: Probe, { op, path }: Difference): string | undefined {
   const [was, typed, becomes] = [live, target, outcome].map((object) => locate(object, shape, path)?.value);

@@ -16,7 +16,7 @@ import { locate } from '#core/fields/locate.ts';
 import { type FieldPath, isItemKey, itemKeyOf } from '#core/fields/path.ts';
 import { equal, type JsonObject } from '#core/json/value.ts';
 import { refOf } from '#core/object/identity.ts';
-import { lossesOf, othersOn } from './losses.ts';
+import { type Claim, lossesOf, othersOn } from './losses.ts';
 import type { Probe } from './probe.ts';
 
 export function heldBy(object: JsonObject, manager: string): FieldSet {
@@ -62,7 +62,7 @@ function rightfulClaims(probe: Probe, written: JsonObject): FieldSet {
 
 export interface HandBack {
   paths: FieldPath[];
-  to: Entry[];
+  to: Claim[];
 }
 
 /**
@@ -89,9 +89,10 @@ export function settlement(
   // A parent comes back with its fields, and so do the claims on it.
   const isBack = (path: FieldPath): boolean =>
     covers(handed, path) || (touches(handed, path) && !locate(probe.live, shape, path));
+  const isRestored = (path: FieldPath): boolean => isBack(path) && locate(written, shape, path) !== undefined;
   const restored = (handBack?.to ?? []).map((entry) => ({
     ...entry,
-    fields: filter(entry.fields, (path) => isBack(path) && locate(written, shape, path) !== undefined),
+    fields: filter(entry.fields, (path) => entry.standsFor?.every(isRestored) ?? isRestored(path)),
   }));
   const { needless } = lossesOf(probe);
   const spared = othersOn(probe.live, manager).map((entry) => ({

@@ -1,7 +1,8 @@
+import type { HeldElsewhere } from '#core/api/object.ts';
 import type { Shape } from '#core/api/schema.ts';
 import type { JsonObject } from '#core/json/value.ts';
-import { type Entry, entriesOf } from './entries.ts';
-import { filter, isEmpty } from './field-set.ts';
+import { type Entry, entriesOf, ownerOf } from './entries.ts';
+import { filter, isEmpty, leavesOf } from './field-set.ts';
 import { locate } from './locate.ts';
 
 /**
@@ -14,3 +15,15 @@ export function claimsElsewhere(object: JsonObject, shape: Shape): Entry[] {
     .map((entry) => ({ ...entry, fields: filter(entry.fields, (path) => !locate(object, shape, path)) }))
     .filter(({ fields }) => !isEmpty(fields));
 }
+
+export function heldElsewhere(object: JsonObject, shape: Shape): HeldElsewhere[] | undefined {
+  const held = claimsElsewhere(object, shape).map((entry) => ({
+    ...ownerOf(entry),
+    apiVersion: entry.apiVersion,
+    paths: leavesOf(entry.fields),
+  }));
+  return held.length > 0 ? held : undefined;
+}
+
+/** "v1" of "example.com/v1". */
+export const versionOf = (apiVersion: string): string => apiVersion.slice(apiVersion.indexOf('/') + 1);

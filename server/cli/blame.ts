@@ -4,7 +4,7 @@ import type { Owner } from '#core/api/common.ts';
 import type { ObjectView } from '#core/api/object.ts';
 import { blame } from '#core/blame/blame.ts';
 import { type Legend, legendOf } from '#core/blame/legend.ts';
-import { NO_OWNER, type Run, runsOf } from '#core/blame/runs.ts';
+import { describeHeld, NO_OWNER, type Run, runsOf } from '#core/blame/runs.ts';
 import { distinctOwners } from '#core/fields/entries.ts';
 import { describeOwner } from '#core/managers/describe.ts';
 import { readObject } from '#server/operations/objects/read.ts';
@@ -68,7 +68,7 @@ function sharedLines(runs: Run[]): string[] {
 
 /** The editor's gutter as text, safe to write to a terminal. */
 export function formatBlame(
-  view: Pick<ObjectView, 'yaml' | 'fields' | 'shape'>,
+  view: Pick<ObjectView, 'yaml' | 'fields' | 'heldElsewhere' | 'shape'>,
   { colour, now }: { colour: boolean; now: number },
 ): string {
   const marks = blame(view.yaml, view);
@@ -76,7 +76,12 @@ export function formatBlame(
   const legend = legendOf(marks);
   const paint: Paint = colour ? painter(legend) : (_, text) => text;
   const owners = distinctOwners(view.fields.flatMap((field) => field.owners));
-  return [annotatedLines(view.yaml, runs, paint), legendLines(legend, owners, paint), sharedLines(runs)]
+  return [
+    annotatedLines(view.yaml, runs, paint),
+    legendLines(legend, owners, paint),
+    sharedLines(runs),
+    (view.heldElsewhere ?? []).map((held) => oneLine(describeHeld(held))),
+  ]
     .filter((section) => section.length > 0)
     .map((section) => `${section.join('\n')}\n`)
     .join('\n');

@@ -3,6 +3,7 @@ import type { KindRef, ObjectRef } from '#core/api/common.ts';
 import { Failure } from '#core/api/failure.ts';
 import type { ObjectView, Revealed } from '#core/api/object.ts';
 import type { KindSchema } from '#core/api/schema.ts';
+import { heldElsewhere } from '#core/fields/other-versions.ts';
 import { ownedFields } from '#core/fields/owned-fields.ts';
 import { type JsonObject, stringAt } from '#core/json/value.ts';
 import { describeRef, resourceVersionOf, uidOf } from '#core/object/identity.ts';
@@ -27,6 +28,7 @@ export async function viewOf(client: ClusterClient, object: JsonObject): Promise
     deletingSince: stringAt(object, 'metadata', 'deletionTimestamp'),
     yaml: writeYaml(shownOf(object)),
     fields: ownedFields(object, shape),
+    heldElsewhere: heldElsewhere(object, shape),
     hasPodSpec: podSpecsIn(object).length > 0,
     rollout: openRolloutOf(object, Date.now()),
     shape,

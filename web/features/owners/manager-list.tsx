@@ -2,8 +2,10 @@ import type { ReactNode } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { Holding, RepairRequest } from '#core/api/ownership.ts';
 import { ownerId, ownerOf } from '#core/fields/entries.ts';
+import { versionOf } from '#core/fields/other-versions.ts';
 import { describePath, type FieldPath, pathId } from '#core/fields/path.ts';
 import { describeOwner, rawName } from '#core/managers/describe.ts';
+import { countOf } from '#core/words.ts';
 import { PermittedButton } from '#web/shared/rights/write-button.tsx';
 import { Badge } from '#web/ui/badge.tsx';
 import type { Palette } from '#web/ui/owner-palette.ts';
@@ -21,10 +23,15 @@ interface Props {
   onRepair: (request: Partial<RepairRequest>) => void;
 }
 
-function Unmatched({ paths }: { paths: FieldPath[] }): ReactNode {
+/** `heldAt` is the entry's API version, if the object is open at another. */
+function Unmatched({ paths, heldAt }: { paths: FieldPath[]; heldAt?: string }): ReactNode {
   return (
     <details>
-      <summary>{paths.length === 1 ? '1 claim matches' : `${paths.length} claims match`} no field</summary>
+      <summary>
+        {heldAt
+          ? `${countOf(paths.length, 'field')} held at ${versionOf(heldAt)}, not matched in this version`
+          : `${paths.length === 1 ? '1 claim matches' : `${paths.length} claims match`} no field`}
+      </summary>
       {paths.slice(0, MAX_UNMATCHED).map((path) => (
         <p key={pathId(path)}>
           <code>{describePath(path)}</code>
@@ -58,7 +65,12 @@ export function ManagerList({ context, objectRef, holdings, palette, onRepair }:
                     {rawName(holding)} · {apiVersion}
                   </code>
                 </p>
-                {unmatched.length > 0 && <Unmatched paths={unmatched} />}
+                {unmatched.length > 0 && (
+                  <Unmatched
+                    paths={unmatched}
+                    heldAt={gone || apiVersion === objectRef.apiVersion ? undefined : apiVersion}
+                  />
+                )}
               </div>
               <div className={styles.facts}>
                 <p>

@@ -1,12 +1,17 @@
 import type { ReactNode } from 'react';
 import type { LineMark } from '#core/blame/line-mark.ts';
+import { describeHeld } from '#core/blame/runs.ts';
 import { describePath } from '#core/fields/path.ts';
 import { describeOwner } from '#core/managers/describe.ts';
 import { Time } from '#web/ui/time.tsx';
 import styles from './owner-card.module.css';
 import { colourOf, type Palette } from '#web/ui/owner-palette.ts';
 
-function remark({ kind, owners, changed, whole }: LineMark): string | undefined {
+function remark({ kind, owners, changed, whole, elsewhere }: LineMark): string | undefined {
+  if (elsewhere) {
+    const held = elsewhere.map(describeHeld).join(' ');
+    return `No owner at this API version, but it may have one under another name. ${held}`;
+  }
   if (changed)
     return owners.length > 0
       ? 'Your change, not yet applied. The field belongs to:'
