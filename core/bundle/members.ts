@@ -1,9 +1,10 @@
 import type { ObjectRef } from '#core/api/common.ts';
 import type { Resource } from '#core/api/discovery.ts';
 import type { Problem } from '#core/api/failure.ts';
-import { type JsonObject, stringAt, withValue } from '#core/json/value.ts';
+import { equal, type JsonObject, stringAt, withValue } from '#core/json/value.ts';
 import { describeRef, groupKindOf, groupOf, refOf } from '#core/object/identity.ts';
-import { type BundleDocument, failureAt } from './read.ts';
+import { failureAt } from './files.ts';
+import type { BundleDocument } from './read.ts';
 
 export interface Member extends BundleDocument {
   id: string;
@@ -24,7 +25,7 @@ export function groupKindDefinedBy(manifest: JsonObject): string | undefined {
   return `${stringAt(manifest, 'spec', 'group')}/${stringAt(manifest, 'spec', 'names', 'kind')}`;
 }
 
-/** Gives each namespaced object a namespace and takes it from the others, and refuses one that is there twice. */
+/** Gives each namespaced object a namespace and takes it from the others, and refuses two that differ under one name. */
 export function membersOf(documents: BundleDocument[], served: Resource[], fallback: string): Member[] {
   const namespaced = new Map<string | undefined, boolean>([
     ...documents.map(
@@ -40,13 +41,13 @@ export function membersOf(documents: BundleDocument[], served: Resource[], fallb
     const namespace = isNamespaced ? refOf(document.manifest).namespace || fallback : undefined;
     const manifest = withValue(document.manifest, ['metadata', 'namespace'], namespace);
     const ref = refOf(manifest);
-    const first = members.get(idOf(ref))?.source;
-    if (first)
+    const first = members.get(idOf(ref));
+    if (!first) members.set(idOf(ref), { ...document, manifest, ref, id: idOf(ref) });
+    else if (!equal(first.manifest, manifest))
       problems.push({
         ...document.source,
-        message: `${describeRef(ref)} is also at ${first.file}:${first.line}.`,
+        message: `${describeRef(ref)} is also at ${first.source.file}:${first.source.line}, and the two differ.`,
       });
-    else members.set(idOf(ref), { ...document, manifest, ref, id: idOf(ref) });
   }
   if (problems.length > 0) throw failureAt(problems);
   return [...members.values()];

@@ -38,6 +38,23 @@ describe('files as people have them', () => {
   ])('%s is refused with its cause', (name, bytes, cause) => expect(() => read(bytes, name)).toThrow(cause));
 });
 
+test('a U+FFFD that the file really holds is kept', () =>
+  expect(read(MAP.replace('é', '\uFFFD'))[0].data.text).toBe('\uFFFD\n---\n'));
+
+test('a warning goes to the item of a list that it is about', () => {
+  const text = 'kind: PodList\napiVersion: v1\nitems:\n- metadata: {name: a}\n- metadata: {name: b, name: c}';
+  expect(readBundle([{ name: 'a.yaml', text }]).map(({ warnings }) => warnings)).toEqual([
+    [],
+    [expect.stringMatching(/^a.yaml:5: This key is set again/)],
+  ]);
+});
+
+test('the files of a bundle share the limits', () => {
+  const file = { name: 'a.yaml', text: `${MAP}a: &a ${'x'.repeat(2 ** 20)}\nb: [*a, *a, *a]` };
+  expect(readBundle([file])).toHaveLength(1);
+  expect(() => readBundle([file, file])).toThrow(/Aliases expand/);
+});
+
 describe('stages', () => {
   const object = (kind, name, annotations = {}, apiVersion = 'v1') => ({
     apiVersion,
@@ -55,6 +72,9 @@ describe('stages', () => {
         'shop',
       ),
     ).map(({ title, members }) => `${title}: ${members.map(({ ref }) => ref.name).join(' ')}`);
+
+  test('hold an object once that is given twice alike', () =>
+    expect(stages(object('Pod', 'a'), object('Pod', 'a'))).toEqual(stages(object('Pod', 'a'))));
 
   test('go by phase, wave, kind and dependency', () => {
     expect(
@@ -88,7 +108,7 @@ describe('stages', () => {
     ],
     [[object('ConfigMap', 'a', wave('soon'))], /whole number/],
     [
-      [object('Pod', 'a'), { ...object('Pod', 'a'), metadata: { name: 'a', namespace: 'shop' } }],
+      [object('Pod', 'a', wave(1)), { ...object('Pod', 'a'), metadata: { name: 'a', namespace: 'shop' } }],
       /1.json:1: Pod shop\/a is also at 0.json:1/,
     ],
   ])('refuse what cannot be ordered (%#)', (objects, cause) =>

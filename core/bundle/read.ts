@@ -6,14 +6,20 @@ import { newObjectFrom } from '#core/lifecycle/new-object.ts';
 import { withoutAssigned } from '#core/object/assigned-fields.ts';
 import { uidOf } from '#core/object/identity.ts';
 import { withDataOnly } from '#core/secrets/unmask.ts';
+import { Budget, BUNDLE_LIMITS } from '#core/yaml/limits.ts';
 import { readYamlDocuments } from '#core/yaml/read.ts';
 import type { SourceMap } from '#core/yaml/source-map.ts';
+import { failureAt, problemsIn } from './files.ts';
 
 export interface BundleDocument {
   manifest: JsonObject;
   source: { file: string; line: number };
   lineNear: (steps: Steps) => number;
+  /** What was passed over in reading it, each with its file and line. */
+  warnings: string[];
 }
+
+const MAX_PROBLEMS = 100;
 
 const GENERATORS: [RegExp, string][] = [
   [
@@ -36,6 +42,13 @@ function objectsIn(value: Json, steps: Steps = []): { value: Json; steps: Steps 
   );
 }
 
+function warningsAt(file: string, source: SourceMap, steps: Steps): string[] {
+  const { start = 0, end = 0 } = source.linesOf(steps) ?? {};
+  return source.warnings
+    .filter(({ line }) => line >= start && line <= end)
+    .map(({ line, message }) => `${file}:${line}: ${message}`);
+}
+
 function documentOf(file: string, source: SourceMap, value: Json, steps: Steps): BundleDocument {
   const lineNear = (inside: Steps): number => source.lineNear([...steps, ...inside]);
   try {
@@ -46,6 +59,7 @@ function documentOf(file: string, source: SourceMap, value: Json, steps: Steps):
       manifest: isCopy ? withoutAssigned(manifest) : manifest,
       source: { file, line: lineNear([]) },
       lineNear,
+      warnings: warningsAt(file, source, steps),
     };
   } catch (error) {
     if (!isFailure(error)) throw error;
@@ -54,22 +68,10 @@ function documentOf(file: string, source: SourceMap, value: Json, steps: Steps):
   }
 }
 
-function readFile({ name, text }: BundleFile): BundleDocument[] {
-  const undecoded = text.indexOf('\uFFFD');
-  if (undecoded !== -1) {
-    const message = 'This is not UTF-8 or UTF-16 text. Save the file as UTF-8.';
-    throw new Failure('invalid', message, {
-      problems: [{ line: text.slice(0, undecoded).split('\n').length, message }],
-    });
-  }
-  return readYamlDocuments(text).flatMap((source) =>
+function readFile({ name, text }: BundleFile, budget: Budget): BundleDocument[] {
+  return readYamlDocuments(text, budget).flatMap((source) =>
     objectsIn(source.value).map(({ value, steps }) => documentOf(name, source, value, steps)),
   );
-}
-
-export function failureAt(problems: Problem[]): Failure {
-  const lines = problems.map(({ file, line, message }) => `${file}:${line ?? 1}: ${message}`);
-  return new Failure('invalid', `${lines.join('\n')}\nNothing was applied.`, { problems });
 }
 
 /** Every object in the files, or one Failure that names each broken file. */
@@ -80,17 +82,15 @@ export function readBundle(files: BundleFile[]): BundleDocument[] {
       throw new Failure('invalid', `${found.name} makes this ${advice}, with "kadastre apply -f -".`);
   }
   const problems: Problem[] = [];
+  const budget = new Budget(BUNDLE_LIMITS);
   const documents = files.flatMap((file) => {
     try {
-      return readFile(file);
+      return readFile(file, budget);
     } catch (error) {
       if (!isFailure(error)) throw error;
-      problems.push(
-        ...(error.details.problems ?? [{ message: error.message }]).map((problem) => ({
-          ...problem,
-          file: file.name,
-        })),
-      );
+      problems.push(...problemsIn(file.name, error));
+      if (error.code === 'too-large') throw failureAt(problems, error.code);
+      if (problems.length >= MAX_PROBLEMS) throw failureAt(problems);
       return [];
     }
   });

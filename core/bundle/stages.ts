@@ -2,7 +2,8 @@ import type { JsonObject } from '#core/json/value.ts';
 import { annotationOf, describeRef, groupKindOf } from '#core/object/identity.ts';
 import { idOf, groupKindDefinedBy, type Member } from './members.ts';
 import { byApplyOrder, stepOf, STEPS } from './order.ts';
-import { type BundleDocument, failureAt } from './read.ts';
+import { failureAt } from './files.ts';
+import type { BundleDocument } from './read.ts';
 
 export const WAVE = 'argocd.argoproj.io/sync-wave';
 export const DEPENDS_ON = 'config.kubernetes.io/depends-on';

@@ -4,7 +4,7 @@ import { fieldSegment, type Segment } from '#core/fields/path.ts';
 import { childrenOf, childShape } from '#core/fields/shape.ts';
 import type { Steps } from '#core/json/pointer.ts';
 import { isObject, type Json, type JsonObject, listAt, member, objectAt } from '#core/json/value.ts';
-import { LIMIT_MESSAGES, MAX_DEPTH } from '#core/yaml/limits.ts';
+import { MAX_DEPTH, TOO_DEEP } from '#core/yaml/limits.ts';
 
 type Value = Json | undefined;
 
@@ -75,6 +75,6 @@ function mergeAt(live: Value, partial: Json, shape: Shape, steps: Steps): Value 
  * - Any other list is replaced.
  */
 export function mergePartial(manifest: JsonObject, partial: JsonObject, shape: Shape): JsonObject {
-  if (isDeeperThan(MAX_DEPTH, partial)) throw invalidAt([], LIMIT_MESSAGES.depth);
+  if (isDeeperThan(MAX_DEPTH, partial)) throw invalidAt([], TOO_DEEP);
   return objectAt(mergeMap(manifest, partial, shape, []));
 }

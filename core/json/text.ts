@@ -1,5 +1,6 @@
-import { isInteger, parse, stringify } from 'lossless-json';
-import { isObject, type Json } from './value.ts';
+import { stringify } from 'lossless-json';
+import { scanJson } from './scan.ts';
+import { isObject, type Json, member } from './value.ts';
 
 /** Only an integer of 16 digits or more can lose precision. */
 const LONG_INTEGER = /(?:^|[:,[])\s*-?\d{16,}\s*(?:[,\]}]|$)/;
@@ -18,13 +19,39 @@ function holdsRoundedNumber(root: Json): boolean {
   return false;
 }
 
+function withLongIntegersQuoted(text: string): string {
+  const pieces: string[] = [];
+  let [copied, previous] = [0, 0];
+  const quoteUpTo = (end: number): void => {
+    const token = end - previous >= 16 ? text.slice(previous, end).trim() : '';
+    if (/^-?\d{16,308}$/.test(token)) {
+      pieces.push(text.slice(copied, previous), `"${token}"`);
+      copied = end;
+    }
+    previous = end + 1;
+  };
+  scanJson(text, quoteUpTo);
+  quoteUpTo(text.length);
+  return pieces.join('') + text.slice(copied);
+}
+
+/** Where one reading has a number and the other its digits, the digits count. */
+function withDigits(rounded: Json, quoted: Json | undefined): Json {
+  if (typeof rounded === 'number') return typeof quoted === 'string' ? exactInteger(BigInt(quoted)) : rounded;
+  if (Array.isArray(rounded) && Array.isArray(quoted))
+    return rounded.map((item, index) => withDigits(item, quoted[index]));
+  if (!isObject(rounded)) return rounded;
+  return Object.fromEntries(
+    Object.entries(rounded).map(([key, child]) => [key, withDigits(child, member(quoted, key))]),
+  );
+}
+
+/** Exact parsers in JavaScript take 25 times as long as the native one, and 30 bytes for each character of a string. */
 export function parseJson(text: string): Json {
   const native = JSON.parse(text) as Json;
-  // The exact parser takes 25 times as long, and the pattern also matches within a string.
+  // The pattern also matches within a string.
   if (!LONG_INTEGER.test(text) || !holdsRoundedNumber(native)) return native;
-  return parse(text, null, (digits) =>
-    isInteger(digits) ? exactInteger(BigInt(digits)) : Number(digits),
-  ) as Json;
+  return withDigits(native, JSON.parse(withLongIntegersQuoted(text)) as Json);
 }
 
 /** For text that anyone may have written. */

@@ -108,13 +108,14 @@ function* joinedLines(
 /** What the cluster would probably object to. Each document is held to the schema of its own kind. */
 export function hintsOf(text: string, schemas: KindSchema[]): Problem[] {
   try {
-    const hints = mapYamlDocuments(text).flatMap(({ root, value }) => {
+    const hints = mapYamlDocuments(text).flatMap(({ root, value, warnings }) => {
       const schema = schemas.find(
         ({ apiVersion, kind }) =>
           apiVersion === stringAt(value, 'apiVersion') && kind === stringAt(value, 'kind'),
       );
-      if (!root || !schema) return [];
+      if (!root || !schema) return warnings;
       return [
+        ...warnings,
         ...hintsIn(schema, root, schemaAt(schema, [])),
         ...repeatedItems(root, shapeFromOpenApi(schema.document, schema) ?? {}),
         ...joinedLines(text, root),

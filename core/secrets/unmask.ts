@@ -12,9 +12,13 @@ function refuse(steps: Steps, cause: string): never {
 function valuesOf(secret: JsonObject, field: string): [string, string][] {
   const values = secret[field] ?? {};
   if (!isObject(values)) refuse([field], 'must be a map of keys to values.');
-  return Object.entries(values).map(([key, value]) =>
-    typeof value === 'string' ? [key, value] : refuse([field, key], 'must be a string. Put it in quotes.'),
-  );
+  return Object.entries(values).map(([key, value]) => {
+    // A chart leaves `pass:` for a value that was not given, and the cluster stores that as empty.
+    const text = value ?? '';
+    return typeof text === 'string'
+      ? [key, text]
+      : refuse([field, key], 'must be a string. Put it in quotes.');
+  });
 }
 
 /** Moves `stringData` into `data`, as the server would: claims on `stringData` match no stored field. */

@@ -73,6 +73,25 @@ test.each([
   ['--- in a block', `${HEAD}spec: |\n  a\n  ---\n  b\n`],
   ['brackets over lines', `${HEAD}spec:\n  a: [\n    1,\n  ]\n  b: {c: , d: "e"}\n`],
   ['JSON', object('{\n\t"a": ["\\ud83d\\ude00\\/", "\u2028\x7f", 9007199254740995, 1E3]\n}')],
+  ['a repeated key', `${HEAD}spec:\n  a: {p: 1}\n  b: 2\n  a: {q: 1, q: 2}\n`],
+  ['quotes that go on at the indent of their key', `${HEAD}spec:\n  a: "b\n  c"\n  d: 'e\nf'\n`],
+  ['brackets that go on at the indent of their key', `${HEAD}spec:\n  a: [\n  b,\n  c\n  ]\n  d: {\ne: 1}\n`],
+  ['a comment with no space before it', `${HEAD}spec:\n  a: "b"# note\n  c: [d]# note\n  e: f#g\n`],
+  [
+    'joined files that each have a BOM',
+    `\ufeff${HEAD}spec: 1\n---\n\ufeff${HEAD}spec: 2\n--- # b\r\n\ufeff# c\n${HEAD}`,
+  ],
+  ['a block that ends with a line of spaces', `${HEAD}spec: |2\n   a\n    \n`],
+  ['U+FFFD', `${HEAD}spec: [\ufffd, "\ufffd"]`],
+  ['!!binary', `${HEAD}spec:\n- !!binary w6k=\n- !!binary |\n  aGVs\n  bG8=\n`],
+  [
+    'empty items and values',
+    `${HEAD}spec:\n-\n- # none\n- &a\n- *a\n- b:\n  c: !!str\n  ? d\n  : e\n- - \n  - 1\n- [f: 1, g: ]\n`,
+  ],
+  [
+    'anchors and tags in each place',
+    `${HEAD}spec:\n- &a\n  b: 1\n- &c d: &e\n    2\n- !!str\n  3\n- *c : *e\n- &f\n  [*a]\n- *f\n- &g |\n  h\n- *g\n`,
+  ],
   ['a stream of JSON', `${object('[{},{}]')}\n${object('2')}${object('3')}`],
 ])('%s: the same as kubectl', async (_, text) => {
   expect(readYamlDocuments(text).map(({ value }) => value.spec)).toEqual(await judge(text));

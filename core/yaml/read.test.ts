@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Failure } from '#core/api/failure.ts';
 import { awkwardText } from '#test/json-arbitraries.ts';
-import { MAX_CHARACTERS, MAX_DEPTH } from './limits.ts';
+import { MAX_DEPTH, OBJECT_LIMITS } from './limits.ts';
 import { readYaml, readYamlDocuments } from './read.ts';
 import { mapYaml } from './source-map.ts';
 
@@ -35,6 +35,13 @@ test('a text with no document is null', () => {
   expect(['', '# note', '---\n'].map(readYaml)).toEqual([null, null, null]);
 });
 
+test('of a repeated key the last counts, however it is spelled, and a warning names both lines', () => {
+  const { value, warnings, linesOf } = mapYaml('a:\n  on: 1\n  b: 2\n  "true": 3');
+  expect(value).toEqual({ a: { true: 3, b: 2 } });
+  expect(warnings).toEqual([{ line: 2, message: expect.stringContaining('set again on line 4') }]);
+  expect(linesOf(['a', 'true'])).toEqual({ start: 4, end: 4 });
+});
+
 describe('errors', () => {
   test.each([
     ['a: 1\nb: "hunter2\nc: 3\nd: 4\n', 2, /quote is not closed/],
@@ -53,16 +60,18 @@ describe('errors', () => {
     ['a: 1\nb: {{ hunter2 }}', 2, /starts with \{\{/],
     ['a: 1\n3.14159265: hunter2', 2, /rounded/],
     ['a: 1\r\nb: hunter2\x1b', 2, /control character/],
+    ['a: 1\nb: "hunter2\nc: 3\nd: "4"\n', 2, /quote is not closed/],
+    ['{\n  "a": 1,\n  "b": "hunter2"\n  "c": 2\n}', 4, /comma/],
+    ['- a:\n  -\n- b: hunter2', 2, /empty item/],
+    ['a: 1\nb: "hunter2\n"c": 3', 2, /quote is not closed/],
+    ['a: 1\nb: {c:hunter2}', 2, /no colon/],
+    ['a: 1\n---\n\ufeffb: 1\nc: @hunter2', 4, /reserves/],
     ['a: 1\n---\nb: hunter2', 3, /second document/],
   ])('%j names its line and cause, and no value', (text, line, cause) => {
     const failure = failureOf(text);
     expect(failure).toMatchObject({ code: 'invalid', problems: [{ line }] });
     expect(failure.message).toMatch(cause);
     expect(JSON.stringify(failure)).not.toContain('hunter');
-  });
-
-  test('a repeated key marks both lines, however it is spelled', () => {
-    expect(failureOf('a:\n  on: 1\n  b: 2\n  "true": 3').problems.map(({ line }) => line)).toEqual([2, 4]);
   });
 
   test('any text gives a value, or a Failure on one of its lines that quotes nothing', () => {
@@ -103,11 +112,21 @@ describe('limits', () => {
 
   test('aliases that multiply are refused', () => {
     const doubling = levels(60, (index) => `k${index + 1}: &k${index + 1} [*k${index}, *k${index}]`);
-    expect(failureOf(`k0: &k0 text\n${doubling}`).message).toMatch(/Aliases expand/);
+    expect(failureOf(`k0: &k0 text\n${doubling}`).message).toMatch(/keys and values .* aliases/);
+    expect(failureOf(`a: &a ${'x'.repeat(2 ** 20)}\nb: [*a, *a, *a, *a, *a]`).message).toMatch(
+      /Aliases expand/,
+    );
+  });
+
+  test('keys and values are taken up to the limit', () => {
+    const list = (nodes) => `[${'1,'.repeat(nodes - 1)}]`;
+    expect(failureOf(list(OBJECT_LIMITS.nodes))).toBeUndefined();
+    expect(failureOf(list(OBJECT_LIMITS.nodes + 1))).toMatchObject({ code: 'too-large' });
   });
 
   test('text that is too long is refused', () => {
-    expect(failureOf('a'.repeat(MAX_CHARACTERS + 1)).message).toMatch(/16 MiB/);
+    expect(failureOf('a'.repeat(OBJECT_LIMITS.characters + 1)).message).toMatch(/6 MiB/);
+    expect(() => readYamlDocuments('a'.repeat(2 ** 24 + 1))).toThrow(/16 MiB/);
   });
 });
 

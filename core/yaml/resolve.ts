@@ -1,113 +1,94 @@
-import {
-  type Alias,
-  isAlias,
-  isMap,
-  isScalar,
-  isSeq,
-  type ParsedNode,
-  type YAMLMap,
-  type YAMLSeq,
-} from 'yaml';
-import { Failure } from '#core/api/failure.ts';
+import type { Problem } from '#core/api/failure.ts';
 import { isObject, type Json } from '#core/json/value.ts';
-import { LIMIT_MESSAGES, MAX_ALIAS_EXPANSION, MAX_DEPTH } from './limits.ts';
+import { MAX_DEPTH, TOO_DEEP } from './limits.ts';
 import { resolveKey, resolveScalar } from './resolve-scalar.ts';
 import type { SourceNode } from './source-node.ts';
 import type { SourceText } from './source-text.ts';
+import { NOT_A_KEY } from './syntax-errors.ts';
+import type { AliasNode, ListNode, MapNode, SyntaxNode } from './syntax-tree.ts';
 
 type Content = Pick<SourceNode, 'value' | 'children'>;
 
+/** Something that kubectl passes over in silence, though it loses what was typed. */
+export type Warning = Required<Pick<Problem, 'line' | 'message'>>;
+
 const NO_CHILDREN: Content['children'] = new Map();
+const MAX_WARNINGS = 100;
 
-function styleOf(node: ParsedNode): SourceNode['style'] {
-  if (isMap(node) || isSeq(node)) return node.flow || node.srcToken === undefined ? 'flow' : 'block';
-  return node.srcToken?.type === 'block-scalar' ? 'block-scalar' : 'scalar';
-}
-
-function dashesOf({ srcToken }: YAMLSeq.Parsed): number[] {
-  if (srcToken?.type !== 'block-seq') return [];
-  const tokens = srcToken.items.flatMap(({ start }) => start);
-  return tokens.filter(({ type }) => type === 'seq-item-ind').map(({ offset }) => offset);
-}
-
-/** Gives parsed documents the meaning that they have for kubectl. One instance reads one input. */
+/** Gives a parsed document the meaning that it has for kubectl. */
 export class Resolver {
+  readonly warnings: Warning[] = [];
   readonly #source: SourceText;
   readonly #anchors = new Map<string, Json>();
-  #expansion = 0;
 
   constructor(source: SourceText) {
     this.#source = source;
   }
 
-  document(contents: ParsedNode): SourceNode {
-    this.#anchors.clear();
-    return this.#node(contents, contents.range[0], 0);
+  document(root: SyntaxNode): SourceNode {
+    return this.#node(root, root.start, 0);
   }
 
-  #node(node: ParsedNode, start: number, depth: number): SourceNode {
+  #node(node: SyntaxNode, start: number, depth: number): SourceNode {
     // An alias inside its own anchor must not find an earlier one of that name.
     if (node.anchor) this.#anchors.delete(node.anchor);
     const { value, children } = this.#content(node, depth);
     if (node.anchor) this.#anchors.set(node.anchor, value);
 
-    const style = styleOf(node);
-    const [valueStart, end] = node.range;
-    const last = style === 'block' ? [...children.values()].at(-1) : undefined;
-    const valueEnd = last?.valueEnd ?? this.#beforeLineBreak(valueStart, end);
-    const lines = { start: this.#source.lineAt(start), end: this.#source.lineAt(valueEnd) };
-    return { value, children, style, start, valueStart, valueEnd, lines };
+    const lines = { start: this.#source.lineAt(start), end: this.#source.lineAt(node.end) };
+    return { value, children, style: node.style, start, valueStart: node.start, valueEnd: node.end, lines };
   }
 
-  #beforeLineBreak(start: number, end: number): number {
-    const { text } = this.#source;
-    if (end === start || text[end - 1] !== '\n') return end;
-    return text[end - 2] === '\r' ? end - 2 : end - 1;
+  #content(node: SyntaxNode, depth: number): Content {
+    if (node.kind === 'scalar') return { value: resolveScalar(node, this.#source), children: NO_CHILDREN };
+    if (node.kind === 'alias') return { value: this.#alias(node, depth), children: NO_CHILDREN };
+    this.#checkDepth(depth, node.start);
+    return node.kind === 'map' ? this.#map(node, depth + 1) : this.#list(node, depth + 1);
   }
 
-  #content(node: ParsedNode, depth: number): Content {
-    if (isScalar(node)) return { value: resolveScalar(node, this.#source), children: NO_CHILDREN };
-    if (isAlias(node)) return { value: this.#alias(node, depth), children: NO_CHILDREN };
-    this.#checkDepth(depth, node.range[0]);
-    return isMap(node) ? this.#map(node, depth + 1) : this.#list(node, depth + 1);
+  #list({ items }: ListNode, depth: number): Content {
+    const children = new Map<string, SourceNode>();
+    const value = items.map((item, index) => {
+      const child = this.#node(item, item.from, depth);
+      children.set(String(index), child);
+      return child.value;
+    });
+    return { value, children: value.length > 0 ? children : NO_CHILDREN };
   }
 
-  #list(list: YAMLSeq.Parsed, depth: number): Content {
-    const dashes = dashesOf(list);
-    const items = list.items.map((item, index) => this.#node(item, dashes[index] ?? item.range[0], depth));
-    return {
-      value: items.map(({ value }) => value),
-      children: new Map(items.map((item, index) => [String(index), item])),
-    };
-  }
-
-  #map(map: YAMLMap.Parsed, depth: number): Content {
+  #map({ pairs }: MapNode, depth: number): Content {
+    if (pairs.length === 0) return { value: {}, children: NO_CHILDREN };
     const entries = new Map<string, Json>();
     const children = new Map<string, SourceNode>();
-    for (const { key, value } of map.items) {
-      const start = key.range[0];
+    for (const [key, value] of pairs) {
       const name = this.#key(key);
-      if (value === null)
-        throw this.#source.failure(start, 'A key has no colon, or no space after its colon.');
-      const child = this.#node(value, start, depth);
-      if (isScalar(key) && key.type === 'PLAIN' && key.source === '<<') {
+      const child = this.#node(value, key.from, depth);
+      if (key.kind === 'scalar' && key.plain && name === '<<') {
         // Unlike the YAML specification, kubectl lets a merge replace the keys written before it.
         for (const entry of this.#merged(child)) entries.set(...entry);
         continue;
       }
       const earlier = children.get(name);
-      if (earlier) throw repeatedKey(earlier.lines.start, child.lines.start);
+      if (earlier) this.#warnOfRepeat(earlier, child);
+      // The children stay in the order of the text.
+      children.delete(name);
       children.set(name, child);
       entries.set(name, child.value);
     }
     return { value: Object.fromEntries(entries), children };
   }
 
-  #key(key: ParsedNode): string {
-    const aliased = isAlias(key) ? this.#alias(key, 0) : undefined;
-    const name = isScalar(key) ? resolveKey(key, this.#source) : aliased;
+  #warnOfRepeat(earlier: SourceNode, later: SourceNode): void {
+    if (this.warnings.length === MAX_WARNINGS) return;
+    const message = `This key is set again on line ${later.lines.start}, so the value here is ignored.`;
+    this.warnings.push({ line: earlier.lines.start, message });
+  }
+
+  #key(key: SyntaxNode): string {
+    const aliased = key.kind === 'alias' ? this.#alias(key, 0) : undefined;
+    const name = key.kind === 'scalar' ? resolveKey(key, this.#source) : aliased;
     if (typeof name !== 'string') {
-      throw this.#source.failure(key.range[0], 'A key must be text. Quote a value that starts with {{.');
+      throw this.#source.failure(key.start, NOT_A_KEY);
     }
     if (key.anchor) this.#anchors.set(key.anchor, name);
     return name;
@@ -117,24 +98,25 @@ export class Resolver {
   #merged({ value, start }: SourceNode): [string, Json][] {
     const maps = Array.isArray(value) ? value : [value];
     if (!maps.every(isObject)) throw this.#source.failure(start, 'The key << takes a map or a list of maps.');
-    return maps.toReversed().flatMap((map) => Object.entries(map));
+    const entries = maps.toReversed().flatMap((map) => Object.entries(map));
+    // Merges inside merges copy the same entries again.
+    this.#source.spend('nodes', entries.length, start);
+    return entries;
   }
 
-  #alias({ source: name, range: [offset] }: Alias.Parsed, depth: number): Json {
+  #alias({ name, start }: AliasNode, depth: number): Json {
     const value = this.#anchors.get(name);
     if (value === undefined) {
-      throw this.#source.failure(offset, 'An alias (*) names no anchor above it. If it is text, quote it.');
+      throw this.#source.failure(start, 'An alias (*) names no anchor above it. If it is text, quote it.');
     }
-    this.#charge(value, depth, offset);
+    this.#charge(value, depth, start);
     return value;
   }
 
   /** The value is shared, not copied, but whoever reads the result walks it once for each alias. */
   #charge(value: Json, depth: number, offset: number): void {
-    this.#expansion += 2 + (typeof value === 'string' ? value.length : 0);
-    if (this.#expansion > MAX_ALIAS_EXPANSION) {
-      throw this.#source.failure(offset, LIMIT_MESSAGES.aliases, 'too-large');
-    }
+    this.#source.spend('nodes', 1, offset);
+    if (typeof value === 'string') this.#source.spend('aliased', value.length, offset);
     if (typeof value !== 'object' || value === null) return;
     this.#checkDepth(depth, offset);
     const inside = Array.isArray(value) ? value : Object.entries(value).flat();
@@ -142,16 +124,6 @@ export class Resolver {
   }
 
   #checkDepth(depth: number, offset: number): void {
-    if (depth >= MAX_DEPTH) throw this.#source.failure(offset, LIMIT_MESSAGES.depth, 'too-large');
+    if (depth >= MAX_DEPTH) throw this.#source.failure(offset, TOO_DEEP, 'too-large');
   }
-}
-
-/** kubectl keeps the last value without a word, which would lose something that was typed. */
-function repeatedKey(first: number, second: number): Failure {
-  const message = `This key is already set on line ${first}.`;
-  const problems = [
-    { line: first, message: `This key is set again on line ${second}.` },
-    { line: second, message },
-  ];
-  return new Failure('invalid', `Line ${second}: ${message}`, { problems });
 }

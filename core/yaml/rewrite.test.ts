@@ -70,6 +70,7 @@ test.each([
     'a: &x {p: 1}\nb:\n  <<: *x\n  q: 1\n  p: 2\n',
   ],
   ['keeps JSON as JSON', '{\n  "a": "x"\n}\n', { a: 'z', b: ['c'] }, '{\n  "a": "z",\n  "b": ["c"]\n}\n'],
+  ['removes a repeated key both times', 'a: 1 # one\nb: 1\nb: 2\n', { a: 1 }, 'a: 1 # one\n'],
   ['writes anew what is not YAML', 'a: [', { a: 1 }, 'a: 1\n'],
   ['writes anew when an anchor in use goes', 'a: &x 1\nb: *x\n', { b: 1 }, 'b: 1\n'],
 ])('%s', (_, text, value, wanted) => {

@@ -1,61 +1,71 @@
-import { type CST, type Document, type ErrorCode, visit, type YAMLError } from 'yaml';
+import type { Failure } from '#core/api/failure.ts';
+import { TOO_DEEP } from './limits.ts';
+import type { SourceText } from './source-text.ts';
 
 const QUOTE_IT = 'If it is text, put it in quotes.';
-const MISALIGNED = 'The indentation does not line up with the lines around it.';
-const STRAY_COLON = `A key starts inside another value. Check the indentation, and quote text that contains ": ".`;
+export const OPEN_QUOTE = 'A quote is not closed.';
+export const EMPTY_KEY = 'A key is empty or null. If it is text, quote it.';
+export const NOT_A_KEY = 'A key must be text. Quote a value that starts with {{.';
+export const NO_COLON = 'A key has no colon, or no space after its colon.';
+const OUT_OF_PLACE = 'Something here is out of place. Check the indentation, quotes and brackets.';
 
-const BY_CODE: Partial<Record<ErrorCode, string>> = {
-  BAD_ALIAS: `A value that starts with * or & needs a name after it. ${QUOTE_IT}`,
-  BAD_DQ_ESCAPE: 'A backslash in double quotes starts an unknown escape. Double it, or use single quotes.',
-  BAD_INDENT: MISALIGNED,
-  BAD_SCALAR_START: `A value starts with a character that YAML reserves. ${QUOTE_IT}`,
-  BLOCK_AS_IMPLICIT_KEY: STRAY_COLON,
-  BLOCK_IN_FLOW: 'An indented map or list cannot stand inside brackets. Is a comma or a bracket missing?',
-  KEY_OVER_1024_CHARS: 'A key is longer than 1024 characters.',
-  MULTILINE_IMPLICIT_KEY: 'A key has no colon, or no space after its colon.',
-  TAB_AS_INDENT: 'A tab is used to indent. YAML takes only spaces.',
-  TAG_RESOLVE_FAILED: `A value that starts with ! is a tag. ${QUOTE_IT}`,
-};
+/** Where the parser began each node that it is inside, and the node that it ended last. */
+interface Progress {
+  opened: number[];
+  last?: { start: number };
+}
 
-/** The parser gives one code to several causes. */
-const BY_WORDING: [RegExp, string][] = [
-  [/^Missing closing .quote/, 'A quote is not closed.'],
-  [/^Flow (map|sequence) .*end with a/, 'A bracket is not closed, or its contents are not indented.'],
-  [/^Missing , /, 'A comma is missing between items in brackets.'],
-  [/^Implicit map keys need/, 'A key has no colon, or no space after its colon.'],
-  [/^Comments must be separated/, 'A comment needs a space before its #.'],
-  [/^(Sequence item without|A block sequence may not)/, MISALIGNED],
-  [/^Block scalar header/, `Text after | or > must start on the next line. ${QUOTE_IT}`],
+const BY_REASON: [RegExp, string][] = [
+  [/^unidentified alias/, `An alias (*) names no anchor above it. ${QUOTE_IT}`],
+  [/^name of an/, `A value that starts with * or & needs a name after it. ${QUOTE_IT}`],
+  [
+    /^(unknown escape|expected hexadecimal)/,
+    'A backslash in double quotes starts an unknown escape. Double it, or use single quotes.',
+  ],
+  [/^tab characters/, 'A tab is used to indent. YAML takes only spaces.'],
+  [/^missed comma/, 'A comma is missing between items in brackets.'],
+  [/^(a line break is expected|repeat of a)/, `Text after | or > must start on the next line. ${QUOTE_IT}`],
+  [/^(can not read|a whitespace character is expected)/, NO_COLON],
+  [/\btag\b/, `A value that starts with ! is a tag. ${QUOTE_IT}`],
 ];
 
-/** The parser's own messages quote the text, which may be a Secret's, so none is passed on. */
-function explain({ code, message }: YAMLError): string {
-  return (
-    BY_WORDING.find(([wording]) => wording.test(message))?.[1] ??
-    BY_CODE[code] ??
-    'Something here is out of place. Check the indentation, quotes and brackets.'
-  );
+/** The parser calls whatever it cannot place "bad indentation", so the text there has to tell the cause. */
+function causeAt(offset: number, { text }: SourceText): string {
+  const before = text.slice(text.lastIndexOf('\n', offset - 1) + 1, offset);
+  if (/[@`%]/.test(text.charAt(offset)))
+    return `A value starts with a character that YAML reserves. ${QUOTE_IT}`;
+  if (before.trim() === '') return 'The indentation does not line up with the lines around it.';
+  if (text[offset] !== ':') return OUT_OF_PLACE;
+  return `A key starts inside another value. Check the indentation, and quote text that contains ": ".`;
 }
 
-function isUnclosed(token: CST.Token | undefined): boolean {
-  if (token?.type === 'flow-collection')
-    return token.end[0]?.source !== (token.start.source === '[' ? ']' : '}');
-  if (token?.type !== 'single-quoted-scalar' && token?.type !== 'double-quoted-scalar') return false;
-  return token.source.length === 1 || token.source.at(-1) !== token.source[0];
+function indentAt(offset: number, source: SourceText): number {
+  const lineStart = source.text.lastIndexOf('\n', offset - 1) + 1;
+  return source.skip(/[ \t]*/y, lineStart) - lineStart;
 }
 
-/** The parser notices an open quote or bracket where it gives up, which can be many lines further down. */
-function offsetOf({ pos: [noticed] }: YAMLError, document: Document.Parsed): number {
-  let opened = noticed;
-  visit(document, {
-    Value(_, { srcToken }) {
-      if (srcToken && srcToken.offset < noticed && isUnclosed(srcToken)) opened = srcToken.offset;
-    },
-  });
-  return opened;
-}
+/**
+ * The parser's own messages quote the text, which may be a Secret's, so none is passed on. It notices an open quote
+ * or bracket, or a missing colon, where it gives up, which can be many lines below the mistake.
+ */
+export function explainSyntaxError(
+  reason: string,
+  offset: number,
+  { opened, last }: Progress,
+  source: SourceText,
+): Failure {
+  if (reason.startsWith('nesting exceeded')) return source.failure(offset, TOO_DEEP, 'too-large');
+  const inside = Math.min(source.skipBlank(opened.at(-1) ?? offset), offset);
+  const line = source.lineAt(offset);
+  if (reason.endsWith('quoted scalar')) return source.failure(inside, OPEN_QUOTE);
 
-export function firstSyntaxError(document: Document.Parsed): { offset: number; message: string } | undefined {
-  const [first] = document.errors.toSorted((a, b) => a.pos[0] - b.pos[0]);
-  return first && { offset: offsetOf(first, document), message: explain(first) };
+  const hasLeftBrackets =
+    reason.startsWith('missed comma') &&
+    source.lineAt(inside) < line &&
+    indentAt(offset, source) <= indentAt(inside, source);
+  if (hasLeftBrackets || reason.endsWith('flow collection'))
+    return source.failure(inside, 'A bracket is not closed.');
+
+  const message = BY_REASON.find(([wording]) => wording.test(reason))?.[1] ?? causeAt(offset, source);
+  return source.failure(message === NO_COLON ? (last?.start ?? offset) : offset, message);
 }

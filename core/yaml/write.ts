@@ -1,6 +1,6 @@
 import { Failure } from '#core/api/failure.ts';
 import { isObject, type Json } from '#core/json/value.ts';
-import { LIMIT_MESSAGES, MAX_DEPTH } from './limits.ts';
+import { MAX_DEPTH, TOO_DEEP } from './limits.ts';
 import { blockString, inlineString, quotedLines } from './write-scalar.ts';
 
 const STEP = '  ';
@@ -21,7 +21,7 @@ function writeLeaf(value: Json, indent: string): string | undefined {
 }
 
 function writeCollection(value: Json, indent: string): string {
-  if (indent.length >= MAX_DEPTH * STEP.length) throw new Failure('too-large', LIMIT_MESSAGES.depth);
+  if (indent.length >= MAX_DEPTH * STEP.length) throw new Failure('too-large', TOO_DEEP);
   const entries = isObject(value)
     ? Object.entries(value).map(([key, child]) => writeEntry(key, child, indent))
     : [value].flat().map((item) => writeEntry(undefined, item, indent));

@@ -2,7 +2,9 @@ import express, { type Request } from 'express';
 import { z } from 'zod';
 import type { RouteContract } from '#core/api/common.ts';
 import { Failure } from '#core/api/failure.ts';
+import { scanJson } from '#core/json/scan.ts';
 import { parseJson } from '#core/json/text.ts';
+import { describeExcess, OBJECT_LIMITS } from '#core/yaml/limits.ts';
 
 /** An edit carries two copies of a text of up to 3 MB, and escaping can double each. */
 export const BODY_LIMIT_MB = 16;
@@ -20,7 +22,18 @@ export function checkedInput(request: Request, contract: RouteContract): { query
   };
 }
 
-function parseBody(text: string | undefined): unknown {
+/** Before parsing, which would make hundreds of megabytes of a body like `[{},{},…]`. */
+function checkNodes(text: string): void {
+  let nodes = 0;
+  scanJson(text, (offset) => {
+    const isClosing = text[offset] === ']' || text[offset] === '}';
+    if (!isClosing && ++nodes > OBJECT_LIMITS.nodes)
+      throw new Failure('too-large', describeExcess(OBJECT_LIMITS, 'nodes'));
+  });
+}
+
+function parseBody(text = ''): unknown {
+  checkNodes(text);
   try {
     return text ? parseJson(text) : {};
   } catch {

@@ -64,7 +64,14 @@ async function runBundle(
   );
   tracker.add(
     stages.flatMap(({ title, members: staged }) =>
-      staged.map(({ id, ref, source }) => ({ ...ref, id, source, stage: title, state: 'pending' })),
+      staged.map(({ id, ref, source, warnings }) => ({
+        ...ref,
+        id,
+        source,
+        stage: title,
+        state: 'pending',
+        notes: warnings.length > 0 ? warnings : undefined,
+      })),
     ),
   );
 

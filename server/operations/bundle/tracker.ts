@@ -34,7 +34,9 @@ export class RunTracker {
   }
 
   settle(id: string, { result, message, changes, notes }: Outcome): void {
-    this.update(id, { state: 'done', result, message, changes, notes });
+    // Those from reading its file stay.
+    const all = [...new Set([...(this.#objects.get(id)?.notes ?? []), ...(notes ?? [])])];
+    this.update(id, { state: 'done', result, message, changes, notes: all.length > 0 ? all : undefined });
   }
 
   /** Ends the run. With an `obstacle`, it ended early, and what has no result is skipped. */

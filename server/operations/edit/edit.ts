@@ -11,7 +11,7 @@ import { resourceVersionOf } from '#core/object/identity.ts';
 import { cutValues } from '#core/edit/secret-changes.ts';
 import { HIDDEN, maskSecret } from '#core/secrets/mask.ts';
 import { readYaml } from '#core/yaml/read.ts';
-import { mapYaml } from '#core/yaml/source-map.ts';
+import { describeWarnings, mapYaml } from '#core/yaml/source-map.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { type Proposal, submit } from './submit.ts';
 
@@ -40,7 +40,8 @@ export async function editObject(
   ref: ObjectRef,
   { base, draft, resourceVersion, restores, ...options }: EditRequest,
 ): Promise<EditResult> {
-  const texts = { draft: readYaml(draft), base: readYaml(base) };
+  const { value, warnings } = mapYaml(draft);
+  const texts = { draft: value, base: readYaml(base) };
   let opened: JsonObject | undefined;
   let sent: { target: JsonObject; shape: Shape } | undefined;
   const proposal: Proposal = {
@@ -52,7 +53,7 @@ export async function editObject(
       sent = { target: targetOf({ ...texts, resourceVersion: version }, live, shape), shape };
       return sent.target;
     },
-    cautions: (live) => [...ignoredEdits(texts), ...cutValues(live, draft)],
+    cautions: (live) => [...describeWarnings(warnings), ...ignoredEdits(texts), ...cutValues(live, draft)],
     undoing: restores && restorationOf(restores),
   };
   try {

@@ -7,7 +7,7 @@ import { type JsonObject, withValue } from '#core/json/value.ts';
 import { newObjectFrom, withName } from '#core/lifecycle/new-object.ts';
 import { EDIT_MANAGER } from '#core/fields/manager-names.ts';
 import { describeRef, refOf } from '#core/object/identity.ts';
-import { mapYaml } from '#core/yaml/source-map.ts';
+import { describeWarnings, mapYaml } from '#core/yaml/source-map.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { findResource } from '#server/cluster/resources/discovery.ts';
 import { applyObject, getObject } from '#server/cluster/resources/objects.ts';
@@ -61,7 +61,12 @@ export async function createObject(
 ): Promise<Created> {
   const source = mapYaml(yaml);
   try {
-    return await create(client, withName(newObjectFrom(source.value)), namespace || client.namespace);
+    const created = await create(
+      client,
+      withName(newObjectFrom(source.value)),
+      namespace || client.namespace,
+    );
+    return { ...created, warnings: [...describeWarnings(source.warnings), ...created.warnings] };
   } catch (error) {
     if (!isFailure(error) || !error.details.problems) throw error;
     const problems = error.details.problems.map((problem) =>
