@@ -3,6 +3,7 @@ import { editorOn } from './editor-page.ts';
 import { expect } from './fixtures.ts';
 
 const expectKept = (page) => expect(page.getByText('Your draft is kept in this browser.')).toBeVisible();
+const otherDrafts = (page) => page.getByRole('dialog', { name: 'Other drafts' });
 const takeColour = (editor) =>
   editor
     .card('colour')
@@ -140,4 +141,52 @@ test('undo is reviewed, keeps later changes, and gives the field back', async ({
   await editor.apply();
   expect(await subject.data()).toEqual({ ...SETTINGS.data, later: 'stays' });
   await editor.expectOwner('colour: red', 'Helm');
+});
+
+test('a closed tab’s draft can be opened, and the present one is kept @slow', async ({
+  page,
+  editor,
+  subject,
+}) => {
+  await editor.open(await subject.apply('helm', SETTINGS));
+  await editor.replace('red', 'blue');
+  await expectKept(page);
+  const tab = await page.context().newPage();
+  await tab.goto(process.env.KADASTRE_E2E_LINK);
+  await tab.waitForURL(/\/c\//);
+  await tab.goto(page.url());
+  await editorOn(tab).replace('red', 'green');
+  await expectKept(tab);
+  await tab.getByRole('button', { name: '1 other draft' }).click();
+  await expect(tab.getByRole('button', { name: 'In use in another tab' })).toBeDisabled();
+  await tab.close();
+
+  await page.reload();
+  for (const colour of ['green', 'blue']) {
+    await page.getByRole('button', { name: '1 other draft' }).click();
+    await expect(otherDrafts(page)).toContainText(`colour: ${colour}`);
+    await otherDrafts(page).getByRole('button', { name: 'Open' }).click();
+    await expect(editor.line(`colour: ${colour}`)).toBeVisible();
+  }
+});
+
+test('a deleted object’s draft is offered on its successor, and not opened @slow', async ({
+  page,
+  editor,
+  subject,
+}) => {
+  const ref = await subject.apply('helm', SETTINGS);
+  await editor.open(ref);
+  await editor.replace('red', 'blue');
+  await expectKept(page);
+  await subject.run('delete', 'configmap/subject');
+  await subject.apply('helm', { data: { colour: 'green' } });
+
+  await editor.open(ref);
+  await expect(editor.line('colour: green')).toBeVisible();
+  await expect(editor.review).toBeHidden();
+  await page.getByRole('button', { name: '1 draft of a deleted object' }).click();
+  await otherDrafts(page).getByRole('button', { name: 'Open' }).click();
+  await expect(editor.line('colour: blue')).toBeVisible();
+  await expect(editor.review).toContainText('This object was replaced.');
 });

@@ -50,7 +50,7 @@ export const lifecycleRoutes = {
     reply: z.object({ events: z.array(objectEvent) }),
   },
   'POST /object/create': {
-    summary: 'Create an object whose name is free',
+    summary: 'Create an object whose name is free, or is made from its generateName',
     body: createRequest,
     reply: created,
   },

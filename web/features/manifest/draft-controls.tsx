@@ -28,7 +28,6 @@ export function DraftBar({ keeping, secret, slot, children }: BarProps): ReactNo
     <div className={styles.bar}>
       <p>
         {secret ? 'A Secret’s draft is never stored. Alt R reveals or hides a line’s value.' : WORDS[keeping]}
-        {!!slot?.others && ` Also kept: ${countOf(slot.others, 'draft')} of this object from other tabs.`}
         {!!slot?.unreadable &&
           ` Left untouched: ${countOf(slot.unreadable, 'draft')} that this version of Kadastre cannot read.`}
       </p>

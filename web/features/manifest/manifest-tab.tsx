@@ -25,6 +25,7 @@ import { WrittenPanel } from '#web/shared/editing/written-panel.tsx';
 import { RevealButtons } from './secrets/reveal-buttons.tsx';
 import { StatusPane } from './status-pane.tsx';
 import { type DraftSlot, useDraftSlot } from './storage/draft-slot.ts';
+import { OtherDrafts } from './storage/other-drafts.tsx';
 import { Toolbar } from './tools/toolbar.tsx';
 import { useKeeping } from './storage/use-keeping.ts';
 import { useEditing } from '#web/shared/editing/use-editing.ts';
@@ -40,7 +41,7 @@ interface Props {
 }
 
 export function ManifestTab(props: Props): ReactNode {
-  const slot = useDraftSlot(props.context, props.objectRef);
+  const slot = useDraftSlot(props.context, props.objectRef, props.view.uid);
   return slot === undefined ? (
     <LoadingState label="Loading the editor…" />
   ) : (
@@ -116,6 +117,7 @@ function Manifest({
         {status && <StatusPane status={status} palette={palette} highlighted={highlighted} />}
       </div>
       <DraftBar keeping={keeping} secret={secret} slot={slot}>
+        {slot && <OtherDrafts slot={slot} uid={view.uid} keeping={keeping} />}
         <HistoryMenu
           objectRef={objectRef}
           prefix={keyPrefix(context, objectRef)}

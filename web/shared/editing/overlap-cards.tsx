@@ -42,7 +42,7 @@ function Versions({ overlap: { theirs, mine, clashes } }: { overlap: Overlap }):
         <Sides
           key={clash.line}
           lines={[clash.theirs, clash.mine].map(fileLines)}
-          place={`, line ${clash.line}`}
+          place={`, line ${clash.line} of the file`}
         />
       ))}
       <p className={styles.muted}>Changes to the file’s other lines stay, both yours and theirs.</p>

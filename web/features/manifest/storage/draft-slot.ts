@@ -1,5 +1,5 @@
 import { del, get, set } from 'idb-keyval';
-import { useEffect, useState } from 'react';
+import { useEffect, useEffectEvent, useState } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import { isStoredDraft, keyPrefix, type StoredDraft } from '#core/draft/stored.ts';
 import { isSecret } from '#core/secrets/mask.ts';
@@ -7,11 +7,19 @@ import { drafts, readRecords } from '#web/shared/editing/records.ts';
 
 /** The one record that an editor writes to. A lock keeps every other tab out of it. */
 export interface DraftSlot {
+  prefix: string;
+  key: string;
   found?: StoredDraft;
-  /** How many more drafts of the object are stored. */
-  others: number;
   unreadable: number;
   save: (draft: StoredDraft | undefined) => Promise<void>;
+  /** Gives this record up, and starts the editor again on another. */
+  switchTo: (key: string) => void;
+}
+
+/** The record that the user chose, if any, and the object that has the name. */
+interface Wish {
+  chosen?: string;
+  uid: string;
 }
 
 /** Holds a lock until `signal` aborts or the tab goes. False if another has it. */
@@ -26,13 +34,21 @@ function tryLock(name: string, signal: AbortSignal): Promise<boolean> {
   });
 }
 
-/** Takes this tab's draft, or else the newest that no tab has open, or else a new record. */
-async function claimSlot(prefix: string, signal: AbortSignal): Promise<DraftSlot> {
+/**
+ * Takes the chosen draft, or else this tab's, or else the newest that no tab has open, or else a new record.
+ * A draft of an earlier object of this name is taken only if it is chosen.
+ */
+async function claimSlot(
+  prefix: string,
+  { chosen, uid }: Wish,
+  signal: AbortSignal,
+): Promise<Omit<DraftSlot, 'switchTo'>> {
   const { readable, unreadable } = await readRecords(drafts, prefix, isStoredDraft);
-  const stored = readable.map(([key]) => key);
+  const wanted = readable.filter(([key]) => key === chosen).map(([key]) => key);
+  const stored = readable.filter(([, { base }]) => base.uid === uid).map(([key]) => key);
   const own = stored.filter((key) => key === sessionStorage.getItem(prefix));
 
-  for (const key of new Set([...own, ...stored, prefix + crypto.randomUUID()])) {
+  for (const key of new Set([...wanted, ...own, ...stored, prefix + crypto.randomUUID()])) {
     signal.throwIfAborted();
     if (!(await tryLock(key, signal))) continue;
     // Read again: its last holder may have written to it since.
@@ -40,8 +56,9 @@ async function claimSlot(prefix: string, signal: AbortSignal): Promise<DraftSlot
     if (found !== undefined && !isStoredDraft(found)) continue;
     sessionStorage.setItem(prefix, key);
     return {
+      prefix,
+      key,
       found,
-      others: stored.filter((other) => other !== key).length,
       unreadable,
       save: (draft) => (draft ? set(key, draft, drafts) : del(key, drafts)),
     };
@@ -50,17 +67,21 @@ async function claimSlot(prefix: string, signal: AbortSignal): Promise<DraftSlot
 }
 
 /** Undefined while it is looked for. Null for a Secret, and where the browser stores nothing. */
-export function useDraftSlot(context: string, ref: ObjectRef): DraftSlot | null | undefined {
+export function useDraftSlot(context: string, ref: ObjectRef, uid: string): DraftSlot | null | undefined {
   const prefix = isSecret(ref) ? undefined : keyPrefix(context, ref);
-  const [claimed, setClaimed] = useState<{ prefix: string; slot: DraftSlot | null }>();
+  const [chosen, switchTo] = useState<string>();
+  const [claimed, setClaimed] = useState<{ prefix: string; chosen?: string; slot: DraftSlot | null }>();
+  // A replacement must not take the text from under the user's hands, so it does not start a new claim.
+  const currentUid = useEffectEvent(() => uid);
   useEffect(() => {
     if (prefix === undefined) return undefined;
     const leaving = new AbortController();
-    void claimSlot(prefix, leaving.signal)
+    void claimSlot(prefix, { chosen, uid: currentUid() }, leaving.signal)
+      .then((slot) => ({ ...slot, switchTo }))
       .catch(() => null)
-      .then((slot) => leaving.signal.aborted || setClaimed({ prefix, slot }));
+      .then((slot) => leaving.signal.aborted || setClaimed({ prefix, chosen, slot }));
     return () => leaving.abort();
-  }, [prefix]);
+  }, [prefix, chosen]);
   if (prefix === undefined) return null;
-  return claimed?.prefix === prefix ? claimed.slot : undefined;
+  return claimed?.prefix === prefix && claimed.chosen === chosen ? claimed.slot : undefined;
 }
