@@ -29,7 +29,7 @@ test('a bundle is planned, decided, applied, listed and deleted', async ({
   const editor = editorOn(page, 'Manifests');
   await editor.root.click();
   await editor.paste('kind: [broken');
-  await plan.getByRole('button', { name: 'Plan' }).click();
+  await plan.getByRole('button', { name: 'Plan' }).dblclick({ delay: 50 });
   await expect(plan.getByRole('alert')).toContainText('pasted.yaml:1:');
   await page.getByRole('button', { name: 'Clear' }).click();
   await page.getByRole('button', { name: 'Cancel' }).click();

@@ -39,7 +39,7 @@ createRoot(root).render(
     <QueryClientProvider client={queryClient}>
       <Tooltip.Provider delayDuration={400}>
         <RouterProvider router={router} />
-        <Toaster />
+        <Toaster navigate={(to) => router.navigate(to)} />
       </Tooltip.Provider>
     </QueryClientProvider>
   </StrictMode>,

@@ -18,6 +18,12 @@ const failingPod = z.object({
   reason: z.string(),
   message: z.string().optional(),
   container: z.string().optional(),
+  stranded: z
+    .object({ uid: z.string() })
+    .optional()
+    .describe(
+      'Set if the Pod is of an earlier template, and its StatefulSet replaces it only once it is deleted',
+    ),
   events: z.object({ items: z.array(objectEvent), problem }),
   log: z.object({
     text: z.string(),

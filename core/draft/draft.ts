@@ -81,6 +81,10 @@ export function shownBase(base: ObjectView, revealed: Reveals | undefined): Obje
 /** Whether the object was deleted and another made under its name. */
 export const isReplaced = ({ base, live }: Draft): boolean => base.uid !== live.uid;
 
+/** Whether the object has changes that the draft's text does not show. */
+export const isBehind = (draft: Draft): boolean =>
+  isDirty(draft) && !isReplaced(draft) && draft.base.yaml !== draft.live.yaml;
+
 function startFrom(draft: Draft, base: ObjectView, text = base.yaml): Draft {
   return { ...draft, base, text, revealed: undefined, epoch: draft.epoch + (text === draft.text ? 0 : 1) };
 }

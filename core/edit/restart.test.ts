@@ -35,6 +35,27 @@ test("a tool's own kind of workload restarts too", () => {
   expect(restartOf(rollout('old'), rollout('new'))).toBe('This restarts all 3 Pods, in a rolling update.');
 });
 
+test.each([
+  ['Deployment', { replicas: 1 }, { replicas: 2, updatedReplicas: 1 }, /already run this template stay/],
+  [
+    'DaemonSet',
+    {},
+    { currentNumberScheduled: 3, updatedNumberScheduled: 1 },
+    /already run this template stay/,
+  ],
+  ['StatefulSet', {}, { replicas: 3, updatedReplicas: 1, readyReplicas: 2 }, /delete it after you apply/],
+  [
+    'StatefulSet',
+    { podManagementPolicy: 'Parallel' },
+    { replicas: 3, updatedReplicas: 1, readyReplicas: 2 },
+    /already run this template stay/,
+  ],
+  ['StatefulSet', {}, { replicas: 3, updatedReplicas: 3, readyReplicas: 3 }, /restarts all 3 Pods/],
+])('a new template in a %s with %j and the status %j', (kind, spec, status, sentence) => {
+  const [before, after] = ['old', 'new'].map((template) => ({ ...workload(kind, spec, template), status }));
+  expect(restartOf(before, after)).toMatch(sentence);
+});
+
 test('scaling restarts nothing', () => {
   expect(
     restartOf(workload('Deployment', {}, 'same'), workload('Deployment', { replicas: 9 }, 'same')),

@@ -1,5 +1,6 @@
 import { dig, equal, type JsonObject, listAt, numberAt, stringAt } from '#core/json/value.ts';
 import { groupKindOf } from '#core/object/identity.ts';
+import { hasEarlierPods, waitsForFailingPods } from '#core/readiness/workloads.ts';
 import { TOOLS } from '#core/reconcilers/tools.ts';
 
 const ROLLING = TOOLS.flatMap(({ rollingKinds = [] }) => rollingKinds);
@@ -26,6 +27,12 @@ export function restartOf(before: JsonObject, after: JsonObject): string | undef
     return 'Each Pod gets this only when it is deleted.';
   const partition = numberAt(after, 'spec', 'updateStrategy', 'rollingUpdate', 'partition');
   if (partition) return `This restarts the Pods from number ${partition} up.`;
+  const unready =
+    (numberAt(before, 'status', 'replicas') ?? 0) > (numberAt(before, 'status', 'readyReplicas') ?? 0);
+  if (unready && waitsForFailingPods(after))
+    return 'A Pod is not ready, and a StatefulSet replaces no Pod until all are. If it keeps failing, delete it after you apply.';
+  if (hasEarlierPods(before))
+    return 'The last rollout is unfinished. Pods that already run this template stay, and the others are replaced.';
   if (count === 1) return 'This restarts the only Pod.';
   const pods = count === undefined ? 'all Pods' : `all ${count} Pods`;
   const atOnce = stringAt(after, 'spec', 'strategy', 'type') === 'Recreate';

@@ -1,6 +1,6 @@
 import type { PodCounts, Readiness } from '#core/api/rollout.ts';
 import { dig, type JsonObject, numberAt, stringAt } from '#core/json/value.ts';
-import { groupKindOf } from '#core/object/identity.ts';
+import { groupKindOf, labelOf, refOf } from '#core/object/identity.ts';
 import { conditionOf, holding } from './conditions.ts';
 import { failed, progressing, ready, UNSEEN } from './verdicts.ts';
 
@@ -63,6 +63,33 @@ export function statefulSet(object: JsonObject): Readiness {
     count(object, 'currentReplicas') >= wanted &&
     stringAt(object, 'status', 'currentRevision') === stringAt(object, 'status', 'updateRevision');
   return settled ? allReady(wanted) : progressing('Some Pods are still of an earlier revision.');
+}
+
+/** A StatefulSet that starts its Pods in order waits for each to be ready, even for one that it is to replace. */
+export const waitsForFailingPods = (object: JsonObject): boolean =>
+  groupKindOf(object) === 'apps/StatefulSet' &&
+  stringAt(object, 'spec', 'podManagementPolicy') !== 'Parallel';
+
+/** Whether a Pod that is not ready keeps its StatefulSet's earlier template until somebody deletes it. */
+export function isStranded(pod: JsonObject, workload: JsonObject): boolean {
+  const ordinal =
+    Number(refOf(pod).name.split('-').at(-1)) - (numberAt(workload, 'spec', 'ordinals', 'start') ?? 0);
+  return (
+    waitsForFailingPods(workload) &&
+    labelOf(pod, 'controller-revision-hash') !== stringAt(workload, 'status', 'updateRevision') &&
+    // Below the partition, a deleted Pod comes back as it was.
+    ordinal >= (numberAt(workload, 'spec', 'updateStrategy', 'rollingUpdate', 'partition') ?? 0) &&
+    // One that has ended is made again unasked.
+    stringAt(pod, 'status', 'phase') !== 'Failed' &&
+    !holding(pod, 'Ready')
+  );
+}
+
+/** Whether some Pods are of an earlier template, which an edit may be going back to. */
+export function hasEarlierPods(object: JsonObject): boolean {
+  return groupKindOf(object) === 'apps/DaemonSet'
+    ? count(object, 'updatedNumberScheduled') < count(object, 'currentNumberScheduled')
+    : count(object, 'updatedReplicas') < count(object, 'replicas');
 }
 
 export function daemonSet(object: JsonObject): Readiness {

@@ -1,10 +1,4 @@
-import {
-  useMutation,
-  type UseMutationResult,
-  useQuery,
-  useQueryClient,
-  type UseQueryResult,
-} from '@tanstack/react-query';
+import { useQuery, useQueryClient, type UseQueryResult } from '@tanstack/react-query';
 import type { Right } from '#core/api/access.ts';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { PauseRequest, Reconciliation, ResumePreview, SwitchView } from '#core/api/pause.ts';
@@ -62,22 +56,19 @@ export function sendFlip(context: string, ref: ObjectRef, { verb, ...body }: Fli
   return call(context, `POST /object/${verb}`, { query: ref, body });
 }
 
-/** Pauses or resumes. It stays pending until the page shows the new state. */
-export function useFlip(context: string, ref: ObjectRef): UseMutationResult<Reconciliation, Error, Flip> {
+/** Pauses or resumes. It ends once the page shows the new state. */
+export function useFlip(context: string, ref: ObjectRef): (flip: Flip) => Promise<Reconciliation> {
   const queryClient = useQueryClient();
-  return useMutation({
-    mutationFn: (flip: Flip) => sendFlip(context, ref, flip),
-    onSettled: () => refreshObject(queryClient, context, ref),
-  });
+  return (flip) => sendFlip(context, ref, flip).finally(() => refreshObject(queryClient, context, ref));
 }
 
 type Claims = ResumePreview['caughtUp'];
 
 /** Gives up claims on fields that a reconciler now sets too. */
-export function useRelease(context: string, ref: ObjectRef): UseMutationResult<void, Error, Claims> {
+export function useRelease(context: string, ref: ObjectRef): (claims: Claims) => Promise<void> {
   const queryClient = useQueryClient();
-  return useMutation({
-    async mutationFn(claims: Claims) {
+  return async (claims) => {
+    try {
       for (const [id, from] of new Map(claims.map((claim) => [ownerId(claim.from), claim.from]))) {
         const pointers = claims.filter((claim) => ownerId(claim.from) === id).map(({ pointer }) => pointer);
         await call(context, 'POST /object/ownership', {
@@ -85,7 +76,8 @@ export function useRelease(context: string, ref: ObjectRef): UseMutationResult<v
           body: { action: 'release', from, pointers },
         });
       }
-    },
-    onSettled: () => refreshObject(queryClient, context, ref),
-  });
+    } finally {
+      await refreshObject(queryClient, context, ref);
+    }
+  };
 }

@@ -1,6 +1,6 @@
 import { clsx } from 'clsx';
 import { Slot } from 'radix-ui';
-import type { ComponentProps, ReactNode } from 'react';
+import type { ComponentProps, MouseEvent, ReactNode } from 'react';
 import styles from './button.module.css';
 import { Spinner } from './spinner.tsx';
 
@@ -14,6 +14,12 @@ interface ButtonProps extends ComponentProps<'button'> {
   /** Styles its child, such as a link, instead of making a button. */
   asChild?: boolean;
 }
+
+/**
+ * The second click of a double click. By then the button may mean something else, such as Stop in place of Plan,
+ * or another may lie under the pointer.
+ */
+export const isRepeatedClick = ({ detail }: MouseEvent): boolean => detail > 1;
 
 export function Button({
   variant = 'default',
@@ -42,7 +48,11 @@ export function Button({
       aria-busy={busy}
       {...rest}
       aria-disabled={off || undefined}
-      onClick={off ? (event) => event.preventDefault() : rest.onClick}
+      onClick={(event) => (off || isRepeatedClick(event) ? event.preventDefault() : rest.onClick?.(event))}
+      // Enter, held down, clicks again and again.
+      onKeyDown={(event) =>
+        event.repeat && event.key === 'Enter' ? event.preventDefault() : rest.onKeyDown?.(event)
+      }
     >
       {busy && <Spinner />}
       {children}

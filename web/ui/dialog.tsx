@@ -1,5 +1,6 @@
 import { Dialog as Primitive } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
+import { isRepeatedClick } from './button.tsx';
 import styles from './dialog.module.css';
 import { rescueFocus } from './keep-focus.ts';
 
@@ -21,10 +22,15 @@ export function Dialog({ title, actions, note, bare, onClose, children }: Dialog
   return (
     <Primitive.Root open onOpenChange={onClose}>
       <Primitive.Portal>
-        <Primitive.Overlay className={styles.backdrop} />
+        <Primitive.Overlay
+          className={styles.backdrop}
+          onClick={(event) => isRepeatedClick(event) || onClose()}
+        />
         <Primitive.Content
           className={styles.dialog}
           aria-describedby={undefined}
+          // The backdrop closes it, so that a double click on its opener does not.
+          onPointerDownOutside={(event) => event.preventDefault()}
           onCloseAutoFocus={() => {
             if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus();
             rescueFocus();

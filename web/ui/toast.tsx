@@ -10,14 +10,16 @@ interface Message {
   id: number;
   text: string;
   tone: Tone;
+  /** To a page of the app. */
+  link?: { label: string; to: string };
 }
 
 let show: ((message: Message) => void) | undefined;
 let lastId = 0;
 
 /** Says that something happened. A `bad` one stays until it is dismissed. */
-export function toast(text: string, tone: Tone = 'good'): void {
-  show?.({ id: ++lastId, text, tone });
+export function toast(text: string, tone: Tone = 'good', link?: Message['link']): void {
+  show?.({ id: ++lastId, text, tone, link });
 }
 
 export const toastFailure = ({ message }: Error): void => toast(message, 'bad');
@@ -26,21 +28,28 @@ export function toastWarnings({ warnings }: { warnings: string[] }): void {
   for (const warning of warnings) toast(warning, 'warn');
 }
 
-export function Toaster(): ReactNode {
+export function Toaster({ navigate }: { navigate: (to: string) => unknown }): ReactNode {
   const [messages, setMessages] = useState<Message[]>([]);
   useEffect(() => {
     show = (message) => setMessages((shown) => [...shown, message]);
   }, []);
   return (
     <Toast.Provider>
-      {messages.map(({ id, text, tone }) => (
+      {messages.map(({ id, text, tone, link }) => (
         <Toast.Root
           key={id}
           className={`${styles.toast} ${tones[tone]}`}
-          duration={tone === 'bad' ? Infinity : 5000}
+          duration={tone === 'bad' ? Infinity : link ? 15_000 : 5000}
           onOpenChange={() => setMessages((shown) => shown.filter((message) => message.id !== id))}
         >
           <Toast.Description>{text}</Toast.Description>
+          {link && (
+            <Toast.Action asChild altText={link.label}>
+              <Button size="small" onClick={() => navigate(link.to)}>
+                {link.label}
+              </Button>
+            </Toast.Action>
+          )}
           <Toast.Close asChild>
             <Button variant="ghost" size="small" iconOnly aria-label="Dismiss">
               <X />

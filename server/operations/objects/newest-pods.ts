@@ -3,13 +3,14 @@ import { annotationOf, groupKindOf, labelOf, refOf, uidOf } from '#core/object/i
 import { ownerUids } from '#core/object/owner-references.ts';
 import { labelSelectorText } from '#core/object/selectors.ts';
 import { REVISION } from '#core/object/well-known.ts';
+import { isStranded } from '#core/readiness/workloads.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { listObjects } from '#server/cluster/resources/objects.ts';
 
 const POD = { apiVersion: 'v1', kind: 'Pod' };
 const REPLICA_SET = { apiVersion: 'apps/v1', kind: 'ReplicaSet' };
 
-/** The Pods of an object's newest template. Those of an older one say nothing about an edit. */
+/** The Pods of an object's newest template. Those of an older one say nothing about an edit, unless they hold it up. */
 export async function newestPods(client: ClusterClient, object: JsonObject): Promise<JsonObject[]> {
   switch (groupKindOf(object)) {
     case '/Pod':
@@ -24,7 +25,7 @@ export async function newestPods(client: ClusterClient, object: JsonObject): Pro
     case 'apps/StatefulSet': {
       const revision = stringAt(object, 'status', 'updateRevision');
       return (await podsOf(client, object)).filter(
-        (pod) => labelOf(pod, 'controller-revision-hash') === revision,
+        (pod) => labelOf(pod, 'controller-revision-hash') === revision || isStranded(pod, object),
       );
     }
     case 'apps/DaemonSet': {

@@ -6,7 +6,7 @@ import type { JsonObject } from '#core/json/value.ts';
 import { refOf, uidOf } from '#core/object/identity.ts';
 import { suspicionOf, type Trouble, troubleOf } from '#core/readiness/pod-trouble.ts';
 import { isObserved, readinessOf } from '#core/readiness/readiness.ts';
-import { podCountsOf } from '#core/readiness/workloads.ts';
+import { isStranded, podCountsOf } from '#core/readiness/workloads.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject, objectPath } from '#server/cluster/resources/objects.ts';
 import { listEvents } from './events.ts';
@@ -39,11 +39,17 @@ async function failingPods(client: ClusterClient, object: JsonObject): Promise<R
     0,
     PODS_SHOWN,
   );
-  const shown = (await Promise.all(examined.map((pod) => examine(client, pod)))).filter((pod) => !!pod);
+  const shown = (await Promise.all(examined.map((pod) => examine(client, pod, object)))).filter(
+    (pod) => !!pod,
+  );
   return { total: troubled.length || shown.length, pods: shown };
 }
 
-async function examine(client: ClusterClient, pod: JsonObject): Promise<FailingPod | undefined> {
+async function examine(
+  client: ClusterClient,
+  pod: JsonObject,
+  owner: JsonObject,
+): Promise<FailingPod | undefined> {
   const ref = refOf(pod);
   const events: FailingPod['events'] = await listEvents(client, ref, uidOf(pod)).then(
     (found) => ({ items: found.events.slice(0, EVENTS_SHOWN) }),
@@ -54,7 +60,8 @@ async function examine(client: ClusterClient, pod: JsonObject): Promise<FailingP
     troubleOf(pod) ?? (latest?.warning ? { ...suspicionOf(pod), reason: latest.reason } : undefined);
   if (!trouble) return undefined;
   const { reason, message, container } = trouble;
-  return { ref, reason, message, container, events, log: await logTail(client, ref, trouble) };
+  const stranded = isStranded(pod, owner) ? { uid: uidOf(pod) } : undefined;
+  return { ref, reason, message, container, stranded, events, log: await logTail(client, ref, trouble) };
 }
 
 async function logTail(

@@ -1,6 +1,7 @@
 import { useEffect, useRef, useState } from 'react';
 import type { BundleEvent } from '#core/api/bundle.ts';
 import { NO_PROGRESS, type Progress, withBundleEvent } from '#core/bundle/progress.ts';
+import { toastFailure } from '#web/ui/toast.tsx';
 
 export interface RunState<Input> {
   input: Input;
@@ -15,6 +16,8 @@ interface Runner<Input> {
   stop: () => void;
 }
 
+const LEFT = 'left';
+
 const stopped = ({ dryRun }: { dryRun: boolean }): Error =>
   new Error(
     dryRun
@@ -28,7 +31,7 @@ export function useRun<Input extends { dryRun: boolean }>(
 ): Runner<Input> {
   const [run, setRun] = useState<RunState<Input>>();
   const current = useRef<AbortController>(undefined);
-  useEffect(() => () => current.current?.abort(), []);
+  useEffect(() => () => current.current?.abort(LEFT), []);
 
   async function follow(input: Input, stopper: AbortController): Promise<void> {
     let progress = NO_PROGRESS;
@@ -44,6 +47,7 @@ export function useRun<Input extends { dryRun: boolean }>(
       show(false, progress.done ? undefined : stopped(input));
     } catch (error) {
       show(false, stopper.signal.aborted ? stopped(input) : (error as Error));
+      if (stopper.signal.reason === LEFT && !input.dryRun) toastFailure(stopped(input));
     }
   }
 

@@ -1,4 +1,3 @@
-import { useMutation } from '@tanstack/react-query';
 import { lazy, type ReactNode, Suspense, useRef, useState } from 'react';
 import { Link, useNavigate } from 'react-router';
 import type { KindRef } from '#core/api/common.ts';
@@ -11,6 +10,7 @@ import { createUrl, listUrl, objectUrl } from '#web/api/links.ts';
 import { needsToCreate, usePermission } from '#web/api/permission.ts';
 import { useSchemas } from '#web/api/schema.ts';
 import { useContextInfo } from '#web/api/session.ts';
+import { useWrite } from '#web/shared/rights/use-write.ts';
 import { WriteButton } from '#web/shared/rights/write-button.tsx';
 import { Button } from '#web/ui/button.tsx';
 import type { YamlEditorHandle } from '#web/ui/monaco/yaml-editor.tsx';
@@ -67,18 +67,19 @@ export function CreatePage({
   const asOffered = text.includes(`kind: ${resource.kind}\n`) && !/^\s*namespace:/m.test(text);
   const needs = asOffered ? needsToCreate(resource, namespace ?? info.namespace) : [];
   const { refusal } = usePermission(context, needs);
-  const create = useMutation({
-    mutationFn: (yaml: string) => call(context, 'POST /object/create', { body: { yaml, namespace } }),
-    onSuccess: ({ ref, warnings }) => {
+  const create = useWrite({
+    key: createUrl(context, resource),
+    action: `create the ${resource.kind} in ${context}`,
+    send: (yaml: string) => call(context, 'POST /object/create', { body: { yaml, namespace } }),
+    announce({ ref, warnings }, away) {
       forget();
-      toast(`Created ${describeRef(ref)} in ${context}.`);
+      const link = away ? { label: 'Open', to: objectUrl(context, ref) } : undefined;
+      toast(`Created ${describeRef(ref)} in ${context}.`, 'good', link);
       toastWarnings({ warnings });
     },
+    onSuccess: ({ ref }) => void navigate(objectUrl(context, ref), { replace: true }),
+    showsFailure: () => true,
   });
-  const submit = (): void =>
-    create.mutate(text, {
-      onSuccess: ({ ref }) => void navigate(objectUrl(context, ref), { replace: true }),
-    });
   // Line numbers belong to the text that was sent.
   const problems =
     isFailure(create.error) && create.variables === text ? create.error.details.problems : undefined;
@@ -100,7 +101,7 @@ export function CreatePage({
               needs={needs}
               action="Create this object"
               busy={create.isPending}
-              onWrite={submit}
+              onWrite={() => create.mutate(text)}
             >
               Create in {context}
             </WriteButton>

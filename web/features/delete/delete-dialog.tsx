@@ -1,4 +1,4 @@
-import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
+import { useQuery, useQueryClient } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import type { ObjectRef } from '#core/api/common.ts';
@@ -7,6 +7,7 @@ import { call } from '#web/api/call.ts';
 import { listUrl } from '#web/api/links.ts';
 import { refreshObject } from '#web/api/object.ts';
 import { ProtectedNotice } from '#web/shared/rights/protected-notice.tsx';
+import { useWrite } from '#web/shared/rights/use-write.ts';
 import { PermittedButton } from '#web/shared/rights/write-button.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { Dialog } from '#web/ui/dialog.tsx';
@@ -34,16 +35,19 @@ export function DeleteDialog({
     staleTime: 'static',
     gcTime: 0,
   });
-  const remove = useMutation({
-    mutationFn: (uid: string) => call(context, 'POST /object/delete', { query: objectRef, body: { uid } }),
-    onSuccess: ({ gone }) => {
-      toast(gone ? `Deleted ${name} from ${context}.` : `${name} is being deleted from ${context}.`);
+  const remove = useWrite({
+    action: `delete ${name} from ${context}`,
+    send: (uid: string) => call(context, 'POST /object/delete', { query: objectRef, body: { uid } }),
+    announce: ({ gone }) =>
+      toast(gone ? `Deleted ${name} from ${context}.` : `${name} is being deleted from ${context}.`),
+    onSuccess({ gone }) {
       if (gone) void navigate(listUrl(context, objectRef, objectRef.namespace), { replace: true });
       else {
         onClose();
         void refreshObject(queryClient, context, objectRef);
       }
     },
+    showsFailure: () => true,
   });
   const { data } = preview;
   const error = remove.error ?? preview.error;

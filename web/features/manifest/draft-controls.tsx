@@ -1,9 +1,13 @@
 import { type ReactNode, useState } from 'react';
 import { useBeforeUnload, useBlocker } from 'react-router';
-import type { Draft } from '#core/draft/draft.ts';
+import { type Draft, isBehind } from '#core/draft/draft.ts';
 import { countOf } from '#core/words.ts';
+import type { Editing } from '#web/shared/editing/use-editing.ts';
+import { yamlWorker } from '#web/shared/editing/yaml-worker.ts';
 import { Button } from '#web/ui/button.tsx';
 import { ConfirmDialog } from '#web/ui/confirm-dialog.tsx';
+import { Notice } from '#web/ui/notice.tsx';
+import { toastFailure } from '#web/ui/toast.tsx';
 import styles from './manifest.module.css';
 import type { DraftSlot } from './storage/draft-slot.ts';
 import type { Keeping } from './storage/use-keeping.ts';
@@ -33,6 +37,33 @@ export function DraftBar({ keeping, secret, slot, children }: BarProps): ReactNo
       </p>
       {children}
     </div>
+  );
+}
+
+/** The text holds still under the user's hands, so this says when the object has not. */
+export function BehindNotice({
+  editing: { draft, dispatch, review, write },
+}: {
+  editing: Editing;
+}): ReactNode {
+  if (!isBehind(draft) || write.isPending) return null;
+  const clashes = !!review.failure?.details.overlaps?.length;
+  const catchUp = (): void =>
+    void yamlWorker
+      .textOnLive(draft, [])
+      .then((text) => dispatch({ type: 'rebased', from: draft.text, text, onto: draft.live }), toastFailure);
+  // Only a review that passed proves that no field was changed on both sides.
+  const action = !clashes && (
+    <Button size="small" disabled={!review.current || !review.result} onClick={catchUp}>
+      Update the text
+    </Button>
+  );
+  return (
+    <Notice banner tone="warn" title="The cluster has a newer version." action={action}>
+      {clashes
+        ? 'It differs at a field that you edited. Choose a value in the review.'
+        : 'This text does not show its changes. Apply and Export keep them.'}
+    </Notice>
   );
 }
 

@@ -11,7 +11,7 @@ import YamlEditor, { type YamlEditorHandle } from '#web/ui/monaco/yaml-editor.ts
 import { LoadingState } from '#web/ui/state.tsx';
 import { useShortcut } from '#web/ui/use-shortcut.ts';
 import { SidePanel } from '#web/ui/side-panel.tsx';
-import { DiscardButton, DraftBar, LeaveGuard } from './draft-controls.tsx';
+import { BehindNotice, DiscardButton, DraftBar, LeaveGuard } from './draft-controls.tsx';
 import { HistoryMenu } from './history/history-menu.tsx';
 import styles from './manifest.module.css';
 import { GoToField } from './owners/go-to-field.tsx';
@@ -116,6 +116,7 @@ function Manifest({
         />
         {status && <StatusPane status={status} palette={palette} highlighted={highlighted} />}
       </div>
+      <BehindNotice editing={editing} />
       <DraftBar keeping={keeping} secret={secret} slot={slot}>
         {slot && <OtherDrafts slot={slot} uid={view.uid} keeping={keeping} />}
         <HistoryMenu

@@ -1,14 +1,16 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import pMap from 'p-map';
 import { type ReactNode, useId, useState } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import { describeRef } from '#core/object/identity.ts';
-import { countOf } from '#core/words.ts';
+import { countOf, listOf } from '#core/words.ts';
 import { type Flip, sendFlip } from '#web/api/pause.ts';
+import { useWrite } from '#web/shared/rights/use-write.ts';
 import { WriteButton } from '#web/shared/rights/write-button.tsx';
 import { WriteDialog } from '#web/shared/rights/write-dialog.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { LoadingState } from '#web/ui/state.tsx';
+import { toast } from '#web/ui/toast.tsx';
 import { planStep, type Step } from './bulk-plan.ts';
 import { BulkRow, type Choice, type Outcome } from './bulk-row.tsx';
 import styles from './pause.module.css';
@@ -59,14 +61,24 @@ export function BulkDialog({
       return { label: 'Failed', tone: 'bad', notes: [(error as Error).message] };
     }
   }
-  async function carryOut(step: Step): Promise<void> {
+  async function carryOut(step: Step): Promise<Outcome & { ref: ObjectRef }> {
     const outcome = await outcomeOf(step);
     setOutcomes((earlier) => new Map(earlier).set(step, outcome));
+    return { ...outcome, ref: step.ref };
   }
-  const { mutate, isIdle, isPending, isSuccess } = useMutation({
-    mutationFn: () => pMap(steps ?? [], carryOut, { concurrency }),
-    networkMode: 'always',
+  const { mutate, status, isPending } = useWrite({
+    action: `${verb} the selection in ${context}`,
+    send: () => pMap(steps ?? [], carryOut, { concurrency }),
+    announce(all, away) {
+      if (!away) return;
+      const failed = all.filter(({ tone }) => tone === 'bad').map(({ ref }) => describeRef(ref));
+      const count = all.filter(({ label }) => label === done).length;
+      const summary = `${done} ${count} of ${objects(all.length)} in ${context}.`;
+      if (failed.length > 0) toast(`${summary} Failed: ${listOf(failed)}.`, 'bad');
+      else toast(summary);
+    },
   });
+  const [isIdle, isSuccess] = [status === 'idle', status === 'success'];
   const succeeded = [...outcomes.values()].filter(({ label }) => label === done).length;
 
   const actions = (

@@ -1,16 +1,22 @@
 import type { ReactNode } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import { shortPath } from '#core/fields/path.ts';
+import { describeRef } from '#core/object/identity.ts';
 import { useRelease, useResumePreview } from '#web/api/pause.ts';
+import { useWrite } from '#web/shared/rights/use-write.ts';
 import { WriteButton } from '#web/shared/rights/write-button.tsx';
 import { WritesTo } from '#web/shared/rights/write-dialog.tsx';
-import { toast, toastFailure } from '#web/ui/toast.tsx';
+import { toast } from '#web/ui/toast.tsx';
 import styles from './reconciler-line.module.css';
 
 /** A claim that outlives its hotfix would keep the field in place when Git later drops it. */
 export function CaughtUp({ context, objectRef }: { context: string; objectRef: ObjectRef }): ReactNode {
   const fields = useResumePreview(context, objectRef).data?.caughtUp ?? [];
-  const { mutateAsync, isPending } = useRelease(context, objectRef);
+  const { mutate, isPending } = useWrite({
+    action: `release the claim on ${describeRef(objectRef)} in ${context}`,
+    send: useRelease(context, objectRef),
+    announce: () => toast(`Released the claim in ${context}.`),
+  });
   if (fields.length === 0) return null;
   return (
     <p className={styles.row}>
@@ -28,9 +34,7 @@ export function CaughtUp({ context, objectRef }: { context: string; objectRef: O
           </>
         }
         action="Release Kadastre’s claim"
-        onWrite={() =>
-          void mutateAsync(fields).then(() => toast(`Released the claim in ${context}.`), toastFailure)
-        }
+        onWrite={() => mutate(fields)}
       >
         Release Kadastre’s claim
       </WriteButton>

@@ -3,12 +3,12 @@ import type { ObjectRef } from '#core/api/common.ts';
 import type { SwitchView } from '#core/api/pause.ts';
 import { rightsToFlip, useFlip } from '#web/api/pause.ts';
 import { useConfirmation } from '#web/shared/rights/use-confirmation.tsx';
+import { useWrite } from '#web/shared/rights/use-write.ts';
 import { PermittedMenuItem } from '#web/shared/rights/write-button.tsx';
 import { WritesTo } from '#web/shared/rights/write-dialog.tsx';
 import { Badge } from '#web/ui/badge.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { Menu, MenuLabel, MenuSeparator } from '#web/ui/menu.tsx';
-import { toastFailure } from '#web/ui/toast.tsx';
 import { useNow } from '#web/ui/use-now.ts';
 import { describeSpan, extendedBy } from './countdown.ts';
 import styles from './reconciler-line.module.css';
@@ -27,17 +27,14 @@ export function Expiry({ context, objectRef, view, until }: Props): ReactNode {
   const left = Date.parse(until) - useNow(1000);
   const rights = rightsToFlip(context, [view]);
   const { confirm, dialog } = useConfirmation(rights.context);
-  const { mutate, isPending } = useFlip(context, objectRef);
+  const flip = useFlip(context, objectRef);
+  const { mutate, isPending } = useWrite({
+    action: `extend the pause of ${view.subject} in ${rights.context}`,
+    send: (duration: string) => flip({ verb: 'pause', switch: view.id, for: duration, confirm: !!view.harm }),
+    announce: (reply) => toastFlip('Extended the pause of', context, [view], reply),
+  });
   const extend = (duration: () => string): void =>
-    confirm(`Extend the pause of ${view.subject}`, () =>
-      mutate(
-        { verb: 'pause', switch: view.id, for: duration(), confirm: !!view.harm },
-        {
-          onSuccess: (reply) => toastFlip('Extended the pause of', context, [view], reply),
-          onError: toastFailure,
-        },
-      ),
-    );
+    confirm(`Extend the pause of ${view.subject}`, () => mutate(duration()));
 
   return (
     <p className={styles.row}>

@@ -2,12 +2,13 @@ import { Pause, Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { PauseRequest, SwitchView } from '#core/api/pause.ts';
+import { describeRef } from '#core/object/identity.ts';
 import { describeSwitch } from '#core/pause/words.ts';
 import { rightsToFlip, useFlip, useReconcilers } from '#web/api/pause.ts';
 import { useConfirmation } from '#web/shared/rights/use-confirmation.tsx';
+import { useWrite } from '#web/shared/rights/use-write.ts';
 import { PermittedButton } from '#web/shared/rights/write-button.tsx';
 import { WritesTo } from '#web/shared/rights/write-dialog.tsx';
-import { toastFailure } from '#web/ui/toast.tsx';
 import {
   asksFirst,
   isInForce,
@@ -31,6 +32,13 @@ export function PauseButton({ context, objectRef }: { context: string; objectRef
   const resuming = useResume(context, objectRef);
   const [[asked, ...alternatives], ask] = useState<SwitchView[]>([]);
 
+  async function pause(request: PauseRequest): Promise<void> {
+    const reply = await flip({ verb: 'pause', ...request });
+    const chosen = switches.filter(({ id }) => id === request.switch);
+    toastFlip('Paused', context, chosen, reply);
+  }
+  const pausing = useWrite({ action: `pause ${describeRef(objectRef)} in ${context}`, send: pause });
+
   const ours = ownPauses(switches);
   const main = ours[0] ?? switches[0];
   if (!main) return null;
@@ -39,20 +47,10 @@ export function PauseButton({ context, objectRef }: { context: string; objectRef
   const rights = rightsToFlip(context, views);
   const about = paused ? `Covers ${main.reach}.` : `${KIND_LABELS[main.kind]}. ${describeSwitch(main)}`;
 
-  const pause = (request: PauseRequest): Promise<void> =>
-    flip.mutateAsync({ verb: 'pause', ...request }).then((reply) =>
-      toastFlip(
-        'Paused',
-        context,
-        switches.filter(({ id }) => id === request.switch),
-        reply,
-      ),
-    );
-
   function startPause(view: SwitchView): void {
-    if (flip.isPending) return;
+    if (pausing.isPending) return;
     if (asksFirst(view) || view.byNameOnly || view.context) ask([view]);
-    else confirm(pauseLabel(view), () => void pause({ switch: view.id }).catch(toastFailure));
+    else confirm(pauseLabel(view), () => pausing.mutate({ switch: view.id }));
   }
 
   return (
@@ -64,7 +62,7 @@ export function PauseButton({ context, objectRef }: { context: string; objectRef
             {about} <WritesTo context={rights.context} />
           </>
         }
-        aria-disabled={flip.isPending || resuming.isPending}
+        aria-disabled={pausing.isPending || resuming.isPending}
         onClick={() =>
           paused ? resuming.start({ views, id: ours.length > 0 ? undefined : main.id }) : startPause(main)
         }

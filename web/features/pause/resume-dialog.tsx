@@ -1,10 +1,10 @@
-import { useMutation } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { ResumePreview, SwitchView } from '#core/api/pause.ts';
 import { shortPath } from '#core/fields/path.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { rightsToFlip, useRelease } from '#web/api/pause.ts';
+import { useWrite } from '#web/shared/rights/use-write.ts';
 import { WriteButton } from '#web/shared/rights/write-button.tsx';
 import { WriteDialog } from '#web/shared/rights/write-dialog.tsx';
 import { Button } from '#web/ui/button.tsx';
@@ -27,12 +27,18 @@ export function ResumeDialog({ context, objectRef, views, preview, onResume, onC
   const rights = rightsToFlip(context, views);
   const release = useRelease(context, objectRef);
   const [releasing, setReleasing] = useState(false);
-  const { mutate, isPending, error } = useMutation({
-    async mutationFn() {
-      if (releasing && !release.isSuccess) await release.mutateAsync(caughtUp);
+  const released = useRef(false);
+  const { mutate, isPending, error } = useWrite({
+    action: `resume ${describeRef(objectRef)} in ${context}`,
+    async send() {
+      if (releasing && !released.current) {
+        await release(caughtUp);
+        released.current = true;
+      }
       await onResume();
     },
     onSuccess: onClose,
+    showsFailure: () => true,
   });
 
   const actions = (

@@ -4,7 +4,7 @@ import type { ResumePreview, SwitchView } from '#core/api/pause.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { previewResume, rightsToFlip, useFlip } from '#web/api/pause.ts';
 import { useConfirmation } from '#web/shared/rights/use-confirmation.tsx';
-import { toastFailure } from '#web/ui/toast.tsx';
+import { useWrite } from '#web/shared/rights/use-write.ts';
 import { resumeLabel } from '#web/shared/pausing/labels.ts';
 import { ResumeDialog } from './resume-dialog.tsx';
 import { toastFlip } from './toast-flip.ts';
@@ -37,13 +37,14 @@ export function useResume(context: string, objectRef: ObjectRef): Resuming {
   const { confirm, dialog } = useConfirmation(context);
   const [reading, setReading] = useState(false);
   const [telling, setTelling] = useState<Asked & { preview: ResumePreview }>();
-  const isPending = reading || flip.isPending;
   const resume = ({ views, id }: Asked): Promise<void> =>
-    flip.mutateAsync({ verb: 'resume', switch: id }).then((reply) => {
+    flip({ verb: 'resume', switch: id }).then((reply) => {
       // A switch that other objects still need stays on, and a warning says so.
       const lifted = views.filter((view) => !reply.switches.some((now) => now.id === view.id && now.pause));
       toastFlip('Lifted the pause of', context, lifted, reply);
     });
+  const write = useWrite({ action: `resume ${describeRef(objectRef)} in ${context}`, send: resume });
+  const isPending = reading || write.isPending;
 
   async function start({ views, id }: Asked): Promise<void> {
     if (isPending) return;
@@ -54,11 +55,7 @@ export function useResume(context: string, objectRef: ObjectRef): Resuming {
     const elsewhere = rightsToFlip(context, views).context !== context;
     if (elsewhere || changes.length + caughtUp.length + warnings.length > 0)
       setTelling({ views, id, preview });
-    else
-      confirm(
-        `${resumeLabel(views)} (${describeRef(objectRef)})`,
-        () => void resume({ views, id }).catch(toastFailure),
-      );
+    else confirm(`${resumeLabel(views)} (${describeRef(objectRef)})`, () => write.mutate({ views, id }));
   }
 
   return {

@@ -1,8 +1,8 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { del, get, keys, set } from 'idb-keyval';
 import { surplusKeys } from '#core/draft/history.ts';
-import { isStoredEdit, type StoredEdit } from '#core/draft/stored.ts';
-import { edits, readRecords, type Records } from './records.ts';
+import { isStoredDraft, isStoredEdit, type StoredEdit } from '#core/draft/stored.ts';
+import { drafts, edits, readRecords, type Records } from './records.ts';
 
 /** Each edit is a record of its own, so tabs never write to the same one. */
 export async function rememberEdit(prefix: string, edit: StoredEdit): Promise<void> {
@@ -10,6 +10,12 @@ export async function rememberEdit(prefix: string, edit: StoredEdit): Promise<vo
   for (const key of surplusKeys(await keys<string>(edits), prefix)) {
     if (isStoredEdit(await get<unknown>(key, edits))) await del(key, edits);
   }
+}
+
+/** Drops the stored draft that a write has made true. The editor that kept it may be gone by then. */
+export async function forgetDraft(prefix: string, written: string): Promise<void> {
+  const { readable } = await readRecords(drafts, prefix, isStoredDraft);
+  for (const [key, { text }] of readable) if (text === written) await del(key, drafts);
 }
 
 export function useHistory(prefix: string): UseQueryResult<Records<StoredEdit>> {

@@ -1,4 +1,4 @@
-import { useIsMutating, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useId, useMemo } from 'react';
 import { Failure } from '#core/api/failure.ts';
 import type { ObjectView } from '#core/api/object.ts';
@@ -10,6 +10,7 @@ import { call } from '#web/api/call.ts';
 import { useObject } from '#web/api/object.ts';
 import { useReconcilers } from '#web/api/pause.ts';
 import { isInForce } from '#web/shared/pausing/labels.ts';
+import { isWriting } from '#web/shared/rights/use-write.ts';
 import { Button } from '#web/ui/button.tsx';
 import { Dialog } from '#web/ui/dialog.tsx';
 import { Notice } from '#web/ui/notice.tsx';
@@ -36,28 +37,28 @@ async function startOf(request: ReviewRequest): Promise<Start> {
 }
 
 export default function ReviewDialog({ request, onClose }: Props): ReactNode {
+  const id = useId();
   const { data: start, error } = useQuery({
-    queryKey: ['review-start', useId()],
+    queryKey: ['review-start', id],
     queryFn: () => startOf(request),
     staleTime: Infinity,
     gcTime: 0,
   });
-  // The outcome of a write is shown here, so Escape waits for it.
-  const isWriting = useIsMutating({ mutationKey: ['edit', request.context, request.objectRef] }) > 0;
   const title = `${request.title}: ${describeRef(request.objectRef)}`;
   return (
     <Dialog
       bare={!!start}
       title={title}
       actions={!start && <Button onClick={onClose}>Cancel</Button>}
-      onClose={() => isWriting || onClose()}
+      // The outcome of a write is shown here, so Escape waits for it.
+      onClose={() => isWriting(id) || onClose()}
     >
       {start ? (
         <>
           <p className={styles.subject}>{title}</p>
           <Pauses {...request} />
           <div className={styles.sheet}>
-            <Steps request={request} start={start} onClose={onClose} />
+            <Steps id={id} request={request} start={start} onClose={onClose} />
           </div>
         </>
       ) : error ? (
@@ -83,10 +84,15 @@ function Pauses({ context, objectRef }: ReviewRequest): ReactNode {
 }
 
 /** The review, then what was written, then perhaps the review of its undo. */
-function Steps({ request: { context, objectRef }, start, onClose }: Props & { start: Start }): ReactNode {
+function Steps({
+  request: { context, objectRef },
+  id,
+  start,
+  onClose,
+}: Props & { id: string; start: Start }): ReactNode {
   const view = useObject(context, objectRef).data ?? start.base;
   const live = useMemo(() => splitStatus(view).manifest, [view]);
-  const editing = useEditing(context, objectRef, live, start);
+  const editing = useEditing(context, objectRef, live, start, id);
   const { draft, dispatch, write } = editing;
 
   const isOver = !isDirty(draft) && !write.isPending && !write.data;

@@ -6,13 +6,12 @@ import { isReplaced, undecided } from '#core/draft/draft.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { usePermission } from '#web/api/permission.ts';
 import { PauseThenApply } from '#web/shared/pausing/pause-then-apply.tsx';
+import { leavesDoubt } from '#web/shared/rights/use-write.ts';
 import { WriteButton } from '#web/shared/rights/write-button.tsx';
 import { Notice, Warnings } from '#web/ui/notice.tsx';
 import { CopyPatchButton } from './copy-patch-button.tsx';
-import { revisionOfDraft } from './send-export.ts';
 import { Findings } from './findings.tsx';
 import styles from './review-panel.module.css';
-import { leavesDoubt } from './send-edit.ts';
 import type { Editing } from './use-editing.ts';
 import type { Review } from './use-review.ts';
 import { countOf } from '#core/words.ts';
@@ -104,7 +103,7 @@ export function ReviewPanel({ editing, warnings, onGoToLine, children }: Props):
                 {' '}
                 You can still copy your change for someone who may.
                 <p className={styles.problem}>
-                  <CopyPatchButton objectRef={objectRef} revision={revisionOfDraft(draft)} />
+                  <CopyPatchButton objectRef={objectRef} revision={draft} />
                 </p>
               </>
             )}

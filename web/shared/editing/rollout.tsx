@@ -51,7 +51,9 @@ export function Rollout({ context, objectRef, onUndo }: Props): ReactNode {
 
   const { readiness, counts, failing } = data;
   const { title, tone } = headline(data);
-  const undo = tone === 'bad' && (
+  // Undo is no cure for a Pod that does not have the edit.
+  const isStuck = failing.pods.length > 0 && failing.pods.every(({ stranded }) => stranded);
+  const undo = tone === 'bad' && !isStuck && (
     <PermittedButton
       context={context}
       needs={[{ ...objectRef, verb: 'patch' }]}

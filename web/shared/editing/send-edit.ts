@@ -1,19 +1,16 @@
 import type { ObjectRef } from '#core/api/common.ts';
 import type { EditResult, WriteOptions } from '#core/api/edit.ts';
-import { isFailure, withNote } from '#core/api/failure.ts';
+import { withNote } from '#core/api/failure.ts';
 import type { PauseRequest } from '#core/api/pause.ts';
 import { type Draft, editRequest } from '#core/draft/draft.ts';
 import { splitStatus } from '#core/draft/status-text.ts';
 import { call } from '#web/api/call.ts';
+import { leavesDoubt } from '#web/shared/rights/use-write.ts';
 import { yamlWorker } from './yaml-worker.ts';
 
 export const UNDO_LOST = 'Without the reply, this edit has no Undo.';
 
 export const REPLY_LOST = `The reply was lost, but the object has your change. ${UNDO_LOST}`;
-
-/** Whether a write that failed like this may still have landed. */
-export const leavesDoubt = (error: unknown): boolean =>
-  !isFailure(error) || isFailure(error, 'unavailable', 'internal');
 
 /** Previews or writes a draft, by the route that fits it. */
 export function postDraft(

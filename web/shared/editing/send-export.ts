@@ -1,9 +1,10 @@
 import type { ObjectRef } from '#core/api/common.ts';
 import type { ObjectView } from '#core/api/object.ts';
-import { type Draft, shownBase } from '#core/draft/draft.ts';
+import { type Draft, isBehind, shownBase } from '#core/draft/draft.ts';
 import type { StoredEdit } from '#core/draft/stored.ts';
 import { isSecret } from '#core/secrets/mask.ts';
 import { inWorker } from './in-worker.ts';
+import { yamlWorker } from './yaml-worker.ts';
 import { toast } from '#web/ui/toast.tsx';
 
 /** A text, and the one that it was made from. */
@@ -12,9 +13,11 @@ export interface Revision {
   base: Pick<ObjectView, 'uid' | 'yaml' | 'shape'>;
 }
 
-export function revisionOfDraft({ text, base, revealed }: Draft): Revision {
-  const { uid, yaml, shape } = shownBase(base, revealed);
-  return { text, base: { uid, yaml, shape } };
+/** A draft is exported on top of the object as it is now, which is what Apply would leave. */
+async function revisionOfDraft(draft: Draft): Promise<Revision> {
+  const behind = isBehind(draft);
+  const { uid, yaml, shape } = behind ? draft.live : shownBase(draft.base, draft.revealed);
+  return { text: behind ? await yamlWorker.textOnLive(draft, []) : draft.text, base: { uid, yaml, shape } };
 }
 
 export function revisionOfEdit({ uid, undo }: StoredEdit, { shape }: ObjectView): Revision {
@@ -32,10 +35,11 @@ export async function sendExport(
   verb: 'Copied' | 'Downloaded',
   form: 'manifest' | 'patch',
   ref: ObjectRef,
-  { text, base }: Revision,
+  source: Revision | Draft,
 ): Promise<void> {
   const file = `${ref.kind.toLowerCase()}-${ref.name}${form === 'patch' ? '.patch' : ''}.yaml`;
   try {
+    const { text, base } = 'live' in source ? await revisionOfDraft(source) : source;
     const exported = await inWorker((jobs) => jobs[form](text, base));
     if (verb === 'Copied') await navigator.clipboard.writeText(exported);
     else saveFile(file, exported);

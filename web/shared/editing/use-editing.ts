@@ -11,17 +11,17 @@ import {
   reduceDraft,
 } from '#core/draft/draft.ts';
 import { undoObstacle } from '#core/draft/history.ts';
-import type { StoredEdit } from '#core/draft/stored.ts';
+import { keyPrefix, type StoredEdit } from '#core/draft/stored.ts';
 import { useObject } from '#web/api/object.ts';
 import { toast, toastFailure } from '#web/ui/toast.tsx';
 import { type Review, useReview } from './use-review.ts';
-import { useWrite, type Write } from './use-write.ts';
+import { type Apply, useApply } from './use-write.ts';
 import { yamlWorker } from './yaml-worker.ts';
 
 /** A draft of one object, with its review, its write and its undo. */
 export interface Editing extends DraftFormProps {
   review: Review;
-  write: Write;
+  write: Apply;
   deleted: boolean;
   undo: (edit: StoredEdit) => void;
 }
@@ -36,12 +36,13 @@ function loadUndo(edit: StoredEdit, draft: Draft, dispatch: Dispatch<DraftEvent>
   }, toastFailure);
 }
 
-/** `live` is the newest view of the object, without its status. */
+/** `live` is the newest view of the object, without its status. A draft beside the editor's has its own `writeKey`. */
 export function useEditing(
   context: string,
   objectRef: ObjectRef,
   live: ObjectView,
   start?: DraftStart,
+  writeKey = keyPrefix(context, objectRef),
 ): Editing {
   const [draft, dispatch] = useReducer(reduceDraft, live, (view) => openDraft(view, start));
   const [seen, setSeen] = useState(live);
@@ -50,7 +51,7 @@ export function useEditing(
     dispatch({ type: 'observed', view: live });
   }
   const review = useReview(context, objectRef, draft);
-  const write = useWrite(context, objectRef, draft, dispatch, review);
+  const write = useApply({ context, objectRef, draft, dispatch }, review, writeKey);
   const deleted = isFailure(useObject(context, objectRef).error, 'not-found');
   const undo = (edit: StoredEdit): void => loadUndo(edit, draft, dispatch);
   return { context, objectRef, draft, dispatch, review, write, deleted, undo };

@@ -1,63 +1,80 @@
-import { useMutation, type UseMutationResult, useQueryClient } from '@tanstack/react-query';
-import { type Dispatch, useEffect, useEffectEvent } from 'react';
-import type { ObjectRef } from '#core/api/common.ts';
+import { useQueryClient } from '@tanstack/react-query';
+import { useEffect, useEffectEvent } from 'react';
 import type { EditResult } from '#core/api/edit.ts';
 import type { PauseRequest } from '#core/api/pause.ts';
-import { type Draft, type DraftEvent } from '#core/draft/draft.ts';
+import { type Draft, type DraftFormProps, isDirty } from '#core/draft/draft.ts';
 import { editOf } from '#core/draft/history.ts';
 import { keyPrefix, type StoredEdit } from '#core/draft/stored.ts';
 import { splitStatus } from '#core/draft/status-text.ts';
+import { describeRef } from '#core/object/identity.ts';
 import { call } from '#web/api/call.ts';
+import { objectUrl } from '#web/api/links.ts';
 import { refreshObject } from '#web/api/object.ts';
-import { toast } from '#web/ui/toast.tsx';
-import { rememberEdit } from './edit-store.ts';
-import { leavesDoubt, REPLY_LOST, sendEdit } from './send-edit.ts';
+import { leavesDoubt, useWrite, type Write } from '#web/shared/rights/use-write.ts';
+import { toast, toastWarnings } from '#web/ui/toast.tsx';
+import { forgetDraft, rememberEdit } from './edit-store.ts';
+import { REPLY_LOST, sendEdit } from './send-edit.ts';
 import type { Review } from './use-review.ts';
 import { countOf } from '#core/words.ts';
 
 export type Written = EditResult & { edit?: StoredEdit };
-export type Write = UseMutationResult<Written, Error, { draft: Draft; pause?: PauseRequest }>;
+export type Apply = Write<{ draft: Draft; pause?: PauseRequest }, Written>;
 
-export function useWrite(
-  context: string,
-  ref: ObjectRef,
-  current: Draft,
-  dispatch: Dispatch<DraftEvent>,
+/** Writes a draft. An editor that opens later under the same `key` takes up the write. */
+export function useApply(
+  { context, objectRef: ref, draft: current, dispatch }: DraftFormProps,
   review: Review,
-): Write {
+  key: string,
+): Apply {
   const queryClient = useQueryClient();
-  const write: Write = useMutation({
-    mutationKey: ['edit', context, ref],
-    async mutationFn({ draft, pause }): Promise<Written> {
-      const result = await sendEdit(context, ref, draft, review.result, pause);
-      return { ...result, edit: editOf(result, draft.base.uid, new Date().toISOString()) };
-    },
-    async onSuccess({ changes, edit }, { draft: { text } }) {
+  const prefix = keyPrefix(context, ref);
+  const name = `${describeRef(ref)} in ${context}`;
+  const write: Apply = useWrite({
+    key,
+    action: `apply your edit to ${name}`,
+    async send({ draft, pause }): Promise<Written> {
+      const result = await sendEdit(context, ref, draft, review.result, pause).catch(
+        async (error: unknown) => {
+          // A fresh review brings back whatever stopped the write, such as a new conflict.
+          await Promise.all([review.checkNow(), refreshObject(queryClient, context, ref)]);
+          throw error;
+        },
+      );
+      const edit = editOf(result, draft.base.uid, new Date().toISOString());
       if (edit) {
-        await rememberEdit(keyPrefix(context, ref), edit).catch(() =>
+        await rememberEdit(prefix, edit).catch(() =>
           toast('This browser could not add the edit to its history.', 'warn'),
         );
       }
-      // The write stands even if this read fails.
+      // The write stands even if these fail.
       const view = await call(context, 'GET /object', { query: ref }).catch(() => undefined);
-      dispatch({ type: 'written', text, view: view && splitStatus(view).manifest });
-      toast(`Applied ${countOf(changes.length, 'change')} to ${context}.`);
+      await forgetDraft(prefix, draft.text).catch(() => undefined);
+      dispatch({ type: 'written', text: draft.text, view: view && splitStatus(view).manifest });
       void refreshObject(queryClient, context, ref);
+      return { ...result, edit };
     },
-    // A fresh review brings back whatever stopped the write, such as a new conflict.
-    onError: () => Promise.all([review.checkNow(), refreshObject(queryClient, context, ref)]),
-    // Never queue a write to be sent later, unwatched.
-    networkMode: 'always',
-    gcTime: 0,
+    announce(written, away) {
+      const applied = `Applied ${countOf(written.changes.length, 'change')}`;
+      if (!away) return toast(`${applied} to ${context}.`);
+      toast(`${applied} to ${name}.`, 'good', { label: 'Open', to: objectUrl(context, ref) });
+      toastWarnings(written);
+    },
+    showsFailure: ({ draft }) => draft.text === current.text,
   });
 
+  const sent = write.variables?.draft;
+  const holdsSent = isDirty(current) && sent?.text === current.text;
+  // An editor that opened during the write still has the draft.
+  const isOvertaken = !!write.data && sent?.base.resourceVersion === current.base.resourceVersion;
   // A write that was never confirmed has landed once the same text would change nothing.
-  const inDoubt = write.isError && leavesDoubt(write.error) && write.variables.draft.text === current.text;
-  const hasMoved = current.live.resourceVersion !== write.variables?.draft.live.resourceVersion;
-  const hasLanded = inDoubt && hasMoved && review.current && review.result?.method === 'none';
+  const inDoubt = !!write.error && leavesDoubt(write.error);
+  const hasMoved = current.live.resourceVersion !== sent?.live.resourceVersion;
+  const isFound = inDoubt && hasMoved && review.current && review.result?.method === 'none';
+  const hasLanded = holdsSent && (isOvertaken || isFound);
   const conclude = useEffectEvent(() => {
-    write.reset();
     dispatch({ type: 'written', text: current.text, view: current.live });
+    if (!inDoubt) return;
+    write.reset();
     toast(REPLY_LOST, 'warn');
   });
   useEffect(() => {

@@ -1,8 +1,8 @@
-import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useId, useState } from 'react';
 import type { PauseRequest, SwitchView } from '#core/api/pause.ts';
 import { describeSwitch } from '#core/pause/words.ts';
 import { rightsToFlip } from '#web/api/pause.ts';
+import { useWrite } from '#web/shared/rights/use-write.ts';
 import { WriteButton } from '#web/shared/rights/write-button.tsx';
 import { WriteDialog } from '#web/shared/rights/write-dialog.tsx';
 import { Button } from '#web/ui/button.tsx';
@@ -33,11 +33,13 @@ export function PauseDialog({ context, sequel = '', onPause, onClose, ...initial
   const [parentWanted, setParentWanted] = useState(true);
   const { id, kind, harm, threat } = chosen;
   const withParent = !!threat?.remedy && parentWanted;
-  const { mutate, isPending, error } = useMutation({
-    mutationFn: async () => await onPause({ ...terms, switch: id, confirm: !!harm, withParent }),
-    onSuccess: onClose,
-  });
   const rights = rightsToFlip(context, [chosen]);
+  const { mutate, isPending, error } = useWrite({
+    action: `pause ${chosen.subject} in ${rights.context}`,
+    send: async () => await onPause({ ...terms, switch: id, confirm: !!harm, withParent }),
+    onSuccess: onClose,
+    showsFailure: () => true,
+  });
   const verb = withParent ? 'Pause both' : asksFirst(chosen) ? 'Pause anyway' : 'Pause';
 
   const actions = (

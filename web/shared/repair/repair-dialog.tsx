@@ -35,15 +35,15 @@ export function RepairDialog({ context, objectRef, request, onClose, onRepaired 
     setForm({ subject, choice: firstChoice(subject) });
   }
   const asked = form && requestOf(form.subject, form.choice);
-  const { preview, write } = useRepair(context, objectRef, asked);
   const { verb, done } = ACTIONS[form?.choice.action ?? request.action ?? 'release'];
+  const { preview, write } = useRepair(context, objectRef, asked, {
+    announce: () => toast(`${done} in ${context}. No value changed.`),
+    onSuccess() {
+      onRepaired?.();
+      onClose();
+    },
+  });
   const error = form ? (preview.error ?? write.error) : (object.error ?? ownership.error);
-
-  function finish(): void {
-    toast(`${done} in ${context}. No value changed.`);
-    onRepaired?.();
-    onClose();
-  }
 
   return (
     <WriteDialog
@@ -61,8 +61,7 @@ export function RepairDialog({ context, objectRef, request, onClose, onRepaired 
             disabled={!preview.isSuccess}
             busy={write.isPending}
             onWrite={() => {
-              if (asked && preview.data)
-                write.mutate({ ...asked, expect: preview.data.id }, { onSuccess: finish });
+              if (asked && preview.data) write.mutate({ ...asked, expect: preview.data.id });
             }}
           >
             {verb}
@@ -74,7 +73,7 @@ export function RepairDialog({ context, objectRef, request, onClose, onRepaired 
         <RepairForm
           {...form}
           onChange={(choice) => {
-            if (write.isError) write.reset();
+            if (write.error) write.reset();
             setForm({ ...form, choice });
           }}
         />

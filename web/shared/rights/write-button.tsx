@@ -15,18 +15,13 @@ type PermittedProps = Rights &
   ComponentProps<typeof Button> & { /** The tooltip while it is on. */ hint?: ReactNode };
 
 /** Opens a form that leads to a write. It is off, and says why, when the user could not finish. */
-export function PermittedButton({ context, needs, hint, onClick, ...rest }: PermittedProps): ReactNode {
+export function PermittedButton({ context, needs, hint, ...rest }: PermittedProps): ReactNode {
   const { refusal } = usePermission(context, needs);
   // Not `disabled`: that would hide the tooltip that says why.
   const off = refusal !== undefined || rest['aria-disabled'] === true;
   return (
     <Tooltip content={refusal ?? hint}>
-      <Button
-        {...rest}
-        aria-disabled={off}
-        // The second click of a double click can come before `busy` is set, or after Pause has become Resume.
-        onClick={(event) => (event.detail > 1 ? event.preventDefault() : onClick?.(event))}
-      />
+      <Button {...rest} aria-disabled={off} />
     </Tooltip>
   );
 }

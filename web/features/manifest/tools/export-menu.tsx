@@ -4,7 +4,7 @@ import type { ObjectRef } from '#core/api/common.ts';
 import { type Draft, isDirty } from '#core/draft/draft.ts';
 import { Button } from '#web/ui/button.tsx';
 import { Menu, MenuItem, MenuLabel, MenuSeparator } from '#web/ui/menu.tsx';
-import { revisionOfDraft, sendExport } from '#web/shared/editing/send-export.ts';
+import { sendExport } from '#web/shared/editing/send-export.ts';
 
 export function ExportMenu({ objectRef, draft }: { objectRef: ObjectRef; draft: Draft }): ReactNode {
   const unchanged = !isDirty(draft);
@@ -17,10 +17,10 @@ export function ExportMenu({ objectRef, draft }: { objectRef: ObjectRef; draft: 
       }
     >
       <MenuLabel>Without status and server metadata</MenuLabel>
-      <MenuItem onSelect={() => void sendExport('Copied', 'manifest', objectRef, revisionOfDraft(draft))}>
+      <MenuItem onSelect={() => void sendExport('Copied', 'manifest', objectRef, draft)}>
         Copy manifest
       </MenuItem>
-      <MenuItem onSelect={() => void sendExport('Downloaded', 'manifest', objectRef, revisionOfDraft(draft))}>
+      <MenuItem onSelect={() => void sendExport('Downloaded', 'manifest', objectRef, draft)}>
         Download manifest
       </MenuItem>
       <MenuSeparator />
@@ -29,15 +29,12 @@ export function ExportMenu({ objectRef, draft }: { objectRef: ObjectRef; draft: 
           ? 'No draft. History has the patch of each applied edit'
           : 'Your change, for a kustomization.yaml'}
       </MenuLabel>
-      <MenuItem
-        disabled={unchanged}
-        onSelect={() => void sendExport('Copied', 'patch', objectRef, revisionOfDraft(draft))}
-      >
+      <MenuItem disabled={unchanged} onSelect={() => void sendExport('Copied', 'patch', objectRef, draft)}>
         Copy patch
       </MenuItem>
       <MenuItem
         disabled={unchanged}
-        onSelect={() => void sendExport('Downloaded', 'patch', objectRef, revisionOfDraft(draft))}
+        onSelect={() => void sendExport('Downloaded', 'patch', objectRef, draft)}
       >
         Download patch
       </MenuItem>
