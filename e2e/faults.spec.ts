@@ -182,6 +182,7 @@ test('ten tabs stay live beside a context that hangs and one that is broken @slo
   await page.goto(origin + listUrl('broken', CONFIG_MAPS, namespace));
   await expect(page.getByRole('alert')).toContainText('"broken"');
   await page.goto(origin + objectUrl('hangs', ref));
+  await expect(page.getByText('did not answer in time').first()).toBeVisible();
   const tabs = [];
   for (let count = 0; count < 10; count++) {
     tabs.push(await page.context().newPage());

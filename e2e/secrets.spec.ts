@@ -55,3 +55,28 @@ test('a value is shown only on request, edited as text, and never stored', async
   await expect(button('Undo')).toHaveAccessibleDescription(/hidden value cannot be undone/);
   expect(await expectNotStored(page), 'the search reaches the history').toContain('data.token');
 });
+
+test('a word typed over <hidden> is questioned, and a value that was only revealed stays rotated', async ({
+  page,
+  editor,
+  subject,
+}) => {
+  await editor.open(await subject.apply('helm', SECRET));
+  await page.getByRole('button', { name: 'Reveal token' }).click();
+  await expect(editor.line(`token: ${MARKER}`)).toBeVisible();
+  await editor.replace('other: <hidden>', 'other: postgres');
+  await expect(editor.card('other')).toContainText('decodes to binary');
+  await expect(editor.applyButton).toBeDisabled();
+  await editor.card('other').getByRole('button', { name: 'Store as typed' }).click();
+  await expect(editor.review).toContainText('Review 1 change');
+
+  await subject.run('patch', 'secret', 'subject', '-p', JSON.stringify({ stringData: { token: 'rotated' } }));
+  await editor.card('other').getByRole('button', { name: 'Use mine' }).click();
+  await editor.card('other').getByRole('button', { name: 'Take from Helm' }).click();
+  await editor.apply();
+  expect(await subject.data('secret')).toEqual({
+    ...SECRET.data,
+    other: btoa('postgres'),
+    token: btoa('rotated'),
+  });
+});

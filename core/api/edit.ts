@@ -80,6 +80,12 @@ const editRequest = writeOptions.extend({
   draft: z.string().describe('The edited text'),
   resourceVersion: z.string().optional().describe('That of the base'),
   restores: earlier.optional().describe('A field that gets its earlier value also gets its earlier owners'),
+  binary: z
+    .array(z.string())
+    .optional()
+    .describe(
+      "The values under a Secret's `data` that are meant as base64 of binary. Any other new one is refused. Without this field it only brings a warning",
+    ),
 });
 export type EditRequest = z.infer<typeof editRequest>;
 

@@ -28,6 +28,8 @@ export interface Problem {
   /** For input that comes as several files. */
   file?: string;
   line?: number;
+  /** For a value under a Secret's `data` that may be meant as text: it is not base64, or decodes to binary. */
+  encoding?: 'plain' | 'binary';
 }
 
 export interface FailureDetails {

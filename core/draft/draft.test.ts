@@ -50,6 +50,7 @@ describe('a dirty draft', () => {
       base: 'a: 1\n',
       draft: 'a: 5\n',
       take: [],
+      binary: [],
     });
   });
 

@@ -26,6 +26,8 @@ export interface Draft {
   /** Set when the draft undoes an edit. */
   restores?: Earlier;
   revealed?: Reveals;
+  /** The values under a Secret's `data` that the user said are base64 of binary. */
+  binary?: string[];
   /** Set when a button asked for the edit. It is sent in place of the text. */
   change?: ObjectChange;
 }
@@ -38,6 +40,7 @@ export type DraftEvent =
   | { type: 'observed'; view: ObjectView }
   | { type: 'approved' | 'withdrawn'; id: string }
   | { type: 'discarded' }
+  | { type: 'meant-binary'; value: string }
   // A worker computes these four. Each is dropped if the user has typed in the meantime.
   | { type: 'rewritten'; from: string; text: string }
   | { type: 'rebased'; from: string; text: string; onto: ObjectView }
@@ -93,7 +96,12 @@ function startFrom(draft: Draft, base: ObjectView, text = base.yaml): Draft {
 function followIfClean(draft: Draft): Draft {
   if (isDirty(draft)) return draft;
   const stays = draft.revealed && draft.base.resourceVersion === draft.live.resourceVersion;
-  return { ...(stays ? draft : startFrom(draft, draft.live)), approved: [], restores: undefined };
+  return {
+    ...(stays ? draft : startFrom(draft, draft.live)),
+    approved: [],
+    restores: undefined,
+    binary: undefined,
+  };
 }
 
 function withText(draft: Draft, text: string): Draft {
@@ -140,6 +148,8 @@ export function reduceDraft(draft: Draft, event: DraftEvent): Draft {
       return { ...draft, approved: [...new Set([...draft.approved, event.id])] };
     case 'withdrawn':
       return { ...draft, approved: draft.approved.filter((id) => id !== event.id) };
+    case 'meant-binary':
+      return { ...draft, binary: [...(draft.binary ?? []), event.value], revision: draft.revision + 1 };
     case 'discarded':
       return followIfClean({ ...withText(draft, (draft.revealed ?? draft.base).yaml), change: undefined });
     case 'rewritten':
@@ -172,13 +182,14 @@ export function undecided({ approved }: Draft, changes: Change[]): Change[] {
   return changes.filter(({ id, takenFrom }) => takenFrom.length > 0 && !approved.includes(id));
 }
 
-export function editRequest({ base, text, approved, restores }: Draft): EditRequest {
+export function editRequest({ base, revealed, text, approved, restores, binary = [] }: Draft): EditRequest {
   return {
     uid: base.uid,
     resourceVersion: base.resourceVersion,
-    base: base.yaml,
+    base: (revealed ?? base).yaml,
     draft: text,
     take: approved,
+    binary,
     restores,
   };
 }

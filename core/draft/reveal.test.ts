@@ -38,3 +38,9 @@ test('a value that was only looked at is not carried onto a replacement', () => 
   const draft = typed(toggled(openDraft(view), 'old'), 'Opaque', 'other');
   expect(readYaml(textOnLive(draft, []))).toEqual({ ...readYaml(yaml), type: 'other' });
 });
+
+test('"Use mine" does not bring back a value that was only looked at', () => {
+  const draft = typed(toggled(openDraft(view), 'old'), 'Opaque', 'other');
+  const text = textOnLive(draft, [{ path: fieldsPath('data', 'key'), side: 'mine' }]);
+  expect(readYaml(text)).toEqual({ ...readYaml(yaml), type: 'other' });
+});

@@ -8,7 +8,16 @@ import { locate } from '#core/fields/locate.ts';
 import { fieldNameOf, type FieldPath } from '#core/fields/path.ts';
 import { childrenOf } from '#core/fields/shape.ts';
 import { withValueAtSteps } from '#core/json/pointer.ts';
-import { dig, isObject, type JsonObject, listAt, objectAt, omit, withValue } from '#core/json/value.ts';
+import {
+  dig,
+  isObject,
+  type JsonObject,
+  listAt,
+  objectAt,
+  omit,
+  stringAt,
+  withValue,
+} from '#core/json/value.ts';
 import { bothLists } from '#core/scheduling/entries.ts';
 import { HIDDEN, isSecret } from '#core/secrets/mask.ts';
 import { mergeLines } from '#core/text/merge-lines.ts';
@@ -92,10 +101,8 @@ export function textOnLive({ text, base, live, revealed }: Draft, choices: Choic
   // Once the base has their value at a field, only the draft can differ there, so it wins.
   const original = readObject(base.yaml);
   const agreed = choices.reduce(acceptTheirs, original);
-  // A revealed value is no edit, so it is hidden again, unless the user chose it in an overlap.
-  const typed = [...(revealed?.values ?? [])]
-    .filter(([key]) => !choices.some(({ path }) => path[1] === `f:${key}`))
-    .reduce(withHidden, readObject(text));
+  // A revealed value is no edit, so it is hidden again.
+  const typed = [...(revealed?.values ?? [])].reduce(withHidden, readObject(text));
   const follow = (object: JsonObject, choice: Choice): JsonObject => {
     const { path, side } = choice;
     const [was, my, their] = [original, object, theirs].map((each) => locate(each, live.shape, path));
@@ -125,6 +132,16 @@ export function reverseOf(
   // A field has changed again since the edit. With the older base, the review asks which value stands.
   if (overlaps.length > 0) return { base: { ...live, yaml: written }, text: earlier.yaml };
   return { base: live, text: rewriteYaml(live.yaml, merged) };
+}
+
+/** Settles what a value typed under a Secret's `data` is. Text moves to `stringData`. */
+export function takeValueAs({ text }: Draft, key: string, meaning: 'text' | 'binary'): DraftEvent {
+  const secret = readObject(text);
+  const value = stringAt(secret, 'data', key);
+  if (value === undefined) throw new Failure('invalid', `The text has no value at data.${key}.`);
+  if (meaning === 'binary') return { type: 'meant-binary', value };
+  const moved = withValue(withoutKey(secret, 'data', key), ['stringData', key], value);
+  return { type: 'rewritten', from: text, text: rewriteYaml(text, moved) };
 }
 
 /** Shows the value of a Secret's key or, given none, hides it again. */

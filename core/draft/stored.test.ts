@@ -29,6 +29,7 @@ test('version 1 opens, on the base that it was typed on', () => {
     base: 'a: 1\n',
     draft: 'a: 2\n',
     take: [],
+    binary: [],
   });
 });
 

@@ -4,7 +4,16 @@ import type { Shape } from '#core/api/schema.ts';
 import { locate, stepsOf } from '#core/fields/locate.ts';
 import { describePath, fieldsPath } from '#core/fields/path.ts';
 import { toPointer } from '#core/json/pointer.ts';
-import { dig, equal, isObject, type Json, type JsonObject, member, objectAt } from '#core/json/value.ts';
+import {
+  dig,
+  equal,
+  isObject,
+  type Json,
+  type JsonObject,
+  member,
+  objectAt,
+  withValue,
+} from '#core/json/value.ts';
 import { resourceVersionOf } from '#core/object/identity.ts';
 import { manifestOf } from '#core/object/manifest.ts';
 import { IDENTITY_FIELDS } from '#core/object/well-known.ts';
@@ -35,12 +44,27 @@ function asManifest(value: Json, live: JsonObject): JsonObject {
   return withDataOnly(manifestOf(value));
 }
 
-/** A base cannot show that a hidden value was rotated, so any write since may have been that. */
-function hiddenOverlaps(base: JsonObject, mine: JsonObject, live: JsonObject, shape: Shape): Overlap[] {
+/** A Secret's base may show values, as it does after a reveal. One that the draft leaves as it was is no edit. */
+function withRevealedHidden(secret: JsonObject, base: JsonObject): JsonObject {
+  if (!isSecret(secret)) return secret;
+  return Object.entries(objectAt(base, 'data'))
+    .filter(([key, opened]) => dig(secret, 'data', key) === opened)
+    .reduce((rest, [key]) => withValue(rest, ['data', key], HIDDEN), secret);
+}
+
+/** A hidden value cannot show that it was rotated, so any write since the base may have been that. */
+function hiddenOverlaps(
+  base: JsonObject,
+  mine: JsonObject,
+  live: JsonObject,
+  shape: Shape,
+  hasMoved: boolean,
+): Overlap[] {
   return [['data'], ['metadata', 'annotations']].flatMap((keys) =>
     Object.entries(objectAt(base, ...keys)).flatMap(([key, opened]) => {
       const [typed, current] = [mine, live].map((object) => dig(object, ...keys, key));
-      if (opened !== HIDDEN || typed === HIDDEN || current === undefined || equal(typed, current)) return [];
+      const mayBeRotated = opened === HIDDEN ? hasMoved : keys[0] === 'data' && opened !== current;
+      if (!mayBeRotated || typed === HIDDEN || current === undefined || equal(typed, current)) return [];
       const path = fieldsPath(...keys, key);
       return [{ pointer: toPointer(stepsOf(live, shape, path)), path, mine: typed, theirs: HIDDEN }];
     }),
@@ -67,11 +91,17 @@ export function targetOf(
   live: JsonObject,
   shape: Shape,
 ): JsonObject {
-  const mine = asManifest(draft, live);
+  const typed = asManifest(draft, live);
   const opened = asManifest(base, live);
-  const { merged, overlaps } = merge(opened, mine, maskSecret(manifestOf(live)), shape);
+  const mine = withRevealedHidden(typed, opened);
+  const { merged, overlaps } = merge(
+    withRevealedHidden(opened, opened),
+    mine,
+    maskSecret(manifestOf(live)),
+    shape,
+  );
   const hasMoved = resourceVersion !== undefined && resourceVersion !== resourceVersionOf(live);
-  if (hasMoved && isSecret(live)) overlaps.push(...hiddenOverlaps(opened, mine, live, shape));
+  if (isSecret(live)) overlaps.push(...hiddenOverlaps(opened, mine, live, shape, hasMoved));
   if (overlaps.length > 0) throw staleFailure(overlaps, mine, live, shape);
   return unmaskSecret(merged, live);
 }

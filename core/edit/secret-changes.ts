@@ -1,7 +1,9 @@
+import { Failure } from '#core/api/failure.ts';
 import type { Shape } from '#core/api/schema.ts';
 import type { PlannedChange } from './describe.ts';
 import { locate } from '#core/fields/locate.ts';
-import { type JsonObject, objectAt } from '#core/json/value.ts';
+import { type Json, type JsonObject, objectAt } from '#core/json/value.ts';
+import { doubtfulValues } from '#core/secrets/binary.ts';
 import { HIDDEN, isSecret, maskSecret } from '#core/secrets/mask.ts';
 
 /** The changes between two versions of an object, with a Secret's values hidden on both sides. */
@@ -36,6 +38,18 @@ export function cutValues(secret: JsonObject, text: string): string[] {
         ? `On line ${index + 1}, all from the # on is a comment, and is not stored. Quote the value if it belongs to it.`
         : [],
     );
+}
+
+/** Refuses a value that decodes to binary, unless it is `meant` to. */
+export function assertMeant(live: JsonObject, base: Json, draft: Json, meant: string[]): void {
+  const problems = isSecret(live) ? doubtfulValues(base, draft, meant) : [];
+  if (problems.length > 0)
+    throw new Failure('invalid', problems.map(({ message }) => message).join('\n'), { problems });
+}
+
+/** The same doubts as warnings, for a caller that cannot be asked. */
+export function binaryWarnings(secret: JsonObject, base: Json, draft: Json): string[] {
+  return isSecret(secret) ? doubtfulValues(base, draft).map(({ message }) => message) : [];
 }
 
 /** A copy is known by the value that it holds, so it comes into view once that value is replaced. */

@@ -1,11 +1,12 @@
 import { encode } from 'js-base64';
+import type { Problem } from '#core/api/failure.ts';
 import { invalidAt } from '#core/api/invalid-at.ts';
 import type { Steps } from '#core/json/pointer.ts';
 import { dig, isObject, type Json, type JsonObject, objectAt, omit, withValue } from '#core/json/value.ts';
 import { HIDDEN, isBase64, isSecret } from './mask.ts';
 
-function refuse(steps: Steps, cause: string): never {
-  throw invalidAt(steps, `${steps.join('.')} ${cause}`);
+function refuse(steps: Steps, cause: string, more?: Pick<Problem, 'encoding'>): never {
+  throw invalidAt(steps, `${steps.join('.')} ${cause}`, more);
 }
 
 /** Checked here because the API server's own complaint would quote the value. */
@@ -27,7 +28,7 @@ export function withDataOnly(object: JsonObject): JsonObject {
   const encoded = valuesOf(object, 'data');
   for (const [key, value] of encoded) {
     if (value !== HIDDEN && !isBase64(value))
-      refuse(['data', key], 'is not base64. Plain text goes under stringData.');
+      refuse(['data', key], 'is not base64. Plain text goes under stringData.', { encoding: 'plain' });
   }
   const plain = valuesOf(object, 'stringData').map(([key, value]) => [
     key,

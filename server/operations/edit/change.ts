@@ -2,6 +2,7 @@ import type { ObjectRef } from '#core/api/common.ts';
 import type { ChangeRequest, EditResult } from '#core/api/edit.ts';
 import { ignoredEdits, targetOf } from '#core/edit/draft-target.ts';
 import { mergePartial } from '#core/edit/partial.ts';
+import { binaryWarnings } from '#core/edit/secret-changes.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { manifestOf } from '#core/object/manifest.ts';
 import { maskSecret } from '#core/secrets/mask.ts';
@@ -15,7 +16,7 @@ function merging(partial: JsonObject): Proposal {
       const base = maskSecret(manifestOf(live));
       return targetOf({ base, draft: mergePartial(base, partial, shape) }, live, shape);
     },
-    cautions: () => ignoredEdits({ base: {}, draft: partial }),
+    cautions: (live) => [...ignoredEdits({ base: {}, draft: partial }), ...binaryWarnings(live, {}, partial)],
   };
 }
 

@@ -8,7 +8,7 @@ import { pathAt, stepsOf } from '#core/fields/locate.ts';
 import { fromPointer, toPointer } from '#core/json/pointer.ts';
 import { dig, equal, type JsonObject, objectAt } from '#core/json/value.ts';
 import { resourceVersionOf } from '#core/object/identity.ts';
-import { cutValues } from '#core/edit/secret-changes.ts';
+import { assertMeant, binaryWarnings, cutValues } from '#core/edit/secret-changes.ts';
 import { HIDDEN, maskSecret } from '#core/secrets/mask.ts';
 import { readYaml } from '#core/yaml/read.ts';
 import { describeWarnings, mapYaml } from '#core/yaml/source-map.ts';
@@ -38,7 +38,7 @@ function hiddenValues(secret: JsonObject): JsonObject {
 export async function editObject(
   client: ClusterClient,
   ref: ObjectRef,
-  { base, draft, resourceVersion, restores, ...options }: EditRequest,
+  { base, draft, resourceVersion, restores, binary, ...options }: EditRequest,
 ): Promise<EditResult> {
   const { value, warnings } = mapYaml(draft);
   const texts = { draft: value, base: readYaml(base) };
@@ -46,6 +46,7 @@ export async function editObject(
   let sent: { target: JsonObject; shape: Shape } | undefined;
   const proposal: Proposal = {
     target(live, shape) {
+      if (binary) assertMeant(live, texts.base, texts.draft, binary);
       // A newer Secret counts as rotated, unless we saw that its values stayed, as they do across our own pause.
       if (resourceVersionOf(live) === resourceVersion) opened = live;
       const isUnrotated = opened && equal(hiddenValues(opened), hiddenValues(live));
@@ -53,7 +54,12 @@ export async function editObject(
       sent = { target: targetOf({ ...texts, resourceVersion: version }, live, shape), shape };
       return sent.target;
     },
-    cautions: (live) => [...describeWarnings(warnings), ...ignoredEdits(texts), ...cutValues(live, draft)],
+    cautions: (live) => [
+      ...describeWarnings(warnings),
+      ...ignoredEdits(texts),
+      ...cutValues(live, draft),
+      ...(binary ? [] : binaryWarnings(live, texts.base, texts.draft)),
+    ],
     undoing: restores && restorationOf(restores),
   };
   try {

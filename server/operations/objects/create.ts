@@ -2,6 +2,7 @@ import type { ObjectRef } from '#core/api/common.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
 import { invalidAt } from '#core/api/invalid-at.ts';
 import type { Created, CreateRequest } from '#core/api/lifecycle.ts';
+import { binaryWarnings } from '#core/edit/secret-changes.ts';
 import { fromPointer } from '#core/json/pointer.ts';
 import { type JsonObject, withValue } from '#core/json/value.ts';
 import { newObjectFrom, withName } from '#core/lifecycle/new-object.ts';
@@ -47,7 +48,7 @@ async function create(
   try {
     const guarded = withValue(object, ['metadata', 'resourceVersion'], NO_OBJECTS_VERSION);
     const { warnings } = await applyObject(client, guarded, { manager: EDIT_MANAGER, strict: true });
-    return { ref, warnings };
+    return { ref, warnings: [...binaryWarnings(object, {}, object), ...warnings] };
   } catch (error) {
     if (isFailure(error, 'conflict')) await refuseIfTaken(client, ref);
     if (isFailure(error, 'not-found')) throw invalidAt(['metadata', 'namespace'], error.message);

@@ -4,7 +4,7 @@ import type { JsonObject } from '#core/json/value.ts';
 import { ClusterError } from '#server/cluster/cluster-error.ts';
 import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
 
-/** What to throw when a write of `sent` fails. The API server's own words may quote a whole Secret. */
+/** What to throw when a write of `sent` fails. */
 export function explainRefusal(error: unknown, sent: JsonObject, live?: JsonObject): unknown {
   return error instanceof ClusterError ? explainStatus(error.code, error.status, sent, live) : error;
 }

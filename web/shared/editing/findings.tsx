@@ -8,6 +8,7 @@ import { Notice, Warnings } from '#web/ui/notice.tsx';
 import { toast, toastFailure } from '#web/ui/toast.tsx';
 import { yamlWorker } from './yaml-worker.ts';
 import { ChangeCard } from './change-card.tsx';
+import { EncodingCards } from './encoding-cards.tsx';
 import { OverlapCards } from './overlap-cards.tsx';
 import { Refusal } from './refusal.tsx';
 import styles from './review-panel.module.css';
@@ -78,6 +79,11 @@ export function Findings({ editing: { draft, review, dispatch }, onGoToLine }: P
       </>
     );
   }
+  const doubts = failure?.details.problems?.filter(({ encoding }) => encoding) ?? [];
+  if (doubts.length > 0)
+    return (
+      <EncodingCards problems={doubts} draft={draft} outdated={!current} dispatch={dispatch} onGoTo={goTo} />
+    );
   if (failure) return <Refusal failure={failure} onRetry={review.checkNow} onGoToLine={onGoToLine} />;
   return (
     <>

@@ -5,7 +5,7 @@ import type { Shape } from '#core/api/schema.ts';
 import { blame } from '#core/blame/blame.ts';
 import { packMarks } from '#core/blame/packed.ts';
 import { hasLanded } from '#core/draft/landed.ts';
-import { reverseOf, textOnLive, textWithout, toggleValue } from '#core/draft/rewrite-draft.ts';
+import { reverseOf, takeValueAs, textOnLive, textWithout, toggleValue } from '#core/draft/rewrite-draft.ts';
 import { stepsOf } from '#core/fields/locate.ts';
 import type { FieldPath } from '#core/fields/path.ts';
 import { mapYaml } from '#core/yaml/source-map.ts';
@@ -25,7 +25,7 @@ function lineOf(text: string, shape: Shape, path: FieldPath): number {
   return lineNear(stepsOf(value, shape, path));
 }
 
-const jobs = { marksOf, lineOf, textWithout, textOnLive, reverseOf, toggleValue, hasLanded };
+const jobs = { marksOf, lineOf, textWithout, textOnLive, reverseOf, toggleValue, takeValueAs, hasLanded };
 export type YamlJobs = typeof jobs;
 
 expose(jobs);

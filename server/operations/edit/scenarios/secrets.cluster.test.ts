@@ -1,5 +1,10 @@
 import { beforeAll, expect, test } from 'vitest';
-import { apply, kubectl, newNamespace } from '#test/cluster.ts';
+import { editRequest, openDraft, reduceDraft } from '#core/draft/draft.ts';
+import { takeValueAs, toggleValue } from '#core/draft/rewrite-draft.ts';
+import { refOf } from '#core/object/identity.ts';
+import { changeObject } from '#server/operations/edit/change.ts';
+import { editObject } from '#server/operations/edit/edit.ts';
+import { apply, client, kubectl, newNamespace } from '#test/cluster.ts';
 import { edit, heldBy, live, open, summary, update } from '#test/editing.ts';
 import { secret } from '#test/objects.ts';
 
@@ -109,4 +114,70 @@ test('after a rotation, a URL with the old password stays hidden, and another co
   const { warnings } = await edit(manifest, (draft) => (draft.stringData = { password: 'rotated' }));
   expect(warnings).toEqual([expect.stringMatching(/^The annotation note holds a copy/)]);
   expect((await open(manifest)).view.yaml).toMatch(/dsn: <hidden>[^]*pin: <hidden>\ndata/);
+});
+
+const typed = (draft, from, to) => reduceDraft(draft, { type: 'typed', text: draft.text.replace(from, to) });
+const send = (object, draft) => editObject(client, refOf(object), { ...editRequest(draft), take: 'all' });
+const rotate = (object) =>
+  update('rotator', object, [{ op: 'replace', path: '/data/password', value: base64('rotated') }]);
+
+async function revealed(object) {
+  const draft = openDraft((await open(object)).view);
+  return reduceDraft(draft, toggleValue(draft, 'password', { encoding: 'text', value: VALUE }));
+}
+
+test('a value that was only revealed is no edit, and its rotation stands', async () => {
+  const object = await stored();
+  const draft = typed(await revealed(object), 'metadata:', 'metadata:\n  labels: {seen: once}');
+  await rotate(object);
+  expect(summary(await send(object, draft))).toEqual(['add metadata.labels.seen']);
+  expect((await live(object)).data.password).toBe(base64('rotated'));
+});
+
+test('a revealed value that is typed over is stale only if it was rotated', async () => {
+  const [labelled, rotated] = [await stored(), await stored()];
+  const drafts = [await revealed(labelled), await revealed(rotated)].map((draft) =>
+    typed(draft, VALUE, 'mine'),
+  );
+  await update('labeller', labelled, [{ op: 'add', path: '/metadata/labels', value: { a: 'b' } }]);
+  await rotate(rotated);
+  await send(labelled, drafts[0]);
+  expect((await live(labelled)).data.password).toBe(base64('mine'));
+  const refusal = await send(rotated, drafts[1]).catch((error) => error.toBody());
+  expect(refusal).toMatchObject({
+    code: 'stale',
+    overlaps: [{ pointer: '/data/password', mine: '<hidden>' }],
+  });
+});
+
+test.each([
+  ['postgres', 'binary', 'text', base64('postgres')],
+  ['postgres', 'binary', 'binary', 'postgres'],
+  ['hunter2!', 'plain', 'text', base64('hunter2!')],
+])('%s under data is questioned as %s, and stored as %s', async (value, encoding, meaning, expected) => {
+  const object = await stored();
+  const draft = typed(openDraft((await open(object)).view), 'password: <hidden>', `password: ${value}`);
+  const refusal = await send(object, draft).catch((error) => error.toBody());
+  expect(refusal.problems).toMatchObject([{ pointer: '/data/password', encoding }]);
+  expect(JSON.stringify(refusal)).not.toContain(value);
+  expect((await live(object)).data).toEqual(object.data);
+
+  const answered = reduceDraft(draft, takeValueAs(draft, 'password', meaning));
+  expect((await send(object, answered)).warnings).toEqual([]);
+  expect((await live(object)).data).toEqual({ ...object.data, password: expected });
+});
+
+test('a yes to binary holds for that value only', async () => {
+  const object = await stored();
+  const saving = edit(object, (draft) => (draft.data.password = 'postgres'), { binary: [BINARY] });
+  await expect(saving).rejects.toThrow('decodes to binary');
+});
+
+test('a caller that cannot be asked about binary is warned, and its value is stored', async () => {
+  const object = await stored();
+  const warnings = [expect.stringMatching(/^data.password is read as base64, and decodes to binary/)];
+  expect(await edit(object, (draft) => (draft.data.password = BINARY))).toMatchObject({ warnings });
+  expect((await live(object)).data.password).toBe(BINARY);
+  const change = { merge: { data: { password: 'postgres' } } };
+  expect(await changeObject(client, refOf(object), { change })).toMatchObject({ warnings });
 });
