@@ -136,3 +136,27 @@ test('the tree of 20,000 fields draws only those on screen @slow', async ({
   await page.keyboard.press('Enter');
   await expect(editor.line('k29999')).toBeVisible();
 });
+
+test(
+  'a field that may be held at another API version is not called unowned',
+  { tag: '@slow' },
+  async ({ page, editor, cluster, namespace }) => {
+    const scaler = await cluster.apply('git', {
+      apiVersion: 'autoscaling/v1',
+      kind: 'HorizontalPodAutoscaler',
+      metadata: { name: 'scaler', namespace },
+      spec: {
+        scaleTargetRef: { apiVersion: 'apps/v1', kind: 'Deployment', name: 'none' },
+        maxReplicas: 4,
+        targetCPUUtilizationPercentage: 50,
+      },
+    });
+    await editor.open({ ...refOf(scaler), apiVersion: 'autoscaling/v2' });
+    await page.locator('[data-run="maybe held at v1"]').first().hover();
+    await expect(page.getByRole('tooltip')).toContainText(
+      'git holds spec.scaleTargetRef and spec.targetCPUUtilizationPercentage at v1.',
+    );
+    await openOwners(page);
+    await expect(managers(page).filter({ hasText: 'git' })).toContainText('1 field held at v1');
+  },
+);

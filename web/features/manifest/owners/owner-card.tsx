@@ -10,7 +10,7 @@ import { colourOf, type Palette } from '#web/ui/owner-palette.ts';
 function remark({ kind, owners, changed, whole, elsewhere }: LineMark): string | undefined {
   if (elsewhere) {
     const held = elsewhere.map(describeHeld).join(' ');
-    return `No owner at this API version, but it may have one under another name. ${held}`;
+    return `No owner at this API version, but it may have one at another. ${held}`;
   }
   if (changed)
     return owners.length > 0
