@@ -146,6 +146,8 @@ export async function checkRandomEdit(client, ref, choices, tally: Record<string
       expect(result.method).not.toBe('patch');
     count('drops', await expectOwnersCanDrop(client, after, shape));
     count(result.method);
+    if (result.changes.some(({ untyped, pointer }) => untyped && pointer.endsWith('/checksum')))
+      count('admitted');
   } catch (error) {
     error.message = `${story}\n${error.message}`;
     throw error;

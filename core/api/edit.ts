@@ -29,6 +29,7 @@ export const change = z.object({
   takenFrom: z.array(owner),
   forecast,
   note: z.string().optional().describe('Why the outcome is not what was typed'),
+  untyped: z.boolean().optional().describe('The cluster makes this change along with the typed ones'),
   returnsTo: z
     .array(owner)
     .optional()
@@ -100,10 +101,25 @@ export type ObjectChange = z.infer<typeof objectChange>;
 const changeRequest = writeOptions.extend({ change: objectChange });
 export type ChangeRequest = z.infer<typeof changeRequest>;
 
+const deviation = z.object({
+  pointer,
+  path: fieldPath,
+  previewed: json.optional(),
+  stored: json.optional(),
+  expected: z
+    .boolean()
+    .describe('The cluster picks this value at each write, as it does a node port or a timestamp'),
+});
+export type Deviation = z.infer<typeof deviation>;
+
 const editResult = z.object({
   method: z.enum(['apply', 'patch', 'none']),
   changes: z.array(change),
   warnings: z.array(z.string()),
+  deviations: z
+    .array(deviation)
+    .optional()
+    .describe('After a write, where the stored object is not as previewed. `changes` are as stored'),
   restart: z.string().optional().describe('What the edit restarts, if anything'),
   undo: z
     .object({ written: z.string().describe('The text after the edit, without status'), earlier })

@@ -36,6 +36,8 @@ export interface FailureDetails {
   problems?: Problem[];
   changes?: Change[];
   overlaps?: Overlap[];
+  /** What admission would change along with a repair, pause or resume. Send them back as `accept`. */
+  sideEffects?: string[];
 }
 
 /** The `error` of a failed reply. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { fieldPath, json, objectRef, owner, pointer, type RouteContract } from './common.ts';
+import { consent, sideEffects } from './consent.ts';
 
 const repairRequest = z.object({
   action: z.enum(['release', 'hand-over', 'adopt']),
@@ -12,6 +13,7 @@ const repairRequest = z.object({
   dryRun: z.boolean().optional(),
   uid: z.string().optional().describe('Refuse if the object was replaced'),
   expect: z.string().optional().describe("A preview's `id`: refuse unless the same fields would move"),
+  ...consent.shape,
 });
 export type RepairRequest = z.infer<typeof repairRequest>;
 
@@ -25,6 +27,9 @@ const repair = z.object({
     }),
   ),
   warnings: z.array(z.string()),
+  sideEffects: sideEffects
+    .optional()
+    .describe('What admission changes along with it: foreseen in a dry run, else as stored'),
 });
 export type Repair = z.infer<typeof repair>;
 
@@ -52,7 +57,7 @@ export const ownershipRoutes = {
     reply: ownership,
   },
   'POST /object/ownership': {
-    summary: 'Release, hand over or adopt fields. No value changes',
+    summary: 'Release, hand over or adopt fields. No value changes, except by admission',
     query: objectRef,
     body: repairRequest,
     reply: repair,

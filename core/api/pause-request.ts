@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { consent } from './consent.ts';
 
 /** Apart from the other pause contracts, which import the edit's: an edit can carry one too. */
 export const pauseRequest = z.strictObject({
@@ -10,6 +11,10 @@ export const pauseRequest = z.strictObject({
     .describe(
       'Ends this long from now: "90s", "2h", "1h30m", "7d". Pause again to extend; "forever" removes the end',
     ),
-  confirm: z.boolean().optional().describe('Needed for a switch that does harm'),
+  confirm: z
+    .boolean()
+    .optional()
+    .describe('Needed for a switch that does harm. It also accepts any side effect'),
+  accept: consent.shape.accept,
   withParent: z.boolean().optional().describe('Also pause the parent that would undo this pause'),
 });

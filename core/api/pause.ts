@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { fieldPath, objectRef, owner, pointer, type RouteContract } from './common.ts';
+import { consent, sideEffects } from './consent.ts';
 import { forecast } from './edit.ts';
 import { pauseRequest } from './pause-request.ts';
 
@@ -78,6 +79,7 @@ const switchId = z.string().optional();
 const resumeRequest = z.strictObject({
   switch: switchId,
   undo: receipt.optional().describe('The `made` of a pause. Older pauses stay'),
+  ...consent.shape,
 });
 export type ResumeRequest = z.infer<typeof resumeRequest>;
 
@@ -92,6 +94,7 @@ const resumePreview = z.object({
   caughtUp: z
     .array(z.object({ pointer, path: fieldPath, from: owner }))
     .describe('Fields that the reconciler now sets to the same value. Release them from `from`'),
+  sideEffects: sideEffects.optional(),
   warnings: z.array(z.string()),
 });
 export type ResumePreview = z.infer<typeof resumePreview>;

@@ -7,7 +7,9 @@ import { readYaml } from '#core/yaml/read.ts';
 /** Whether the object has the reviewed changes. Undefined if its values cannot tell, as hidden ones cannot. */
 export function hasLanded(changes: Change[], { yaml, shape }: ObjectView): boolean | undefined {
   const object = readYaml(yaml);
-  const telling = changes.filter(({ op, before, after }) => op !== 'reorder' && !equal(before, after));
+  const telling = changes.filter(
+    ({ op, before, after, untyped }) => op !== 'reorder' && !untyped && !equal(before, after),
+  );
   const allAre = (side: 'before' | 'after'): boolean =>
     telling.every((change) => equal(locate(object, shape, change.path)?.value, change[side]));
   if (telling.length === 0) return undefined;

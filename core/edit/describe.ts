@@ -8,22 +8,29 @@ import { toPointer } from '#core/json/pointer.ts';
 import { equal } from '#core/json/value.ts';
 import { manifestOf } from '#core/object/manifest.ts';
 import { diff, type Difference } from './diff.ts';
-import { isAssignedOnSave, type Probe } from './probe.ts';
+import { isAssignedOnSave, isUntyped, type Probe } from './probe.ts';
 import { losersOf } from './losses.ts';
 
 export type PlannedChange = Omit<Change, 'forecast'>;
 
-function noteOn({ live, target, outcome, shape }: Probe, { op, path }: Difference): string | undefined {
+type Stage = 'previewed' | 'stored';
+
+function noteOn(
+  { live, target, outcome, shape }: Probe,
+  { op, path }: Difference,
+  stage: Stage,
+): string | undefined {
   const [was, typed, becomes] = [live, target, outcome].map((object) => locate(object, shape, path)?.value);
   if (op === 'reorder' || equal(typed, becomes)) return undefined;
-  if (isAssignedOnSave(live, path) && op !== 'remove')
-    return 'Assigned on save: the value shown is a placeholder.';
+  const assigned = stage === 'stored' ? '.' : ': the value shown is a placeholder.';
+  if (isAssignedOnSave(live, path) && op !== 'remove' && !typed) return `Assigned on save${assigned}`;
   if (equal(typed, was))
     return `The cluster ${op === 'remove' ? 'removes' : 'sets'} this along with your edit.`;
   if (typed === undefined) return 'You deleted this, and the cluster puts a default in its place.';
-  const onlyFilledIn =
-    becomes !== undefined &&
-    diff(typed, becomes, locate(outcome, shape, path)?.shape ?? {}).every((other) => other.op === 'add');
+  const inside = becomes === undefined ? [] : diff(typed, becomes, locate(outcome, shape, path)?.shape ?? {});
+  const onlyFilledIn = becomes !== undefined && inside.every((other) => other.op === 'add');
+  const allocated = inside.find((other) => isAssignedOnSave(live, other.path));
+  if (onlyFilledIn && allocated) return `Its ${describePath(allocated.path)} is assigned on save${assigned}`;
   return onlyFilledIn
     ? 'The cluster fills in defaults.'
     : 'The cluster stores this differently from how it was typed.';
@@ -34,7 +41,10 @@ function changeId(path: FieldPath, losers: Owner[]): string {
   return `${toPointer(path)}@${losers.map(ownerId).toSorted().join('')}`;
 }
 
-export function describeChanges(probe: Probe): { changes: PlannedChange[]; warnings: string[] } {
+export function describeChanges(
+  probe: Probe,
+  stage: Stage = 'previewed',
+): { changes: PlannedChange[]; warnings: string[] } {
   const { target, shape } = probe;
   const live = manifestOf(probe.live);
   const differences = diff(live, manifestOf(probe.outcome), shape);
@@ -42,8 +52,16 @@ export function describeChanges(probe: Probe): { changes: PlannedChange[]; warni
 
   const changes = differences.map(({ steps, ...change }, index): PlannedChange => {
     const takenFrom = losers[index] ?? [];
-    const note = noteOn(probe, { steps, ...change });
-    return { id: changeId(change.path, takenFrom), pointer: toPointer(steps), ...change, takenFrom, note };
+    const note = noteOn(probe, { steps, ...change }, stage);
+    const untyped = isUntyped(probe, change.path) && { untyped: true };
+    return {
+      id: changeId(change.path, takenFrom),
+      pointer: toPointer(steps),
+      ...change,
+      takenFrom,
+      note,
+      ...untyped,
+    };
   });
 
   const changed = setOf(differences.map(({ path }) => path));

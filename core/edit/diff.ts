@@ -2,7 +2,8 @@ import type { Shape } from '#core/api/schema.ts';
 import { type FieldPath, itemKeyOf, type Segment } from '#core/fields/path.ts';
 import { type Child, childrenOf } from '#core/fields/shape.ts';
 import type { Steps } from '#core/json/pointer.ts';
-import { equal, type Json } from '#core/json/value.ts';
+import { equal, type Json, type JsonObject } from '#core/json/value.ts';
+import { manifestOf } from '#core/object/manifest.ts';
 
 export interface Difference {
   op: 'add' | 'replace' | 'remove' | 'reorder';
@@ -87,4 +88,9 @@ function compare(path: FieldPath, before: Side, after: Side): Difference[] {
 /** One difference for each changed field, added list item, removed subtree and reordered list. */
 export function diff(before: Json, after: Json, shape: Shape): Difference[] {
   return compare([], { value: before, shape, steps: [] }, { value: after, shape, steps: [] });
+}
+
+/** The same for two versions of an object, without status and what the server writes in metadata. */
+export function diffManifests(before: JsonObject, after: JsonObject, shape: Shape): Difference[] {
+  return diff(manifestOf(before), manifestOf(after), shape);
 }

@@ -16,6 +16,7 @@ import { locate } from '#core/fields/locate.ts';
 import { type FieldPath, isItemKey, itemKeyOf } from '#core/fields/path.ts';
 import { equal, type JsonObject } from '#core/json/value.ts';
 import { refOf } from '#core/object/identity.ts';
+import { diffManifests } from './diff.ts';
 import { type Claim, lossesOf, othersOn } from './losses.ts';
 import type { Probe } from './probe.ts';
 
@@ -48,15 +49,21 @@ function itemNamedBy(path: FieldPath): FieldPath | undefined {
   return isItemKey(path) ? path.slice(0, -1) : undefined;
 }
 
-/** All that our manager should hold after the write: what the user typed, now or earlier. */
-function rightfulClaims(probe: Probe, written: JsonObject): FieldSet {
+/** All that our manager should hold after the write: what the user typed, now or earlier, and admission let stand. */
+function rightfulClaims(probe: Probe, written: JsonObject, overruled: FieldSet): FieldSet {
   const { manager, live, shape } = probe;
   const applied = allClaims(
     entriesOf(written).filter((entry) => entry.operation === 'Apply' && entry.manager !== manager),
   );
-  return filter(withoutContainers(union(heldBy(live, manager), typedFields(probe))), (path) => {
+  const changed = filter(
+    typedFields(probe),
+    (path) => !equal(locate(live, shape, path)?.value, locate(written, shape, path)?.value),
+  );
+  return filter(withoutContainers(union(heldBy(live, manager), changed)), (path) => {
     const item = itemNamedBy(path);
-    return locate(written, shape, path) !== undefined && !(item && has(applied, item));
+    return (
+      locate(written, shape, path) !== undefined && !covers(overruled, path) && !(item && has(applied, item))
+    );
   });
 }
 
@@ -76,7 +83,19 @@ export function settlement(
 ): (entries: Entry[]) => Entry[] {
   const { manager, shape } = probe;
   const isOurs = (entry: Entry): boolean => entry.manager === manager;
-  const rightful = rightfulClaims(probe, written);
+  const unforeseen = setOf(
+    diffManifests(probe.outcome, written, shape)
+      .filter(({ op }) => op !== 'reorder')
+      .map(({ path }) => path),
+  );
+  // Where admission put the old value back, the old claims hold: ours too.
+  const putBack = (path: FieldPath): boolean =>
+    equal(locate(probe.live, shape, path)?.value, locate(written, shape, path)?.value);
+  const rightful = rightfulClaims(
+    probe,
+    written,
+    filter(unforeseen, (path) => !putBack(path)),
+  );
   const applier: Entry = {
     manager,
     operation: 'Apply',
@@ -94,7 +113,10 @@ export function settlement(
     ...entry,
     fields: filter(entry.fields, (path) => entry.standsFor?.every(isRestored) ?? isRestored(path)),
   }));
-  const { needless } = lossesOf(probe);
+  const needless = union(
+    lossesOf(probe).needless,
+    filter(lossesOf({ ...probe, outcome: written }).needless, (path) => covers(unforeseen, path)),
+  );
   const spared = othersOn(probe.live, manager).map((entry) => ({
     ...entry,
     fields: intersection(entry.fields, needless),

@@ -4,18 +4,34 @@ import { allClaims, claimsOn } from '#core/fields/claims.ts';
 import { distinctOwners, entriesOf, readEntry, writeEntry } from '#core/fields/entries.ts';
 import { difference } from '#core/fields/field-set.ts';
 import { locate } from '#core/fields/locate.ts';
+import { fieldNameOf } from '#core/fields/path.ts';
 import { equal, type JsonObject, omit } from '#core/json/value.ts';
 import { shownOf } from '#core/object/shown.ts';
 import { readYaml } from '#core/yaml/read.ts';
 import { writeYaml } from '#core/yaml/write.ts';
 import type { PlannedChange } from './describe.ts';
 import { type Claim, isClaimOn, strayLosses } from './losses.ts';
+import { revert } from './revert.ts';
+
+/** A webhook's mark on a write. The next write gets another, so an undo neither expects nor restores it. */
+const isStamp = ({ untyped, op, path }: PlannedChange): boolean =>
+  !!untyped && op !== 'remove' && ['annotations', 'labels'].includes(fieldNameOf(path.at(-2)) ?? '');
 
 /** What it takes to undo a write. Like the editor's text, it holds no Secret value. */
-export function undoOf(before: JsonObject, after: JsonObject, changes: PlannedChange[]): EditResult['undo'] {
+export function undoOf(
+  before: JsonObject,
+  after: JsonObject,
+  changes: PlannedChange[],
+  shape: Shape,
+): EditResult['undo'] {
   const textOf = (object: JsonObject, other: JsonObject): string =>
     writeYaml(omit(shownOf(object, other), ['status']));
-  const paths = changes.filter(({ op }) => op !== 'reorder').map(({ path }) => path);
+  const unstamped = changes
+    .filter(isStamp)
+    .reduce((rest, { path }) => revert(rest, before, shape, path), after);
+  const paths = changes
+    .filter((change) => change.op !== 'reorder' && !isStamp(change))
+    .map(({ path }) => path);
   const entries = entriesOf(before);
   const elsewhere = entries.filter(({ apiVersion }) => apiVersion !== before.apiVersion);
   const lost = difference(allClaims(elsewhere), allClaims(entriesOf(after)));
@@ -26,7 +42,7 @@ export function undoOf(before: JsonObject, after: JsonObject, changes: PlannedCh
       standsFor: claim.standsFor,
     })),
   ];
-  return { written: textOf(after, before), earlier: { yaml: textOf(before, after), owners } };
+  return { written: textOf(unstamped, before), earlier: { yaml: textOf(before, after), owners } };
 }
 
 export interface Restoration {

@@ -46,8 +46,10 @@ function parseDuration(text: string): string {
   }
 }
 
-async function expire(command: Command, { output }: Options): Promise<void> {
-  const result = await resumeExpired(openClient(command), clusterOptions(command).namespace);
+async function expire(command: Command, { output, yes }: Options): Promise<void> {
+  const result = await resumeExpired(openClient(command), clusterOptions(command).namespace, Date.now(), {
+    confirm: yes,
+  });
   for (const warning of result.warnings) report(`warning: ${warning}`);
   for (const failure of result.failures) report(`error: ${failure}`);
   if (result.failures.length > 0) process.exitCode = 1;
@@ -71,7 +73,7 @@ export function pauseCommand(): Command {
     .option('--switch <id>', 'the switch to use, such as flux-suspend, in place of the narrowest')
     .option('--for <duration>', 'end it this long from now: 30m, 2h, 7d, or forever', parseDuration)
     .option('--with-parent', 'also pause a parent that would undo this pause')
-    .option('--yes', 'go ahead with a switch that does harm')
+    .option('--yes', 'go ahead with a switch that does harm, or if admission changes more than the switch')
     .addOption(outputOption())
     .action(async function (this: Command) {
       const options = this.opts<Options>();
@@ -99,12 +101,13 @@ export function resumeCommand(): Command {
         "resume anyone's pauses that are due, in all namespaces or that of -n",
       ).conflicts('switch'),
     )
+    .option('--yes', 'go ahead if admission changes more than the switch')
     .addOption(outputOption())
     .action(async function (this: Command) {
       const options = this.opts<Options>();
       if (options.expired && this.args.length > 0) this.error('error: --expired takes no object');
       if (options.expired) return expire(this, options);
       const { client, ref } = await resolveTarget(this);
-      show(ref, await resumeObject(client, ref, { switch: options.switch }), options);
+      show(ref, await resumeObject(client, ref, { switch: options.switch, confirm: options.yes }), options);
     });
 }

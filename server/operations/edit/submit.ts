@@ -27,10 +27,16 @@ async function resultOf(
   result: WriteResult,
   undoing?: Restoration,
 ): Promise<EditResult> {
-  const { method, warnings, before, after, shape } = result;
-  const changes = undoing ? withReturns(result.changes, shape, undoing) : result.changes;
+  const { method, warnings, before, after, shape, deviations, unsettled } = result;
+  const changes = undoing && !unsettled ? withReturns(result.changes, shape, undoing) : result.changes;
   const forecast = await forecastChanges(client, result, maskChanges(changes, before, after, shape), undoing);
-  return { method, changes: forecast, warnings, restart: restartOf(before, after) };
+  return {
+    method,
+    changes: forecast,
+    warnings,
+    restart: restartOf(before, after),
+    ...(deviations.length > 0 && { deviations }),
+  };
 }
 
 async function writeProposal(
@@ -52,7 +58,7 @@ async function writeProposal(
     const { changes } = await resultOf(client, error.preview, undoing);
     throw new Failure('conflict', error.message, { changes });
   });
-  const { method, before, after, changes } = written;
+  const { before, after, changes, shape } = written;
   const result = await resultOf(client, written, undoing);
   const warnings = [
     ...cautions(before),
@@ -60,14 +66,14 @@ async function writeProposal(
     ...(dryRun ? await evictionWarnings(client, before, after) : []),
     ...result.warnings,
   ];
-  const undo = dryRun || method === 'none' ? undefined : undoOf(before, after, changes);
+  const undo = dryRun || changes.length === 0 ? undefined : undoOf(before, after, changes, shape);
   return { ...result, warnings, undo };
 }
 
 /** Lifts a pause that was made for a failed edit, and says how that went. */
 async function takeBack(client: ClusterClient, ref: ObjectRef, undo: Receipt): Promise<string> {
   try {
-    const { warnings } = await resumeObject(client, ref, { undo });
+    const { warnings } = await resumeObject(client, ref, { undo, confirm: true });
     return ['The pause was taken back.', ...warnings].join(' ');
   } catch (error) {
     if (!isFailure(error)) throw error;
@@ -91,7 +97,8 @@ export async function submit(
   const preview = await writeProposal(client, ref, proposal, { ...options, dryRun: true });
   if (preview.method === 'none') return preview;
 
-  const { made, warnings } = await pauseObject(client, ref, pause).catch((error: unknown) => {
+  const reviewed = preview.changes.map(({ path }) => path);
+  const { made, warnings } = await pauseObject(client, ref, pause, reviewed).catch((error: unknown) => {
     throw withNote(error, 'This was the pause: the edit was not sent.');
   });
   try {

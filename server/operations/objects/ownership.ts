@@ -2,9 +2,10 @@ import { createHash } from 'node:crypto';
 import type { ObjectRef } from '#core/api/common.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
 import type { Ownership, Repair, RepairRequest } from '#core/api/ownership.ts';
-import { entriesOf, ownerId } from '#core/fields/entries.ts';
+import { assertAccepted } from '#core/edit/side-effects.ts';
+import { type Entry, entriesOf, ownerId } from '#core/fields/entries.ts';
 import { planRepair, type RepairPlan } from '#core/owners/repair.ts';
-import { listAt } from '#core/json/value.ts';
+import { type JsonObject, listAt } from '#core/json/value.ts';
 import { EDIT_MANAGER } from '#core/fields/manager-names.ts';
 import { describeRef, uidOf } from '#core/object/identity.ts';
 import { holdingsOf, reconcilerManagers } from '#core/owners/holdings.ts';
@@ -35,7 +36,7 @@ function idOf({ fields }: RepairPlan): string {
   return createHash('sha256').update(JSON.stringify(moves)).digest('hex').slice(0, 16);
 }
 
-/** Changes who owns fields, and no value. The fields that move are those of the first look, or none. */
+/** Changes who owns fields, and no value unless admission does and that is accepted. The fields that move are those of the first look, or none. */
 export async function repairOwnership(
   client: ClusterClient,
   ref: ObjectRef,
@@ -49,12 +50,22 @@ export async function repairOwnership(
   const plan = planRepair(object, shape, request);
   const id = idOf(plan);
 
-  if (!request.dryRun) {
-    await moveOwnership(client, object, EDIT_MANAGER, (_, live) => {
-      const current = planRepair(live, shape, request);
-      if (idOf(current) === (request.expect ?? id)) return current.entries;
-      throw new Failure('stale', 'The owners changed since the preview, so nothing was moved. Look again.');
-    });
-  }
-  return { id, fields: plan.fields, warnings: plan.warnings };
+  const move = (_: Entry[], live: JsonObject): Entry[] => {
+    const current = planRepair(live, shape, request);
+    if (request.dryRun || idOf(current) === (request.expect ?? id)) return current.entries;
+    throw new Failure('stale', 'The owners changed since the preview, so nothing was moved. Look again.');
+  };
+  const { sideEffect, warnings } = await moveOwnership(client, object, EDIT_MANAGER, move, {
+    dryRun: request.dryRun,
+    vet: (effect) => assertAccepted(effect, request),
+  }).catch((error: unknown) => {
+    if (!request.dryRun || !isFailure(error, 'forbidden', 'read-only')) throw error;
+    return { sideEffect: undefined, warnings: [`What admission would add is unknown. ${error.message}`] };
+  });
+  return {
+    id,
+    fields: plan.fields,
+    warnings: [...plan.warnings, ...warnings],
+    ...(sideEffect && { sideEffects: [sideEffect.message] }),
+  };
 }

@@ -1,4 +1,5 @@
 import type { ObjectRef } from '#core/api/common.ts';
+import type { Consent } from '#core/api/consent.ts';
 import type { Resource } from '#core/api/discovery.ts';
 import { isFailure } from '#core/api/failure.ts';
 import type { JsonObject } from '#core/json/value.ts';
@@ -27,12 +28,13 @@ export async function expireObject(
   ref: ObjectRef,
   now: number,
   user?: string,
+  consent: Consent = {},
 ): Promise<Expired> {
   const reconciled = await readReconciled(client, ref);
   const when = (entry: SwitchRecord): boolean =>
     isDue(entry, now) && (user === undefined || entry.by === user);
   const steps = recordedSteps(reconciled, reconciled.object).map((step) => Object.assign(step, { when }));
-  const { ended, warnings } = await runResume(client, reconciled, steps);
+  const { ended, warnings } = await runResume(client, reconciled, steps, consent);
   return { resumed: ended.map(({ id, target }) => ({ id, on: refOf(target) })), warnings };
 }
 
@@ -63,6 +65,7 @@ export async function resumeExpired(
   client: ClusterClient,
   namespace?: string,
   now = Date.now(),
+  consent: Consent = {},
 ): Promise<Expired & { failures: string[] }> {
   const { objects, unsearched } = await findPaused(client, namespace);
   const all: Expired & { failures: string[] } = { resumed: [], warnings: [], failures: [] };
@@ -74,7 +77,7 @@ export async function resumeExpired(
     [...recordedOn(each).values()].some((entry) => isDue(entry, now)),
   )) {
     try {
-      const { resumed, warnings } = await expireObject(client, refOf(object), now);
+      const { resumed, warnings } = await expireObject(client, refOf(object), now, undefined, consent);
       all.resumed.push(...resumed);
       all.warnings.push(...warnings);
     } catch (error) {

@@ -1,8 +1,10 @@
 import type { ObjectRef } from '#core/api/common.ts';
 import { Failure, isFailure, withNote } from '#core/api/failure.ts';
 import type { PauseRequest, PauseResult } from '#core/api/pause.ts';
+import { covers, setOf } from '#core/fields/field-set.ts';
+import type { FieldPath } from '#core/fields/path.ts';
 import type { JsonObject } from '#core/json/value.ts';
-import { nameOf, refOf } from '#core/object/identity.ts';
+import { nameOf, refOf, uidOf } from '#core/object/identity.ts';
 import { dependentOf } from '#core/pause/dependents.ts';
 import { endOf } from '#core/pause/duration.ts';
 import { type PausePlan, type Pauser, planPause } from '#core/pause/plan-pause.ts';
@@ -14,7 +16,7 @@ import type { ClusterClient } from '#server/cluster/client.ts';
 import { userName } from '#server/cluster/resources/user-name.ts';
 import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
 import { clientOf, readReconciled, viewAfter } from '#server/operations/reconcilers/reconcilers.ts';
-import { withWarnings, writePlan } from './pause-write.ts';
+import { type Vet, vetBy, withWarnings, writePlan } from './pause-write.ts';
 import { runResume } from './resume.ts';
 
 const REASON_LIMIT = 500;
@@ -27,12 +29,16 @@ async function setSwitch(
   option: PauseOption,
   pauser: Pauser,
   dependent: Dependent,
+  vet: Vet,
 ): Promise<Written> {
   const { definition, target } = option;
   const wipes = recordWipeWarning(reconciled, target);
   const attempt = (remove?: string): Promise<Written> =>
-    writePlan(clientOf(client, option), target, (live) =>
-      planPause(live, definition, pauser, { ...dependent, since: pauser.since }, remove),
+    writePlan(
+      clientOf(client, option),
+      target,
+      (live) => planPause(live, definition, pauser, { ...dependent, since: pauser.since }, remove),
+      vet,
     );
   try {
     const plan = await attempt();
@@ -70,16 +76,18 @@ async function withoutParents(
     context,
     only,
   }));
-  return runResume(client, reconciled, steps).then(
+  return runResume(client, reconciled, steps, { confirm: true }).then(
     () => error,
     () => stays,
   );
 }
 
+/** `reviewed` are fields of the object that the user has agreed to change, in the edit that this pause is for. */
 export async function pauseObject(
   client: ClusterClient,
   ref: ObjectRef,
   request: PauseRequest,
+  reviewed: FieldPath[] = [],
 ): Promise<PauseResult> {
   const reason = request.reason?.trim() || undefined;
   if (reason && reason.length > REASON_LIMIT) {
@@ -117,9 +125,14 @@ export async function pauseObject(
   const warnings = gap ? [`Whether this pause will hold is unknown. ${gap}`] : [];
   const written: JsonObject[] = [];
   const made: PauseOption[] = [];
+  const vet: Vet = (effect, live) => {
+    const isReviewed =
+      uidOf(live) === uidOf(reconciled.object) && effect.paths.every((path) => covers(setOf(reviewed), path));
+    if (!isReviewed) vetBy(request)(effect, live);
+  };
   try {
     for (const { option, pauser, dependent } of steps) {
-      const plan = await setSwitch(client, reconciled, option, pauser, dependent);
+      const plan = await setSwitch(client, reconciled, option, pauser, dependent, vet);
       warnings.push(...plan.warnings);
       written.push(plan.after);
       if (plan.made) made.unshift(option);

@@ -15,7 +15,8 @@ import type { Parent } from '#core/reconcilers/parent.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { shapeOf } from '#server/cluster/resources/shapes.ts';
 import { lastAppliedOf } from '#server/operations/reconcilers/forecast.ts';
-import { readParents, readReconciled } from '#server/operations/reconcilers/reconcilers.ts';
+import { clientOf, readParents, readReconciled } from '#server/operations/reconcilers/reconcilers.ts';
+import { foreseeEffect } from './pause-write.ts';
 
 /** Simulates the resume without writing, and forecasts which manual changes would then be reverted. */
 export async function previewResume(
@@ -27,12 +28,19 @@ export async function previewResume(
   const { object } = reconciled;
   const copies = new Map<string, JsonObject>();
   const lifts: ResumePreview['lifts'] = [];
+  const effects: Promise<string[]>[] = [];
   const gap = gapIn(reconciled.chain);
   const warnings = new Set(gap ? [gap] : []);
 
   function play(step: ResumeStep): void {
     const live = copies.get(uidOf(step.target)) ?? step.target;
     const plan = planResume(live, step.id, step.definition, step);
+    if (!copies.has(uidOf(live)))
+      effects.push(
+        foreseeEffect(clientOf(client, step), step.target, (now) =>
+          planResume(now, step.id, step.definition, step),
+        ),
+      );
     copies.set(uidOf(live), withServerState(plan.manifest, live));
     for (const warning of plan.warnings) warnings.add(warning);
     if (!plan.ends) return;
@@ -49,6 +57,7 @@ export async function previewResume(
     parentSteps(reconciled, step).forEach(play);
   }
   resumeSteps(reconciled, { switch: id }).forEach(play);
+  const sideEffects = (await Promise.all(effects)).flat();
 
   /** The record is kept for the forecast, as only it knows which of the taken fields the source has. */
   function resumed(live: JsonObject): JsonObject {
@@ -76,6 +85,7 @@ export async function previewResume(
       }),
     ),
     caughtUp,
+    ...(sideEffects.length > 0 && { sideEffects }),
     warnings: [...warnings],
   };
 }

@@ -1,4 +1,5 @@
 import type { ObjectRef } from '#core/api/common.ts';
+import type { Consent } from '#core/api/consent.ts';
 import { Failure, isFailure, withNote } from '#core/api/failure.ts';
 import type { Reconciliation, ResumeRequest } from '#core/api/pause.ts';
 import { PAUSE_MANAGER } from '#core/fields/manager-names.ts';
@@ -19,10 +20,10 @@ import {
   viewAfter,
 } from '#server/operations/reconcilers/reconcilers.ts';
 import { settleOwnership } from '#server/operations/write/move-ownership.ts';
-import { withWarnings, writePlan } from './pause-write.ts';
+import { vetBy, withWarnings, writePlan } from './pause-write.ts';
 
 /** Asks a reconciler to run now. Nobody is left owning the request, so its own CLI meets no claim of ours. */
-async function wake(client: ClusterClient, parent: Parent): Promise<string[]> {
+async function wake(client: ClusterClient, parent: Parent, consent: Consent): Promise<string[]> {
   const { type, ref, object, unread } = parent;
   if (!type.wakeAnnotation || unread?.state === 'missing') return [];
   const cannot = (cause: string): string[] => [
@@ -37,7 +38,7 @@ async function wake(client: ClusterClient, parent: Parent): Promise<string[]> {
     warnings: [],
   });
   try {
-    return (await writePlan(clientOf(client, parent), object, request, () => [])).warnings;
+    return (await writePlan(clientOf(client, parent), object, request, vetBy(consent), () => [])).warnings;
   } catch (error) {
     if (!isFailure(error)) throw error;
     return cannot(error.message);
@@ -47,7 +48,11 @@ async function wake(client: ClusterClient, parent: Parent): Promise<string[]> {
 /** Returns the switch to its earlier owners. A refusal is only a warning, or the record could never be removed. */
 async function giveBack(client: ClusterClient, target: JsonObject, id: string): Promise<string[]> {
   try {
-    await settleOwnership(client, target, PAUSE_MANAGER, (entries, live) => givenBack(entries, live, id));
+    await settleOwnership(client, target, PAUSE_MANAGER, (entries, live) => givenBack(entries, live, id), {
+      vet({ needsConsent, message }) {
+        if (needsConsent) throw new Failure('invalid', `Giving it back takes another write. ${message}`);
+      },
+    });
     return [];
   } catch (error) {
     if (!isFailure(error, 'invalid')) throw error;
@@ -66,6 +71,7 @@ async function runSteps(
   client: ClusterClient,
   reconciled: ReconciledObject,
   steps: ResumeStep[],
+  consent: Consent,
   done: Progress,
 ): Promise<void> {
   for (const step of steps) {
@@ -74,7 +80,7 @@ async function runSteps(
     const writeStep = async (
       plan: (live: JsonObject) => ResumePlan,
     ): Promise<ResumePlan & { after: JsonObject }> => {
-      const made = await writePlan(there, target, plan);
+      const made = await writePlan(there, target, plan, vetBy(consent));
       done.written.push(made.after);
       done.warnings.push(...made.warnings);
       if (made.ends && !made.unfinished) done.ended.push(step);
@@ -82,7 +88,7 @@ async function runSteps(
     };
     const { ends, unfinished, after } = await writeStep((live) => planResume(live, id, definition, step));
     if (unfinished) done.warnings.push(...(await giveBack(there, after, id)));
-    if (ends) await runSteps(client, reconciled, parentSteps(reconciled, step), done);
+    if (ends) await runSteps(client, reconciled, parentSteps(reconciled, step), consent, done);
     if (unfinished) await writeStep((live) => planForget(live, id));
   }
 }
@@ -92,9 +98,10 @@ export async function runResume(
   client: ClusterClient,
   reconciled: ReconciledObject,
   steps: ResumeStep[],
+  consent: Consent,
 ): Promise<Progress> {
   const done: Progress = { ended: [], written: [], warnings: [] };
-  await runSteps(client, reconciled, steps, done).catch((error: unknown) => {
+  await runSteps(client, reconciled, steps, consent, done).catch((error: unknown) => {
     throw done.written.length > 0
       ? withNote(error, 'The resume is half done: resume again to finish.')
       : error;
@@ -102,7 +109,7 @@ export async function runResume(
   // A reconciler notices a change to its own spec, but does not watch the objects that it applies.
   if (done.ended.some(({ definition }) => definition?.kind === 'protect')) {
     const parents = await readParents(client, reconciled.object);
-    done.warnings.push(...(await Promise.all(parents.map((parent) => wake(client, parent)))).flat());
+    done.warnings.push(...(await Promise.all(parents.map((parent) => wake(client, parent, consent)))).flat());
   }
   return done;
 }
@@ -117,7 +124,7 @@ export async function resumeObject(
   const steps = resumeSteps(reconciled, request);
   const gap = gapIn(reconciled.chain);
   if (gap && steps.length === 0) throw new Failure('unavailable', gap);
-  const { written, warnings } = await runResume(client, reconciled, steps);
+  const { written, warnings } = await runResume(client, reconciled, steps, request);
   if (gap) warnings.push(`${gap} Any pause of it stays: resume again once it answers.`);
   if (steps.length === 0) warnings.push(`${name} has no pause to lift.`);
   const view = viewAfter(client, reconciled, written);

@@ -1,17 +1,15 @@
 import { isFailure } from '#core/api/failure.ts';
 import { applyConfiguration, beyondApply } from '#core/edit/apply-configuration.ts';
-import { isAssignedOnSave, type Probe } from '#core/edit/probe.ts';
+import { isChosenAnew, type Probe } from '#core/edit/probe.ts';
 import { describeChanges, type PlannedChange } from '#core/edit/describe.ts';
 import { diff } from '#core/edit/diff.ts';
 import { heldBy, typedFields } from '#core/edit/settle.ts';
 import { assertStorable } from '#core/edit/size.ts';
 import { entriesOf, writeEntry } from '#core/fields/entries.ts';
-import { covers, setOf, touches, union } from '#core/fields/field-set.ts';
-import { locate } from '#core/fields/locate.ts';
+import { setOf, union } from '#core/fields/field-set.ts';
 import { claimsElsewhere } from '#core/fields/other-versions.ts';
 import { describePath } from '#core/fields/path.ts';
 import { equal, type Json, type JsonObject } from '#core/json/value.ts';
-import { uidOf } from '#core/object/identity.ts';
 import { manifestOf } from '#core/object/manifest.ts';
 import type { ClusterClient, ClusterReply } from '#server/cluster/client.ts';
 import { ClusterError } from '#server/cluster/cluster-error.ts';
@@ -34,11 +32,11 @@ async function applyGivesOutcome(
   probe: Probe,
   configuration: JsonObject,
 ): Promise<boolean> {
-  const { manager, live, target, outcome, shape } = probe;
+  const { manager, outcome, shape } = probe;
   try {
     const { body } = await applyObject(client, configuration, { manager, force: true, dryRun: true });
-    return diff(manifestOf(outcome), manifestOf(body), shape).every(
-      ({ op, path }) => op === 'replace' && isAssignedOnSave(live, path) && !locate(target, shape, path),
+    return diff(manifestOf(outcome), manifestOf(body), shape).every((difference) =>
+      isChosenAnew(probe, difference),
     );
   } catch (error) {
     if (error instanceof Denial || (error instanceof ClusterError && error.code !== 'credentials'))
@@ -119,14 +117,6 @@ export async function planWrite(
   );
   const method = (await applyGivesOutcome(client, probe, configuration)) ? 'apply' : 'patch';
   return { ...described, method, configuration };
-}
-
-/** Whether the object has every planned change, whatever else has happened to it since. */
-export function hasLanded({ live, outcome, shape, changes }: Plan, now: JsonObject): boolean {
-  const missing = setOf(diff(manifestOf(outcome), manifestOf(now), shape).map(({ path }) => path));
-  return (
-    uidOf(now) === uidOf(live) && !changes.some(({ path }) => covers(missing, path) || touches(missing, path))
-  );
 }
 
 function groundsOf(object: JsonObject): Json {

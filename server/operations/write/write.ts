@@ -1,18 +1,30 @@
 import type { ObjectRef } from '#core/api/common.ts';
+import type { Deviation } from '#core/api/edit.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
 import type { Shape } from '#core/api/schema.ts';
-import type { PlannedChange } from '#core/edit/describe.ts';
+import { describeChanges, type PlannedChange } from '#core/edit/describe.ts';
+import type { Probe } from '#core/edit/probe.ts';
 import { settlement } from '#core/edit/settle.ts';
+import {
+  deviationsOf,
+  deviationWarnings,
+  hasLanded,
+  unseenRollout,
+  withoutLaterWrites,
+} from '#core/edit/stored.ts';
 import { type Entry, entriesOf } from '#core/fields/entries.ts';
+import { entryPatch } from '#core/fields/entry-patch.ts';
+import { describePath, type FieldPath } from '#core/fields/path.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { describeRef, uidOf } from '#core/object/identity.ts';
 import { manifestOf } from '#core/object/manifest.ts';
+import { listOf } from '#core/words.ts';
 import type { ClusterClient, ClusterReply } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
 import { shapeOf } from '#server/cluster/resources/shapes.ts';
 import { confirmed } from './confirm.ts';
 import { settleOwnership } from './move-ownership.ts';
-import { hasLanded, type Plan, planWrite, stillHolds } from './plan.ts';
+import { type Plan, planWrite, stillHolds } from './plan.ts';
 import { untilUnraced } from './races.ts';
 import { writeByApply, writeByPatch } from './requests.ts';
 
@@ -28,6 +40,8 @@ export interface WriteRequest {
   ownersAfter?: (live: JsonObject) => Entry[];
   /** Limits `ownersAfter` to some of the changes. */
   handsBack?: (change: PlannedChange, shape: Shape) => boolean;
+  /** Sees the preview just before it is written, and throws to stop that. */
+  vet?: (probe: Probe) => void;
   dryRun?: boolean;
 }
 
@@ -37,8 +51,11 @@ export interface WriteResult {
   warnings: string[];
   shape: Shape;
   before: JsonObject;
-  /** As the write left it, before our claims were trimmed. In a dry run, what it would be. */
+  /** The values that the write left, and owners that may be from before our claims were trimmed. In a dry run, what it would be. */
   after: JsonObject;
+  deviations: Deviation[];
+  /** Our claims were neither trimmed nor handed back. A warning says why. */
+  unsettled?: true;
 }
 
 /** Nothing was written, because a change would take a field without a yes. */
@@ -55,39 +72,66 @@ export class Unapproved extends Failure {
 }
 
 function previewOf({ method, changes, warnings, shape, live, outcome }: Plan): WriteResult {
-  return { method, changes, warnings, shape, before: live, after: outcome };
+  return { method, changes, warnings, shape, before: live, after: outcome, deviations: [] };
 }
 
-/** If this fails the edit stands, so a failure is a warning. */
+/** What a write did, told from the object that it left. */
+function reportOf(plan: Plan, stored: JsonObject, said: string[]): WriteResult {
+  const deviations = deviationsOf(plan, stored);
+  const report = { ...previewOf(plan), after: stored, deviations };
+  const warned = (warnings: string[]): string[] => [...new Set([...warnings, ...said])];
+  if (deviations.length === 0) return { ...report, warnings: warned(plan.warnings) };
+
+  const { changes } = describeChanges({ ...plan, outcome: stored }, 'stored');
+  return { ...report, changes, warnings: warned([...deviationWarnings(deviations), ...plan.warnings]) };
+}
+
+interface Settled {
+  object: JsonObject;
+  /** Why our claims are not as they should be. The edit stands all the same. */
+  unsettled?: string;
+}
+
+/** Settling is a second write, and admission acts on it too. Where that would change a value, the claims stay. */
 async function settle(
   client: ClusterClient,
   plan: Plan,
-  written: JsonObject,
-  request: WriteRequest,
-): Promise<WriteResult> {
-  const result = { ...previewOf(plan), after: written };
-  const warn = (warning: string): WriteResult => ({ ...result, warnings: [...result.warnings, warning] });
-  if (
-    entriesOf(written).length === 0 &&
-    entriesOf(plan.live).length > 0 &&
-    entriesOf(plan.outcome).length > 0
-  ) {
-    return warn(
-      'The edit is saved, but the cluster dropped its record of who owns which field. The object may be too large.',
-    );
+  object: JsonObject,
+  { ownersAfter, handsBack = () => true }: WriteRequest,
+): Promise<Settled> {
+  const { manager, live, outcome, changes, shape } = plan;
+  if (entriesOf(object).length === 0 && entriesOf(live).length > 0 && entriesOf(outcome).length > 0) {
+    return {
+      object,
+      unsettled: 'the cluster dropped its record of who owns which field. The object may be too large.',
+    };
   }
-  const { ownersAfter, handsBack = () => true } = request;
-  const returned = plan.changes.filter((change) => change.op !== 'reorder' && handsBack(change, plan.shape));
-  const handBack = ownersAfter && { to: ownersAfter(plan.live), paths: returned.map(({ path }) => path) };
+  const returned = changes.filter((change) => change.op !== 'reorder' && handsBack(change, shape));
+  const handBack = ownersAfter && { to: ownersAfter(live), paths: returned.map(({ path }) => path) };
+  const leave = (paths: FieldPath[]): never => {
+    throw new Failure(
+      'conflict',
+      `Giving that up takes a second write, at which admission would change ${listOf(paths.map(describePath))}. The claim is left: you can release it under Owners.`,
+    );
+  };
   try {
-    await settleOwnership(client, written, plan.manager, settlement(plan, written, handBack));
-    return result;
+    const move = settlement(plan, object, handBack);
+    const unseen = unseenRollout(plan, object);
+    const settled = await settleOwnership(
+      client,
+      object,
+      manager,
+      (entries, now) => {
+        const wanted = move(entries);
+        return unseen.length > 0 && entryPatch(now, wanted).operations.length > 0 ? leave(unseen) : wanted;
+      },
+      { vet: ({ paths }) => leave(paths) },
+    );
+    return { object: settled.sideEffect ? withoutLaterWrites(settled.object, object, shape) : object };
   } catch (error) {
     if (!isFailure(error)) throw error;
-    if (error.code === 'not-found') return result;
-    return warn(
-      `The edit is saved, but ${plan.manager} may still own more than was changed. ${error.message}`,
-    );
+    if (error.code === 'not-found') return { object };
+    return { object, unsettled: `${manager} may still own more than was changed. ${error.message}` };
   }
 }
 
@@ -115,6 +159,7 @@ export async function write(
     const isApproved = ({ id, takenFrom }: PlannedChange): boolean =>
       takenFrom.length === 0 || approved === 'all' || approved.includes(id);
     if (!kept.changes.every(isApproved)) throw new Unapproved(previewOf(kept));
+    request.vet?.(kept);
     const sent = kept;
     const send = (): Promise<ClusterReply> =>
       sent.method === 'apply'
@@ -123,5 +168,11 @@ export async function write(
     return { plan: sent, written: await confirmed(client, live, send, (now) => hasLanded(sent, now)) };
   });
 
-  return written ? settle(client, plan, written, request) : previewOf(plan);
+  if (!written) return previewOf(plan);
+
+  const saved = written.reread ? withoutLaterWrites(written.body, plan.outcome, plan.shape) : written.body;
+  const { object, unsettled } = await settle(client, plan, saved, request);
+  const said = written.warnings;
+  if (!unsettled) return reportOf(plan, object, said);
+  return { ...reportOf(plan, object, [...said, `The edit is saved, but ${unsettled}`]), unsettled: true };
 }

@@ -1,6 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
 import { refOf } from '#core/object/identity.ts';
-import { apply, client, installCrd, newNamespace } from '#test/cluster.ts';
+import { checksum } from '#test/admission.ts';
+import { apply, client, installCrd, newNamespace, webhooks } from '#test/cluster.ts';
 import { update } from '#test/editing.ts';
 import { checkRandomEdit } from '#test/exactness.ts';
 import { configMap, deployment, widget, widgetCrd } from '#test/objects.ts';
@@ -74,3 +75,18 @@ test.each(Object.keys(MAKERS))('random edits to a %s that three managers share a
   expect(tally.patch).toBeGreaterThan(0);
   if (kind !== 'ConfigMap') expect(tally.drops).toBeGreaterThan(0);
 });
+
+test.each(['StatefulSet', 'ConfigMap'])(
+  'random edits to a %s are exact under a mutating webhook',
+  async (kind) => {
+    const choices = seededChoices(Number(process.env.KADASTRE_SEED ?? 1));
+    const tally = {};
+    // It comes after the object, so the first edit brings its annotation too.
+    const ref = refOf(await MAKERS[kind]());
+    await webhooks.mutating({ namespace, resources: ['statefulsets', 'configmaps'] }, checksum);
+    for (let edits = 0; edits < 2 * EDITS_PER_OBJECT; edits++)
+      await checkRandomEdit(client, ref, choices, tally);
+    expect(tally.apply).toBeGreaterThan(3);
+    expect(tally.admitted).toBeGreaterThan(5);
+  },
+);
