@@ -5,7 +5,13 @@ import { deployment } from '#test/objects.ts';
 import { test } from './editor-fixtures.ts';
 import { expect } from './fixtures.ts';
 
-test('a write that admission alters after the review shows both values @slow', async ({ page, editor, cluster, namespace, webhooks }) => {
+test('a write that admission alters after the review shows both values @slow', async ({
+  page,
+  editor,
+  cluster,
+  namespace,
+  webhooks,
+}) => {
   const app = await cluster.apply('git', deployment(namespace));
   const scope = { namespace, resources: ['deployments'] };
   await webhooks.mutating({ ...scope, skipDryRuns: true }, pinImage('shop/api:pinned'));
@@ -19,11 +25,19 @@ test('a write that admission alters after the review shows both values @slow', a
   const written = page.getByRole('complementary', { name: 'Written' });
   await expect(written).toContainText('Applied 2 changes, not as reviewed');
   await expect(written).toContainText('the image is pinned');
-  await expect(written.getByRole('region', { name: 'Not as reviewed' })).toContainText(/api:2.*api:pinned.*mesh:1/s);
-  //SHOT written
+  await expect(written.getByRole('region', { name: 'Not as reviewed' })).toContainText(
+    /api:2.*api:pinned.*mesh:1/s,
+  );
 });
 
-test('a repair, a pause and a resume ask before admission adds a sidecar @slow', async ({ page, editor, cluster, namespace, kubectl, webhooks }) => {
+test('a repair, a pause and a resume ask before admission adds a sidecar @slow', async ({
+  page,
+  editor,
+  cluster,
+  namespace,
+  kubectl,
+  webhooks,
+}) => {
   const app = deployment(namespace, undefined, { paused: false, replicas: 2 });
   await deployFromGit(cluster.client, namespace, [app]);
   const target = ['-n', namespace, `deploy/${app.metadata.name}`];
@@ -36,7 +50,6 @@ test('a repair, a pause and a resume ask before admission adds a sidecar @slow',
     await start();
     await expect(dialog).toContainText(/also adds .*sidecar.*restarts all 2 Pods/);
     expect(await names()).toBe('api');
-    //SHOT ${verb}
     await dialog.getByRole('button', { name: `${verb} anyway` }).click();
     await expect(dialog).toBeHidden();
     expect(await names()).toBe('api sidecar');
@@ -46,7 +59,17 @@ test('a repair, a pause and a resume ask before admission adds a sidecar @slow',
   }
 
   await expectAsked(() => page.getByRole('button', { name: 'Pause Flux for this object' }).click(), 'Pause');
-  await expectAsked(() => page.getByRole('button', { name: 'Resume Flux for this object' }).click(), 'Resume');
+  await expectAsked(
+    () => page.getByRole('button', { name: 'Resume Flux for this object' }).click(),
+    'Resume',
+  );
   await page.getByRole('link', { name: 'Owners', exact: true }).click();
-  await expectAsked(() => page.getByRole('treeitem', { name: /^replicas/ }).getByRole('button').click(), 'Release');
+  await expectAsked(
+    () =>
+      page
+        .getByRole('treeitem', { name: /^replicas/ })
+        .getByRole('button')
+        .click(),
+    'Release',
+  );
 });

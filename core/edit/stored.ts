@@ -1,12 +1,12 @@
-import type { Deviation } from '#core/api/edit.ts';
+import type { Deviation, EditResult } from '#core/api/edit.ts';
 import type { Shape } from '#core/api/schema.ts';
 import { allClaims } from '#core/fields/claims.ts';
 import { entriesOf } from '#core/fields/entries.ts';
 import { covers, setOf, touches } from '#core/fields/field-set.ts';
 import { locate } from '#core/fields/locate.ts';
-import { describePath, type FieldPath, fieldsPath, isWithin } from '#core/fields/path.ts';
+import { describePath, type FieldPath, fieldsPath, isWithin, pathId } from '#core/fields/path.ts';
 import { toPointer } from '#core/json/pointer.ts';
-import type { JsonObject } from '#core/json/value.ts';
+import { equal, type JsonObject } from '#core/json/value.ts';
 import { resourceVersionOf, uidOf } from '#core/object/identity.ts';
 import { manifestOf } from '#core/object/manifest.ts';
 import { maskSecret } from '#core/secrets/mask.ts';
@@ -32,12 +32,13 @@ export function deviationsOf(probe: Probe, stored: JsonObject): Deviation[] {
   }));
 }
 
-export function deviationWarnings(deviations: Deviation[]): string[] {
+export function deviationWarnings(
+  deviations: Deviation[],
+  cause = 'An admission webhook may act on real writes only.',
+): string[] {
   const names = deviations.filter(({ expected }) => !expected).map(({ path }) => describePath(path));
   if (names.length === 0) return [];
-  return [
-    `The cluster did not store ${listOf(names)} as previewed. An admission webhook may act on real writes only.`,
-  ];
+  return [`The cluster did not store ${listOf(names)} as previewed. ${cause}`];
 }
 
 /** Whether the object has every planned change, whatever else has happened to it since. */
@@ -67,4 +68,19 @@ export function unseenRollout(probe: Probe, stored: JsonObject): FieldPath[] {
   return unforeseen(probe, stored)
     .map(({ path }) => path)
     .filter((path) => isWithin(path, fieldsPath('spec', 'template', 'metadata')) && isUntyped(probe, path));
+}
+
+/** A write previews again, so admission that changed since the user's review is no deviation to the server. */
+export function comparedWithReview(result: EditResult, reviewed: EditResult): EditResult {
+  const known = setOf((result.deviations ?? []).map(({ path }) => path));
+  const shown = new Map(reviewed.changes.map((change) => [pathId(change.path), change]));
+  const late = result.changes.flatMap(({ op, pointer, path, before, after }): Deviation[] => {
+    const seen = shown.get(pathId(path));
+    const previewed = seen ? seen.after : before;
+    if (op === 'reorder' || equal(previewed, after) || covers(known, path) || touches(known, path)) return [];
+    return [{ pointer, path, previewed, stored: after, expected: !!seen?.untyped }];
+  });
+  if (late.length === 0) return result;
+  const warnings = [...deviationWarnings(late, 'The cluster changed after your review.'), ...result.warnings];
+  return { ...result, warnings, deviations: [...(result.deviations ?? []), ...late] };
 }

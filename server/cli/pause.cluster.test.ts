@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
+import { injectSidecar } from '#test/admission.ts';
 import { runCli } from '#test/cli.ts';
-import { client, newNamespace } from '#test/cluster.ts';
+import { apply, client, newNamespace, webhooks } from '#test/cluster.ts';
 import { deployFromGit } from '#test/gitops.ts';
+import { deployment } from '#test/objects.ts';
 
 test('pause and resume say what is in force afterwards', async () => {
   const namespace = await newNamespace();
@@ -38,4 +40,13 @@ test('a timed pause says what ends it, and --expired ends it', async () => {
   await expect
     .poll(async () => (await kadastre('resume', '--expired')).stdout, { timeout: 30_000 })
     .toContain('resumed (flux-suspend)');
+});
+
+test('a resume that admission would add a sidecar to needs --yes', async () => {
+  const namespace = await newNamespace();
+  const { metadata } = await apply('git', deployment(namespace));
+  await webhooks.mutating({ namespace, resources: ['deployments'] }, injectSidecar);
+  const resume = (...flags) => runCli(['resume', `deploy/${metadata.name}`, '-n', namespace, ...flags]);
+  expect(await resume()).toMatchObject({ status: 1, stderr: expect.stringMatching(/sidecar.*--yes/) });
+  expect(await resume('--yes')).toMatchObject({ status: 0, stderr: expect.stringContaining('sidecar') });
 });

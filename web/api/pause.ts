@@ -53,7 +53,8 @@ export interface Flip extends PauseRequest {
 }
 
 export function sendFlip(context: string, ref: ObjectRef, { verb, ...body }: Flip): Promise<Reconciliation> {
-  return call(context, `POST /object/${verb}`, { query: ref, body });
+  // A yes to a switch's harm is no yes to side effects that were never shown.
+  return call(context, `POST /object/${verb}`, { query: ref, body: { ...body, accept: body.accept ?? [] } });
 }
 
 /** Pauses or resumes. It ends once the page shows the new state. */

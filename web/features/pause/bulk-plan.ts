@@ -30,9 +30,16 @@ export async function planStep(context: string, verb: Flip['verb'], ref: ObjectR
     const views = ownPauses(switches);
     const foreign = views.find((view) => view.context)?.context;
     if (foreign) return elsewhere(ref, foreign);
-    const { lifts, changes, warnings } = await previewResume(context, ref);
+    const { lifts, changes, warnings, sideEffects } = await previewResume(context, ref);
     if (lifts.length === 0) return { ref, text: warnings[0] ?? 'It has no pause of its own.' };
-    return { ref, text: `${resumeLabel(views)}.`, flip: { verb }, changes, warnings };
+    return {
+      ref,
+      text: `${resumeLabel(views)}.`,
+      flip: { verb, accept: sideEffects },
+      harm: sideEffects?.join(' '),
+      changes,
+      warnings,
+    };
   }
   const unread = reconcilers.find(({ state }) => state === 'unreachable');
   const view = switches.find(({ byNameOnly }) => !byNameOnly);

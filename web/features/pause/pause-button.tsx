@@ -19,6 +19,7 @@ import {
   resumeLabel,
 } from '#web/shared/pausing/labels.ts';
 import { PauseDialog } from '#web/shared/pausing/pause-dialog.tsx';
+import { sideEffectsOf } from '#web/shared/pausing/use-side-effects.ts';
 import styles from './pause.module.css';
 import { SwitchMenu } from './switch-menu.tsx';
 import { toastFlip } from './toast-flip.ts';
@@ -30,14 +31,21 @@ export function PauseButton({ context, objectRef }: { context: string; objectRef
   const { confirm, dialog } = useConfirmation(context);
   const flip = useFlip(context, objectRef);
   const resuming = useResume(context, objectRef);
-  const [[asked, ...alternatives], ask] = useState<SwitchView[]>([]);
+  const [offered, ask] = useState<SwitchView[]>([]);
 
   async function pause(request: PauseRequest): Promise<void> {
     const reply = await flip({ verb: 'pause', ...request });
     const chosen = switches.filter(({ id }) => id === request.switch);
     toastFlip('Paused', context, chosen, reply);
   }
-  const pausing = useWrite({ action: `pause ${describeRef(objectRef)} in ${context}`, send: pause });
+  const pausing = useWrite({
+    action: `pause ${describeRef(objectRef)} in ${context}`,
+    send: (view: SwitchView) => pause({ switch: view.id }),
+    showsFailure: (_, error) => !!sideEffectsOf(error),
+  });
+
+  const sideEffects = sideEffectsOf(pausing.error);
+  const [asked, ...alternatives] = sideEffects ? [pausing.variables] : offered;
 
   const ours = ownPauses(switches);
   const main = ours[0] ?? switches[0];
@@ -50,7 +58,7 @@ export function PauseButton({ context, objectRef }: { context: string; objectRef
   function startPause(view: SwitchView): void {
     if (pausing.isPending) return;
     if (asksFirst(view) || view.byNameOnly || view.context) ask([view]);
-    else confirm(pauseLabel(view), () => pausing.mutate({ switch: view.id }));
+    else confirm(pauseLabel(view), () => pausing.mutate(view));
   }
 
   return (
@@ -84,8 +92,12 @@ export function PauseButton({ context, objectRef }: { context: string; objectRef
         <PauseDialog
           context={context}
           switches={[asked, ...alternatives]}
+          sideEffects={sideEffects}
           onPause={pause}
-          onClose={() => ask([])}
+          onClose={() => {
+            ask([]);
+            pausing.reset();
+          }}
         />
       )}
     </div>

@@ -11,6 +11,7 @@ import { Button } from '#web/ui/button.tsx';
 import { Checkbox } from '#web/ui/checkbox.tsx';
 import { Notice, Warnings } from '#web/ui/notice.tsx';
 import { resumeLabel } from '#web/shared/pausing/labels.ts';
+import { sideEffectsOf, useSideEffects } from '#web/shared/pausing/use-side-effects.ts';
 import { ManualChanges } from './manual-changes.tsx';
 
 interface Props {
@@ -18,7 +19,7 @@ interface Props {
   objectRef: ObjectRef;
   views: SwitchView[];
   preview: ResumePreview;
-  onResume: () => Promise<unknown>;
+  onResume: (accept: string[]) => Promise<unknown>;
   onClose: () => void;
 }
 
@@ -28,6 +29,7 @@ export function ResumeDialog({ context, objectRef, views, preview, onResume, onC
   const release = useRelease(context, objectRef);
   const [releasing, setReleasing] = useState(false);
   const released = useRef(false);
+  const { shown, learnFrom } = useSideEffects(preview.sideEffects);
   const { mutate, isPending, error } = useWrite({
     action: `resume ${describeRef(objectRef)} in ${context}`,
     async send() {
@@ -35,7 +37,7 @@ export function ResumeDialog({ context, objectRef, views, preview, onResume, onC
         await release(caughtUp);
         released.current = true;
       }
-      await onResume();
+      await learnFrom(onResume(shown));
     },
     onSuccess: onClose,
     showsFailure: () => true,
@@ -51,7 +53,7 @@ export function ResumeDialog({ context, objectRef, views, preview, onResume, onC
         action={resumeLabel(views)}
         onWrite={mutate}
       >
-        Resume
+        Resume{shown.length > 0 && ' anyway'}
       </WriteButton>
     </>
   );
@@ -65,14 +67,14 @@ export function ResumeDialog({ context, objectRef, views, preview, onResume, onC
       {changes.some(({ forecast }) => forecast.when === 'interval') && (
         <p>Do not count on that time: a resume can start the next run at once.</p>
       )}
-      <Warnings of={warnings} />
+      <Warnings of={[...shown, ...warnings]} />
       {caughtUp.length > 0 && (
         <Checkbox checked={releasing} onChange={setReleasing}>
           Git has caught up: also release Kadastre’s claim on{' '}
           <code>{caughtUp.map(({ path }) => shortPath(path)).join(', ')}</code>
         </Checkbox>
       )}
-      {error && <Notice tone="bad">{error.message}</Notice>}
+      {error && !sideEffectsOf(error) && <Notice tone="bad">{error.message}</Notice>}
     </WriteDialog>
   );
 }

@@ -37,8 +37,8 @@ export function useResume(context: string, objectRef: ObjectRef): Resuming {
   const { confirm, dialog } = useConfirmation(context);
   const [reading, setReading] = useState(false);
   const [telling, setTelling] = useState<Asked & { preview: ResumePreview }>();
-  const resume = ({ views, id }: Asked): Promise<void> =>
-    flip({ verb: 'resume', switch: id }).then((reply) => {
+  const resume = ({ views, id }: Asked, accept?: string[]): Promise<void> =>
+    flip({ verb: 'resume', switch: id, accept }).then((reply) => {
       // A switch that other objects still need stays on, and a warning says so.
       const lifted = views.filter((view) => !reply.switches.some((now) => now.id === view.id && now.pause));
       toastFlip('Lifted the pause of', context, lifted, reply);
@@ -51,9 +51,9 @@ export function useResume(context: string, objectRef: ObjectRef): Resuming {
     setReading(true);
     const preview = await previewResume(context, objectRef, id).catch(unforeseen);
     setReading(false);
-    const { changes, caughtUp, warnings } = preview;
+    const { changes, caughtUp, warnings, sideEffects } = preview;
     const elsewhere = rightsToFlip(context, views).context !== context;
-    if (elsewhere || changes.length + caughtUp.length + warnings.length > 0)
+    if (elsewhere || sideEffects || changes.length + caughtUp.length + warnings.length > 0)
       setTelling({ views, id, preview });
     else confirm(`${resumeLabel(views)} (${describeRef(objectRef)})`, () => write.mutate({ views, id }));
   }
@@ -67,7 +67,7 @@ export function useResume(context: string, objectRef: ObjectRef): Resuming {
         objectRef={objectRef}
         views={telling.views}
         preview={telling.preview}
-        onResume={() => resume(telling)}
+        onResume={(accept) => resume(telling, accept)}
         onClose={() => setTelling(undefined)}
       />
     ) : (

@@ -4,6 +4,7 @@ import { withNote } from '#core/api/failure.ts';
 import type { PauseRequest } from '#core/api/pause.ts';
 import { type Draft, editRequest } from '#core/draft/draft.ts';
 import { splitStatus } from '#core/draft/status-text.ts';
+import { comparedWithReview } from '#core/edit/stored.ts';
 import { call } from '#web/api/call.ts';
 import { leavesDoubt } from '#web/shared/rights/use-write.ts';
 import { yamlWorker } from './yaml-worker.ts';
@@ -54,7 +55,8 @@ export async function sendEdit(
   pause?: PauseRequest,
 ): Promise<EditResult> {
   try {
-    return await postDraft(context, ref, draft, { pause });
+    const result = await postDraft(context, ref, draft, { pause });
+    return reviewed ? comparedWithReview(result, reviewed) : result;
   } catch (error) {
     if (!reviewed || !leavesDoubt(error)) throw error;
     const written = await wasWritten(context, ref, draft, reviewed).catch(() => undefined);

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { pathId } from '#core/fields/path.ts';
 import { Button } from '#web/ui/button.tsx';
 import { Warnings } from '#web/ui/notice.tsx';
 import { toast } from '#web/ui/toast.tsx';
@@ -22,24 +23,40 @@ interface Props {
 /** What a write changed and how its rollout goes, with Undo. */
 export function WrittenPanel({ editing, written, onGoToLine }: Props): ReactNode {
   const { context, objectRef, draft, write, undo } = editing;
-  const { changes, warnings, edit } = written;
+  const { changes, warnings, edit, deviations = [] } = written;
+  const surprises = deviations.filter(({ expected }) => !expected);
   const goTo = goToField(draft, onGoToLine);
   return (
     <>
       <header className={styles.header}>
-        <h2>Applied {countOf(changes.length, 'change')}</h2>
+        <h2>
+          {changes.length > 0 ? `Applied ${countOf(changes.length, 'change')}` : 'No value changed'}
+          {surprises.length > 0 && ', not as reviewed'}
+        </h2>
         <output>Written to {context}.</output>
       </header>
       <div className={styles.findings}>
         <Warnings of={warnings} />
+        {surprises.length > 0 && (
+          <section className={styles.group} aria-label="Not as reviewed">
+            <h3>Reviewed (−) and stored (+)</h3>
+            {surprises.map(({ path, previewed, stored }) => (
+              <Card key={pathId(path)} path={path} onGoTo={goTo}>
+                <ValueDiff before={previewed} after={stored} />
+              </Card>
+            ))}
+          </section>
+        )}
         <Rollout
           context={context}
           objectRef={objectRef}
           onUndo={() => (edit ? undo(edit) : toast(UNDO_LOST, 'warn'))}
         />
-        {changes.map(({ id, path, before, after }) => (
+        {surprises.length > 0 && changes.length > 0 && <h3>Before (−) and now (+)</h3>}
+        {changes.map(({ id, path, before, after, note }) => (
           <Card key={id} path={path} onGoTo={goTo}>
             <ValueDiff before={before} after={after} />
+            {note && <p>{note}</p>}
           </Card>
         ))}
       </div>

@@ -7,16 +7,19 @@ import { WriteButton } from '#web/shared/rights/write-button.tsx';
 import { WriteDialog } from '#web/shared/rights/write-dialog.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { Checkbox } from '#web/ui/checkbox.tsx';
-import { Notice } from '#web/ui/notice.tsx';
+import { Notice, Warnings } from '#web/ui/notice.tsx';
 import { Select } from '#web/ui/select.tsx';
 import { asksFirst, KIND_LABELS, pauseLabel } from './labels.ts';
 import styles from './pausing.module.css';
 import { type Terms, TermsFields } from './terms.tsx';
+import { sideEffectsOf, useSideEffects } from './use-side-effects.ts';
 
 interface Props {
   context: string;
   switches: [SwitchView, ...SwitchView[]];
   terms?: Terms;
+  /** Those that stopped a pause by one click. */
+  sideEffects?: string[];
   /** Ends the button's label: ", then apply". */
   sequel?: string;
   onPause: (request: PauseRequest) => unknown;
@@ -34,13 +37,15 @@ export function PauseDialog({ context, sequel = '', onPause, onClose, ...initial
   const { id, kind, harm, threat } = chosen;
   const withParent = !!threat?.remedy && parentWanted;
   const rights = rightsToFlip(context, [chosen]);
+  const { shown, learnFrom } = useSideEffects(initial.sideEffects);
+  const isHarmful = !!harm || shown.length > 0;
   const { mutate, isPending, error } = useWrite({
     action: `pause ${chosen.subject} in ${rights.context}`,
-    send: async () => await onPause({ ...terms, switch: id, confirm: !!harm, withParent }),
+    send: () => learnFrom(onPause({ ...terms, switch: id, confirm: !!harm, accept: shown, withParent })),
     onSuccess: onClose,
     showsFailure: () => true,
   });
-  const verb = withParent ? 'Pause both' : asksFirst(chosen) ? 'Pause anyway' : 'Pause';
+  const verb = withParent ? 'Pause both' : asksFirst(chosen) || isHarmful ? 'Pause anyway' : 'Pause';
 
   const actions = (
     <>
@@ -48,8 +53,8 @@ export function PauseDialog({ context, sequel = '', onPause, onClose, ...initial
       <WriteButton
         {...rights}
         // Enter in a field must not agree to harm.
-        {...(!harm && { type: 'submit', form })}
-        variant={harm ? 'danger' : 'primary'}
+        {...(!isHarmful && { type: 'submit', form })}
+        variant={isHarmful ? 'danger' : 'primary'}
         busy={isPending}
         action={pauseLabel(chosen) + sequel}
         onWrite={mutate}
@@ -62,6 +67,7 @@ export function PauseDialog({ context, sequel = '', onPause, onClose, ...initial
     <WriteDialog context={rights.context} title={pauseLabel(chosen)} actions={actions} onClose={onClose}>
       <form id={form} className={styles.form} onSubmit={(event) => event.preventDefault()}>
         {harm && <Notice tone="bad">{harm}</Notice>}
+        <Warnings of={shown} />
         {threat && <Notice tone="warn">{threat.message}</Notice>}
         {switches.length > 1 && (
           <Select
@@ -85,7 +91,7 @@ export function PauseDialog({ context, sequel = '', onPause, onClose, ...initial
             The pause goes to <strong>{rights.context}</strong>, and your edit to <strong>{context}</strong>.
           </p>
         )}
-        {error && <Notice tone="bad">{error.message}</Notice>}
+        {error && !sideEffectsOf(error) && <Notice tone="bad">{error.message}</Notice>}
       </form>
     </WriteDialog>
   );

@@ -37,7 +37,10 @@ export function RepairDialog({ context, objectRef, request, onClose, onRepaired 
   const asked = form && requestOf(form.subject, form.choice);
   const { verb, done } = ACTIONS[form?.choice.action ?? request.action ?? 'release'];
   const { preview, write } = useRepair(context, objectRef, asked, {
-    announce: () => toast(`${done} in ${context}. No value changed.`),
+    announce: ({ sideEffects }) =>
+      sideEffects
+        ? toast(`${done} in ${context}. ${sideEffects.join(' ')}`, 'warn')
+        : toast(`${done} in ${context}. No value changed.`),
     onSuccess() {
       onRepaired?.();
       onClose();
@@ -61,10 +64,12 @@ export function RepairDialog({ context, objectRef, request, onClose, onRepaired 
             disabled={!preview.isSuccess}
             busy={write.isPending}
             onWrite={() => {
-              if (asked && preview.data) write.mutate({ ...asked, expect: preview.data.id });
+              if (asked && preview.data)
+                write.mutate({ ...asked, expect: preview.data.id, accept: preview.data.sideEffects });
             }}
           >
             {verb}
+            {preview.data?.sideEffects && ' anyway'}
           </WriteButton>
         </>
       }

@@ -7,15 +7,18 @@ import { Warnings } from '#web/ui/notice.tsx';
 import { useFirst } from '#web/ui/use-first.tsx';
 import styles from './repair.module.css';
 
-export function RepairPreview({ repair: { fields, warnings } }: { repair: Repair }): ReactNode {
+export function RepairPreview({ repair: { fields, warnings, sideEffects } }: { repair: Repair }): ReactNode {
   const [shown, more] = useFirst(fields, 'fields', 200);
   return (
     <>
+      <Warnings of={sideEffects} />
       <Warnings of={warnings} />
       <table className={styles.fields} aria-label="Preview">
         <thead>
           <tr>
-            <th>{countOf(fields.length, 'field')}. No value changes.</th>
+            <th>
+              {countOf(fields.length, 'field')}.{!sideEffects && ' No value changes.'}
+            </th>
             <th>Owners afterwards</th>
           </tr>
         </thead>

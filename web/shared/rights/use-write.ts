@@ -28,7 +28,7 @@ interface Options<Input, Result> {
   /** What the screen does after a success, such as closing. Not called once the user has left it. */
   onSuccess?: (result: Result) => void;
   /** Whether the screen shows `error` itself. Any other failure is a toast. */
-  showsFailure?: (input: Input) => boolean;
+  showsFailure?: (input: Input, error: Error) => boolean;
 }
 
 type AnyAttempt = Attempt<unknown, unknown>;
@@ -74,7 +74,7 @@ export function useWrite<Input = void, Result = unknown>(
     const own = shown as Attempt<Input, Result>;
     setAttempt(own);
     if (own.status !== 'pending') open.delete(key);
-    return own.status === 'error' && !!showsFailure?.(own.variables);
+    return own.status === 'error' && !!showsFailure?.(own.variables, own.error);
   });
   useEffect(() => {
     isMounted.current = true;
