@@ -38,7 +38,7 @@ export function deviationWarnings(
 ): string[] {
   const names = deviations.filter(({ expected }) => !expected).map(({ path }) => describePath(path));
   if (names.length === 0) return [];
-  return [`The cluster did not store ${listOf(names)} as previewed. ${cause}`];
+  return [`What was stored differs from the preview at ${listOf(names)}. ${cause}`];
 }
 
 /** Whether the object has every planned change, whatever else has happened to it since. */

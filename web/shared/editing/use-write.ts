@@ -55,8 +55,11 @@ export function useApply(
     },
     announce(written, away) {
       const applied = `Applied ${countOf(written.changes.length, 'change')}`;
-      if (!away) return toast(`${applied} to ${context}.`);
-      toast(`${applied} to ${name}.`, 'good', { label: 'Open', to: objectUrl(context, ref) });
+      const isAltered = written.deviations?.some(({ expected }) => !expected);
+      const ending = isAltered ? ', not as reviewed.' : '.';
+      const tone = isAltered ? 'warn' : 'good';
+      if (!away) return toast(`${applied} to ${context}${ending}`, tone);
+      toast(`${applied} to ${name}${ending}`, tone, { label: 'Open', to: objectUrl(context, ref) });
       toastWarnings(written);
     },
     showsFailure: ({ draft }) => draft.text === current.text,

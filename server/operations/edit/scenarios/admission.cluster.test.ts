@@ -73,7 +73,7 @@ describe('a webhook that skips dry runs', () => {
     expect(result).toMatchObject({
       changes: [{ before: 'shop/api:1', after: 'shop/api:pinned' }],
       deviations: [{ previewed: 'shop/api:2', stored: 'shop/api:pinned', expected: false }],
-      warnings: [expect.stringContaining(`did not store ${IMAGE} as previewed`), 'the image is pinned'],
+      warnings: [expect.stringContaining(`differs from the preview at ${IMAGE}`), 'the image is pinned'],
     });
     expect(await heldBy(object)).toEqual([]);
   });
