@@ -68,6 +68,7 @@ test('a repair, a pause and a resume ask before admission adds a sidecar @slow',
     () =>
       page
         .getByRole('treeitem', { name: /^replicas/ })
+        .first()
         .getByRole('button')
         .click(),
     'Release',
