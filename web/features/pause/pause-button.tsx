@@ -45,7 +45,7 @@ export function PauseButton({ context, objectRef }: { context: string; objectRef
   });
 
   const sideEffects = sideEffectsOf(pausing.error);
-  const [asked, ...alternatives] = sideEffects ? [pausing.variables] : offered;
+  const [asked, ...alternatives] = sideEffects && pausing.variables ? [pausing.variables] : offered;
 
   const ours = ownPauses(switches);
   const main = ours[0] ?? switches[0];
