@@ -5,6 +5,7 @@ import type { Shape } from '#core/api/schema.ts';
 import { ignoredEdits, targetOf } from '#core/edit/draft-target.ts';
 import { restorationOf } from '#core/edit/undo.ts';
 import { pathAt, stepsOf } from '#core/fields/locate.ts';
+import { pathId } from '#core/fields/path.ts';
 import { fromPointer, toPointer } from '#core/json/pointer.ts';
 import { dig, equal, type JsonObject, objectAt } from '#core/json/value.ts';
 import { resourceVersionOf } from '#core/object/identity.ts';
@@ -21,7 +22,9 @@ function onItsLine(problem: Problem, text: string, sent?: { target: JsonObject; 
   const source = mapYaml(text);
   const given = fromPointer(problem.pointer);
   const path = sent ? pathAt(sent.target, sent.shape, given) : [];
-  const steps = sent ? [...stepsOf(source.value, sent.shape, path), ...given.slice(path.length)] : given;
+  // An item that has not moved keeps its position, which alone tells it from another with the same key.
+  const hasMoved = sent && pathId(pathAt(source.value, sent.shape, given)) !== pathId(path);
+  const steps = hasMoved ? [...stepsOf(source.value, sent.shape, path), ...given.slice(path.length)] : given;
   return { ...problem, pointer: toPointer(steps), line: source.lineNear(steps) };
 }
 
