@@ -24,7 +24,7 @@ test('a command ends, and says why, once a context that hangs has ignored a prob
   expect(proxy.seen(PROBE)).toHaveLength(1);
 });
 
-test('a write outlasts several probes behind a slow webhook', async () => {
+test('a preview outlasts several probes behind a slow webhook', async () => {
   const [proxy, namespace] = [await startProxy(), await newNamespace()];
   const map = configMap(namespace, { a: '1' });
   let letPass;
@@ -32,7 +32,7 @@ test('a write outlasts several probes behind a slow webhook', async () => {
   await webhooks.validating({ namespace, resources: ['configmaps'] }, ({ name }) =>
     name === map.metadata.name ? held : undefined,
   );
-  const writing = applyObject(proxy.client, map, { manager: 'test' });
+  const writing = applyObject(proxy.client, map, { manager: 'test', dryRun: true });
   await expect.poll(() => proxy.seen(PROBE).length).toBeGreaterThanOrEqual(2);
   letPass();
   expect((await writing).body.data).toEqual({ a: '1' });

@@ -7,6 +7,8 @@ const PROBE_PATH = '/livez?exclude=etcd';
 /** Time is counted in ticks, so that a stall of this process is not taken for the cluster's silence. */
 const TICKS_FOR_AN_ANSWER = 8;
 const TICKS_BEFORE_A_PROBE = 4;
+/** An overloaded server is slow even to answer a probe, so each answer earns it this much patience. */
+const TICKS_OF_CREDIT = 40;
 const TICK_MS = 500;
 
 /** Tells a server that hangs from a request that is slow, by asking it something that takes no work. */
@@ -15,6 +17,7 @@ export class Liveness {
   readonly #tickMs: number;
   /** How many answers have come, to any request. */
   #answers = 0;
+  #creditEnds = 0;
   readonly #waiting = new Set<() => void>();
   #watching = false;
 
@@ -23,14 +26,17 @@ export class Liveness {
     this.#tickMs = tickMs;
   }
 
+  /** Notes that the server has answered a request. */
+  heard(): void {
+    this.#answers++;
+    this.#creditEnds = performance.now() + TICKS_OF_CREDIT * this.#tickMs;
+  }
+
   /** Calls `onHang` if the server falls silent before the returned function says that the wait is over. */
-  wait(credential: Credential, onHang: () => void): (outcome: { answered: boolean }) => void {
+  wait(credential: Credential, onHang: () => void): () => void {
     this.#waiting.add(onHang);
     if (!this.#watching) void this.#watch(credential);
-    return ({ answered }) => {
-      this.#waiting.delete(onHang);
-      if (answered) this.#answers++;
-    };
+    return () => void this.#waiting.delete(onHang);
   }
 
   async #watch(credential: Credential): Promise<void> {
@@ -45,18 +51,23 @@ export class Liveness {
   }
 
   async #ignoresProbe(credential: Credential): Promise<boolean> {
+    let isAbandoned = false;
     const probe = this.#connection.open(credential, 'GET', PROBE_PATH, {});
     probe.on('response', (response) => {
-      this.#answers++;
+      this.heard();
       response.on('error', () => {}).resume();
     });
     // An error is no silence, and the requests that wait will meet their own.
-    probe.on('error', () => this.#answers++);
+    probe.on('error', () => isAbandoned || this.#answers++);
     probe.on('socket', (socket) => socket.unref());
     probe.end();
-    const ignored = await this.#staysSilent(TICKS_FOR_AN_ANSWER);
-    probe.destroy();
-    return ignored;
+    // The probe outlives the verdict: a late answer earns credit for the next request.
+    setTimeout(() => {
+      isAbandoned = true;
+      probe.destroy();
+    }, TICKS_OF_CREDIT * this.#tickMs).unref();
+    const credit = (this.#creditEnds - performance.now()) / this.#tickMs;
+    return this.#staysSilent(Math.max(TICKS_FOR_AN_ANSWER, credit));
   }
 
   async #staysSilent(ticks: number): Promise<boolean> {

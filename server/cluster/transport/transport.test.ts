@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { listen, stubServer } from '#test/stub-server.ts';
 import { connect } from './connection.ts';
 import { Liveness } from './liveness.ts';
@@ -19,7 +19,11 @@ async function cluster(
   const stub = await stubServer(answer);
   const connection = connect({ server: stub.url + prefix }, { token: 'secret' });
   const patience = { timeoutMs, liveness: new Liveness(connection, tickMs) };
-  return { ...stub, client: createClient({ context: 'test', namespace: 'default' }, connection, patience) };
+  return {
+    ...stub,
+    ...patience,
+    client: createClient({ context: 'test', namespace: 'default' }, connection, patience),
+  };
 }
 
 describe('a request', () => {
@@ -143,11 +147,41 @@ describe('a server that is slow to answer', () => {
 
   test('is given up on, with one probe for all requests, if it answers nothing at all', async () => {
     const { client, requests } = await cluster(() => {}, { tickMs: 50 });
-    const asked = [client.request(READ), client.stream(READ), client.request(WRITE)];
+    const asked = [client.request(READ), client.stream(READ)];
     const messages = await Promise.all(asked.map((reply) => reply.catch(({ message }) => message)));
     for (const message of messages) expect(message).toContain('did not answer in time');
-    expect(messages[2]).toContain('may or may not have been made');
     expect(requests.filter(isProbe).length).toBeLessThanOrEqual(1);
+  });
+
+  test('has no write cut off, even when it has been given up on', async () => {
+    let held;
+    const { client } = await cluster(({ method }, response) => method === 'PATCH' && (held = response), {
+      tickMs: 10,
+    });
+    const writing = client.request(WRITE);
+    await expect(client.request(READ)).rejects.toThrow('did not answer in time');
+    await expect.poll(() => held).toBeDefined();
+    held.end('{"late":true}');
+    expect((await writing).body).toEqual({ late: true });
+  });
+
+  test('is given longer once it has answered, if only a probe and too late', async () => {
+    const probes = [];
+    const { client, liveness } = await cluster(
+      (request, response) => isProbe(request) && probes.push(response),
+      {
+        tickMs: 100,
+      },
+    );
+    await expect(client.request(READ)).rejects.toThrow('did not answer in time');
+    const heard = vi.spyOn(liveness, 'heard');
+    probes[0].end();
+    await expect.poll(() => heard.mock.calls).toHaveLength(1);
+
+    const stranger = await cluster(() => {}, { tickMs: 100 });
+    const asked = Object.entries({ known: client, stranger: stranger.client });
+    const first = await Promise.race(asked.map(([name, one]) => one.request(READ).catch(() => name)));
+    expect(first).toBe('stranger');
   });
 
   test.for([200, 403, 500])('is waited for while it answers a probe with %i', async (status) => {
@@ -158,7 +192,7 @@ describe('a server that is slow to answer', () => {
       if (++probes === 3) slow.end('{"late":true}');
     };
     const { client } = await cluster(answer, { tickMs: 50 });
-    expect((await client.request(WRITE)).body).toEqual({ late: true });
+    expect((await client.request(READ)).body).toEqual({ late: true });
   });
 
   test('keeps an open watch, and is asked again after it hung', async () => {

@@ -52,7 +52,7 @@ const RESTART_WAIT_MS = 1000;
 
 type NetworkError = NodeJS.ErrnoException & { reusedSocket?: boolean };
 
-/** How long a request is waited for: up to `timeoutMs`, and only while the server shows signs of life. */
+/** How long a request is waited for: up to `timeoutMs`, and unless it is a write, only while the server shows signs of life. */
 interface Patience {
   timeoutMs: number;
   liveness: Liveness;
@@ -150,18 +150,20 @@ function send(
     const abort = (): void => stop(signal?.reason as Error);
     // The socket's own time-out does not cover waiting for a proxy to open the tunnel.
     const timer = setTimeout(timeOut, timeoutMs).unref();
-    const endWait = liveness.wait(credential, timeOut);
+    // To cut off a write would not stop it, and would only hide how it ends.
+    const endWait = mayWrite(request) ? undefined : liveness.wait(credential, timeOut);
 
     signal?.addEventListener('abort', abort);
     outgoing.on('close', () => {
       clearTimeout(timer);
-      endWait({ answered: false });
+      endWait?.();
       signal?.removeEventListener('abort', abort);
     });
     outgoing.on('error', (error) => reject(Object.assign(error, { reusedSocket: outgoing.reusedSocket })));
     outgoing.on('response', (incoming) => {
       clearTimeout(timer);
-      endWait({ answered: true });
+      endWait?.();
+      liveness.heard();
       response = incoming.setTimeout(timeoutMs, timeOut);
       resolve(response);
     });
