@@ -28,6 +28,9 @@ function problemOf({ field, message, isCulprit }: Cause, sent: JsonObject, live:
   return { message: name + separator + message, pointer: place.length > 0 ? toPointer(place) : undefined };
 }
 
+/** Placing one in the text can take a pass over the whole object, and each of its keys may be wrong. */
+const MAX_PROBLEMS = 20;
+
 const WEBHOOK_DOWN = /^.*?failed calling webhook "([^"]*)": (.*)$/s;
 const WEBHOOK_ADVICE =
   'The admission webhook $1 must approve this change and does not answer, so nothing was written. ' +
@@ -44,7 +47,10 @@ export function explainStatus(
 
   if (WEBHOOK_DOWN.test(message))
     return new Failure('unavailable', message.replace(WEBHOOK_DOWN, WEBHOOK_ADVICE));
-  const problems = causesOf(status, sent).map((cause) => problemOf(cause, sent, live));
+  const causes = causesOf(status, sent);
+  const problems = causes.slice(0, MAX_PROBLEMS).map((cause) => problemOf(cause, sent, live));
+  if (causes.length > MAX_PROBLEMS)
+    problems.push({ message: `There are ${causes.length - MAX_PROBLEMS} more.` });
   if (problems.length === 0) return new Failure(code, message);
   return new Failure('invalid', problems.map((problem) => problem.message).join('\n'), { problems });
 }

@@ -66,9 +66,18 @@ export function parseJsonOrNothing(text: string): Json | undefined {
 /** The API server reads an apply's JSON as YAML, which refuses or folds these unless they are escaped. */
 const UNSAFE_IN_YAML = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g;
 
+/** The native writer is several times as fast, but throws at a bigint. */
+function exactText(value: unknown, indent?: number): string | undefined {
+  try {
+    return JSON.stringify(value, null, indent);
+  } catch {
+    return stringify(value, null, indent);
+  }
+}
+
 export function stringifyJson(value: unknown, indent?: number): string {
   const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return (stringify(value, null, indent) ?? 'null').replaceAll(UNSAFE_IN_YAML, escape);
+  return (exactText(value, indent) ?? 'null').replaceAll(UNSAFE_IN_YAML, escape);
 }
 
 function sortedKeys(value: Json): Json {

@@ -26,6 +26,11 @@ const schemas = await Promise.all(
   kindsIn(TEXT.split('\n')).map(async (kind) => (await readSchema(client, kind)).schema),
 );
 
+test('a repeated key is marked where its value is ignored, whatever the kind', () =>
+  expect(hintsOf('a: 1\na: 2\n', schemas)).toEqual([
+    { line: 1, message: expect.stringContaining('line 2') },
+  ]));
+
 test('what kubectl reads correctly gets no hint', () => expect(hintsOf(TEXT, schemas)).toEqual([]));
 
 test.for([

@@ -113,6 +113,21 @@ test.each([
   expect(() => readYaml(`${HEAD}spec: ${spec}`)).toThrow(/^Line 4: /);
 });
 
+test.each([
+  ['an unknown tag', '!abc def'],
+  ['bytes that are not text', '!!binary /w=='],
+  ['a key with no colon', '{app:web}'],
+  ['a key that would be rounded', '{3.14159265: a}'],
+  ['an unseen line break', '"a\u2028b"'],
+  ['an empty item that ends an inner list', '\n- -\n- a'],
+  ['unquoted text that goes on at the indent of its key', '[a\nb]'],
+  ['a comment straight after |', '|# note\n  a'],
+  ['a tag before an anchored key', '!!map\n  &a b: c'],
+])('as the manual says, we refuse %s, which kubectl takes', async (_, spec) => {
+  expect(await judge(`${HEAD}spec: ${spec}`)).toHaveLength(1);
+  expect(() => readYaml(`${HEAD}spec: ${spec}`)).toThrow(/^Line \d: /);
+});
+
 test.skipIf(!corpus)(
   'kube-prometheus reads as it does for kubectl, also once we have written it',
   async () => {

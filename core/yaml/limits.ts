@@ -19,7 +19,7 @@ export interface Limits {
   aliased: number;
 }
 
-/** The cluster stores 1.5 MiB. A ConfigMap of 20,000 keys has 40,000 nodes, and the largest CRDs have fewer. */
+/** The cluster stores 1.5 MiB. A ConfigMap of 20,000 keys has 40,000 nodes, and a CRD of 800 kB has 17,000. */
 export const OBJECT_LIMITS: Limits = {
   characters: 6 * MEBI,
   nodes: 150_000,

@@ -100,7 +100,7 @@ export class Resolver {
     if (!maps.every(isObject)) throw this.#source.failure(start, 'The key << takes a map or a list of maps.');
     const entries = maps.toReversed().flatMap((map) => Object.entries(map));
     // Merges inside merges copy the same entries again.
-    this.#source.spend('nodes', entries.length, start);
+    this.#source.spend('nodes', 2 * entries.length, start);
     return entries;
   }
 

@@ -32,6 +32,8 @@ const BY_REASON: [RegExp, string][] = [
 /** The parser calls whatever it cannot place "bad indentation", so the text there has to tell the cause. */
 function causeAt(offset: number, { text }: SourceText): string {
   const before = text.slice(text.lastIndexOf('\n', offset - 1) + 1, offset);
+  if (text.startsWith('```', offset))
+    return 'This is a code fence from Markdown. Remove it, and the one at the end.';
   if (/[@`%]/.test(text.charAt(offset)))
     return `A value starts with a character that YAML reserves. ${QUOTE_IT}`;
   if (before.trim() === '') return 'The indentation does not line up with the lines around it.';
@@ -66,6 +68,14 @@ export function explainSyntaxError(
   if (hasLeftBrackets || reason.endsWith('flow collection'))
     return source.failure(inside, 'A bracket is not closed.');
 
+  const lastStart = Math.min(last?.start ?? offset, offset);
+  const noBreakSpace = source.text.slice(lastStart, offset).indexOf(':\u00a0');
+  if (noBreakSpace !== -1)
+    return source.failure(
+      lastStart + noBreakSpace,
+      'A no-break space follows the colon, as in text copied from a web page. Type a plain space.',
+    );
+
   const message = BY_REASON.find(([wording]) => wording.test(reason))?.[1] ?? causeAt(offset, source);
-  return source.failure(message === NO_COLON ? (last?.start ?? offset) : offset, message);
+  return source.failure(message === NO_COLON ? lastStart : offset, message);
 }

@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { filesOf } from '#test/bundles.ts';
 import { runCli, startCli } from '#test/cli.ts';
-import { access, newNamespace } from '#test/cluster.ts';
+import { access, kubectl, newNamespace } from '#test/cluster.ts';
 import { startFaultProxy } from '#test/fault-proxy.ts';
 import { live } from '#test/editing.ts';
 import { configMap } from '#test/objects.ts';
@@ -23,6 +23,22 @@ test('kadastre apply reads standard input, prints JSON, and sets its exit status
     objects: [{ apiVersion: 'v1', kind: 'ConfigMap', namespace, name: 'piped', result: 'created' }],
   });
   expect([applied.status, misused.status, broken.status]).toEqual([0, 2, 1]);
+});
+
+test("a chart's repeated key, repeated object and empty password are stored as kubectl stores them", async () => {
+  const secret = (name) =>
+    `apiVersion: v1\nkind: Secret\nmetadata:\n  name: ${name}\ndata:\n  pass:\n  user: YQ==\n  user: Yg==\n`;
+  await kubectl(['apply', '--server-side', '-n', namespace, '-f', '-'], secret('theirs'));
+  const stdin = `${secret('ours')}---\n${secret('ours')}`;
+  const note = 'note: stdin:7: This key is set again on line 8, so the value here is ignored.';
+  for (const flags of [['--dry-run'], []]) {
+    expect(await runCli(['apply', '-f', '-', '-n', namespace, ...flags], { stdin })).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining(note),
+    });
+  }
+  const stored = (name) => kubectl(['get', 'secret', name, '-n', namespace, '-o', 'jsonpath={.data}']);
+  expect(await stored('ours')).toBe(await stored('theirs'));
 });
 
 test('a folder with no manifests is refused, even beside other input', async () => {

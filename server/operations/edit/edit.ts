@@ -12,14 +12,17 @@ import { resourceVersionOf } from '#core/object/identity.ts';
 import { assertMeant, binaryWarnings, cutValues } from '#core/edit/secret-changes.ts';
 import { HIDDEN, maskSecret } from '#core/secrets/mask.ts';
 import { readYaml } from '#core/yaml/read.ts';
-import { describeWarnings, mapYaml } from '#core/yaml/source-map.ts';
+import { describeWarnings, mapYaml, type SourceMap } from '#core/yaml/source-map.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { type Proposal, submit } from './submit.ts';
 
 /** The cluster points into the merged object, where a list's items may be in other places than in the text. */
-function onItsLine(problem: Problem, text: string, sent?: { target: JsonObject; shape: Shape }): Problem {
+function onItsLine(
+  problem: Problem,
+  source: SourceMap,
+  sent?: { target: JsonObject; shape: Shape },
+): Problem {
   if (problem.pointer === undefined) return problem;
-  const source = mapYaml(text);
   const given = fromPointer(problem.pointer);
   const path = sent ? pathAt(sent.target, sent.shape, given) : [];
   // An item that has not moved keeps its position, which alone tells it from another with the same key.
@@ -43,8 +46,8 @@ export async function editObject(
   ref: ObjectRef,
   { base, draft, resourceVersion, restores, binary, ...options }: EditRequest,
 ): Promise<EditResult> {
-  const { value, warnings } = mapYaml(draft);
-  const texts = { draft: value, base: readYaml(base) };
+  const source = mapYaml(draft);
+  const texts = { draft: source.value, base: readYaml(base) };
   let opened: JsonObject | undefined;
   let sent: { target: JsonObject; shape: Shape } | undefined;
   const proposal: Proposal = {
@@ -58,7 +61,7 @@ export async function editObject(
       return sent.target;
     },
     cautions: (live) => [
-      ...describeWarnings(warnings),
+      ...describeWarnings(source.warnings),
       ...ignoredEdits(texts),
       ...cutValues(live, draft),
       ...(binary ? [] : binaryWarnings(live, texts.base, texts.draft)),
@@ -69,7 +72,7 @@ export async function editObject(
     return await submit(client, ref, proposal, options);
   } catch (error) {
     if (!isFailure(error) || !error.details.problems) throw error;
-    const problems = error.details.problems.map((problem) => onItsLine(problem, draft, sent));
+    const problems = error.details.problems.map((problem) => onItsLine(problem, source, sent));
     throw new Failure(error.code, error.message, { problems });
   }
 }
