@@ -5,9 +5,22 @@ import { change } from './edit.ts';
 const bundleFile = z.strictObject({ name: z.string(), text: z.string() });
 export type BundleFile = z.infer<typeof bundleFile>;
 
+const bundlePlan = z
+  .strictObject({
+    deletes: z.array(z.string()).describe('The uid of each object that the dry run pruned or recreated'),
+    takes: z.array(z.string()).describe('The id of each conflict that it showed'),
+  })
+  .describe('Binds the run to a dry run. It stops rather than delete or force anything else');
+export type BundlePlan = z.infer<typeof bundlePlan>;
+
 const bundleOptions = z.strictObject({
   name: z.string().optional().describe('Makes it a named bundle, which can be pruned and deleted'),
   namespace: z.string().optional().describe("For objects that name none, and for the bundle's record"),
+  enforceNamespace: z
+    .boolean()
+    .optional()
+    .describe('An object in another namespace is refused, or in a named bundle brings a warning'),
+  plan: bundlePlan.optional(),
   fieldManager: z.string().optional(),
   forceConflicts: z.boolean().optional(),
   take: z
@@ -46,6 +59,7 @@ export type BundleResult = z.infer<typeof bundleResult>;
 
 const bundleObject = objectRef.extend({
   id: z.string().describe('The same in every event about this object'),
+  uid: z.string().optional().describe('Of an object that is pruned, kept or recreated'),
   source: z.object({ file: z.string(), line: z.number() }).optional(),
   stage: z.string().describe('For people: "Definitions", "Wave 2", "Prune"'),
   state: z.enum(['pending', 'applying', 'retrying', 'waiting', 'done']),
@@ -70,12 +84,18 @@ export const bundleEvent = z.discriminatedUnion('type', [
     ok: z.boolean(),
     message: z.string(),
     obstacle: z.string().optional().describe('Why the run ended early'),
+    record: objectRef.optional().describe('Where a named bundle is recorded'),
+    warnings: z.array(z.string()).optional(),
   }),
 ]);
 export type BundleEvent = z.infer<typeof bundleEvent>;
 
 const bundleName = z.object({ name: z.string(), namespace: z.string().min(1) });
-const namedBundle = bundleName.extend({ createdAt: z.string() });
+const namedBundle = bundleName.extend({
+  createdAt: z.string(),
+  namespaces: z.array(z.string()).describe('Those of its record and its members'),
+  deleting: z.boolean().describe('Its deletion was begun, and has not finished'),
+});
 export type NamedBundle = z.infer<typeof namedBundle>;
 
 const bundleMember = objectRef.extend({
@@ -87,7 +107,7 @@ export type BundleMember = z.infer<typeof bundleMember>;
 
 export const bundleRoutes = {
   'GET /bundles': {
-    summary: 'List the named bundles of a namespace, or of the cluster',
+    summary: 'List the named bundles that touch a namespace, or those of the cluster',
     query: z.object({ namespace: z.string().optional() }),
     reply: z.object({ bundles: z.array(namedBundle) }),
   },
@@ -99,7 +119,7 @@ export const bundleRoutes = {
   'POST /bundle/delete': {
     summary: 'Delete a named bundle, by the rules of pruning',
     query: bundleName,
-    body: z.object({ dryRun: z.boolean().optional() }),
+    body: z.object({ dryRun: z.boolean().optional(), plan: bundlePlan.optional() }),
     reply: bundleEvent,
     streams: true,
   },

@@ -15,6 +15,8 @@ export interface Tool {
   switches?: Switch[];
   /** The label or annotation with which its users say that an object must never be deleted. */
   keepMark?: { key: string; value: string };
+  /** Options in a comma-separated annotation that spare an object only when its bundle is pruned, or deleted. */
+  spareOptions?: { key: string; value: string; from: ('prune' | 'deletion')[] }[];
   finalizers?: Finalizer[];
   /** Its kinds that replace their Pods when `spec.template` changes, as "apps/Deployment". */
   rollingKinds?: string[];

@@ -7,7 +7,7 @@ import { applyBundle } from '../operations/bundle/apply.ts';
 import { formatObject, formatStages } from './apply-format.ts';
 import { readInputs } from './apply-input.ts';
 import { print, printJson, report } from './output.ts';
-import { openClient, outputOption } from './target.ts';
+import { clusterOptions, openClient, outputOption } from './target.ts';
 
 interface Flags extends BundleOptions {
   filename: string[];
@@ -60,7 +60,12 @@ async function apply(this: Command): Promise<void> {
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stop.abort());
 
   let progress = NO_PROGRESS;
-  const options = { ...flags, sensitiveFields: sensitiveField, ignoreFields: ignoreField };
+  const options = {
+    ...flags,
+    enforceNamespace: !!clusterOptions(this).namespace,
+    sensitiveFields: sensitiveField,
+    ignoreFields: ignoreField,
+  };
   for await (const event of applyBundle(client, files, options, stop.signal)) {
     progress = withBundleEvent(progress, event);
     if (!flags.dryRun) showProgress(event);
@@ -81,6 +86,10 @@ async function apply(this: Command): Promise<void> {
       })),
     });
   } else if (objects.length > 0) print(formatStages(objects));
+  const { record, warnings = [] } = progress.done ?? {};
+  for (const warning of warnings) report(`Warning: ${warning}`);
+  if (record && record.namespace !== client.namespace)
+    report(`The bundle ${flags.name} is recorded in the namespace ${record.namespace}.`);
   report(`${flags.dryRun ? 'Dry run on' : 'On'} ${client.context}: ${progress.done?.message}`);
   if (!progress.done?.ok) process.exitCode = 1;
 }

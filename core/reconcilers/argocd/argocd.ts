@@ -53,6 +53,10 @@ export const argoCd: Tool = {
     },
   ],
   sidebar: { 'Argo CD': ['Application.argoproj.io', 'ApplicationSet.argoproj.io'] },
+  spareOptions: [
+    { key: 'argocd.argoproj.io/sync-options', value: 'Prune=false', from: ['prune', 'deletion'] },
+    { key: 'argocd.argoproj.io/sync-options', value: 'Delete=false', from: ['deletion'] },
+  ],
   finalizers: [
     {
       kind: 'Application',

@@ -2,6 +2,7 @@ import type { Change } from '#core/api/edit.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
 import { PART_OF } from '#core/bundle/apply-set.ts';
 import { changedBy } from '#core/bundle/outcome.ts';
+import { isConflict, isKept, isTaken, isUnforeseen, outOfDate } from '#core/bundle/plan.ts';
 import { revert } from '#core/edit/revert.ts';
 import { allClaims, claimsOn, revoke } from '#core/fields/claims.ts';
 import { pathAt } from '#core/fields/locate.ts';
@@ -10,18 +11,17 @@ import { fromPointer, valueAtSteps } from '#core/json/pointer.ts';
 import { type JsonObject, stringAt, withValue } from '#core/json/value.ts';
 import { APPLY_ONLY } from '#core/lifecycle/apply-only.ts';
 import { KEEP_MANAGER } from '#core/fields/manager-names.ts';
-import { labelOf, refOf, resourceVersionOf, uidOf } from '#core/object/identity.ts';
+import { refOf, resourceVersionOf, uidOf } from '#core/object/identity.ts';
 import { applyObject } from '#server/cluster/resources/objects.ts';
 import { shapeOf } from '#server/cluster/resources/shapes.ts';
 import { moveOwnership } from '../write/move-ownership.ts';
 import { Race } from '../write/races.ts';
+import { assertFreeToJoin } from './identity.ts';
 import { previewApply } from './preview.ts';
 import { assertRecreatable, deleteAndWait, namesImmutableField } from './recreate.ts';
 import type { Outcome, Run } from './run.ts';
 
 const LEAVING = 'It is being deleted. Once it is gone, run again to create it.';
-
-const isConflict = (change: Change): boolean => change.takenFrom.length > 0;
 
 /** Leaves ignored fields out. We release them first, or leaving them out would delete them. */
 async function withoutIgnored(
@@ -55,10 +55,9 @@ async function withoutIgnored(
 }
 
 function undecidedOutcome({ options }: Run, changes: Change[]): Outcome | undefined {
-  const decided = new Set([...(options.take ?? []), ...(options.keep ?? [])]);
-  const open = options.forceConflicts
-    ? []
-    : changes.filter((change) => isConflict(change) && !decided.has(change.id));
+  const open = changes.filter(
+    (change) => isConflict(change) && !isTaken(options, change) && !isKept(options, change),
+  );
   const fields = open.map(
     ({ path, takenFrom }) => `${describePath(path)} (${takenFrom.map(({ manager }) => manager).join(', ')})`,
   );
@@ -66,7 +65,9 @@ function undecidedOutcome({ options }: Run, changes: Change[]): Outcome | undefi
   return {
     result: 'failed',
     changes,
-    message: `Other managers own ${fields.join(', ')}. Take these fields, or leave them out.`,
+    message: open.some((change) => isUnforeseen(options, change))
+      ? outOfDate(`someone has changed ${fields.join(', ')} since.`)
+      : `Other managers own ${fields.join(', ')}. Take these fields, or leave them out.`,
   };
 }
 
@@ -74,7 +75,7 @@ async function send(
   { client, manager, options }: Run,
   manifest: JsonObject,
   live?: JsonObject,
-  force = options.forceConflicts,
+  force = options.forceConflicts && !options.plan,
 ): Promise<Outcome> {
   const { body, warnings } = await applyObject(client, manifest, {
     manager,
@@ -94,11 +95,11 @@ async function resolveConflicts(
   refusal: unknown,
 ): Promise<Outcome> {
   const { changes, shape } = await previewApply(run, manifest, live);
-  if (!changes.some(isConflict)) throw refusal;
+  if (!changes.some(isConflict) && !run.options.forceConflicts && !run.formerManagers?.length) throw refusal;
   const undecided = undecidedOutcome(run, changes);
   if (undecided) return undecided;
   const chosen = changes
-    .filter(({ id }) => run.options.keep?.includes(id))
+    .filter((change) => isKept(run.options, change))
     .reduce((rest, { path }) => revert(rest, {}, shape, path), manifest);
   return send(
     run,
@@ -141,14 +142,12 @@ async function markApplyOnly({ client }: Run, object: JsonObject): Promise<void>
 
 /** One attempt at one object. A refusal by the cluster is thrown as it came. */
 export async function applyOnce(
-  run: Run,
+  shared: Run,
   wanted: JsonObject,
   live: JsonObject | undefined,
 ): Promise<Outcome> {
+  const run = { ...shared, formerManagers: live && (await assertFreeToJoin(shared, live)) };
   const { options, partOf } = run;
-  const otherSet = partOf && live && (labelOf(live, PART_OF) ?? partOf) !== partOf;
-  if (otherSet && !options.forceConflicts)
-    throw new Failure('invalid', 'It belongs to another bundle or ApplySet. Force conflicts to move it.');
   const labelled = partOf ? withValue(wanted, ['metadata', 'labels', PART_OF], partOf) : wanted;
   const manifest = await withoutIgnored(run, labelled, live);
 

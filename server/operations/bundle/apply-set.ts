@@ -7,7 +7,8 @@ import {
   PART_OF,
   parentManifest,
   qualifiedKind,
-  wasApplied,
+  recordedScope,
+  membersAmong,
 } from '#core/bundle/apply-set.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { BUNDLE_MANAGER } from '#core/fields/manager-names.ts';
@@ -16,28 +17,37 @@ import type { ClusterClient } from '#server/cluster/client.ts';
 import { discover } from '#server/cluster/resources/discovery.ts';
 import { applyObject, listObjects } from '#server/cluster/resources/objects.ts';
 import { CONCURRENT_KINDS } from '#server/cluster/resources/scan.ts';
+import { findObject, type Run } from './run.ts';
+
+/** What the record says, if there is one, with this run's manager added. */
+export async function readScope({ client, manager }: Run, parent?: ObjectRef): Promise<MemberScope> {
+  const scope = recordedScope(parent && (await findObject(client, parent)));
+  return { ...scope, managers: [...scope.managers, manager] };
+}
 
 export async function recordScope(
   client: ClusterClient,
   parent: ObjectRef,
   scope: MemberScope,
+  deleting = false,
 ): Promise<void> {
-  await applyObject(client, parentManifest(parent, scope), { manager: BUNDLE_MANAGER, force: true }).catch(
-    (error: unknown) => {
-      if (!isFailure(error)) throw error;
-      throw new Failure(
-        error.code,
-        `The bundle's record, ${describeRef(parent)}, cannot be written: ${error.message}`,
-      );
-    },
-  );
+  await applyObject(client, parentManifest(parent, scope, deleting), {
+    manager: BUNDLE_MANAGER,
+    force: true,
+  }).catch((error: unknown) => {
+    if (!isFailure(error)) throw error;
+    throw new Failure(
+      error.code,
+      `The bundle's record, ${describeRef(parent)}, cannot be written: ${error.message}`,
+    );
+  });
 }
 
 /** Every member that exists. Throws rather than leave one out. */
 export async function listMembers(
   client: ClusterClient,
   parent: ObjectRef,
-  { kinds, namespaces }: MemberScope,
+  { kinds, namespaces, managers }: MemberScope,
 ): Promise<JsonObject[]> {
   const { resources, failures } = await discover(client, { fresh: true });
   const broken = failures.find(({ apiVersion }) =>
@@ -63,5 +73,5 @@ export async function listMembers(
       concurrency: CONCURRENT_KINDS,
     },
   );
-  return found.flat().filter(wasApplied);
+  return membersAmong(found.flat(), parent, managers);
 }

@@ -1,21 +1,23 @@
 import type { BundleEvent, BundleFile, BundleOptions } from '#core/api/bundle.ts';
 import type { ObjectRef } from '#core/api/common.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
-import { applySetId, scopeOf, parentRef, recordedScope } from '#core/bundle/apply-set.ts';
+import { applySetId, scopeOf, parentRef } from '#core/bundle/apply-set.ts';
 import { idOf, membersOf } from '#core/bundle/members.ts';
 import { type BundleDocument, readBundle } from '#core/bundle/read.ts';
 import { isPostCluster, type Stage, stagesOf } from '#core/bundle/stages.ts';
+import { checkNamespace } from '#core/bundle/target.ts';
 import { BUNDLE_MANAGER } from '#core/fields/manager-names.ts';
 import { refOf, uidOf } from '#core/object/identity.ts';
 import { millisecondsIn } from '#core/pause/duration.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { discover } from '#server/cluster/resources/discovery.ts';
 import { eventsOf } from '../event-stream.ts';
-import { listMembers, recordScope } from './apply-set.ts';
+import { listMembers, readScope, recordScope } from './apply-set.ts';
+import { locateRecord } from './identity.ts';
 import { RunTracker } from './tracker.ts';
 import { prune } from './prune.ts';
 import { isDefinition, StageRunner } from './run-stages.ts';
-import { findObject, type Run } from './run.ts';
+import type { Run } from './run.ts';
 import { passGate } from './waiting.ts';
 
 /** A timer cannot be set for much longer. */
@@ -44,33 +46,35 @@ async function applyStages(
 }
 
 async function runBundle(
-  run: Run,
+  unplaced: Run,
   documents: BundleDocument[],
-  parent: ObjectRef | undefined,
+  asked: ObjectRef | undefined,
   tracker: RunTracker,
   gate: Gate,
 ): Promise<void> {
-  const { client, options } = run;
+  const { client, options } = unplaced;
+  const namespace = options.namespace || client.namespace;
   const isGated = options.waitForCluster || documents.some(isPostCluster);
   if (isGated && !options.dryRun && !(await gate({ apiOnly: !options.waitForCluster }))) return;
 
   const { resources } = await discover(client, { fresh: true });
-  const stages = stagesOf(membersOf(documents, resources, options.namespace || client.namespace));
+  const stages = stagesOf(membersOf(documents, resources, namespace));
   const members = stages.flatMap((stage) => stage.members);
-  const recorded = recordedScope(parent && (await findObject(client, parent)));
-  const scope = scopeOf(
-    members.map(({ ref }) => ref),
-    recorded,
-  );
+  const warnings = options.enforceNamespace ? checkNamespace(members, namespace, !!asked) : [];
+  const parent = asked && (await locateRecord(unplaced, asked, members));
+  const run = { ...unplaced, partOf: parent && applySetId(parent) };
+  tracker.summary = { record: parent, warnings: warnings.length > 0 ? warnings : undefined };
+  const refs = members.map(({ ref }) => ref);
+  const scope = scopeOf(refs, await readScope(run, parent));
   tracker.add(
     stages.flatMap(({ title, members: staged }) =>
-      staged.map(({ id, ref, source, warnings }) => ({
+      staged.map(({ id, ref, source, warnings: notes }) => ({
         ...ref,
         id,
         source,
         stage: title,
         state: 'pending',
-        notes: warnings.length > 0 ? warnings : undefined,
+        notes: notes.length > 0 ? notes : undefined,
       })),
     ),
   );
@@ -94,12 +98,18 @@ async function runBundle(
   if (!parent || !options.prune || isBroken || run.signal.aborted) return;
 
   const current = new Set(members.map(({ id }) => id));
+  // Another run may have added to the record meanwhile.
+  const recorded = await readScope(run, parent);
   const surplus = (await listMembers(client, parent, recorded)).filter(
     (object) => !current.has(idOf(refOf(object))) && !runner.appliedUids.has(uidOf(object)),
   );
-  const left = await prune(run, tracker, surplus);
+  const left = await prune({ ...run, removal: 'prune' }, tracker, surplus);
   if (!options.dryRun)
-    await recordScope(client, parent, scopeOf([...members.map(({ ref }) => ref), ...left.map(refOf)]));
+    await recordScope(
+      client,
+      parent,
+      scopeOf([...refs, ...left.map(refOf)], { managers: recorded.managers }),
+    );
 }
 
 /** Plans or applies a bundle. Bad input throws before any event. Whatever else happens, the last event is `done`. */
@@ -121,7 +131,6 @@ export function applyBundle(
       client,
       options,
       manager,
-      partOf: parent && applySetId(parent),
       signal: AbortSignal.any([stopped, deadline]),
     };
 

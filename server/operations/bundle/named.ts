@@ -1,15 +1,31 @@
-import type { BundleEvent, BundleMember, NamedBundle } from '#core/api/bundle.ts';
-import { bundleNameOf, ID_LABEL, parentRef, recordedScope } from '#core/bundle/apply-set.ts';
+import type { BundleEvent, BundleMember, BundleOptions, NamedBundle } from '#core/api/bundle.ts';
+import { isFailure } from '#core/api/failure.ts';
+import {
+  bundleNameOf,
+  ID_LABEL,
+  isBeingDeleted,
+  labellers,
+  namespacesTouched,
+  parentRef,
+  PART_OF,
+  RECORD,
+  recordedScope,
+  scopeOf,
+} from '#core/bundle/apply-set.ts';
+import { idOf } from '#core/bundle/members.ts';
 import { byApplyOrder } from '#core/bundle/order.ts';
-import { stringAt } from '#core/json/value.ts';
+import { KEEP_MANAGER } from '#core/fields/manager-names.ts';
+import { toPointer } from '#core/json/pointer.ts';
+import { type JsonObject, stringAt } from '#core/json/value.ts';
 import { mustKeep } from '#core/lifecycle/apply-only.ts';
 import { refOf, uidOf } from '#core/object/identity.ts';
 import { readinessOf } from '#core/readiness/readiness.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { getObject, listObjects } from '#server/cluster/resources/objects.ts';
+import { getObject, listObjects, patchObject } from '#server/cluster/resources/objects.ts';
 import { deleteExactly } from '#server/operations/objects/delete.ts';
 import { eventsOf } from '../event-stream.ts';
-import { listMembers } from './apply-set.ts';
+import { listMembers, recordScope } from './apply-set.ts';
+import { findRecords } from './identity.ts';
 import { RunTracker } from './tracker.ts';
 import { prune } from './prune.ts';
 import { findObject } from './run.ts';
@@ -17,12 +33,23 @@ import { findObject } from './run.ts';
 type Name = Pick<NamedBundle, 'name' | 'namespace'>;
 
 export async function listBundles(client: ClusterClient, namespace?: string): Promise<NamedBundle[]> {
-  const kind = { apiVersion: 'v1', kind: 'ConfigMap' };
-  const parents = await listObjects(client, kind, { namespace, labelSelector: ID_LABEL, metadataOnly: true });
-  return parents.flatMap((parent) => {
+  // Its own list comes first, so that a refusal of it is not taken for "no bundles".
+  const own = await listObjects(client, RECORD, { namespace, labelSelector: ID_LABEL, metadataOnly: true });
+  const visiting = (namespace ? await findRecords(client, []) : []).filter(
+    (parent) =>
+      refOf(parent).namespace !== namespace && namespacesTouched(parent).some((each) => each === namespace),
+  );
+  return [...own, ...visiting].flatMap((parent) => {
     const name = bundleNameOf(parent);
     const createdAt = stringAt(parent, 'metadata', 'creationTimestamp') ?? '';
-    return name ? [{ name, namespace: refOf(parent).namespace ?? '', createdAt }] : [];
+    if (!name) return [];
+    return {
+      name,
+      namespace: refOf(parent).namespace ?? '',
+      createdAt,
+      namespaces: namespacesTouched(parent),
+      deleting: isBeingDeleted(parent),
+    };
   });
 }
 
@@ -38,22 +65,56 @@ export async function readMembers(client: ClusterClient, { name, namespace }: Na
     .toSorted(byApplyOrder);
 }
 
-/** Prunes every member, then deletes the record. After a failure the record stays, so that it can be run again. */
+/** Takes the bundle's label off an object that it kept, so that it can join another. */
+async function release(client: ClusterClient, tracker: RunTracker, object: JsonObject): Promise<void> {
+  const operations: JsonObject[] = [
+    { op: 'test', path: '/metadata/uid', value: uidOf(object) },
+    { op: 'remove', path: toPointer(['metadata', 'labels', PART_OF]) },
+  ];
+  await patchObject(client, refOf(object), operations, { manager: KEEP_MANAGER }).catch((error: unknown) => {
+    if (!isFailure(error)) throw error;
+    const id = idOf(refOf(object));
+    const { message } = tracker.objects.find((each) => each.id === id) ?? {};
+    if (error.code !== 'not-found')
+      tracker.update(id, { message, notes: [`It still has the label ${PART_OF}: ${error.message}`] });
+  });
+}
+
+/** Prunes every member, then deletes the record. If it ends early the record stays and says so, and it can be run again. */
 export function deleteBundle(
   client: ClusterClient,
   { name, namespace }: Name,
-  options: { dryRun?: boolean },
+  options: Pick<BundleOptions, 'dryRun' | 'plan'>,
   stop?: AbortSignal,
 ): AsyncGenerator<BundleEvent> {
   return eventsOf<BundleEvent>(async (emit, signal) => {
     const ref = parentRef(name, namespace);
     const parent = await getObject(client, ref);
-    const members = await listMembers(client, ref, recordedScope(parent));
+    const recorded = recordedScope(parent);
+    const members = await listMembers(client, ref, recorded);
+    const managers = recorded.managers.length > 0 ? recorded.managers : members.flatMap(labellers);
+    // The right to delete the record is enough to delete a bundle.
+    const onStart = (): Promise<void> =>
+      recordScope(client, ref, scopeOf([], { ...recorded, managers }), true).catch((error: unknown) => {
+        if (!isFailure(error, 'forbidden')) throw error;
+      });
     const tracker = new RunTracker(emit);
-    await prune({ client, options, signal }, tracker, members, [uidOf(parent)]);
-    const isComplete = !options.dryRun && !tracker.hasFailure && !signal.aborted;
-    // The record may have gone with its Namespace.
-    if (isComplete && (await findObject(client, ref))) await deleteExactly(client, parent);
+    try {
+      const expendable = [uidOf(parent)];
+      const kept = await prune(
+        { client, options, signal, removal: 'deletion', expendable, onStart },
+        tracker,
+        members,
+      );
+      if (!options.dryRun && !tracker.hasFailure && !signal.aborted) {
+        for (const object of kept) await release(client, tracker, object);
+        // The record may have gone with its Namespace.
+        if (await findObject(client, ref)) await deleteExactly(client, parent);
+      }
+    } catch (error) {
+      if (!isFailure(error)) throw error;
+      return tracker.close(error.message);
+    }
     tracker.close(signal.aborted ? 'Stopped.' : undefined);
   }, stop);
 }

@@ -2,6 +2,7 @@ import type { Change } from '#core/api/edit.ts';
 import type { Shape } from '#core/api/schema.ts';
 import { idOf } from '#core/bundle/members.ts';
 import { lingeringFields } from '#core/bundle/outcome.ts';
+import { sealOf } from '#core/bundle/plan.ts';
 import { hideFields } from '#core/bundle/sensitive.ts';
 import { describeChanges } from '#core/edit/describe.ts';
 import { locate } from '#core/fields/locate.ts';
@@ -23,7 +24,7 @@ export interface Preview {
 
 /** What a forced apply would do to a live object, and who would lose which field. */
 export async function previewApply(
-  { client, manager, options }: Run,
+  { client, manager, options, formerManagers }: Run,
   manifest: JsonObject,
   before: JsonObject,
 ): Promise<Preview> {
@@ -52,7 +53,11 @@ export async function previewApply(
   const [was, is] = [shownAt(before, after), shownAt(after, before)];
   const masked = changes.map((change) => ({
     ...change,
-    id: idOf(refOf(before)) + change.id,
+    id:
+      idOf(refOf(before)) +
+      change.id +
+      sealOf(before, locate(before, shape, change.path)?.value, was(change.path)),
+    takenFrom: change.takenFrom.filter((owner) => !formerManagers?.includes(owner.manager)),
     ...(change.op !== 'reorder' && { before: was(change.path), after: is(change.path) }),
   }));
   return {

@@ -1,22 +1,28 @@
-import { isFailure } from '#core/api/failure.ts';
+import { Failure, isFailure } from '#core/api/failure.ts';
 import { holdsOutsiders, inPruneOrder, isContainer } from '#core/bundle/prune.ts';
 import { idOf } from '#core/bundle/members.ts';
+import { mayDelete, outOfDate } from '#core/bundle/plan.ts';
 import { type JsonObject, stringAt } from '#core/json/value.ts';
-import { mustKeepAny } from '#core/lifecycle/apply-only.ts';
+import { mustKeepAny, type Removal } from '#core/lifecycle/apply-only.ts';
 import { cascade } from '#core/lifecycle/cascade.ts';
-import { refOf, uidOf } from '#core/object/identity.ts';
+import { describeRef, refOf, uidOf } from '#core/object/identity.ts';
 import { takeCensus } from '#server/operations/objects/census.ts';
 import { deleteExactly, reachOf } from '#server/operations/objects/delete.ts';
 import type { RunTracker } from './tracker.ts';
 import type { Run } from './run.ts';
 
-type Pruning = Pick<Run, 'client' | 'signal' | 'options'>;
+interface Pruning extends Pick<Run, 'client' | 'signal' | 'options'> {
+  removal: Removal;
+  /** The uids of other objects that may be deleted along with their Namespace. */
+  expendable?: string[];
+  /** Called once all is decided, before the first deletion. */
+  onStart?: () => Promise<void>;
+}
 
 /** Why each of these objects must stay, by uid. It is all decided before anything is deleted. */
 async function reasonsToKeep(
-  { client }: Pruning,
+  { client, removal, expendable = [] }: Pruning,
   objects: JsonObject[],
-  expendable: string[],
 ): Promise<Map<string, string>> {
   const censuses = new Map<string | undefined, Awaited<ReturnType<typeof takeCensus>>>();
   const going = new Set([...objects.map(uidOf), ...expendable]);
@@ -38,6 +44,7 @@ async function reasonsToKeep(
       mustKeepAny(
         object,
         casualties.map((each) => each.object),
+        removal,
       ) ?? (isContainer(object) ? (holdsOutsiders(casualties, going) ?? unseen) : undefined);
     if (!reason) continue;
     reasons.set(uidOf(object), reason);
@@ -46,19 +53,37 @@ async function reasonsToKeep(
   return reasons;
 }
 
+function assertPlanned({ options }: Pruning, going: JsonObject[]): void {
+  const [first, ...more] = going.filter((object) => !mayDelete(options, object));
+  if (!first) return;
+  const what = `${describeRef(refOf(first))}${more.length > 0 ? ` and ${more.length} more` : ''}`;
+  throw new Failure(
+    'stale',
+    outOfDate(`${what} would be deleted, which it did not show. Nothing was pruned.`),
+  );
+}
+
 /**
  * Deletes objects in the reverse of the order of applying, and stops at a failure. Returns those that are left.
- * `expendable` has the uids of other objects that may be deleted along with their Namespace.
+ * If the run has a plan and would go beyond it, this throws and deletes nothing.
  */
-export async function prune(
-  run: Pruning,
-  tracker: RunTracker,
-  objects: JsonObject[],
-  expendable: string[] = [],
-): Promise<JsonObject[]> {
+export async function prune(run: Pruning, tracker: RunTracker, objects: JsonObject[]): Promise<JsonObject[]> {
   const ordered = inPruneOrder(objects);
-  tracker.add(ordered.map(refOf).map((ref) => ({ ...ref, id: idOf(ref), stage: 'Prune', state: 'pending' })));
-  const reasons = await reasonsToKeep(run, ordered, expendable);
+  tracker.add(
+    ordered.map((object) => ({
+      ...refOf(object),
+      id: idOf(refOf(object)),
+      uid: uidOf(object),
+      stage: 'Prune',
+      state: 'pending',
+    })),
+  );
+  const reasons = await reasonsToKeep(run, ordered);
+  assertPlanned(
+    run,
+    ordered.filter((object) => !reasons.has(uidOf(object))),
+  );
+  if (!run.options.dryRun && !run.signal.aborted) await run.onStart?.();
 
   for (const object of ordered) {
     if (run.signal.aborted || (tracker.hasFailure && !run.options.dryRun)) break;

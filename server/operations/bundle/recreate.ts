@@ -1,5 +1,6 @@
 import { Failure, isFailure } from '#core/api/failure.ts';
 import { CRD, NAMESPACE } from '#core/bundle/members.ts';
+import { mayDelete, outOfDate } from '#core/bundle/plan.ts';
 import { type JsonObject, listAt, stringAt } from '#core/json/value.ts';
 import { mustKeep } from '#core/lifecycle/apply-only.ts';
 import { groupKindOf, refOf, uidOf } from '#core/object/identity.ts';
@@ -31,6 +32,11 @@ export async function assertRecreatable(
     ? 'This run is apply-only.'
     : (mustKeep(manifest) ?? (await reasonToKeep(client, live)));
   if (kept) refuse(kept);
+  if (!mayDelete(options, live))
+    throw new Failure(
+      'stale',
+      outOfDate('this object would be deleted and created again, which it did not show.'),
+    );
   // The API server validates before it checks the name, so "already exists" means that the object is valid.
   const path = await collectionPath(client, ref, ref.namespace);
   await client

@@ -13,6 +13,8 @@ export interface Run {
   manager: string;
   /** The id of the ApplySet, for a named bundle. */
   partOf?: string;
+  /** The managers of bundles that the object in hand has left. Their fields are no conflict. */
+  formerManagers?: string[];
   /** Aborts when the run is stopped or out of time. A request that is under way is left to finish. */
   signal: AbortSignal;
 }

@@ -1,9 +1,12 @@
 import type { BundleEvent, BundleObject } from '#core/api/bundle.ts';
 import { countResults } from '#core/bundle/progress.ts';
+import { uidOf } from '#core/object/identity.ts';
 import type { Outcome } from './run.ts';
 
 /** The state of each object in a run. Every change to it is also an event. */
 export class RunTracker {
+  /** What the last event says of the run as a whole. */
+  summary: Pick<Extract<BundleEvent, { type: 'done' }>, 'record' | 'warnings'> = {};
   readonly #objects = new Map<string, BundleObject>();
   readonly #emit: (event: BundleEvent) => void;
 
@@ -33,10 +36,18 @@ export class RunTracker {
     if (object) this.add([{ ...object, message: undefined, ...change }]);
   }
 
-  settle(id: string, { result, message, changes, notes }: Outcome): void {
+  settle(id: string, { result, message, changes, notes, object }: Outcome): void {
     // Those from reading its file stay.
     const all = [...new Set([...(this.#objects.get(id)?.notes ?? []), ...(notes ?? [])])];
-    this.update(id, { state: 'done', result, message, changes, notes: all.length > 0 ? all : undefined });
+    const uid = result === 'recreated' && object && { uid: uidOf(object) };
+    this.update(id, {
+      ...uid,
+      state: 'done',
+      result,
+      message,
+      changes,
+      notes: all.length > 0 ? all : undefined,
+    });
   }
 
   /** Ends the run. With an `obstacle`, it ended early, and what has no result is skipped. */
@@ -46,6 +57,6 @@ export class RunTracker {
     const message = [obstacle?.replace(/\.?$/, '.'), `${countResults(this.objects)}.`]
       .filter(Boolean)
       .join(' ');
-    this.#emit({ type: 'done', ok: !obstacle && !this.hasFailure, message, obstacle });
+    this.#emit({ type: 'done', ok: !obstacle && !this.hasFailure, message, obstacle, ...this.summary });
   }
 }
