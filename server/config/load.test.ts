@@ -42,7 +42,7 @@ test.for([
   ['contexts:\n  prod:\n    protected: always', ':3: contexts.prod.protected must be true or false'],
   ['contexts:\n  prod: readOnly', ':2: contexts.prod must be a map'],
   ['\ncontext: {}', ':2: context is not a setting'],
-  ['contexts:\n  prod: {}\n  prod: {}', ':3: '],
+  ['contexts:\n  prod: {}\n  prod: {}', ':2: This key is set again on line 3'],
   ['- prod', ':1: The file must be a map'],
 ])('%j is refused with its place and cause', ([text, message]) => {
   const file = write('bad.yaml', text);

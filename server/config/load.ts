@@ -32,6 +32,8 @@ function parseConfig(file: string, text: string): Config {
   } catch (error) {
     throw isFailure(error) ? refusal(error.details.problems ?? [error]) : error;
   }
+  // A context that is named twice would lose its first settings, which may be the ones that protect it.
+  if (source.warnings.length > 0) throw refusal(source.warnings);
   const { data, error } = configSchema.safeParse(source.value ?? {});
   if (error) throw refusal(error.issues.flatMap((issue) => problemsOf(issue, source)));
   return data;
