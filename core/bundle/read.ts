@@ -1,5 +1,6 @@
 import type { BundleFile } from '#core/api/bundle.ts';
 import { Failure, isFailure, type Problem } from '#core/api/failure.ts';
+import { invalidAt } from '#core/api/invalid-at.ts';
 import { fromPointer, type Steps } from '#core/json/pointer.ts';
 import { isObject, type Json, type JsonObject, stringAt } from '#core/json/value.ts';
 import { newObjectFrom } from '#core/lifecycle/new-object.ts';
@@ -53,6 +54,9 @@ function documentOf(file: string, source: SourceMap, value: Json, steps: Steps):
   const lineNear = (inside: Steps): number => source.lineNear([...steps, ...inside]);
   try {
     const manifest = withDataOnly(newObjectFrom(value));
+    // With generateName, each run would make another object.
+    if (!stringAt(manifest, 'metadata', 'name'))
+      throw invalidAt(['metadata', 'name'], 'metadata.name is required.');
     // A uid shows that this came from a cluster, with what that cluster assigned to it.
     const isCopy = isObject(value) && uidOf(value) !== '';
     return {
