@@ -13,6 +13,7 @@ import {
   union,
 } from '#core/fields/field-set.ts';
 import { locate } from '#core/fields/locate.ts';
+import { claimsElsewhere } from '#core/fields/other-versions.ts';
 import { type FieldPath, isItemKey, itemKeyOf } from '#core/fields/path.ts';
 import { equal, type JsonObject } from '#core/json/value.ts';
 import { refOf } from '#core/object/identity.ts';
@@ -121,6 +122,10 @@ export function settlement(
     ...entry,
     fields: intersection(entry.fields, needless),
   }));
+  // An applier has one entry, at one version. What we hold by another version's name stays there, as an update.
+  const elsewhere = claimsElsewhere(probe.outcome, shape)
+    .filter(isOurs)
+    .map((entry): Entry => ({ ...entry, operation: 'Update' }));
 
   return (entries) => {
     const ours = entries.filter(isOurs);
@@ -131,6 +136,8 @@ export function settlement(
       .toSorted()
       .at(-1);
     const single = [...entries.filter((entry) => !isOurs(entry)), { ...applier, time, fields }];
-    return grant(revoke(single, isOurs, excess), [...restored, ...spared]);
+    const takenSince = difference(heldBy(written, manager), fields);
+    const kept = revoke(elsewhere, isOurs, takenSince);
+    return grant(revoke(single, isOurs, excess), [...restored, ...spared, ...kept]);
   };
 }

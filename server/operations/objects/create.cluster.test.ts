@@ -1,7 +1,8 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { STARTER_BODIES, starterText } from '#core/lifecycle/starter.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
-import { apply, client, kubectl, newNamespace } from '#test/cluster.ts';
+import { access, apply, client, kubectl, newNamespace } from '#test/cluster.ts';
+import { startFaultProxy, WRITE } from '#test/fault-proxy.ts';
 import { createObject } from './create.ts';
 
 const configMap = (name, rest = '') => `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${name}\n${rest}`;
@@ -81,6 +82,19 @@ test('makes a new name from generateName each time, of at most 63 characters', a
     managedFields: [{ manager: 'kadastre-edit', operation: 'Apply' }],
   });
   expect((await named('x'.repeat(70))).ref.name).toHaveLength(63);
+});
+
+test('finds the object whose reply was lost, and names the one that it cannot find', async () => {
+  const proxy = await startFaultProxy(access);
+  onTestFinished(() => proxy.close());
+  const yaml = 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  generateName: lost-\n';
+  proxy.inject(WRITE, 'drop-reply', 1);
+  const { ref } = await create(yaml, proxy.client);
+  expect((await getObject(client, ref)).metadata.generateName).toBe('lost-');
+  expect(proxy.seen(WRITE)).toHaveLength(1);
+
+  proxy.inject(WRITE, 'cut', 1);
+  await expect(create(yaml, proxy.client)).rejects.toThrow(/may or may not.*Look for .*lost-\w{5}/);
 });
 
 test('gives a cluster-scoped object no namespace', async () => {

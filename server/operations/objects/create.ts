@@ -1,18 +1,21 @@
 import type { ObjectRef } from '#core/api/common.ts';
-import { Failure, isFailure } from '#core/api/failure.ts';
+import { Failure, isFailure, withNote } from '#core/api/failure.ts';
 import { invalidAt } from '#core/api/invalid-at.ts';
 import type { Created, CreateRequest } from '#core/api/lifecycle.ts';
 import { binaryWarnings } from '#core/edit/secret-changes.ts';
 import { fromPointer } from '#core/json/pointer.ts';
 import { type JsonObject, withValue } from '#core/json/value.ts';
 import { newObjectFrom, withName } from '#core/lifecycle/new-object.ts';
+import { entriesOf } from '#core/fields/entries.ts';
 import { EDIT_MANAGER } from '#core/fields/manager-names.ts';
 import { describeRef, refOf } from '#core/object/identity.ts';
 import { describeWarnings, mapYaml } from '#core/yaml/source-map.ts';
-import type { ClusterClient } from '#server/cluster/client.ts';
+import type { ClusterClient, ClusterReply } from '#server/cluster/client.ts';
 import { findResource } from '#server/cluster/resources/discovery.ts';
 import { applyObject, getObject } from '#server/cluster/resources/objects.ts';
-import { explainRefusal } from '#server/operations/write/refusal.ts';
+import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
+import { confirmed } from '#server/operations/write/confirm.ts';
+import { explainFailedWrite } from '#server/operations/write/refusal.ts';
 
 /**
  * An apply that creates ignores the resourceVersion, and one that updates must match it. No object has
@@ -31,6 +34,20 @@ async function refuseIfTaken(client: ClusterClient, ref: ObjectRef): Promise<voi
   throw new Failure('exists', message, { problems: [{ pointer: '/metadata/name', message }] });
 }
 
+async function send(client: ClusterClient, object: JsonObject): Promise<ClusterReply> {
+  try {
+    const guarded = withValue(object, ['metadata', 'resourceVersion'], NO_OBJECTS_VERSION);
+    return await applyObject(client, guarded, { manager: EDIT_MANAGER, strict: true });
+  } catch (error) {
+    if (isFailure(error, 'conflict')) await refuseIfTaken(client, refOf(object));
+    if (isFailure(error, 'not-found')) throw invalidAt(['metadata', 'namespace'], error.message);
+    throw explainFailedWrite(error, object);
+  }
+}
+
+const isOurs = (object: JsonObject): boolean =>
+  entriesOf(object).some(({ manager }) => manager === EDIT_MANAGER);
+
 async function create(
   client: ClusterClient,
   manifest: JsonObject,
@@ -43,16 +60,14 @@ async function create(
   const object = withValue(manifest, ['metadata', 'namespace'], namespace);
   const ref = refOf(object);
 
-  // An aggregated API need not honour the guard below.
+  // An aggregated API need not honour the guard on the resourceVersion.
   await refuseIfTaken(client, ref);
   try {
-    const guarded = withValue(object, ['metadata', 'resourceVersion'], NO_OBJECTS_VERSION);
-    const { warnings } = await applyObject(client, guarded, { manager: EDIT_MANAGER, strict: true });
+    const { warnings } = await confirmed(client, object, () => send(client, object), isOurs);
     return { ref, warnings: [...binaryWarnings(object, {}, object), ...warnings] };
   } catch (error) {
-    if (isFailure(error, 'conflict')) await refuseIfTaken(client, ref);
-    if (isFailure(error, 'not-found')) throw invalidAt(['metadata', 'namespace'], error.message);
-    throw explainRefusal(error, object);
+    // A generated name is known nowhere else, and trying again would make another.
+    throw error instanceof Unconfirmed ? withNote(error, `Look for ${describeRef(ref)}.`) : error;
   }
 }
 

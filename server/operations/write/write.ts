@@ -6,6 +6,7 @@ import { describeChanges, type PlannedChange } from '#core/edit/describe.ts';
 import type { Probe } from '#core/edit/probe.ts';
 import { settlement } from '#core/edit/settle.ts';
 import {
+  asLanded,
   deviationsOf,
   deviationWarnings,
   hasLanded,
@@ -170,7 +171,7 @@ export async function write(
 
   if (!written) return previewOf(plan);
 
-  const saved = written.reread ? withoutLaterWrites(written.body, plan.outcome, plan.shape) : written.body;
+  const saved = written.reread ? asLanded(plan, written.body) : written.body;
   const { object, unsettled } = await settle(client, plan, saved, request);
   const said = written.warnings;
   if (!unsettled) return reportOf(plan, object, said);

@@ -65,6 +65,16 @@ describe('node ports', () => {
   });
 });
 
+test('a typed field that the review showed rewritten is ours, since that change was approved', async () => {
+  const object = await apply('git', deployment(namespace));
+  await mutate('deployments', pinImage('shop/api:pinned'));
+  const result = await edit(object, setImage);
+  expect(result.changes).toMatchObject([
+    { after: 'shop/api:pinned', note: expect.stringMatching(/differently/) },
+  ]);
+  expect([result.deviations, await heldBy(object)]).toEqual([undefined, [IMAGE]]);
+});
+
 describe('a webhook that skips dry runs', () => {
   test('has its image and its warning reported, and the image is not ours', async () => {
     const object = await apply('git', deployment(namespace));
@@ -77,6 +87,21 @@ describe('a webhook that skips dry runs', () => {
     });
     expect(await heldBy(object)).toEqual([]);
   });
+
+  test.for(['shop/api:pinned', 'shop/api:1'])(
+    'and stores %s is reported when the reply is lost',
+    async (stored) => {
+      const object = await apply('git', deployment(namespace));
+      await mutate('deployments', pinImage(stored), { skipDryRuns: true });
+      const proxy = await startFaultProxy(access);
+      onTestFinished(() => proxy.close());
+      const { save } = await open(object, proxy.client);
+      proxy.inject(WRITE, 'drop-reply', 1);
+      expect(await save(setImage)).toMatchObject({ deviations: [{ previewed: 'shop/api:2', stored }] });
+      expect(await heldBy(object)).toEqual([]);
+      expect((await heldBy(object, 'git')).includes(IMAGE)).toBe(stored === 'shop/api:1');
+    },
+  );
 
   test('and keeps the old image leaves it with its owner, and nothing to undo', async () => {
     const object = await apply('git', deployment(namespace));
@@ -135,6 +160,13 @@ describe.each([false, true])('a webhook that stamps each write (skips dry runs: 
     expect(result).toMatchObject({ method: 'apply', undo: {} });
     expect(summary(result)).toContain('replace data.a from git');
   });
+});
+
+test('a claim is left where the dry run of giving it up shows a change', async () => {
+  const object = await apply('git', deployment(namespace));
+  await mutate('deployments', stamp('/metadata'));
+  const { warnings } = await edit(object, setImage);
+  expect(warnings).toEqual([expect.stringMatching(/would change metadata.annotations.stamp.*claim is left/)]);
 });
 
 describe('a sidecar injector that came after the Deployment', () => {

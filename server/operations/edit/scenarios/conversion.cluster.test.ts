@@ -65,3 +65,16 @@ test('a field that conversion renames keeps its owner in the gutter, the review 
   await apply('git', { ...atV1, spec: { size: 4 } });
   expect((await live(atV2)).spec).toEqual({ scale: { replicas: 4 } });
 });
+
+test('our own claim on a renamed field outlasts edits at the other version', async () => {
+  const { atV1, atV2 } = await renamedWidget();
+  await edit(atV1, (draft) => (draft.spec.size = 4));
+  for (const colour of ['red', 'blue']) {
+    await edit(atV2, (draft) => (draft.spec.colour = colour));
+    expect(await heldBy(atV1)).toEqual(['spec.colour', 'spec.size']);
+  }
+  await expect(apply('git', atV1, { force: false })).rejects.toThrow(/kadastre-edit/);
+
+  await edit(atV2, (draft) => (draft.spec.scale.replicas = 5));
+  expect(await heldBy(atV2)).toEqual(['spec.colour', 'spec.scale.replicas']);
+});
