@@ -1,4 +1,5 @@
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { parse } from 'yaml';
 import { clusterTools } from '#test/cluster-tools.ts';
 import { configMap } from '#test/objects.ts';
 import { listUrl } from '#web/api/links.ts';
@@ -43,4 +44,25 @@ test('an open page follows the kubeconfig @slow', async ({
   await kubectl(['config', 'delete-context', context]);
   await expect(main).toContainText(`“${context}” is no longer in your kubeconfig.`);
   await expect(page).toHaveURL(address);
+});
+
+test('a context named "" opens in the page @slow', async ({
+  page,
+  cluster,
+  namespace,
+  serveAnother,
+}, testInfo) => {
+  const kubeconfig = testInfo.outputPath('kubeconfig');
+  const config = parse(readFileSync(process.env.KADASTRE_E2E_KUBECONFIG!, 'utf8'));
+  const contexts = [{ name: '', context: { ...config.contexts[0].context, namespace } }];
+  writeFileSync(kubeconfig, JSON.stringify({ ...config, contexts, 'current-context': '' }));
+  await cluster.apply('test', configMap(namespace, { colour: 'teal' }, { name: 'seen' }));
+  const origin = await serveAnother({ kubeconfig });
+
+  await page.goto(origin);
+  await expect(page.getByRole('button', { name: 'Context: (unnamed)' })).toBeVisible();
+  await page.goto(origin + listUrl('(unnamed)', CONFIG_MAP, namespace));
+  await page.getByRole('link', { name: 'seen' }).click();
+  await page.reload();
+  await expect(page.getByRole('main')).toContainText('teal');
 });

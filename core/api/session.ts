@@ -17,3 +17,8 @@ export const session = z.object({
   user: z.string().optional().describe('Who the cluster takes the caller for. Only when serving a team'),
 });
 export type Session = z.infer<typeof session>;
+
+/** A kubeconfig may name a context "", which fits in no URL and no sentence. */
+export function contextName(written: string): string {
+  return written || '(unnamed)';
+}

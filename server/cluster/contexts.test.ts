@@ -1,6 +1,7 @@
 import { delimiter, join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { folderWith } from '#test/stub-server.ts';
+import { configSchema } from '#server/config/schema.ts';
 import { openContexts } from './contexts.ts';
 
 const clusters = [{ name: 'c', cluster: { server: 'https://127.0.0.1:1' } }];
@@ -46,6 +47,18 @@ test('a chosen namespace applies to the chosen context alone', () => {
 test('with no kubeconfig or no current context, no cluster is guessed', () => {
   expect(() => open({}).client()).toThrow('No cluster is configured');
   expect(() => open({ only: { clusters, contexts: [context('a')] } }).client()).toThrow('no current context');
+});
+
+test('a context named "" is current only if no other is, and keeps its settings', () => {
+  const only = { clusters, contexts: [context(''), context('a')] };
+  const settings = configSchema.parse({ contexts: { '': { readOnly: true } } });
+  const contexts = open({ only }, { settings });
+  expect(contexts.current).toBe('(unnamed)');
+  expect(contexts.list()[0]).toMatchObject({ name: '(unnamed)', readOnly: true });
+
+  const later = { 'current-context': 'a' };
+  expect(open({ only, later }, { context: '' }).client().context).toBe('a');
+  expect(open({ only, later }, { context: '(unnamed)' }).client().context).toBe('(unnamed)');
 });
 
 test('a broken context says why, and leaves the others usable', () => {

@@ -4,6 +4,7 @@ import { type Config, settingsOf } from '../config/schema.ts';
 import type { ClusterClient } from './client.ts';
 import { connect } from './transport/connection.ts';
 import {
+  chosenContext,
   kubeconfigFiles,
   loadKubeconfig,
   namespaceOf,
@@ -65,7 +66,7 @@ export function openContexts(options: ContextOptions = {}): KubeconfigContexts {
   let problem: string | undefined;
   const opened = new Map<string, Retirable & { definition: string | undefined }>();
   const issued = new WeakSet<ClusterClient>();
-  const wanted = options.context ?? config.current;
+  const wanted = chosenContext(config, options.context);
   const namespaceIn = (context: string): string =>
     (context === wanted && options.namespace) || namespaceOf(config, context);
 

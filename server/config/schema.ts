@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { contextName } from '#core/api/session.ts';
 import { pointer } from '#core/api/common.ts';
 import { SWITCHES } from '#core/reconcilers/tools.ts';
 
@@ -63,7 +64,12 @@ export const configSchema = settings({
       'must each have an ID of their own',
     )
     .optional(),
-  contexts: z.record(z.string(), contextSettings, 'must be a map from context names to settings').optional(),
+  contexts: z
+    .record(z.string(), contextSettings, 'must be a map from context names to settings')
+    .transform((byName) =>
+      Object.fromEntries(Object.entries(byName).map(([name, own]) => [contextName(name), own])),
+    )
+    .optional(),
 });
 export type Config = z.infer<typeof configSchema>;
 

@@ -3,6 +3,7 @@ import { isIPv6 } from 'node:net';
 import { join } from 'node:path';
 import { Failure } from '#core/api/failure.ts';
 import {
+  chosenContext,
   type Cluster,
   loadKubeconfig,
   namespaceOf,
@@ -86,7 +87,7 @@ export function findServedContext(
     if (served) return served;
     throw new Failure('not-found', '--team needs a cluster. Run it in a Pod, or give it a kubeconfig.');
   }
-  const context = options.context ?? config.current;
+  const context = chosenContext(config, options.context);
   if (context === undefined) {
     throw new Failure('not-found', 'The kubeconfig has no current context. Choose one with --context.');
   }

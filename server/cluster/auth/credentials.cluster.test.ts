@@ -11,9 +11,10 @@ import { parse, stringify } from 'yaml';
 import { startControlPlane } from '#sandbox/control-plane/control-plane.ts';
 import { FILES } from '#sandbox/control-plane/flags.ts';
 import { binary } from '#test/binaries.ts';
+import { runCli } from '#test/cli.ts';
 import { clusterTools } from '#test/cluster-tools.ts';
 import { connectProxy, gateway, socksProxy } from '#test/proxies.ts';
-import { folderWith, kubeconfigFor, listen } from '#test/stub-server.ts';
+import { folderWith, kubeconfigFor, listen, stubServer } from '#test/stub-server.ts';
 import { openContexts } from '#server/cluster/contexts.ts';
 
 const home = mkdtempSync(join(tmpdir(), 'kadastre-test-'));
@@ -137,6 +138,94 @@ test.for([
 test('a server under a path prefix', async () => {
   const { host } = await gateway(access, '/k8s/clusters/c-1', tls);
   expect(await signIn({ token }, { server: `https://${host}/k8s/clusters/c-1/` }).agreedName()).toBe(ADMIN);
+});
+
+test('a server without a scheme is spoken to in plain HTTP, unless it has a path', async () => {
+  // A stand-in for `kubectl proxy`.
+  const status = { userInfo: { username: ADMIN } };
+  const review = { apiVersion: 'authentication.k8s.io/v1', kind: 'SelfSubjectReview', status };
+  const { host } = await stubServer((_request, response) =>
+    response.setHeader('content-type', 'application/json').end(JSON.stringify(review)),
+  );
+  expect(await signIn({}, { server: host }).agreedName()).toBe(ADMIN);
+  expect(await signIn({}, { server: `${host}/prefix` }).agreedName()).toBe(REFUSED);
+});
+
+describe('a server whose certificate has a chain', () => {
+  function signedBy(issuer, name, ...extensions) {
+    const key = ['-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:P-256', '-nodes', '-keyout', `${name}.key`];
+    const signer = ['-CA', `${issuer}.crt`, '-CAkey', `${issuer}.key`];
+    const request = ['req', '-x509', ...key, ...signer, '-subj', `/CN=${name}`, '-out', `${name}.crt`];
+    execFileSync('openssl', [...request, ...extensions.flatMap((each) => ['-addext', each])], {
+      cwd: home,
+      stdio: 'pipe',
+    });
+    return read(home, `${name}.crt`);
+  }
+  const root = certificateFor('root').cert;
+  const intermediate = signedBy('root', 'intermediate');
+  const [own, sibling] = ['own', 'sibling'].map((name) =>
+    signedBy('intermediate', name, 'subjectAltName=IP:127.0.0.1', 'basicConstraints=CA:FALSE'),
+  );
+  async function trusting(authority, cluster = {}) {
+    const { host } = await gateway(access, '', { cert: own + intermediate, key: read(home, 'own.key') });
+    return signIn({ token }, { server: `https://${host}`, ...cluster }, { ca: authority }).agreedName();
+  }
+  const none = { 'certificate-authority': undefined };
+
+  test.for([
+    ['its root', ADMIN, root],
+    ['its intermediate', ADMIN, intermediate],
+    ['its own certificate', ADMIN, own],
+    ['another certificate of that intermediate', REFUSED, sibling],
+    ['its own certificate, under a wrong name', REFUSED, own, { 'tls-server-name': 'other' }],
+    ['no authority', REFUSED, '', none],
+  ])('with %s gives %s', async ([, name, authority, cluster]) => {
+    expect(await trusting(authority, cluster)).toBe(name);
+  });
+
+  test.for([
+    ['SSL_CERT_FILE', 'root.pem'],
+    ['SSL_CERT_DIR', ''],
+  ])('is trusted by a root in %s, unless an authority is named', async ([variable, file]) => {
+    vi.stubEnv(variable, join(folderWith({ 'root.pem': root, notes: 'No certificate' }), file));
+    expect(await trusting('', none)).toBe(ADMIN);
+    expect(await trusting(carol.cert)).toBe(REFUSED);
+  });
+});
+
+const utf16 = (content) => Buffer.from(`\ufeff${content}`, 'utf16le');
+
+test.for([
+  ['in UTF-16', ADMIN, utf16],
+  ['with a trailing ---', ADMIN, (yaml) => `${yaml}---\n`],
+  ['with a second document', ADMIN, (yaml) => `${yaml}---\ncurrent-context: other\n`],
+  ['with no for false', ADMIN, (yaml) => yaml.replace('verify: false', 'verify: no')],
+  ['with yes beside an authority', REFUSED, (yaml) => yaml.replace('verify: false', 'verify: yes')],
+  ['in which every name is ""', ADMIN, (yaml) => yaml.replaceAll(/: test$/gm, ': ""')],
+  [
+    'whose context has no name',
+    ADMIN,
+    (yaml) => yaml.replace(/^current-context.*/, '').replace(/name: test\n +context:/, 'context:'),
+  ],
+  ['in Latin-1', REFUSED, (yaml) => Buffer.from(`# café\n${yaml}`, 'latin1')],
+])('a file %s gives %s', async ([, name, rewrite]) => {
+  const { file, agreedName } = signIn({ token }, { 'insecure-skip-tls-verify': false });
+  writeFileSync(file('config'), rewrite(stringify(parse(read(file('config'))))));
+  expect(await agreedName()).toBe(name);
+});
+
+test('a command works in a context named ""', async () => {
+  const KUBECONFIG = kubeconfigFor(
+    { server, 'certificate-authority-data': btoa(ca) },
+    { token },
+    { name: '' },
+  );
+  const { status, stdout } = await runCli(['blame', 'namespace/default', '--context='], {
+    env: { KUBECONFIG },
+  });
+  expect(status).toBe(0);
+  expect(stdout).toContain('kube-apiserver');
 });
 
 test('a token file is read again when its token is refused, and after a minute', async () => {
@@ -280,6 +369,18 @@ printf '{"apiVersion":"%s","kind":"%s","status":%s}' "$VERSION" "$1" "$(cat stat
     expect(await whoAmI()).toMatchObject({ username: ADMIN });
   });
 
+  test('that failed is not run again for ten seconds', async () => {
+    passSeconds(0);
+    const { whoAmI, issue, runs } = withPlugin({});
+    await expect(whoAmI()).rejects.toThrow('did not print');
+    issue({ token });
+    passSeconds(9);
+    await expect(whoAmI()).rejects.toThrow('did not print');
+    expect(runs()).toHaveLength(1);
+    passSeconds(2);
+    expect(await whoAmI()).toMatchObject({ username: ADMIN });
+  });
+
   test.for([
     [undefined, true],
     ['Always', true],
@@ -348,6 +449,18 @@ describe('an OIDC auth provider', () => {
     const renewed = parse(before.replace(expired, robot.token).replace('token: r1', 'token: r2'));
     expect(parse(stored())).toEqual(renewed);
     expect(stored()).toMatch(/^# Mine/);
+  });
+
+  test.for([
+    ['in UTF-16', utf16],
+    ['with a trailing ---', (yaml) => `${yaml}---\n`],
+    ['of JSON', (yaml) => JSON.stringify(parse(yaml))],
+  ])('saves its tokens in a file %s', async ([, rewrite]) => {
+    const { agreedName, file, stored, renewals } = await withIssuer();
+    writeFileSync(file('config'), rewrite(stored()));
+    expect(await agreedName()).toBe(robot.name);
+    expect(renewals()).toBe(1);
+    expect(stored()).toMatch(/^(# Mine|\{")/);
   });
 
   test('keeps its client through a renewal', async () => {

@@ -1,13 +1,16 @@
 import { existsSync } from 'node:fs';
 import type { OutgoingHttpHeaders } from 'node:http';
 import { Failure } from '#core/api/failure.ts';
-import { runExecPlugin } from './exec-plugin.ts';
-import type { Cluster, User } from '#server/cluster/kubeconfig/kubeconfig.ts';
+import { type Issued, runExecPlugin } from './exec-plugin.ts';
+import type { Cluster, ExecPlugin, User } from '#server/cluster/kubeconfig/kubeconfig.ts';
 import { dataOrFile, readNamedFile } from '#server/cluster/kubeconfig/named-files.ts';
 import { oidcToken } from './oidc.ts';
 
 /** How long a token or certificate in a file is used before the file is read again. */
 const REREAD_MS = 60_000;
+
+/** How long a plugin's failure answers for it. Each run may open a browser or count as a failed sign-in. */
+const PLUGIN_REST_MS = 10_000;
 
 export interface Credential {
   authorization?: string;
@@ -26,11 +29,20 @@ export interface Credentials {
 export function createCredentials(user: User, cluster: Cluster): Credentials {
   let kept: Credential | undefined;
   let loading: Promise<Credential> | undefined;
+  let failed: { error: unknown; until: number } | undefined;
+
+  async function runPlugin(plugin: ExecPlugin): Promise<Issued> {
+    if (failed && failed.until > Date.now()) throw failed.error;
+    return runExecPlugin(plugin, cluster).catch((error: unknown) => {
+      failed = { error, until: Date.now() + PLUGIN_REST_MS };
+      throw error;
+    });
+  }
 
   return {
     async get() {
       if (kept && kept.expires > Date.now()) return kept;
-      loading ??= obtain(user, cluster).finally(() => (loading = undefined));
+      loading ??= obtain(user, runPlugin).finally(() => (loading = undefined));
       kept = await loading;
       return kept;
     },
@@ -60,7 +72,7 @@ function asUtf8(value: string): string {
   return Buffer.from(value).toString('latin1');
 }
 
-async function obtain(user: User, cluster: Cluster): Promise<Credential> {
+async function obtain(user: User, runPlugin: (plugin: ExecPlugin) => Promise<Issued>): Promise<Credential> {
   const written: Credential = {
     authorization: writtenAuthorization(user),
     cert: dataOrFile(user['client-certificate-data'], user['client-certificate']),
@@ -71,7 +83,7 @@ async function obtain(user: User, cluster: Cluster): Promise<Credential> {
   if (user['auth-provider']) return { ...written, ...(await fromAuthProvider(user)) };
   if (!user.exec || written.cert) return written;
 
-  const issued = await runExecPlugin(user.exec, cluster);
+  const issued = await runPlugin(user.exec);
   return {
     authorization: issued.token && `Bearer ${issued.token}`,
     cert: issued.clientCertificateData,

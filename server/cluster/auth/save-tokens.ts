@@ -1,7 +1,10 @@
 import { accessSync, constants, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import pRetry from 'p-retry';
-import { isMap, isSeq, parseDocument } from 'yaml';
-import type { UserSource } from '#server/cluster/kubeconfig/kubeconfig.ts';
+import { dig, isObject, listAt } from '#core/json/value.ts';
+import { decodeText } from '#core/yaml/decode.ts';
+import { rewriteYaml } from '#core/yaml/rewrite.ts';
+import { firstDocument, type UserSource } from '#server/cluster/kubeconfig/kubeconfig.ts';
+import { entryName } from '#server/cluster/kubeconfig/schema.ts';
 
 export type SaveTokens = (tokens: Record<string, string>) => void;
 
@@ -30,16 +33,11 @@ export async function withKubeconfigLock<Result>(
 
 /** In place, as kubectl writes, so that a symlink, the owner and the mode stay. Comments stay too. */
 function save({ file, name }: UserSource, tokens: Record<string, string>): void {
-  const before = readFileSync(file, 'utf8');
-  const document = parseDocument(before, { uniqueKeys: false });
-  const users = document.get('users');
-  const entry = isSeq(users) && users.items.find((item) => isMap(item) && String(item.get('name')) === name);
-  if (!isMap(entry)) throw new Error(`the user "${name}" is no longer in ${file}`);
-  for (const [key, token] of Object.entries(tokens))
-    entry.setIn(['user', 'auth-provider', 'config', key], token);
-  const isJson = before.trimStart().startsWith('{');
-  writeFileSync(
-    file,
-    isJson ? JSON.stringify(document, null, 2) : document.toString({ lineWidth: 0, indentSeq: false }),
-  );
+  const before = decodeText(readFileSync(file));
+  const config = firstDocument(before);
+  const entry = listAt(config, 'users').find((user) => entryName.parse(dig(user, 'name')) === name);
+  const settings = dig(entry, 'user', 'auth-provider', 'config');
+  if (!isObject(settings)) throw new Error(`the user "${name}" is no longer in ${file}`);
+  Object.assign(settings, tokens);
+  writeFileSync(file, rewriteYaml(before, config));
 }

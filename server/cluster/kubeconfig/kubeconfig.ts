@@ -1,9 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve, sep } from 'node:path';
-import { parse, YAMLParseError } from 'yaml';
 import { z } from 'zod';
-import { Failure } from '#core/api/failure.ts';
+import { Failure, isFailure } from '#core/api/failure.ts';
+import { contextName } from '#core/api/session.ts';
+import type { Json } from '#core/json/value.ts';
+import { decodeText } from '#core/yaml/decode.ts';
+import { readYamlDocuments } from '#core/yaml/read.ts';
 import { clusterEntry, contextEntry, type execPlugin, kubeconfigFile, userEntry } from './schema.ts';
 
 export type Cluster = z.infer<typeof clusterEntry>;
@@ -50,6 +53,12 @@ export function loadKubeconfig(path?: string): Kubeconfig {
   return merged;
 }
 
+/** As with kubectl, an empty choice is none, and with no current context, the one named "" is it. */
+export function chosenContext(config: Kubeconfig, choice?: string): string | undefined {
+  const unnamed = contextName('');
+  return choice || config.current || (config.context.has(unnamed) ? unnamed : undefined);
+}
+
 /** As `loadKubeconfig`, but a file that was emptied is taken to be in the middle of being written. */
 export function reloadKubeconfig(last: Kubeconfig, path?: string): Kubeconfig {
   const entries = [last.cluster, last.user, last.context].flatMap((section) => [...section.values()]);
@@ -66,14 +75,15 @@ export function namespaceOf(config: Kubeconfig, context: string): string {
 /** The cluster and user of a context, with paths made absolute from the file that holds each. */
 export function resolveContext(config: Kubeconfig, name: string): { cluster: Cluster; user: User } {
   const [context] = lookUp(config, 'context', name, contextEntry);
+  const user = context.user ?? '';
   return {
     cluster: resolveCluster(config, name),
-    user: context.user ? resolveUser(config, context.user) : {},
+    user: user || config.user.has(user) ? resolveUser(config, user) : {},
   };
 }
 
-export function resolveCluster(config: Kubeconfig, contextName: string): Cluster {
-  const [context] = lookUp(config, 'context', contextName, contextEntry);
+export function resolveCluster(config: Kubeconfig, name: string): Cluster {
+  const [context] = lookUp(config, 'context', name, contextEntry);
   const [cluster, file] = lookUp(config, 'cluster', context.cluster ?? '', clusterEntry);
   cluster['certificate-authority'] &&= resolve(dirname(file), cluster['certificate-authority']);
   return cluster;
@@ -106,10 +116,20 @@ function lookUp<Entry>(
 
 function readKubeconfigFile(file: string): z.infer<typeof kubeconfigFile> {
   try {
-    const options = { merge: true, uniqueKeys: false, logLevel: 'error' } as const;
-    return kubeconfigFile.parse(parse(readFileSync(file, 'utf8'), options));
+    return kubeconfigFile.parse(firstDocument(decodeText(readFileSync(file))));
   } catch (error) {
     throw unreadable(file, causeOf(error));
+  }
+}
+
+/** kubectl reads no further. */
+export function firstDocument(text: string): Json {
+  try {
+    return readYamlDocuments(text)[0]?.value ?? null;
+  } catch (error) {
+    if (!isFailure(error, 'invalid')) throw error;
+    // The reader's own message may quote a key or an alias, which a mistyped credential can become.
+    throw new Failure('invalid', `it is not valid YAML at line ${error.details.problems?.[0]?.line}`);
   }
 }
 
@@ -118,8 +138,6 @@ function unreadable(file: string, cause: string): Failure {
 }
 
 function causeOf(error: unknown): string {
-  // The parser's own message quotes the line, which may hold a credential.
-  if (error instanceof YAMLParseError) return `it is not valid YAML at line ${error.linePos?.[0].line}`;
   if (!(error instanceof z.ZodError)) return (error as Error).message;
   return error.issues
     .map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message))

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { contextName } from '#core/api/session.ts';
 
 const text = z.string().nullish();
 const texts = z.array(z.string()).nullish();
@@ -11,9 +12,14 @@ function notBoth(one: string, other: string): [(entry: Record<string, unknown>) 
   return [(entry) => !(entry[one] && entry[other]), `it has both ${one} and ${other}`];
 }
 
+/** kubectl takes a bare `host:port` for plain HTTP, whatever else the entry says of TLS. */
+const server = z
+  .string()
+  .transform((address) => (/^[^/]+\/?$/.test(address) ? `http://${address}` : address));
+
 export const clusterEntry = z
   .object({
-    server: text,
+    server: server.nullish(),
     'tls-server-name': text,
     'insecure-skip-tls-verify': flag,
     'certificate-authority': text,
@@ -67,11 +73,26 @@ export const userEntry = z
 
 export const contextEntry = z.object({ cluster: text, user: text, namespace: text });
 
-// Entries are checked only when they are used, so that one broken context leaves the others usable.
-const entries = z
-  .array(z.looseObject({ name: z.coerce.string() }))
-  .refine((list) => new Set(list.map(({ name }) => name)).size === list.length, 'a name is there twice')
-  .nullish();
+export const entryName = z.coerce
+  .string()
+  .nullish()
+  .transform((name) => name ?? '');
+
+/** Entries are checked only when they are used, so that one broken context leaves the others usable. */
+function entries(
+  name: z.ZodType<string>,
+): z.ZodType<({ name: string } & Record<string, unknown>)[] | null | undefined> {
+  return z
+    .array(z.looseObject({ name }))
+    .refine((list) => new Set(list.map((entry) => entry.name)).size === list.length, 'a name is there twice')
+    .nullish();
+}
+
 export const kubeconfigFile = z
-  .object({ 'current-context': text, clusters: entries, users: entries, contexts: entries })
+  .object({
+    'current-context': text,
+    clusters: entries(entryName),
+    users: entries(entryName),
+    contexts: entries(entryName.transform(contextName)),
+  })
   .nullish();

@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test, vi } from 'vitest';
+import { Failure } from '#core/api/failure.ts';
 import { listen, stubServer } from '#test/stub-server.ts';
 import { connect } from './connection.ts';
 import { Liveness } from './liveness.ts';
@@ -96,6 +97,29 @@ describe('a fault', () => {
     expect(requests).toHaveLength(3);
     refusals = Infinity;
     await expect(client.request(WRITE)).rejects.toMatchObject({ httpStatus: 429 });
+  });
+
+  const status = (reason, message = '') => ({ kind: 'Status', reason, message });
+  const denial = status('ServiceUnavailable', 'admission webhook "a.example" denied the request: not now');
+  const DRY_RUN = { ...WRITE, query: { dryRun: 'All' } };
+
+  test.for([
+    ['a read', 500, '0', 5, READ, {}],
+    ['a dry run', 504, '0', 5, DRY_RUN, status('Timeout')],
+    ['a write that the API server turned away', 503, '0', 5, WRITE, status('ServiceUnavailable')],
+    ['a write that a gateway may have passed on', 503, '0', 1, WRITE, {}],
+    ['a write that etcd may have stored', 500, '0', 1, WRITE, status('ServerTimeout')],
+    ['a denied write', 503, '0', 1, WRITE, denial],
+    ['a denied dry run', 503, '0', 1, DRY_RUN, denial],
+    ['a read', 503, undefined, 1, READ, {}],
+    ['a read', 503, '3600', 1, READ, {}],
+    ['a read', 404, '0', 1, READ, {}],
+  ])('of %s, with %i and Retry-After %s, is tried %i times', async ([, code, wait, times, request, body]) => {
+    const { client, requests } = await cluster((_request, response) =>
+      response.writeHead(code, wait ? { 'retry-after': wait } : {}).end(JSON.stringify(body)),
+    );
+    await expect(client.request(request)).rejects.toBeInstanceOf(Failure);
+    expect(requests).toHaveLength(times);
   });
 
   test('403 is not believed at once from a server that was just down', async () => {

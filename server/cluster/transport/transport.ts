@@ -4,6 +4,7 @@ import { Failure } from '#core/api/failure.ts';
 import { stringifyJson } from '#core/json/text.ts';
 import type { Credential } from '#server/cluster/auth/credentials.ts';
 import type { ClusterClient, ClusterRequest } from '#server/cluster/client.ts';
+import { ClusterError } from '#server/cluster/cluster-error.ts';
 import { Denial } from '#server/cluster/denial.ts';
 import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
 import type { Connection } from './connection.ts';
@@ -117,7 +118,7 @@ async function exchange(
     if (statusCode === 401 && !renewed) {
       connection.credentials.reject(credential);
       renewed = true;
-    } else if (statusCode === 429 && mayRetry && wait <= MAX_RETRY_AFTER_SECONDS) {
+    } else if (mayRetry && wait <= MAX_RETRY_AFTER_SECONDS && isWorthRepeating(request, refusal)) {
       await sleep(wait * 1000, undefined, { signal: request.signal });
     } else if (statusCode === 403 && mayRetry && mayBeStarting) {
       await sleep(RESTART_WAIT_MS, undefined, { signal: request.signal });
@@ -126,6 +127,17 @@ async function exchange(
       throw refusal;
     }
   }
+}
+
+/**
+ * client-go obeys `Retry-After` on a 429 and on any 5xx. But a gateway or etcd may fail after a change is stored,
+ * so a write is repeated only if it was turned away at the door, as by an API server that is shutting down.
+ */
+function isWorthRepeating(request: ClusterRequest, refusal: Failure): boolean {
+  if (!(refusal instanceof ClusterError)) return false;
+  const { httpStatus, status } = refusal;
+  if (httpStatus === 429) return true;
+  return httpStatus >= 500 && (!mayWrite(request) || status.reason === 'ServiceUnavailable');
 }
 
 function send(
