@@ -35,6 +35,10 @@ export type FailingPod = z.infer<typeof failingPod>;
 
 const rolloutView = z.object({
   readiness,
+  held: z
+    .boolean()
+    .optional()
+    .describe('Set while the rollout waits for a person: to resume it or, under OnDelete, to delete Pods'),
   counts: podCounts.optional(),
   failing: z.object({ total: z.number(), pods: z.array(failingPod).describe('The first few'), problem }),
 });

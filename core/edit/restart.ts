@@ -1,6 +1,6 @@
 import { dig, equal, type JsonObject, listAt, numberAt, stringAt } from '#core/json/value.ts';
 import { groupKindOf } from '#core/object/identity.ts';
-import { hasEarlierPods, waitsForFailingPods } from '#core/readiness/workloads.ts';
+import { hasEarlierPods, isOnDelete, waitsForFailingPods } from '#core/readiness/workloads.ts';
 import { TOOLS } from '#core/reconcilers/tools.ts';
 
 const ROLLING = TOOLS.flatMap(({ rollingKinds = [] }) => rollingKinds);
@@ -23,8 +23,7 @@ export function restartOf(before: JsonObject, after: JsonObject): string | undef
   if (count === 0) return undefined;
   if (dig(after, 'spec', 'paused') === true)
     return 'Rollouts are paused, so Pods restart only once they are resumed.';
-  if (stringAt(after, 'spec', 'updateStrategy', 'type') === 'OnDelete')
-    return 'Each Pod gets this only when it is deleted.';
+  if (isOnDelete(after)) return 'Each Pod gets this only when it is deleted.';
   const partition = numberAt(after, 'spec', 'updateStrategy', 'rollingUpdate', 'partition');
   if (partition) return `This restarts the Pods from number ${partition} up.`;
   const unready =

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { troubleOf } from './pod-trouble.ts';
-import { readinessOf } from './readiness.ts';
+import { readinessOf, rolloutOf } from './readiness.ts';
 
 const NOW = Date.parse('2026-01-01T00:01:00Z');
 const is = (type, status = 'True', reason = '') => ({ type, status, reason });
@@ -41,6 +41,24 @@ test.for([
   const [apiVersion, kind] = type.split(' ');
   const object = { apiVersion, kind, metadata: { generation: 2 }, spec: { replicas: 2 }, status, ...rest };
   expect(readinessOf(object, NOW).state).toBe(state);
+});
+
+test.for([
+  ['StatefulSet', ROLLED, 'ready'],
+  ['StatefulSet', { ...ROLLED, updatedReplicas: 1 }, 'progressing', true],
+  ['StatefulSet', { ...ROLLED, availableReplicas: 1 }, 'progressing'],
+  ['StatefulSet', { ...ROLLED, updatedReplicas: 0, observedGeneration: 1 }, 'progressing'],
+  ['DaemonSet', { desiredNumberScheduled: 2, currentNumberScheduled: 2 }, 'progressing', true],
+])('the rollout of an OnDelete %s with %j is %s', ([kind, status, state, held]) => {
+  const spec = { replicas: 2, updateStrategy: { type: 'OnDelete' } };
+  const rollout = rolloutOf({ apiVersion: 'apps/v1', kind, metadata: { generation: 2 }, spec, status }, NOW);
+  expect([rollout.readiness.state, rollout.held]).toEqual([state, held]);
+});
+
+test('the rollout of a paused Deployment is held until it is complete', () => {
+  const paused = { apiVersion: 'apps/v1', kind: 'Deployment', spec: { replicas: 2, paused: true } };
+  expect(rolloutOf({ ...paused, status: { ...ROLLED, updatedReplicas: 0 } }, NOW).held).toBe(true);
+  expect(rolloutOf({ ...paused, status: ROLLED }, NOW).held).toBeUndefined();
 });
 
 const KILLED = { terminated: { exitCode: 137, reason: 'OOMKilled' } };

@@ -1,9 +1,19 @@
-import type { Readiness } from '#core/api/rollout.ts';
+import type { Readiness, RolloutView } from '#core/api/rollout.ts';
 import { dig, type JsonObject, listAt, numberAt, stringAt } from '#core/json/value.ts';
 import { groupKindOf } from '#core/object/identity.ts';
 import { conditionOf, holding } from './conditions.ts';
 import { failed, progressing, ready, UNSEEN } from './verdicts.ts';
-import { daemonSet, deployment, podCountsOf, replicaSet, statefulSet } from './workloads.ts';
+import {
+  daemonSet,
+  deployment,
+  hasEarlierPods,
+  isOnDelete,
+  isPaused,
+  ON_DELETE,
+  podCountsOf,
+  replicaSet,
+  statefulSet,
+} from './workloads.ts';
 
 /** How long a new Pod may find no Node before that counts as a failure. */
 const SCHEDULING_GRACE_MS = 15_000;
@@ -36,6 +46,19 @@ export function readinessOf(object: JsonObject, now: number): Readiness {
   const reconciling = holding(object, 'Reconciling');
   if (reconciling) return progressing(reconciling.text ?? 'Reconciling.');
   return (BY_KIND[groupKindOf(object)] ?? byReadyCondition)(object, now);
+}
+
+/** What became of a write. Under OnDelete kstatus has nothing to wait for, though no Pod may have the write. */
+export function rolloutOf(object: JsonObject, now: number): Pick<RolloutView, 'readiness' | 'held'> {
+  const readiness = readinessOf(object, now);
+  const counts = podCountsOf(object);
+  if (!counts || !isObserved(object) || readiness.state === 'terminating') return { readiness };
+  if (readiness.state === 'progressing' && isPaused(object)) return { readiness, held: true };
+  if (!isOnDelete(object)) return { readiness };
+  if (hasEarlierPods(object)) return { readiness: progressing(ON_DELETE), held: true };
+  const { available, wanted } = counts;
+  const verdict = available < wanted ? progressing : ready;
+  return { readiness: verdict(`Pods available: ${available} of ${wanted}.`) };
 }
 
 /** Old Pods count as ready, so a workload's counts can be full while its new Pods fail. */

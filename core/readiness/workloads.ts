@@ -33,6 +33,8 @@ function refusedPods(object: JsonObject): Readiness | undefined {
 
 const allReady = (wanted: number): Readiness => ready(`Pods ready: ${wanted} of ${wanted}.`);
 
+export const isPaused = (object: JsonObject): boolean => dig(object, 'spec', 'paused') === true;
+
 export function deployment(object: JsonObject): Readiness {
   const progress = conditionOf(object, 'Progressing');
   if (progress?.reason === 'ProgressDeadlineExceeded') return failed('Its progress deadline has passed.');
@@ -41,7 +43,7 @@ export function deployment(object: JsonObject): Readiness {
     shortfall(object, wanted, { created: 'replicas', updated: 'updatedReplicas' }) ??
     surplus(object) ??
     shortfall(object, wanted, { available: 'availableReplicas', ready: 'readyReplicas' });
-  const paused = dig(object, 'spec', 'paused') === true;
+  const paused = isPaused(object);
   if (waiting && paused) return progressing('It is paused, so nothing rolls out until it is resumed.');
   if (waiting) return refusedPods(object) ?? waiting;
   const deadline = numberAt(object, 'spec', 'progressDeadlineSeconds') ?? NO_DEADLINE;
@@ -49,9 +51,13 @@ export function deployment(object: JsonObject): Readiness {
   return complete && holding(object, 'Available') ? allReady(wanted) : progressing('Not yet available.');
 }
 
+export const isOnDelete = (object: JsonObject): boolean =>
+  stringAt(object, 'spec', 'updateStrategy', 'type') === 'OnDelete';
+
+export const ON_DELETE = 'Its strategy is OnDelete, so each Pod changes only when it is deleted.';
+
 export function statefulSet(object: JsonObject): Readiness {
-  if (stringAt(object, 'spec', 'updateStrategy', 'type') === 'OnDelete')
-    return ready('Its strategy is OnDelete, so each Pod changes only when it is deleted.');
+  if (isOnDelete(object)) return ready(ON_DELETE);
   const wanted = replicasOf(object);
   const waiting =
     shortfall(object, wanted, { created: 'replicas', ready: 'readyReplicas' }) ?? surplus(object);

@@ -5,7 +5,7 @@ import type { FailingPod, RolloutView } from '#core/api/rollout.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { refOf, uidOf } from '#core/object/identity.ts';
 import { suspicionOf, type Trouble, troubleOf } from '#core/readiness/pod-trouble.ts';
-import { isObserved, readinessOf } from '#core/readiness/readiness.ts';
+import { isObserved, rolloutOf } from '#core/readiness/readiness.ts';
 import { isStranded, podCountsOf } from '#core/readiness/workloads.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject, objectPath } from '#server/cluster/resources/objects.ts';
@@ -20,7 +20,7 @@ const LOG_TIMEOUT_MS = 4000;
 
 export async function readRollout(client: ClusterClient, ref: ObjectRef): Promise<RolloutView> {
   const object = await getObject(client, ref);
-  const readiness = readinessOf(object, Date.now());
+  const { readiness, held } = rolloutOf(object, Date.now());
   const none = { total: 0, pods: [] };
   if (!isObserved(object)) return { readiness, failing: none };
   const counts = podCountsOf(object);
@@ -29,7 +29,7 @@ export async function readRollout(client: ClusterClient, ref: ObjectRef): Promis
     ...none,
     problem: problemOf(error, 'its Pods'),
   }));
-  return { readiness, counts, failing };
+  return { readiness, held, counts, failing };
 }
 
 async function failingPods(client: ClusterClient, object: JsonObject): Promise<RolloutView['failing']> {

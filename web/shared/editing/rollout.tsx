@@ -19,7 +19,10 @@ interface Props {
   onUndo: () => void;
 }
 
-function headline({ readiness: { state }, counts, failing }: RolloutView): { title: string; tone: Tone } {
+function headline({ readiness: { state }, held, counts, failing }: RolloutView): {
+  title: string;
+  tone: Tone;
+} {
   if (failing.total > 0)
     return {
       title: failing.total === 1 ? '1 Pod is failing.' : `${failing.total} Pods are failing.`,
@@ -27,6 +30,7 @@ function headline({ readiness: { state }, counts, failing }: RolloutView): { tit
     };
   if (state === 'failed') return { title: 'Failed.', tone: 'bad' };
   if (state === 'terminating') return { title: 'Terminating.', tone: 'warn' };
+  if (held) return { title: 'Not rolled out.', tone: 'warn' };
   if (state === 'ready') return { title: counts ? 'Rolled out.' : 'Up to date.', tone: 'good' };
   return { title: counts ? 'Rolling out.' : 'In progress.', tone: 'neutral' };
 }
