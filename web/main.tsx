@@ -15,9 +15,11 @@ import { routes } from './app/routes.tsx';
 import { keepFocusIn } from './ui/keep-focus.ts';
 import { startTheme } from './ui/theme.ts';
 import { Toaster } from './ui/toast.tsx';
+import { ignoreHeldEnter } from './ui/use-shortcut.ts';
 
 takeTokenFromAddress();
 startTheme();
+addEventListener('keydown', ignoreHeldEnter, true);
 
 const queryClient = createQueryClient();
 const router = createBrowserRouter(routes, { basename: BASE_PATH });

@@ -49,10 +49,6 @@ export function Button({
       {...rest}
       aria-disabled={off || undefined}
       onClick={(event) => (off || isRepeatedClick(event) ? event.preventDefault() : rest.onClick?.(event))}
-      // Enter, held down, clicks again and again.
-      onKeyDown={(event) =>
-        event.repeat && event.key === 'Enter' ? event.preventDefault() : rest.onKeyDown?.(event)
-      }
     >
       {busy && <Spinner />}
       {children}

@@ -27,3 +27,11 @@ export function useShortcut(shortcut: Shortcut, action: () => unknown): void {
     return () => removeEventListener('keydown', onKeyDown, true);
   }, []);
 }
+
+/** Enter, held down, would go on to press whatever gets the focus next: a menu's item, or a dialog's form. */
+export function ignoreHeldEnter(event: KeyboardEvent): void {
+  if (event.key !== 'Enter' || !event.repeat) return;
+  if (event.target instanceof Element && event.target.matches('textarea, [aria-multiline=true]')) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
