@@ -188,3 +188,19 @@ test('a scan can be cancelled, and a write elsewhere in the tab withdraws its co
   await entry(page, 'Overview').click();
   await expect(entry(page, 'Paused')).toHaveText('Paused1');
 });
+
+test('a removal that rests on an old survey offers to scan again @slow', async ({
+  page,
+  cluster,
+  kubectl,
+  namespace,
+}) => {
+  await deployFromGit(cluster.client, namespace, [flags(namespace, { mode: 'git' })]);
+  await cluster.apply('kadastre-edit', flags(namespace, { debug: 'on' }));
+  await page.goto(pageUrl('sandbox', 'manual-changes', namespace));
+  await expect(button(page, 'Rescan')).toBeVisible();
+  await kubectl(['-n', namespace, 'patch', 'cm/flags', '-p', '{"data":{"debug":null}}']);
+  await button(page, 'Remove data.debug').click();
+  await button(page, 'Scan again').click();
+  await expect(entry(page, 'Manual changes')).toHaveText('Manual changes0');
+});

@@ -7,7 +7,7 @@ import { describePath } from '#core/fields/path.ts';
 import { describeOwner } from '#core/managers/describe.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { call } from '#web/api/call.ts';
-import type { Scan, Scope } from '#web/api/survey.ts';
+import { type Scan, type Scope, startScan } from '#web/api/survey.ts';
 import { inWorker } from '#web/shared/editing/in-worker.ts';
 import { openReview } from '#web/shared/editing/open-review.tsx';
 import { VERDICTS } from '#web/shared/editing/verdicts.ts';
@@ -41,7 +41,7 @@ function Findings({ scan }: { scan: Scan }): ReactNode {
   return (
     <>
       {shown.map((finding) => (
-        <Finding key={finding.uid} scope={scan} finding={finding} />
+        <Finding key={finding.uid} scan={scan} finding={finding} />
       ))}
       {more}
     </>
@@ -49,7 +49,7 @@ function Findings({ scan }: { scan: Scan }): ReactNode {
 }
 
 interface Props {
-  scope: Scope;
+  scan: Scan;
   finding: ManualFinding;
 }
 
@@ -60,11 +60,12 @@ async function patchFor(context: string, finding: ManualFinding): Promise<string
   return inWorker((jobs) => jobs.patchForGit(view, finding, fields));
 }
 
-function reviewRemoval(context: string, finding: ManualFinding, field: ManualField): void {
+function reviewRemoval(scan: Scan, finding: ManualFinding, field: ManualField): void {
   openReview({
-    context,
+    context: scan.context,
     objectRef: finding.ref,
     title: 'Remove a field',
+    refresh: { label: 'Scan again', run: () => startScan(scan, scan.secrets) },
     async rewrite(view) {
       const { request, warnings } = await inWorker((jobs) => jobs.removalOf(view, finding, [field]));
       return { text: request.draft, warnings };
@@ -72,11 +73,11 @@ function reviewRemoval(context: string, finding: ManualFinding, field: ManualFie
   });
 }
 
-function Finding({ scope, finding }: Props): ReactNode {
+function Finding({ scan, finding }: Props): ReactNode {
   const { ref, managedBy } = finding;
   const [fields, more] = useFirst(finding.fields, 'fields', 12);
   const copy = (): Promise<void> =>
-    patchFor(scope.context, finding)
+    patchFor(scan.context, finding)
       .then((patch) => navigator.clipboard.writeText(patch))
       .then(
         () => toast('Copied the patch, for a kustomization.yaml.'),
@@ -86,7 +87,7 @@ function Finding({ scope, finding }: Props): ReactNode {
     <section className={styles.card} aria-label={describeRef(ref)}>
       <header>
         <h2>
-          <ObjectLink scope={scope} to={ref} />
+          <ObjectLink scope={scan} to={ref} />
         </h2>
         <p className={styles.quiet}>
           Managed by {managedBy.kind} {managedBy.name}
@@ -105,7 +106,7 @@ function Finding({ scope, finding }: Props): ReactNode {
           {fields.map((field) => (
             <FieldRow
               key={describePath(field.path) + ownerId(field.owner)}
-              scope={scope}
+              scan={scan}
               finding={finding}
               field={field}
             />
@@ -117,7 +118,8 @@ function Finding({ scope, finding }: Props): ReactNode {
   );
 }
 
-function FieldRow({ scope: { context }, finding, field }: Props & { field: ManualField }): ReactNode {
+function FieldRow({ scan, finding, field }: Props & { field: ManualField }): ReactNode {
+  const { context } = scan;
   const { ref, uid, heir } = finding;
   const { path, pointer, owner, forecast, shared } = field;
   const [asked, ask] = useState<RepairRequest>();
@@ -163,7 +165,7 @@ function FieldRow({ scope: { context }, finding, field }: Props & { field: Manua
             ask({ ...claim, action: 'hand-over', to: heir }),
           )}
         {!shared &&
-          offer('Remove', 'Takes the field out of the object.', () => reviewRemoval(context, finding, field))}
+          offer('Remove', 'Takes the field out of the object.', () => reviewRemoval(scan, finding, field))}
         {asked && (
           <RepairDialog context={context} objectRef={ref} request={asked} onClose={() => ask(undefined)} />
         )}

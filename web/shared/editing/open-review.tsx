@@ -14,6 +14,8 @@ export type ReviewRequest = {
   objectRef: ObjectRef;
   /** Such as "Set the image". The dialog adds the object's name. */
   title: string;
+  /** Offered if the review cannot start, since what the request rests on may be out of date. */
+  refresh?: { label: string; run: () => void };
 } & ({ change: ObjectChange } | { rewrite: Rewrite });
 
 let show: ((request: ReviewRequest) => void) | undefined;

@@ -45,11 +45,28 @@ export default function ReviewDialog({ request, onClose }: Props): ReactNode {
     gcTime: 0,
   });
   const title = `${request.title}: ${describeRef(request.objectRef)}`;
+  const refresh = error && request.refresh;
+  const actions = (
+    <>
+      <Button onClick={onClose}>Cancel</Button>
+      {refresh && (
+        <Button
+          variant="primary"
+          onClick={() => {
+            refresh.run();
+            onClose();
+          }}
+        >
+          {refresh.label}
+        </Button>
+      )}
+    </>
+  );
   return (
     <Dialog
       bare={!!start}
       title={title}
-      actions={!start && <Button onClick={onClose}>Cancel</Button>}
+      actions={!start && actions}
       // The outcome of a write is shown here, so Escape waits for it.
       onClose={() => isWriting(id) || onClose()}
     >
