@@ -74,3 +74,74 @@ test('a repair, a pause and a resume ask before admission adds a sidecar @slow',
     'Release',
   );
 });
+
+test('a selection and an extension ask before admission adds a sidecar @slow', async ({
+  page,
+  editor,
+  cluster,
+  namespace,
+  kubectl,
+  webhooks,
+}) => {
+  const app = deployment(namespace, undefined, { paused: false, replicas: 2 });
+  await deployFromGit(cluster.client, namespace, [app]);
+  const target = ['-n', namespace, `deploy/${app.metadata.name}`];
+  const names = () => kubectl(['get', ...target, '-o', 'jsonpath={.spec.template.spec.containers[*].name}']);
+  const dialog = page.getByRole('dialog');
+  const button = (name) => page.getByRole('button', { name, exact: true });
+
+  async function expectAsked(start, agree) {
+    const injector = await webhooks.mutating({ namespace, resources: ['deployments'] }, injectSidecar);
+    await start();
+    await expect(dialog).toContainText(/also adds .*sidecar/);
+    expect(await names()).toBe('api');
+    await agree();
+    expect(await names()).toBe('api sidecar');
+    await injector.remove();
+    const removal = [{ op: 'remove', path: '/spec/template/spec/containers/1' }];
+    await kubectl(['patch', ...target, '--type=json', '-p', JSON.stringify(removal)]);
+  }
+  async function select(verb) {
+    await page.goto(`/c/sandbox/${namespace}/Deployment.v1.apps`);
+    await expect(page.getByRole('rowheader')).toHaveCount(1);
+    await page.getByRole('grid').press('Home');
+    await page.keyboard.press('Space');
+    await button(`${verb}…`).click();
+  }
+
+  await expectAsked(
+    async () => {
+      await select('Pause');
+      await page.getByLabel('Duration').selectOption('for 1 h');
+      await button('Pause 1 object').click();
+    },
+    async () => {
+      await button('Pause 1 object anyway').click();
+      await expect(dialog).toContainText('Paused 1 of 1 object.');
+    },
+  );
+  await editor.open(refOf(app));
+  await expectAsked(
+    async () => {
+      // Enter, held down, opens the menu and chooses nothing.
+      await button('Extend').focus();
+      await page.keyboard.down('Enter');
+      await expect(page.getByRole('menuitem').first()).toBeFocused();
+      await page.keyboard.down('Enter');
+      await page.keyboard.up('Enter');
+      await page.getByRole('menuitem', { name: 'By 4 h' }).click();
+    },
+    async () => {
+      await button('Extend anyway').click();
+      await expect(page.getByText(/Resumes in (5 h 0|4 h 5\d) min/)).toBeVisible();
+    },
+  );
+  await expectAsked(
+    () => select('Resume'),
+    async () => {
+      await dialog.getByRole('checkbox', { name: /^Resume .* anyway/ }).click();
+      await button('Resume 1 object').click();
+      await expect(dialog).toContainText('Resumed 1 of 1 object.');
+    },
+  );
+});

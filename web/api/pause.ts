@@ -66,15 +66,18 @@ export function useFlip(context: string, ref: ObjectRef): (flip: Flip) => Promis
 type Claims = ResumePreview['caughtUp'];
 
 /** Gives up claims on fields that a reconciler now sets too. */
-export function useRelease(context: string, ref: ObjectRef): (claims: Claims) => Promise<void> {
+export function useRelease(
+  context: string,
+  ref: ObjectRef,
+): (claims: Claims, accept: string[]) => Promise<void> {
   const queryClient = useQueryClient();
-  return async (claims) => {
+  return async (claims, accept) => {
     try {
       for (const [id, from] of new Map(claims.map((claim) => [ownerId(claim.from), claim.from]))) {
         const pointers = claims.filter((claim) => ownerId(claim.from) === id).map(({ pointer }) => pointer);
         await call(context, 'POST /object/ownership', {
           query: ref,
-          body: { action: 'release', from, pointers },
+          body: { action: 'release', from, pointers, accept },
         });
       }
     } finally {

@@ -5,6 +5,7 @@ import type { ObjectRef } from '#core/api/common.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { countOf, listOf } from '#core/words.ts';
 import { type Flip, sendFlip } from '#web/api/pause.ts';
+import { sideEffectsOf } from '#web/shared/pausing/use-side-effects.tsx';
 import { useWrite } from '#web/shared/rights/use-write.ts';
 import { WriteButton } from '#web/shared/rights/write-button.tsx';
 import { WriteDialog } from '#web/shared/rights/write-dialog.tsx';
@@ -54,10 +55,19 @@ export function BulkDialog({
   async function outcomeOf(step: Step): Promise<Outcome> {
     if (!step.flip || !isWanted(step))
       return { label: 'Left out', tone: 'neutral', notes: [step.harm ?? step.text] };
+    const accept = outcomes.get(step)?.accept ?? step.flip.accept ?? [];
     try {
-      const flip = { ...step.flip, ...terms, withParent: choices.get(step)?.withParent };
+      const flip = { ...step.flip, ...terms, accept, withParent: choices.get(step)?.withParent };
       return { label: done, tone: 'good', notes: (await sendFlip(context, step.ref, flip)).warnings };
     } catch (error) {
+      const effects = sideEffectsOf(error);
+      if (effects)
+        return {
+          label: `Not ${done.toLowerCase()}`,
+          tone: 'warn',
+          notes: effects,
+          accept: [...accept, ...effects],
+        };
       return { label: 'Failed', tone: 'bad', notes: [(error as Error).message] };
     }
   }
@@ -68,18 +78,21 @@ export function BulkDialog({
   }
   const { mutate, status, isPending } = useWrite({
     action: `${verb} the selection in ${context}`,
-    send: () => pMap(steps ?? [], carryOut, { concurrency }),
+    send: (round: Step[]) => pMap(round, carryOut, { concurrency }),
     announce(all, away) {
       if (!away) return;
-      const failed = all.filter(({ tone }) => tone === 'bad').map(({ ref }) => describeRef(ref));
+      const failed = all
+        .filter(({ tone }) => tone === 'bad' || tone === 'warn')
+        .map(({ ref }) => describeRef(ref));
       const count = all.filter(({ label }) => label === done).length;
       const summary = `${done} ${count} of ${objects(all.length)} in ${context}.`;
-      if (failed.length > 0) toast(`${summary} Failed: ${listOf(failed)}.`, 'bad');
+      if (failed.length > 0) toast(`${summary} Not ${done.toLowerCase()}: ${listOf(failed)}.`, 'bad');
       else toast(summary);
     },
   });
   const [isIdle, isSuccess] = [status === 'idle', status === 'success'];
   const succeeded = [...outcomes.values()].filter(({ label }) => label === done).length;
+  const asking = steps?.filter((step) => outcomes.get(step)?.accept) ?? [];
 
   const actions = (
     <>
@@ -95,9 +108,20 @@ export function BulkDialog({
           disabled={wanted.length === 0}
           busy={isPending}
           action={`${action} ${objects(wanted.length)}`}
-          onWrite={mutate}
+          onWrite={() => mutate(steps ?? [])}
         >
           {action} {steps && objects(wanted.length)}
+        </WriteButton>
+      )}
+      {isSuccess && asking.length > 0 && (
+        <WriteButton
+          context={context}
+          needs={[]}
+          variant="danger"
+          action={`${action} ${objects(asking.length)}`}
+          onWrite={() => mutate(asking)}
+        >
+          {action} {objects(asking.length)} anyway
         </WriteButton>
       )}
     </>
@@ -120,6 +144,7 @@ export function BulkDialog({
         {steps?.map((step) => (
           <BulkRow
             key={describeRef(step.ref)}
+            action={action}
             step={step}
             choice={choices.get(step) ?? {}}
             outcome={outcomes.get(step)}

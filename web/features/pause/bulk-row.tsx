@@ -16,9 +16,13 @@ export interface Outcome {
   label: string;
   tone: Tone;
   notes: string[];
+  /** Set if the write stopped to ask: the side effects that a second try agrees to. */
+  accept?: string[];
 }
 
 interface Props {
+  /** "Pause" or "Resume". */
+  action: string;
   step: Step;
   choice: Choice;
   outcome?: Outcome;
@@ -26,7 +30,7 @@ interface Props {
   onChoose: (choice: Choice) => void;
 }
 
-export function BulkRow({ step, choice, outcome, locked, onChoose }: Props): ReactNode {
+export function BulkRow({ action, step, choice, outcome, locked, onChoose }: Props): ReactNode {
   const { ref, text, harm, remedy, warnings = [], changes = [] } = step;
   return (
     <li>
@@ -47,7 +51,7 @@ export function BulkRow({ step, choice, outcome, locked, onChoose }: Props): Rea
               checked={!!choice.harmAgreed}
               onChange={(harmAgreed) => onChoose({ ...choice, harmAgreed })}
             >
-              Pause {ref.name} anyway
+              {action} {ref.name} anyway
             </Checkbox>
           )}
           {remedy && (

@@ -3,7 +3,7 @@ import type { ObjectRef } from '#core/api/common.ts';
 import { shortPath } from '#core/fields/path.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { useRelease, useResumePreview } from '#web/api/pause.ts';
-import { useWrite } from '#web/shared/rights/use-write.ts';
+import { useAskingWrite } from '#web/shared/pausing/use-side-effects.tsx';
 import { WriteButton } from '#web/shared/rights/write-button.tsx';
 import { WritesTo } from '#web/shared/rights/write-dialog.tsx';
 import { toast } from '#web/ui/toast.tsx';
@@ -12,9 +12,12 @@ import styles from './reconciler-line.module.css';
 /** A claim that outlives its hotfix would keep the field in place when Git later drops it. */
 export function CaughtUp({ context, objectRef }: { context: string; objectRef: ObjectRef }): ReactNode {
   const fields = useResumePreview(context, objectRef).data?.caughtUp ?? [];
-  const { mutate, isPending } = useWrite({
+  const release = useRelease(context, objectRef);
+  const { mutate, isPending, question } = useAskingWrite({
+    verb: 'Release',
     action: `release the claim on ${describeRef(objectRef)} in ${context}`,
-    send: useRelease(context, objectRef),
+    // Not the fields of the first try: it may have released some before it stopped to ask.
+    send: (_: void, accept) => release(fields, accept),
     announce: () => toast(`Released the claim in ${context}.`),
   });
   if (fields.length === 0) return null;
@@ -34,10 +37,11 @@ export function CaughtUp({ context, objectRef }: { context: string; objectRef: O
           </>
         }
         action="Release Kadastre’s claim"
-        onWrite={() => mutate(fields)}
+        onWrite={mutate}
       >
         Release Kadastre’s claim
       </WriteButton>
+      {question}
     </p>
   );
 }

@@ -3,7 +3,7 @@ import type { ObjectRef } from '#core/api/common.ts';
 import type { SwitchView } from '#core/api/pause.ts';
 import { rightsToFlip, useFlip } from '#web/api/pause.ts';
 import { useConfirmation } from '#web/shared/rights/use-confirmation.tsx';
-import { useWrite } from '#web/shared/rights/use-write.ts';
+import { useAskingWrite } from '#web/shared/pausing/use-side-effects.tsx';
 import { PermittedMenuItem } from '#web/shared/rights/write-button.tsx';
 import { WritesTo } from '#web/shared/rights/write-dialog.tsx';
 import { Badge } from '#web/ui/badge.tsx';
@@ -28,13 +28,15 @@ export function Expiry({ context, objectRef, view, until }: Props): ReactNode {
   const rights = rightsToFlip(context, [view]);
   const { confirm, dialog } = useConfirmation(rights.context);
   const flip = useFlip(context, objectRef);
-  const { mutate, isPending } = useWrite({
+  const { mutate, isPending, question } = useAskingWrite({
+    verb: 'Extend',
     action: `extend the pause of ${view.subject} in ${rights.context}`,
-    send: (duration: string) => flip({ verb: 'pause', switch: view.id, for: duration, confirm: !!view.harm }),
+    send: (duration: () => string, accept) =>
+      flip({ verb: 'pause', switch: view.id, for: duration(), confirm: !!view.harm, accept }),
     announce: (reply) => toastFlip('Extended the pause of', context, [view], reply),
   });
   const extend = (duration: () => string): void =>
-    confirm(`Extend the pause of ${view.subject}`, () => mutate(duration()));
+    confirm(`Extend the pause of ${view.subject}`, () => mutate(duration));
 
   return (
     <p className={styles.row}>
@@ -73,6 +75,7 @@ export function Expiry({ context, objectRef, view, until }: Props): ReactNode {
         <ExpiryNeeds />
       </span>
       {dialog}
+      {question}
     </p>
   );
 }

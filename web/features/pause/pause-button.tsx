@@ -19,7 +19,7 @@ import {
   resumeLabel,
 } from '#web/shared/pausing/labels.ts';
 import { PauseDialog } from '#web/shared/pausing/pause-dialog.tsx';
-import { sideEffectsOf } from '#web/shared/pausing/use-side-effects.ts';
+import { sideEffectsOf } from '#web/shared/pausing/use-side-effects.tsx';
 import styles from './pause.module.css';
 import { SwitchMenu } from './switch-menu.tsx';
 import { toastFlip } from './toast-flip.ts';

@@ -11,7 +11,7 @@ import { Button } from '#web/ui/button.tsx';
 import { Checkbox } from '#web/ui/checkbox.tsx';
 import { Notice, Warnings } from '#web/ui/notice.tsx';
 import { resumeLabel } from '#web/shared/pausing/labels.ts';
-import { sideEffectsOf, useSideEffects } from '#web/shared/pausing/use-side-effects.ts';
+import { sideEffectsOf, useSideEffects } from '#web/shared/pausing/use-side-effects.tsx';
 import { ManualChanges } from './manual-changes.tsx';
 
 interface Props {
@@ -30,15 +30,16 @@ export function ResumeDialog({ context, objectRef, views, preview, onResume, onC
   const [releasing, setReleasing] = useState(false);
   const released = useRef(false);
   const { shown, learnFrom } = useSideEffects(preview.sideEffects);
+  async function releaseAndResume(): Promise<void> {
+    if (releasing && !released.current) {
+      await release(caughtUp, shown);
+      released.current = true;
+    }
+    await onResume(shown);
+  }
   const { mutate, isPending, error } = useWrite({
     action: `resume ${describeRef(objectRef)} in ${context}`,
-    async send() {
-      if (releasing && !released.current) {
-        await release(caughtUp);
-        released.current = true;
-      }
-      await learnFrom(onResume(shown));
-    },
+    send: () => learnFrom(releaseAndResume()),
     onSuccess: onClose,
     showsFailure: () => true,
   });

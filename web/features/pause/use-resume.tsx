@@ -1,11 +1,13 @@
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { ResumePreview, SwitchView } from '#core/api/pause.ts';
 import { describeRef } from '#core/object/identity.ts';
+import { objectUrl } from '#web/api/links.ts';
 import { previewResume, rightsToFlip, useFlip } from '#web/api/pause.ts';
 import { useConfirmation } from '#web/shared/rights/use-confirmation.tsx';
 import { useWrite } from '#web/shared/rights/use-write.ts';
 import { resumeLabel } from '#web/shared/pausing/labels.ts';
+import { toast } from '#web/ui/toast.tsx';
 import { ResumeDialog } from './resume-dialog.tsx';
 import { toastFlip } from './toast-flip.ts';
 
@@ -45,12 +47,21 @@ export function useResume(context: string, objectRef: ObjectRef): Resuming {
     });
   const write = useWrite({ action: `resume ${describeRef(objectRef)} in ${context}`, send: resume });
   const isPending = reading || write.isPending;
+  const canAsk = useRef(false);
+  useEffect(() => {
+    canAsk.current = true;
+    return () => void (canAsk.current = false);
+  }, []);
 
   async function start({ views, id }: Asked): Promise<void> {
     if (isPending) return;
     setReading(true);
     const preview = await previewResume(context, objectRef, id).catch(unforeseen);
     setReading(false);
+    if (!canAsk.current) {
+      const text = `${describeRef(objectRef)} in ${context} was not resumed: you left while it was being checked.`;
+      return toast(text, 'bad', { label: 'Go back', to: objectUrl(context, objectRef) });
+    }
     const { changes, caughtUp, warnings, sideEffects } = preview;
     const elsewhere = rightsToFlip(context, views).context !== context;
     if (elsewhere || sideEffects || changes.length + caughtUp.length + warnings.length > 0)

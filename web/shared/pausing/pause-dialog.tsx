@@ -12,7 +12,7 @@ import { Select } from '#web/ui/select.tsx';
 import { asksFirst, KIND_LABELS, pauseLabel } from './labels.ts';
 import styles from './pausing.module.css';
 import { type Terms, TermsFields } from './terms.tsx';
-import { sideEffectsOf, useSideEffects } from './use-side-effects.ts';
+import { sideEffectsOf, useSideEffects } from './use-side-effects.tsx';
 
 interface Props {
   context: string;
