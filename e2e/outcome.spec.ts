@@ -1,5 +1,7 @@
 import { deployment } from '#test/objects.ts';
 import { refOf } from '#core/object/identity.ts';
+import { createUrl } from '#web/api/links.ts';
+import { editorOn } from './editor-page.ts';
 import { EDIT_ROUTE, SETTINGS, test } from './editor-fixtures.ts';
 import { expect } from './fixtures.ts';
 
@@ -8,7 +10,7 @@ async function holdWrites(page, url) {
   const writes = { count: 0 };
   const released = new Promise((resolve) => (writes.release = resolve));
   await page.route(url, async (route) => {
-    if (!route.request().postDataJSON().dryRun) {
+    if (!route.request().postDataJSON()?.dryRun) {
       writes.count++;
       await released;
     }
@@ -71,6 +73,61 @@ test('an edit that fails after the user left is told, with a way back @slow', as
   await expect(editor.line('extra: typed')).toBeVisible();
 });
 
+test('a Secret’s draft is still there if its write fails after the user left @slow', async ({
+  page,
+  editor,
+  subject,
+}) => {
+  await editor.open(await subject.apply('helm', { kind: 'Secret', data: { user: btoa('first') } }));
+  await editor.addLineAfter('user:', 'stringData: { extra: typed }');
+  const writes = await holdWrites(page, EDIT_ROUTE);
+  await editor.applyButton.click();
+  await page.getByRole('link', { name: 'ConfigMaps' }).click();
+  await expect(editor.root).toBeHidden();
+  await subject.apply('helm', { kind: 'Secret', data: { user: btoa('first'), extra: btoa('theirs') } });
+  writes.release();
+  await toasts(page).getByRole('button', { name: 'Go back' }).click();
+  await expect(editor.review).toContainText('Nothing was written.');
+  await expect(editor.line('extra: typed')).toBeVisible();
+});
+
+test('a new Secret is asked about its base64, and is created once though the user left and came back @slow', async ({
+  page,
+  subject,
+  namespace,
+}) => {
+  await page.goto(createUrl('sandbox', { apiVersion: 'v1', kind: 'Secret' }, namespace));
+  const editor = editorOn(page, 'Manifest of the new Secret');
+  await editor.goTo('kind:');
+  await page.keyboard.press('ControlOrMeta+a');
+  await editor.paste(
+    'apiVersion: v1\nkind: Secret\nmetadata: { generateName: db- }\ndata: { user: postgres, key: //4A }',
+  );
+  // In a text, a held Enter goes on adding lines.
+  for (let count = 0; count < 3; count++) await page.keyboard.down('Enter');
+  await page.keyboard.up('Enter');
+  await expect(editor.root.locator('.view-line')).toHaveCount(7);
+  const create = page.getByRole('button', { name: 'Create in sandbox' });
+  await create.click();
+  await page
+    .getByRole('article', { name: 'data.user' })
+    .getByRole('button', { name: 'Store as typed' })
+    .click();
+  await page.getByRole('article', { name: 'data.key' }).getByRole('button', { name: 'It is base64' }).click();
+  await expect(page.getByText('Not created.')).toBeHidden();
+
+  const writes = await holdWrites(page, '**/object/create*');
+  await create.click();
+  await page.getByRole('link', { name: 'ConfigMaps' }).click();
+  await expect(editor.root).toBeHidden();
+  await page.goBack();
+  await expect(create).toHaveAttribute('aria-busy', 'true');
+  writes.release();
+  await expect(page.getByRole('heading', { name: /^db-\w{5}$/ })).toBeVisible();
+  const { items } = JSON.parse(await subject.run('get', 'secrets', '-o', 'json'));
+  expect(items.map(({ data }) => data)).toEqual([{ user: btoa('postgres'), key: '//4A' }]);
+});
+
 test('a delete that fails after its dialog was closed is told @slow', async ({
   page,
   editor,
@@ -89,7 +146,7 @@ test('a delete that fails after its dialog was closed is told @slow', async ({
   await expect(toasts(page)).toContainText('Could not delete ConfigMap');
 });
 
-test('the second click of a double click does nothing, though the button has changed @slow', async ({
+test('a double click does not undo a pause, and a resume that was left unsent is told @slow', async ({
   page,
   editor,
   cluster,
@@ -112,6 +169,13 @@ test('the second click of a double click does nothing, though the button has cha
   await expect(resume).toBeEnabled();
   await resume.dispatchEvent('click', { detail: 2 });
   expect(await resume.getAttribute('aria-disabled')).toBeNull();
+
+  const previews = await holdWrites(page, '**/object/resumption?*');
+  await resume.click();
+  await page.getByRole('link', { name: 'Secrets' }).click();
+  await expect(editor.root).toBeHidden();
+  previews.release();
+  await expect(toasts(page)).toContainText('was not resumed');
 });
 
 test('a draft says that the object has moved, and exports it as it is @slow', async ({

@@ -75,18 +75,20 @@ const writeOptions = z.object({
 });
 export type WriteOptions = z.infer<typeof writeOptions>;
 
+export const meantBinary = z
+  .array(z.string())
+  .optional()
+  .describe(
+    "The values under a Secret's `data` that are meant as base64 of binary. Any other new one is refused. Without this field it only brings a warning",
+  );
+
 const editRequest = writeOptions.extend({
   uid: z.string().min(1),
   base: z.string().describe('The text that was opened'),
   draft: z.string().describe('The edited text'),
   resourceVersion: z.string().optional().describe('That of the base'),
   restores: earlier.optional().describe('A field that gets its earlier value also gets its earlier owners'),
-  binary: z
-    .array(z.string())
-    .optional()
-    .describe(
-      "The values under a Secret's `data` that are meant as base64 of binary. Any other new one is refused. Without this field it only brings a warning",
-    ),
+  binary: meantBinary,
 });
 export type EditRequest = z.infer<typeof editRequest>;
 

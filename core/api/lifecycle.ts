@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { kindRef, objectRef, type RouteContract } from './common.ts';
+import { meantBinary } from './edit.ts';
 import { forecast } from './edit.ts';
 
 const uid = z.string().min(1);
@@ -18,6 +19,7 @@ export type ObjectEvent = z.infer<typeof objectEvent>;
 const createRequest = z.object({
   yaml: z.string(),
   namespace: z.string().optional().describe("For a manifest that names none. By default, the context's"),
+  binary: meantBinary,
 });
 export type CreateRequest = z.infer<typeof createRequest>;
 

@@ -135,7 +135,11 @@ export function reverseOf(
 }
 
 /** Settles what a value typed under a Secret's `data` is. Text moves to `stringData`. */
-export function takeValueAs({ text }: Draft, key: string, meaning: 'text' | 'binary'): DraftEvent {
+export function takeValueAs(
+  { text }: Pick<Draft, 'text'>,
+  key: string,
+  meaning: 'text' | 'binary',
+): DraftEvent {
   const secret = readObject(text);
   const value = stringAt(secret, 'data', key);
   if (value === undefined) throw new Failure('invalid', `The text has no value at data.${key}.`);

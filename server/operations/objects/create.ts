@@ -2,7 +2,7 @@ import type { ObjectRef } from '#core/api/common.ts';
 import { Failure, isFailure, withNote } from '#core/api/failure.ts';
 import { invalidAt } from '#core/api/invalid-at.ts';
 import type { Created, CreateRequest } from '#core/api/lifecycle.ts';
-import { binaryWarnings } from '#core/edit/secret-changes.ts';
+import { assertMeant, binaryWarnings } from '#core/edit/secret-changes.ts';
 import { fromPointer } from '#core/json/pointer.ts';
 import { type JsonObject, withValue } from '#core/json/value.ts';
 import { newObjectFrom, withName } from '#core/lifecycle/new-object.ts';
@@ -64,7 +64,7 @@ async function create(
   await refuseIfTaken(client, ref);
   try {
     const { warnings } = await confirmed(client, object, () => send(client, object), isOurs);
-    return { ref, warnings: [...binaryWarnings(object, {}, object), ...warnings] };
+    return { ref, warnings };
   } catch (error) {
     // A generated name is known nowhere else, and trying again would make another.
     throw error instanceof Unconfirmed ? withNote(error, `Look for ${describeRef(ref)}.`) : error;
@@ -73,16 +73,15 @@ async function create(
 
 export async function createObject(
   client: ClusterClient,
-  { yaml, namespace }: CreateRequest,
+  { yaml, namespace, binary }: CreateRequest,
 ): Promise<Created> {
   const source = mapYaml(yaml);
   try {
-    const created = await create(
-      client,
-      withName(newObjectFrom(source.value)),
-      namespace || client.namespace,
-    );
-    return { ...created, warnings: [...describeWarnings(source.warnings), ...created.warnings] };
+    const manifest = withName(newObjectFrom(source.value));
+    if (binary) assertMeant(manifest, {}, manifest, binary);
+    const doubts = binary ? [] : binaryWarnings(manifest, {}, manifest);
+    const { ref, warnings } = await create(client, manifest, namespace || client.namespace);
+    return { ref, warnings: [...describeWarnings(source.warnings), ...doubts, ...warnings] };
   } catch (error) {
     if (!isFailure(error) || !error.details.problems) throw error;
     const problems = error.details.problems.map((problem) =>

@@ -2,7 +2,8 @@ import { lazy, type ReactNode, Suspense, useRef, useState } from 'react';
 import { Link, useNavigate } from 'react-router';
 import type { KindRef } from '#core/api/common.ts';
 import type { Resource } from '#core/api/discovery.ts';
-import { isFailure } from '#core/api/failure.ts';
+import { isFailure, type Problem } from '#core/api/failure.ts';
+import type { DraftEvent } from '#core/draft/draft.ts';
 import { starterText } from '#core/lifecycle/starter.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { call } from '#web/api/call.ts';
@@ -10,6 +11,7 @@ import { createUrl, listUrl, objectUrl } from '#web/api/links.ts';
 import { needsToCreate, usePermission } from '#web/api/permission.ts';
 import { useSchemas } from '#web/api/schema.ts';
 import { useContextInfo } from '#web/api/session.ts';
+import { EncodingCards } from '#web/shared/editing/encoding-cards.tsx';
 import { useWrite } from '#web/shared/rights/use-write.ts';
 import { WriteButton } from '#web/shared/rights/write-button.tsx';
 import { Button } from '#web/ui/button.tsx';
@@ -67,10 +69,12 @@ export function CreatePage({
   const asOffered = text.includes(`kind: ${resource.kind}\n`) && !/^\s*namespace:/m.test(text);
   const needs = asOffered ? needsToCreate(resource, namespace ?? info.namespace) : [];
   const { refusal } = usePermission(context, needs);
+  const [binary, setBinary] = useState<string[]>([]);
+  const [answered, setAnswered] = useState<Problem[]>([]);
   const create = useWrite({
     key: createUrl(context, resource),
     action: `create the ${resource.kind} in ${context}`,
-    send: (yaml: string) => call(context, 'POST /object/create', { body: { yaml, namespace } }),
+    send: (yaml: string) => call(context, 'POST /object/create', { body: { yaml, namespace, binary } }),
     announce({ ref, warnings }, away) {
       forget();
       const link = away ? { label: 'Open', to: objectUrl(context, ref) } : undefined;
@@ -83,6 +87,17 @@ export function CreatePage({
   // Line numbers belong to the text that was sent.
   const problems =
     isFailure(create.error) && create.variables === text ? create.error.details.problems : undefined;
+  const questions = isFailure(create.error)
+    ? (create.error.details.problems?.filter(({ encoding }) => encoding) ?? [])
+    : [];
+  const unanswered = questions.filter((question) => !answered.includes(question));
+
+  function answer(event: DraftEvent, question: Problem): void {
+    if (event.type === 'meant-binary') setBinary([...binary, event.value]);
+    if (event.type === 'rewritten') setText(event.text);
+    setAnswered([...answered, question]);
+    if (unanswered.length === 1) create.reset();
+  }
 
   return (
     <>
@@ -138,16 +153,20 @@ export function CreatePage({
           title={isFailure(create.error, 'unavailable') ? 'It may not have been created.' : 'Not created.'}
           className={styles.refusal}
         >
-          {problems?.map(({ line, message }, index) => (
-            <p key={index} className={styles.problem}>
-              {line && (
-                <Button size="small" onClick={() => editor.current?.goToLine(line)}>
-                  Line {line}
-                </Button>
-              )}
-              {message}
-            </p>
-          )) ?? create.error.message}
+          {unanswered.length > 0 ? (
+            <EncodingCards problems={unanswered} draft={{ text }} outdated={false} onAnswer={answer} />
+          ) : (
+            (problems?.map(({ line, message }, index) => (
+              <p key={index} className={styles.problem}>
+                {line && (
+                  <Button size="small" onClick={() => editor.current?.goToLine(line)}>
+                    Line {line}
+                  </Button>
+                )}
+                {message}
+              </p>
+            )) ?? create.error.message)
+          )}
         </Notice>
       )}
     </>

@@ -102,15 +102,15 @@ const askFirst = (event: BeforeUnloadEvent): void => event.preventDefault();
 
 interface GuardProps {
   objectUrl: string;
-  /** The draft is being stored. That finishes on any page, so only closing the tab has to ask. */
-  saving: boolean;
+  /** The draft is being stored or written. That finishes on any page, so only closing the tab has to ask. */
+  isHeld: boolean;
 }
 
 /** Asks before a draft that is not stored is left behind. The tabs under `objectUrl` keep it. */
-export function LeaveGuard({ objectUrl, saving }: GuardProps): ReactNode {
+export function LeaveGuard({ objectUrl, isHeld }: GuardProps): ReactNode {
   useBeforeUnload(askFirst);
   const blocker = useBlocker(
-    ({ nextLocation }) => !saving && !`${nextLocation.pathname}/`.includes(`${objectUrl}/`),
+    ({ nextLocation }) => !isHeld && !`${nextLocation.pathname}/`.includes(`${objectUrl}/`),
   );
   if (blocker.state !== 'blocked') return null;
   return (

@@ -62,6 +62,7 @@ function Manifest({
   const { draft, dispatch, review, write, undo } = editing;
   const keeping = useKeeping(slot, draft);
   const secret = isSecret(objectRef);
+  const isBeingWritten = write.isPending && write.variables?.draft.text === draft.text;
   useShortcut({ mod: 's' }, review.checkNow);
 
   const shown = useMemo(() => shownBase(draft.base, draft.revealed), [draft.base, draft.revealed]);
@@ -127,7 +128,10 @@ function Manifest({
         />
       </DraftBar>
       {isDirty(draft) && keeping !== 'kept' && (
-        <LeaveGuard objectUrl={objectUrl(context, objectRef)} saving={keeping === 'saving'} />
+        <LeaveGuard
+          objectUrl={objectUrl(context, objectRef)}
+          isHeld={keeping === 'saving' || isBeingWritten}
+        />
       )}
       {!isDirty(draft) && write.data && (
         <SidePanel label="Written">

@@ -1,4 +1,4 @@
-import type { Dispatch, ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { Problem } from '#core/api/failure.ts';
 import type { Draft, DraftEvent } from '#core/draft/draft.ts';
 import { type FieldPath, fieldsPath } from '#core/fields/path.ts';
@@ -17,28 +17,30 @@ const QUESTIONS = {
 
 interface Props {
   problems: Problem[];
-  draft: Draft;
+  draft: Pick<Draft, 'text'>;
   outdated: boolean;
-  dispatch: Dispatch<DraftEvent>;
+  onAnswer: (event: DraftEvent, problem: Problem) => void;
   onGoTo?: (path: FieldPath) => void;
 }
 
 /** Asks what was meant by each value under a Secret's `data` that is not the base64 of a text. */
-export function EncodingCards({ problems, draft, outdated, dispatch, onGoTo }: Props): ReactNode {
-  const answer = (key: string, meaning: 'text' | 'binary'): void =>
-    void yamlWorker.takeValueAs(draft, key, meaning).then(dispatch, toastFailure);
-
-  return problems.map(({ pointer = '', encoding = 'plain' }) => {
+export function EncodingCards({ problems, draft, outdated, onAnswer, onGoTo }: Props): ReactNode {
+  return problems.map((problem) => {
+    const { pointer = '', encoding = 'plain' } = problem;
     const [, key = ''] = fromPointer(pointer);
+    const answer = (meaning: 'text' | 'binary'): void =>
+      void yamlWorker
+        .takeValueAs(draft, key, meaning)
+        .then((event) => onAnswer(event, problem), toastFailure);
     return (
       <Card key={key} path={fieldsPath('data', key)} onGoTo={onGoTo}>
         <p>{QUESTIONS[encoding]}</p>
         <div className={styles.choices}>
-          <Button variant="primary" disabled={outdated} onClick={() => answer(key, 'text')}>
+          <Button variant="primary" disabled={outdated} onClick={() => answer('text')}>
             Store as typed
           </Button>
           {encoding === 'binary' && (
-            <Button disabled={outdated} onClick={() => answer(key, 'binary')}>
+            <Button disabled={outdated} onClick={() => answer('binary')}>
               It is base64 of binary
             </Button>
           )}

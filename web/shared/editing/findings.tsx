@@ -82,7 +82,13 @@ export function Findings({ editing: { draft, review, dispatch }, onGoToLine }: P
   const doubts = failure?.details.problems?.filter(({ encoding }) => encoding) ?? [];
   if (doubts.length > 0)
     return (
-      <EncodingCards problems={doubts} draft={draft} outdated={!current} dispatch={dispatch} onGoTo={goTo} />
+      <EncodingCards
+        problems={doubts}
+        draft={draft}
+        outdated={!current}
+        onAnswer={(event) => dispatch(event)}
+        onGoTo={goTo}
+      />
     );
   if (failure) return <Refusal failure={failure} onRetry={review.checkNow} onGoToLine={onGoToLine} />;
   return (

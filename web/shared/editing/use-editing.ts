@@ -15,7 +15,7 @@ import { keyPrefix, type StoredEdit } from '#core/draft/stored.ts';
 import { useObject } from '#web/api/object.ts';
 import { toast, toastFailure } from '#web/ui/toast.tsx';
 import { type Review, useReview } from './use-review.ts';
-import { type Apply, useApply } from './use-write.ts';
+import { type Apply, draftLeftWith, useApply } from './use-apply.ts';
 import { yamlWorker } from './yaml-worker.ts';
 
 /** A draft of one object, with its review, its write and its undo. */
@@ -44,7 +44,10 @@ export function useEditing(
   start?: DraftStart,
   writeKey = keyPrefix(context, objectRef),
 ): Editing {
-  const [draft, dispatch] = useReducer(reduceDraft, live, (view) => openDraft(view, start));
+  const [draft, dispatch] = useReducer(reduceDraft, live, (view) => {
+    const left = start ? undefined : draftLeftWith(writeKey);
+    return left ? reduceDraft(left, { type: 'observed', view }) : openDraft(view, start);
+  });
   const [seen, setSeen] = useState(live);
   if (seen !== live) {
     setSeen(live);

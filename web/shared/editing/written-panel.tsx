@@ -11,7 +11,7 @@ import styles from './review-panel.module.css';
 import { UNDO_LOST } from './send-edit.ts';
 import { goToField } from './findings.tsx';
 import type { Editing } from './use-editing.ts';
-import type { Written } from './use-write.ts';
+import type { Written } from './use-apply.ts';
 import { countOf } from '#core/words.ts';
 
 interface Props {

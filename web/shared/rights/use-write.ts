@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent, useId, useRef, useState } from 'react';
+import { useEffect, useEffectEvent, useId, useState } from 'react';
 import { useLocation } from 'react-router';
 import { isFailure } from '#core/api/failure.ts';
 import { toast } from '#web/ui/toast.tsx';
@@ -25,15 +25,19 @@ interface Options<Input, Result> {
   send: (input: Input) => Promise<Result>;
   /** Tells of a success, wherever the user is. */
   announce?: (result: Result, away: boolean) => void;
-  /** What the screen does after a success, such as closing. Not called once the user has left it. */
+  /** What the screen does after a success, such as closing. Not called while the user is away from it. */
   onSuccess?: (result: Result) => void;
   /** Whether the screen shows `error` itself. Any other failure is a toast. */
   showsFailure?: (input: Input, error: Error) => boolean;
 }
 
 type AnyAttempt = Attempt<unknown, unknown>;
-/** Shows an attempt, and says whether a failure of it can be seen there. */
-type Screen = (attempt: AnyAttempt) => boolean;
+
+interface Screen {
+  /** Says whether a failure can be seen there. */
+  show: (attempt: AnyAttempt) => boolean;
+  succeed: (result: unknown) => void;
+}
 
 const IDLE = { status: 'idle' } as const;
 
@@ -44,11 +48,17 @@ const screens = new Map<string, Screen>();
 function subscribe(key: string, screen: Screen): () => void {
   screens.set(key, screen);
   const missed = open.get(key);
-  if (missed) screen(missed);
+  if (missed) screen.show(missed);
   return () => screens.delete(key);
 }
 
 export const isWriting = (key: string): boolean => open.get(key)?.status === 'pending';
+
+/** What was sent by a write that is under way, or that failed unseen. */
+export function unfinishedInput<Input>(key: string): Input | undefined {
+  const attempt = open.get(key) as Attempt<Input, unknown> | undefined;
+  return attempt?.status === 'success' ? undefined : attempt?.variables;
+}
 
 // A closed tab is the one place that an outcome cannot reach.
 addEventListener('beforeunload', (event) => {
@@ -68,7 +78,6 @@ export function useWrite<Input = void, Result = unknown>(
   const key = options.key ?? ownKey;
   const { pathname, search } = useLocation();
   const [attempt, setAttempt] = useState<Attempt<Input, Result>>(IDLE);
-  const isMounted = useRef(false);
 
   const show = useEffectEvent((shown: AnyAttempt): boolean => {
     const own = shown as Attempt<Input, Result>;
@@ -76,19 +85,16 @@ export function useWrite<Input = void, Result = unknown>(
     if (own.status !== 'pending') open.delete(key);
     return own.status === 'error' && !!showsFailure?.(own.variables, own.error);
   });
-  useEffect(() => {
-    isMounted.current = true;
-    const unsubscribe = subscribe(key, (shown) => show(shown));
-    return () => {
-      isMounted.current = false;
-      unsubscribe();
-    };
-  }, [key]);
+  const succeed = useEffectEvent((result: unknown) => onSuccess?.(result as Result));
+  useEffect(
+    () => subscribe(key, { show: (shown) => show(shown), succeed: (result) => succeed(result) }),
+    [key],
+  );
 
   function publish(next: Attempt<Input, Result>): boolean {
     if (options.key || next.status === 'pending') open.set(key, next);
     else open.delete(key);
-    return screens.get(key)?.(next) ?? false;
+    return screens.get(key)?.show(next) ?? false;
   }
 
   function mutate(variables: Input): void {
@@ -100,7 +106,7 @@ export function useWrite<Input = void, Result = unknown>(
       (data) => {
         publish({ status: 'success', variables, data });
         announce?.(data, hasLeft() || !screens.has(key));
-        if (isMounted.current) onSuccess?.(data);
+        screens.get(key)?.succeed(data);
       },
       (error: Error) => {
         if (publish({ status: 'error', variables, error }) && !hasLeft()) return;

@@ -10,7 +10,7 @@ import { describeRef } from '#core/object/identity.ts';
 import { call } from '#web/api/call.ts';
 import { objectUrl } from '#web/api/links.ts';
 import { refreshObject } from '#web/api/object.ts';
-import { leavesDoubt, useWrite, type Write } from '#web/shared/rights/use-write.ts';
+import { leavesDoubt, unfinishedInput, useWrite, type Write } from '#web/shared/rights/use-write.ts';
 import { toast, toastWarnings } from '#web/ui/toast.tsx';
 import { forgetDraft, rememberEdit } from './edit-store.ts';
 import { REPLY_LOST, sendEdit } from './send-edit.ts';
@@ -18,7 +18,11 @@ import type { Review } from './use-review.ts';
 import { countOf } from '#core/words.ts';
 
 export type Written = EditResult & { edit?: StoredEdit };
-export type Apply = Write<{ draft: Draft; pause?: PauseRequest }, Written>;
+type Sent = { draft: Draft; pause?: PauseRequest };
+export type Apply = Write<Sent, Written>;
+
+/** The draft of a write that the user left, unless it has landed. A Secret's is kept nowhere else. */
+export const draftLeftWith = (key: string): Draft | undefined => unfinishedInput<Sent>(key)?.draft;
 
 /** Writes a draft. An editor that opens later under the same `key` takes up the write. */
 export function useApply(
