@@ -1,8 +1,9 @@
 import { type ReactNode, useState } from 'react';
 import { useBlocker } from 'react-router';
-import type { BundleObject } from '#core/api/bundle.ts';
+import type { BundleObject, BundlePlan } from '#core/api/bundle.ts';
 import type { Change } from '#core/api/edit.ts';
 import { isFailure } from '#core/api/failure.ts';
+import { isConflict, planOf } from '#core/bundle/plan.ts';
 import { stream } from '#web/api/call.ts';
 import { useContextInfo } from '#web/api/session.ts';
 import { ChangeCard } from '#web/shared/editing/change-card.tsx';
@@ -17,6 +18,7 @@ import styles from './bundles.module.css';
 import { FilePane, type Place } from './file-pane.tsx';
 import { ObjectList } from './object-list.tsx';
 import { OptionsForm } from './options-form.tsx';
+import { TargetNotice } from './target-notice.tsx';
 import { type RunState, useRun } from './use-run.ts';
 import { hasText, useBundleDraft, type BundleDraft } from './use-bundle-draft.ts';
 
@@ -24,6 +26,7 @@ interface Request {
   draft: BundleDraft;
   namespace: string;
   dryRun: boolean;
+  plan?: BundlePlan;
 }
 
 type Decisions = ReadonlyMap<string, 'take' | 'keep' | undefined>;
@@ -40,7 +43,7 @@ function obstacle({ input, progress, error }: RunState<Request>, decisions: Deci
     return 'The cluster refuses some objects. Mend those first.';
   const open = objects
     .flatMap(({ changes = [] }) => changes)
-    .filter(({ id, takenFrom }) => takenFrom.length > 0 && !decisions.get(id));
+    .filter((change) => isConflict(change) && !decisions.get(change.id));
   return open.length > 0 && !forceConflicts
     ? `Decide ${countOf(open.length, 'conflict')} first: take or keep.`
     : undefined;
@@ -143,6 +146,7 @@ export function ApplyPage({
           {done && (!isPlan || done.obstacle) && (
             <Notice tone={done.ok ? 'good' : 'bad'}>{isPlan ? done.obstacle : done.message}</Notice>
           )}
+          {run && done && isPlan && <TargetNotice progress={run.progress} namespace={run.input.namespace} />}
           {run && (
             <ObjectList
               objects={objects}
@@ -166,7 +170,7 @@ export function ApplyPage({
                 isPlan &&
                 (isCurrent
                   ? 'Nothing is written yet.'
-                  : 'This plan is of an earlier text or other options.'))}
+                  : 'This plan is of an earlier text, namespace or options.'))}
           </p>
           {canApply && (
             <WriteButton
@@ -175,7 +179,7 @@ export function ApplyPage({
               needs={[]}
               action="Apply these manifests"
               disabled={reason !== undefined}
-              onWrite={() => start({ draft, namespace, dryRun: false })}
+              onWrite={() => start({ draft, namespace, dryRun: false, plan: planOf(objects) })}
             >
               Apply to {context}
             </WriteButton>

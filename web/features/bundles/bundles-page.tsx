@@ -4,6 +4,7 @@ import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router';
 import type { BundleMember, NamedBundle } from '#core/api/bundle.ts';
 import { describeRef } from '#core/object/identity.ts';
+import { listOf } from '#core/words.ts';
 import { call } from '#web/api/call.ts';
 import { objectUrl, pageUrl } from '#web/api/links.ts';
 import { PermittedButton } from '#web/shared/rights/write-button.tsx';
@@ -31,7 +32,21 @@ interface CardProps {
   onDelete: () => void;
 }
 
-function BundleCard({ context, bundle: { name, namespace, createdAt }, onDelete }: CardProps): ReactNode {
+function Standing({ members, deleting }: { members: BundleMember[]; deleting: boolean }): ReactNode {
+  if (deleting) return <Badge tone="warn">deletion unfinished, {members.length} left</Badge>;
+  if (members.length === 0) return <Badge>no members</Badge>;
+  const unready = members.filter(({ state }) => state !== 'ready');
+  const worst = unready.find(({ state }) => state === 'failed') ?? unready[0];
+  return (
+    <Badge tone={TONES[worst?.state ?? 'ready']}>
+      {members.length - unready.length} of {members.length} ready
+    </Badge>
+  );
+}
+
+function BundleCard({ context, bundle, onDelete }: CardProps): ReactNode {
+  const { name, namespace, namespaces, createdAt, deleting } = bundle;
+  const others = namespaces.filter((each) => each !== namespace);
   const { data, error } = useQuery({
     queryKey: ['bundles', context, namespace, name],
     queryFn: ({ signal }) => call(context, 'GET /bundle', { query: { name, namespace }, signal }),
@@ -43,20 +58,22 @@ function BundleCard({ context, bundle: { name, namespace, createdAt }, onDelete 
     <article className={styles.bundle} aria-label={name}>
       <div className={styles.bar}>
         <h2>{name}</h2>
-        {data && (
-          <Badge
-            tone={TONES[(unready.find(({ state }) => state === 'failed') ?? unready[0])?.state ?? 'ready']}
-          >
-            {members.length - unready.length} of {members.length} ready
-          </Badge>
-        )}
+        {data && !error && <Standing members={members} deleting={deleting} />}
         <span className={styles.quiet}>
-          in {namespace}, first applied <Time value={createdAt} />
+          recorded in {namespace}
+          {others.length > 0 && `, with members in ${listOf(others)}`}, first applied{' '}
+          <Time value={createdAt} />
         </span>
         <PermittedButton context={context} needs={[]} onClick={onDelete}>
           Delete…
         </PermittedButton>
       </div>
+      {deleting && (
+        <Notice tone="warn" banner>
+          Its deletion was begun and has not finished. Delete it again to finish, or apply it to bring it
+          back.
+        </Notice>
+      )}
       {error && <Notice tone="bad">{error.message}</Notice>}
       <details className={styles.stage} open={members.length <= 12 || unready.length > 0}>
         <summary>Members</summary>

@@ -44,7 +44,8 @@ export function useRun<Input extends { dryRun: boolean }>(
         progress = withBundleEvent(progress, event);
         show(true);
       }
-      show(false, progress.done ? undefined : stopped(input));
+      if (!progress.done) throw stopped(input);
+      show(false);
     } catch (error) {
       show(false, stopper.signal.aborted ? stopped(input) : (error as Error));
       if (stopper.signal.reason === LEFT && !input.dryRun) toastFailure(stopped(input));
