@@ -21,7 +21,7 @@ const LAYERS = {
     'draft forecast',
     'bundle survey',
   ],
-  server: ['config *', 'cluster', 'operations', 'http', 'team', 'cli', 'main.ts'],
+  server: ['config *', 'cluster render', 'operations', 'http', 'team', 'cli', 'main.ts'],
   'server/cluster': [
     '*',
     'kubeconfig',

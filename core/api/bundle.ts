@@ -54,6 +54,7 @@ const bundleResult = z.enum([
   'unchecked',
   'skipped',
   'failed',
+  'unconfirmed',
 ]);
 export type BundleResult = z.infer<typeof bundleResult>;
 

@@ -11,6 +11,7 @@ import { Budget, BUNDLE_LIMITS } from '#core/yaml/limits.ts';
 import { readYamlDocuments } from '#core/yaml/read.ts';
 import type { SourceMap } from '#core/yaml/source-map.ts';
 import { failureAt, problemsIn } from './files.ts';
+import { hookOf } from './hooks.ts';
 
 export interface BundleDocument {
   manifest: JsonObject;
@@ -25,7 +26,7 @@ const MAX_PROBLEMS = 100;
 const GENERATORS: [RegExp, string][] = [
   [
     /(^|[\\/])(kustomization\.ya?ml|Kustomization)$/,
-    'a Kustomize folder. Pipe in the output of "kustomize build"',
+    'a Kustomize folder. Use "kadastre apply -k", or pipe in the output of "kustomize build"',
   ],
   [/(^|[\\/])Chart\.yaml$/, 'a Helm chart. Pipe in the output of "helm template"'],
 ];
@@ -54,8 +55,8 @@ function documentOf(file: string, source: SourceMap, value: Json, steps: Steps):
   const lineNear = (inside: Steps): number => source.lineNear([...steps, ...inside]);
   try {
     const manifest = withDataOnly(newObjectFrom(value));
-    // With generateName, each run would make another object.
-    if (!stringAt(manifest, 'metadata', 'name'))
+    // With generateName, each run would make another object, which only a hook wants.
+    if (!stringAt(manifest, 'metadata', 'name') && !hookOf(manifest))
       throw invalidAt(['metadata', 'name'], 'metadata.name is required.');
     // A uid shows that this came from a cluster, with what that cluster assigned to it.
     const isCopy = isObject(value) && uidOf(value) !== '';

@@ -1,6 +1,7 @@
 import type { KindRef, Owner } from '#core/api/common.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import type { Forecaster } from './forecaster.ts';
+import type { Hook } from './hook.ts';
 import type { Controller } from './owner-reference.ts';
 import type { Lookup, Parent, ParentRef } from './parent.ts';
 import type { Switch } from './switch.ts';
@@ -17,6 +18,8 @@ export interface Tool {
   keepMark?: { key: string; value: string };
   /** Options in a comma-separated annotation that spare an object only when its bundle is pruned, or deleted. */
   spareOptions?: { key: string; value: string; from: ('prune' | 'deletion')[] }[];
+  /** What its annotations make of a manifest in a bundle, if they make it a hook. */
+  hookOf?: (manifest: JsonObject) => Hook | undefined;
   finalizers?: Finalizer[];
   /** Its kinds that replace their Pods when `spec.template` changes, as "apps/Deployment". */
   rollingKinds?: string[];

@@ -9,7 +9,9 @@ const indent = (text: string): string => text.replaceAll(/^/gm, '    ');
 function formatChange(change: Change): string {
   const losers = change.takenFrom.map(({ manager }) => manager).join(', ');
   const title = `${describePath(change.path)}${losers && `  (owned by ${losers})`}`;
-  return [title, ...diffLines(change).map(({ sign, text }) => `  ${sign} ${text}`)].join('\n');
+  const { verdict, reason } = change.forecast;
+  const forecast = verdict === 'stays' ? [] : [`  forecast (${verdict}): ${reason}`];
+  return [title, ...diffLines(change).map(({ sign, text }) => `  ${sign} ${text}`), ...forecast].join('\n');
 }
 
 /** An object with its result, or while it has none, with its state. */

@@ -1,21 +1,26 @@
-import { Command, InvalidArgumentError } from 'commander';
-import type { BundleEvent, BundleOptions } from '#core/api/bundle.ts';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import type { BundleEvent, BundleFile, BundleOptions } from '#core/api/bundle.ts';
 import { pointer } from '#core/api/common.ts';
+import { MAX_BUNDLE_BYTES } from '#core/bundle/files.ts';
 import { NO_PROGRESS, withBundleEvent } from '#core/bundle/progress.ts';
 import { millisecondsIn } from '#core/pause/duration.ts';
 import { applyBundle } from '../operations/bundle/apply.ts';
+import { kustomize } from '../render/kustomize.ts';
 import { formatObject, formatStages } from './apply-format.ts';
 import { readInputs } from './apply-input.ts';
 import { print, printJson, report } from './output.ts';
 import { clusterOptions, openClient, outputOption } from './target.ts';
 
 interface Flags extends BundleOptions {
-  filename: string[];
+  filename?: string[];
+  kustomize?: string;
   recursive?: boolean;
   sensitiveField?: string[];
   ignoreField?: string[];
   output?: 'json';
 }
+
+const LONGEST_BUILD_MS = 5 * 60_000;
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
@@ -49,12 +54,29 @@ function showProgress(event: BundleEvent): void {
   }
 }
 
+async function build(folder: string, timeout = '5m'): Promise<BundleFile[]> {
+  const timeoutMs = Math.min(millisecondsIn(timeout), LONGEST_BUILD_MS);
+  const { stdout, stderr } = await kustomize(folder, { timeoutMs, maxBytes: MAX_BUNDLE_BYTES });
+  if (stderr) report(stderr.trimEnd());
+  return [{ name: `kustomize build ${folder} (output)`, text: stdout }];
+}
+
 async function apply(this: Command): Promise<void> {
-  const { filename, recursive = false, sensitiveField, ignoreField, output, ...flags } = this.opts<Flags>();
+  const {
+    filename = [],
+    kustomize: folder,
+    recursive = false,
+    sensitiveField,
+    ignoreField,
+    output,
+    ...flags
+  } = this.opts<Flags>();
+  if (filename.length === 0 && !folder)
+    this.error('error: give the manifests with -f, or a Kustomize folder with -k');
   if (flags.prune && flags.name === undefined)
     this.error('error: --prune needs --name, to know what this bundle applied before');
   const client = openClient(this);
-  const files = await readInputs(filename, recursive);
+  const files = await (folder ? build(folder, flags.timeout) : readInputs(filename, recursive));
   const stop = new AbortController();
   // A second Ctrl-C ends the process at once.
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stop.abort());
@@ -97,10 +119,12 @@ async function apply(this: Command): Promise<void> {
 export function applyCommand(): Command {
   return new Command('apply')
     .description('apply manifests in stages, by server-side apply')
-    .requiredOption(
-      '-f, --filename <path>',
-      'a file, a folder, or - for standard input; can be repeated',
-      collect,
+    .option('-f, --filename <path>', 'a file, a folder, or - for standard input; can be repeated', collect)
+    .addOption(
+      new Option('-k, --kustomize <folder>', 'a folder for kustomize, or else kubectl, to build').conflicts([
+        'filename',
+        'recursive',
+      ]),
     )
     .option('-R, --recursive', 'read folders inside folders too')
     .option('--name <bundle>', 'record the objects as a named bundle')

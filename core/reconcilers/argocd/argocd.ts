@@ -2,10 +2,12 @@ import { annotation } from '#core/reconcilers/switch.ts';
 import type { Tool } from '#core/reconcilers/tool.ts';
 import { applicationSet } from './application-set.ts';
 import { application } from './application.ts';
+import { argoCdHook } from './hooks.ts';
 
 export const argoCd: Tool = {
   reconcilers: [application],
   controllers: [applicationSet],
+  hookOf: argoCdHook,
   managers: [
     {
       manager: 'argocd-controller',

@@ -5,6 +5,7 @@ import { helmRelease } from '#core/reconcilers/flux/helm-release.ts';
 import { atUpgrade, blocks, judgeBySource, type Planned, recreation } from '#core/reconcilers/forecaster.ts';
 import { isWrittenBy, type Parent, type ParentRef } from '#core/reconcilers/parent.ts';
 import type { ReconcilerType, Tool } from '#core/reconcilers/tool.ts';
+import { helmHook } from './hooks.ts';
 
 const RELEASE = { apiVersion: 'helm.sh/v3', kind: 'Helm release' };
 
@@ -43,6 +44,7 @@ const release: ReconcilerType = {
 
 export const helm: Tool = {
   reconcilers: [release],
+  hookOf: helmHook,
   managers: [
     {
       manager: 'helm',

@@ -14,9 +14,11 @@ import { KEEP_MANAGER } from '#core/fields/manager-names.ts';
 import { refOf, resourceVersionOf, uidOf } from '#core/object/identity.ts';
 import { applyObject } from '#server/cluster/resources/objects.ts';
 import { shapeOf } from '#server/cluster/resources/shapes.ts';
+import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
 import { moveOwnership } from '../write/move-ownership.ts';
 import { Race } from '../write/races.ts';
 import { assertFreeToJoin } from './identity.ts';
+import { explainFailedWrite } from '../write/refusal.ts';
 import { previewApply } from './preview.ts';
 import { assertRecreatable, deleteAndWait, namesImmutableField } from './recreate.ts';
 import type { Outcome, Run } from './run.ts';
@@ -82,6 +84,9 @@ async function send(
     force,
     strict: true,
     dryRun: options.dryRun,
+  }).catch((error: unknown) => {
+    const explained = !options.dryRun && explainFailedWrite(error, manifest, live);
+    throw explained instanceof Unconfirmed ? explained : error;
   });
   const result = !live ? 'created' : changedBy(manager, live, body) ? 'configured' : 'unchanged';
   return { result, notes: warnings, object: body };

@@ -2,19 +2,30 @@ import type { BundleEvent, BundleFile, BundleOptions } from '#core/api/bundle.ts
 import type { ObjectRef } from '#core/api/common.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
 import { applySetId, scopeOf, parentRef } from '#core/bundle/apply-set.ts';
+import { sortOutHooks } from '#core/bundle/hooks.ts';
 import { idOf, membersOf } from '#core/bundle/members.ts';
 import { type BundleDocument, readBundle } from '#core/bundle/read.ts';
-import { isPostCluster, type Stage, stagesOf } from '#core/bundle/stages.ts';
+import {
+  awaitedBefore,
+  isPostCluster,
+  isRunningHook,
+  isSameWave,
+  type Stage,
+  stagesOf,
+} from '#core/bundle/stages.ts';
 import { checkNamespace } from '#core/bundle/target.ts';
 import { BUNDLE_MANAGER } from '#core/fields/manager-names.ts';
 import { refOf, uidOf } from '#core/object/identity.ts';
 import { millisecondsIn } from '#core/pause/duration.ts';
+import { completionOf } from '#core/readiness/completion.ts';
+import { readinessOf } from '#core/readiness/readiness.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { discover } from '#server/cluster/resources/discovery.ts';
 import { eventsOf } from '../event-stream.ts';
 import { listMembers, readScope, recordScope } from './apply-set.ts';
 import { locateRecord } from './identity.ts';
-import { RunTracker } from './tracker.ts';
+import { withDeadline } from './deadline.ts';
+import { isSetback, RunTracker } from './tracker.ts';
 import { prune } from './prune.ts';
 import { isDefinition, StageRunner } from './run-stages.ts';
 import type { Run } from './run.ts';
@@ -34,15 +45,15 @@ async function applyStages(
 ): Promise<void> {
   for (const [index, stage] of stages.entries()) {
     const previous = stages[index - 1];
-    const needed = new Set(stage.members.flatMap(({ dependsOn }) => dependsOn));
-    const isNewWave = previous?.postCluster === stage.postCluster && previous.wave !== stage.wave;
-    await runner.awaitReady((member) => isNewWave || isDefinition(member) || needed.has(member.id));
+    const isAwaited = awaitedBefore(stage, previous, run.options.wait);
+    await runner.awaitReady((member) => isAwaited(member) || isDefinition(member), completionOf);
     if (tracker.hasFailure || run.signal.aborted) return;
     if (stage.postCluster && !previous?.postCluster && !(await gate())) return;
     await runner.apply(stage.members);
     if (tracker.hasFailure) return;
   }
-  await runner.awaitReady((member) => run.options.wait === true || isDefinition(member));
+  await runner.awaitReady((member) => isRunningHook(member) || isDefinition(member), completionOf);
+  if (run.options.wait && !tracker.hasFailure) await runner.awaitReady(() => true, readinessOf);
 }
 
 async function runBundle(
@@ -58,7 +69,10 @@ async function runBundle(
   if (isGated && !options.dryRun && !(await gate({ apiOnly: !options.waitForCluster }))) return;
 
   const { resources } = await discover(client, { fresh: true });
-  const stages = stagesOf(membersOf(documents, resources, namespace));
+  const { wanted, skipped } = sortOutHooks(documents);
+  if (wanted.length === 0 && options.prune)
+    throw new Failure('invalid', 'The input has only hooks that are not run, so nothing was pruned.');
+  const stages = stagesOf(membersOf(wanted, resources, namespace));
   const members = stages.flatMap((stage) => stage.members);
   const warnings = options.enforceNamespace ? checkNamespace(members, namespace, !!asked) : [];
   const parent = asked && (await locateRecord(unplaced, asked, members));
@@ -78,10 +92,11 @@ async function runBundle(
       })),
     ),
   );
+  tracker.add(skipped);
 
   const runner = new StageRunner(run, tracker, stages);
   if (options.dryRun) {
-    for (const stage of stages) await runner.plan(stage, stage.wave === stages[0]?.wave);
+    for (const stage of stages) await runner.plan(stage, isSameWave(stage, stages[0] ?? stage));
   } else {
     // New kinds and namespaces are recorded first, so that a later prune finds what a killed run wrote.
     if (parent)
@@ -93,7 +108,7 @@ async function runBundle(
   }
   // A plan still shows what would be pruned once its conflicts are decided.
   const isBroken = tracker.objects.some(
-    ({ result, changes }) => result === 'failed' && !(options.dryRun && changes),
+    ({ result, changes }) => isSetback(result) && !(options.dryRun && changes),
   );
   if (!parent || !options.prune || isBroken || run.signal.aborted) return;
 
@@ -119,7 +134,7 @@ export function applyBundle(
   options: BundleOptions,
   stop?: AbortSignal,
 ): AsyncGenerator<BundleEvent> {
-  return eventsOf<BundleEvent>(async (emit, stopped) => {
+  return eventsOf<BundleEvent>(async (emit, stopped, caughtUp) => {
     const { name, timeout = '5m' } = options;
     if (options.prune && name === undefined)
       throw new Failure('invalid', 'Only a named bundle can be pruned.');
@@ -128,7 +143,8 @@ export function applyBundle(
     const deadline = AbortSignal.timeout(Math.min(millisecondsIn(timeout), LONGEST_TIMEOUT_MS));
     const manager = options.fieldManager || [BUNDLE_MANAGER, name].filter(Boolean).join('-');
     const run = {
-      client,
+      client: withDeadline(client, deadline),
+      caughtUp: () => caughtUp(deadline).catch(() => {}),
       options,
       manager,
       signal: AbortSignal.any([stopped, deadline]),

@@ -1,11 +1,13 @@
 import { type Failure, isFailure } from '#core/api/failure.ts';
+import { changedBy } from '#core/bundle/outcome.ts';
 import { scrubFields } from '#core/bundle/sensitive.ts';
 import type { Staged } from '#core/bundle/stages.ts';
 import { fromPointer } from '#core/json/pointer.ts';
 import { type JsonObject, withValue } from '#core/json/value.ts';
-import { groupOf } from '#core/object/identity.ts';
+import { groupOf, uidOf } from '#core/object/identity.ts';
 import { ClusterError } from '#server/cluster/cluster-error.ts';
 import { discover, findResource } from '#server/cluster/resources/discovery.ts';
+import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
 import { explainRefusal } from '#server/operations/write/refusal.ts';
 import { Race } from '../write/races.ts';
 import { applyOnce } from './apply-object.ts';
@@ -16,7 +18,9 @@ const ABOUT_TO_EXIST = /serviceaccount "[^"]*" not found|no PriorityClass with n
 
 export interface Attempt extends Outcome {
   /** Why it failed, where trying again or an earlier stage could change that. */
-  obstacle?: 'unserved' | 'temporary' | 'absent' | 'invalid';
+  obstacle?: 'unserved' | 'temporary' | 'absent' | 'unbound' | 'invalid';
+  /** The object as the attempt found it. */
+  before?: JsonObject;
 }
 
 /** Kubernetes' own groups gain no kinds, so a kind that one lacks is a mistake. */
@@ -41,6 +45,7 @@ async function obstacleOf(
   if (explained.code === 'invalid') return 'invalid';
   if (error.code !== 'not-found') return undefined;
   if (error instanceof ClusterError && error.message.startsWith('namespaces ')) return 'absent';
+  if (/^(cluster)?role(binding)?s\.rbac\./.test(error.message)) return 'unbound';
   return (await mayComeToBeServed(run, member)) ? 'unserved' : undefined;
 }
 
@@ -69,26 +74,39 @@ export async function attempt(run: Run, member: Staged): Promise<Attempt> {
     const explained = explainRefusal(error, member.manifest, live);
     if (!isFailure(error) || !isFailure(explained)) throw error;
     return {
-      result: 'failed',
+      result: error instanceof Unconfirmed ? 'unconfirmed' : 'failed',
+      before: live,
       message: clean(describeFailure(explained, member)),
       obstacle: await obstacleOf(run, member, error, explained),
     };
   }
 }
 
-/** Tries for as long as the refusal is temporary and the run lasts. */
+/** Tries for as long as the refusal is temporary and the run lasts. A write in doubt stays so until one is accepted. */
 export async function attemptUntilAccepted(
   run: Run,
   member: Staged,
   onRetry: (why?: string) => void,
 ): Promise<Outcome> {
   let last: Attempt = { result: 'skipped' };
+  let doubted: Attempt | undefined;
   await poll(run, async () => {
     const previous = last.message;
     last = await attempt(run, member);
+    if (last.result === 'unconfirmed') doubted ??= last;
     const isOver = last.obstacle !== 'temporary' && last.obstacle !== 'unserved';
     if (!isOver && last.message !== previous) onRetry(last.message);
     return isOver;
   });
-  return last;
+  if (!doubted) return last;
+  if (!last.object)
+    return {
+      ...last,
+      result: 'unconfirmed',
+      message: [...new Set([doubted.message, last.message])].join('\n'),
+    };
+  // The write in doubt may have done the work, and left the last one nothing to change.
+  if (!doubted.before) return { ...last, result: 'created' };
+  if (uidOf(doubted.before) !== uidOf(last.object)) return { ...last, result: 'recreated' };
+  return changedBy(run.manager, doubted.before, last.object) ? { ...last, result: 'configured' } : last;
 }

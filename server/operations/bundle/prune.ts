@@ -6,6 +6,7 @@ import { type JsonObject, stringAt } from '#core/json/value.ts';
 import { mustKeepAny, type Removal } from '#core/lifecycle/apply-only.ts';
 import { cascade } from '#core/lifecycle/cascade.ts';
 import { describeRef, refOf, uidOf } from '#core/object/identity.ts';
+import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
 import { takeCensus } from '#server/operations/objects/census.ts';
 import { deleteExactly, reachOf } from '#server/operations/objects/delete.ts';
 import type { RunTracker } from './tracker.ts';
@@ -96,7 +97,9 @@ export async function prune(run: Pruning, tracker: RunTracker, objects: JsonObje
       if (!isFailure(error)) throw error;
       tracker.settle(
         id,
-        error.code === 'not-found' ? { result: 'pruned' } : { result: 'failed', message: error.message },
+        error.code === 'not-found'
+          ? { result: 'pruned' }
+          : { result: error instanceof Unconfirmed ? 'unconfirmed' : 'failed', message: error.message },
       );
     }
   }

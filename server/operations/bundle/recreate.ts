@@ -10,7 +10,7 @@ import { deleteExactly, reasonToKeep } from '#server/operations/objects/delete.t
 import { findObject, poll, type Run } from './run.ts';
 
 const HOLD_DATA = new Set([CRD, NAMESPACE, '/PersistentVolume', '/PersistentVolumeClaim']);
-const IMMUTABLE = /immutable|may not change|cannot change|updates to statefulset spec/;
+const IMMUTABLE = /immutable|(may not|cannot|can not) (be )?(change|update)|updates to .* are forbidden/;
 
 export function namesImmutableField(error: unknown): boolean {
   const causes = error instanceof ClusterError ? listAt(error.status, 'details', 'causes') : [];

@@ -1,15 +1,19 @@
 import pMap from 'p-map';
 import { CRD } from '#core/bundle/members.ts';
+import { tierOf } from '#core/bundle/order.ts';
 import type { Stage, Staged } from '#core/bundle/stages.ts';
+import type { JsonObject } from '#core/json/value.ts';
 import { groupKindOf, uidOf } from '#core/object/identity.ts';
+import { completionOf } from '#core/readiness/completion.ts';
 import { attempt, type Attempt, attemptUntilAccepted } from './attempts.ts';
-import type { RunTracker } from './tracker.ts';
+import { isSetback, type RunTracker } from './tracker.ts';
 import type { Run } from './run.ts';
-import { awaitReady, resolveId } from './waiting.ts';
+import { awaitReady, type Judge, readApplied, readById } from './waiting.ts';
 
 const CONCURRENT_OBJECTS = 16;
 
 function whyUnchecked({ obstacle, message }: Attempt): string {
+  if (obstacle === 'unbound') return 'Its role comes first.';
   if (obstacle === 'absent') return 'Its Namespace comes first.';
   return obstacle === 'unserved' ? 'Its kind is not served yet.' : `For now it is refused: ${message}`;
 }
@@ -20,6 +24,7 @@ export class StageRunner {
   readonly #run: Run;
   readonly #tracker: RunTracker;
   readonly #members: Map<string, Staged>;
+  readonly #applied = new Map<string, JsonObject>();
   readonly #ready = new Set<string>();
 
   constructor(run: Run, tracker: RunTracker, stages: Stage[]) {
@@ -32,6 +37,7 @@ export class StageRunner {
   async plan({ members, postCluster }: Stage, isFirstWave: boolean): Promise<void> {
     const waitsForEarlier = (member: Staged, { obstacle }: Attempt): boolean => {
       const isChanging = (id: string): boolean => this.#tracker.resultOf(id) !== 'unchanged';
+      if (obstacle === 'unbound') return member.referent !== undefined && isChanging(member.referent);
       if (obstacle === 'invalid') return member.needs.some((id) => id.startsWith(CRD) && isChanging(id));
       const comesLater = !isFirstWave || postCluster || member.dependsOn.length > 0;
       if (obstacle === 'unserved') return comesLater || member.needs.some((id) => id.startsWith(CRD));
@@ -46,9 +52,14 @@ export class StageRunner {
   }
 
   async apply(members: Staged[]): Promise<void> {
+    for (const tier of new Set(members.map(({ ref }) => tierOf(ref))))
+      await this.#applyTogether(members.filter(({ ref }) => tierOf(ref) === tier));
+  }
+
+  async #applyTogether(members: Staged[]): Promise<void> {
     await this.#each(members, async (member) => {
-      const { id } = member;
-      if (this.#tracker.resultOf(id)) return;
+      const { id, referent } = member;
+      if (this.#tracker.resultOf(id) || (referent && isSetback(this.#tracker.resultOf(referent)))) return;
       const blocker = await this.#awaitOutsiders(member);
       if (blocker) return this.#tracker.settle(id, { result: 'failed', message: blocker });
       this.#tracker.update(id, { state: 'applying' });
@@ -56,19 +67,21 @@ export class StageRunner {
         this.#tracker.update(id, { state: 'retrying', message }),
       );
       if (outcome.object) this.appliedUids.add(uidOf(outcome.object));
+      if (outcome.object) this.#applied.set(id, outcome.object);
       this.#tracker.settle(id, outcome);
     });
   }
 
   /** Waits for those members that are applied and not known to be ready. One that never is has failed. */
-  async awaitReady(isWanted: (member: Staged) => boolean): Promise<void> {
+  async awaitReady(isWanted: (member: Staged) => boolean, judge: Judge): Promise<void> {
     const members = [...this.#members.values()].filter(
-      (member) => this.#tracker.resultOf(member.id) && !this.#ready.has(member.id) && isWanted(member),
+      (member) => this.#applied.has(member.id) && !this.#ready.has(member.id) && isWanted(member),
     );
-    await this.#each(members, async ({ id, ref }) => {
+    await this.#each(members, async ({ id }) => {
       const why = await awaitReady(
         this.#run,
-        async () => ref,
+        () => readApplied(this.#run, this.#applied.get(id) ?? {}),
+        judge,
         (message) => this.#tracker.update(id, { state: 'waiting', message }),
       );
       this.#ready.add(id);
@@ -84,7 +97,8 @@ export class StageRunner {
       const say = (why: string): string => `It depends on ${other}, which is not ready: ${why}`;
       const why = await awaitReady(
         this.#run,
-        () => resolveId(this.#run, other),
+        () => readById(this.#run, other),
+        completionOf,
         (reason) => this.#tracker.update(id, { state: 'waiting', message: say(reason) }),
       );
       if (why !== undefined) return say(why);
@@ -93,9 +107,11 @@ export class StageRunner {
   }
 
   async #each(members: Staged[], work: (member: Staged) => Promise<void>): Promise<void> {
-    await pMap(members, (member) => (this.#run.signal.aborted ? undefined : work(member)), {
-      concurrency: CONCURRENT_OBJECTS,
-    });
+    const inTurn = async (member: Staged): Promise<void> => {
+      await this.#run.caughtUp();
+      if (!this.#run.signal.aborted) await work(member);
+    };
+    await pMap(members, inTurn, { concurrency: CONCURRENT_OBJECTS });
   }
 }
 

@@ -15,8 +15,10 @@ export interface Run {
   partOf?: string;
   /** The managers of bundles that the object in hand has left. Their fields are no conflict. */
   formerManagers?: string[];
-  /** Aborts when the run is stopped or out of time. A request that is under way is left to finish. */
+  /** Aborts when the run is stopped or out of time. A request that is under way is left to finish, in what time is left. */
   signal: AbortSignal;
+  /** Resolves once the reader of the events has room for more, or the run has ended. */
+  caughtUp: () => Promise<void>;
 }
 
 export type Outcome = Pick<BundleObject, 'result' | 'message' | 'changes' | 'notes'> & {

@@ -3,6 +3,9 @@ import { countResults } from '#core/bundle/progress.ts';
 import { uidOf } from '#core/object/identity.ts';
 import type { Outcome } from './run.ts';
 
+export const isSetback = (result: BundleObject['result']): boolean =>
+  result === 'failed' || result === 'unconfirmed';
+
 /** The state of each object in a run. Every change to it is also an event. */
 export class RunTracker {
   /** What the last event says of the run as a whole. */
@@ -19,7 +22,7 @@ export class RunTracker {
   }
 
   get hasFailure(): boolean {
-    return this.objects.some(({ result }) => result === 'failed');
+    return this.objects.some(({ result }) => isSetback(result));
   }
 
   resultOf(id: string): BundleObject['result'] {

@@ -1,11 +1,14 @@
-import type { ObjectRef } from '#core/api/common.ts';
-import { isFailure } from '#core/api/failure.ts';
+import { Failure, isFailure } from '#core/api/failure.ts';
+import type { Readiness } from '#core/api/rollout.ts';
 import { stillMissing, WORKLOAD_KINDS } from '#core/bundle/cluster-ready.ts';
-import { groupKindOf } from '#core/object/identity.ts';
-import { readinessOf } from '#core/readiness/readiness.ts';
+import type { JsonObject } from '#core/json/value.ts';
+import { groupKindOf, refOf, resourceVersionOf } from '#core/object/identity.ts';
+import { nameSelector } from '#core/object/selectors.ts';
+import { completionOf, runsToCompletion } from '#core/readiness/completion.ts';
 import { discover } from '#server/cluster/resources/discovery.ts';
-import { getObject, listObjects } from '#server/cluster/resources/objects.ts';
-import { poll, type Run } from './run.ts';
+import { collectionPath, getObject, listObjects } from '#server/cluster/resources/objects.ts';
+import { watch } from '#server/cluster/resources/watch.ts';
+import { findObject, poll, type Run } from './run.ts';
 
 async function whatIsMissing({ client, options, signal }: Run, apiOnly: boolean): Promise<string[]> {
   try {
@@ -41,10 +44,13 @@ export async function passGate(
   return told;
 }
 
+export type Judge = (object: JsonObject, now: number) => Readiness;
+
 /** Returns why the object is not ready, if it failed or the run ended first. */
 export async function awaitReady(
   run: Run,
-  find: () => Promise<ObjectRef | undefined>,
+  read: () => Promise<JsonObject>,
+  judge: Judge,
   onWaiting: (why: string) => void,
 ): Promise<string | undefined> {
   let why = 'It was not looked at.';
@@ -52,9 +58,7 @@ export async function awaitReady(
   await poll(run, async () => {
     const previous = why;
     try {
-      const ref = await find();
-      why = 'Its kind is not served.';
-      if (ref) ({ state, message: why = '' } = readinessOf(await getObject(run.client, ref), Date.now()));
+      ({ state, message: why = '' } = judge(await read(), Date.now()));
     } catch (error) {
       if (!isFailure(error)) throw error;
       why = error.message;
@@ -67,18 +71,46 @@ export async function awaitReady(
   return state === 'ready' ? undefined : why;
 }
 
+/** Replays what happened to a Job since it was applied, for one that was deleted the moment it ended. */
+async function endOf({ client, signal }: Run, applied: JsonObject): Promise<JsonObject> {
+  const ref = refOf(applied);
+  const hasEnded = (object: JsonObject): boolean =>
+    ['ready', 'failed'].includes(completionOf(object, Date.now()).state);
+  const seen = new AbortController();
+  let last = applied;
+  const path = await collectionPath(client, ref, ref.namespace);
+  await watch(
+    client,
+    { path, query: { fieldSelector: nameSelector(ref.name) } },
+    {
+      resourceVersion: resourceVersionOf(applied),
+      seconds: 5,
+      signal: AbortSignal.any([signal, seen.signal]),
+      onOpen: () => {},
+      onEvent({ type, object }) {
+        if (type !== 'BOOKMARK' && !hasEnded(last)) last = object;
+        if (type === 'DELETED') seen.abort();
+      },
+    },
+  ).catch((error: unknown) => {
+    if (!isFailure(error) && !signal.aborted) throw error;
+  });
+  if (hasEnded(last)) return last;
+  throw new Failure('stale', 'It was deleted, and was not seen to complete.');
+}
+
+export async function readApplied(run: Run, applied: JsonObject): Promise<JsonObject> {
+  if (!runsToCompletion(applied)) return getObject(run.client, refOf(applied));
+  return (await findObject(run.client, refOf(applied))) ?? endOf(run, applied);
+}
+
 /** The object that a `depends-on` reference names, at its kind's preferred version. */
-export async function resolveId({ client }: Run, id: string): Promise<ObjectRef | undefined> {
+export async function readById({ client }: Run, id: string): Promise<JsonObject> {
   const parts = id.split('/');
   const [kind = '', name = ''] = parts.slice(-2);
   const { resources } = await discover(client, { fresh: true });
   const resource = resources.find((each) => groupKindOf(each) === `${parts[0]}/${kind}`);
-  return (
-    resource && {
-      apiVersion: resource.apiVersion,
-      kind,
-      name,
-      namespace: parts.length === 5 ? parts[2] : undefined,
-    }
-  );
+  if (!resource) throw new Failure('not-found', 'Its kind is not served.');
+  const namespace = parts.length === 5 ? parts[2] : undefined;
+  return getObject(client, { apiVersion: resource.apiVersion, kind, name, namespace });
 }

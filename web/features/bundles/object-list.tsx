@@ -17,6 +17,7 @@ const RESULTS: Record<BundleResult, { planned: string; tone: Tone }> = {
   unchecked: { planned: 'not checkable yet', tone: 'neutral' },
   skipped: { planned: 'skipped', tone: 'neutral' },
   failed: { planned: 'refused', tone: 'bad' },
+  unconfirmed: { planned: 'unconfirmed', tone: 'warn' },
 };
 
 interface Props {
