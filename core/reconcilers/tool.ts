@@ -1,4 +1,4 @@
-import type { KindRef, Owner } from '#core/api/common.ts';
+import type { KindRef, ObjectRef, Owner } from '#core/api/common.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import type { Forecaster } from './forecaster.ts';
 import type { Hook } from './hook.ts';
@@ -44,6 +44,10 @@ export interface ReconcilerType {
   search?: (kind: KindRef, object: JsonObject, lookup: Lookup) => Promise<JsonObject[]>;
   /** For a kind that can run in a management cluster: whether this one applies to another cluster. */
   appliesRemotely?: (reconciler: JsonObject) => boolean;
+  /** The objects that it writes, by its own account. Nothing if it has not listed them. */
+  members?: (reconciler: JsonObject) => ObjectRef[] | undefined;
+  /** A label selector that narrows the search for members that it has not listed. */
+  memberSelector?: (reconciler: ObjectRef) => string;
 
   /** The field manager under which it applies. */
   manager?: string;

@@ -1,5 +1,6 @@
+import type { ObjectRef } from '#core/api/common.ts';
 import { isFailure } from '#core/api/failure.ts';
-import { type JsonObject, listAt, stringAt } from '#core/json/value.ts';
+import { dig, type JsonObject, listAt, stringAt } from '#core/json/value.ts';
 import { annotationOf, groupKindOf, groupOf, labelOf, refOf } from '#core/object/identity.ts';
 import type { Lookup, ParentRef } from '#core/reconcilers/parent.ts';
 import type { ReconcilerType } from '#core/reconcilers/tool.ts';
@@ -50,6 +51,21 @@ async function readApplications(named: ParentRef, object: JsonObject, lookup: Lo
   return namesakes.filter((app) => !named.guess || listAt(app, 'status', 'resources').length === 0);
 }
 
+/** The status also lists hooks, and what has left Git and waits to be pruned. Argo CD keeps neither in sync. */
+function resourcesOf(app: JsonObject): ObjectRef[] | undefined {
+  if (dig(app, 'status', 'resources') === undefined) return undefined;
+  return listAt(app, 'status', 'resources')
+    .filter((resource) => dig(resource, 'hook') !== true && dig(resource, 'requiresPruning') !== true)
+    .map((resource) => ({
+      apiVersion: [stringAt(resource, 'group'), stringAt(resource, 'version') ?? 'v1']
+        .filter(Boolean)
+        .join('/'),
+      kind: stringAt(resource, 'kind') ?? '',
+      namespace: stringAt(resource, 'namespace') || undefined,
+      name: stringAt(resource, 'name') ?? '',
+    }));
+}
+
 export const application: ReconcilerType = {
   role: 'deployer',
   kinds: [APPLICATION],
@@ -58,6 +74,7 @@ export const application: ReconcilerType = {
   appliesRemotely: (app) =>
     stringAt(app, 'spec', 'destination', 'server') !== 'https://kubernetes.default.svc' &&
     stringAt(app, 'spec', 'destination', 'name') !== 'in-cluster',
+  members: resourcesOf,
   manager: 'argocd-controller',
   clientSide: true,
   forecaster: applicationForecaster,

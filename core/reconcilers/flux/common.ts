@@ -3,6 +3,7 @@ import { dig, type JsonObject } from '#core/json/value.ts';
 import { groupOf, labelOf } from '#core/object/identity.ts';
 import type { ParentRef } from '#core/reconcilers/parent.ts';
 import type { ReconcilerType } from '#core/reconcilers/tool.ts';
+import { inventoryOf } from './inventory.ts';
 
 // What the reconcilers of Flux and of the Flux Operator share.
 
@@ -23,6 +24,8 @@ export function toolkitReconciler(kind: KindRef): Omit<ReconcilerType, 'forecast
     kinds: [kind],
     find: (object) => namedByLabels(object, groupOf(kind.apiVersion), kind),
     appliesRemotely: (reconciler) => dig(reconciler, 'spec', 'kubeConfig') !== undefined,
+    members: inventoryOf,
+    memberSelector: ({ name }) => `${groupOf(kind.apiVersion)}/name=${name}`,
     interval: '/spec/interval',
     wakeAnnotation: WAKE_ANNOTATION,
   };

@@ -2,6 +2,7 @@ import { atNextRun, judgeBySource, recreation } from '#core/reconcilers/forecast
 import { annotation } from '#core/reconcilers/switch.ts';
 import type { ReconcilerType } from '#core/reconcilers/tool.ts';
 import { namedByLabels, WAKE_ANNOTATION } from './common.ts';
+import { inventoryOf } from './inventory.ts';
 
 const GROUP = 'fluxcd.controlplane.io';
 const RESOURCE_SET = { apiVersion: `${GROUP}/v1`, kind: 'ResourceSet' };
@@ -14,6 +15,7 @@ export const fluxOperator: ReconcilerType = {
   find: (object) =>
     namedByLabels(object, `resourceset.${GROUP}`, RESOURCE_SET) ??
     namedByLabels(object, GROUP, FLUX_INSTANCE),
+  members: inventoryOf,
   manager: 'flux-operator',
   interval: annotation(`${GROUP}/reconcileEvery`),
   wakeAnnotation: WAKE_ANNOTATION,

@@ -18,7 +18,23 @@ import { lastAppliedOf } from '#server/operations/reconcilers/forecast.ts';
 import { clientOf, readParents, readReconciled } from '#server/operations/reconcilers/reconcilers.ts';
 import { foreseeEffect } from './pause-write.ts';
 
-/** Simulates the resume without writing, and forecasts which manual changes would then be reverted. */
+/** The pauses of one object, as `resumeObject` would lift them. */
+export interface Resume {
+  ref: ObjectRef;
+  switch?: string;
+}
+
+/** Simulates these resumes without writing, and forecasts which manual changes would then be reverted. */
+export async function reviewResume(client: ClusterClient, resumes: Resume[]): Promise<ResumePreview> {
+  const all = await Promise.all(resumes.map((each) => previewResume(client, each.ref, each.switch)));
+  return {
+    lifts: all.flatMap(({ lifts }) => lifts),
+    changes: all.flatMap(({ changes }) => changes),
+    caughtUp: all.flatMap(({ caughtUp }) => caughtUp),
+    warnings: all.flatMap(({ warnings }) => warnings),
+  };
+}
+
 export async function previewResume(
   client: ClusterClient,
   ref: ObjectRef,
