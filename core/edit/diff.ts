@@ -2,7 +2,7 @@ import type { Shape } from '#core/api/schema.ts';
 import { type FieldPath, itemKeyOf, type Segment } from '#core/fields/path.ts';
 import { type Child, childrenOf } from '#core/fields/shape.ts';
 import type { Steps } from '#core/json/pointer.ts';
-import { equal, type Json, type JsonObject } from '#core/json/value.ts';
+import { equal, isObject, type Json, type JsonObject, member } from '#core/json/value.ts';
 import { manifestOf } from '#core/object/manifest.ts';
 
 export interface Difference {
@@ -54,11 +54,19 @@ function sharedOrder(items: Child[], others: Child[]): Json[] {
     .map((item) => itemKeyOf(item.segment) ?? item.value);
 }
 
+/** Leaves out the keys of a map that are the same in `other`, which in a large map are nearly all. */
+function unshared(value: Json, other: Json): Json {
+  if (!isObject(value) || !isObject(other)) return value;
+  return Object.fromEntries(
+    Object.entries(value).filter(([key, child]) => !equal(child, member(other, key))),
+  );
+}
+
 function compare(path: FieldPath, before: Side, after: Side): Difference[] {
   if (equal(before.value, after.value)) return [];
   const isList = Array.isArray(after.value);
-  const oldChildren = childrenOf(before.value, before.shape);
-  const newChildren = childrenOf(after.value, after.shape);
+  const oldChildren = childrenOf(unshared(before.value, after.value), before.shape);
+  const newChildren = childrenOf(unshared(after.value, before.value), after.shape);
   if (!oldChildren || !newChildren || Array.isArray(before.value) !== isList) {
     return [{ op: 'replace', path, steps: after.steps, before: before.value, after: after.value }];
   }

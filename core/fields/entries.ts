@@ -38,8 +38,14 @@ function claimsOnData(entry: Entry): Entry {
   return { ...entry, fields: setOf(paths) };
 }
 
+/** Values are never mutated, so a list of entries is read once, however many steps of a write ask for it. */
+const readLists = new WeakMap<Json[], Entry[]>();
+
 export function entriesOf(object: JsonObject): Entry[] {
-  const entries = listAt(object, 'metadata', 'managedFields').map(readEntry);
+  const list = listAt(object, 'metadata', 'managedFields');
+  const read = readLists.get(list) ?? list.map(readEntry);
+  readLists.set(list, read);
+  const entries = [...read];
   return object.kind === 'Secret' && object.apiVersion === 'v1' ? entries.map(claimsOnData) : entries;
 }
 

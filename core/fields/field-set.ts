@@ -13,6 +13,7 @@ interface GrowingSet {
 }
 
 const NO_FIELDS: FieldSet = { member: false, children: new Map() };
+const LEAF: FieldSet = { ...NO_FIELDS, member: true };
 
 export const isEmpty = (set: FieldSet): boolean => !set.member && set.children.size === 0;
 
@@ -56,16 +57,35 @@ export function filter(set: FieldSet, keep: (path: FieldPath) => boolean): Field
   return setOf(pathsOf(set).filter(keep));
 }
 
-export const union = (...sets: FieldSet[]): FieldSet => setOf(sets.flatMap((set) => pathsOf(set)));
-export const difference = (a: FieldSet, b: FieldSet): FieldSet => filter(a, (path) => !has(b, path));
+function unionOfTwo(a: FieldSet, b: FieldSet): FieldSet {
+  if (isEmpty(a)) return b;
+  const children = new Map(a.children);
+  for (const [segment, child] of b.children)
+    children.set(segment, unionOfTwo(children.get(segment) ?? NO_FIELDS, child));
+  return { member: a.member || b.member, children };
+}
+
+export const union = (...sets: FieldSet[]): FieldSet => sets.reduce(unionOfTwo, NO_FIELDS);
+
+export function difference(a: FieldSet, b: FieldSet): FieldSet {
+  if (isEmpty(b)) return a;
+  const children = new Map<Segment, FieldSet>();
+  for (const [segment, child] of a.children) {
+    const rest = difference(child, b.children.get(segment) ?? NO_FIELDS);
+    if (!isEmpty(rest)) children.set(segment, rest);
+  }
+  return { member: a.member && !b.member, children };
+}
+
 export const intersection = (a: FieldSet, b: FieldSet): FieldSet => filter(a, (path) => has(b, path));
 
 export function fromFieldsV1(fields: Json | undefined): FieldSet {
   const read = (node: Json | undefined): FieldSet => {
     const entries = Object.entries(isObject(node) ? node : {});
+    if (entries.length === 0) return LEAF;
     const below = entries.filter(([key]) => key !== '.');
     return {
-      member: below.length === 0 || below.length < entries.length,
+      member: below.length < entries.length,
       children: new Map(below.map(([key, child]) => [canonicalSegment(key), read(child)])),
     };
   };

@@ -95,6 +95,7 @@ export async function planWrite(
   target: JsonObject,
 ): Promise<Plan> {
   const reply = await preview(client, manager, live, target);
+  assertStorable(reply.body, live);
   const shape = await shapeOf(client, live, reply.body);
   const probe: Probe = { manager, shape, live, target, outcome: reply.body };
   const { changes, warnings } = describeChanges(probe);
@@ -105,7 +106,6 @@ export async function planWrite(
   };
   if (changes.length === 0) return { ...described, method: 'none', configuration: {} };
 
-  assertStorable(probe.outcome, live);
   if (reply.applied) return { ...described, method: 'apply', configuration: reply.applied };
   const fields = union(typedFields(probe), heldBy(live, manager));
   const configuration = applyConfiguration(
