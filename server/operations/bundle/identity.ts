@@ -50,8 +50,9 @@ export async function locateRecord(
   asked: ObjectRef,
   members: Member[],
 ): Promise<ObjectRef> {
-  // Forcing is how members are moved to a new record.
-  if (options.forceConflicts || (await findObject(client, asked))) return asked;
+  // Forcing moves members to a new record, and a script that names its record must not prune another.
+  const isMeant = options.forceConflicts || (options.enforceNamespace && options.prune);
+  if (isMeant || (await findObject(client, asked))) return asked;
   const refs = members.map(({ ref }) => ref);
   const namespaces = namespacesOf(refs);
   const candidates = (await findRecords(client, namespaces))

@@ -158,6 +158,8 @@ describe("a bundle's identity", () => {
     await run([map('shared'), map('app')]);
     const copy = await run([map('shared'), configMap(staging, {}, { name: 'app' })], { namespace: staging });
     expect(copy).toMatchObject({ ok: false, record: { namespace: staging } });
+    const script = await run([map('shared')], { namespace: staging, enforceNamespace: true });
+    expect(script.results).toEqual({ shared: 'failed' });
     expect(await exists(map('app'))).toBe(true);
   });
 
