@@ -8,7 +8,9 @@ export type BundleFile = z.infer<typeof bundleFile>;
 const bundlePlan = z
   .strictObject({
     deletes: z.array(z.string()).describe('The uid of each object that the dry run pruned or recreated'),
-    takes: z.array(z.string()).describe('The id of each conflict that it showed'),
+    takes: z
+      .array(z.string())
+      .describe('The id of each conflict that it showed, and of each value that it changed or removed'),
   })
   .describe('Binds the run to a dry run. It stops rather than delete or force anything else');
 export type BundlePlan = z.infer<typeof bundlePlan>;

@@ -16,7 +16,9 @@ export function planOf(objects: BundleObject[]): BundlePlan {
     deletes: objects.flatMap(({ result, uid }) =>
       uid && (result === 'pruned' || result === 'recreated') ? uid : [],
     ),
-    takes: objects.flatMap(({ changes = [] }) => changes.filter(isConflict).map(({ id }) => id)),
+    takes: objects.flatMap(({ changes = [] }) =>
+      changes.filter((change) => isConflict(change) || change.op !== 'add').map(({ id }) => id),
+    ),
   };
 }
 

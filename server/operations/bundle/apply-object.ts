@@ -3,15 +3,24 @@ import { Failure, isFailure } from '#core/api/failure.ts';
 import { PART_OF } from '#core/bundle/apply-set.ts';
 import { changedBy } from '#core/bundle/outcome.ts';
 import { isConflict, isKept, isTaken, isUnforeseen, outOfDate } from '#core/bundle/plan.ts';
+import {
+  claimsOnTwins,
+  clientSideClaims,
+  handOver,
+  type Twins,
+  withoutLastApplied,
+} from '#core/bundle/take-over.ts';
 import { revert } from '#core/edit/revert.ts';
 import { allClaims, claimsOn, revoke } from '#core/fields/claims.ts';
+import type { Entry } from '#core/fields/entries.ts';
 import { pathAt } from '#core/fields/locate.ts';
-import { describePath } from '#core/fields/path.ts';
+import { describePath, type FieldPath, pathId } from '#core/fields/path.ts';
 import { fromPointer, valueAtSteps } from '#core/json/pointer.ts';
-import { type JsonObject, stringAt, withValue } from '#core/json/value.ts';
+import { equal, type JsonObject, stringAt, withValue } from '#core/json/value.ts';
 import { APPLY_ONLY } from '#core/lifecycle/apply-only.ts';
 import { KEEP_MANAGER } from '#core/fields/manager-names.ts';
 import { refOf, resourceVersionOf, uidOf } from '#core/object/identity.ts';
+import { manifestOf } from '#core/object/manifest.ts';
 import { applyObject } from '#server/cluster/resources/objects.ts';
 import { shapeOf } from '#server/cluster/resources/shapes.ts';
 import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
@@ -19,22 +28,21 @@ import { moveOwnership } from '../write/move-ownership.ts';
 import { Race } from '../write/races.ts';
 import { assertFreeToJoin } from './identity.ts';
 import { explainFailedWrite } from '../write/refusal.ts';
-import { previewApply } from './preview.ts';
+import { collisionsOf, INHERITED, previewApply } from './preview.ts';
 import { assertRecreatable, deleteAndWait, namesImmutableField } from './recreate.ts';
 import type { Outcome, Run } from './run.ts';
 
 const LEAVING = 'It is being deleted. Once it is gone, run again to create it.';
 
-/** Leaves ignored fields out. We release them first, or leaving them out would delete them. */
-async function withoutIgnored(
-  { client, manager, options }: Run,
+async function ignoredPaths(
+  { client, options }: Run,
   manifest: JsonObject,
   live?: JsonObject,
-): Promise<JsonObject> {
+): Promise<FieldPath[]> {
   const ignored = (options.ignoreFields ?? []).map(fromPointer);
-  if (ignored.length === 0) return manifest;
+  if (ignored.length === 0) return [];
   const shape = await shapeOf(client, live ?? manifest);
-  const paths = [manifest, live].flatMap((object) =>
+  return [manifest, live].flatMap((object) =>
     ignored
       .filter((steps) => valueAtSteps(object, steps) !== undefined)
       .map((steps) => {
@@ -46,6 +54,17 @@ async function withoutIgnored(
         );
       }),
   );
+}
+
+/** Leaves ignored fields out. We release them first, or leaving them out would delete them. */
+async function withoutIgnored(
+  { client, manager, options }: Run,
+  paths: FieldPath[],
+  manifest: JsonObject,
+  live?: JsonObject,
+): Promise<JsonObject> {
+  if (paths.length === 0) return manifest;
+  const shape = await shapeOf(client, live ?? manifest);
   // A dry run can release nothing, so it asks for the values that will stay.
   if (options.dryRun) return paths.reduce((rest, path) => revert(rest, live ?? {}, shape, path), manifest);
   if (live) {
@@ -88,8 +107,23 @@ async function send(
     const explained = !options.dryRun && explainFailedWrite(error, manifest, live);
     throw explained instanceof Unconfirmed ? explained : error;
   });
-  const result = !live ? 'created' : changedBy(manager, live, body) ? 'configured' : 'unchanged';
+  const result = !live
+    ? 'created'
+    : changedBy(manager, withoutLastApplied(live), withoutLastApplied(body))
+      ? 'configured'
+      : 'unchanged';
   return { result, notes: warnings, object: body };
+}
+
+/** Makes the claims ours, if the object's values are still those that were previewed. */
+async function takeOver({ client, manager }: Run, live: JsonObject, claims: Entry[]): Promise<JsonObject> {
+  if (claims.length === 0) return live;
+  // Admission may change values along with the move, and the apply that follows is admitted alike.
+  const { object } = await moveOwnership(client, live, manager, (entries, current) => {
+    if (!equal(manifestOf(current), manifestOf(live))) throw new Race();
+    return handOver(entries, claims, manager);
+  });
+  return object;
 }
 
 /** Forces only the conflicts that were decided, and only on the version of the object that showed them. */
@@ -97,19 +131,28 @@ async function resolveConflicts(
   run: Run,
   manifest: JsonObject,
   live: JsonObject,
-  refusal: unknown,
+  refusal?: unknown,
 ): Promise<Outcome> {
-  const { changes, shape } = await previewApply(run, manifest, live);
-  if (!changes.some(isConflict) && !run.options.forceConflicts && !run.formerManagers?.length) throw refusal;
+  const { changes, shape, twins } = await previewApply(run, manifest, live);
+  const { options, formerManagers, inherited = [] } = run;
+  if (refusal && !changes.some(isConflict) && !options.forceConflicts && !formerManagers?.length)
+    throw refusal;
   const undecided = undecidedOutcome(run, changes);
   if (undecided) return undecided;
-  const chosen = changes
-    .filter((change) => isKept(run.options, change))
-    .reduce((rest, { path }) => revert(rest, {}, shape, path), manifest);
+  const kept = changes.filter((change) => isKept(options, change)).map(({ path }) => path);
+  const stays = (twin: Twins): boolean => kept.some((path) => pathId(path) === pathId(twin.live));
+  const leftOut = [...kept, ...twins.filter(stays).map(({ wanted }) => wanted)];
+  const chosen = leftOut.reduce((rest, path) => revert(rest, {}, shape, path), manifest);
+  const claims = [...inherited, ...claimsOnTwins(live, twins)];
+  const ours = await takeOver(
+    run,
+    live,
+    revoke(claims, () => true, allClaims(claimsOn(claims, kept))),
+  );
   return send(
     run,
-    withValue(chosen, ['metadata', 'resourceVersion'], resourceVersionOf(live)),
-    live,
+    withValue(chosen, ['metadata', 'resourceVersion'], resourceVersionOf(ours)),
+    ours,
     true,
   ).catch((error: unknown) => {
     throw isFailure(error, 'conflict') ? new Race() : error;
@@ -127,8 +170,13 @@ async function update(run: Run, manifest: JsonObject, live: JsonObject): Promise
       ...undecidedOutcome(run, changes),
     };
   }
+  if (run.inherited?.length) {
+    const outcome = await resolveConflicts(run, manifest, live);
+    return outcome.object ? { ...outcome, notes: [...(outcome.notes ?? []), INHERITED] } : outcome;
+  }
   return send(run, manifest, live).catch((error: unknown) => {
-    if (isFailure(error, 'conflict')) return resolveConflicts(run, manifest, live, error);
+    if (isFailure(error, 'conflict') || collisionsOf(error).length > 0)
+      return resolveConflicts(run, manifest, live, error);
     throw error;
   });
 }
@@ -151,10 +199,12 @@ export async function applyOnce(
   wanted: JsonObject,
   live: JsonObject | undefined,
 ): Promise<Outcome> {
-  const run = { ...shared, formerManagers: live && (await assertFreeToJoin(shared, live)) };
+  const formerManagers = live && (await assertFreeToJoin(shared, live));
+  const ignored = await ignoredPaths(shared, wanted, live);
+  const run = { ...shared, formerManagers, inherited: live && clientSideClaims(live, ignored) };
   const { options, partOf } = run;
   const labelled = partOf ? withValue(wanted, ['metadata', 'labels', PART_OF], partOf) : wanted;
-  const manifest = await withoutIgnored(run, labelled, live);
+  const manifest = await withoutIgnored(run, ignored, labelled, live);
 
   async function recreate(error: unknown): Promise<Outcome> {
     if (!live || !options.recreate || !namesImmutableField(error)) throw error;

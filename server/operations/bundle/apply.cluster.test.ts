@@ -184,7 +184,7 @@ describe('conflicts', () => {
     expect(of.both.notes).toEqual([
       expect.stringMatching(/^data.b is gone .*: (Helm and Flux|Flux and Helm) hold it.$/),
     ]);
-    expect(of.older.notes).toEqual(['data.b is gone from the file, but stays: kubectl apply holds it.']);
+    expect(of.older.changes).toMatchObject([{ op: 'remove', pointer: '/data/b', takenFrom: [] }]);
   });
 });
 

@@ -18,7 +18,7 @@ const ABOUT_TO_EXIST = /serviceaccount "[^"]*" not found|no PriorityClass with n
 
 export interface Attempt extends Outcome {
   /** Why it failed, where trying again or an earlier stage could change that. */
-  obstacle?: 'unserved' | 'temporary' | 'absent' | 'unbound' | 'invalid';
+  obstacle?: 'unserved' | 'temporary' | 'raced' | 'absent' | 'unbound' | 'invalid';
   /** The object as the attempt found it. */
   before?: JsonObject;
 }
@@ -40,8 +40,8 @@ async function obstacleOf(
   error: Failure,
   explained: Failure,
 ): Promise<Attempt['obstacle']> {
-  if (error instanceof Race || explained.code === 'unavailable' || ABOUT_TO_EXIST.test(error.message))
-    return 'temporary';
+  if (error instanceof Race) return 'raced';
+  if (explained.code === 'unavailable' || ABOUT_TO_EXIST.test(error.message)) return 'temporary';
   if (explained.code === 'invalid') return 'invalid';
   if (error.code !== 'not-found') return undefined;
   if (error instanceof ClusterError && error.message.startsWith('namespaces ')) return 'absent';
@@ -57,7 +57,7 @@ function describeFailure({ message, details }: Failure, { source, lineNear }: St
 }
 
 /** Never throws for what the cluster or the input did, and quotes no sensitive value. */
-export async function attempt(run: Run, member: Staged): Promise<Attempt> {
+async function attempt(run: Run, member: Staged): Promise<Attempt> {
   const { client, options } = run;
   let live: JsonObject | undefined;
   const clean = (text: string): string =>
@@ -82,6 +82,12 @@ export async function attempt(run: Run, member: Staged): Promise<Attempt> {
   }
 }
 
+/** For a plan, which waits for nothing but looks again at an object that changed under it. */
+export async function attemptUnraced(run: Run, member: Staged, tries = 3): Promise<Attempt> {
+  const outcome = await attempt(run, member);
+  return outcome.obstacle === 'raced' && tries > 1 ? attemptUnraced(run, member, tries - 1) : outcome;
+}
+
 /** Tries for as long as the refusal is temporary and the run lasts. A write in doubt stays so until one is accepted. */
 export async function attemptUntilAccepted(
   run: Run,
@@ -94,7 +100,7 @@ export async function attemptUntilAccepted(
     const previous = last.message;
     last = await attempt(run, member);
     if (last.result === 'unconfirmed') doubted ??= last;
-    const isOver = last.obstacle !== 'temporary' && last.obstacle !== 'unserved';
+    const isOver = !['temporary', 'raced', 'unserved'].includes(last.obstacle ?? '');
     if (!isOver && last.message !== previous) onRetry(last.message);
     return isOver;
   });

@@ -5,7 +5,7 @@ import type { Stage, Staged } from '#core/bundle/stages.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { groupKindOf, uidOf } from '#core/object/identity.ts';
 import { completionOf } from '#core/readiness/completion.ts';
-import { attempt, type Attempt, attemptUntilAccepted } from './attempts.ts';
+import { type Attempt, attemptUnraced, attemptUntilAccepted } from './attempts.ts';
 import { isSetback, type RunTracker } from './tracker.ts';
 import type { Run } from './run.ts';
 import { awaitReady, type Judge, readApplied, readById } from './waiting.ts';
@@ -41,10 +41,14 @@ export class StageRunner {
       if (obstacle === 'invalid') return member.needs.some((id) => id.startsWith(CRD) && isChanging(id));
       const comesLater = !isFirstWave || postCluster || member.dependsOn.length > 0;
       if (obstacle === 'unserved') return comesLater || member.needs.some((id) => id.startsWith(CRD));
-      return obstacle === 'temporary' || (obstacle === 'absent' && member.needs.some(isChanging));
+      return (
+        obstacle === 'temporary' ||
+        obstacle === 'raced' ||
+        (obstacle === 'absent' && member.needs.some(isChanging))
+      );
     };
     await this.#each(members, async (member) => {
-      const outcome = await attempt(this.#run, member);
+      const outcome = await attemptUnraced(this.#run, member);
       if (outcome.object) this.appliedUids.add(uidOf(outcome.object));
       const unchecked = { result: 'unchecked', message: whyUnchecked(outcome) } as const;
       this.#tracker.settle(member.id, waitsForEarlier(member, outcome) ? unchecked : outcome);

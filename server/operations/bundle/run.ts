@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { BundleObject, BundleOptions } from '#core/api/bundle.ts';
 import type { ObjectRef } from '#core/api/common.ts';
 import { isFailure } from '#core/api/failure.ts';
+import type { Entry } from '#core/fields/entries.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
@@ -15,6 +16,8 @@ export interface Run {
   partOf?: string;
   /** The managers of bundles that the object in hand has left. Their fields are no conflict. */
   formerManagers?: string[];
+  /** What a client-side `kubectl apply` holds of the object in hand, which the bundle inherits. */
+  inherited?: Entry[];
   /** Aborts when the run is stopped or out of time. A request that is under way is left to finish, in what time is left. */
   signal: AbortSignal;
   /** Resolves once the reader of the events has room for more, or the run has ended. */
