@@ -2,26 +2,34 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { findBinaries } from '#sandbox/binaries/find.ts';
 import { findOnPath } from '#sandbox/binaries/on-path.ts';
+import { findProgram, type Program, PROGRAMS } from '#sandbox/binaries/programs.ts';
 
 const folder = await findBinaries(console.error);
 
-type Tool = 'kubectl' | 'helm';
+type Tool = 'kubectl' | 'helm' | Program;
 
 function locate(name: Tool) {
+  if (name !== 'kubectl' && name !== 'helm') return findProgram(name);
   return existsSync(join(folder, name)) ? join(folder, name) : findOnPath([name]);
 }
 
-/** The envtest archive has no Helm and no controllers: tests that need them skip on these, except in CI. */
-export const hasHelm = locate('helm') !== undefined;
+/** Without conda-forge there is little more than an API server. Tests that need more skip on these, except in CI. */
+export const hasProgram = (name: Tool) => locate(name) !== undefined;
+export const hasHelm = hasProgram('helm');
 export const hasControllers = existsSync(join(folder, 'kube-controller-manager'));
 
-if (process.env.CI && !(hasHelm && hasControllers)) {
-  const missing = hasHelm ? 'kube-controller-manager' : 'helm';
-  throw new Error(`CI must run every test, but ${missing} is not in ${folder}. See docs/sandbox.md.`);
+const ADVICE = 'Run `npm run test:binaries`, and see docs/sandbox.md.';
+
+const missing = [
+  ...(['helm', ...PROGRAMS] as const).filter((name) => !hasProgram(name)),
+  ...(hasControllers ? [] : ['kube-controller-manager']),
+];
+if (process.env.CI && missing.length > 0) {
+  throw new Error(`CI must run every test, but lacks ${missing.join(' and ')}. ${ADVICE}`);
 }
 
 export function binary(name: Tool): string {
   const path = locate(name);
-  if (!path) throw new Error(`${name} is neither in ${folder} nor on PATH.`);
+  if (!path) throw new Error(`${name} is not installed. ${ADVICE}`);
   return path;
 }

@@ -8,18 +8,12 @@ const PROGRESS_INTERVAL_MS = 10_000;
 
 export async function installFromConda(
   conda: string,
-  version: string,
+  packages: string[],
   prefix: string,
   workspace: Workspace,
   log: Log,
 ): Promise<void> {
-  log(`Installing Kubernetes ${version} from conda-forge with ${basename(conda)}. This happens once.`);
-  const packages = [
-    `kubernetes-server=${version}`,
-    `kubernetes-client=${version}`,
-    'etcd',
-    'kubernetes-helm',
-  ];
+  log(`Installing ${packages.join(', ')} from conda-forge with ${basename(conda)}. This happens once.`);
   const args = ['create', '--yes', '--quiet', '--prefix', prefix, '--override-channels', '-c', 'conda-forge'];
   const started = Date.now();
   const progress = setInterval(

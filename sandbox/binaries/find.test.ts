@@ -7,6 +7,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { findBinaries } from './find.ts';
+import { findProgram, installProgram } from './programs.ts';
 
 const PROGRAMS = ['etcd', 'kube-apiserver', 'kubectl'];
 
@@ -80,4 +81,19 @@ test('a chosen version is never replaced by that of the archive', async () => {
   await expect(find({ KADASTRE_KUBERNETES_VERSION: '1.30.3' })).rejects.toThrow('no such package');
   await expect(find({ KADASTRE_KUBERNETES_VERSION: '../latest' })).rejects.toThrow('not a version');
   expect(downloads).toBe(0);
+});
+
+test('a cache that has Kubernetes gains a further program, once and only whole', async () => {
+  const env = { XDG_CACHE_HOME: home, PATH: `${home}:/bin` };
+  const install = () => installProgram('flux', (line) => lines.push(line), env);
+  provideConda(WORKING_CONDA);
+  await find(env);
+  await expect(install()).rejects.toThrow('did not provide flux');
+  expect(findProgram('flux', env)).toBeUndefined();
+
+  provideConda('mkdir -p "$5/bin"; echo "$@" > "$5/bin/flux"');
+  await install();
+  provideConda('exit 1');
+  await install();
+  expect(readFileSync(findProgram('flux', env), 'utf8')).toMatch(/-c conda-forge flux=\d/);
 });

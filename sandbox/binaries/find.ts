@@ -1,18 +1,13 @@
-import { existsSync } from 'node:fs';
-import { mkdir, rename, rm } from 'node:fs/promises';
-import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { Failure } from '#core/api/failure.ts';
-import { openWorkspace, type Workspace } from '../control-plane/workspace.ts';
 import { type Log, messageOf } from '../log.ts';
+import { cacheFolder, type Install, installWhole, isComplete, missingFrom } from './cache.ts';
 import { CONDA_PROGRAMS, installFromConda } from './conda.ts';
 import { type Archive, ENVTEST_VERSION, envtestArchive, installFromArchive } from './envtest.ts';
 import { findOnPath } from './on-path.ts';
 
 const DEFAULT_VERSION = '1.34.3';
 const ESSENTIAL = ['etcd', 'kube-apiserver'];
-
-type Install = (prefix: string, workspace: Workspace) => Promise<void>;
 
 interface Source {
   name: string;
@@ -22,23 +17,19 @@ interface Source {
   install?: Install;
 }
 
-export function missingFrom(folder: string, programs: readonly string[]): string[] {
-  return programs.filter((program) => !existsSync(join(folder, program)));
-}
-
 /** The folder of the control plane's programs, which are installed into the user's cache if need be. */
 export async function findBinaries(log: Log, env = process.env, archive = envtestArchive()): Promise<string> {
   if (env.KUBEBUILDER_ASSETS) return givenFolder(resolve(env.KUBEBUILDER_ASSETS));
 
   const sources = sourcesFor(env, archive, log);
-  const cached = sources.find(({ prefix }) => isComplete(prefix));
+  const cached = sources.find(({ prefix }) => isComplete(prefix, ESSENTIAL));
   if (cached) return join(cached.prefix, 'bin');
 
   const failures: string[] = [];
   for (const { name, prefix, install } of sources) {
     if (!install) continue;
     try {
-      await installWhole(prefix, install);
+      await installWhole(prefix, ESSENTIAL, install);
       return join(prefix, 'bin');
     } catch (error) {
       failures.push(`${name}: ${messageOf(error).trim()}`);
@@ -64,13 +55,19 @@ function sourcesFor(env: NodeJS.ProcessEnv, archive: Archive | undefined, log: L
     );
   }
   const version = chosen || DEFAULT_VERSION;
-  const cache = join(env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'kadastre');
+  const cache = cacheFolder(env);
+  const packages = [
+    `kubernetes-server=${version}`,
+    `kubernetes-client=${version}`,
+    'etcd',
+    'kubernetes-helm',
+  ];
   const conda = findOnPath(CONDA_PROGRAMS, env);
   const condaForge: Source = {
     name: 'conda-forge',
     prefix: join(cache, `kubernetes-${version}`),
     install: conda
-      ? (prefix, workspace) => installFromConda(conda, version, prefix, workspace, log)
+      ? (prefix, workspace) => installFromConda(conda, packages, prefix, workspace, log)
       : undefined,
   };
   const envtest: Source = {
@@ -81,24 +78,4 @@ function sourcesFor(env: NodeJS.ProcessEnv, archive: Archive | undefined, log: L
   // Whoever asks for a version must not silently get another.
   const envtestFits = !chosen || `${ENVTEST_VERSION}.`.startsWith(`${chosen}.`);
   return envtestFits ? [condaForge, envtest] : [condaForge];
-}
-
-function isComplete(prefix: string): boolean {
-  return missingFrom(join(prefix, 'bin'), ESSENTIAL).length === 0;
-}
-
-/** Installs aside and then renames, so that an interrupted or concurrent run never sees half a cache. */
-async function installWhole(prefix: string, install: Install): Promise<void> {
-  await mkdir(dirname(prefix), { recursive: true });
-  const workspace = openWorkspace(dirname(prefix));
-  try {
-    const staged = join(workspace.folder, 'prefix');
-    await install(staged, workspace);
-    if (!isComplete(staged)) throw new Error(`it did not provide ${ESSENTIAL.join(' and ')}`);
-    if (isComplete(prefix)) return;
-    await rm(prefix, { recursive: true, force: true });
-    await rename(staged, prefix);
-  } finally {
-    await workspace.close();
-  }
 }
