@@ -101,7 +101,7 @@ export async function attemptUntilAccepted(
     last = await attempt(run, member);
     if (last.result === 'unconfirmed') doubted ??= last;
     const isOver = !['temporary', 'raced', 'unserved'].includes(last.obstacle ?? '');
-    if (!isOver && last.message !== previous) onRetry(last.message);
+    if (!isOver && !run.signal.aborted && last.message !== previous) onRetry(last.message);
     return isOver;
   });
   if (!doubted) return last;

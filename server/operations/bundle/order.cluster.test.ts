@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { hasControllers, hasHelm } from '#test/binaries.ts';
 import { filesOf, outcomeOf, runBundle } from '#test/bundles.ts';
 import { access, client, kubeconfig, kubectl, newNamespace, userWith } from '#test/cluster.ts';
@@ -163,7 +163,13 @@ describe('faults', () => {
 
   test('the time limit ends a write that hangs, which is then unconfirmed', async () => {
     const proxy = await proxyWith(WRITE, 'hold-reply');
-    const outcome = await runBundle(proxy.client, [map('hung'), map('unsent', wave(1))], { timeout: '5s' });
+    const deadline = new AbortController();
+    const timer = vi.spyOn(AbortSignal, 'timeout').mockReturnValueOnce(deadline.signal);
+    onTestFinished(() => timer.mockRestore());
+    const running = runBundle(proxy.client, [map('hung'), map('unsent', wave(1))]);
+    await expect.poll(proxy.countHeld, { timeout: 30_000 }).toBe(1);
+    deadline.abort();
+    const outcome = await running;
     expect(outcome).toMatchObject({ ok: false, results: { hung: 'unconfirmed', unsent: 'skipped' } });
     expect(outcome.of.hung.message).toMatch(/had not answered when the time was up/);
     expect((await live(map('hung'))).kind).toBe('ConfigMap');
