@@ -38,7 +38,7 @@ export interface Preview {
 }
 
 export const INHERITED =
-  'The bundle takes over from "kubectl apply": what that set and the file lacks is removed.';
+  'The bundle takes over from "kubectl apply". Fields that it set are removed unless your file has them.';
 
 export const collisionsOf = (error: unknown): string[] =>
   error instanceof ClusterError ? collisionsIn(error.status) : [];
