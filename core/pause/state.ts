@@ -12,9 +12,10 @@ import { undoerOf } from './threats.ts';
 
 function isConfirmed(target: JsonObject, sign: Confirmation): boolean {
   if ('field' in sign) return matchesField(target, sign);
-  const { condition, status = 'True', reason } = sign;
+  const { condition, status = 'True', reason, alsoIn } = sign;
   const generation = numberAt(target, 'metadata', 'generation');
-  return listAt(target, 'status', 'conditions').some(
+  const more = alsoIn ? listAt(target, 'status', alsoIn, 'conditions') : [];
+  return [...listAt(target, 'status', 'conditions'), ...more].some(
     (each) =>
       stringAt(each, 'type') === condition &&
       stringAt(each, 'status') === status &&

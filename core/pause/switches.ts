@@ -69,6 +69,11 @@ export function stopSwitchesOf(target: JsonObject, definitions = SWITCHES): Paus
     .map((definition) => ({ definition, target }));
 }
 
+const protects = (definition: Switch, object: JsonObject): boolean =>
+  definition.kind === 'stop' &&
+  !definition.protectsNothing &&
+  (definition.protectsOnly?.includes(refOf(object).kind) ?? true);
+
 /** The switches that keep this reconciler away from the object, narrowest first. */
 export function switchesAgainst(against: Parent, object: JsonObject, definitions = SWITCHES): PauseOption[] {
   const own = definitions.filter(
@@ -78,7 +83,7 @@ export function switchesAgainst(against: Parent, object: JsonObject, definitions
   return [
     ...own.map((definition) => ({ definition, target: object, against })),
     ...theirs
-      .filter(({ definition }) => definition.kind === 'stop' && !definition.protectsNothing)
+      .filter(({ definition }) => protects(definition, object))
       .map(({ definition, target }) => ({ definition, target, against, context: against.context })),
   ];
 }

@@ -59,9 +59,11 @@ export function hasCopiedMarks(object: JsonObject, { role, manager }: Reconciler
   return generated && !entriesOf(object).some((entry) => entry.manager === manager);
 }
 
-/** The types of reconciler that the object's own marks name. Takes no request. */
+/** The types of reconciler that the object's own marks name, or hint at. Takes no request. */
 export const markedTypes = (object: JsonObject): ReconcilerType[] =>
-  RECONCILER_TYPES.filter((type) => type.find?.(object) && !hasCopiedMarks(object, type));
+  RECONCILER_TYPES.filter(
+    (type) => (type.find?.(object) ?? type.suspects?.(object)) && !hasCopiedMarks(object, type),
+  );
 
 async function followMarks(type: ReconcilerType, object: JsonObject, lookup: Lookup): Promise<Parent[]> {
   const named = type.find?.(object);
@@ -99,12 +101,53 @@ async function searchKinds(type: ReconcilerType, object: JsonObject, lookup: Loo
   return (await Promise.all(searches)).flat();
 }
 
-/** What reconciles the object directly. */
+/**
+ * A deployer that left no mark, here or in the management cluster. One that cannot be listed is left out:
+ * it owns fields, and the forecast for an owner that is no known reconciler is "unknown" already.
+ */
+async function searchDeployers(type: ReconcilerType, object: JsonObject, lookup: Lookup): Promise<Parent[]> {
+  if (!type.suspects?.(object) || hasCopiedMarks(object, type)) return [];
+  const among = async (where: Lookup, remote: boolean): Promise<Parent[]> =>
+    (await searchKinds(type, object, where)).filter(
+      (parent) => parent.object && (type.appliesRemotely?.(parent.object) ?? false) === remote,
+    );
+  const here = await among(lookup, false);
+  return here.length === 0 && type.appliesRemotely && lookup.management
+    ? among(lookup.management(), true)
+    : here;
+}
+
+async function withSettings(parent: Parent, lookup: Lookup): Promise<Parent> {
+  const { type, object, context } = parent;
+  if (!object || !type.readSettings) return parent;
+  try {
+    return {
+      ...parent,
+      settings: await type.readSettings(object, (context && lookup.management?.()) || lookup),
+    };
+  } catch (error) {
+    if (!isFailure(error)) throw error;
+    return parent;
+  }
+}
+
+async function parentsOfType(type: ReconcilerType, object: JsonObject, lookup: Lookup): Promise<Parent[]> {
+  if (type.role === 'autoscaler') return searchKinds(type, object, lookup);
+  const marked = await followMarks(type, object, lookup);
+  const found = marked.length > 0 ? marked : await searchDeployers(type, object, lookup);
+  return Promise.all(found.map((parent) => withSettings(parent, lookup)));
+}
+
+const idOf = ({ context = '', ref }: Parent): string =>
+  `${context} ${groupOf(ref.apiVersion)} ${describeRef(ref)}`;
+
+/** What reconciles the object directly. Of two types that name the same one, the later knows it better. */
 export async function parentsOf(object: JsonObject, lookup: Lookup): Promise<Parent[]> {
-  const searches = RECONCILER_TYPES.map((type) =>
-    (type.find ? followMarks : searchKinds)(type, object, lookup),
-  );
-  return (await Promise.all(searches)).flat();
+  const found = (
+    await Promise.all(RECONCILER_TYPES.map((type) => parentsOfType(type, object, lookup)))
+  ).flat();
+  const distinct = new Map(found.map((parent) => [idOf(parent), parent]));
+  return [...distinct.values()].filter(({ type }) => !found.some((other) => other.type.through === type));
 }
 
 /** Every reconciler up to the top, nearest first and each once, so that a cycle ends. */
@@ -116,8 +159,8 @@ export async function chainOf(object: JsonObject, lookup: Lookup): Promise<Link[
     if (children.length === 0 || depth > MAX_DEPTH) return;
     const next: Parent[] = [];
     for (const parent of (await Promise.all(children.map(above))).flat()) {
-      const id = `${parent.context ?? ''} ${groupOf(parent.ref.apiVersion)} ${describeRef(parent.ref)}`;
-      if (links.has(id) || (parent.type.search && parent.unread)) continue;
+      const id = idOf(parent);
+      if (links.has(id) || (parent.type.role === 'autoscaler' && parent.unread)) continue;
       links.set(id, { ...parent, depth });
       next.push(parent);
     }

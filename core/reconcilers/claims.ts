@@ -20,9 +20,20 @@ export const writersOf = (object: JsonObject): Entry[] =>
     ({ subresource, manager }) => subresource !== 'status' && manager !== PAUSE_MANAGER,
   );
 
-export function claimsNow(object: JsonObject, { type }: Parent): Claims {
+/** Whether the manager has written to the object, or with `operation` has done so in that way. */
+export const hasWritten = (
+  object: JsonObject,
+  manager: string | undefined,
+  operation?: Entry['operation'],
+): boolean =>
+  writersOf(object).some(
+    (entry) => entry.manager === manager && entry.operation === (operation ?? entry.operation),
+  );
+
+export function claimsNow(object: JsonObject, { type, object: reconciler }: Parent): Claims {
+  const keepsUpdates = reconciler !== undefined && type.keepsUpdates?.(reconciler) === true;
   const applies = ({ manager, operation }: Entry): boolean =>
-    manager === type.manager && operation === 'Apply';
+    manager === type.manager && (operation === 'Apply' || keepsUpdates);
   const writers = writersOf(object);
   return {
     reconciler: allClaims(writers.filter(applies)),

@@ -83,6 +83,9 @@ export function unreadParent({ type, ref, unread }: Parent & { object?: undefine
   return unknown(`${by} manages this object, but ${why[unread.state]}.`, by);
 }
 
+/** For a reconciler that writes the whole object anew: what its source lacks is undone like the rest. */
+export const wholeObject = (source: Source): Source => ({ ...source, sets: () => true });
+
 /** The usual deployer: it puts back what its source sets, in the way that `undoes` says, and nothing else. */
 export function judgeBySource(
   { live, parent, protection }: Situation,

@@ -21,6 +21,8 @@ export type Parent = {
   ref: ObjectRef;
   /** The management context that holds it, if it is not in the object's own cluster. */
   context?: string;
+  /** What its type's `readSettings` gave, unless that failed. */
+  settings?: JsonObject;
 } & ({ object: JsonObject; unread?: undefined } | { object?: undefined; unread: Unread });
 
 /** The reads that finding a reconciler takes. A kind is read at whichever version the cluster serves. */
@@ -29,7 +31,7 @@ export interface Lookup {
   context?: string;
   /** Where the reconcilers of this cluster may run. */
   management?(): Lookup;
-  /** A kind's subresources, or nothing if it is not served. Costs no request. */
+  /** A kind's subresources, or nothing if it is not served. Only a kind that was not there before costs a request. */
   served(kind: KindRef): Promise<{ subresources: string[] } | undefined>;
   get(ref: ObjectRef): Promise<JsonObject>;
   list(kind: KindRef, where: { namespace?: string; name?: string }): Promise<JsonObject[]>;

@@ -7,10 +7,13 @@ export interface FieldMatch {
   value?: string | boolean;
 }
 
-/** How a controller says that it has seen the pause. `kind` is for a sign that only one kind gives. */
+/**
+ * How a controller says that it has seen the pause. `kind` is for a sign that only one kind gives,
+ * and `alsoIn` is the key in `status` under which it keeps a second list of conditions.
+ */
 export type Confirmation = { kind?: string } & (
   | FieldMatch
-  | { condition: string; status?: string; reason?: string }
+  | { condition: string; status?: string; reason?: string; alsoIn?: string }
 );
 
 /** Which values count as paused, where the written one is not the only one. */
@@ -52,6 +55,8 @@ interface StopSwitch extends SwitchBase {
   inventory?: string;
   /** It does not keep the controller away from what it has made already. */
   protectsNothing?: true;
+  /** It keeps the controller away from objects of these kinds, and from no others. */
+  protectsOnly?: string[];
   /** Never the default: the user must name it. */
   byNameOnly?: true;
   /** An owner that has the same switch copies its own setting over this one. */

@@ -40,8 +40,14 @@ export interface ReconcilerType {
   find?: (object: JsonObject) => ParentRef | undefined;
   /** Reads what `find` named, where a plain GET is not enough. */
   read?: (named: ParentRef, object: JsonObject, lookup: Lookup) => Promise<JsonObject[]>;
-  /** In place of `find`, for a reconciler that leaves no mark: those of one kind that name the object. */
+  /** Where no mark leads to the reconciler: those of one kind that name the object. */
   search?: (kind: KindRef, object: JsonObject, lookup: Lookup) => Promise<JsonObject[]>;
+  /** A test of the metadata that spares most objects the `search`. */
+  suspects?: (object: JsonObject) => boolean;
+  /** It writes through this other type, whose marks on the object then name no reconciler of their own. */
+  through?: ReconcilerType;
+  /** Reads the object that holds its settings, which the forecast finds in `Parent.settings`. */
+  readSettings?: (reconciler: JsonObject, lookup: Lookup) => Promise<JsonObject>;
   /** For a kind that can run in a management cluster: whether this one applies to another cluster. */
   appliesRemotely?: (reconciler: JsonObject) => boolean;
   /** The objects that it writes, by its own account. Nothing if it has not listed them. */
@@ -53,6 +59,8 @@ export interface ReconcilerType {
   manager?: string;
   /** In place of `manager`, where it has no fixed name. */
   writesAs?: (owner: Owner) => boolean;
+  /** Whether what it wrote by Update counts as its source, although that may include defaults. */
+  keepsUpdates?: (reconciler: JsonObject) => boolean;
   /** It may apply client-side, which leaves a copy of the manifest in an annotation. */
   clientSide?: true;
   /** The annotation in which it keeps that copy gzipped and in Base64, if it does not use kubectl's. */

@@ -28,7 +28,7 @@ function byHelm(parent: Parent, { op, takenFrom }: Planned): Forecast {
     : atUpgrade(parent, 'sets this field again');
 }
 
-const release: ReconcilerType = {
+export const release: ReconcilerType = {
   role: 'deployer',
   kinds: [RELEASE],
   objectless: true,

@@ -4,6 +4,7 @@ import { annotationOf } from '#core/object/identity.ts';
 import { judgeBySource, recreation, reverted, type Situation } from '#core/reconcilers/forecaster.ts';
 import type { ParentRef } from '#core/reconcilers/parent.ts';
 import type { ReconcilerType, Tool } from '#core/reconcilers/tool.ts';
+import { helmChart } from './helm-chart.ts';
 
 const ADDON = { apiVersion: 'k3s.cattle.io/v1', kind: 'Addon' };
 /** The name of the server's Node follows. */
@@ -34,9 +35,9 @@ const addon: ReconcilerType = {
   },
 };
 
-/** The add-ons of k3s and RKE2: manifest files on a server. The API has no switch for them. */
+/** The add-ons of k3s and RKE2: manifest files on a server, and HelmCharts. The API has no switch for them. */
 export const k3s: Tool = {
-  reconcilers: [addon],
+  reconcilers: [addon, helmChart],
   managers: [
     {
       manager: MANAGER_PREFIX,

@@ -4,27 +4,7 @@ import type { Tool } from '#core/reconcilers/tool.ts';
 /** Operators of which little more than the switch is known. What they generate is found by its ownerReference. */
 export const operators: Tool = {
   rollingKinds: ['argoproj.io/Rollout'],
-  sidebar: { 'Cluster API': ['Cluster.cluster.x-k8s.io', 'Machine.cluster.x-k8s.io'] },
   switches: [
-    {
-      id: 'capi-cluster',
-      kind: 'stop',
-      kinds: { 'cluster.x-k8s.io': ['Cluster'] },
-      field: '/spec/paused',
-      value: true,
-      confirmedBy: { condition: 'Paused' },
-      effect: 'Cluster API stops reconciling every object of this cluster.',
-    },
-    {
-      id: 'capi-object',
-      kind: 'stop',
-      kinds: { 'cluster.x-k8s.io': ['*'], '*.cluster.x-k8s.io': ['*'] },
-      field: annotation('cluster.x-k8s.io/paused'),
-      value: 'true',
-      counts: 'present',
-      confirmedBy: { condition: 'Paused' },
-      effect: 'Cluster API stops reconciling it, but not the objects below it.',
-    },
     {
       id: 'crossplane',
       kind: 'stop',
@@ -42,7 +22,8 @@ export const operators: Tool = {
       field: '/spec/paused',
       value: true,
       protectsNothing: true,
-      confirmedBy: { field: '/status/phase', value: 'Paused' },
+      // Not the phase, which stays Degraded after an abort.
+      confirmedBy: { condition: 'Paused' },
       effect: 'The rollout waits. Resuming does not promote a step.',
     },
     {
@@ -53,27 +34,6 @@ export const operators: Tool = {
       value: true,
       confirmedBy: { field: '/status/paused', value: true },
       effect: 'The operator stops updating what it made for it.',
-    },
-    {
-      id: 'strimzi',
-      kind: 'stop',
-      kinds: {
-        'kafka.strimzi.io': [
-          'Kafka',
-          'KafkaBridge',
-          'KafkaConnect',
-          'KafkaConnector',
-          'KafkaMirrorMaker2',
-          'KafkaRebalance',
-          'KafkaTopic',
-          'KafkaUser',
-        ],
-      },
-      field: annotation('strimzi.io/pause-reconciliation'),
-      value: 'true',
-      counts: 'any-case',
-      confirmedBy: { condition: 'ReconciliationPaused' },
-      effect: 'Strimzi stops reconciling it.',
     },
     {
       id: 'cloudnative-pg',
@@ -92,26 +52,8 @@ export const operators: Tool = {
       value: 'true',
       alsoIf: [{ field: annotation('eck.k8s.elastic.co/managed'), value: 'false' }],
       confirmedBy: { condition: 'OrchestrationPaused' },
-      effect: 'ECK 3.5 or later stops orchestrating it.',
-    },
-    {
-      id: 'fleet',
-      kind: 'stop',
-      kinds: { 'fleet.cattle.io': ['GitRepo', 'Bundle', 'Cluster'] },
-      field: '/spec/paused',
-      value: true,
-      flowsDown: true,
-      effect: 'Fleet stops deploying updates.',
-    },
-    {
-      id: 'kapp-controller',
-      kind: 'stop',
-      kinds: { 'kappctrl.k14s.io': ['App'], 'packaging.carvel.dev': ['PackageInstall', 'PackageRepository'] },
-      field: '/spec/paused',
-      value: true,
-      flowsDown: true,
-      confirmedBy: { kind: 'App', field: '/status/friendlyDescription', value: 'Canceled/paused' },
-      effect: 'kapp-controller stops reconciling it.',
+      protectsOnly: ['StatefulSet', 'Deployment', 'DaemonSet'],
+      effect: 'ECK 3.5 or later stops orchestrating it. It still keeps its Secrets and Services.',
     },
   ],
 };

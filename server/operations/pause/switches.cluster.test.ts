@@ -102,9 +102,9 @@ const ROWS = [
   ],
   ['argo-rollouts', ['argoproj.io/v1alpha1', 'Rollout', { paused: false }], '/spec/paused', true],
   ['prometheus-operator', ['monitoring.coreos.com/v1', 'Alertmanager'], '/spec/paused', true],
-  ['strimzi', ['kafka.strimzi.io/v1', 'Kafka'], note('strimzi.io/pause-reconciliation'), 'true'],
   ['cloudnative-pg', ['postgresql.cnpg.io/v1', 'Cluster'], note('cnpg.io/reconciliationLoop'), 'disabled'],
   ['eck', ['kibana.k8s.elastic.co/v1', 'Kibana'], note('eck.k8s.elastic.co/pause-orchestration'), 'true'],
+  ['strimzi', ['kafka.strimzi.io/v1', 'Kafka'], note('strimzi.io/pause-reconciliation'), 'true'],
   ['fleet', ['fleet.cattle.io/v1alpha1', 'GitRepo', { repo: 'a' }], '/spec/paused', true],
   ['kapp-controller', ['kappctrl.k14s.io/v1alpha1', 'App', { paused: false }], '/spec/paused', true],
 ];

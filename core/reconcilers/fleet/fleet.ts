@@ -1,0 +1,20 @@
+import type { Tool } from '#core/reconcilers/tool.ts';
+import { bundle } from './bundle.ts';
+
+export const fleet: Tool = {
+  reconcilers: [bundle],
+  managers: [
+    { manager: 'fleetagent', name: 'Fleet', about: 'Fleet deploys this from a Bundle.', reconciles: true },
+  ],
+  switches: [
+    {
+      id: 'fleet',
+      kind: 'stop',
+      kinds: { 'fleet.cattle.io': ['GitRepo', 'Bundle', 'Cluster'] },
+      field: '/spec/paused',
+      value: true,
+      flowsDown: true,
+      effect: 'Fleet stops deploying updates.',
+    },
+  ],
+};
