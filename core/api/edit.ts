@@ -10,8 +10,11 @@ import {
 } from './common.ts';
 import { pauseRequest } from './pause-request.ts';
 
+const verdict = z.enum(['stays', 'reverted', 'blocks', 'unknown']);
+
 export const forecast = z.object({
-  verdict: z.enum(['stays', 'reverted', 'blocks', 'unknown']),
+  verdict,
+  afterResume: verdict.optional().describe('During a pause, the verdict once it ends'),
   reason: z.string(),
   by: z.string().optional(),
   when: z.enum(['now', 'interval', 'next-deploy']).optional(),

@@ -1,4 +1,5 @@
 import type { Change, Overlap } from './edit.ts';
+import type { ResumePreview } from './pause.ts';
 
 export const FAILURE_STATUS = {
   'bad-request': 400,
@@ -38,6 +39,8 @@ export interface FailureDetails {
   overlaps?: Overlap[];
   /** What admission would change along with a repair, pause or resume. Send them back as `accept`. */
   sideEffects?: string[];
+  /** The review of a resume that has more at risk than was `reviewed`. */
+  resumption?: ResumePreview;
 }
 
 /** The `error` of a failed reply. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { fieldPath, objectRef, owner, pointer, type RouteContract } from './common.ts';
+import { fieldPath, json, objectRef, owner, pointer, type RouteContract } from './common.ts';
 import { consent, sideEffects } from './consent.ts';
 import { forecast } from './edit.ts';
 import { pauseRequest } from './pause-request.ts';
@@ -79,18 +79,50 @@ const switchId = z.string().optional();
 const resumeRequest = z.strictObject({
   switch: switchId,
   undo: receipt.optional().describe('The `made` of a pause. Older pauses stay'),
+  reviewed: z
+    .array(z.string())
+    .optional()
+    .describe(
+      'The `risks` that were shown. With any other, the resume is refused with `conflict` and the new `resumption`. Empty resumes only if that is safe',
+    ),
   ...consent.shape,
 });
 export type ResumeRequest = z.infer<typeof resumeRequest>;
 
 export type PauseRequest = z.infer<typeof pauseRequest>;
 
-const manualChange = z.object({ pointer, path: fieldPath, manager: z.string(), forecast });
+const resume = z.strictObject({ ref: objectRef, switch: switchId });
+export type Resume = z.infer<typeof resume>;
+
+const manualChange = z.object({
+  ref: objectRef,
+  context: z.string().optional().describe('The context of that object, if that is another'),
+  pointer,
+  path: fieldPath,
+  manager: z.string(),
+  live: json.optional().describe("Absent for a field that was deleted. A Secret's value is hidden"),
+  source: json.optional().describe('The value that it goes back to, where that is known'),
+  forecast,
+});
 export type ManualChange = z.infer<typeof manualChange>;
 
-const resumePreview = z.object({
+const reverts = z.object({
+  changes: z.array(manualChange).describe('Manual changes of the objects that it exposes, each with its fate after the resume'),
+  recreates: z.array(objectRef).describe('Missing objects that a resumed reconciler lists as its own'),
+});
+export type Reverts = z.infer<typeof reverts>;
+
+const resumeResult = reconciliation.extend({
+  reverts: reverts.describe('What will be reverted, or may be'),
+});
+export type ResumeResult = z.infer<typeof resumeResult>;
+
+const resumePreview = reverts.extend({
   lifts: z.array(z.object({ id: z.string(), on: objectRef })).describe('The switches that will be lifted'),
-  changes: z.array(manualChange).describe("The object's manual changes, each with its fate after the resume"),
+  unread: z.array(z.string()).describe('The objects and kinds that could not be looked at'),
+  risks: z
+    .array(z.string())
+    .describe('An ID for each thing that may be lost or was not seen. Empty if the resume is safe. Send them back as `reviewed`'),
   caughtUp: z
     .array(z.object({ pointer, path: fieldPath, from: owner }))
     .describe('Fields that the reconciler now sets to the same value. Release them from `from`'),
@@ -116,10 +148,15 @@ export const pauseRoutes = {
     query: objectRef.extend({ switch: switchId }),
     reply: resumePreview,
   },
+  'POST /objects/resumption': {
+    summary: 'Show the same for several resumes together. Nothing is written',
+    body: z.strictObject({ resumes: z.array(resume).max(200) }),
+    reply: resumePreview,
+  },
   'POST /object/resume': {
     summary: 'Put back what a pause changed',
     query: objectRef,
     body: resumeRequest,
-    reply: reconciliation,
+    reply: resumeResult,
   },
 } satisfies Record<string, RouteContract>;

@@ -4,9 +4,9 @@ import type { JsonObject } from '#core/json/value.ts';
 import { describeOwner } from '#core/managers/describe.ts';
 import { uidOf } from '#core/object/identity.ts';
 import { ownerUids } from '#core/object/owner-references.ts';
-import { type Planned, stays, unknown } from '#core/reconcilers/forecaster.ts';
+import { type Judge, type Planned, type Situation, stays, unknown } from '#core/reconcilers/forecaster.ts';
 import { isWrittenBy, type Parent } from '#core/reconcilers/parent.ts';
-import { type Evidence, situationOf, sourceOf } from './situation.ts';
+import { type Evidence, resumedIn, situationOf, sourceOf } from './situation.ts';
 import { unreconciledChanges, unreconciledDeletion } from './unreconciled.ts';
 
 const GRAVITY = { stays: 0, unknown: 1, blocks: 2, reverted: 3 };
@@ -54,36 +54,59 @@ function byUndo(change: Planned, { restores, shape }: Evidence): Forecast | unde
   );
 }
 
-export function withForecasts(
-  live: JsonObject,
-  parents: Parent[],
-  changes: Planned[],
-  evidence: Evidence,
-): Change[] {
-  const judgesOf = (some: Parent[]): ((change: Planned) => Forecast | undefined) => {
-    const judges = some.map((parent) =>
-      parent.type.forecaster.changes(
-        situationOf(live, parent, evidence.definitions),
-        sourceOf(live, parent, evidence),
-      ),
-    );
+/** Forecasts in these situations and, if any has a pause, again without it. */
+function withAfterResume<Subject>(
+  situations: Situation[],
+  judgeIn: (situations: Situation[]) => (subject: Subject) => Forecast,
+): (subject: Subject) => Forecast {
+  const now = judgeIn(situations);
+  if (!situations.some(({ protection }) => protection.paused)) return now;
+  const later = judgeIn(situations.map(resumedIn));
+  return (subject) => ({ ...now(subject), afterResume: later(subject).verdict });
+}
+
+function judgeOfChanges(live: JsonObject, situations: Situation[], evidence: Evidence): (change: Planned) => Forecast {
+  const parents = situations.map(({ parent }) => parent);
+  const judgesOf = (some: Parent[]): Judge => {
+    const judges = situations
+      .filter(({ parent }) => some.includes(parent))
+      .map((situation) =>
+        situation.parent.type.forecaster.changes(situation, sourceOf(live, situation.parent, evidence)),
+      );
     return (change) => gravest(judges.map((judge) => judge(change)));
   };
   const byAutoscalers = judgesOf(withoutProxies(parents.filter(isAutoscaler)));
   const byReconcilers = judgesOf(parents.filter((parent) => !isAutoscaler(parent)));
   const byWriters = unreconciledChanges(live);
 
-  function forecastOf(change: Planned): Forecast {
+  return (change) => {
     const scaled = byAutoscalers(change);
     const undone = byUndo(change, evidence);
     const opinion = gravest([scaled, undone ?? byReconcilers(change)]);
     if (!opinion) return byWriters(change);
     return (opinion.verdict === 'stays' && !undone && byRival(parents, change)) || opinion;
-  }
+  };
+}
+
+export function withForecasts(
+  live: JsonObject,
+  parents: Parent[],
+  changes: Planned[],
+  evidence: Evidence,
+): Change[] {
+  const forecastOf = withAfterResume(
+    parents.map((parent) => situationOf(live, parent, evidence.definitions)),
+    (situations) => judgeOfChanges(live, situations, evidence),
+  );
   return changes.map((change) => ({ ...change, forecast: forecastOf(change) }));
 }
 
 export function deletionForecast(live: JsonObject, parents: Parent[]): Forecast {
-  const opinions = parents.map((parent) => parent.type.forecaster.deletion(situationOf(live, parent)));
-  return gravest(opinions) ?? unreconciledDeletion(live);
+  const forecastOf = withAfterResume<JsonObject>(
+    parents.map((parent) => situationOf(live, parent)),
+    (situations) => (object) =>
+      gravest(situations.map((each) => each.parent.type.forecaster.deletion(each))) ?? unreconciledDeletion(object),
+  );
+  return forecastOf(live);
 }
+

@@ -51,6 +51,13 @@ export function situationOf(live: JsonObject, parent: Parent, definitions?: read
   };
 }
 
+/** The same situation once its pauses have ended. */
+export const resumedIn = (situation: Situation): Situation => ({
+  ...situation,
+  protection: { ...situation.protection, paused: false },
+  suspension: { ...situation.suspension, paused: false },
+});
+
 function inManifest(manifest: Json, live: JsonObject, shape: Shape, path: FieldPath): boolean {
   const spellings =
     live.kind === 'Secret' && path[0] === 'f:data' ? [path, path.with(0, 'f:stringData')] : [path];

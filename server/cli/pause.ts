@@ -1,13 +1,15 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { ObjectRef } from '#core/api/common.ts';
 import { isFailure } from '#core/api/failure.ts';
-import type { Reconciliation, SwitchView } from '#core/api/pause.ts';
+import type { Reconciliation, ResumePreview, SwitchView } from '#core/api/pause.ts';
+import { describeReverts } from '#core/forecast/resumption.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { endOf } from '#core/pause/duration.ts';
 import { describePause } from '#core/pause/words.ts';
-import { resumeExpired } from '#server/operations/pause/expiry.ts';
+import { previewExpired, resumeExpired } from '#server/operations/pause/expiry.ts';
 import { pauseObject } from '#server/operations/pause/pause.ts';
-import { resumeObject } from '#server/operations/pause/resume.ts';
+import { previewResume } from '#server/operations/pause/resume-preview.ts';
+import { lastLook, resumeReviewed } from '#server/operations/pause/reviewed-resume.ts';
 import { print, printJson, report } from './output.ts';
 import { clusterOptions, openClient, outputOption, resolveTarget, targetCommand } from './target.ts';
 
@@ -17,6 +19,8 @@ interface Options {
   for?: string;
   withParent?: boolean;
   expired?: boolean;
+  dryRun?: boolean;
+  ifSafe?: boolean;
   yes?: boolean;
   output?: 'json';
 }
@@ -46,10 +50,34 @@ function parseDuration(text: string): string {
   }
 }
 
-async function expire(command: Command, { output, yes }: Options): Promise<void> {
-  const result = await resumeExpired(openClient(command), clusterOptions(command).namespace, Date.now(), {
+function showPreview(preview: ResumePreview, { output, ifSafe }: Options): void {
+  const { lifts, risks, warnings, sideEffects = [] } = preview;
+  for (const warning of [...warnings, ...sideEffects]) report(`warning: ${warning}`);
+  if (ifSafe && risks.length > 0) process.exitCode = 1;
+  if (output === 'json') return printJson(preview);
+  if (lifts.length === 0) return print('No pause would be lifted.');
+  for (const { on, id } of lifts) print(`${describeRef(on)}: would be resumed (${id})`);
+  for (const line of describeReverts(preview)) print(line);
+  if (risks.length === 0) print('No manual change was found that would be reverted.');
+}
+
+/** Lists what a refused resume would have reverted. */
+function explain(error: unknown): never {
+  const resumption = isFailure(error) ? error.details.resumption : undefined;
+  for (const warning of resumption?.warnings ?? []) report(`warning: ${warning}`);
+  for (const line of resumption ? describeReverts(resumption) : []) report(line);
+  throw error;
+}
+
+async function expire(command: Command, options: Options): Promise<void> {
+  const { output, yes, dryRun, ifSafe } = options;
+  const [client, { namespace }] = [openClient(command), clusterOptions(command)];
+  if (dryRun) return showPreview(await previewExpired(client, namespace), options);
+  const result = await resumeExpired(client, namespace, Date.now(), {
     confirm: yes,
+    reviewed: ifSafe ? [] : undefined,
   });
+  for (const line of describeReverts(result.reverts)) report(line);
   for (const warning of result.warnings) report(`warning: ${warning}`);
   for (const failure of result.failures) report(`error: ${failure}`);
   if (result.failures.length > 0) process.exitCode = 1;
@@ -87,7 +115,10 @@ export function pauseCommand(): Command {
       };
       const result = await pauseObject(client, ref, request);
       show(ref, result, options);
-      if (options.for && result.switches.some(({ pause }) => pause?.until)) report(EXPIRY_NOTE);
+      if (!options.for || !result.switches.some(({ pause }) => pause?.until)) return;
+      report(EXPIRY_NOTE);
+      const { reverts } = await lastLook(() => previewResume(client, ref, options.switch));
+      for (const line of describeReverts(reverts)) report(`when it ends, ${line}`);
     });
 }
 
@@ -101,6 +132,8 @@ export function resumeCommand(): Command {
         "resume anyone's pauses that are due, in all namespaces or that of -n",
       ).conflicts('switch'),
     )
+    .option('--dry-run', 'show what would be lifted and reverted, and change nothing')
+    .option('--if-safe', 'exit 1 and leave the pause if a change would be reverted, or might be')
     .option('--yes', 'go ahead if admission changes more than the switch')
     .addOption(outputOption())
     .action(async function (this: Command) {
@@ -108,6 +141,10 @@ export function resumeCommand(): Command {
       if (options.expired && this.args.length > 0) this.error('error: --expired takes no object');
       if (options.expired) return expire(this, options);
       const { client, ref } = await resolveTarget(this);
-      show(ref, await resumeObject(client, ref, { switch: options.switch, confirm: options.yes }), options);
+      if (options.dryRun) return showPreview(await previewResume(client, ref, options.switch), options);
+      const request = { switch: options.switch, confirm: options.yes, reviewed: options.ifSafe ? [] : undefined };
+      const result = await resumeReviewed(client, ref, request).catch(explain);
+      for (const line of describeReverts(result.reverts)) report(line);
+      show(ref, result, options);
     });
 }

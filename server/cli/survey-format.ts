@@ -1,4 +1,5 @@
 import type { ManualFinding, PausedFinding } from '#core/api/survey.ts';
+import { fateOf } from '#core/forecast/fate.ts';
 import { describePath } from '#core/fields/path.ts';
 import { formatAge } from '#core/list/age.ts';
 import { describeOwner } from '#core/managers/describe.ts';
@@ -43,7 +44,7 @@ const manualRows = ({ ref, managedBy, fields }: ManualFinding, now: number): Row
     describeOwner(owner).name,
     ageOf(owner.time, now),
     nameOf(managedBy),
-    shared ? 'shared' : forecast.verdict,
+    shared ? 'shared' : fateOf(forecast).replace('holds', 'holds until resume'),
   ]);
 
 const section = (title: string, head: Row, rows: Row[]): string =>

@@ -9,8 +9,8 @@ import { listEvents } from '#server/operations/objects/events.ts';
 import { changeObject } from '#server/operations/edit/change.ts';
 import { editObject } from '#server/operations/edit/edit.ts';
 import { pauseObject } from '#server/operations/pause/pause.ts';
-import { resumeObject } from '#server/operations/pause/resume.ts';
-import { previewResume } from '#server/operations/pause/resume-preview.ts';
+import { previewResume, reviewResume } from '#server/operations/pause/resume-preview.ts';
+import { resumeReviewed } from '#server/operations/pause/reviewed-resume.ts';
 import { readOwnership, repairOwnership } from '#server/operations/objects/ownership.ts';
 import { readObject, readSchema, revealValue } from '#server/operations/objects/read.ts';
 import { readReconcilers } from '#server/operations/reconcilers/reconcilers.ts';
@@ -42,7 +42,8 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'GET /object/reconcilers': ({ client, query }) => readReconcilers(client, query),
   'POST /object/pause': ({ client, query, body }) => pauseObject(client, query, body),
   'GET /object/resumption': ({ client, query: { switch: id, ...ref } }) => previewResume(client, ref, id),
-  'POST /object/resume': ({ client, query, body }) => resumeObject(client, query, body),
+  'POST /objects/resumption': ({ client, body }) => reviewResume(client, body.resumes),
+  'POST /object/resume': ({ client, query, body }) => resumeReviewed(client, query, body),
   'POST /bundle/apply': ({ client, body: { files, ...options }, signal }) =>
     applyBundle(client, files, options, signal),
   'GET /bundles': async ({ client, query }) => ({ bundles: await listBundles(client, query.namespace) }),

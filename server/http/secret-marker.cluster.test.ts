@@ -120,6 +120,7 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
     ],
     'POST /object/pause': [{ query, body: {} }],
     'GET /object/resumption': [{ query }],
+    'POST /objects/resumption': [{ body: { resumes: [{ ref: query }] } }],
     'POST /object/resume': [{ query, body: {} }],
     'POST /object/edit': [
       ...broken.map((tail) => refused('invalid', edit(withData(tail)))),

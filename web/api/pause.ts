@@ -2,6 +2,7 @@ import { useQuery, useQueryClient, type UseQueryResult } from '@tanstack/react-q
 import type { Right } from '#core/api/access.ts';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { PauseRequest, Reconciliation, ResumePreview, SwitchView } from '#core/api/pause.ts';
+import { isFailure } from '#core/api/failure.ts';
 import { ownerId } from '#core/fields/entries.ts';
 import { call } from './call.ts';
 import { objectKey, refreshObject } from './object.ts';
@@ -26,10 +27,19 @@ export function previewResume(context: string, ref: ObjectRef, id?: string): Pro
   return call(context, 'GET /object/resumption', { query: { ...ref, switch: id } });
 }
 
-export function useResumePreview(context: string, ref: ObjectRef): UseQueryResult<ResumePreview> {
+/** The new review, from a resume that was refused because more is at risk than was shown. */
+export const resumptionOf = (error: unknown): ResumePreview | undefined =>
+  isFailure(error) ? error.details.resumption : undefined;
+
+/** The other objects of a reconciler are not watched. */
+const REVIEW_AGAIN_MS = 60_000;
+
+/** With a switch, it follows all that the switch covers. */
+export function useResumePreview(context: string, ref: ObjectRef, id?: string): UseQueryResult<ResumePreview> {
   return useQuery({
-    queryKey: [...objectKey(context, ref), 'resumption'],
-    queryFn: () => previewResume(context, ref),
+    queryKey: [...objectKey(context, ref), 'resumption', id],
+    queryFn: () => previewResume(context, ref, id),
+    refetchInterval: id !== undefined && REVIEW_AGAIN_MS,
     gcTime: 0,
   });
 }
@@ -50,6 +60,8 @@ export function rightsToFlip(context: string, views: SwitchView[]): Rights {
 
 export interface Flip extends PauseRequest {
   verb: 'pause' | 'resume';
+  /** For a resume: the risks that were shown. */
+  reviewed?: string[];
 }
 
 export function sendFlip(context: string, ref: ObjectRef, { verb, ...body }: Flip): Promise<Reconciliation> {

@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
 import { isFailure } from '#core/api/failure.ts';
+import { describeReverts } from '#core/forecast/resumption.ts';
 import { refOf } from '#core/object/identity.ts';
 import { isDue, recordedOn } from '#core/pause/record.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
@@ -7,11 +8,14 @@ import type { Contexts, KubeconfigContexts } from '#server/cluster/contexts.ts';
 import { userName } from '#server/cluster/resources/user-name.ts';
 import { successorOf } from '#server/cluster/transport/retirement.ts';
 import { type Deadline, deadlines, noteDeadline } from '#server/operations/deadlines.ts';
-import { expireObject, findPaused } from './expiry.ts';
+import { expireObject, findPaused, planExpiry } from './expiry.ts';
+import { reviewSteps } from './resume-preview.ts';
 
 const TICK_MS = 1000;
 /** A search lists every kind. It finds pauses made elsewhere, and retries an expiry that failed. */
 const SEARCH_MS = 120_000;
+/** How long before its end a pause is reviewed in the log. */
+const NOTICE_MS = 300_000;
 
 export interface Expiry {
   /** The same contexts. Asking these for a client puts its context in use. */
@@ -29,6 +33,8 @@ async function search(client: ClusterClient): Promise<void> {
 export function startExpiry(contexts: KubeconfigContexts, log: Logger): Expiry {
   const nextSearch = new Map<string, number>(contexts.current === undefined ? [] : [[contexts.current, 0]]);
   const pending = new Map<string, Deadline>();
+  /** The end that was announced for each. An extension is announced again. */
+  const announced = new Map<string, string>();
   const note = (deadline: Deadline): void => {
     if (contexts.issued(deadline.client)) pending.set(deadline.key, deadline);
   };
@@ -36,19 +42,38 @@ export function startExpiry(contexts: KubeconfigContexts, log: Logger): Expiry {
   const isWritable = (context: string): boolean =>
     contexts.list().some(({ name, readOnly }) => name === context && !readOnly);
 
-  async function expire({ client: noted, ref }: Deadline): Promise<void> {
+  /** Runs as the user of the deadline's context, where that is known and may write. */
+  async function asUser(
+    { client: noted, ref }: Deadline,
+    failure: string,
+    work: (client: ClusterClient, user: string) => Promise<void>,
+  ): Promise<void> {
     try {
       const client = successorOf(noted);
       const user = isWritable(client.context) ? await userName(client) : undefined;
-      if (user === undefined) return;
-      for (const each of (await expireObject(client, ref, Date.now(), user)).resumed) {
-        log.warn({ context: client.context, ...each }, 'resumed a pause that was due');
-      }
+      if (user !== undefined) await work(client, user);
     } catch (error) {
-      if (!isFailure(error, 'not-found'))
-        log.warn({ context: noted.context, ref, err: error }, 'could not resume a pause that is due');
+      if (!isFailure(error, 'not-found')) log.warn({ context: noted.context, ref, err: error }, failure);
     }
   }
+
+  const announce = (deadline: Deadline): Promise<void> =>
+    asUser(deadline, 'could not review a pause that ends soon', async (client, user) => {
+      const { ref, until } = deadline;
+      const review = await reviewSteps(client, [await planExpiry(client, ref, Date.parse(until), user)]);
+      if (review.risks.length === 0) return;
+      const facts = { on: ref, until, reverts: describeReverts(review), warnings: review.warnings };
+      log.warn({ context: client.context, ...facts }, 'a pause ends soon, and changes may be reverted');
+    });
+
+  const expire = (deadline: Deadline): Promise<void> =>
+    asUser(deadline, 'could not resume a pause that is due', async (client, user) => {
+      const { resumed, reverts, warnings } = await expireObject(client, deadline.ref, Date.now(), user);
+      for (const each of resumed) {
+        const facts = { ...each, reverts: describeReverts(reverts), warnings };
+        log.warn({ context: client.context, ...facts }, 'resumed a pause that was due');
+      }
+    });
 
   async function searchIn(context: string): Promise<void> {
     nextSearch.set(context, Infinity);
@@ -65,7 +90,14 @@ export function startExpiry(contexts: KubeconfigContexts, log: Logger): Expiry {
     const now = Date.now();
     for (const [context, time] of nextSearch) if (time <= now) void searchIn(context);
     for (const [key, deadline] of pending) {
-      if (isDue(deadline, now) && pending.delete(key)) void expire(deadline);
+      if (isDue(deadline, now)) {
+        pending.delete(key);
+        announced.delete(key);
+        void expire(deadline);
+      } else if (isDue(deadline, now + NOTICE_MS) && announced.get(key) !== deadline.until) {
+        announced.set(key, deadline.until);
+        void announce(deadline);
+      }
     }
   }, TICK_MS).unref();
 

@@ -1,7 +1,8 @@
 import type { ObjectRef } from '#core/api/common.ts';
-import type { Consent } from '#core/api/consent.ts';
 import type { Resource } from '#core/api/discovery.ts';
-import { isFailure } from '#core/api/failure.ts';
+import { Failure, isFailure } from '#core/api/failure.ts';
+import type { ResumePreview, ResumeRequest, Reverts } from '#core/api/pause.ts';
+import { describeReverts } from '#core/forecast/resumption.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { describeRef, refOf } from '#core/object/identity.ts';
 import { isDue, PAUSED_LABEL, recordedOn, type SwitchRecord } from '#core/pause/record.ts';
@@ -10,17 +11,37 @@ import type { ClusterClient } from '#server/cluster/client.ts';
 import { listObjects } from '#server/cluster/resources/objects.ts';
 import { kindsToScan, scanKinds } from '#server/cluster/resources/scan.ts';
 import { readReconciled } from '#server/operations/reconcilers/reconcilers.ts';
+import { recordExpiry } from './expiry-event.ts';
+import { type PlannedResume, reviewSteps } from './resume-preview.ts';
 import { runResume } from './resume.ts';
+import { lastLook } from './reviewed-resume.ts';
 
 const KINDS_NAMED = 5;
 
 interface Expired {
   resumed: { id: string; on: ObjectRef }[];
+  reverts: Reverts;
   warnings: string[];
 }
 
+type Terms = Omit<ResumeRequest, 'switch' | 'undo'>;
+
+/** The object's switches that are due by then: those of one user, or else anyone's. */
+export async function planExpiry(
+  client: ClusterClient,
+  ref: ObjectRef,
+  time: number,
+  user?: string,
+): Promise<PlannedResume> {
+  const reconciled = await readReconciled(client, ref);
+  const when = (entry: SwitchRecord): boolean =>
+    isDue(entry, time) && (user === undefined || entry.by === user);
+  const steps = recordedSteps(reconciled, reconciled.object).map((step) => Object.assign(step, { when }));
+  return { reconciled, steps };
+}
+
 /**
- * Lifts the object's switches that are due: those of one user, or else anyone's. That is judged again
+ * Lifts the object's switches that are due, and says what that reverts. What is due is judged again
  * at the write, so an extension that comes first wins, and a second expiry finds nothing to do.
  */
 export async function expireObject(
@@ -28,14 +49,18 @@ export async function expireObject(
   ref: ObjectRef,
   now: number,
   user?: string,
-  consent: Consent = {},
+  terms: Terms = {},
 ): Promise<Expired> {
-  const reconciled = await readReconciled(client, ref);
-  const when = (entry: SwitchRecord): boolean =>
-    isDue(entry, now) && (user === undefined || entry.by === user);
-  const steps = recordedSteps(reconciled, reconciled.object).map((step) => Object.assign(step, { when }));
-  const { ended, warnings } = await runResume(client, reconciled, steps, consent);
-  return { resumed: ended.map(({ id, target }) => ({ id, on: refOf(target) })), warnings };
+  const plan = await planExpiry(client, ref, now, user);
+  const look = await lastLook(() => reviewSteps(client, [plan]), terms.reviewed);
+  const { ended, warnings } = await runResume(client, plan.reconciled, plan.steps, terms);
+  if (ended.length === 0) return { resumed: [], reverts: { changes: [], recreates: [] }, warnings };
+  await recordExpiry(client, plan.reconciled.object, look.reverts);
+  return {
+    resumed: ended.map(({ id, target }) => ({ id, on: refOf(target) })),
+    reverts: look.reverts,
+    warnings: [...new Set([...look.warnings, ...warnings])],
+  };
 }
 
 /**
@@ -57,7 +82,39 @@ export async function findPaused(
   }
   const { kinds, unread } = await kindsToScan(client, { namespace, verb: 'patch' });
   const found = await scanKinds(kinds, search, (each) => unread.push(each));
+  const [first] = unread;
+  if (first && found.length === 0) {
+    const code = first.forbidden ? 'forbidden' : 'unavailable';
+    throw new Failure(code, `No list could be read, so it is unknown which pauses are due. ${first.message}`);
+  }
   return { objects: found.flat(), unsearched: unread.map(({ what }) => what) };
+}
+
+async function findDue(
+  client: ClusterClient,
+  namespace: string | undefined,
+  now: number,
+): Promise<{ refs: ObjectRef[]; warnings: string[] }> {
+  const { objects, unsearched } = await findPaused(client, namespace);
+  const more = unsearched.length > KINDS_NAMED ? ` and ${unsearched.length - KINDS_NAMED} more` : '';
+  return {
+    refs: objects.filter((each) => [...recordedOn(each).values()].some((entry) => isDue(entry, now))).map(refOf),
+    warnings:
+      unsearched.length > 0 ? [`Could not search ${unsearched.slice(0, KINDS_NAMED).join(', ')}${more}.`] : [],
+  };
+}
+
+/** What `resumeExpired` would lift and revert. */
+export async function previewExpired(
+  client: ClusterClient,
+  namespace?: string,
+  now = Date.now(),
+): Promise<ResumePreview> {
+  const { refs, warnings } = await findDue(client, namespace, now);
+  const plans: PlannedResume[] = [];
+  for (const ref of refs) plans.push(await planExpiry(client, ref, now));
+  const preview = await reviewSteps(client, plans);
+  return { ...preview, warnings: [...warnings, ...preview.warnings] };
 }
 
 /** Resumes anyone's pauses that are due. One that fails does not hold up the others. */
@@ -65,24 +122,32 @@ export async function resumeExpired(
   client: ClusterClient,
   namespace?: string,
   now = Date.now(),
-  consent: Consent = {},
+  terms: Terms = {},
 ): Promise<Expired & { failures: string[] }> {
-  const { objects, unsearched } = await findPaused(client, namespace);
-  const all: Expired & { failures: string[] } = { resumed: [], warnings: [], failures: [] };
-  if (unsearched.length > 0) {
-    const more = unsearched.length > KINDS_NAMED ? ` and ${unsearched.length - KINDS_NAMED} more` : '';
-    all.warnings.push(`Could not search ${unsearched.slice(0, KINDS_NAMED).join(', ')}${more}.`);
-  }
-  for (const object of objects.filter((each) =>
-    [...recordedOn(each).values()].some((entry) => isDue(entry, now)),
-  )) {
+  const all: Expired & { failures: string[] } = {
+    resumed: [],
+    reverts: { changes: [], recreates: [] },
+    warnings: [],
+    failures: [],
+  };
+  const due = await findDue(client, namespace, now).catch((error: unknown) => {
+    if (!isFailure(error, 'forbidden', 'unavailable')) throw error;
+    all.failures.push(error.message);
+  });
+  all.warnings.push(...(due?.warnings ?? []));
+  for (const ref of due?.refs ?? []) {
     try {
-      const { resumed, warnings } = await expireObject(client, refOf(object), now, undefined, consent);
+      const { resumed, reverts, warnings } = await expireObject(client, ref, now, undefined, terms);
       all.resumed.push(...resumed);
+      all.reverts.changes.push(...reverts.changes);
+      all.reverts.recreates.push(...reverts.recreates);
       all.warnings.push(...warnings);
     } catch (error) {
       if (!isFailure(error)) throw error;
-      if (error.code !== 'not-found') all.failures.push(`${describeRef(refOf(object))}: ${error.message}`);
+      if (error.code === 'not-found') continue;
+      const { resumption } = error.details;
+      const lines = [`${describeRef(ref)}: ${error.message}`, ...(resumption ? describeReverts(resumption) : [])];
+      all.failures.push(lines.join('\n'));
     }
   }
   return all;

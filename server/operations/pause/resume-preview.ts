@@ -1,107 +1,201 @@
+import { createHash } from 'node:crypto';
+import pMap from 'p-map';
 import type { ObjectRef } from '#core/api/common.ts';
-import type { ResumePreview } from '#core/api/pause.ts';
-import { valueAtPointer } from '#core/fields/pointers.ts';
-import { withForecasts } from '#core/forecast/forecast.ts';
-import { manualChangesOf } from '#core/forecast/manual-changes.ts';
-import { fromPointer } from '#core/json/pointer.ts';
-import { type JsonObject, withValue } from '#core/json/value.ts';
-import { nameOf, refOf, uidOf } from '#core/object/identity.ts';
-import { withServerState } from '#core/object/manifest.ts';
+import type { ManualChange, Resume, ResumePreview } from '#core/api/pause.ts';
+import type { Unread } from '#core/api/survey.ts';
+import { holdersOf, pathOfPointer, valueAtPointer } from '#core/fields/pointers.ts';
+import { changesAfterResume, mayBeReverted } from '#core/forecast/resumption.ts';
+import { stringifyJson } from '#core/json/text.ts';
+import type { JsonObject } from '#core/json/value.ts';
+import { describeRef, nameOf, refOf, uidOf } from '#core/object/identity.ts';
 import { planResume } from '#core/pause/plan-resume.ts';
-import { RECORD_POINTER, recordedOn } from '#core/pause/record.ts';
-import { parentSteps, type ResumeStep, resumeSteps } from '#core/pause/resume-steps.ts';
-import { gapIn } from '#core/reconcilers/chain.ts';
-import type { Parent } from '#core/reconcilers/parent.ts';
+import { recordedOn } from '#core/pause/record.ts';
+import { ResumeSimulation } from '#core/pause/resume-simulation.ts';
+import { type ResumeStep, resumeSteps } from '#core/pause/resume-steps.ts';
+import { fieldsInForce, isOn, type ReconciledObject, stopSwitchesOf } from '#core/pause/switches.ts';
+import { threatTo } from '#core/pause/threats.ts';
+import { chainOf, gapIn } from '#core/reconcilers/chain.ts';
+import { reconcilerTypeOf } from '#core/reconcilers/tools.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
+import { unlessUnread } from '#server/cluster/resources/scan.ts';
 import { shapeOf } from '#server/cluster/resources/shapes.ts';
 import { lastAppliedOf } from '#server/operations/reconcilers/forecast.ts';
-import { clientOf, readParents, readReconciled } from '#server/operations/reconcilers/reconcilers.ts';
+import { lookupIn, remembering } from '#server/operations/reconcilers/lookup.ts';
+import { readMembers } from '#server/operations/reconcilers/members.ts';
+import { clientOf, knownSwitches, readReconciled } from '#server/operations/reconcilers/reconcilers.ts';
 import { foreseeEffect } from './pause-write.ts';
 
-/** The pauses of one object, as `resumeObject` would lift them. */
-export interface Resume {
-  ref: ObjectRef;
-  switch?: string;
+// The one review of a resume: from a page, a selection, the command line, a timer or a thaw.
+
+const concurrency = 8;
+const UNREAD_NAMED = 5;
+
+export interface PlannedResume {
+  reconciled: ReconciledObject;
+  steps: ResumeStep[];
 }
 
-/** Simulates these resumes without writing, and forecasts which manual changes would then be reverted. */
-export async function reviewResume(client: ClusterClient, resumes: Resume[]): Promise<ResumePreview> {
-  const all = await Promise.all(resumes.map((each) => previewResume(client, each.ref, each.switch)));
-  return {
-    lifts: all.flatMap(({ lifts }) => lifts),
-    changes: all.flatMap(({ changes }) => changes),
-    caughtUp: all.flatMap(({ caughtUp }) => caughtUp),
-    warnings: all.flatMap(({ warnings }) => warnings),
-  };
+/** An object that a resume lets a reconciler write to again, and its context if that is another. */
+interface Exposed extends ReconciledObject {
+  context?: string;
 }
 
-export async function previewResume(
-  client: ClusterClient,
-  ref: ObjectRef,
-  id?: string,
-): Promise<ResumePreview> {
-  const reconciled = await readReconciled(client, ref);
-  const { object } = reconciled;
-  const copies = new Map<string, JsonObject>();
-  const lifts: ResumePreview['lifts'] = [];
-  const effects: Promise<string[]>[] = [];
-  const gap = gapIn(reconciled.chain);
-  const warnings = new Set(gap ? [gap] : []);
+/** What a review has found so far. */
+interface Review {
+  client: ClusterClient;
+  simulation: ResumeSimulation;
+  /** By UID. */
+  exposed: Map<string, Exposed>;
+  /** The UIDs of the reconcilers whose members are among them. */
+  opened: Set<string>;
+  recreates: ObjectRef[];
+  unread: Unread[];
+}
 
-  function play(step: ResumeStep): void {
-    const live = copies.get(uidOf(step.target)) ?? step.target;
-    const plan = planResume(live, step.id, step.definition, step);
-    if (!copies.has(uidOf(live)))
-      effects.push(
-        foreseeEffect(clientOf(client, step), step.target, (now) =>
-          planResume(now, step.id, step.definition, step),
-        ),
-      );
-    copies.set(uidOf(live), withServerState(plan.manifest, live));
-    for (const warning of plan.warnings) warnings.add(warning);
-    if (!plan.ends) return;
-    lifts.push({ id: step.id, on: refOf(live) });
-    const others =
-      recordedOn(live)
-        .get(step.id)
-        ?.for.filter(({ uid }) => uid !== uidOf(object)) ?? [];
-    if (!step.only && others.length > 0) {
-      warnings.add(
-        `This pause also protects ${others.map(nameOf).join(', ')}, whose manual changes may be reverted.`,
-      );
-    }
-    parentSteps(reconciled, step).forEach(play);
-  }
-  resumeSteps(reconciled, { switch: id }).forEach(play);
-  const sideEffects = (await Promise.all(effects)).flat();
-
-  /** The record is kept for the forecast, as only it knows which of the taken fields the source has. */
-  function resumed(live: JsonObject): JsonObject {
-    const copy = copies.get(uidOf(live));
-    return copy ? withValue(copy, fromPointer(RECORD_POINTER), valueAtPointer(live, RECORD_POINTER)) : live;
-  }
-  const parents = (await readParents(client, object)).map((parent): Parent =>
-    Object.assign(parent, parent.object && { object: resumed(parent.object) }),
+/** Adds the members of a reconciler, and the objects for whose sake it was paused. */
+async function exposeMembers(review: Review, reconciler: JsonObject, where?: string): Promise<void> {
+  const { client, exposed, opened, unread } = review;
+  if (opened.has(uidOf(reconciler))) return;
+  opened.add(uidOf(reconciler));
+  // An object that names it as its own reconciler shows which cluster it applies to.
+  const member = [...exposed.values()].find(({ chain }) =>
+    chain.some(({ depth, object }) => depth === 1 && object && uidOf(object) === uidOf(reconciler)),
   );
-  const shape = await shapeOf(client, object);
-  const { changes, caughtUp } = manualChangesOf(reconciled, shape);
-  const evidence = {
-    shape,
-    definitions: reconciled.definitions,
-    lastApplied: lastAppliedOf(object),
-  };
-  return {
-    lifts,
-    changes: withForecasts(resumed(object), parents, changes, evidence).map(
-      ({ pointer, path, forecast }, index) => ({
-        pointer,
-        path,
-        manager: changes[index]?.manager ?? '',
-        forecast,
-      }),
-    ),
-    caughtUp,
-    ...(sideEffects.length > 0 && { sideEffects }),
-    warnings: [...warnings],
-  };
+  const context = member ? member.context : where;
+  const there = clientOf(client, { context });
+  const lookup = remembering(lookupIn(there));
+  const members = await readMembers(there, reconciler, { remote: member !== undefined });
+  unread.push(...members.unread);
+  if (reconcilerTypeOf(refOf(reconciler))?.role === 'deployer') review.recreates.push(...members.missing);
+
+  const known = new Set([...exposed.keys(), ...members.objects.map(uidOf)]);
+  const dependents = await pMap(
+    [...recordedOn(reconciler).values()].flatMap((entry) => entry.for).filter(({ uid }) => !known.has(uid)),
+    ({ apiVersion, kind, namespace, name }) =>
+      unlessUnread(
+        describeRef({ apiVersion, kind, namespace, name }),
+        () => lookup.get({ apiVersion, kind, namespace, name }),
+        (each) => unread.push(each),
+      ),
+    { concurrency },
+  );
+  const found = await pMap(
+    [...members.objects, ...dependents.filter((each) => each !== undefined)],
+    async (object) => ({ object, chain: await chainOf(object, lookup), definitions: knownSwitches(client), context }),
+    { concurrency },
+  );
+  for (const each of found) if (!exposed.has(uidOf(each.object))) exposed.set(uidOf(each.object), each);
 }
+
+/** The object's own pauses that the resumed reconcilers will undo. The simulation then has them off. */
+function undonePauses({ simulation }: Review, exposed: Exposed): ManualChange[] {
+  const resumed = simulation.after(exposed);
+  const { object, definitions } = resumed;
+  return stopSwitchesOf(object, definitions).flatMap((option) => {
+    const fields = fieldsInForce(option.definition, object);
+    const threat = isOn(option) && !threatTo(exposed, option) && threatTo(resumed, option);
+    if (!threat) return [];
+    simulation.undo(object, fields);
+    return fields.map((pointer) => ({
+      ref: refOf(object),
+      pointer,
+      path: pathOfPointer(pointer),
+      manager: holdersOf(object, pointer)[0]?.manager ?? '',
+      live: valueAtPointer(object, pointer),
+      forecast: { verdict: 'reverted' as const, reason: threat.message, by: nameOf(threat.link.ref) },
+    }));
+  });
+}
+
+type Findings = Pick<ResumePreview, 'changes' | 'caughtUp'>;
+
+async function examine(review: Review, exposed: Exposed): Promise<Findings> {
+  const { client, simulation, unread } = review;
+  const { object, definitions, context } = exposed;
+  const undone = undonePauses(review, exposed);
+  const shape = await unlessUnread(
+    describeRef(refOf(object)),
+    () => shapeOf(clientOf(client, exposed), object),
+    (each) => unread.push(each),
+  );
+  const { changes, caughtUp } = shape
+    ? changesAfterResume(exposed, simulation.after(exposed), {
+        shape,
+        definitions,
+        lastApplied: lastAppliedOf(object),
+      })
+    : { changes: [], caughtUp: [] };
+  const all = [...undone, ...changes].map((change) => Object.assign(change, context && { context }));
+  // A reconciler that loses its pause, or its edited settings, passes that on to its own members.
+  if (undone.length > 0 || (reconcilerTypeOf(refOf(object)) && changes.some(mayBeReverted)))
+    await exposeMembers(review, object, context);
+  return { changes: all, caughtUp };
+}
+
+function unreadWarning(unread: Unread[]): string[] {
+  const names = [...new Set(unread.map(({ what }) => what))];
+  const more = names.length > UNREAD_NAMED ? ` and ${names.length - UNREAD_NAMED} more` : '';
+  const named = names.slice(0, UNREAD_NAMED).join(', ') + more;
+  return unread.slice(0, 1).map(({ message }) => `Could not look at ${named}, so changes there may be reverted unseen. ${message}`);
+}
+
+/** A Secret's value is hidden before it gets here, so that no guess at it can be checked against an ID. */
+function risksOf({ changes, recreates, unread }: Omit<ResumePreview, 'risks'>): string[] {
+  const risks = [
+    ...changes
+      .filter(mayBeReverted)
+      .map(({ ref, path, live, forecast }) => [describeRef(ref), path, live, forecast.verdict]),
+    ...recreates.map(describeRef),
+    ...unread,
+  ];
+  return risks.map((risk) => createHash('sha256').update(stringifyJson(risk)).digest('base64url').slice(0, 16));
+}
+
+/** Plays these steps without writing, and forecasts the manual changes of every object that they expose. */
+export async function reviewSteps(client: ClusterClient, resumes: PlannedResume[]): Promise<ResumePreview> {
+  const simulation = new ResumeSimulation();
+  for (const { reconciled, steps } of resumes) for (const step of steps) simulation.play(reconciled, step);
+  const effects = await pMap(
+    simulation.firstWrites,
+    (step) =>
+      foreseeEffect(clientOf(client, step), step.target, (now) => planResume(now, step.id, step.definition, step)),
+    { concurrency },
+  );
+
+  const exposed = new Map(resumes.map(({ reconciled }) => [uidOf(reconciled.object), reconciled]));
+  const asked = exposed.size;
+  const review: Review = { client, simulation, exposed, opened: new Set(), recreates: [], unread: [] };
+  for (const { definition, target, context } of simulation.ended) {
+    const guardsMembers = !definition || (definition.kind === 'stop' && !definition.protectsNothing);
+    if (guardsMembers) await exposeMembers(review, target, context);
+  }
+  const findings: Findings[] = [];
+  // Examining one object can add more to the map.
+  for (const each of exposed.values()) findings.push(await examine(review, each));
+
+  const { lifts, warnings } = simulation.outcome;
+  const gaps = resumes.flatMap(({ reconciled }) => gapIn(reconciled.chain) ?? []);
+  const sideEffects = effects.flat();
+  const preview = {
+    lifts,
+    changes: findings.flatMap(({ changes }) => changes),
+    recreates: review.recreates,
+    unread: [...new Set(review.unread.map(({ what }) => what))],
+    caughtUp: findings.slice(0, asked).flatMap(({ caughtUp }) => caughtUp),
+    ...(sideEffects.length > 0 && { sideEffects }),
+    warnings: [...new Set([...gaps, ...warnings, ...unreadWarning(review.unread)])],
+  };
+  return { ...preview, risks: lifts.length > 0 ? risksOf(preview) : [] };
+}
+
+/** Reviews several resumes as one: a reconciler that was paused for two objects runs again only after both. */
+export async function reviewResume(client: ClusterClient, resumes: Resume[]): Promise<ResumePreview> {
+  const plan = async ({ ref, ...request }: Resume): Promise<PlannedResume> => {
+    const reconciled = await readReconciled(client, ref);
+    return { reconciled, steps: resumeSteps(reconciled, request) };
+  };
+  return reviewSteps(client, await pMap(resumes, plan, { concurrency }));
+}
+
+export const previewResume = (client: ClusterClient, ref: ObjectRef, id?: string): Promise<ResumePreview> =>
+  reviewResume(client, [{ ref, switch: id }]);

@@ -4,16 +4,18 @@ import { type ReactNode, useId, useState } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { countOf, listOf } from '#core/words.ts';
-import { type Flip, sendFlip } from '#web/api/pause.ts';
+import { type Flip, resumptionOf, sendFlip } from '#web/api/pause.ts';
 import { sideEffectsOf } from '#web/shared/pausing/use-side-effects.tsx';
 import { useWrite } from '#web/shared/rights/use-write.ts';
 import { WriteButton } from '#web/shared/rights/write-button.tsx';
 import { WriteDialog } from '#web/shared/rights/write-dialog.tsx';
 import { Button } from '#web/ui/button.tsx';
+import { Notice, Warnings } from '#web/ui/notice.tsx';
 import { LoadingState } from '#web/ui/state.tsx';
 import { toast } from '#web/ui/toast.tsx';
-import { planStep, type Step } from './bulk-plan.ts';
+import { planStep, reviewSteps, type Step } from './bulk-plan.ts';
 import { BulkRow, type Choice, type Outcome } from './bulk-row.tsx';
+import { ManualChanges } from './manual-changes.tsx';
 import styles from './pause.module.css';
 import { type Terms, TermsFields } from '#web/shared/pausing/terms.tsx';
 
@@ -42,13 +44,17 @@ export function BulkDialog({
   const [outcomes, setOutcomes] = useState<ReadonlyMap<Step, Outcome>>(new Map());
   const plan = (ref: ObjectRef): Promise<Step> =>
     planStep(context, verb, ref).catch(({ message }: Error) => ({ ref, text: message }));
-  const { data: steps } = useQuery({
+  const { data, error: unreviewed } = useQuery({
     queryKey: ['bulk', useId()],
-    queryFn: ({ signal }) => pMap(refs, plan, { concurrency, signal }),
+    async queryFn({ signal }) {
+      const planned = await pMap(refs, plan, { concurrency, signal });
+      return { steps: planned, review: await reviewSteps(context, planned) };
+    },
     // What was agreed to must be what is done.
     staleTime: Infinity,
     gcTime: 0,
   });
+  const { steps, review } = data ?? {};
   const isWanted = (step: Step): boolean => !!step.flip && (!step.harm || !!choices.get(step)?.harmAgreed);
   const wanted = steps?.filter(isWanted) ?? [];
 
@@ -56,10 +62,17 @@ export function BulkDialog({
     if (!step.flip || !isWanted(step))
       return { label: 'Left out', tone: 'neutral', notes: [step.harm ?? step.text] };
     const accept = outcomes.get(step)?.accept ?? step.flip.accept ?? [];
+    const asked = outcomes.get(step)?.review;
+    const reviewed = review && [...review.risks, ...(asked?.risks ?? [])];
     try {
-      const flip = { ...step.flip, ...terms, accept, withParent: choices.get(step)?.withParent };
+      const flip = { ...step.flip, ...terms, accept, reviewed, withParent: choices.get(step)?.withParent };
       return { label: done, tone: 'good', notes: (await sendFlip(context, step.ref, flip)).warnings };
     } catch (error) {
+      const again = resumptionOf(error);
+      if (again) {
+        const notes = ['The cluster changed, and more is at risk than was shown.', ...again.warnings];
+        return { label: 'Not resumed', tone: 'warn', notes, accept, review: again };
+      }
       const effects = sideEffectsOf(error);
       if (effects)
         return {
@@ -67,6 +80,7 @@ export function BulkDialog({
           tone: 'warn',
           notes: effects,
           accept: [...accept, ...effects],
+          review: asked,
         };
       return { label: 'Failed', tone: 'bad', notes: [(error as Error).message] };
     }
@@ -78,7 +92,8 @@ export function BulkDialog({
   }
   const { mutate, status, isPending } = useWrite({
     action: `${verb} the selection in ${context}`,
-    send: (round: Step[]) => pMap(round, carryOut, { concurrency }),
+    // Resumes go in turn, so that the one which ends a shared pause knows that it does.
+    send: (round: Step[]) => pMap(round, carryOut, { concurrency: review ? 1 : concurrency }),
     announce(all, away) {
       if (!away) return;
       const failed = all
@@ -139,7 +154,14 @@ export function BulkDialog({
           {done} {succeeded} of {objects(refs.length)}.
         </output>
       )}
-      {!steps && <LoadingState label={`Reading ${objects(refs.length)}…`} />}
+      {review && isIdle && (
+        <>
+          <ManualChanges {...review} />
+          <Warnings of={review.warnings} />
+        </>
+      )}
+      {unreviewed && <Notice tone="bad">What these resumes revert is unknown. {unreviewed.message}</Notice>}
+      {!steps && !unreviewed && <LoadingState label={`Reading ${objects(refs.length)}…`} />}
       <ul className={styles.objects}>
         {steps?.map((step) => (
           <BulkRow

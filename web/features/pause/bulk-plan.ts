@@ -1,5 +1,5 @@
 import type { ObjectRef } from '#core/api/common.ts';
-import type { ManualChange } from '#core/api/pause.ts';
+import type { ResumePreview } from '#core/api/pause.ts';
 import { call } from '#web/api/call.ts';
 import { type Flip, previewResume } from '#web/api/pause.ts';
 import { isInForce, ownPauses, pauseLabel, reachesFurther, resumeLabel } from '#web/shared/pausing/labels.ts';
@@ -15,7 +15,6 @@ export interface Step {
   /** Offers to pause the parent that would undo the pause. */
   remedy?: string;
   warnings?: string[];
-  changes?: ManualChange[];
 }
 
 /** That context may be protected, and only the object's page asks in its name. */
@@ -30,15 +29,14 @@ export async function planStep(context: string, verb: Flip['verb'], ref: ObjectR
     const views = ownPauses(switches);
     const foreign = views.find((view) => view.context)?.context;
     if (foreign) return elsewhere(ref, foreign);
-    const { lifts, changes, warnings, sideEffects } = await previewResume(context, ref);
-    if (lifts.length === 0) return { ref, text: warnings[0] ?? 'It has no pause of its own.' };
+    const { lifts, warnings, sideEffects } = await previewResume(context, ref);
+    // Leaving a pause that others share lifts nothing yet, but may along with the rest of the selection.
+    if (lifts.length === 0 && views.length === 0) return { ref, text: warnings[0] ?? 'It has no pause of its own.' };
     return {
       ref,
       text: `${resumeLabel(views)}.`,
       flip: { verb, accept: sideEffects },
       harm: sideEffects?.join(' '),
-      changes,
-      warnings,
     };
   }
   const unread = reconcilers.find(({ state }) => state === 'unreachable');
@@ -56,4 +54,10 @@ export async function planStep(context: string, verb: Flip['verb'], ref: ObjectR
     remedy: threat?.remedy && `Also pause ${threat.remedy.subject}, which covers ${threat.remedy.reach}`,
     warnings: threat && [threat.message],
   };
+}
+
+/** The resumes of a selection are reviewed together, as they may end a pause that none would end alone. */
+export async function reviewSteps(context: string, steps: Step[]): Promise<ResumePreview | undefined> {
+  const resumes = steps.filter(({ flip }) => flip?.verb === 'resume').map(({ ref }) => ({ ref }));
+  return resumes.length > 0 ? call(context, 'POST /objects/resumption', { body: { resumes } }) : undefined;
 }

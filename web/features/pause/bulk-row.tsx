@@ -1,4 +1,6 @@
 import type { ReactNode } from 'react';
+import type { ResumePreview } from '#core/api/pause.ts';
+import { revertsOf } from '#core/forecast/resumption.ts';
 import { Badge } from '#web/ui/badge.tsx';
 import { Checkbox } from '#web/ui/checkbox.tsx';
 import { Notice, Warnings } from '#web/ui/notice.tsx';
@@ -18,6 +20,8 @@ export interface Outcome {
   notes: string[];
   /** Set if the write stopped to ask: the side effects that a second try agrees to. */
   accept?: string[];
+  /** Set if a resume stopped to ask: the review that a second try agrees to. */
+  review?: ResumePreview;
 }
 
 interface Props {
@@ -31,7 +35,7 @@ interface Props {
 }
 
 export function BulkRow({ action, step, choice, outcome, locked, onChoose }: Props): ReactNode {
-  const { ref, text, harm, remedy, warnings = [], changes = [] } = step;
+  const { ref, text, harm, remedy, warnings = [] } = step;
   return (
     <li>
       <div className={styles.object}>
@@ -41,10 +45,10 @@ export function BulkRow({ action, step, choice, outcome, locked, onChoose }: Pro
       {(outcome?.notes ?? [text]).map((note) => (
         <p key={note}>{note}</p>
       ))}
+      {outcome?.review && <ManualChanges {...revertsOf(outcome.review)} />}
       {!locked && (
         <>
           <Warnings of={warnings} />
-          <ManualChanges changes={changes} />
           {harm && <Notice tone="bad">{harm}</Notice>}
           {harm && (
             <Checkbox

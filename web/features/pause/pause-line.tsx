@@ -8,6 +8,7 @@ import { Badge } from '#web/ui/badge.tsx';
 import { Time } from '#web/ui/time.tsx';
 import type { Tone } from '#web/ui/tone.ts';
 import { Expiry } from './expiry.tsx';
+import { ResumeNotice } from './resume-notice.tsx';
 import { isInForce } from '#web/shared/pausing/labels.ts';
 import styles from './reconciler-line.module.css';
 
@@ -49,6 +50,7 @@ export function PauseLine(props: Props): ReactNode {
       </p>
       {isInForce(view) && threat && <p className={styles.warning}>{threat.message}</p>}
       {isInForce(view) && until && <Expiry {...props} until={until} />}
+      {isInForce(view) && until && <ResumeNotice {...props} until={until} />}
     </>
   );
 }

@@ -2,8 +2,9 @@ import { type ReactNode, useRef, useState } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { ResumePreview, SwitchView } from '#core/api/pause.ts';
 import { shortPath } from '#core/fields/path.ts';
+import { summariseReverts } from '#core/forecast/resumption.ts';
 import { describeRef } from '#core/object/identity.ts';
-import { rightsToFlip, useRelease } from '#web/api/pause.ts';
+import { resumptionOf, rightsToFlip, useRelease } from '#web/api/pause.ts';
 import { useWrite } from '#web/shared/rights/use-write.ts';
 import { WriteButton } from '#web/shared/rights/write-button.tsx';
 import { WriteDialog } from '#web/shared/rights/write-dialog.tsx';
@@ -14,17 +15,24 @@ import { resumeLabel } from '#web/shared/pausing/labels.ts';
 import { sideEffectsOf, useSideEffects } from '#web/shared/pausing/use-side-effects.tsx';
 import { ManualChanges } from './manual-changes.tsx';
 
+/** A review. One that could not be made has no `risks`, and so binds the resume to nothing. */
+export type Shown = Omit<ResumePreview, 'lifts' | 'unread' | 'risks'> & { risks?: string[] };
+
 interface Props {
   context: string;
   objectRef: ObjectRef;
   views: SwitchView[];
-  preview: ResumePreview;
-  onResume: (accept: string[]) => Promise<unknown>;
+  preview: Shown;
+  /** It replaces one that was agreed to, and has more at risk. */
+  isNew?: boolean;
+  onResume: (reviewed: string[] | undefined, accept: string[]) => Promise<unknown>;
   onClose: () => void;
 }
 
-export function ResumeDialog({ context, objectRef, views, preview, onResume, onClose }: Props): ReactNode {
-  const { changes, caughtUp, warnings } = preview;
+export function ResumeDialog(props: Props): ReactNode {
+  const { context, objectRef, views, preview, isNew, onResume, onClose } = props;
+  const { changes, recreates, risks, caughtUp, warnings } = preview;
+  const summary = summariseReverts(preview);
   const rights = rightsToFlip(context, views);
   const release = useRelease(context, objectRef);
   const [releasing, setReleasing] = useState(false);
@@ -35,7 +43,7 @@ export function ResumeDialog({ context, objectRef, views, preview, onResume, onC
       await release(caughtUp, shown);
       released.current = true;
     }
-    await onResume(shown);
+    await onResume(risks, shown);
   }
   const { mutate, isPending, error } = useWrite({
     action: `resume ${describeRef(objectRef)} in ${context}`,
@@ -60,11 +68,15 @@ export function ResumeDialog({ context, objectRef, views, preview, onResume, onC
   );
   return (
     <WriteDialog context={rights.context} title={resumeLabel(views)} actions={actions} onClose={onClose}>
+      {isNew && (
+        <Notice tone="warn">Not resumed: the cluster changed, and more is at risk than was shown. Look again.</Notice>
+      )}
       <p>
+        {summary && 'If you resume '}
         <strong>{describeRef(objectRef)}</strong>
-        {changes.length > 0 && ' has manual changes. After the resume:'}
+        {summary && `, ${summary}.`}
       </p>
-      <ManualChanges changes={changes} />
+      <ManualChanges changes={changes} recreates={recreates} />
       {changes.some(({ forecast }) => forecast.when === 'interval') && (
         <p>Do not count on that time: a resume can start the next run at once.</p>
       )}
@@ -75,7 +87,7 @@ export function ResumeDialog({ context, objectRef, views, preview, onResume, onC
           <code>{caughtUp.map(({ path }) => shortPath(path)).join(', ')}</code>
         </Checkbox>
       )}
-      {error && !sideEffectsOf(error) && <Notice tone="bad">{error.message}</Notice>}
+      {error && !sideEffectsOf(error) && !resumptionOf(error) && <Notice tone="bad">{error.message}</Notice>}
     </WriteDialog>
   );
 }

@@ -1,14 +1,14 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
-import type { ResumePreview, SwitchView } from '#core/api/pause.ts';
+import type { SwitchView } from '#core/api/pause.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { objectUrl } from '#web/api/links.ts';
-import { previewResume, rightsToFlip, useFlip } from '#web/api/pause.ts';
+import { previewResume, resumptionOf, rightsToFlip, useFlip } from '#web/api/pause.ts';
 import { useConfirmation } from '#web/shared/rights/use-confirmation.tsx';
 import { useWrite } from '#web/shared/rights/use-write.ts';
 import { resumeLabel } from '#web/shared/pausing/labels.ts';
 import { toast } from '#web/ui/toast.tsx';
-import { ResumeDialog } from './resume-dialog.tsx';
+import { ResumeDialog, type Shown } from './resume-dialog.tsx';
 import { toastFlip } from './toast-flip.ts';
 
 interface Asked {
@@ -26,9 +26,9 @@ export interface Resuming {
 }
 
 /** A preview that fails must neither stand in the way of a resume, nor pass for "nothing to tell". */
-const unforeseen = ({ message }: Error): ResumePreview => ({
-  lifts: [],
+const unforeseen = ({ message }: Error): Shown => ({
   changes: [],
+  recreates: [],
   caughtUp: [],
   warnings: [`What this resume reverts is unknown. ${message}`],
 });
@@ -37,17 +37,24 @@ const unforeseen = ({ message }: Error): ResumePreview => ({
 export function useResume(context: string, objectRef: ObjectRef): Resuming {
   const flip = useFlip(context, objectRef);
   const { confirm, dialog } = useConfirmation(context);
+  const canAsk = useRef(false);
   const [reading, setReading] = useState(false);
-  const [telling, setTelling] = useState<Asked & { preview: ResumePreview }>();
-  const resume = ({ views, id }: Asked, accept?: string[]): Promise<void> =>
-    flip({ verb: 'resume', switch: id, accept }).then((reply) => {
+  const [telling, setTelling] = useState<Asked & { preview: Shown; isNew?: boolean }>();
+  const resume = ({ views, id }: Asked, reviewed?: string[], accept?: string[]): Promise<void> =>
+    flip({ verb: 'resume', switch: id, reviewed, accept }).then((reply) => {
       // A switch that other objects still need stays on, and a warning says so.
       const lifted = views.filter((view) => !reply.switches.some((now) => now.id === view.id && now.pause));
       toastFlip('Lifted the pause of', context, lifted, reply);
     });
-  const write = useWrite({ action: `resume ${describeRef(objectRef)} in ${context}`, send: resume });
+  const write = useWrite({ action: `resume ${describeRef(objectRef)} in ${context}`,
+    send: (asked: Asked) =>
+      resume(asked, []).catch((error: unknown) => {
+        const preview = resumptionOf(error);
+        if (!preview || !canAsk.current) throw error;
+        setTelling({ ...asked, preview, isNew: true });
+      }),
+  });
   const isPending = reading || write.isPending;
-  const canAsk = useRef(false);
   useEffect(() => {
     canAsk.current = true;
     return () => void (canAsk.current = false);
@@ -62,9 +69,9 @@ export function useResume(context: string, objectRef: ObjectRef): Resuming {
       const text = `${describeRef(objectRef)} in ${context} was not resumed: you left while it was being checked.`;
       return toast(text, 'bad', { label: 'Go back', to: objectUrl(context, objectRef) });
     }
-    const { changes, caughtUp, warnings, sideEffects } = preview;
+    const { changes, recreates, caughtUp, warnings, sideEffects } = preview;
     const elsewhere = rightsToFlip(context, views).context !== context;
-    if (elsewhere || sideEffects || changes.length + caughtUp.length + warnings.length > 0)
+    if (elsewhere || sideEffects || changes.length + recreates.length + caughtUp.length + warnings.length > 0)
       setTelling({ views, id, preview });
     else confirm(`${resumeLabel(views)} (${describeRef(objectRef)})`, () => write.mutate({ views, id }));
   }
@@ -78,7 +85,12 @@ export function useResume(context: string, objectRef: ObjectRef): Resuming {
         objectRef={objectRef}
         views={telling.views}
         preview={telling.preview}
-        onResume={(accept) => resume(telling, accept)}
+        isNew={telling.isNew}
+        onResume={(reviewed, accept) => resume(telling, reviewed, accept).catch((error: unknown) => {
+          const preview = resumptionOf(error);
+          if (preview) setTelling((open) => open && { ...open, preview, isNew: true });
+          throw error;
+        })}
         onClose={() => setTelling(undefined)}
       />
     ) : (

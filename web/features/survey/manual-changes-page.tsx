@@ -10,6 +10,7 @@ import { call } from '#web/api/call.ts';
 import { type Scan, type Scope, startScan } from '#web/api/survey.ts';
 import { inWorker } from '#web/shared/editing/in-worker.ts';
 import { openReview } from '#web/shared/editing/open-review.tsx';
+import { fateOf } from '#core/forecast/fate.ts';
 import { VERDICTS } from '#web/shared/editing/verdicts.ts';
 import { RepairDialog } from '#web/shared/repair/repair-dialog.tsx';
 import { PermittedButton } from '#web/shared/rights/write-button.tsx';
@@ -127,7 +128,7 @@ function FieldRow({ scan, finding, field }: Props & { field: ManualField }): Rea
   const claim = { from: owner, pointers: [pointer], uid };
   const { title, tone } = shared
     ? ({ title: 'Git has caught up', tone: 'good' } as const)
-    : VERDICTS[forecast.verdict];
+    : VERDICTS[fateOf(forecast)];
   const offer = (verb: string, hint: string, onClick: () => void): ReactNode => (
     <PermittedButton
       context={context}

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { homeUrl, pageUrl } from '#web/api/links.ts';
 import { isCurrent, type Scan, type Scope } from '#web/api/survey.ts';
+import { fateOf } from '#core/forecast/fate.ts';
 import { VERDICTS } from '#web/shared/editing/verdicts.ts';
 import { Badge } from '#web/ui/badge.tsx';
 import { Button } from '#web/ui/button.tsx';
@@ -54,11 +55,11 @@ function Overview({ scan }: { scan: Scan }): ReactNode {
           to={pageUrl(context, 'manual-changes', namespace)}
         >
           {Object.entries(VERDICTS).map(([verdict, { title, tone }]) => {
-            const { length } = fields.filter(({ forecast }) => forecast.verdict === verdict);
+            const { length } = fields.filter(({ forecast }) => fateOf(forecast) === verdict);
             return (
               length > 0 && (
                 <Badge key={verdict} tone={tone}>
-                  {countOf(length, 'field')} {title.toLowerCase()}
+                  {countOf(length, 'field')} {length === 1 ? title.toLowerCase() : title.toLowerCase().replace('holds', 'hold')}
                 </Badge>
               )
             );

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Change } from '#core/api/edit.ts';
 import { ownerNames } from '#core/blame/runs.ts';
 import type { FieldPath } from '#core/fields/path.ts';
+import { fateOf } from '#core/forecast/fate.ts';
 import { Button } from '#web/ui/button.tsx';
 import { Tooltip } from '#web/ui/tooltip.tsx';
 import { ValueDiff } from '#web/ui/value-diff.tsx';
@@ -39,8 +40,8 @@ export function ChangeCard({ change, taken, kept, outdated, onTake, onKeep, onGo
             : 'Goes back to having no owner.'}
         </p>
       )}
-      <p className={styles.forecast} data-verdict={forecast.verdict}>
-        <strong>{VERDICTS[forecast.verdict].title}.</strong> {forecast.reason}
+      <p className={styles.forecast} data-verdict={fateOf(forecast)}>
+        <strong>{VERDICTS[fateOf(forecast)].title}.</strong> {forecast.reason}
       </p>
       {owners.length > 0 && (
         <div className={styles.choices}>
