@@ -107,7 +107,9 @@ const manualChange = z.object({
 export type ManualChange = z.infer<typeof manualChange>;
 
 const reverts = z.object({
-  changes: z.array(manualChange).describe('Manual changes of the objects that it exposes, each with its fate after the resume'),
+  changes: z
+    .array(manualChange)
+    .describe('Manual changes of the objects that it exposes, each with its fate after the resume'),
   recreates: z.array(objectRef).describe('Missing objects that a resumed reconciler lists as its own'),
 });
 export type Reverts = z.infer<typeof reverts>;
@@ -122,7 +124,9 @@ const resumePreview = reverts.extend({
   unread: z.array(z.string()).describe('The objects and kinds that could not be looked at'),
   risks: z
     .array(z.string())
-    .describe('An ID for each thing that may be lost or was not seen. Empty if the resume is safe. Send them back as `reviewed`'),
+    .describe(
+      'An ID for each thing that may be lost or was not seen. Empty if the resume is safe. Send them back as `reviewed`',
+    ),
   caughtUp: z
     .array(z.object({ pointer, path: fieldPath, from: owner }))
     .describe('Fields that the reconciler now sets to the same value. Release them from `from`'),

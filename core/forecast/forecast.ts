@@ -65,7 +65,11 @@ function withAfterResume<Subject>(
   return (subject) => ({ ...now(subject), afterResume: later(subject).verdict });
 }
 
-function judgeOfChanges(live: JsonObject, situations: Situation[], evidence: Evidence): (change: Planned) => Forecast {
+function judgeOfChanges(
+  live: JsonObject,
+  situations: Situation[],
+  evidence: Evidence,
+): (change: Planned) => Forecast {
   const parents = situations.map(({ parent }) => parent);
   const judgesOf = (some: Parent[]): Judge => {
     const judges = situations
@@ -105,8 +109,8 @@ export function deletionForecast(live: JsonObject, parents: Parent[]): Forecast 
   const forecastOf = withAfterResume<JsonObject>(
     parents.map((parent) => situationOf(live, parent)),
     (situations) => (object) =>
-      gravest(situations.map((each) => each.parent.type.forecaster.deletion(each))) ?? unreconciledDeletion(object),
+      gravest(situations.map((each) => each.parent.type.forecaster.deletion(each))) ??
+      unreconciledDeletion(object),
   );
   return forecastOf(live);
 }
-

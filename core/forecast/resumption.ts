@@ -71,7 +71,8 @@ function describeValue(value: Json | undefined): string {
   return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
 }
 
-export const nameOfChange = ({ ref, path }: ManualChange): string => `${describeRef(ref)} ${describePath(path)}`;
+export const nameOfChange = ({ ref, path }: ManualChange): string =>
+  `${describeRef(ref)} ${describePath(path)}`;
 
 /** A line for each change that will or may be reverted, with its value. */
 export function describeReverts({ changes, recreates }: Reverts): string[] {

@@ -36,7 +36,10 @@ export class ResumeSimulation {
       (each) => each.uid !== uidOf(reconciled.object),
     );
     if (!step.only && others.length > 0)
-      this.#warnings.set(key, [...plan.warnings, `This pause also protects ${others.map(nameOf).join(', ')}.`]);
+      this.#warnings.set(key, [
+        ...plan.warnings,
+        `This pause also protects ${others.map(nameOf).join(', ')}.`,
+      ]);
     for (const parent of parentSteps(reconciled, step)) this.play(reconciled, parent);
   }
 
@@ -63,13 +66,18 @@ export class ResumeSimulation {
     return {
       ...reconciled,
       object: this.#resumed(reconciled.object),
-      chain: reconciled.chain.map((link) => (link.object ? { ...link, object: this.#resumed(link.object) } : link)),
+      chain: reconciled.chain.map((link) =>
+        link.object ? { ...link, object: this.#resumed(link.object) } : link,
+      ),
     };
   }
 
   #resumed(live: JsonObject): JsonObject {
     const copy = this.#copies.get(uidOf(live));
     if (!copy) return live;
-    return EVIDENCE.reduce((all, field) => withValue(all, fromPointer(field), valueAtPointer(live, field)), copy);
+    return EVIDENCE.reduce(
+      (all, field) => withValue(all, fromPointer(field), valueAtPointer(live, field)),
+      copy,
+    );
   }
 }

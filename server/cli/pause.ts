@@ -142,7 +142,11 @@ export function resumeCommand(): Command {
       if (options.expired) return expire(this, options);
       const { client, ref } = await resolveTarget(this);
       if (options.dryRun) return showPreview(await previewResume(client, ref, options.switch), options);
-      const request = { switch: options.switch, confirm: options.yes, reviewed: options.ifSafe ? [] : undefined };
+      const request = {
+        switch: options.switch,
+        confirm: options.yes,
+        reviewed: options.ifSafe ? [] : undefined,
+      };
       const result = await resumeReviewed(client, ref, request).catch(explain);
       for (const line of describeReverts(result.reverts)) report(line);
       show(ref, result, options);

@@ -35,7 +35,11 @@ export const resumptionOf = (error: unknown): ResumePreview | undefined =>
 const REVIEW_AGAIN_MS = 60_000;
 
 /** With a switch, it follows all that the switch covers. */
-export function useResumePreview(context: string, ref: ObjectRef, id?: string): UseQueryResult<ResumePreview> {
+export function useResumePreview(
+  context: string,
+  ref: ObjectRef,
+  id?: string,
+): UseQueryResult<ResumePreview> {
   return useQuery({
     queryKey: [...objectKey(context, ref), 'resumption', id],
     queryFn: () => previewResume(context, ref, id),

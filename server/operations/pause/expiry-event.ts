@@ -14,7 +14,11 @@ const LONGEST_MESSAGE = 1000;
  * Tells whoever looks at the object later what its timed pause left to be reverted. It names no value, as more
  * people may read Events than the objects. A refusal is let pass: the caller reports the same in its own output.
  */
-export async function recordExpiry(client: ClusterClient, object: JsonObject, reverts: Reverts): Promise<void> {
+export async function recordExpiry(
+  client: ClusterClient,
+  object: JsonObject,
+  reverts: Reverts,
+): Promise<void> {
   const summary = summariseReverts(reverts);
   if (!summary) return;
   const { apiVersion, kind, namespace, name } = refOf(object);

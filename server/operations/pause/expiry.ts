@@ -98,9 +98,13 @@ async function findDue(
   const { objects, unsearched } = await findPaused(client, namespace);
   const more = unsearched.length > KINDS_NAMED ? ` and ${unsearched.length - KINDS_NAMED} more` : '';
   return {
-    refs: objects.filter((each) => [...recordedOn(each).values()].some((entry) => isDue(entry, now))).map(refOf),
+    refs: objects
+      .filter((each) => [...recordedOn(each).values()].some((entry) => isDue(entry, now)))
+      .map(refOf),
     warnings:
-      unsearched.length > 0 ? [`Could not search ${unsearched.slice(0, KINDS_NAMED).join(', ')}${more}.`] : [],
+      unsearched.length > 0
+        ? [`Could not search ${unsearched.slice(0, KINDS_NAMED).join(', ')}${more}.`]
+        : [],
   };
 }
 
@@ -146,7 +150,10 @@ export async function resumeExpired(
       if (!isFailure(error)) throw error;
       if (error.code === 'not-found') continue;
       const { resumption } = error.details;
-      const lines = [`${describeRef(ref)}: ${error.message}`, ...(resumption ? describeReverts(resumption) : [])];
+      const lines = [
+        `${describeRef(ref)}: ${error.message}`,
+        ...(resumption ? describeReverts(resumption) : []),
+      ];
       all.failures.push(lines.join('\n'));
     }
   }

@@ -128,7 +128,12 @@ test('two resumes that end a shared pause only together are reviewed together', 
 test('a resume that undoes the pause of a nested Kustomization exposes its objects too', async () => {
   const { namespace, flux, hotfix } = await shop();
   const { apiVersion, kind, spec } = await getObject(client, flux.ref);
-  const child = { apiVersion, kind, metadata: { namespace, name: 'apps' }, spec: { ...spec, suspend: false } };
+  const child = {
+    apiVersion,
+    kind,
+    metadata: { namespace, name: 'apps' },
+    spec: { ...spec, suspend: false },
+  };
   const root = await deployFromGit(client, await newNamespace(), [child]);
   await pauseObject(client, flux.ref, { withParent: true });
   await hotfix('a');
@@ -147,19 +152,26 @@ test('a resume that undoes the pause of a nested Kustomization exposes its objec
 
 test('a HelmRelease with no inventory is searched for by its labels', async () => {
   const namespace = await newNamespace();
-  const labels = (name) => ({ 'helm.toolkit.fluxcd.io/name': name, 'helm.toolkit.fluxcd.io/namespace': namespace });
+  const labels = (name) => ({
+    'helm.toolkit.fluxcd.io/name': name,
+    'helm.toolkit.fluxcd.io/namespace': namespace,
+  });
   for (const name of [namespace, 'other'])
     await apply('helm-controller', { ...configMap(), metadata: { namespace, name, labels: labels(name) } });
-  const release = { apiVersion: 'helm.toolkit.fluxcd.io/v2', kind: 'HelmRelease', metadata: { namespace, name: namespace } };
+  const release = {
+    apiVersion: 'helm.toolkit.fluxcd.io/v2',
+    kind: 'HelmRelease',
+    metadata: { namespace, name: namespace },
+  };
   expect((await readMembers(client, release)).objects.map(refOf)).toMatchObject([{ name: namespace }]);
 });
 
 test('what cannot be read makes a resume unsafe', async () => {
   const { namespace, flux } = await shop();
   await pauseObject(client, flux.ref, {});
-  const user = await userWith(namespace, [
+  const user = await userWith([
     { apiGroups: ['kustomize.toolkit.fluxcd.io'], resources: ['*'], verbs: ['get', 'patch'] },
-  ]);
+  ], namespace);
   await expect(resumeReviewed(user.client, flux.ref, { reviewed: [] })).rejects.toThrow('could not be read');
   expect((await resumeExpired(user.client, namespace)).failures).toEqual([
     expect.stringContaining('No list could be read'),

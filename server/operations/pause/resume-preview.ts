@@ -81,7 +81,12 @@ async function exposeMembers(review: Review, reconciler: JsonObject, where?: str
   );
   const found = await pMap(
     [...members.objects, ...dependents.filter((each) => each !== undefined)],
-    async (object) => ({ object, chain: await chainOf(object, lookup), definitions: knownSwitches(client), context }),
+    async (object) => ({
+      object,
+      chain: await chainOf(object, lookup),
+      definitions: knownSwitches(client),
+      context,
+    }),
     { concurrency },
   );
   for (const each of found) if (!exposed.has(uidOf(each.object))) exposed.set(uidOf(each.object), each);
@@ -136,7 +141,9 @@ function unreadWarning(unread: Unread[]): string[] {
   const names = [...new Set(unread.map(({ what }) => what))];
   const more = names.length > UNREAD_NAMED ? ` and ${names.length - UNREAD_NAMED} more` : '';
   const named = names.slice(0, UNREAD_NAMED).join(', ') + more;
-  return unread.slice(0, 1).map(({ message }) => `Could not look at ${named}, so changes there may be reverted unseen. ${message}`);
+  return unread
+    .slice(0, 1)
+    .map(({ message }) => `Could not look at ${named}, so changes there may be reverted unseen. ${message}`);
 }
 
 /** A Secret's value is hidden before it gets here, so that no guess at it can be checked against an ID. */
@@ -148,7 +155,9 @@ function risksOf({ changes, recreates, unread }: Omit<ResumePreview, 'risks'>): 
     ...recreates.map(describeRef),
     ...unread,
   ];
-  return risks.map((risk) => createHash('sha256').update(stringifyJson(risk)).digest('base64url').slice(0, 16));
+  return risks.map((risk) =>
+    createHash('sha256').update(stringifyJson(risk)).digest('base64url').slice(0, 16),
+  );
 }
 
 /** Plays these steps without writing, and forecasts the manual changes of every object that they expose. */
@@ -158,7 +167,9 @@ export async function reviewSteps(client: ClusterClient, resumes: PlannedResume[
   const effects = await pMap(
     simulation.firstWrites,
     (step) =>
-      foreseeEffect(clientOf(client, step), step.target, (now) => planResume(now, step.id, step.definition, step)),
+      foreseeEffect(clientOf(client, step), step.target, (now) =>
+        planResume(now, step.id, step.definition, step),
+      ),
     { concurrency },
   );
 

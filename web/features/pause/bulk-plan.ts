@@ -31,7 +31,8 @@ export async function planStep(context: string, verb: Flip['verb'], ref: ObjectR
     if (foreign) return elsewhere(ref, foreign);
     const { lifts, warnings, sideEffects } = await previewResume(context, ref);
     // Leaving a pause that others share lifts nothing yet, but may along with the rest of the selection.
-    if (lifts.length === 0 && views.length === 0) return { ref, text: warnings[0] ?? 'It has no pause of its own.' };
+    if (lifts.length === 0 && views.length === 0)
+      return { ref, text: warnings[0] ?? 'It has no pause of its own.' };
     return {
       ref,
       text: `${resumeLabel(views)}.`,

@@ -48,7 +48,10 @@ function Group({ fate, changes }: { fate: Fate; changes: ManualChange[] }): Reac
 }
 
 /** The manual changes that a resume exposes, grouped by what becomes of them. */
-export function ManualChanges({ changes, recreates = [] }: Partial<Reverts> & Pick<Reverts, 'changes'>): ReactNode {
+export function ManualChanges({
+  changes,
+  recreates = [],
+}: Partial<Reverts> & Pick<Reverts, 'changes'>): ReactNode {
   return (
     <>
       {(Object.keys(FATES) as Fate[]).map((fate) => (

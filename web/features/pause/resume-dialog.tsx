@@ -69,7 +69,9 @@ export function ResumeDialog(props: Props): ReactNode {
   return (
     <WriteDialog context={rights.context} title={resumeLabel(views)} actions={actions} onClose={onClose}>
       {isNew && (
-        <Notice tone="warn">Not resumed: the cluster changed, and more is at risk than was shown. Look again.</Notice>
+        <Notice tone="warn">
+          Not resumed: the cluster changed, and more is at risk than was shown. Look again.
+        </Notice>
       )}
       <p>
         {summary && 'If you resume '}

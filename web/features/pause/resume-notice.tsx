@@ -21,7 +21,10 @@ export function ResumeNotice({ context, objectRef, view, until }: Props): ReactN
   const summary = data && data.lifts.length > 0 ? summariseReverts(data) : undefined;
   const tell = useEffectEvent(() => {
     if (summary && Date.parse(until) <= Date.now())
-      toast(`The pause of ${view.subject} in ${context} is past its end. With its resume, ${summary}.`, 'warn');
+      toast(
+        `The pause of ${view.subject} in ${context} is past its end. With its resume, ${summary}.`,
+        'warn',
+      );
   });
   useEffect(() => () => tell(), []);
 
@@ -29,7 +32,9 @@ export function ResumeNotice({ context, objectRef, view, until }: Props): ReactN
   if (!data || data.risks.length === 0) return null;
   return (
     <details>
-      <summary className={styles.warning}>When it ends, {summary ?? 'changes may be reverted unseen'}.</summary>
+      <summary className={styles.warning}>
+        When it ends, {summary ?? 'changes may be reverted unseen'}.
+      </summary>
       <ManualChanges {...revertsOf(data)} />
       {data.unread.length > 0 && <Warnings of={data.warnings} />}
     </details>

@@ -46,7 +46,8 @@ export function useResume(context: string, objectRef: ObjectRef): Resuming {
       const lifted = views.filter((view) => !reply.switches.some((now) => now.id === view.id && now.pause));
       toastFlip('Lifted the pause of', context, lifted, reply);
     });
-  const write = useWrite({ action: `resume ${describeRef(objectRef)} in ${context}`,
+  const write = useWrite({
+    action: `resume ${describeRef(objectRef)} in ${context}`,
     send: (asked: Asked) =>
       resume(asked, []).catch((error: unknown) => {
         const preview = resumptionOf(error);
@@ -86,11 +87,13 @@ export function useResume(context: string, objectRef: ObjectRef): Resuming {
         views={telling.views}
         preview={telling.preview}
         isNew={telling.isNew}
-        onResume={(reviewed, accept) => resume(telling, reviewed, accept).catch((error: unknown) => {
-          const preview = resumptionOf(error);
-          if (preview) setTelling((open) => open && { ...open, preview, isNew: true });
-          throw error;
-        })}
+        onResume={(reviewed, accept) =>
+          resume(telling, reviewed, accept).catch((error: unknown) => {
+            const preview = resumptionOf(error);
+            if (preview) setTelling((open) => open && { ...open, preview, isNew: true });
+            throw error;
+          })
+        }
         onClose={() => setTelling(undefined)}
       />
     ) : (

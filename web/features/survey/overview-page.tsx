@@ -59,7 +59,8 @@ function Overview({ scan }: { scan: Scan }): ReactNode {
             return (
               length > 0 && (
                 <Badge key={verdict} tone={tone}>
-                  {countOf(length, 'field')} {length === 1 ? title.toLowerCase() : title.toLowerCase().replace('holds', 'hold')}
+                  {countOf(length, 'field')}{' '}
+                  {length === 1 ? title.toLowerCase() : title.toLowerCase().replace('holds', 'hold')}
                 </Badge>
               )
             );
