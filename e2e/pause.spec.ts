@@ -62,6 +62,8 @@ test('the menu pauses the whole Kustomization, with a reason and a duration', as
   await page.getByRole('button', { name: 'Extend' }).click();
   await page.getByRole('menuitem', { name: 'By 4 h' }).click();
   await expect(flags.line).toContainText(/Resumes in (5 h 0|4 h 5\d) min/);
+  await flags.run('patch', 'cm/flags', '-p', '{"data":{"mode":"hotfix"}}');
+  await expect(flags.line).toContainText('When it ends, 1 change will be reverted.');
   expect((await new AxeBuilder({ page }).include('[aria-label=Reconcilers]').analyze()).violations).toEqual(
     [],
   );
@@ -71,6 +73,31 @@ test('the menu pauses the whole Kustomization, with a reason and a duration', as
   await expect(page.getByRole('dialog')).toContainText('also protects ConfigMap flags');
   await page.getByRole('button', { name: 'Resume', exact: true }).click();
   await expect(page.getByRole('button', { name: 'Pause this Kustomization' })).toBeVisible();
+});
+
+test('resuming a Kustomization shows the fixes under it, and asks again if there are more', async ({
+  page,
+  namespace,
+  flags,
+}) => {
+  await flags.commit({}, { metadata: { namespace, name: 'limits' } });
+  await page.goto(`/c/sandbox/${namespace}/Kustomization.v1.kustomize.toolkit.fluxcd.io/apps`);
+  await page.getByRole('button', { name: 'Pause this Kustomization' }).click();
+  const resume = page.getByRole('button', { name: 'Resume this Kustomization' });
+  await expect(resume).toBeVisible();
+  await flags.run('patch', 'cm/flags', '-p', '{"data":{"mode":"hotfix"}}');
+  await resume.click();
+  const dialog = page.getByRole('dialog');
+  const reverted = dialog.getByRole('list', { name: 'Will be reverted' }).getByRole('listitem');
+  await expect(reverted).toHaveText([/flags.*data.mode.*hotfix/]);
+
+  await flags.run('label', 'cm/limits', 'debug=verbose');
+  await dialog.getByRole('button', { name: 'Resume', exact: true }).click();
+  await expect(dialog).toContainText('more is at risk than was shown');
+  await expect(reverted).toHaveText([/hotfix/, /limits.*debug.*verbose/]);
+  expect(await flags.run('get', 'ks/apps', '-o', 'jsonpath={.spec.suspend}')).toBe('true');
+  await dialog.getByRole('button', { name: 'Resume', exact: true }).click();
+  await expect.poll(flags.mode).toBe('git');
 });
 
 test('the line follows what others do to the object and its reconciler @slow', async ({ flags }) => {

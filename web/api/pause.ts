@@ -27,6 +27,17 @@ export function previewResume(context: string, ref: ObjectRef, id?: string): Pro
   return call(context, 'GET /object/resumption', { query: { ...ref, switch: id } });
 }
 
+/** A review. One that could not be made has no `risks`, and so binds the resume to nothing. */
+export type Shown = Omit<ResumePreview, 'lifts' | 'unread' | 'risks'> & { risks?: string[] };
+
+/** A preview that fails must neither stand in the way of a resume, nor pass for "nothing to tell". */
+export const unforeseen = ({ message }: Error): Shown => ({
+  changes: [],
+  recreates: [],
+  caughtUp: [],
+  warnings: [`What this resume reverts is unknown. ${message}`],
+});
+
 /** The new review, from a resume that was refused because more is at risk than was shown. */
 export const resumptionOf = (error: unknown): ResumePreview | undefined =>
   isFailure(error) ? error.details.resumption : undefined;

@@ -60,7 +60,8 @@ export function startExpiry(contexts: KubeconfigContexts, log: Logger): Expiry {
   const announce = (deadline: Deadline): Promise<void> =>
     asUser(deadline, 'could not review a pause that ends soon', async (client, user) => {
       const { ref, until } = deadline;
-      const review = await reviewSteps(client, [await planExpiry(client, ref, Date.parse(until), user)]);
+      const plan = await planExpiry(client, ref, Date.parse(until), user);
+      const review = await reviewSteps(client, [plan], { dryRuns: false });
       if (review.risks.length === 0) return;
       const facts = { on: ref, until, reverts: describeReverts(review), warnings: review.warnings };
       log.warn({ context: client.context, ...facts }, 'a pause ends soon, and changes may be reverted');

@@ -52,7 +52,7 @@ export async function expireObject(
   terms: Terms = {},
 ): Promise<Expired> {
   const plan = await planExpiry(client, ref, now, user);
-  const look = await lastLook(() => reviewSteps(client, [plan]), terms.reviewed);
+  const look = await lastLook(() => reviewSteps(client, [plan], { dryRuns: false }), terms.reviewed);
   const { ended, warnings } = await runResume(client, plan.reconciled, plan.steps, terms);
   if (ended.length === 0) return { resumed: [], reverts: { changes: [], recreates: [] }, warnings };
   await recordExpiry(client, plan.reconciled.object, look.reverts);

@@ -169,9 +169,10 @@ test('a HelmRelease with no inventory is searched for by its labels', async () =
 test('what cannot be read makes a resume unsafe', async () => {
   const { namespace, flux } = await shop();
   await pauseObject(client, flux.ref, {});
-  const user = await userWith([
-    { apiGroups: ['kustomize.toolkit.fluxcd.io'], resources: ['*'], verbs: ['get', 'patch'] },
-  ], namespace);
+  const user = await userWith(
+    [{ apiGroups: ['kustomize.toolkit.fluxcd.io'], resources: ['*'], verbs: ['get', 'patch'] }],
+    namespace,
+  );
   await expect(resumeReviewed(user.client, flux.ref, { reviewed: [] })).rejects.toThrow('could not be read');
   expect((await resumeExpired(user.client, namespace)).failures).toEqual([
     expect.stringContaining('No list could be read'),

@@ -35,6 +35,11 @@ export interface PlannedResume {
   steps: ResumeStep[];
 }
 
+interface Options {
+  /** Whether to learn by dry runs what admission adds. A write that follows at once finds that out itself. */
+  dryRuns?: boolean;
+}
+
 /** An object that a resume lets a reconciler write to again, and its context if that is another. */
 interface Exposed extends ReconciledObject {
   context?: string;
@@ -161,11 +166,15 @@ function risksOf({ changes, recreates, unread }: Omit<ResumePreview, 'risks'>): 
 }
 
 /** Plays these steps without writing, and forecasts the manual changes of every object that they expose. */
-export async function reviewSteps(client: ClusterClient, resumes: PlannedResume[]): Promise<ResumePreview> {
+export async function reviewSteps(
+  client: ClusterClient,
+  resumes: PlannedResume[],
+  { dryRuns = true }: Options = {},
+): Promise<ResumePreview> {
   const simulation = new ResumeSimulation();
   for (const { reconciled, steps } of resumes) for (const step of steps) simulation.play(reconciled, step);
   const effects = await pMap(
-    simulation.firstWrites,
+    dryRuns ? simulation.firstWrites : [],
     (step) =>
       foreseeEffect(clientOf(client, step), step.target, (now) =>
         planResume(now, step.id, step.definition, step),
@@ -200,12 +209,16 @@ export async function reviewSteps(client: ClusterClient, resumes: PlannedResume[
 }
 
 /** Reviews several resumes as one: a reconciler that was paused for two objects runs again only after both. */
-export async function reviewResume(client: ClusterClient, resumes: Resume[]): Promise<ResumePreview> {
+export async function reviewResume(
+  client: ClusterClient,
+  resumes: Resume[],
+  options?: Options,
+): Promise<ResumePreview> {
   const plan = async ({ ref, ...request }: Resume): Promise<PlannedResume> => {
     const reconciled = await readReconciled(client, ref);
     return { reconciled, steps: resumeSteps(reconciled, request) };
   };
-  return reviewSteps(client, await pMap(resumes, plan, { concurrency }));
+  return reviewSteps(client, await pMap(resumes, plan, { concurrency }), options);
 }
 
 export const previewResume = (client: ClusterClient, ref: ObjectRef, id?: string): Promise<ResumePreview> =>

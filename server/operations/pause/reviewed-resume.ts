@@ -42,7 +42,7 @@ export async function resumeReviewed(
   ref: ObjectRef,
   request: ResumeRequest,
 ): Promise<ResumeResult> {
-  const look = (): Promise<ResumePreview> => reviewResume(client, [{ ref, ...request }]);
+  const look = (): Promise<ResumePreview> => reviewResume(client, [{ ref, ...request }], { dryRuns: false });
   const { reverts, warnings } = await lastLook(look, request.reviewed);
   const view = await resumeObject(client, ref, request);
   return { ...view, reverts, warnings: [...new Set([...warnings, ...view.warnings])] };

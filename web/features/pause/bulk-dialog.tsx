@@ -10,7 +10,7 @@ import { useWrite } from '#web/shared/rights/use-write.ts';
 import { WriteButton } from '#web/shared/rights/write-button.tsx';
 import { WriteDialog } from '#web/shared/rights/write-dialog.tsx';
 import { Button } from '#web/ui/button.tsx';
-import { Notice, Warnings } from '#web/ui/notice.tsx';
+import { Warnings } from '#web/ui/notice.tsx';
 import { LoadingState } from '#web/ui/state.tsx';
 import { toast } from '#web/ui/toast.tsx';
 import { planStep, reviewSteps, type Step } from './bulk-plan.ts';
@@ -44,7 +44,7 @@ export function BulkDialog({
   const [outcomes, setOutcomes] = useState<ReadonlyMap<Step, Outcome>>(new Map());
   const plan = (ref: ObjectRef): Promise<Step> =>
     planStep(context, verb, ref).catch(({ message }: Error) => ({ ref, text: message }));
-  const { data, error: unreviewed } = useQuery({
+  const { data } = useQuery({
     queryKey: ['bulk', useId()],
     async queryFn({ signal }) {
       const planned = await pMap(refs, plan, { concurrency, signal });
@@ -63,7 +63,7 @@ export function BulkDialog({
       return { label: 'Left out', tone: 'neutral', notes: [step.harm ?? step.text] };
     const accept = outcomes.get(step)?.accept ?? step.flip.accept ?? [];
     const asked = outcomes.get(step)?.review;
-    const reviewed = review && [...review.risks, ...(asked?.risks ?? [])];
+    const reviewed = review?.risks && [...review.risks, ...(asked?.risks ?? [])];
     try {
       const flip = { ...step.flip, ...terms, accept, reviewed, withParent: choices.get(step)?.withParent };
       return { label: done, tone: 'good', notes: (await sendFlip(context, step.ref, flip)).warnings };
@@ -160,8 +160,7 @@ export function BulkDialog({
           <Warnings of={review.warnings} />
         </>
       )}
-      {unreviewed && <Notice tone="bad">What these resumes revert is unknown. {unreviewed.message}</Notice>}
-      {!steps && !unreviewed && <LoadingState label={`Reading ${objects(refs.length)}…`} />}
+      {!steps && <LoadingState label={`Reading ${objects(refs.length)}…`} />}
       <ul className={styles.objects}>
         {steps?.map((step) => (
           <BulkRow

@@ -1,7 +1,6 @@
 import type { ObjectRef } from '#core/api/common.ts';
-import type { ResumePreview } from '#core/api/pause.ts';
 import { call } from '#web/api/call.ts';
-import { type Flip, previewResume } from '#web/api/pause.ts';
+import { type Flip, previewResume, type Shown, unforeseen } from '#web/api/pause.ts';
 import { isInForce, ownPauses, pauseLabel, reachesFurther, resumeLabel } from '#web/shared/pausing/labels.ts';
 
 /** What is to be done to one object of a selection. */
@@ -58,7 +57,9 @@ export async function planStep(context: string, verb: Flip['verb'], ref: ObjectR
 }
 
 /** The resumes of a selection are reviewed together, as they may end a pause that none would end alone. */
-export async function reviewSteps(context: string, steps: Step[]): Promise<ResumePreview | undefined> {
+export async function reviewSteps(context: string, steps: Step[]): Promise<Shown | undefined> {
   const resumes = steps.filter(({ flip }) => flip?.verb === 'resume').map(({ ref }) => ({ ref }));
-  return resumes.length > 0 ? call(context, 'POST /objects/resumption', { body: { resumes } }) : undefined;
+  return resumes.length > 0
+    ? call(context, 'POST /objects/resumption', { body: { resumes } }).catch(unforeseen)
+    : undefined;
 }

@@ -1,10 +1,10 @@
 import { type ReactNode, useRef, useState } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
-import type { ResumePreview, SwitchView } from '#core/api/pause.ts';
+import type { SwitchView } from '#core/api/pause.ts';
 import { shortPath } from '#core/fields/path.ts';
 import { summariseReverts } from '#core/forecast/resumption.ts';
 import { describeRef } from '#core/object/identity.ts';
-import { resumptionOf, rightsToFlip, useRelease } from '#web/api/pause.ts';
+import { resumptionOf, rightsToFlip, type Shown, useRelease } from '#web/api/pause.ts';
 import { useWrite } from '#web/shared/rights/use-write.ts';
 import { WriteButton } from '#web/shared/rights/write-button.tsx';
 import { WriteDialog } from '#web/shared/rights/write-dialog.tsx';
@@ -14,9 +14,6 @@ import { Notice, Warnings } from '#web/ui/notice.tsx';
 import { resumeLabel } from '#web/shared/pausing/labels.ts';
 import { sideEffectsOf, useSideEffects } from '#web/shared/pausing/use-side-effects.tsx';
 import { ManualChanges } from './manual-changes.tsx';
-
-/** A review. One that could not be made has no `risks`, and so binds the resume to nothing. */
-export type Shown = Omit<ResumePreview, 'lifts' | 'unread' | 'risks'> & { risks?: string[] };
 
 interface Props {
   context: string;

@@ -3,12 +3,19 @@ import type { ObjectRef } from '#core/api/common.ts';
 import type { SwitchView } from '#core/api/pause.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { objectUrl } from '#web/api/links.ts';
-import { previewResume, resumptionOf, rightsToFlip, useFlip } from '#web/api/pause.ts';
+import {
+  previewResume,
+  resumptionOf,
+  rightsToFlip,
+  type Shown,
+  unforeseen,
+  useFlip,
+} from '#web/api/pause.ts';
 import { useConfirmation } from '#web/shared/rights/use-confirmation.tsx';
 import { useWrite } from '#web/shared/rights/use-write.ts';
 import { resumeLabel } from '#web/shared/pausing/labels.ts';
 import { toast } from '#web/ui/toast.tsx';
-import { ResumeDialog, type Shown } from './resume-dialog.tsx';
+import { ResumeDialog } from './resume-dialog.tsx';
 import { toastFlip } from './toast-flip.ts';
 
 interface Asked {
@@ -24,14 +31,6 @@ export interface Resuming {
   /** Must be rendered. */
   dialogs: ReactNode;
 }
-
-/** A preview that fails must neither stand in the way of a resume, nor pass for "nothing to tell". */
-const unforeseen = ({ message }: Error): Shown => ({
-  changes: [],
-  recreates: [],
-  caughtUp: [],
-  warnings: [`What this resume reverts is unknown. ${message}`],
-});
 
 /** Resumes at once where there is nothing to tell, and otherwise tells it first. */
 export function useResume(context: string, objectRef: ObjectRef): Resuming {
