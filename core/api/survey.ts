@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { fieldPath, kindRef, objectRef, owner, pointer, type RouteContract } from './common.ts';
+import { fieldPath, json, kindRef, objectRef, owner, pointer, type RouteContract } from './common.ts';
 import { forecast } from './edit.ts';
 import { pause } from './pause.ts';
 
@@ -21,7 +21,13 @@ export type PausedFinding = z.infer<typeof pausedFinding>;
 const manualField = z.object({
   pointer,
   path: fieldPath,
+  value: json.optional().describe("Absent if it is over 2,000 characters long. A Secret's is hidden"),
+  before: json.optional().describe('What the reconciler last applied, where the object records that'),
   owner: owner.describe("Its time is that of the manager's latest write to any field"),
+  during: z
+    .object({ by: z.string(), reason: z.string().optional() })
+    .optional()
+    .describe('The pause that was on at that time. `by` made the pause, and perhaps not the change'),
   forecast,
   shared: z.boolean().describe('The reconciler sets the same value now, so the claim can be released'),
 });
@@ -30,11 +36,14 @@ export type ManualField = z.infer<typeof manualField>;
 const manualFinding = z.object({
   ref: objectRef,
   uid: z.string(),
-  managedBy: objectRef.describe('The reconciler, or the Helm release'),
+  managedBy: objectRef.describe('The reconciler, the Helm release or the bundle'),
   heir: owner.optional().describe('Its field manager, to which a field can be handed over'),
   fields: z.array(manualField),
 });
 export type ManualFinding = z.infer<typeof manualFinding>;
+
+const unremovable = z.object({ path: fieldPath, reason: z.string() });
+export type Unremovable = z.infer<typeof unremovable>;
 
 const managerCount = kindRef.extend({
   manager: z.string(),
@@ -65,6 +74,11 @@ const surveyEvent = z.discriminatedUnion('type', [
 export type SurveyEvent = z.infer<typeof surveyEvent>;
 
 export const surveyRoutes = {
+  'GET /object/unremovable': {
+    summary: "Find by dry runs which of an object's first 24 manual changes cannot be removed",
+    query: objectRef,
+    reply: z.object({ fields: z.array(unremovable) }),
+  },
   'GET /survey': {
     summary: 'Scan for pauses and manual changes, and count what each manager writes',
     query: surveyScope,

@@ -1,53 +1,19 @@
-import type { Owner } from '#core/api/common.ts';
 import type { ResumePreview } from '#core/api/pause.ts';
 import type { Shape } from '#core/api/schema.ts';
-import { ownerOf } from '#core/fields/entries.ts';
-import { has, leavesOf, pathsOf, setOf, union } from '#core/fields/field-set.ts';
+import { has, pathsOf, setOf, union } from '#core/fields/field-set.ts';
 import { locate, stepsOf } from '#core/fields/locate.ts';
 import { EDIT_MANAGER } from '#core/fields/manager-names.ts';
-import { describePath, fieldNameOf, type FieldPath, fieldsPath, pathId } from '#core/fields/path.ts';
-import { pathOfPointer } from '#core/fields/pointers.ts';
+import { describePath, fieldNameOf, type FieldPath, pathId } from '#core/fields/path.ts';
 import { toPointer } from '#core/json/pointer.ts';
-import type { JsonObject } from '#core/json/value.ts';
-import { describeOwner } from '#core/managers/describe.ts';
-import { LAST_APPLIED } from '#core/object/well-known.ts';
 import { claimsAtPause } from '#core/pause/dependents.ts';
 import type { ReconciledObject } from '#core/pause/switches.ts';
-import { claimsNow, writersOf } from '#core/reconcilers/claims.ts';
+import { claimsNow } from '#core/reconcilers/claims.ts';
 import type { Planned } from '#core/reconcilers/forecaster.ts';
-import { RECONCILER_TYPES, SWITCHES } from '#core/reconcilers/tools.ts';
-
-/** These hold whole manifests, defaults included, rather than a change. */
-const CREATORS = new Set(['kubectl-create', 'kubectl-client-side-apply']);
-
-/** Switches, which are shown as pauses, and the notes that commands such as "flux reconcile" leave behind. */
-const NOT_CHANGES = setOf([
-  ...SWITCHES.map(({ field }) => pathOfPointer(field)),
-  ...[
-    LAST_APPLIED,
-    'kubernetes.io/change-cause',
-    ...RECONCILER_TYPES.flatMap(({ wakeAnnotation }) => wakeAnnotation ?? []),
-  ].map((key) => fieldsPath('metadata', 'annotations', key)),
-]);
-
-export const isManual = (owner: Owner): boolean =>
-  describeOwner(owner).person && !CREATORS.has(owner.manager);
-
-export interface ManualClaim {
-  path: FieldPath;
-  from: Owner;
-}
-
-/** The innermost fields that people hold. Metadata is enough to tell. */
-export const manualClaimsOf = (object: JsonObject): ManualClaim[] =>
-  writersOf(object)
-    .filter(isManual)
-    .flatMap((entry) => leavesOf(entry.fields).map((path) => ({ path, from: ownerOf(entry) })))
-    .filter(({ path }) => !has(NOT_CHANGES, path));
+import { manualClaimsOf } from './manual-claims.ts';
 
 /** What people have set, and what the reconciler held at the pause that is gone now. */
 export function manualChangesOf(
-  { object, chain }: ReconciledObject,
+  { object, chain, definitions }: ReconciledObject,
   shape: Shape,
 ): { changes: (Planned & { manager: string })[]; caughtUp: ResumePreview['caughtUp'] } {
   const parents = chain.filter(({ depth }) => depth === 1);
@@ -56,7 +22,7 @@ export function manualChangesOf(
     ...parents.flatMap((parent) => claimsAtPause(object, parent).map(({ reconciler }) => reconciler)),
   );
   const pointerOf = (path: FieldPath): string => toPointer(stepsOf(object, shape, path));
-  const claims = manualClaimsOf(object).filter(({ path }) => locate(object, shape, path));
+  const claims = manualClaimsOf(object, definitions).filter(({ path }) => locate(object, shape, path));
 
   const highestAbsent = (path: FieldPath): FieldPath[] => {
     const depth = stepsOf(object, shape, path).length;

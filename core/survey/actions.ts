@@ -1,11 +1,14 @@
 import type { EditRequest } from '#core/api/edit.ts';
 import { Failure } from '#core/api/failure.ts';
-import type { ObjectView } from '#core/api/object.ts';
+import type { ObjectView, OwnedField } from '#core/api/object.ts';
+import type { Shape } from '#core/api/schema.ts';
 import type { ManualField, ManualFinding } from '#core/api/survey.ts';
 import { exportPatch } from '#core/edit/export.ts';
 import { revert } from '#core/edit/revert.ts';
 import { ownerId } from '#core/fields/entries.ts';
+import { covers, pathsOf, setOf } from '#core/fields/field-set.ts';
 import { describePath, type FieldPath, isItemKey, isWithin, itemsAlong, pathId } from '#core/fields/path.ts';
+import { isKeyedByValue } from '#core/forecast/manual-claims.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { describeRef, nameOf } from '#core/object/identity.ts';
 import { reconcilerTypeOf } from '#core/reconcilers/tools.ts';
@@ -29,10 +32,13 @@ function assertCurrent(view: ObjectView, { ref, uid }: ManualFinding, fields: Ma
   throw new Failure('stale', `${describeRef(ref)} has changed since the survey. Scan again.`);
 }
 
-/** A list item that was added by hand goes with the last of its fields. */
-function extentOf(view: ObjectView, { path, owner }: ManualField, chosen: Set<string>): FieldPath {
-  const isSpent = (item: FieldPath): boolean => {
-    const inside = view.fields.filter((field) => isWithin(field.path, item));
+type Held = Pick<ManualField, 'path' | 'owner'>;
+
+/** What goes when these fields go: a list item that was added by hand goes with the last of its fields. */
+export function extentsOf(owned: OwnedField[], fields: Held[]): FieldPath[] {
+  const chosen = setOf(fields.map(({ path }) => path));
+  const isSpent = (item: FieldPath, { owner }: Held): boolean => {
+    const inside = owned.filter((field) => isWithin(field.path, item));
     const isLeaf = (at: FieldPath): boolean =>
       !inside.some((other) => other.path.length > at.length && isWithin(other.path, at));
     return (
@@ -40,22 +46,18 @@ function extentOf(view: ObjectView, { path, owner }: ManualField, chosen: Set<st
       inside.every(
         (field) =>
           field.owners.every((each) => ownerId(each) === ownerId(owner)) &&
-          (chosen.has(pathId(field.path)) || isItemKey(field.path) || !isLeaf(field.path)),
+          (covers(chosen, field.path) || isItemKey(field.path) || !isLeaf(field.path)),
       )
     );
   };
-  return itemsAlong(path).find(isSpent) ?? path;
+  return fields.map((field) => itemsAlong(field.path).find((item) => isSpent(item, field)) ?? field.path);
 }
 
-function textWithout(view: ObjectView, finding: ManualFinding, fields: ManualField[]): string {
-  assertCurrent(view, finding, fields);
-  const chosen = new Set(fields.map(({ path }) => pathId(path)));
-  const extents = new Map(
-    fields.map((field) => extentOf(view, field, chosen)).map((path) => [pathId(path), path]),
-  );
-  const object = readYaml(view.yaml) as JsonObject;
-  return writeYaml([...extents.values()].reduce((rest, path) => revert(rest, {}, view.shape, path), object));
-}
+export const without = (manifest: JsonObject, shape: Shape, paths: FieldPath[]): JsonObject =>
+  pathsOf(setOf(paths)).reduce((rest, path) => revert(rest, {}, shape, path), manifest);
+
+const textWithout = ({ yaml, shape }: ObjectView, paths: FieldPath[]): string =>
+  writeYaml(without(readYaml(yaml) as JsonObject, shape, paths));
 
 function returnWarning({ managedBy }: ManualFinding, { path, shared }: ManualField): string {
   const by = nameOf(managedBy);
@@ -67,14 +69,20 @@ function returnWarning({ managedBy }: ManualFinding, { path, shared }: ManualFie
 
 /** The edit that takes these fields out of the object as it is now. */
 export function removalOf(view: ObjectView, finding: ManualFinding, fields = finding.fields): Removal {
+  assertCurrent(view, finding, fields);
   const { uid, resourceVersion, yaml: base } = view;
   return {
-    request: { uid, resourceVersion, base, draft: textWithout(view, finding, fields) },
+    request: { uid, resourceVersion, base, draft: textWithout(view, extentsOf(view.fields, fields)) },
     warnings: [...new Set(fields.map((field) => returnWarning(finding, field)))],
   };
 }
 
 /** The `patches` of a kustomization.yaml that give these fields the values that they have now. */
 export function patchForGit(view: ObjectView, finding: ManualFinding, fields = finding.fields): string {
-  return exportPatch(view.yaml, { ...view, yaml: textWithout(view, finding, fields) });
+  assertCurrent(view, finding, fields);
+  // Port 8080 may be new, or may be what Git has as port 80. Only the whole list is right in both cases.
+  const paths = extentsOf(view.fields, fields).map((path) =>
+    isKeyedByValue(path) ? path.slice(0, -1) : path,
+  );
+  return exportPatch(view.yaml, { ...view, yaml: textWithout(view, paths) });
 }

@@ -1,55 +1,89 @@
 import type { Owner } from '#core/api/common.ts';
+import type { Shape } from '#core/api/schema.ts';
 import type { ManualField, ManualFinding } from '#core/api/survey.ts';
 import { allClaims } from '#core/fields/claims.ts';
 import { ownerOf, readOwner } from '#core/fields/entries.ts';
 import { has } from '#core/fields/field-set.ts';
 import { locate, stepsOf } from '#core/fields/locate.ts';
-import { isItemKey, isWithin, pathId } from '#core/fields/path.ts';
+import { type FieldPath, isItemKey, isWithin, itemKeyOf, pathId } from '#core/fields/path.ts';
+import { childrenOf } from '#core/fields/shape.ts';
 import { withForecasts } from '#core/forecast/forecast.ts';
-import { isManual, type ManualClaim, manualClaimsOf } from '#core/forecast/manual-changes.ts';
+import { isManual, type ManualClaim, manualClaimsOf } from '#core/forecast/manual-claims.ts';
 import type { Evidence } from '#core/forecast/situation.ts';
 import { toPointer } from '#core/json/pointer.ts';
-import { type JsonObject, listAt } from '#core/json/value.ts';
+import { stringifyJson } from '#core/json/text.ts';
+import { equal, type Json, type JsonObject, listAt } from '#core/json/value.ts';
 import { nameOf, refOf, uidOf } from '#core/object/identity.ts';
-import { markedTypes } from '#core/reconcilers/chain.ts';
-import { writersOf } from '#core/reconcilers/claims.ts';
+import { recordedOn } from '#core/pause/record.ts';
+import { switchesAgainst } from '#core/pause/switches.ts';
 import { stays } from '#core/reconcilers/forecaster.ts';
-import { isWrittenBy, type Parent } from '#core/reconcilers/parent.ts';
-import type { ReconcilerType } from '#core/reconcilers/tool.ts';
+import type { Parent } from '#core/reconcilers/parent.ts';
+import type { Switch } from '#core/reconcilers/switch.ts';
+import { isSecret, maskSecret } from '#core/secrets/mask.ts';
+import { deployerOf, mayBeDeployed } from './deployer.ts';
 
-const deploys = ({ role }: ReconcilerType): boolean => role === 'deployer';
-
-/** The GitOps tool or Helm release among an object's reconcilers. */
-export const deployerAmong = (parents: Parent[]): Parent | undefined =>
-  parents.find(({ type }) => deploys(type));
+/** A survey holds all its findings at once, and one value can be a whole file. */
+const LONGEST_VALUE = 2000;
 
 /** To set a field of a list item one must name the item, which is no change of its own. */
-function claimsOn(object: JsonObject): ManualClaim[] {
-  const claims = manualClaimsOf(object);
+function claimsOn(object: JsonObject, switches?: readonly Switch[]): ManualClaim[] {
+  const claims = manualClaimsOf(object, switches);
   const onlyNames = ({ path }: ManualClaim): boolean =>
     isItemKey(path) &&
     claims.some((other) => !isItemKey(other.path) && isWithin(other.path, path.slice(0, -1)));
   return claims.filter((claim) => !onlyNames(claim));
 }
 
+/** Those on a value that is there. A claim on a map or a list as such is left over from making it. */
+export function shownClaimsOf(object: JsonObject, shape: Shape, switches?: readonly Switch[]): ManualClaim[] {
+  return claimsOn(object, switches).filter(({ path }) => {
+    const found = locate(object, shape, path);
+    return found && (itemKeyOf(path.at(-1)) || !childrenOf(found.value, found.shape)?.length);
+  });
+}
+
 /** A test of an object's metadata, cheapest part first. */
 export const mayHaveManualChanges = (object: JsonObject): boolean =>
   listAt(object, 'metadata', 'managedFields').some((entry) => isManual(readOwner(entry))) &&
-  markedTypes(object).some(deploys) &&
+  mayBeDeployed(object) &&
   claimsOn(object).length > 0;
 
-/** The fields that people hold on a whole object, if a GitOps tool or Helm manages it. */
+function valuesAt(
+  path: FieldPath,
+  shape: Shape,
+  shown: JsonObject,
+  source: Json | undefined,
+): Pick<ManualField, 'value' | 'before'> {
+  const [value, before] = [shown, source]
+    .map((version) => (version ? locate(version, shape, path)?.value : undefined))
+    .map((each) => (each !== undefined && stringifyJson(each).length <= LONGEST_VALUE ? each : undefined));
+  return value === undefined || equal(value, before) ? { value } : { value, before };
+}
+
+/** Kubernetes records the program that wrote, never the user. Only a pause names one. */
+function pauseAround(object: JsonObject, parents: Parent[], { time = '' }: Owner): ManualField['during'] {
+  const record = parents
+    .flatMap((parent) => switchesAgainst(parent, object))
+    .flatMap(({ definition, target }) => recordedOn(target).get(definition.id) ?? [])
+    // The time of a write is in whole seconds.
+    .find(({ since }) => Date.parse(since) < Date.parse(time) + 1000);
+  return record && { by: record.by, reason: record.reason };
+}
+
+/** The fields that people hold on a whole object, if a GitOps tool, Helm or a bundle manages it. */
 export function manualChangesOn(
   object: JsonObject,
   parents: Parent[],
   evidence: Evidence,
 ): ManualFinding | undefined {
   const { shape } = evidence;
-  const deployer = deployerAmong(parents);
-  const claims = claimsOn(object).filter(({ path }) => locate(object, shape, path));
+  const deployer = deployerOf(object, parents);
+  const claims = shownClaimsOf(object, shape, evidence.definitions);
   if (!deployer || claims.length === 0) return undefined;
 
-  const entries = writersOf(object).filter((entry) => !entry.subresource && isWrittenBy(deployer, entry));
+  const { entries } = deployer;
+  const shown = maskSecret(object);
+  const source = deployer.clientSide && !isSecret(object) ? evidence.lastApplied : undefined;
   const deployed = allClaims(entries);
   const planned = claims.map(({ path }) => ({
     id: pathId(path),
@@ -65,7 +99,9 @@ export function manualChangesOn(
     if (!change) return [];
     const shared = has(deployed, path);
     const forecast = shared ? stays(`${nameOf(deployer.ref)} now sets the same value.`) : change.forecast;
-    return [{ pointer: change.pointer, path, owner: from, forecast, shared }];
+    const values = valuesAt(path, shape, shown, source);
+    const during = pauseAround(object, parents, from);
+    return [{ pointer: change.pointer, path, ...values, owner: from, during, forecast, shared }];
   });
   const heir: Owner | undefined = entries.find(({ operation }) => operation === 'Apply') ?? entries[0];
   return {

@@ -1,6 +1,8 @@
 import type { ManualFinding, PausedFinding } from '#core/api/survey.ts';
 import { fateOf } from '#core/forecast/fate.ts';
 import { describePath } from '#core/fields/path.ts';
+import { stringifyJson } from '#core/json/text.ts';
+import type { Json } from '#core/json/value.ts';
 import { formatAge } from '#core/list/age.ts';
 import { describeOwner } from '#core/managers/describe.ts';
 import { describeRef, nameOf } from '#core/object/identity.ts';
@@ -10,7 +12,8 @@ import { harmless } from './output.ts';
 type Row = (string | undefined)[];
 
 const PAUSED_HEAD = ['OBJECT', 'SWITCH', 'BY', 'AGE', 'ENDS', 'REASON'];
-const MANUAL_HEAD = ['OBJECT', 'FIELD', 'BY', 'AGE', 'MANAGED BY', 'FORECAST'];
+const MANUAL_HEAD = ['OBJECT', 'FIELD', 'BY', 'AGE', 'MANAGED BY', 'FORECAST', 'VALUE'];
+const WIDEST_VALUE = 80;
 
 /** A cell keeps to its line, so that no text from the cluster can pass for a row. */
 function table(rows: Row[]): string {
@@ -37,14 +40,21 @@ function pausedRow(pause: PausedFinding, now: number): Row {
   return [describeRef(pause.ref), pause.switch, by, ageOf(pause.since, now), endOf(pause, now), pause.reason];
 }
 
+function valueCell(value: Json | undefined): string {
+  if (value === undefined) return '(too long to show)';
+  const text = typeof value === 'string' && value ? value : stringifyJson(value);
+  return text.length > WIDEST_VALUE ? `${text.slice(0, WIDEST_VALUE)}…` : text;
+}
+
 const manualRows = ({ ref, managedBy, fields }: ManualFinding, now: number): Row[] =>
-  fields.map(({ path, owner, forecast, shared }) => [
+  fields.map(({ path, value, before, owner, during, forecast, shared }) => [
     describeRef(ref),
     describePath(path),
-    describeOwner(owner).name,
+    describeOwner(owner).name + (during ? ` (paused by ${during.by})` : ''),
     ageOf(owner.time, now),
     nameOf(managedBy),
     shared ? 'shared' : fateOf(forecast).replace('holds', 'holds until resume'),
+    before === undefined ? valueCell(value) : `${valueCell(before)} → ${valueCell(value)}`,
   ]);
 
 const section = (title: string, head: Row, rows: Row[]): string =>

@@ -31,7 +31,7 @@ function reportUnread({ unread }: Survey): void {
 
 export function surveyCommand(): Command {
   return new Command('survey')
-    .description('find pauses, and manual changes to what a GitOps tool or Helm manages')
+    .description('find pauses, and manual changes to what a GitOps tool, Helm or a bundle manages')
     .option('-A, --all-namespaces', 'the whole cluster, in place of one namespace')
     .option('--secrets', 'look at Secrets too; no value is shown')
     .addOption(outputOption())

@@ -19,6 +19,7 @@ import { deleteBundle, listBundles, readMembers } from '../operations/bundle/nam
 import { readRollout } from '#server/operations/objects/rollout.ts';
 import { listNodePods } from '#server/operations/scheduling/evictions.ts';
 import { readScheduling, readSchedulingFacts } from '#server/operations/scheduling/scheduling.ts';
+import { findUnremovable } from '../operations/survey/removals.ts';
 import { survey } from '../operations/survey/survey.ts';
 
 type Handler<Name extends RouteName> = (input: {
@@ -56,6 +57,9 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'GET /object/bootstrap': ({ client, query }) => checkBootstrap(client, query),
   'GET /survey': ({ client, query, signal }) => survey(client, query, signal),
   'GET /object/rollout': ({ client, query }) => readRollout(client, query),
+  'GET /object/unremovable': async ({ client, query, signal }) => ({
+    fields: await findUnremovable(client, query, signal),
+  }),
   'GET /object/events': ({ client, query }) => listEvents(client, query, query.uid),
   'POST /object/create': ({ client, body }) => createObject(client, body),
   'GET /object/deletion': ({ client, query }) => previewDeletion(client, query),

@@ -95,6 +95,7 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
     'GET /survey': [{ query: { namespace, secrets: 'true' } }],
     'GET /object': [{ query }],
     'GET /object/ownership': [{ query }],
+    'GET /object/unremovable': [{ query }],
     'GET /object/rollout': [{ query }],
     'GET /object/bootstrap': [refused('invalid', { query }), { query: config }],
     'GET /object/reconcilers': [{ query }],

@@ -2,7 +2,8 @@ import type { ManualFinding, PausedFinding } from '#core/api/survey.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { refOf } from '#core/object/identity.ts';
 import { parentsOf } from '#core/reconcilers/chain.ts';
-import { deployerAmong, manualChangesOn, mayHaveManualChanges } from '#core/survey/manual.ts';
+import { deployerOf } from '#core/survey/deployer.ts';
+import { manualChangesOn, mayHaveManualChanges } from '#core/survey/manual.ts';
 import { pauseSieve, pausesOn } from '#core/survey/paused.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
@@ -34,8 +35,9 @@ export function createExaminer(client: ClusterClient, signal: AbortSignal): Exam
     suspects: (listed, whole) => mayBePaused(listed, whole) || mayHaveManualChanges(listed),
     async examine(listed, whole) {
       signal.throwIfAborted();
-      const parents = mayHaveManualChanges(listed) ? await parentsOf(listed, lookup) : [];
-      const deployed = deployerAmong(parents) !== undefined;
+      const suspected = mayHaveManualChanges(listed);
+      const parents = suspected ? await parentsOf(listed, lookup) : [];
+      const deployed = suspected && deployerOf(listed, parents) !== undefined;
       if (!deployed && !mayBePaused(listed, whole)) return { paused: [], manual: [] };
 
       const object = whole ? listed : await getObject(client, refOf(listed), signal);

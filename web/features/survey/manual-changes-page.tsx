@@ -1,9 +1,10 @@
+import { useQuery } from '@tanstack/react-query';
 import { ClipboardCopy } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { RepairRequest } from '#core/api/ownership.ts';
 import type { ManualField, ManualFinding } from '#core/api/survey.ts';
 import { ownerId } from '#core/fields/entries.ts';
-import { describePath } from '#core/fields/path.ts';
+import { describePath, pathId } from '#core/fields/path.ts';
 import { describeOwner } from '#core/managers/describe.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { call } from '#web/api/call.ts';
@@ -18,6 +19,7 @@ import { Badge } from '#web/ui/badge.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { Time } from '#web/ui/time.tsx';
 import { toast } from '#web/ui/toast.tsx';
+import { ValueDiff } from '#web/ui/value-diff.tsx';
 import { NoFindings } from './no-findings.tsx';
 import { ObjectLink } from './object-link.tsx';
 import { SurveyFrame } from './survey-frame.tsx';
@@ -29,7 +31,7 @@ export function ManualChangesPage(scope: Scope): ReactNode {
     <SurveyFrame
       {...scope}
       title="Manual changes"
-      about="Fields that people hold on objects that Git or Helm manages. An age is that of the manager’s last write to any field."
+      about="Fields that people hold on objects that Git, Helm or a bundle manages. An age is that of the manager’s last write to any field."
     >
       {(scan) => <Findings scan={scan} />}
     </SurveyFrame>
@@ -54,7 +56,7 @@ interface Props {
   finding: ManualFinding;
 }
 
-/** A survey has no values, so they are read now. What Git already has is left out. */
+/** The values are read again, whole and as they are now. What Git already has is left out. */
 async function patchFor(context: string, finding: ManualFinding): Promise<string> {
   const view = await call(context, 'GET /object', { query: finding.ref });
   const fields = finding.fields.filter(({ shared }) => !shared);
@@ -77,6 +79,13 @@ function reviewRemoval(scan: Scan, finding: ManualFinding, field: ManualField): 
 function Finding({ scan, finding }: Props): ReactNode {
   const { ref, managedBy } = finding;
   const [fields, more] = useFirst(finding.fields, 'fields', 12);
+  const { data: unremovable } = useQuery({
+    queryKey: ['unremovable', scan.context, finding.uid, scan.survey.startedAt],
+    queryFn: ({ signal }) => call(scan.context, 'GET /object/unremovable', { query: ref, signal }),
+    staleTime: Infinity,
+  });
+  const whyKept = ({ path }: ManualField): string | undefined =>
+    unremovable?.fields.find((field) => pathId(field.path) === pathId(path))?.reason;
   const copy = (): Promise<void> =>
     patchFor(scan.context, finding)
       .then((patch) => navigator.clipboard.writeText(patch))
@@ -110,6 +119,7 @@ function Finding({ scan, finding }: Props): ReactNode {
               scan={scan}
               finding={finding}
               field={field}
+              whyKept={whyKept(field)}
             />
           ))}
         </tbody>
@@ -119,10 +129,16 @@ function Finding({ scan, finding }: Props): ReactNode {
   );
 }
 
-function FieldRow({ scan, finding, field }: Props & { field: ManualField }): ReactNode {
+interface RowProps extends Props {
+  field: ManualField;
+  /** Why a removal would fail. */
+  whyKept?: string;
+}
+
+function FieldRow({ scan, finding, field, whyKept }: RowProps): ReactNode {
   const { context } = scan;
   const { ref, uid, heir } = finding;
-  const { path, pointer, owner, forecast, shared } = field;
+  const { path, pointer, value, before, owner, during, forecast, shared } = field;
   const [asked, ask] = useState<RepairRequest>();
   const name = describePath(path);
   const claim = { from: owner, pointers: [pointer], uid };
@@ -145,15 +161,22 @@ function FieldRow({ scan, finding, field }: Props & { field: ManualField }): Rea
     <tr>
       <td className={styles.who}>
         <code>{name}</code>
+        {value === undefined ? (
+          <p className={styles.detail}>The value is too long to show here.</p>
+        ) : (
+          <ValueDiff before={before} after={value} />
+        )}
         <p className={styles.detail}>
           <span title={owner.manager}>{describeOwner(owner).name}</span>
           {owner.time && ' · '}
           {owner.time && <Time value={owner.time} />}
+          {during && ` · during a pause by ${during.by}${during.reason ? `: ${during.reason}` : ''}`}
         </p>
       </td>
       <td className={styles.who}>
         <Badge tone={tone}>{title}</Badge>
         <p className={styles.detail}>{forecast.reason}</p>
+        {!shared && whyKept && <p className={styles.detail}>It cannot be removed. {whyKept}</p>}
       </td>
       <td className={styles.end}>
         {shared &&
@@ -166,6 +189,7 @@ function FieldRow({ scan, finding, field }: Props & { field: ManualField }): Rea
             ask({ ...claim, action: 'hand-over', to: heir }),
           )}
         {!shared &&
+          !whyKept &&
           offer('Remove', 'Takes the field out of the object.', () => reviewRemoval(scan, finding, field))}
         {asked && (
           <RepairDialog context={context} objectRef={ref} request={asked} onClose={() => ask(undefined)} />
