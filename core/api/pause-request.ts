@@ -16,5 +16,9 @@ export const pauseRequest = z.strictObject({
     .optional()
     .describe('Needed for a switch that does harm. It also accepts any side effect'),
   accept: consent.shape.accept,
+  takeOver: z
+    .boolean()
+    .optional()
+    .describe("Make another tool's pause your own, so that it can have a reason and an end"),
   withParent: z.boolean().optional().describe('Also pause the parent that would undo this pause'),
 });

@@ -24,6 +24,11 @@ export const pause = z.object({
   owner: owner.optional().describe('The manager that set the switch, or that undid the pause'),
   undoneBy: objectRef.optional().describe('The reconciler that undid the pause'),
   resuming: z.boolean().optional().describe('It was undone by a resume that is not finished'),
+  rollback: z
+    .boolean()
+    .optional()
+    .describe('A `kubectl rollout undo` removed this pause, or brought it back after it had ended'),
+  canTakeOver: z.boolean().optional().describe('It has no record. A pause with `takeOver` gives it one'),
   reason: z.string().optional(),
   since: z.string().optional(),
   until: z.string().optional().describe('When a timed pause is due to end'),

@@ -4,12 +4,14 @@ import { toFieldsV1 } from '#core/fields/field-set.ts';
 import { PAUSE_MANAGER } from '#core/fields/manager-names.ts';
 import { holdersOf, pathOfPointer, valueAtPointer } from '#core/fields/pointers.ts';
 import { fromPointer, toPointer } from '#core/json/pointer.ts';
-import { dig, equal, isObject, type JsonObject, withValue } from '#core/json/value.ts';
+import { dig, equal, isObject, type JsonObject, stringAt, withValue } from '#core/json/value.ts';
 import { nameOf, refOf } from '#core/object/identity.ts';
 import { manifestOf } from '#core/object/manifest.ts';
 import type { Switch } from '#core/reconcilers/switch.ts';
 import { type Dependent, isDue, recordedOn, type SwitchRecord, withRecord } from './record.ts';
+import { fieldToSet } from './rollback.ts';
 import { isOn } from './switches.ts';
+import { canTakeOver, fieldHeld } from './take-over.ts';
 
 /** What to write to the object that carries a switch, and what to tell the user about it. */
 export interface Plan {
@@ -69,6 +71,16 @@ function previousOf(live: JsonObject, field: string): SwitchRecord['previous'] {
 
 const isSame = (a: Dependent, b: Dependent): boolean => a.uid === b.uid && a.switch === b.switch;
 
+/** What was paused for edits alone counts each of them. Once it is asked for outright, no edit takes it back. */
+const editsOf = (known: Dependent, joining: Dependent): Dependent['edits'] =>
+  known.edits && joining.edits && [...new Set([...known.edits, ...joining.edits])];
+
+/** One user's words are never put under another's name. */
+function reasonAfter(earlier: SwitchRecord, { by, reason }: Pauser): string | undefined {
+  if (!reason) return earlier.reason;
+  return earlier.by === by ? reason : (earlier.reason ?? `${reason} (added by ${by})`);
+}
+
 /** Joins or extends a pause. It keeps the value to restore; only the reason, the dependents and the end change. */
 function pauseAgain(
   live: JsonObject,
@@ -80,21 +92,41 @@ function pauseAgain(
   const name = nameOf(refOf(live));
   const known = earlier.for.find((each) => isSame(each, dependent));
   const keepsEnd = pauser.until === undefined && known && !isDue(known, Date.parse(pauser.since));
-  const ours = { ...(known ?? dependent), until: keepsEnd ? known.until : (pauser.until ?? undefined) };
+  const until = keepsEnd ? known.until : (pauser.until ?? undefined);
+  const ours = known ? { ...known, until, edits: editsOf(known, dependent) } : { ...dependent, until };
   const dependents = known
     ? earlier.for.map((each) => (each === known ? ours : each))
     : [...earlier.for, ours];
-  const reason = (earlier.by === pauser.by && pauser.reason) || earlier.reason;
+  const reason = reasonAfter(earlier, pauser);
   const entry = withDependents({ ...earlier, reason }, dependents);
 
-  const isExtension = known && pauser.until !== undefined && earlier.by === pauser.by;
-  const warnings = isExtension ? [] : [`${name} was already paused by ${earlier.by}.`];
+  const hasNewTerms = pauser.until !== undefined || reason !== earlier.reason;
+  const kept = pauser.reason && !reason?.includes(pauser.reason) ? ', whose reason is kept' : '';
+  const isAmendment = known && hasNewTerms && earlier.by === pauser.by;
+  const warnings = isAmendment ? [] : [`${name} was already paused by ${earlier.by}${kept}.`];
   if (ours.until && entry.until !== ours.until)
     warnings.push(`${name} stays paused for longer, as another pause needs it.`);
   return {
     manifest: withRecord(manifestOf(live), live, id, entry),
     warnings,
     made: known ? undefined : true,
+  };
+}
+
+type Setting = Pick<SwitchRecord, 'field' | 'value' | 'previous'>;
+
+/** Nothing tells what a switch that is on already was before, and "no key" means running. */
+function asFound(live: JsonObject, { value }: Switch, field: string): Setting {
+  return { field, value: stringAt(live, ...fromPointer(field)) ?? value, previous: { absent: field } };
+}
+
+function toWrite(live: JsonObject, definition: Switch, earlier?: SwitchRecord, remove?: string): Setting {
+  const field = remove ?? fieldToSet(definition, live);
+  const isRestored = earlier?.field === field && holdsRestored(live, earlier);
+  return {
+    field,
+    value: remove ? null : definition.value,
+    previous: isRestored ? earlier.previous : previousOf(live, field),
   };
 }
 
@@ -109,16 +141,20 @@ export function planPause(
   const earlier = recordedOn(live).get(definition.id);
   if (earlier && isAsRecorded(live, earlier))
     return pauseAgain(live, definition.id, earlier, pauser, dependent);
-  if (isOn({ definition, target: live })) {
+  const held = fieldHeld(definition, live);
+  if (isOn({ definition, target: live }) && !held) {
     const end = pauser.until ? ', with no end' : '';
-    const warning = `${nameOf(refOf(live))} was already paused by another tool, and is left as it is${end}.`;
+    const offer = canTakeOver({ definition, target: live })
+      ? ' To make it yours, take it over (--take-over).'
+      : '';
+    const warning = `${nameOf(refOf(live))} was already paused by another tool, and is left as it is${end}.${offer}`;
     return { manifest: manifestOf(live), warnings: [warning] };
   }
   const { until, ...who } = pauser;
-  const { field, value } = remove ? { field: remove, value: null } : definition;
+  const { field, value, previous } = held
+    ? asFound(live, definition, held)
+    : toWrite(live, definition, earlier, remove);
   const others = earlier && !earlier.resuming ? earlier.for.filter((each) => !isSame(each, dependent)) : [];
-  const previous =
-    earlier?.field === field && holdsRestored(live, earlier) ? earlier.previous : previousOf(live, field);
   const entry = withDependents({ ...who, for: [], field, value, previous }, [
     ...others,
     { ...dependent, until: until ?? undefined },

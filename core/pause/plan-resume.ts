@@ -24,6 +24,8 @@ export interface ResumePlan extends Plan {
 export interface Limits {
   /** Releases only these dependents, and lifts the switch only if no other is left. */
   only?: (dependent: Dependent) => boolean;
+  /** The ID of an edit that failed. A dependent that another edit needs is kept. */
+  edit?: string;
   /** Lifts the switch only if this is true of its record. */
   when?: (entry: SwitchRecord) => boolean;
 }
@@ -67,19 +69,25 @@ function clear(live: JsonObject, fields: string[]): Plan {
   return { manifest, warnings };
 }
 
+function withoutEdit(dependent: Dependent, edit: string | undefined): Dependent[] {
+  const edits = edit === undefined ? [] : (dependent.edits ?? []).filter((each) => each !== edit);
+  return edits.length > 0 ? [{ ...dependent, edits }] : [];
+}
+
 /** `definition` is absent for a recorded switch that no longer applies, or is not known here. */
 export function planResume(
   live: JsonObject,
   id: string,
   definition: Switch | undefined,
-  { only, when }: Limits = {},
+  { only, edit, when }: Limits = {},
 ): ResumePlan {
   const entry = recordedOn(live).get(id);
   const untouched = { manifest: manifestOf(live), warnings: [] };
   if (when && !(entry && when(entry))) return untouched;
   if (only && !entry?.for.some(only)) return untouched;
   if (entry?.resuming) return { ...untouched, ends: true, unfinished: true };
-  const others = only && entry ? entry.for.filter((dependent) => !only(dependent)) : [];
+  const others =
+    only && entry ? entry.for.flatMap((each) => (only(each) ? withoutEdit(each, edit) : [each])) : [];
   if (entry && others.length > 0) {
     return {
       manifest: withRecord(manifestOf(live), live, id, withDependents(entry, others)),

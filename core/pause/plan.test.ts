@@ -46,6 +46,24 @@ test("a second user's reason is not put under the first one's name", () => {
   expect(recordedOn(twice).get('deep')).toMatchObject(alice);
 });
 
+test('a reason that another user adds later bears their name', () => {
+  const bare = pause(live, { ...alice, reason: undefined });
+  const amended = pause(bare, { by: 'bob', reason: 'outage', since: '2026-02-02T00:00:00Z' });
+  expect(recordedOn(amended).get('deep')).toMatchObject({ by: 'alice', reason: 'outage (added by bob)' });
+});
+
+test('a pause for two edits ends when both have failed', () => {
+  const forEdit = (object, id) => pause(object, alice, { ...need, edits: [id] });
+  const fail = (object, edit) =>
+    withServerState(
+      planResume(object, 'deep', row, { edit, only: ({ edits }) => edits.includes(edit) }).manifest,
+      live,
+    );
+  const once = fail(forEdit(forEdit(live, 'a'), 'b'), 'a');
+  expect(once.spec.policy.sync.paused).toBe(true);
+  expect(manifestOf(fail(once, 'b'))).toEqual(manifestOf(live));
+});
+
 test('keys that a later release adds to version 1 survive', () => {
   const paused = pause(live);
   const { annotations } = paused.metadata;

@@ -1,17 +1,20 @@
 import { z } from 'zod';
 import { json, objectRef, owner, pointer } from '#core/api/common.ts';
 import { Failure } from '#core/api/failure.ts';
+import { PAUSE_MANAGER } from '#core/fields/manager-names.ts';
+import { holdersOf } from '#core/fields/pointers.ts';
 import { toPointer } from '#core/json/pointer.ts';
 import { parseJsonOrNothing, stringifyJson } from '#core/json/text.ts';
 import { dig, equal, type JsonObject, numberAt, stringAt, withValue } from '#core/json/value.ts';
-import { annotationOf, describeRef, refOf, uidOf } from '#core/object/identity.ts';
+import { annotationOf, describeRef, groupKindOf, labelOf, refOf, uidOf } from '#core/object/identity.ts';
 
 const ANNOTATION = 'kadastre/pause';
 export const PAUSED_LABEL = 'kadastre/paused';
 const RECORD_KEYS = ['metadata', 'annotations', ANNOTATION];
 const LABEL_KEYS = ['metadata', 'labels', PAUSED_LABEL];
 export const RECORD_POINTER = toPointer(RECORD_KEYS);
-export const RECORD_FIELDS = [RECORD_POINTER, toPointer(LABEL_KEYS)];
+const LABEL_POINTER = toPointer(LABEL_KEYS);
+export const RECORD_FIELDS = [RECORD_POINTER, LABEL_POINTER];
 
 /** All of an object's annotations share 256 KiB. */
 const RECORD_LIMIT = 64 * 1024;
@@ -26,6 +29,8 @@ const dependent = z.looseObject({
   switch: z.string().optional(),
   since: z.iso.datetime().optional(),
   until: z.iso.datetime().optional(),
+  /** The IDs of the edits that it was paused for. The last of them to fail takes it back. Absent if it was asked for outright. */
+  edits: z.array(z.string()).optional(),
   /** The paths, as FieldsV1, that its reconciler held when it was paused, and those that others held. */
   held: z.object({ reconciler: json, others: json }).optional(),
 });
@@ -62,14 +67,28 @@ type PauseRecord = z.infer<typeof pauseRecord>;
 /** By switch ID. */
 export type Recorded = ReadonlyMap<string, SwitchRecord>;
 
-function read(object: JsonObject): { record?: PauseRecord; problem?: string } {
+/** `kubectl rollout undo` replaces a Deployment's annotations with the copy that a ReplicaSet has kept. */
+export const rollsBackAnnotations = (object: JsonObject): boolean =>
+  groupKindOf(object) === 'apps/Deployment';
+
+export const isLabelled = (object: JsonObject): boolean => labelOf(object, PAUSED_LABEL) !== undefined;
+
+/** A record is written with its label. One that another manager wrote alone has come back from a ReplicaSet. */
+function cameBack(object: JsonObject): boolean {
+  if (!rollsBackAnnotations(object)) return false;
+  const managersOf = (field: string): string[] => holdersOf(object, field).map(({ manager }) => manager);
+  const [writers, trusted] = [managersOf(RECORD_POINTER), [PAUSE_MANAGER, ...managersOf(LABEL_POINTER)]];
+  return writers.length > 0 && !writers.some((manager) => trusted.includes(manager));
+}
+
+function read(object: JsonObject): { record?: PauseRecord; leftover?: PauseRecord; problem?: string } {
   const text = annotationOf(object, ANNOTATION);
   if (text === undefined) return {};
   const raw = parseJsonOrNothing(text);
   // Annotations get copied, from a Deployment to its ReplicaSet for one. A copy is no pause.
   if ((stringAt(raw, 'uid') ?? uidOf(object)) !== uidOf(object)) return {};
   const { data } = pauseRecord.safeParse(raw);
-  if (data) return { record: data };
+  if (data) return cameBack(object) ? { leftover: data } : { record: data };
   const subject = `The annotation ${ANNOTATION} of ${describeRef(refOf(object))}`;
   return (numberAt(raw, 'v') ?? 1) > 1
     ? { problem: `${subject} was written by a newer Kadastre. Upgrade to pause or resume it.` }
@@ -78,6 +97,10 @@ function read(object: JsonObject): { record?: PauseRecord; problem?: string } {
 
 export const recordedOn = (object: JsonObject): Recorded =>
   new Map(Object.entries(read(object).record?.switches ?? {}));
+
+/** The record of an earlier pause that a rollback brought back. Its terms bind nobody. */
+export const leftoverOn = (object: JsonObject): Recorded =>
+  new Map(Object.entries(read(object).leftover?.switches ?? {}));
 
 export const recordProblem = (object: JsonObject): string | undefined => read(object).problem;
 

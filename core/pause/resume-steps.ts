@@ -4,6 +4,7 @@ import { uidOf } from '#core/object/identity.ts';
 import type { Switch } from '#core/reconcilers/switch.ts';
 import type { Limits } from './plan-resume.ts';
 import { type Dependent, recordedOn } from './record.ts';
+import { wasRolledBack } from './rollback.ts';
 import {
   chooseSwitch,
   fieldsInForce,
@@ -33,7 +34,7 @@ const isRecorded = ({ definition, target }: PauseOption): boolean => recordedOn(
 
 /** False if there is nothing to put back, as for an Argo CD Application that never had `automated`. */
 export const isResumable = (option: PauseOption): boolean =>
-  isRecorded(option) || fieldsInForce(option.definition, option.target).length > 0;
+  isRecorded(option) || wasRolledBack(option) || fieldsInForce(option.definition, option.target).length > 0;
 
 /** A step for every recorded switch, even one no longer offered: labels can change during a pause. */
 export const recordedSteps = (
@@ -75,6 +76,18 @@ function abandoned(reconciled: ReconciledObject): ResumeStep[] {
   });
 }
 
+/** The switches with a matching dependent, on the object and then on its reconcilers. */
+function stepsWith(reconciled: ReconciledObject, only: (dependent: Dependent) => boolean): ResumeStep[] {
+  const own = recordedSteps(reconciled, reconciled.object).filter((step) => hasDependent(step, only));
+  return [...own.map((step) => Object.assign(step, { only })), ...releasesOf(reconciled, only)];
+}
+
+/** Takes a failed edit off the pauses that were made for it. */
+export const withdrawalSteps = (reconciled: ReconciledObject, edit: string): ResumeStep[] =>
+  stepsWith(reconciled, ({ edits = [] }) => edits.includes(edit)).map((step) =>
+    Object.assign(step, { edit }),
+  );
+
 /**
  * Takes back the pause request that this receipt is for, and nothing older. If the object was paused
  * already and the request only added its parents, those are released.
@@ -82,10 +95,7 @@ function abandoned(reconciled: ReconciledObject): ResumeStep[] {
 function undoing(reconciled: ReconciledObject, { switch: id, since }: Receipt): ResumeStep[] {
   const only = (dependent: Dependent): boolean =>
     dependent.since === since && dependent.uid === uidOf(reconciled.object) && !dependent.switch;
-  const own = recordedSteps(reconciled, reconciled.object).filter((step) => hasDependent(step, only));
-  const made = [...own.map((step) => Object.assign(step, { only })), ...releasesOf(reconciled, only)].filter(
-    (step) => step.id === id,
-  );
+  const made = stepsWith(reconciled, only).filter((step) => step.id === id);
   return made.length > 0
     ? made
     : releasesOf(reconciled, (dependent) => dependent.since === since && dependent.switch === id);

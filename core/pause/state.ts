@@ -7,7 +7,9 @@ import type { Confirmation } from '#core/reconcilers/switch.ts';
 import { isAsRecorded } from './plan-pause.ts';
 import { isDue, recordedOn } from './record.ts';
 import { isResumable } from './resume-steps.ts';
+import { isLeftover, wasRolledBack } from './rollback.ts';
 import { fieldsInForce, isOn, matchesField, type PauseOption, type ReconciledObject } from './switches.ts';
+import { canTakeOver } from './take-over.ts';
 import { undoerOf } from './threats.ts';
 
 function isConfirmed(target: JsonObject, sign: Confirmation): boolean {
@@ -41,6 +43,7 @@ export function pauseOf(reconciled: ReconciledObject, option: PauseOption, now: 
   const forThisObject = isResumable(option) && covered.includes(uidOf(reconciled.object));
   const recorded = entry && { by: entry.by, reason: entry.reason, since: entry.since, forThisObject };
 
+  if (wasRolledBack(option)) return { state: 'undone', rollback: true, forThisObject };
   if (!isOn(option)) {
     if (recorded && entry.resuming) return { state: 'undone', ...recorded, resuming: true };
     return (
@@ -49,6 +52,9 @@ export function pauseOf(reconciled: ReconciledObject, option: PauseOption, now: 
   }
   const state = stateWhenOn(option);
   // An entry's time is that of its manager's latest write, so it does not say since when.
-  if (!recorded || !isAsRecorded(target, entry)) return { state, owner, forThisObject };
+  if (!recorded || !isAsRecorded(target, entry)) {
+    const [rollback, takeOver] = [isLeftover(option) || undefined, canTakeOver(option) || undefined];
+    return { state, owner, forThisObject, rollback, canTakeOver: takeOver };
+  }
   return { state, ...recorded, until: entry.until, overdue: isDue(entry, now) || undefined };
 }

@@ -4,6 +4,7 @@ import { nameOf, refOf, uidOf } from '#core/object/identity.ts';
 import type { Link } from '#core/reconcilers/chain.ts';
 import { RECORD_POINTER, recordedOn } from './record.ts';
 import {
+  fieldsInForce,
   isOn,
   type PauseOption,
   type ReconciledObject,
@@ -49,6 +50,9 @@ function causeOfUndoing(
     if (stopSwitchesOf(link.object, definitions).some((theirs) => theirs.definition === definition))
       return 'it passes its own setting down';
   }
+  const stripped = fieldsInForce(definition, target).map((field) => link.type.strips?.(link, target, field));
+  if (stripped.length > 0 && stripped.every(Boolean))
+    return 'it removes what kubectl sets, so take the pause over to keep it';
   return opponentsOf(option).some((manager) => manager === link.type.manager)
     ? 'its source sets the same field'
     : undefined;

@@ -77,6 +77,8 @@ export interface ReconcilerType {
   forecaster: Forecaster;
   /** If it overwrites this field of the object whoever owns it: the setting that would exempt the field. */
   overwritesUnless?: (parent: Parent, object: JsonObject, pointer: string) => string | undefined;
+  /** Whether it removes this field of the object because kubectl set it. */
+  strips?: (parent: Parent, object: JsonObject, pointer: string) => boolean;
   /** Those of the candidates that are deleted along with the reconciler. */
   prunes?: (reconciler: JsonObject, candidates: JsonObject[]) => JsonObject[];
 }

@@ -44,6 +44,12 @@ export const MANAGERS: readonly Manager[] = TOOLS.flatMap(({ managers = [] }) =>
 /** The built-in switches. A user's config file can add more. */
 export const SWITCHES: readonly Switch[] = TOOLS.flatMap(({ switches = [] }) => switches);
 
+/** Whether a controller may overwrite all labels of this kind, so that no search can rely on ours. */
+export const mayLoseLabels = ({ kind }: KindRef): boolean =>
+  TOOLS.some(({ controllers = [] }) =>
+    controllers.some((each) => each.overwritesUnless && each.child === kind),
+  );
+
 /** The type of reconciler that objects of this kind are, if they are one. */
 export function reconcilerTypeOf({ apiVersion, kind }: KindRef): ReconcilerType | undefined {
   return RECONCILER_TYPES.find(({ kinds }) =>

@@ -18,6 +18,7 @@ interface Options {
   reason?: string;
   for?: string;
   withParent?: boolean;
+  takeOver?: boolean;
   expired?: boolean;
   dryRun?: boolean;
   ifSafe?: boolean;
@@ -101,6 +102,7 @@ export function pauseCommand(): Command {
     .option('--switch <id>', 'the switch to use, such as flux-suspend, in place of the narrowest')
     .option('--for <duration>', 'end it this long from now: 30m, 2h, 7d, or forever', parseDuration)
     .option('--with-parent', 'also pause a parent that would undo this pause')
+    .option('--take-over', 'make a pause that kubectl or another tool made your own')
     .option('--yes', 'go ahead with a switch that does harm, or if admission changes more than the switch')
     .addOption(outputOption())
     .action(async function (this: Command) {
@@ -112,6 +114,7 @@ export function pauseCommand(): Command {
         for: options.for,
         confirm: options.yes,
         withParent: options.withParent,
+        takeOver: options.takeOver,
       };
       const result = await pauseObject(client, ref, request);
       show(ref, result, options);

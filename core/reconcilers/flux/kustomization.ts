@@ -2,7 +2,7 @@ import type { Forecast } from '#core/api/edit.ts';
 import { allClaims } from '#core/fields/claims.ts';
 import { type FieldSet, has, isEmpty, touches, union } from '#core/fields/field-set.ts';
 import { itemsAlong } from '#core/fields/path.ts';
-import { holdersOf } from '#core/fields/pointers.ts';
+import { holdersOf, pathOfPointer } from '#core/fields/pointers.ts';
 import { toPointer } from '#core/json/pointer.ts';
 import { type JsonObject, listAt, stringAt } from '#core/json/value.ts';
 import { nameOf } from '#core/object/identity.ts';
@@ -125,10 +125,19 @@ function deletion(situation: Situation): Forecast {
   return recreation(situation, { ...forecast, reason: `${forecast.reason}${lostPause}` });
 }
 
+function strips(parent: Parent, live: JsonObject, pointer: string): boolean {
+  const holders = holdersOf(live, pointer);
+  return (
+    has(takenOverFields(live, parent), pathOfPointer(pointer)) &&
+    holders.every(({ manager }) => TAKEN_OVER.test(manager))
+  );
+}
+
 export const kustomization: ReconcilerType = {
   ...toolkitReconciler({ apiVersion: `${KUSTOMIZE_GROUP}/v1`, kind: 'Kustomization' }),
   manager: 'kustomize-controller',
   sourceName: 'Git',
   forecaster: { changes, deletion },
+  strips,
   prunes: prunedWith,
 };

@@ -1,17 +1,21 @@
+import { randomUUID } from 'node:crypto';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { EditResult, WriteOptions } from '#core/api/edit.ts';
 import { Failure, isFailure, withNote } from '#core/api/failure.ts';
-import type { Receipt } from '#core/api/pause.ts';
 import { restartOf } from '#core/edit/restart.ts';
 import { type Restoration, undoOf, withReturns } from '#core/edit/undo.ts';
-import type { JsonObject } from '#core/json/value.ts';
+import { equal, type Json, type JsonObject, listAt, stringAt } from '#core/json/value.ts';
+import { refOf } from '#core/object/identity.ts';
+import { withdrawalSteps } from '#core/pause/resume-steps.ts';
 import { EDIT_MANAGER } from '#core/fields/manager-names.ts';
 import { maskChanges, uncoveredCopies } from '#core/edit/secret-changes.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
+import { getObject } from '#server/cluster/resources/objects.ts';
 import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
 import { pauseObject } from '#server/operations/pause/pause.ts';
-import { resumeObject } from '#server/operations/pause/resume.ts';
+import { runResume } from '#server/operations/pause/resume.ts';
 import { forecastChanges } from '#server/operations/reconcilers/forecast.ts';
+import { readReconciled } from '#server/operations/reconcilers/reconcilers.ts';
 import { evictionWarnings } from '#server/operations/scheduling/evictions.ts';
 import { Unapproved, write, type WriteRequest, type WriteResult } from '#server/operations/write/write.ts';
 
@@ -70,11 +74,20 @@ async function writeProposal(
   return { ...result, warnings, undo };
 }
 
-/** Lifts a pause that was made for a failed edit, and says how that went. */
-async function takeBack(client: ClusterClient, ref: ObjectRef, undo: Receipt): Promise<string> {
+const editsIn = (object: JsonObject): Json[] =>
+  listAt(object, 'metadata', 'managedFields').filter((entry) => stringAt(entry, 'manager') === EDIT_MANAGER);
+
+/** Lifts what was paused for a failed edit alone, and says how that went. `before` is the object before the pause. */
+async function takeBack(client: ClusterClient, before: JsonObject, id: string): Promise<string | undefined> {
+  const stays = 'The pause stays, as another edit or object needs it.';
   try {
-    const { warnings } = await resumeObject(client, ref, { undo, confirm: true });
-    return ['The pause was taken back.', ...warnings].join(' ');
+    const reconciled = await readReconciled(client, refOf(before));
+    const steps = withdrawalSteps(reconciled, id);
+    if (steps.length === 0) return undefined;
+    // Whoever saw the pause in force has sent their edit without one.
+    if (!equal(editsIn(reconciled.object), editsIn(before))) return stays;
+    const { ended, warnings } = await runResume(client, reconciled, steps, { confirm: true });
+    return ended.length === 0 ? stays : ['The pause was taken back.', ...warnings].join(' ');
   } catch (error) {
     if (!isFailure(error)) throw error;
     return `The pause could not be taken back, so resume it yourself. ${error.message}`;
@@ -97,8 +110,9 @@ export async function submit(
   const preview = await writeProposal(client, ref, proposal, { ...options, dryRun: true });
   if (preview.method === 'none') return preview;
 
-  const reviewed = preview.changes.map(({ path }) => path);
-  const { made, warnings } = await pauseObject(client, ref, pause, reviewed).catch((error: unknown) => {
+  const before = await getObject(client, ref);
+  const edit = { id: randomUUID(), reviewed: preview.changes.map(({ path }) => path) };
+  const { warnings } = await pauseObject(client, ref, pause, edit).catch((error: unknown) => {
     throw withNote(error, 'This was the pause: the edit was not sent.');
   });
   try {
@@ -106,6 +120,7 @@ export async function submit(
     return { ...result, warnings: [...warnings, ...result.warnings] };
   } catch (error) {
     if (!isFailure(error) || error instanceof Unconfirmed) throw withNote(error, 'The pause stays.');
-    throw made ? withNote(error, await takeBack(client, ref, made)) : error;
+    const note = await takeBack(client, before, edit.id);
+    throw note ? withNote(error, note) : error;
   }
 }

@@ -7,6 +7,7 @@ import type { JsonObject } from '#core/json/value.ts';
 import { describeRef, refOf } from '#core/object/identity.ts';
 import { isDue, PAUSED_LABEL, recordedOn, type SwitchRecord } from '#core/pause/record.ts';
 import { recordedSteps } from '#core/pause/resume-steps.ts';
+import { mayLoseLabels } from '#core/reconcilers/tools.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { listObjects } from '#server/cluster/resources/objects.ts';
 import { kindsToScan, scanKinds } from '#server/cluster/resources/scan.ts';
@@ -73,7 +74,7 @@ export async function findPaused(
 ): Promise<{ objects: JsonObject[]; unsearched: string[] }> {
   async function search(resource: Resource, within = namespace): Promise<JsonObject[]> {
     try {
-      const labelSelector = `${PAUSED_LABEL}=true`;
+      const labelSelector = mayLoseLabels(resource) ? undefined : `${PAUSED_LABEL}=true`;
       return await listObjects(client, resource, { namespace: within, labelSelector, metadataOnly: true });
     } catch (error) {
       if (!isFailure(error, 'forbidden') || !resource.namespaced || within) throw error;
@@ -87,7 +88,10 @@ export async function findPaused(
     const code = first.forbidden ? 'forbidden' : 'unavailable';
     throw new Failure(code, `No list could be read, so it is unknown which pauses are due. ${first.message}`);
   }
-  return { objects: found.flat(), unsearched: unread.map(({ what }) => what) };
+  return {
+    objects: found.flat().filter((object) => recordedOn(object).size > 0),
+    unsearched: unread.map(({ what }) => what),
+  };
 }
 
 async function findDue(

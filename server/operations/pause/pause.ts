@@ -3,23 +3,30 @@ import { Failure, isFailure, withNote } from '#core/api/failure.ts';
 import type { PauseRequest, PauseResult } from '#core/api/pause.ts';
 import { covers, setOf } from '#core/fields/field-set.ts';
 import type { FieldPath } from '#core/fields/path.ts';
+import { PAUSE_MANAGER } from '#core/fields/manager-names.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { nameOf, refOf, uidOf } from '#core/object/identity.ts';
+import { manifestOf } from '#core/object/manifest.ts';
 import { dependentOf } from '#core/pause/dependents.ts';
 import { endOf } from '#core/pause/duration.ts';
 import { type PausePlan, type Pauser, planPause } from '#core/pause/plan-pause.ts';
-import type { Dependent } from '#core/pause/record.ts';
-import { chooseSwitch, type PauseOption, type ReconciledObject } from '#core/pause/switches.ts';
+import { type Dependent, recordedOn, withRecord } from '#core/pause/record.ts';
+import { canTakeOver, takenOver } from '#core/pause/take-over.ts';
+import { chooseSwitch, isOn, type PauseOption, type ReconciledObject } from '#core/pause/switches.ts';
 import { recordWipeWarning, remediesFor } from '#core/pause/threats.ts';
 import { gapIn } from '#core/reconcilers/chain.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { userName } from '#server/cluster/resources/user-name.ts';
 import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
 import { clientOf, readReconciled, viewAfter } from '#server/operations/reconcilers/reconcilers.ts';
+import { settleOwnership } from '#server/operations/write/move-ownership.ts';
 import { type Vet, vetBy, withWarnings, writePlan } from './pause-write.ts';
+import { updateReplicaSets } from './replica-sets.ts';
 import { runResume } from './resume.ts';
 
 const REASON_LIMIT = 500;
+/** How often a pause of several switches is set again while others keep lifting them. */
+const MAX_PASSES = 4;
 
 type Written = PausePlan & { after: JsonObject };
 
@@ -56,6 +63,46 @@ async function setSwitch(
   }
 }
 
+/** A write can succeed with its switch taken out. A record of that would claim a pause that never was. */
+async function assertSet(
+  client: ClusterClient,
+  option: PauseOption,
+  after: JsonObject,
+  vet: Vet,
+): Promise<void> {
+  const { definition, target } = option;
+  if (isOn({ definition, target: after })) return;
+  const earlier = recordedOn(target).get(definition.id);
+  await writePlan(
+    clientOf(client, option),
+    target,
+    (live) => ({ manifest: withRecord(manifestOf(live), live, definition.id, earlier), warnings: [] }),
+    vet,
+  );
+  throw new Failure(
+    'invalid',
+    `${nameOf(refOf(target))} is not paused: the cluster accepted the write, but an admission webhook or policy undid the switch. Try another switch.`,
+  );
+}
+
+async function takeOver(client: ClusterClient, option: PauseOption, vet: Vet): Promise<void> {
+  const { definition, target } = option;
+  if (!isOn(option)) return;
+  if (!canTakeOver(option)) {
+    throw new Failure(
+      'invalid',
+      `The pause of ${nameOf(refOf(target))} comes from its source, so it cannot be taken over. Change it there.`,
+    );
+  }
+  await settleOwnership(
+    clientOf(client, option),
+    target,
+    PAUSE_MANAGER,
+    (entries, live) => takenOver(entries, live, definition),
+    { vet: (effect) => vet(effect, target) },
+  );
+}
+
 /** Resumes the parents that were paused for a pause that failed. If it may have landed after all, they stay paused. */
 async function withoutParents(
   client: ClusterClient,
@@ -82,12 +129,18 @@ async function withoutParents(
   );
 }
 
-/** `reviewed` are fields of the object that the user has agreed to change, in the edit that this pause is for. */
+/** The edit that a pause is made for. */
+interface Edit {
+  id: string;
+  /** The fields of the object that the user has agreed to change. */
+  reviewed: FieldPath[];
+}
+
 export async function pauseObject(
   client: ClusterClient,
   ref: ObjectRef,
   request: PauseRequest,
-  reviewed: FieldPath[] = [],
+  edit?: Edit,
 ): Promise<PauseResult> {
   const reason = request.reason?.trim() || undefined;
   if (reason && reason.length > REASON_LIMIT) {
@@ -127,19 +180,39 @@ export async function pauseObject(
   const made: PauseOption[] = [];
   const vet: Vet = (effect, live) => {
     const isReviewed =
-      uidOf(live) === uidOf(reconciled.object) && effect.paths.every((path) => covers(setOf(reviewed), path));
+      uidOf(live) === uidOf(reconciled.object) &&
+      effect.paths.every((path) => covers(setOf(edit?.reviewed ?? []), path));
     if (!isReviewed) vetBy(request)(effect, live);
   };
   try {
-    for (const { option, pauser, dependent } of steps) {
-      const plan = await setSwitch(client, reconciled, option, pauser, dependent, vet);
-      warnings.push(...plan.warnings);
-      written.push(plan.after);
-      if (plan.made) made.unshift(option);
+    if (request.takeOver) await takeOver(client, chosen, vet);
+    // A resume may release a parent before its child is written. So the last pass is one that finds all in place.
+    for (let pass = 1; ; pass++) {
+      let isSettled = true;
+      for (const { option, pauser, dependent } of steps) {
+        const plan = await setSwitch(
+          client,
+          reconciled,
+          option,
+          pauser,
+          { ...dependent, edits: edit && [edit.id] },
+          vet,
+        );
+        await assertSet(client, option, plan.after, vet);
+        if (pass === 1) warnings.push(...plan.warnings);
+        written.push(plan.after);
+        if (plan.made && !made.includes(option)) made.unshift(option);
+        if (plan.made) isSettled = false;
+      }
+      if (isSettled || parents.length === 0) break;
+      if (pass === MAX_PASSES)
+        throw new Failure('conflict', 'Something keeps lifting this pause while it is being made.');
     }
   } catch (error) {
     throw await withoutParents(client, reconciled, made, since, error);
   }
+  const own = written.findLast((each) => uidOf(each) === uidOf(reconciled.object));
+  if (own) warnings.push(...(await updateReplicaSets(client, own)));
   const view = viewAfter(client, reconciled, written);
   const threat = view.switches.find(({ id }) => id === chosen.definition.id)?.threat;
   if (threat) warnings.push(threat.message);

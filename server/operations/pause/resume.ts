@@ -4,15 +4,18 @@ import { Failure, isFailure, withNote } from '#core/api/failure.ts';
 import type { Reconciliation, ResumeRequest } from '#core/api/pause.ts';
 import { PAUSE_MANAGER } from '#core/fields/manager-names.ts';
 import { type JsonObject, withValue } from '#core/json/value.ts';
-import { nameOf, refOf } from '#core/object/identity.ts';
+import { nameOf, refOf, uidOf } from '#core/object/identity.ts';
 import { manifestOf } from '#core/object/manifest.ts';
-import type { Plan } from '#core/pause/plan-pause.ts';
+import { type Plan, planPause } from '#core/pause/plan-pause.ts';
 import { givenBack, planForget, planResume, type ResumePlan } from '#core/pause/plan-resume.ts';
+import { recordedOn } from '#core/pause/record.ts';
 import { parentSteps, type ResumeStep, resumeSteps } from '#core/pause/resume-steps.ts';
 import { isOn, type ReconciledObject, stopSwitchesOf } from '#core/pause/switches.ts';
+import { undoerOf } from '#core/pause/threats.ts';
 import { gapIn } from '#core/reconcilers/chain.ts';
 import type { Parent } from '#core/reconcilers/parent.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
+import { getObject } from '#server/cluster/resources/objects.ts';
 import {
   clientOf,
   readParents,
@@ -21,6 +24,7 @@ import {
 } from '#server/operations/reconcilers/reconcilers.ts';
 import { settleOwnership } from '#server/operations/write/move-ownership.ts';
 import { vetBy, withWarnings, writePlan } from './pause-write.ts';
+import { updateReplicaSets } from './replica-sets.ts';
 
 /** Asks a reconciler to run now. Nobody is left owning the request, so its own CLI meets no claim of ours. */
 async function wake(client: ClusterClient, parent: Parent, consent: Consent): Promise<string[]> {
@@ -66,7 +70,45 @@ interface Progress {
   warnings: string[];
 }
 
-/** A parent is released after its child, so that it never meets a pause that it would undo. */
+/** If a child that this step releases a parent from has been paused since we saw it running: the plan to hold that parent. */
+async function renewedPause(
+  client: ClusterClient,
+  { object, chain }: ReconciledObject,
+  { id, definition, target, only }: ResumeStep,
+  written: JsonObject[],
+): Promise<((live: JsonObject) => Plan) | undefined> {
+  const entry = recordedOn(target).get(id);
+  if (!entry || !definition || !only) return undefined;
+  for (const dependent of entry.for.filter((each) => each.switch && only(each))) {
+    const isChild = (each?: JsonObject): boolean => each !== undefined && uidOf(each) === dependent.uid;
+    const isPaused = (child: JsonObject): boolean =>
+      [...recordedOn(child)].some(([each, { resuming }]) => each === dependent.switch && !resuming);
+    const link = [{ object, context: undefined }, ...chain].find((each) => isChild(each.object));
+    const seen = written.findLast(isChild) ?? link?.object;
+    if (!link || !seen || isPaused(seen)) continue;
+    const { by, reason, since } = entry;
+    if (isPaused(await getObject(clientOf(client, link), refOf(seen))))
+      return (live) => planPause(live, definition, { by, reason, since }, dependent);
+  }
+  return undefined;
+}
+
+/** The parents that were paused for this step's pause. One may have been added since the chain was read. */
+async function parentsToRelease(
+  client: ClusterClient,
+  reconciled: ReconciledObject,
+  step: ResumeStep,
+): Promise<ResumeStep[]> {
+  const { definition, target } = step;
+  const known = parentSteps(reconciled, step);
+  if (known.length > 0 || !definition || !undoerOf(reconciled, { definition, target })?.remedy) return known;
+  return parentSteps(await readReconciled(client, refOf(reconciled.object)), step);
+}
+
+/**
+ * A parent is released after its child, so that it never meets a pause that it would undo. No write spans both, so
+ * the child is read before the release and after it: a pause that came in between keeps its parent.
+ */
 async function runSteps(
   client: ClusterClient,
   reconciled: ReconciledObject,
@@ -86,9 +128,17 @@ async function runSteps(
       if (made.ends && !made.unfinished) done.ended.push(step);
       return made;
     };
+    if (await renewedPause(client, reconciled, step, done.written)) continue;
     const { ends, unfinished, after } = await writeStep((live) => planResume(live, id, definition, step));
+    const renewed = await renewedPause(client, reconciled, step, done.written);
+    if (renewed) {
+      done.written.push((await writePlan(there, target, renewed, vetBy(consent))).after);
+      done.ended = done.ended.filter((each) => each !== step);
+      continue;
+    }
     if (unfinished) done.warnings.push(...(await giveBack(there, after, id)));
-    if (ends) await runSteps(client, reconciled, parentSteps(reconciled, step), consent, done);
+    if (ends)
+      await runSteps(client, reconciled, await parentsToRelease(client, reconciled, step), consent, done);
     if (unfinished) await writeStep((live) => planForget(live, id));
   }
 }
@@ -106,6 +156,8 @@ export async function runResume(
       ? withNote(error, 'The resume is half done: resume again to finish.')
       : error;
   });
+  const own = done.written.findLast((each) => uidOf(each) === uidOf(reconciled.object));
+  if (own) done.warnings.push(...(await updateReplicaSets(client, own)));
   // A reconciler notices a change to its own spec, but does not watch the objects that it applies.
   if (done.ended.some(({ definition }) => definition?.kind === 'protect')) {
     const parents = await readParents(client, reconciled.object);

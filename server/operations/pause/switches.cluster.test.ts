@@ -15,6 +15,7 @@ import { configSchema } from '#server/config/schema.ts';
 import { readReconcilers } from '#server/operations/reconcilers/reconcilers.ts';
 import { clusterTools, uniqueName } from '#test/cluster-tools.ts';
 import { corpus } from '#test/cluster.ts';
+import { resumeExpired } from './expiry.ts';
 import { pauseObject } from './pause.ts';
 import { resumeObject } from './resume.ts';
 
@@ -39,6 +40,7 @@ const APPLICATION = [
 ];
 const CLUSTER = ['cluster.x-k8s.io/v1beta2', 'Cluster', { controlPlaneEndpoint: { host: 'a', port: 1 } }];
 const APPLICATION_SET = ['argoproj.io/v1alpha1', 'ApplicationSet'];
+const BUNDLE = ['fleet.cattle.io/v1alpha1', 'Bundle', {}];
 const WIDGET = ['example.com/v1', 'Widget', { size: 1 }];
 const REAL_CRDS = {
   Kustomization: 'flux-kustomization',
@@ -137,7 +139,7 @@ beforeAll(async () => {
   plane = await startControlPlane(() => {}, { controllers: false });
   tools = clusterTools(plane.kubeconfig);
   client = tools.client;
-  const types = [...new Set([...ROWS.map(([, type]) => type), APPLICATION_SET, WIDGET])];
+  const types = [...new Set([...ROWS.map(([, type]) => type), APPLICATION_SET, BUNDLE, WIDGET])];
   const custom = types.filter(([apiVersion]) => apiVersion.includes('.'));
   await Promise.all(custom.map((type) => tools.installCrd(realCrdOf(type) || crdOf(type))));
 }, 120_000);
@@ -221,6 +223,27 @@ test('an ApplicationSet is a threat unless it ignores the switch', async () => {
   expect(
     await threatUnder({ ignoreApplicationDifferences: [{ jsonPointers: ['/spec/syncPolicy'] }] }),
   ).toBeUndefined();
+});
+
+test('a timed pause ends though an ApplicationSet has overwritten its label', async () => {
+  const ref = await generatedBy({
+    ignoreApplicationDifferences: [{ jsonPointers: ['/spec/syncPolicy'] }],
+    preservedFields: { annotations: ['kadastre/pause'] },
+  });
+  await pauseObject(client, ref, { for: '1h' });
+  await tools.kubectl(['-n', 'default', 'label', 'applications.argoproj.io', ref.name, 'kadastre/paused-']);
+  const { resumed } = await resumeExpired(client, 'default', Date.now() + 7_200_000);
+  expect(resumed).toEqual([{ id: 'argocd-auto-sync', on: ref }]);
+});
+
+test('the GitRepo that a Bundle names by label would undo its pause, and is paused with it', async () => {
+  const repo = await make([BUNDLE[0], 'GitRepo', { repo: 'a' }]);
+  const bundle = await make(BUNDLE, { labels: { 'fleet.cattle.io/repo-name': repo.name } });
+  expect((await readReconcilers(client, bundle)).switches[0].threat).toMatchObject({ by: repo, remedy: {} });
+  expect((await pauseObject(client, bundle, { withParent: true })).warnings).toEqual([]);
+  expect((await get(repo)).spec.paused).toBe(true);
+  await resumeObject(client, bundle, {});
+  expect((await get(repo)).spec).toEqual({ repo: 'a' });
 });
 
 test('a switch from the config file pauses, and resumes without that file', async () => {
