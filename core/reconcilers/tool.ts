@@ -79,6 +79,8 @@ export interface ReconcilerType {
   overwritesUnless?: (parent: Parent, object: JsonObject, pointer: string) => string | undefined;
   /** Whether it removes this field of the object because kubectl set it. */
   strips?: (parent: Parent, object: JsonObject, pointer: string) => boolean;
+  /** The other reconcilers that come to a halt at the next commit while this one is paused. */
+  stalls?: (reconciler: JsonObject, lookup: Lookup) => Promise<ObjectRef[]>;
   /** Those of the candidates that are deleted along with the reconciler. */
   prunes?: (reconciler: JsonObject, candidates: JsonObject[]) => JsonObject[];
 }

@@ -1,12 +1,15 @@
-import type { ObjectRef } from '#core/api/common.ts';
 import { isFailure } from '#core/api/failure.ts';
-import { dig, type JsonObject, listAt, stringAt } from '#core/json/value.ts';
-import { annotationOf, groupKindOf, groupOf, labelOf, refOf } from '#core/object/identity.ts';
+import { type JsonObject, listAt, stringAt } from '#core/json/value.ts';
+import { annotationOf, groupKindOf, labelOf, refOf } from '#core/object/identity.ts';
+import { hasWritten } from '#core/reconcilers/claims.ts';
+import { isAmong } from '#core/reconcilers/orphans.ts';
 import type { Lookup, ParentRef } from '#core/reconcilers/parent.ts';
 import type { ReconcilerType } from '#core/reconcilers/tool.ts';
 import { applicationForecaster } from './forecast.ts';
+import { resourcesOf, trackedBy } from './resources.ts';
 
 const APPLICATION = { apiVersion: 'argoproj.io/v1alpha1', kind: 'Application' };
+const MANAGER = 'argocd-controller';
 
 /** "name", or "namespace_name" for one outside Argo CD's own namespace. */
 function refOfInstance(instance: string): ParentRef | undefined {
@@ -17,7 +20,9 @@ function refOfInstance(instance: string): ParentRef | undefined {
 function applicationOf(object: JsonObject): ParentRef | undefined {
   const id = annotationOf(object, 'argocd.argoproj.io/tracking-id');
   if (id === undefined) {
-    const named = refOfInstance(labelOf(object, 'app.kubernetes.io/instance') ?? '');
+    const instance =
+      labelOf(object, 'argocd.argoproj.io/instance') ?? labelOf(object, 'app.kubernetes.io/instance');
+    const named = refOfInstance(instance ?? '');
     return named && { ...named, guess: true };
   }
   const [, instance = '', groupKind, namespace, name] = /^([^:]+):([^:]+):([^/]*)\/(.+)$/.exec(id) ?? [];
@@ -28,13 +33,7 @@ function applicationOf(object: JsonObject): ParentRef | undefined {
   return isThisObject ? refOfInstance(instance) : undefined;
 }
 
-function tracks(app: JsonObject, object: JsonObject): boolean {
-  const { apiVersion, kind, namespace = '', name } = refOf(object);
-  const facts = Object.entries({ group: groupOf(apiVersion), kind, namespace, name });
-  return listAt(app, 'status', 'resources').some((resource) =>
-    facts.every(([key, value]) => (stringAt(resource, key) ?? '') === value),
-  );
-}
+const tracks = (app: JsonObject, object: JsonObject): boolean => isAmong(trackedBy(app), object);
 
 /** An object does not say in which namespace Argo CD runs, so its Application is sought in all of them. */
 async function readApplications(named: ParentRef, object: JsonObject, lookup: Lookup): Promise<JsonObject[]> {
@@ -51,19 +50,15 @@ async function readApplications(named: ParentRef, object: JsonObject, lookup: Lo
   return namesakes.filter((app) => !named.guess || listAt(app, 'status', 'resources').length === 0);
 }
 
-/** The status also lists hooks, and what has left Git and waits to be pruned. Argo CD keeps neither in sync. */
-function resourcesOf(app: JsonObject): ObjectRef[] | undefined {
-  if (dig(app, 'status', 'resources') === undefined) return undefined;
-  return listAt(app, 'status', 'resources')
-    .filter((resource) => dig(resource, 'hook') !== true && dig(resource, 'requiresPruning') !== true)
-    .map((resource) => ({
-      apiVersion: [stringAt(resource, 'group'), stringAt(resource, 'version') ?? 'v1']
-        .filter(Boolean)
-        .join('/'),
-      kind: stringAt(resource, 'kind') ?? '',
-      namespace: stringAt(resource, 'namespace') || undefined,
-      name: stringAt(resource, 'name') ?? '',
-    }));
+/** The project is in Argo CD's own namespace, which is not always that of the Application. */
+function readProject(app: JsonObject, lookup: Lookup): Promise<JsonObject> {
+  const namespace = stringAt(app, 'status', 'controllerNamespace') ?? refOf(app).namespace;
+  return lookup.get({
+    ...APPLICATION,
+    kind: 'AppProject',
+    namespace,
+    name: stringAt(app, 'spec', 'project') || 'default',
+  });
 }
 
 export const application: ReconcilerType = {
@@ -71,11 +66,15 @@ export const application: ReconcilerType = {
   kinds: [APPLICATION],
   find: applicationOf,
   read: readApplications,
+  // The tracking label can have any key, and a CRD gets no mark at all.
+  suspects: (object) => hasWritten(object, MANAGER) || hasWritten(object, 'argocd-application-controller'),
+  search: async (kind, object, lookup) => (await lookup.list(kind, {})).filter((app) => tracks(app, object)),
+  readSettings: readProject,
   appliesRemotely: (app) =>
     stringAt(app, 'spec', 'destination', 'server') !== 'https://kubernetes.default.svc' &&
     stringAt(app, 'spec', 'destination', 'name') !== 'in-cluster',
   members: resourcesOf,
-  manager: 'argocd-controller',
+  manager: MANAGER,
   clientSide: true,
   forecaster: applicationForecaster,
 };

@@ -1,19 +1,29 @@
 import type { Forecast } from '#core/api/edit.ts';
 import { EDIT_MANAGER } from '#core/fields/manager-names.ts';
+import { itemsAlong } from '#core/fields/path.ts';
 import { pointerWithin } from '#core/json/pointer.ts';
-import { dig, type Json, type JsonObject, listAt, stringAt } from '#core/json/value.ts';
-import { groupOf, nameOf, refOf } from '#core/object/identity.ts';
+import { dig, equal, type Json, type JsonObject, listAt, stringAt } from '#core/json/value.ts';
+import { isBuiltIn } from '#core/object/built-in.ts';
+import { annotationOf, groupOf, nameOf, refOf } from '#core/object/identity.ts';
+import { hasWritten } from '#core/reconcilers/claims.ts';
 import {
   type Answer,
   type Forecaster,
+  type Judge,
   judgeBySource,
   type Planned,
   recreation,
   reverted,
+  type Situation,
+  type Source,
   stays,
   unknown,
+  wholeObject,
 } from '#core/reconcilers/forecaster.ts';
+import { exceptOrphans, isAmong } from '#core/reconcilers/orphans.ts';
 import type { Parent } from '#core/reconcilers/parent.ts';
+import { awaitingPruning } from './resources.ts';
+import { isWindowClosed } from './sync-windows.ts';
 
 const GLOB = /[*?[{]/;
 
@@ -51,15 +61,45 @@ function isIgnored({ object }: Parent, live: JsonObject, change: Planned): Answe
 const atSync = (parent: Parent, outcome: string): Forecast =>
   reverted(parent, 'next-deploy', `${outcome} at its next sync`);
 
-const byPolicy = (parent: Parent, outcome: string): Forecast =>
-  dig(parent.object, 'spec', 'syncPolicy', 'automated', 'selfHeal') === true
-    ? reverted(parent, 'now', `heals itself, and ${outcome} within seconds`)
-    : atSync(parent, outcome);
+/** Argo CD does not try again by itself what has failed, until the revision changes. */
+function hasFailedAtThisRevision(app: JsonObject): boolean {
+  const operation = dig(app, 'status', 'operationState');
+  if (!['Failed', 'Error'].includes(stringAt(operation, 'phase') ?? '')) return false;
+  const tried = dig(operation, 'syncResult');
+  const key = listAt(app, 'spec', 'sources').length > 0 ? 'revisions' : 'revision';
+  return tried === undefined || equal(dig(tried, key), dig(app, 'status', 'sync', key));
+}
 
-function undoes(live: JsonObject, parent: Parent, change: Planned): Forecast {
+function byPolicy(parent: Parent, outcome: string): Forecast {
+  const { object: app, settings: project } = parent;
+  if (!app || dig(app, 'spec', 'syncPolicy', 'automated', 'selfHeal') !== true)
+    return atSync(parent, outcome);
+  if (hasFailedAtThisRevision(app))
+    return atSync(parent, `does not heal after its failed sync, but ${outcome}`);
+  if (isWindowClosed(project, app, Date.now())) {
+    return reverted(
+      parent,
+      'next-deploy',
+      `does not heal while its sync window is closed, but ${outcome} once it opens`,
+    );
+  }
+  return reverted(parent, 'now', `heals itself, and ${outcome} within seconds`);
+}
+
+/** A sync option of the Application, or of the object. */
+function hasOption({ live, parent }: Situation, option: string): boolean {
+  const own = annotationOf(live, 'argocd.argoproj.io/sync-options')?.split(',') ?? [];
+  return [
+    ...listAt(parent.object, 'spec', 'syncPolicy', 'syncOptions'),
+    ...own.map((each) => each.trim()),
+  ].includes(option);
+}
+
+function undoes(situation: Situation, change: Planned, unlessIgnored: Forecast): Forecast {
+  const { live, parent } = situation;
   const by = nameOf(parent.ref);
   const ignored = isIgnored(parent, live, change);
-  if (ignored === 'no') return byPolicy(parent, 'sets this field again');
+  if (ignored === 'no') return unlessIgnored;
   if (ignored === 'maybe')
     return unknown(`${by} sets this field, but its ignoreDifferences may cover it.`, by);
   return listAt(parent.object, 'spec', 'syncPolicy', 'syncOptions').includes('RespectIgnoreDifferences=true')
@@ -67,8 +107,38 @@ function undoes(live: JsonObject, parent: Parent, change: Planned): Forecast {
     : atSync(parent, 'ignores this difference, but still sets the field');
 }
 
-export const applicationForecaster: Forecaster = {
-  changes: (situation, source) =>
-    judgeBySource(situation, source, (change) => undoes(situation.live, situation.parent, change)),
+function changes(situation: Situation, source: Source): Judge {
+  const { live, parent } = situation;
+  const judge = (known: Source, forecast: Forecast): Judge =>
+    judgeBySource(situation, known, (change) => undoes(situation, change, forecast));
+  const usual = judge(source, byPolicy(parent, 'sets this field again'));
+  const withItsList = judge(wholeObject(source), byPolicy(parent, 'sets this whole list again'));
+  // A field that Git lacks is no difference, so it starts no sync.
+  const replaced = judge(
+    wholeObject(source),
+    atSync(parent, 'has Replace=true, and replaces the whole object'),
+  );
+  // A client-side apply cannot merge the lists of a custom resource.
+  const setsWholeLists =
+    source.clientSide && !isBuiltIn(live) && !hasWritten(live, parent.type.manager, 'Apply');
+  const replaces = hasOption(situation, 'Replace=true');
+
+  return (change) => {
+    if (source.sets(change.path) === true || change.op === 'remove') return usual(change);
+    const list = itemsAlong(change.path)[0]?.slice(0, -1);
+    if (setsWholeLists && list && source.sets(list) === true) return withItsList(change);
+    return (replaces ? replaced : usual)(change);
+  };
+}
+
+function asOrphan({ live, parent }: Situation): Forecast | undefined {
+  if (!parent.object || !isAmong(awaitingPruning(parent.object), live)) return undefined;
+  return stays(
+    `This object has left Git, so ${nameOf(parent.ref)} neither updates it nor creates it again. A sync with pruning deletes it.`,
+  );
+}
+
+export const applicationForecaster: Forecaster = exceptOrphans(asOrphan, {
+  changes,
   deletion: (situation) => recreation(situation, byPolicy(situation.parent, 'creates it again')),
-};
+});

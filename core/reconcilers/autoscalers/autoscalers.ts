@@ -11,8 +11,8 @@ const REPLICAS = '/spec/replicas';
 
 async function autoscalersOf(kind: KindRef, object: JsonObject, lookup: Lookup): Promise<JsonObject[]> {
   const ref = refOf(object);
-  const [target, served] = await Promise.all([lookup.served(ref), lookup.served(kind)]);
-  if (!ref.namespace || !served || !target?.subresources.includes('scale')) return [];
+  const scales = ref.namespace && (await lookup.served(ref))?.subresources.includes('scale');
+  if (!scales || !(await lookup.served(kind))) return [];
   return (await lookup.list(kind, { namespace: ref.namespace })).filter((candidate) => {
     // The defaults are KEDA's.
     const scaled = {

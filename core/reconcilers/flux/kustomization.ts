@@ -18,10 +18,13 @@ import {
   unknown,
   unreadParent,
 } from '#core/reconcilers/forecaster.ts';
+import { exceptOrphans } from '#core/reconcilers/orphans.ts';
 import type { Parent } from '#core/reconcilers/parent.ts';
 import type { ReconcilerType } from '#core/reconcilers/tool.ts';
 import { KUSTOMIZE_GROUP, toolkitReconciler } from './common.ts';
+import { stalledBy } from './dependants.ts';
 import { isIgnored } from './ignore-rules.ts';
+import { asOrphan } from './inventory.ts';
 import { prunedWith } from './prune.ts';
 
 /** Flux merges these managers into its own, and then deletes their fields unless Git has them. */
@@ -137,7 +140,8 @@ export const kustomization: ReconcilerType = {
   ...toolkitReconciler({ apiVersion: `${KUSTOMIZE_GROUP}/v1`, kind: 'Kustomization' }),
   manager: 'kustomize-controller',
   sourceName: 'Git',
-  forecaster: { changes, deletion },
   strips,
+  forecaster: exceptOrphans(asOrphan, { changes, deletion }),
+  stalls: stalledBy,
   prunes: prunedWith,
 };

@@ -1,8 +1,9 @@
 import { atNextRun, judgeBySource, recreation } from '#core/reconcilers/forecaster.ts';
+import { exceptOrphans } from '#core/reconcilers/orphans.ts';
 import { annotation } from '#core/reconcilers/switch.ts';
 import type { ReconcilerType } from '#core/reconcilers/tool.ts';
 import { namedByLabels, WAKE_ANNOTATION } from './common.ts';
-import { inventoryOf } from './inventory.ts';
+import { asOrphan, inventoryOf } from './inventory.ts';
 
 const GROUP = 'fluxcd.controlplane.io';
 const RESOURCE_SET = { apiVersion: `${GROUP}/v1`, kind: 'ResourceSet' };
@@ -19,9 +20,9 @@ export const fluxOperator: ReconcilerType = {
   manager: 'flux-operator',
   interval: annotation(`${GROUP}/reconcileEvery`),
   wakeAnnotation: WAKE_ANNOTATION,
-  forecaster: {
+  forecaster: exceptOrphans(asOrphan, {
     changes: (situation, source) =>
       judgeBySource(situation, source, () => atNextRun(situation.parent, 'sets this field again')),
     deletion: (situation) => recreation(situation, atNextRun(situation.parent, 'creates it again')),
-  },
+  }),
 };

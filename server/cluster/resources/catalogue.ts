@@ -29,6 +29,20 @@ export async function loadCatalogue(
   };
 }
 
+/** One group, as the cluster serves it at this moment. A group that is not there costs one small request. */
+export async function loadGroup(client: ClusterClient, group: string): Promise<Resource[]> {
+  try {
+    const { body } = await client.request({ path: ['apis', group] });
+    const versions = listedVersions({ groups: [body] }).map((apiVersion) =>
+      loadVersion(client, apiVersion, GROUP_TIMEOUT_MS),
+    );
+    return (await Promise.all(versions)).flatMap(({ resources }) => resources);
+  } catch (error) {
+    if (isFailure(error, 'not-found', 'forbidden')) return [];
+    throw error;
+  }
+}
+
 export function apiPath(apiVersion: string): string[] {
   return apiVersion.includes('/') ? ['apis', ...apiVersion.split('/')] : ['api', apiVersion];
 }

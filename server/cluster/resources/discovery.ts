@@ -2,8 +2,9 @@ import type { KindRef } from '#core/api/common.ts';
 import type { Discovery, Resource } from '#core/api/discovery.ts';
 import { Failure } from '#core/api/failure.ts';
 import { groupOf } from '#core/object/identity.ts';
+import { findKind } from '#core/object/kind-names.ts';
 import { createClientCache } from '#server/cluster/cache.ts';
-import { type Catalogue, loadCatalogue } from './catalogue.ts';
+import { type Catalogue, loadCatalogue, loadGroup } from './catalogue.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 
 const catalogues = createClientCache<Catalogue>(5 * 60_000);
@@ -17,6 +18,19 @@ export async function discover(client: ClusterClient, { fresh = false } = {}): P
     if (!preferred.has(key)) preferred.set(key, resource);
   }
   return { resources: [...preferred.values()], failures };
+}
+
+/**
+ * A kind at whichever version is served. A miss asks after its group alone: the CRD may be new, but most
+ * clusters lack most tools, and that must not cost a whole discovery at each preview.
+ */
+export async function findServed(client: ClusterClient, wanted: KindRef): Promise<Resource | undefined> {
+  const known = findKind((await discover(client)).resources, wanted);
+  const group = groupOf(wanted.apiVersion);
+  if (known || !group) return known;
+  const added = findKind(await loadGroup(client, group), wanted);
+  if (added) catalogues.forget(client, 'all');
+  return added;
 }
 
 export async function findResource(client: ClusterClient, { apiVersion, kind }: KindRef): Promise<Resource> {

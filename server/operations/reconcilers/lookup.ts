@@ -1,15 +1,14 @@
-import { findKind } from '#core/object/kind-names.ts';
 import { nameSelector } from '#core/object/selectors.ts';
 import type { Lookup } from '#core/reconcilers/parent.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { discover } from '#server/cluster/resources/discovery.ts';
+import { findServed } from '#server/cluster/resources/discovery.ts';
 import { getObject, listObjects } from '#server/cluster/resources/objects.ts';
 import { servedVersion } from '#server/cluster/resources/served-version.ts';
 
 /** The client is opened at the first read, so that a wrong management context fails that read alone. */
 function reads(open: () => ClusterClient): Lookup {
   return {
-    served: async (kind) => findKind((await discover(open())).resources, kind),
+    served: async (kind) => findServed(open(), kind),
     get: async (ref) => getObject(open(), { ...ref, ...(await servedVersion(open(), ref)) }),
     list: async (kind, { namespace, name }) =>
       listObjects(open(), await servedVersion(open(), kind), {
@@ -45,6 +44,10 @@ export function remembering(lookup: Lookup): Lookup {
   return {
     ...lookup,
     management: management && (() => management),
+    served: remembered(
+      (kind) => lookup.served(kind),
+      ({ apiVersion, kind }) => [apiVersion, kind],
+    ),
     get: remembered(
       (ref) => lookup.get(ref),
       ({ apiVersion, kind, namespace, name }) => [apiVersion, kind, namespace, name],

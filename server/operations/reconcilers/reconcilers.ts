@@ -2,7 +2,7 @@ import type { ObjectRef } from '#core/api/common.ts';
 import type { Reconciliation } from '#core/api/pause.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { uidOf } from '#core/object/identity.ts';
-import type { ReconciledObject } from '#core/pause/switches.ts';
+import { pauseOptions, type ReconciledObject } from '#core/pause/switches.ts';
 import { viewOf } from '#core/pause/view.ts';
 import { chainOf, parentsOf } from '#core/reconcilers/chain.ts';
 import type { Parent } from '#core/reconcilers/parent.ts';
@@ -11,6 +11,7 @@ import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
 import { noteDeadline } from '#server/operations/deadlines.ts';
 import { lookupIn } from './lookup.ts';
+import { effectWithStalls } from './stalls.ts';
 
 export function readParents(client: ClusterClient, live: JsonObject): Promise<Parent[]> {
   return parentsOf(live, lookupIn(client));
@@ -47,5 +48,13 @@ export function viewAfter(
 }
 
 export async function readReconcilers(client: ClusterClient, ref: ObjectRef): Promise<Reconciliation> {
-  return viewAfter(client, await readReconciled(client, ref), []);
+  const reconciled = await readReconciled(client, ref);
+  const view = viewAfter(client, reconciled, []);
+  const effects = await Promise.all(
+    pauseOptions(reconciled).map((option) => effectWithStalls(option, lookupIn(client))),
+  );
+  return {
+    ...view,
+    switches: view.switches.map((each, index) => ({ ...each, effect: effects[index] ?? each.effect })),
+  };
 }

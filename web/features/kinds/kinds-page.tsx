@@ -14,7 +14,7 @@ import { useSearchText } from '#web/ui/use-search-text.ts';
 import styles from './kinds-page.module.css';
 
 export function KindsPage({ context, namespace }: { context: string; namespace?: string }): ReactNode {
-  const discovery = useDiscovery(context);
+  const discovery = useDiscovery(context, { fresh: true });
   const { data, refetch } = discovery;
   const error = useLastError(discovery);
   const [search, setSearch] = useSearchText();

@@ -1,0 +1,28 @@
+import type { ObjectRef } from '#core/api/common.ts';
+import type { Forecast } from '#core/api/edit.ts';
+import type { JsonObject } from '#core/json/value.ts';
+import { describeRef, groupOf, refOf } from '#core/object/identity.ts';
+import type { Forecaster, Situation } from './forecaster.ts';
+
+// An orphan has left its reconciler's source, and still carries the marks.
+
+/** Whether a list of members names the object, at any API version. */
+export function isAmong(members: ObjectRef[] | undefined, object: JsonObject): boolean {
+  const idOf = (ref: ObjectRef): string => `${groupOf(ref.apiVersion)} ${describeRef(ref)}`;
+  const own = idOf(refOf(object));
+  return members?.some((member) => idOf(member) === own) ?? false;
+}
+
+/** Where `asOrphan` gives a forecast, it holds for every change and for a deletion. */
+export function exceptOrphans(
+  asOrphan: (situation: Situation) => Forecast | undefined,
+  usual: Forecaster,
+): Forecaster {
+  return {
+    changes(situation, source) {
+      const forecast = asOrphan(situation);
+      return forecast ? () => forecast : usual.changes(situation, source);
+    },
+    deletion: (situation) => asOrphan(situation) ?? usual.deletion(situation),
+  };
+}
