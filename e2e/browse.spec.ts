@@ -135,3 +135,24 @@ test('a deletion says what goes with it, and that Flux will bring it back @slow'
   await expect(dialog).toContainText('It will be brought back.');
   await expect(dialog.getByRole('button', { name: 'Cancel' })).toBeFocused();
 });
+
+test('the palette offers a kind that was installed a moment ago @slow', async ({ page, cluster }) => {
+  await page.goto(listUrl(cluster.client.context, CONFIG_MAP, 'default'));
+  await expect(heading(page, 'ConfigMaps')).toBeVisible();
+  await cluster.installCrd({
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: 'newcomers.palette.test' },
+    spec: {
+      group: 'palette.test',
+      scope: 'Cluster',
+      names: { kind: 'Newcomer', plural: 'newcomers' },
+      versions: [
+        { name: 'v1', served: true, storage: true, schema: { openAPIV3Schema: { type: 'object' } } },
+      ],
+    },
+  });
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.getByRole('combobox', { name: 'Go to' }).fill('newcomer');
+  await expect(page.getByRole('option', { name: /Newcomers/ })).toBeVisible();
+});

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { client, installCrd, kubeconfig } from '#test/cluster.ts';
 import { openContexts } from '#server/cluster/contexts.ts';
-import { discover, findResource, resolveType } from './discovery.ts';
+import { discover, findResource, findServed, resolveType } from './discovery.ts';
 
 test('each kind is listed once at its preferred version, and other versions are still found', async () => {
   const kind = 'HorizontalPodAutoscaler';
@@ -34,6 +34,9 @@ test.for(['nothing', 'deploy.batch', ''])('the type %j is refused', async (type)
 test('a kind that was installed after discovery is found', async () => {
   const early = openContexts({ kubeconfig }).client();
   await discover(early);
+  const other = openContexts({ kubeconfig }).client();
+  const latecomer = { apiVersion: 'discovery.test.kadastre/v2', kind: 'Latecomer' };
+  expect(await findServed(other, latecomer)).toBeUndefined();
   await installCrd({
     apiVersion: 'apiextensions.k8s.io/v1',
     kind: 'CustomResourceDefinition',
@@ -48,4 +51,5 @@ test('a kind that was installed after discovery is found', async () => {
     },
   });
   expect(await resolveType(early, 'latecomer')).toMatchObject({ kind: 'Latecomer', namespaced: false });
+  expect(await findServed(other, latecomer)).toMatchObject({ apiVersion: 'discovery.test.kadastre/v1' });
 });

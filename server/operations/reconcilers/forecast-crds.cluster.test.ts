@@ -42,7 +42,7 @@ describe.skipIf(!shared.corpus)('against the CRDs of Flux and Argo CD', () => {
     );
   }
 
-  async function application(spec) {
+  async function application(spec, status) {
     const name = uniqueName('app');
     const destination = { server: 'https://kubernetes.default.svc' };
     await hub.apply('test', {
@@ -50,6 +50,7 @@ describe.skipIf(!shared.corpus)('against the CRDs of Flux and Argo CD', () => {
       kind: 'Application',
       metadata: { namespace: 'kube-public', name },
       spec: { project: 'default', destination, ...spec },
+      ...(status && { status }),
     });
     return name;
   }
@@ -115,6 +116,55 @@ describe.skipIf(!shared.corpus)('against the CRDs of Flux and Argo CD', () => {
     ]);
   });
 
+  const failed = {
+    operation: {},
+    startedAt: '2026-01-01T00:00:00Z',
+    phase: 'Failed',
+    syncResult: { revision: 'a' },
+  };
+  test.each([
+    ['reverted now argocd-auto-sync', {}, {}],
+    ['stays', { requiresPruning: true }, {}],
+    ['reverted next-deploy argocd-auto-sync', {}, { operationState: failed }],
+  ])('an object that only the status lists: %s with %j %j', async (expected, resource, status) => {
+    const object = await hub.apply('argocd-controller', configMap(namespace, { git: '1' }));
+    const resources = [
+      { version: 'v1', kind: 'ConfigMap', namespace, name: object.metadata.name, ...resource },
+    ];
+    await application(healing, { resources, sync: { status: 'Synced', revision: 'a' }, ...status });
+    expect(await forecasts(object)).toEqual([expected]);
+  });
+
+  test('a Kustomization names its dependants, although its CRD is newer than the discovery', async () => {
+    const labels = {
+      'kustomize.toolkit.fluxcd.io/name': 'infra',
+      'kustomize.toolkit.fluxcd.io/namespace': namespace,
+    };
+    const object = await hub.apply('kustomize-controller', configMap(namespace, { git: '1' }, { labels }));
+    expect(await forecasts(object)).toEqual(['unknown']);
+
+    await hub.kubectl([
+      'apply',
+      '--server-side',
+      '-f',
+      join(shared.corpus, 'crds', 'flux-kustomization.yaml'),
+    ]);
+    await until('the CRD', () => hub.kubectl(['get', 'kustomizations']));
+    const kustomization = (name, dependsOn) => ({
+      apiVersion: 'kustomize.toolkit.fluxcd.io/v1',
+      kind: 'Kustomization',
+      metadata: { namespace, name },
+      spec: { interval: '5m', prune: false, sourceRef: { kind: 'GitRepository', name: 'git' }, dependsOn },
+    });
+    const items = [kustomization('infra', []), kustomization('apps', [{ name: 'infra' }])];
+    await hub.kubectl(['create', '-f', '-'], JSON.stringify({ apiVersion: 'v1', kind: 'List', items }));
+
+    expect(await forecasts(object)).toEqual(['reverted interval flux-object']);
+    const { switches } = await readReconcilers(hub.client, refOf(object));
+    expect(switches.map(({ effect }) => effect.includes('stalls too: default/apps.'))).toEqual([false, true]);
+    expect(switches[1].reach).toBe('all that infra does, and 1 dependant');
+  });
+
   const correcting = { driftDetection: { mode: 'enabled' } };
   test.each([
     ['reverted next-deploy flux-suspend', {}],
@@ -145,6 +195,26 @@ describe.skipIf(!shared.corpus)('against the CRDs of Flux and Argo CD', () => {
       configMap(namespace, { git: '1' }, { labels, annotations }),
     );
     expect(await forecasts(object, ['git', 'new'])).toEqual([expected, 'stays']);
+  });
+
+  test.each([
+    [correcting, ['reverted interval flux-helm-drift', 'stays']],
+    [
+      { upgrade: { force: true, serverSideApply: 'auto' } },
+      ['reverted next-deploy flux-suspend', 'reverted next-deploy flux-suspend'],
+    ],
+  ])('a HelmRelease that wrote client-side, with %j', async (spec, expected) => {
+    const name = uniqueName('release');
+    await hub.apply('test', {
+      apiVersion: 'helm.toolkit.fluxcd.io/v2',
+      kind: 'HelmRelease',
+      metadata: { namespace, name },
+      spec: { interval: '5m', chartRef: { kind: 'OCIRepository', name }, ...spec },
+    });
+    const labels = { 'helm.toolkit.fluxcd.io/name': name, 'helm.toolkit.fluxcd.io/namespace': namespace };
+    const object = configMap(namespace, { git: '1' }, { labels });
+    await hub.kubectl(['create', '--field-manager=helm-controller', '-f', '-'], JSON.stringify(object));
+    expect(await forecasts(object, ['git', 'new'])).toEqual(expected);
   });
 
   test("an add-on's compressed copy shows what its file sets", async () => {

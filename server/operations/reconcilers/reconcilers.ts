@@ -11,7 +11,7 @@ import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
 import { noteDeadline } from '#server/operations/deadlines.ts';
 import { lookupIn } from './lookup.ts';
-import { effectWithStalls } from './stalls.ts';
+import { withStalls } from './stalls.ts';
 
 export function readParents(client: ClusterClient, live: JsonObject): Promise<Parent[]> {
   return parentsOf(live, lookupIn(client));
@@ -50,11 +50,10 @@ export function viewAfter(
 export async function readReconcilers(client: ClusterClient, ref: ObjectRef): Promise<Reconciliation> {
   const reconciled = await readReconciled(client, ref);
   const view = viewAfter(client, reconciled, []);
-  const effects = await Promise.all(
-    pauseOptions(reconciled).map((option) => effectWithStalls(option, lookupIn(client))),
-  );
-  return {
-    ...view,
-    switches: view.switches.map((each, index) => ({ ...each, effect: effects[index] ?? each.effect })),
-  };
+  const options = pauseOptions(reconciled);
+  const switches = view.switches.map(async (each) => {
+    const option = options.find(({ definition }) => definition.id === each.id);
+    return option ? withStalls(each, option, lookupIn(client)) : each;
+  });
+  return { ...view, switches: await Promise.all(switches) };
 }

@@ -14,21 +14,22 @@ function namesOf(stalled: ObjectRef[]): string {
   return `${names.join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
 }
 
-/** A switch's effect, with the reconcilers that wait for the paused one. Finding them takes a list of their kind. */
-export async function effectWithStalls(
+/** Adds to a switch's words the reconcilers that wait for the paused one. Finding them takes a list of their kind. */
+export async function withStalls<Words extends Pick<SwitchView, 'effect' | 'reach'>>(
+  words: Words,
   { definition, target, context }: PauseOption,
   lookup: Lookup,
-): Promise<SwitchView['effect']> {
-  const { effect } = definition;
+): Promise<Words> {
   const stalls = definition.kind === 'stop' && reconcilerTypeOf(refOf(target))?.stalls;
-  if (!stalls) return effect;
+  if (!stalls) return words;
+  const effect = `${words.effect} After the next commit, what depends on it stalls too`;
   try {
     const stalled = await stalls(target, (context && lookup.management?.()) || lookup);
-    return stalled.length === 0
-      ? effect
-      : `${effect} After the next commit, what depends on it stalls too: ${namesOf(stalled)}.`;
+    if (stalled.length === 0) return words;
+    const reach = `${words.reach}, and ${stalled.length} ${stalled.length === 1 ? 'dependant' : 'dependants'}`;
+    return { ...words, effect: `${effect}: ${namesOf(stalled)}.`, reach };
   } catch (error) {
     if (!isFailure(error)) throw error;
-    return `${effect} After the next commit, whatever depends on it stalls too. That could not be listed.`;
+    return { ...words, effect: `${effect}. Kadastre could not look for that.` };
   }
 }
