@@ -9,7 +9,7 @@ import type { ReconciledObject } from '#core/pause/switches.ts';
 import { maskSecret, isSecret } from '#core/secrets/mask.ts';
 import { countOf, listOf } from '#core/words.ts';
 import { withForecasts } from './forecast.ts';
-import { manualChangesOf } from './manual-changes.ts';
+import { manualChangesOf, withClashes } from './manual-changes.ts';
 import type { Evidence } from './situation.ts';
 
 // What a resume does to manual changes, and the words for it.
@@ -31,7 +31,7 @@ export function changesAfterResume(
   const isFromSource = parents.some(({ type }) => type.clientSide) && !isSecret(now.object);
   const applied: JsonObject = isFromSource && isObject(lastApplied) ? lastApplied : {};
   return {
-    changes: withForecasts(resumed.object, parents, planned, evidence).map(
+    changes: withClashes(withForecasts(resumed.object, parents, planned, evidence)).map(
       ({ pointer, path, after: live, forecast }, index) => {
         const source = locate(applied, shape, path)?.value;
         // A person's client-side apply replaces the reconciler's copy, which then says nothing of the source.

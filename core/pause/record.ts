@@ -32,7 +32,14 @@ const dependent = z.looseObject({
   /** The IDs of the edits that it was paused for. The last of them to fail takes it back. Absent if it was asked for outright. */
   edits: z.array(z.string()).optional(),
   /** The paths, as FieldsV1, that its reconciler held when it was paused, and those that others held. */
-  held: z.object({ reconciler: json, others: json }).optional(),
+  held: z
+    .object({
+      reconciler: json,
+      others: json,
+      /** `reconciler` has the items of each list in the order that they had. */
+      ordered: z.boolean().optional(),
+    })
+    .optional(),
 });
 export type Dependent = z.infer<typeof dependent>;
 

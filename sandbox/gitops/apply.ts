@@ -1,5 +1,5 @@
-import { dig, equal, type JsonObject, withValue } from '#core/json/value.ts';
-import { refOf, resourceVersionOf } from '#core/object/identity.ts';
+import { dig, equal, isObject, type JsonObject, listAt, withValue } from '#core/json/value.ts';
+import { groupKindOf, refOf, resourceVersionOf } from '#core/object/identity.ts';
 import { manifestOf } from '#core/object/manifest.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { applyObject, getObject } from '#server/cluster/resources/objects.ts';
@@ -22,7 +22,7 @@ export async function applyFromGit(
   kustomization: JsonObject,
   source: JsonObject,
 ): Promise<Outcome> {
-  const manifest = labelled(source, kustomization);
+  const manifest = labelled(normalised(source), kustomization);
   if (isExempt(manifest)) return 'skipped';
   const live = await findObject(client, refOf(manifest));
   if (live && (isExempt(live) || says(manifest, 'ssa', 'ifnotpresent'))) return 'skipped';
@@ -42,6 +42,14 @@ export async function applyFromGit(
   }
   await applyObject(client, guarded, FORCED);
   return 'configured';
+}
+
+/** Flux passes a built-in kind through its Go type, in which a Service's `targetPort` cannot be absent. So it owns that. */
+function normalised(manifest: JsonObject): JsonObject {
+  const ports =
+    groupKindOf(manifest) === '/Service' ? listAt(manifest, 'spec', 'ports').filter(isObject) : [];
+  const filled = ports.map((port) => Object.assign({ targetPort: 0 }, port));
+  return filled.length > 0 ? withValue(manifest, ['spec', 'ports'], filled) : manifest;
 }
 
 function labelled(manifest: JsonObject, kustomization: JsonObject): JsonObject {
