@@ -71,8 +71,13 @@ function describeValue(value: Json | undefined): string {
   return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
 }
 
-export const nameOfChange = ({ ref, path }: ManualChange): string =>
-  `${describeRef(ref)} ${describePath(path)}`;
+const nameOfChange = ({ ref, path }: ManualChange): string => `${describeRef(ref)} ${describePath(path)}`;
+
+/** What is at risk, without values, for where more people read than may read the objects: a log or an Event. */
+export const nameReverts = ({ changes, recreates }: Reverts): string[] => [
+  ...changes.filter(mayBeReverted).map(nameOfChange),
+  ...recreates.map(describeRef),
+];
 
 /** A line for each change that will or may be reverted, with its value. */
 export function describeReverts({ changes, recreates }: Reverts): string[] {

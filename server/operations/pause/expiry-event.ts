@@ -1,9 +1,9 @@
 import { isFailure } from '#core/api/failure.ts';
 import type { Reverts } from '#core/api/pause.ts';
 import { PAUSE_MANAGER } from '#core/fields/manager-names.ts';
-import { nameOfChange, summariseReverts } from '#core/forecast/resumption.ts';
+import { nameReverts, summariseReverts } from '#core/forecast/resumption.ts';
 import type { JsonObject } from '#core/json/value.ts';
-import { describeRef, refOf, uidOf } from '#core/object/identity.ts';
+import { refOf, uidOf } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { collectionPath } from '#server/cluster/resources/objects.ts';
 
@@ -11,8 +11,8 @@ const EVENT = { apiVersion: 'v1', kind: 'Event' };
 const LONGEST_MESSAGE = 1000;
 
 /**
- * Tells whoever looks at the object later what its timed pause left to be reverted. It names no value, as more
- * people may read Events than the objects. A refusal is let pass: the caller reports the same in its own output.
+ * Tells whoever looks at the object later what its timed pause left to be reverted.
+ * A refusal is let pass: the caller reports the same in its own output.
  */
 export async function recordExpiry(
   client: ClusterClient,
@@ -22,7 +22,6 @@ export async function recordExpiry(
   const summary = summariseReverts(reverts);
   if (!summary) return;
   const { apiVersion, kind, namespace, name } = refOf(object);
-  const names = [...reverts.changes.map(nameOfChange), ...reverts.recreates.map(describeRef)];
   const now = new Date().toISOString();
   try {
     await client.request({
@@ -35,7 +34,10 @@ export async function recordExpiry(
         involvedObject: { apiVersion, kind, name, uid: uidOf(object), ...(namespace && { namespace }) },
         type: 'Warning',
         reason: 'PauseExpired',
-        message: `The pause reached its end, so ${summary}: ${names.join(', ')}`.slice(0, LONGEST_MESSAGE),
+        message: `The pause reached its end, so ${summary}: ${nameReverts(reverts).join(', ')}`.slice(
+          0,
+          LONGEST_MESSAGE,
+        ),
         source: { component: 'kadastre' },
         firstTimestamp: now,
         lastTimestamp: now,

@@ -1,6 +1,6 @@
 import type { Logger } from 'pino';
 import { isFailure } from '#core/api/failure.ts';
-import { describeReverts } from '#core/forecast/resumption.ts';
+import { nameReverts } from '#core/forecast/resumption.ts';
 import { refOf } from '#core/object/identity.ts';
 import { isDue, recordedOn } from '#core/pause/record.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
@@ -63,15 +63,15 @@ export function startExpiry(contexts: KubeconfigContexts, log: Logger): Expiry {
       const plan = await planExpiry(client, ref, Date.parse(until), user);
       const review = await reviewSteps(client, [plan], { dryRuns: false });
       if (review.risks.length === 0) return;
-      const facts = { on: ref, until, reverts: describeReverts(review), warnings: review.warnings };
+      const facts = { on: ref, until, reverts: nameReverts(review), unread: review.unread };
       log.warn({ context: client.context, ...facts }, 'a pause ends soon, and changes may be reverted');
     });
 
   const expire = (deadline: Deadline): Promise<void> =>
     asUser(deadline, 'could not resume a pause that is due', async (client, user) => {
-      const { resumed, reverts, warnings } = await expireObject(client, deadline.ref, Date.now(), user);
+      const { resumed, reverts } = await expireObject(client, deadline.ref, Date.now(), user);
       for (const each of resumed) {
-        const facts = { ...each, reverts: describeReverts(reverts), warnings };
+        const facts = { ...each, reverts: nameReverts(reverts) };
         log.warn({ context: client.context, ...facts }, 'resumed a pause that was due');
       }
     });

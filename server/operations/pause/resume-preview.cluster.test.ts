@@ -8,6 +8,9 @@ import { shapeOf } from '#server/cluster/resources/shapes.ts';
 import { runCli } from '#test/cli.ts';
 import { apply, client, kubectl, newNamespace, userWith } from '#test/cluster.ts';
 import { deployFromGit } from '#test/gitops.ts';
+import { openContexts } from '#server/cluster/contexts.ts';
+import { createLog } from '#server/log.ts';
+import { startExpiry } from './expiry-timer.ts';
 import { resumeExpired } from './expiry.ts';
 import { pauseObject } from './pause.ts';
 import { previewResume, reviewResume } from './resume-preview.ts';
@@ -200,12 +203,35 @@ test('a timed pause ends whatever it reverts, and leaves an Event that says what
   ]);
 });
 
+test('the timer logs what it will revert before and after, without values', async ({ onTestFinished }) => {
+  const { namespace, flux, hotfix } = await shop();
+  const user = await userWith([{ apiGroups: ['*'], resources: ['*'], verbs: ['*'] }], namespace);
+  const lines = [];
+  const log = createLog('warn', { write: (line) => lines.push(JSON.parse(line)) });
+  const { contexts, stop } = startExpiry(openContexts({ kubeconfig: user.kubeconfig }), log);
+  onTestFinished(stop);
+  const reverts = [`ConfigMap ${namespace}/a data.mode`];
+  const logged = (msg) =>
+    expect
+      .poll(() => lines, { timeout: 30_000 })
+      .toContainEqual(expect.objectContaining({ msg: expect.stringContaining(msg), reverts }));
+
+  await pauseObject(contexts.client(), flux.ref, {});
+  await hotfix('a');
+  await pauseObject(contexts.client(), flux.ref, { for: '4m' });
+  await logged('ends soon');
+  await pauseObject(contexts.client(), flux.ref, { for: '1s' });
+  await logged('resumed a pause');
+  expect(JSON.stringify(lines)).not.toContain('hotfix');
+});
+
 test('--dry-run and --if-safe leave the pause, and a plain resume lists what it reverts', async () => {
   const { flux, hotfix, isSuspended, kadastre } = await shop();
   await pauseObject(client, flux.ref, {});
   await hotfix('a');
   const listed = expect.stringMatching(/will be reverted: ConfigMap \S+\/a \S*data.mode: "hotfix"/);
   expect(await kadastre('resume', 'ks/apps', '--dry-run')).toMatchObject({ status: 0, stdout: listed });
+  expect((await kadastre('survey')).stdout).toMatch(/data.mode.*holds until resume/);
   expect(await kadastre('resume', 'ks/apps', '--if-safe')).toMatchObject({ status: 1, stderr: listed });
   expect(await isSuspended()).toBe(true);
   expect(await kadastre('resume', 'ks/apps')).toMatchObject({ status: 0, stderr: listed });

@@ -12,6 +12,7 @@ import { open } from '#test/editing.ts';
 import { configMap } from '#test/objects.ts';
 import { pauseObject } from '#server/operations/pause/pause.ts';
 import { readReconcilers } from './reconcilers.ts';
+import { previewResume } from '#server/operations/pause/resume-preview.ts';
 import { resumeObject } from '#server/operations/pause/resume.ts';
 
 // These controllers do not run here. Their real CRDs show that the fields which a forecast reads exist.
@@ -61,6 +62,31 @@ describe.skipIf(!shared.corpus)('against the CRDs of Flux and Argo CD', () => {
   }
 
   const healing = { syncPolicy: { automated: { selfHeal: true } } };
+
+  test('a resume shows the fix to a second object of the Application, and the value that comes back', async () => {
+    const app = await application(healing);
+    const manifests = [tracked(app), tracked(app)];
+    for (const manifest of manifests) {
+      const copy = { 'kubectl.kubernetes.io/last-applied-configuration': JSON.stringify(manifest) };
+      Object.assign(manifest.metadata.annotations, copy);
+      await hub.client.request({
+        method: 'POST',
+        path: ['api', 'v1', 'namespaces', namespace, 'configmaps'],
+        query: { fieldManager: 'argocd-controller' },
+        body: manifest,
+      });
+    }
+    const [first, second] = manifests.map(refOf);
+    const resources = [first, second].map(({ kind, name }) => ({ version: 'v1', kind, namespace, name }));
+    const status = JSON.stringify({ status: { resources } });
+    await hub.kubectl(['patch', 'application', app, '-n', 'kube-public', '--type=merge', '-p', status]);
+    await pauseObject(hub.client, first, {});
+    await hub.kubectl(['patch', 'cm', second.name, '-n', namespace, '-p', '{"data":{"git":"fix"}}']);
+    expect((await previewResume(hub.client, first)).changes).toMatchObject([
+      { ref: second, live: 'fix', source: '1', forecast: { verdict: 'reverted', when: 'now' } },
+    ]);
+  });
+
   const ignoring = (rule) => ({ ...healing, ignoreDifferences: [{ kind: 'ConfigMap', ...rule }] });
   const byPointer = ignoring({ jsonPointers: ['/data'] });
   const respecting = { ...healing.syncPolicy, syncOptions: ['RespectIgnoreDifferences=true'] };

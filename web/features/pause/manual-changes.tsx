@@ -17,10 +17,11 @@ const textOf = (value: Json): string => (typeof value === 'string' && value ? va
 function Values({ live, source }: ManualChange): ReactNode {
   return (
     <div className={styles.values}>
+      <span className={styles.reach}>Now: </span>
       {live === undefined ? 'deleted' : <code>{textOf(live)}</code>}
       {source !== undefined && (
         <>
-          {' → '}
+          <span className={styles.reach}> → goes back to: </span>
           <code>{textOf(source)}</code>
         </>
       )}

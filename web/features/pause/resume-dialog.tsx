@@ -77,7 +77,7 @@ export function ResumeDialog(props: Props): ReactNode {
       </p>
       <ManualChanges changes={changes} recreates={recreates} />
       {changes.some(({ forecast }) => forecast.when === 'interval') && (
-        <p>Do not count on that time: a resume can start the next run at once.</p>
+        <p>A resume can start the next run at once, so this may take only seconds.</p>
       )}
       <Warnings of={[...shown, ...warnings]} />
       {caughtUp.length > 0 && (

@@ -35,8 +35,10 @@ export function ResumeNotice({ context, objectRef, view, until }: Props): ReactN
       <summary className={styles.warning}>
         When it ends, {summary ?? 'changes may be reverted unseen'}.
       </summary>
-      <ManualChanges {...revertsOf(data)} />
-      {data.unread.length > 0 && <Warnings of={data.warnings} />}
+      <div className={styles.reverts}>
+        <ManualChanges {...revertsOf(data)} />
+        {data.unread.length > 0 && <Warnings of={data.warnings} />}
+      </div>
     </details>
   );
 }
