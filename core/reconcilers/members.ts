@@ -16,7 +16,7 @@ export interface MemberSearch {
   namespace?: string;
   labelSelector?: string;
   /** Metadata is enough to tell. */
-  matches(object: JsonObject): boolean;
+  matches: (object: JsonObject) => boolean;
 }
 
 /** A deployer's members carry its marks, and any other's name it as their owner. */
