@@ -81,7 +81,7 @@ export type PauseResult = z.infer<typeof pauseResult>;
 
 const switchId = z.string().optional();
 
-const resumeRequest = z.strictObject({
+export const resumeRequest = z.strictObject({
   switch: switchId,
   undo: receipt.optional().describe('The `made` of a pause. Older pauses stay'),
   reviewed: z
@@ -124,7 +124,7 @@ const resumeResult = reconciliation.extend({
 });
 export type ResumeResult = z.infer<typeof resumeResult>;
 
-const resumePreview = reverts.extend({
+export const resumePreview = reverts.extend({
   lifts: z.array(z.object({ id: z.string(), on: objectRef })).describe('The switches that will be lifted'),
   unread: z.array(z.string()).describe('The objects and kinds that could not be looked at'),
   risks: z

@@ -4,6 +4,7 @@ import { bootstrapRoutes } from './bootstrap.ts';
 import { bundleRoutes } from './bundle.ts';
 import { discoveryRoutes } from './discovery.ts';
 import { editRoutes } from './edit.ts';
+import { freezeRoutes } from './freeze.ts';
 import { lifecycleRoutes } from './lifecycle.ts';
 import { objectRoutes } from './object.ts';
 import { ownershipRoutes } from './ownership.ts';
@@ -23,6 +24,7 @@ export const routes = {
   ...ownershipRoutes,
   ...lifecycleRoutes,
   ...pauseRoutes,
+  ...freezeRoutes,
   ...schedulingRoutes,
   ...schemaRoutes,
   ...accessRoutes,

@@ -11,7 +11,12 @@ export type SurveyScope = z.infer<typeof surveyScope>;
 
 const pausedFinding = pause.omit({ forThisObject: true, undoneBy: true }).extend({
   ref: objectRef.describe('The object that carries the switch'),
+  context: z.string().optional().describe('The context of that object, if that is another'),
   switch: z.string().describe('To resume, name this switch on `ref`'),
+  kind: z
+    .enum(['stop', 'protect'])
+    .optional()
+    .describe('Whether it stops `ref`, or keeps a reconciler from it'),
   effect: z.string(),
   resumable: z.boolean().describe('False for a pause that is an absence, which leaves nothing to put back'),
   protects: z.array(objectRef).describe('The other objects for whose sake it was paused'),
@@ -52,7 +57,7 @@ const managerCount = kindRef.extend({
 });
 export type ManagerCount = z.infer<typeof managerCount>;
 
-const unread = z.object({
+export const unread = z.object({
   what: z.string().describe('A kind, an API version or an object'),
   forbidden: z.boolean(),
   message: z.string(),
@@ -65,6 +70,10 @@ const surveyEvent = z.discriminatedUnion('type', [
     type: z.literal('page'),
     objects: z.number(),
     paused: z.array(pausedFinding),
+    reconcilers: z
+      .array(objectRef)
+      .optional()
+      .describe('Those outside the namespace that apply objects in it. Their pauses are in `paused`'),
     manual: z.array(manualFinding),
   }),
   z.object({ type: z.literal('unread'), unread }),
@@ -84,5 +93,10 @@ export const surveyRoutes = {
     query: surveyScope,
     streams: true,
     reply: surveyEvent,
+  },
+  'GET /object/pauses': {
+    summary: 'List the pauses that one object carries, as the survey does. A deleted object has none',
+    query: objectRef,
+    reply: z.object({ paused: z.array(pausedFinding) }),
   },
 } satisfies Record<string, RouteContract>;

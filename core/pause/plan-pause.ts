@@ -10,7 +10,7 @@ import { manifestOf } from '#core/object/manifest.ts';
 import type { Switch } from '#core/reconcilers/switch.ts';
 import { type Dependent, isDue, recordedOn, type SwitchRecord, withRecord } from './record.ts';
 import { fieldToSet } from './rollback.ts';
-import { isOn } from './switches.ts';
+import { fieldsInForce, isOn } from './switches.ts';
 import { canTakeOver, fieldHeld } from './take-over.ts';
 
 /** What to write to the object that carries a switch, and what to tell the user about it. */
@@ -93,7 +93,9 @@ function pauseAgain(
   const known = earlier.for.find((each) => isSame(each, dependent));
   const keepsEnd = pauser.until === undefined && known && !isDue(known, Date.parse(pauser.since));
   const until = keepsEnd ? known.until : (pauser.until ?? undefined);
-  const ours = known ? { ...known, until, edits: editsOf(known, dependent) } : { ...dependent, until };
+  const ours = known
+    ? { ...known, until, freeze: dependent.freeze, edits: editsOf(known, dependent) }
+    : { ...dependent, until };
   const dependents = known
     ? earlier.for.map((each) => (each === known ? ours : each))
     : [...earlier.for, ours];
@@ -143,6 +145,10 @@ export function planPause(
     return pauseAgain(live, definition.id, earlier, pauser, dependent);
   const held = fieldHeld(definition, live);
   if (isOn({ definition, target: live }) && !held) {
+    if (fieldsInForce(definition, live).length === 0) {
+      const idle = `${nameOf(refOf(live))} acts only when someone asks it to, so there is nothing to pause.`;
+      return { manifest: manifestOf(live), warnings: [idle] };
+    }
     const end = pauser.until ? ', with no end' : '';
     const offer = canTakeOver({ definition, target: live })
       ? ' To make it yours, take it over (--take-over).'

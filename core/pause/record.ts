@@ -31,6 +31,16 @@ const dependent = z.looseObject({
   until: z.iso.datetime().optional(),
   /** The IDs of the edits that it was paused for. The last of them to fail takes it back. Absent if it was asked for outright. */
   edits: z.array(z.string()).optional(),
+  /** Set when the dependent is a frozen namespace: its terms, and that this pause is `step` of so many `steps`. */
+  freeze: z
+    .looseObject({
+      by: z.string(),
+      reason: z.string().optional(),
+      since: z.iso.datetime(),
+      step: z.number(),
+      steps: z.number(),
+    })
+    .optional(),
   /** The paths, as FieldsV1, that its reconciler held when it was paused, and those that others held. */
   held: z
     .object({

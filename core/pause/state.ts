@@ -50,6 +50,8 @@ export function pauseOf(reconciled: ReconciledObject, option: PauseOption, now: 
       recorded && { state: 'undone', ...recorded, owner, undoneBy: undoerOf(reconciled, option)?.link.ref }
     );
   }
+  // Nobody paused what never ran by itself, such as an Application with manual sync.
+  if (!isResumable(option)) return undefined;
   const state = stateWhenOn(option);
   // An entry's time is that of its manager's latest write, so it does not say since when.
   if (!recorded || !isAsRecorded(target, entry)) {

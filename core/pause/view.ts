@@ -8,6 +8,7 @@ import { intervalOf } from '#core/reconcilers/parent.ts';
 import type { Switch } from '#core/reconcilers/switch.ts';
 import { SWITCHES } from '#core/reconcilers/tools.ts';
 import { recordProblem } from './record.ts';
+import { isResumable } from './resume-steps.ts';
 import { pauseOf } from './state.ts';
 import {
   isByNameOnly,
@@ -24,7 +25,8 @@ function stateOf(
   definitions: readonly Switch[],
 ): Pick<Reconciler, 'state' | 'message'> {
   if (unread) return unread;
-  if (stopSwitchesOf(object, definitions).some(isOn)) return { state: 'paused' };
+  if (stopSwitchesOf(object, definitions).some((option) => isOn(option) && isResumable(option)))
+    return { state: 'paused' };
   const ready = conditionOf(object, 'Ready');
   return ready?.status === 'False' ? { state: 'failing', message: ready.text } : { state: 'active' };
 }

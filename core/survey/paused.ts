@@ -5,8 +5,9 @@ import { refOf, uidOf } from '#core/object/identity.ts';
 import { isDue, RECORD_POINTER, recordedOn } from '#core/pause/record.ts';
 import { isResumable } from '#core/pause/resume-steps.ts';
 import { pauseOf } from '#core/pause/state.ts';
-import { fieldsInForce, isOn, stopSwitchesOf } from '#core/pause/switches.ts';
+import { fieldsInForce, stopSwitchesOf } from '#core/pause/switches.ts';
 import { markedTypes } from '#core/reconcilers/chain.ts';
+import type { Parent } from '#core/reconcilers/parent.ts';
 import { fieldsOf, type Switch } from '#core/reconcilers/switch.ts';
 
 type Definitions = readonly Switch[];
@@ -46,8 +47,9 @@ export function pauseSieve(definitions: Definitions): (object: JsonObject) => bo
 /** The pauses that a whole object carries, whoever made them. */
 export function pausesOn(object: JsonObject, definitions: Definitions, now: number): PausedFinding[] {
   const recorded = recordedOn(object);
-  const inForce = switchesOn(object, definitions).filter((definition) =>
-    isOn({ definition, target: object }),
+  // Something must have been set: an Application that never synced by itself is not paused.
+  const inForce = switchesOn(object, definitions).filter(
+    (definition) => fieldsInForce(definition, object).length > 0,
   );
   const ids = new Set([...inForce.map(({ id }) => id), ...recorded.keys()]);
   return [...ids].map((id) => {
@@ -68,6 +70,7 @@ export function pausesOn(object: JsonObject, definitions: Definitions, now: numb
       since,
       until,
       overdue: isDue({ until }, now) || undefined,
+      kind: definition?.kind,
       effect: definition?.effect ?? 'This switch is not in your config file.',
       resumable: !option || isResumable(option),
       protects: (entry?.for ?? [])
@@ -75,4 +78,16 @@ export function pausesOn(object: JsonObject, definitions: Definitions, now: numb
         .map(({ apiVersion, kind, namespace, name }) => ({ apiVersion, kind, namespace, name })),
     };
   });
+}
+
+/** The pauses of a reconciler that keep it from its objects, and not those that protect the reconciler itself. */
+export function pausesOf(
+  { object, context }: Parent,
+  definitions: Definitions,
+  now: number,
+): PausedFinding[] {
+  if (!object) return [];
+  return pausesOn(object, definitions, now)
+    .filter(({ kind }) => kind !== 'protect')
+    .map((pause) => Object.assign(pause, { context }));
 }

@@ -1,3 +1,4 @@
+import type { ObjectRef } from '#core/api/common.ts';
 import type { ManagerCount, ManualFinding, PausedFinding, SurveyEvent, Unread } from '#core/api/survey.ts';
 import { describeRef } from '#core/object/identity.ts';
 
@@ -10,6 +11,8 @@ export interface Survey {
   objects: number;
   /** Overdue first, then the oldest. */
   paused: PausedFinding[];
+  /** Those outside the namespace that apply objects in it. */
+  reconcilers: ObjectRef[];
   /** The oldest first. */
   manual: ManualFinding[];
   /** One for each manager, namespace and kind. */
@@ -22,6 +25,7 @@ export const NO_SURVEY: Survey = {
   kindsDone: 0,
   objects: 0,
   paused: [],
+  reconcilers: [],
   manual: [],
   counts: [],
   unread: [],
@@ -58,6 +62,7 @@ export function withEvent(survey: Survey, event: SurveyEvent): Survey {
         ...survey,
         objects: survey.objects + event.objects,
         paused: merged(survey.paused, event.paused, pauseRank),
+        reconcilers: merged(survey.reconcilers, event.reconcilers ?? [], describeRef),
         manual: merged(survey.manual, event.manual, manualRank),
       };
     case 'unread':

@@ -18,6 +18,14 @@ const EXAMPLES: Record<string, [options: string, purpose: string][]> = {
     ['deploy/checkout -n shop', 'put back what the pause changed'],
     ['--expired', 'end every pause that is due'],
   ],
+  freeze: [
+    ['-n shop --reason "outage" --for 2h', 'pause all that reconciles a namespace'],
+    ['-n shop --dry-run', 'the plan, and how far it reaches'],
+  ],
+  thaw: [
+    ['-n shop', 'lift the freeze'],
+    ['-n shop --if-safe', 'only if no change would be reverted'],
+  ],
   survey: [
     ['-A', 'all that is paused or was changed by hand'],
     ['-n shop --secrets -o json', 'one namespace, for a script'],

@@ -28,7 +28,7 @@ interface Options {
 
 const STATE_NOTES: Record<string, string> = { requested: 'not confirmed yet', confirmed: 'confirmed' };
 
-const EXPIRY_NOTE =
+export const EXPIRY_NOTE =
   'When the pause ends, manual changes may be reverted with nobody watching. ' +
   'It ends only while your dashboard runs, or by "kadastre resume --expired".';
 
@@ -42,7 +42,7 @@ function pauseLines(view: SwitchView): string[] {
   return [`${describePause(view, pause)}${since}${until} (${notes})${reason}`];
 }
 
-function parseDuration(text: string): string {
+export function parseDuration(text: string): string {
   try {
     endOf(text, Date.now());
     return text;
@@ -51,7 +51,7 @@ function parseDuration(text: string): string {
   }
 }
 
-function showPreview(preview: ResumePreview, { output, ifSafe }: Options): void {
+export function showPreview(preview: ResumePreview, { output, ifSafe }: Options): void {
   const { lifts, risks, warnings, sideEffects = [] } = preview;
   for (const warning of [...warnings, ...sideEffects]) report(`warning: ${warning}`);
   if (ifSafe && risks.length > 0) process.exitCode = 1;
@@ -63,7 +63,7 @@ function showPreview(preview: ResumePreview, { output, ifSafe }: Options): void 
 }
 
 /** Lists what a refused resume would have reverted. */
-function explain(error: unknown): never {
+export function explain(error: unknown): never {
   const resumption = isFailure(error) ? error.details.resumption : undefined;
   for (const warning of resumption?.warnings ?? []) report(`warning: ${warning}`);
   for (const line of resumption ? describeReverts(resumption) : []) report(line);

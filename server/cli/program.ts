@@ -5,6 +5,7 @@ import { applyCommand } from './apply.ts';
 import { blameCommand } from './blame.ts';
 import { checkCommand } from './check.ts';
 import { examplesOf } from './examples.ts';
+import { freezeCommand, thawCommand } from './freeze.ts';
 import { harmless, report } from './output.ts';
 import { pauseCommand, resumeCommand } from './pause.ts';
 import { serveCommand } from './serve.ts';
@@ -16,6 +17,8 @@ const COMMANDS: (() => Command)[] = [
   blameCommand,
   pauseCommand,
   resumeCommand,
+  freezeCommand,
+  thawCommand,
   surveyCommand,
   applyCommand,
   checkCommand,

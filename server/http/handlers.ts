@@ -8,6 +8,9 @@ import { deleteObject, previewDeletion } from '#server/operations/objects/delete
 import { listEvents } from '#server/operations/objects/events.ts';
 import { changeObject } from '#server/operations/edit/change.ts';
 import { editObject } from '#server/operations/edit/edit.ts';
+import { readFreeze } from '#server/operations/freeze/find.ts';
+import { freezeNamespace } from '#server/operations/freeze/freeze.ts';
+import { thawNamespace } from '#server/operations/freeze/thaw.ts';
 import { pauseObject } from '#server/operations/pause/pause.ts';
 import { previewResume, reviewResume } from '#server/operations/pause/resume-preview.ts';
 import { resumeReviewed } from '#server/operations/pause/reviewed-resume.ts';
@@ -20,6 +23,7 @@ import { readRollout } from '#server/operations/objects/rollout.ts';
 import { listNodePods } from '#server/operations/scheduling/evictions.ts';
 import { readScheduling, readSchedulingFacts } from '#server/operations/scheduling/scheduling.ts';
 import { findUnremovable } from '../operations/survey/removals.ts';
+import { readPauses } from '#server/operations/survey/pauses.ts';
 import { survey } from '../operations/survey/survey.ts';
 
 type Handler<Name extends RouteName> = (input: {
@@ -45,6 +49,9 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'GET /object/resumption': ({ client, query: { switch: id, ...ref } }) => previewResume(client, ref, id),
   'POST /objects/resumption': ({ client, body }) => reviewResume(client, body.resumes),
   'POST /object/resume': ({ client, query, body }) => resumeReviewed(client, query, body),
+  'GET /freeze': ({ client, query }) => readFreeze(client, query.namespace),
+  'POST /freeze': ({ client, query, body }) => freezeNamespace(client, query.namespace, body),
+  'POST /thaw': ({ client, query, body }) => thawNamespace(client, query.namespace, body),
   'POST /bundle/apply': ({ client, body: { files, ...options }, signal }) =>
     applyBundle(client, files, options, signal),
   'GET /bundles': async ({ client, query }) => ({ bundles: await listBundles(client, query.namespace) }),
@@ -56,6 +63,7 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'GET /access': ({ client, query }) => reviewAccess(client, query),
   'GET /object/bootstrap': ({ client, query }) => checkBootstrap(client, query),
   'GET /survey': ({ client, query, signal }) => survey(client, query, signal),
+  'GET /object/pauses': async ({ client, query }) => ({ paused: await readPauses(client, query) }),
   'GET /object/rollout': ({ client, query }) => readRollout(client, query),
   'GET /object/unremovable': async ({ client, query, signal }) => ({
     fields: await findUnremovable(client, query, signal),

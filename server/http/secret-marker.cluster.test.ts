@@ -92,6 +92,7 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
     'GET /object/scheduling': [refused('invalid', { query })],
     'GET /scheduling/nodes': [{}],
     'GET /scheduling/pods': [{ query: { node: 'simulated-general-1' } }],
+    'GET /object/pauses': [{ query }],
     'GET /survey': [{ query: { namespace, secrets: 'true' } }],
     'GET /object': [{ query }],
     'GET /object/ownership': [{ query }],
@@ -123,6 +124,9 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
     'GET /object/resumption': [{ query }],
     'POST /objects/resumption': [{ body: { resumes: [{ ref: query }] } }],
     'POST /object/resume': [{ query, body: {} }],
+    'POST /freeze': [{ query: { namespace }, body: {} }],
+    'GET /freeze': [{ query: { namespace } }],
+    'POST /thaw': [{ query: { namespace }, body: {} }],
     'POST /object/edit': [
       ...broken.map((tail) => refused('invalid', edit(withData(tail)))),
       refused('stale', edit(withData(`stringData: {password: new-${MARKER}}`), { resourceVersion: '1' })),

@@ -44,6 +44,9 @@ export function pageUrl(context: string, page: PageName, namespace?: string): st
   return `${homeUrl(context, namespace)}${page && `/${page}`}`;
 }
 
+export const freezeUrl = (context: string, namespace: string): string =>
+  `${pageUrl(context, 'paused', namespace)}?freeze`;
+
 export function listUrl(context: string, kind: KindRef, namespace?: string): string {
   return `${homeUrl(context, namespace)}/${toSegment(typeName(kind))}`;
 }

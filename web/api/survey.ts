@@ -1,8 +1,9 @@
 import { useSyncExternalStore } from 'react';
+import type { ObjectRef } from '#core/api/common.ts';
 import { Failure } from '#core/api/failure.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { NO_SURVEY, type Survey, withEvent } from '#core/survey/result.ts';
-import { stream } from './call.ts';
+import { call, stream } from './call.ts';
 import { onWrite, type Written } from './writes.ts';
 
 export interface Scope {
@@ -19,6 +20,8 @@ export interface Scan extends Scope {
   survey: Survey;
   progress: Survey;
   error?: Error;
+  /** When it ended, by this machine's clock. */
+  endedAt?: number;
   /** The namespaces that this tab has written to since. `undefined` stands for any part of the cluster. */
   outdated: (string | undefined)[];
 }
@@ -51,6 +54,7 @@ export const isCurrent = ({ survey, outdated }: Scan): boolean =>
 function namespacesAffected({ namespace, survey }: Scan, written: Written): Scan['outdated'] {
   if (!written) return [namespace];
   const names = new Set(written.map(describeRef));
+  if (survey.reconcilers.some((ref) => names.has(describeRef(ref)))) return [namespace];
   // A write to a reconciler changes the forecasts for what it manages.
   const managed = survey.manual.filter(({ managedBy }) => names.has(describeRef(managedBy)));
   const all = [...written, ...managed.map(({ ref }) => ref)].map((ref) => ref.namespace);
@@ -105,6 +109,7 @@ async function run(start: Scan, part?: string): Promise<void> {
     if (!progress.finishedAt) throw new Failure('unavailable', 'The scan broke off before its end.');
     update(({ outdated }) => ({
       state: 'done',
+      endedAt: Date.now(),
       survey: part ? withNamespace(start.survey, part, progress) : progress,
       // A write made during the scan may have come too late for it.
       outdated: outdated.filter((each, index) => index >= start.outdated.length || (part && each !== part)),
@@ -131,4 +136,18 @@ export function catchUp(scope: Scope): void {
   if (!scan && scope.namespace) startScan(scope, false);
   const written = scan?.state === 'done' && scan.outdated.find(Boolean);
   if (written) void run(scan, scope.namespace ? undefined : written);
+}
+
+/** Brings one object's pauses up to date in a finished scan, at the cost of one read. */
+export async function recheckPauses(scope: Scope, ref: ObjectRef, signal: AbortSignal): Promise<void> {
+  const { paused } = await call(scope.context, 'GET /object/pauses', { query: ref, signal });
+  const scan = scans.get(keyOf(scope));
+  if (scan?.state !== 'done') return;
+  const others = scan.survey.paused.filter(
+    (each) => each.context || describeRef(each.ref) !== describeRef(ref),
+  );
+  const isOutside = scope.namespace !== undefined && ref.namespace !== scope.namespace;
+  const covering = paused.filter(({ kind }) => !isOutside || kind !== 'protect');
+  const rest = { ...scan.survey, paused: others };
+  keep({ ...scan, survey: withEvent(rest, { type: 'page', objects: 0, paused: covering, manual: [] }) });
 }

@@ -13,9 +13,10 @@ interface Exchange {
 
 const listeners = new Set<(context: string, written: Written) => void>();
 
-/** Hears of every write that this tab makes, whichever screen made it. */
-export function onWrite(listener: (context: string, written: Written) => void): void {
+/** Hears of every write that this tab makes, whichever screen made it, until the returned function is called. */
+export function onWrite(listener: (context: string, written: Written) => void): () => void {
   listeners.add(listener);
+  return () => listeners.delete(listener);
 }
 
 export function announceWrite(context: string, route: string, exchange: object): void {

@@ -5,6 +5,7 @@ import type { Unread } from '#core/api/survey.ts';
 import { groupOf } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { discover } from './discovery.ts';
+import { getObject } from './objects.ts';
 
 export const CONCURRENT_KINDS = 4;
 
@@ -18,6 +19,19 @@ interface Scope {
 
 const isEvent = ({ apiVersion, kind }: Resource): boolean =>
   kind === 'Event' && ['', 'events.k8s.io'].includes(groupOf(apiVersion));
+
+/** Lists in a mistyped namespace succeed, and would pass for a clean result. */
+export async function assertNamespace(
+  client: ClusterClient,
+  name: string,
+  signal?: AbortSignal,
+): Promise<void> {
+  try {
+    await getObject(client, { apiVersion: 'v1', kind: 'Namespace', name }, signal);
+  } catch (error) {
+    if (!isFailure(error, 'forbidden')) throw error;
+  }
+}
 
 /** The kinds for a scan, never Events, and the APIs that did not say which kinds they have. */
 export async function kindsToScan(

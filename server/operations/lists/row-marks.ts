@@ -4,6 +4,7 @@ import { ownerNames } from '#core/blame/runs.ts';
 import { fromPointer } from '#core/json/pointer.ts';
 import { dig, type JsonObject, listAt, stringAt } from '#core/json/value.ts';
 import { fieldsOf, type Switch } from '#core/reconcilers/switch.ts';
+import { isResumable } from '#core/pause/resume-steps.ts';
 import { isOn, stopSwitchesOf } from '#core/pause/switches.ts';
 
 export interface Marker {
@@ -17,7 +18,8 @@ function detectorOf(definition: Switch): (target: JsonObject) => boolean {
   const fields = fieldsOf(definition).map(fromPointer);
   return (target) =>
     (definition.orWithout !== undefined || fields.some((keys) => dig(target, ...keys) !== undefined)) &&
-    isOn({ definition, target });
+    isOn({ definition, target }) &&
+    isResumable({ definition, target });
 }
 
 /** Works out who writes to each object of a kind, and whether it is paused. */

@@ -30,7 +30,15 @@ const MAX_PASSES = 4;
 
 type Written = PausePlan & { after: JsonObject };
 
-async function setSwitch(
+export function reasonOf(request: Pick<PauseRequest, 'reason'>): string | undefined {
+  const reason = request.reason?.trim() || undefined;
+  if (reason && reason.length > REASON_LIMIT) {
+    throw new Failure('invalid', `The reason is longer than ${REASON_LIMIT} characters.`);
+  }
+  return reason;
+}
+
+export async function setSwitch(
   client: ClusterClient,
   reconciled: ReconciledObject,
   option: PauseOption,
@@ -64,7 +72,7 @@ async function setSwitch(
 }
 
 /** A write can succeed with its switch taken out. A record of that would claim a pause that never was. */
-async function assertSet(
+export async function assertSet(
   client: ClusterClient,
   option: PauseOption,
   after: JsonObject,
@@ -142,10 +150,7 @@ export async function pauseObject(
   request: PauseRequest,
   edit?: Edit,
 ): Promise<PauseResult> {
-  const reason = request.reason?.trim() || undefined;
-  if (reason && reason.length > REASON_LIMIT) {
-    throw new Failure('invalid', `The reason is longer than ${REASON_LIMIT} characters.`);
-  }
+  const reason = reasonOf(request);
   const now = Date.now();
   const until = request.for === undefined ? undefined : endOf(request.for, now);
   const since = new Date(now).toISOString();

@@ -75,7 +75,9 @@ async function exposeMembers(review: Review, reconciler: JsonObject, where?: str
 
   const known = new Set([...exposed.keys(), ...members.objects.map(uidOf)]);
   const dependents = await pMap(
-    [...recordedOn(reconciler).values()].flatMap((entry) => entry.for).filter(({ uid }) => !known.has(uid)),
+    [...recordedOn(reconciler).values()]
+      .flatMap((entry) => entry.for)
+      .filter(({ uid, freeze }) => !freeze && !known.has(uid)),
     ({ apiVersion, kind, namespace, name }) =>
       unlessUnread(
         describeRef({ apiVersion, kind, namespace, name }),

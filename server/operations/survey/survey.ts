@@ -1,18 +1,18 @@
 import pMap from 'p-map';
 import type { KindRef } from '#core/api/common.ts';
 import type { Resource } from '#core/api/discovery.ts';
-import { isFailure } from '#core/api/failure.ts';
 import type { ManagerCount, SurveyEvent, SurveyScope, Unread } from '#core/api/survey.ts';
 import { type JsonObject, listAt, stringAt } from '#core/json/value.ts';
 import { describeRef, groupKindOf, refOf } from '#core/object/identity.ts';
 import { isSecret } from '#core/secrets/mask.ts';
 import { hasSwitchInSpec } from '#core/survey/paused.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { getObject, listPages } from '#server/cluster/resources/objects.ts';
-import { kindsToScan, scanKinds, unlessUnread } from '#server/cluster/resources/scan.ts';
+import { listPages } from '#server/cluster/resources/objects.ts';
+import { assertNamespace, kindsToScan, scanKinds, unlessUnread } from '#server/cluster/resources/scan.ts';
 import { eventsOf } from '#server/operations/event-stream.ts';
 import { knownSwitches } from '#server/operations/reconcilers/reconcilers.ts';
 import { createExaminer, type Findings } from './examine.ts';
+import { outsidePauses } from './pauses.ts';
 
 /** Numerous, always changing, and never edited by people. */
 const SKIPPED = new Set(['coordination.k8s.io/Lease', 'discovery.k8s.io/EndpointSlice']);
@@ -44,15 +44,6 @@ function createTally({ apiVersion, kind }: KindRef): Tally {
   };
 }
 
-/** Lists in a mistyped namespace succeed, and would pass for a clean result. */
-async function assertExists(client: ClusterClient, name: string, signal: AbortSignal): Promise<void> {
-  try {
-    await getObject(client, { apiVersion: 'v1', kind: 'Namespace', name }, signal);
-  } catch (error) {
-    if (!isFailure(error, 'forbidden')) throw error;
-  }
-}
-
 async function scan(
   client: ClusterClient,
   { namespace, secrets }: SurveyScope,
@@ -60,13 +51,14 @@ async function scan(
   emit: (event: SurveyEvent) => void,
   caughtUp: () => Promise<void>,
 ): Promise<void> {
-  if (namespace) await assertExists(client, namespace, signal);
+  if (namespace) await assertNamespace(client, namespace, signal);
   const listable = await kindsToScan(client, { namespace, verb: 'patch', fresh: true });
   const kinds = listable.kinds.filter((resource) =>
     isSecret(resource) ? secrets === 'true' : !SKIPPED.has(groupKindOf(resource)),
   );
   const examiner = createExaminer(client, signal);
   const onUnread = (unread: Unread): void => emit({ type: 'unread', unread });
+  const outside = outsidePauses(client, namespace, onUnread);
 
   async function findingsIn(objects: JsonObject[], whole: boolean): Promise<Findings> {
     const found = await pMap(
@@ -88,7 +80,17 @@ async function scan(
       for await (const objects of listPages(client, resource, options)) {
         if (objects.length === 0) continue;
         for (const object of objects) tally.add(object);
-        emit({ type: 'page', objects: objects.length, ...(await findingsIn(objects, whole)) });
+        const [found, { reconcilers, paused }] = await Promise.all([
+          findingsIn(objects, whole),
+          outside(objects),
+        ]);
+        emit({
+          type: 'page',
+          objects: objects.length,
+          ...found,
+          paused: [...found.paused, ...paused],
+          reconcilers,
+        });
         await caughtUp();
       }
     } finally {

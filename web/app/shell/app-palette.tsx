@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { useLocation, useNavigate } from 'react-router';
 import { findKind } from '#core/object/kind-names.ts';
 import { useDiscovery } from '#web/api/discovery.ts';
-import { createUrl, pageUrl } from '#web/api/links.ts';
+import { createUrl, freezeUrl, pageUrl } from '#web/api/links.ts';
 import { needsToCreate, usePermission, usePermissions } from '#web/api/permission.ts';
 import { useContextInfo } from '#web/api/session.ts';
 import { OBJECT_ACTIONS } from '#web/app/object/actions.ts';
@@ -20,7 +20,7 @@ const action = (label: string, choose: () => void): Choice => ({ id: `action:${l
 /** The palette, with the places and actions that the app has to offer. */
 export function AppPalette({ place, onClose }: { place: Place; onClose: () => void }): ReactNode {
   const { context, namespace, kind, object } = place;
-  const { sandbox } = useContextInfo(context);
+  const { sandbox, readOnly } = useContextInfo(context);
   const navigate = useNavigate();
   const { pathname } = useLocation();
   const resources = useDiscovery(context, { fresh: true }).data?.resources ?? [];
@@ -54,6 +54,9 @@ export function AppPalette({ place, onClose }: { place: Place; onClose: () => vo
         !permissions[index]?.refusal &&
         action(label, () => void navigate(`${pathname}?${id}`, { replace: true })),
     ),
+    namespace &&
+      !readOnly &&
+      action(`Freeze ${namespace}…`, () => void navigate(freezeUrl(context, namespace))),
     ...pagesIn('Actions'),
     action('Switch between light and dark theme', toggleTheme),
     action('Show keyboard shortcuts', () => showHelp({ shortcuts: true })),

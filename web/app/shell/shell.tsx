@@ -4,6 +4,8 @@ import type { Session } from '#core/api/session.ts';
 import { FOR_TEAM } from '#web/api/base.ts';
 import { useSession } from '#web/api/session.ts';
 import { NoSuchPage } from '#web/app/dead-ends.tsx';
+import { FreezeBanner } from '#web/features/freeze/freeze-banner.tsx';
+import { ManualChanges } from '#web/features/pause/manual-changes.tsx';
 import { ReviewHost } from '#web/shared/editing/open-review.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 import { Header } from './header.tsx';
@@ -57,6 +59,14 @@ export function Shell(): ReactNode {
       <main id="content" className={styles.main} tabIndex={-1}>
         <SessionBanner />
         <KubeconfigNotices context={place.context} />
+        {named.namespace && (
+          <FreezeBanner
+            key={`${named.context} ${named.namespace}`}
+            context={named.context}
+            namespace={named.namespace}
+            Review={ManualChanges}
+          />
+        )}
         <Help context={place.context} />
         <Outlet key={place.context} />
       </main>

@@ -7,6 +7,7 @@ import type { Scan, Scope } from '#web/api/survey.ts';
 import { Badge } from '#web/ui/badge.tsx';
 import { Time } from '#web/ui/time.tsx';
 import { useNow } from '#web/ui/use-now.ts';
+import { FollowPauses } from './follow-pauses.tsx';
 import { NoFindings } from './no-findings.tsx';
 import { ObjectLink } from './object-link.tsx';
 import { SurveyFrame } from './survey-frame.tsx';
@@ -22,7 +23,12 @@ export const isOverdue = ({ overdue, until }: PausedFinding, now: number): boole
 export function PausedPage({ Resume, ...scope }: Scope & { Resume: Resume }): ReactNode {
   return (
     <SurveyFrame {...scope} title="Paused" about="Everything that is paused, by anyone and with any tool.">
-      {(scan) => <Pauses scan={scan} Resume={Resume} />}
+      {(scan) => (
+        <>
+          <FollowPauses scan={scan} />
+          <Pauses scan={scan} Resume={Resume} />
+        </>
+      )}
     </SurveyFrame>
   );
 }
@@ -48,14 +54,14 @@ function Pauses({ scan, Resume }: { scan: Scan; Resume: Resume }): ReactNode {
           </thead>
           <tbody>
             {shown.map((pause) => (
-              <tr key={`${describeRef(pause.ref)} ${pause.switch}`}>
+              <tr key={`${pause.context} ${describeRef(pause.ref)} ${pause.switch}`}>
                 <PauseCells scope={scan} pause={pause} overdue={isOverdue(pause, now)} />
                 <td className={styles.end}>
-                  {pause.resumable ? (
-                    <Resume context={scan.context} objectRef={pause.ref} switchId={pause.switch} />
-                  ) : (
-                    <span className={styles.quiet}>Edit it to resume</span>
-                  )}
+                  <Resume
+                    context={pause.context ?? scan.context}
+                    objectRef={pause.ref}
+                    switchId={pause.switch}
+                  />
                 </td>
               </tr>
             ))}
@@ -74,7 +80,7 @@ interface CellsProps {
 }
 
 function PauseCells({ scope, pause, overdue }: CellsProps): ReactNode {
-  const { ref, state, resuming, effect, protects, by, owner, reason, since, until } = pause;
+  const { ref, context, state, resuming, effect, protects, by, owner, reason, since, until } = pause;
   const who = by ?? (owner && describeOwner(owner).name);
   // A manager's time is that of its last write to any field.
   const began = since ?? owner?.time;
@@ -82,12 +88,19 @@ function PauseCells({ scope, pause, overdue }: CellsProps): ReactNode {
   return (
     <>
       <td className={styles.wide}>
-        <ObjectLink scope={scope} to={ref} /> {resuming && <Badge>Resume unfinished</Badge>}
+        <ObjectLink scope={context ? { context } : scope} to={ref} />{' '}
+        {resuming && <Badge>Resume unfinished</Badge>}
         {state === 'undone' && !resuming && <Badge tone="bad">Undone</Badge>}
         {state === 'requested' && <Badge>Not confirmed yet</Badge>}
         <p className={styles.detail}>
           {resuming ? 'The switch is back as it was. Resume again to finish.' : effect}
         </p>
+        {(context || (scope.namespace && ref.namespace !== scope.namespace)) && (
+          <p className={styles.detail}>
+            It is in {context ?? ref.namespace ?? 'no namespace'}, and applies objects in{' '}
+            {scope.namespace ?? scope.context}.
+          </p>
+        )}
         {protects.map((each) => (
           <p key={describeRef(each)} className={styles.detail}>
             For <ObjectLink scope={scope} to={each} />

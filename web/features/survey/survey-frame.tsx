@@ -1,6 +1,8 @@
-import { Radar } from 'lucide-react';
+import { Radar, Snowflake } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
+import { useNavigate } from 'react-router';
 import { catchUp, type Scan, type Scope, startScan, useScan } from '#web/api/survey.ts';
+import { PermittedButton } from '#web/shared/rights/write-button.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { Checkbox } from '#web/ui/checkbox.tsx';
 import { PageHeader } from '#web/ui/page-header.tsx';
@@ -20,9 +22,25 @@ interface Props extends Scope {
 export function SurveyFrame({ context, namespace, title, about, children }: Props): ReactNode {
   const scan = useScan({ context, namespace });
   useEffect(() => catchUp({ context, namespace }), [context, namespace, scan]);
+  const navigate = useNavigate();
+  const actions = (
+    <>
+      {scan && <ScanControls scan={scan} />}
+      {namespace && (
+        <PermittedButton
+          context={context}
+          needs={[]}
+          onClick={() => void navigate('?freeze', { replace: true })}
+        >
+          <Snowflake />
+          Freeze…
+        </PermittedButton>
+      )}
+    </>
+  );
   return (
     <>
-      <PageHeader title={title} details={scopeName(namespace)} actions={scan && <ScanControls scan={scan} />}>
+      <PageHeader title={title} details={scopeName(namespace)} actions={actions}>
         <p className={styles.quiet}>{about}</p>
       </PageHeader>
       <ScanProgress scan={scan} />
