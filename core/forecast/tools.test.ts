@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { Failure } from '#core/api/failure.ts';
 import { viewOf } from '#core/pause/view.ts';
 import { chainOf, parentsOf } from '#core/reconcilers/chain.ts';
+import { memberSearch } from '#core/reconcilers/members.ts';
 import { deletionForecast, withForecasts } from './forecast.ts';
 
 // Each expected value is read from the source of a controller that cannot run here.
@@ -244,6 +245,7 @@ describe('other deployers', () => {
     const apps = [object('kappctrl.k14s.io/v1alpha1', 'App', {}, { status })];
     const deployed = (id) => web('kapp', 'Update', { labels: { 'kapp.k14s.io/app': id } });
     expect(await forecasts(deployed('17'), apps)).toEqual(thrice('reverted interval kapp-controller'));
+    expect(['17', '18'].map((id) => memberSearch(apps[0]).matches(deployed(id)))).toEqual([true, false]);
     expect(await forecasts(deployed('18'), apps)).toEqual(thrice('unknown'));
   });
 

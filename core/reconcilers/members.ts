@@ -23,10 +23,13 @@ export interface MemberSearch {
 export function memberSearch(reconciler: JsonObject): MemberSearch {
   const ref = refOf(reconciler);
   const type = reconcilerTypeOf(ref);
+  const isMember = type?.isMember;
+  if (isMember) return { matches: (object) => isMember(reconciler, object) };
   if (!type?.find) {
     return { namespace: ref.namespace, matches: (object) => ownerUids(object).includes(uidOf(reconciler)) };
   }
   return {
+    namespace: type.role === 'controller' ? ref.namespace : undefined,
     labelSelector: type.memberSelector?.(ref),
     matches(object) {
       const named = type.find?.(object);

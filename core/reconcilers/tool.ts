@@ -52,6 +52,8 @@ export interface ReconcilerType {
   appliesRemotely?: (reconciler: JsonObject) => boolean;
   /** The objects that it writes, by its own account. Nothing if it has not listed them. */
   members?: (reconciler: JsonObject) => ObjectRef[] | undefined;
+  /** Whether the object is a member, where its marks do not spell out the reconciler's name. */
+  isMember?: (reconciler: JsonObject, object: JsonObject) => boolean;
   /** A label selector that narrows the search for members that it has not listed. */
   memberSelector?: (reconciler: ObjectRef) => string;
 

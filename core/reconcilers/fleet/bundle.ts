@@ -22,17 +22,21 @@ function bundleOf(object: JsonObject): ParentRef | undefined {
 
 const appliesRemotely = (found: JsonObject): boolean => refOf(found).namespace !== 'fleet-local';
 
+const mayBeCut = (object: JsonObject): boolean => annotationOf(object, SET_ID)?.length === 63;
+
+function isMember(found: JsonObject, object: JsonObject): boolean {
+  const { name } = refOf(found);
+  const named = bundleOf(object);
+  if (!named || !mayBeCut(object)) return named?.name === name;
+  const start = (annotationOf(object, SET_ID) ?? '').slice(0, KEPT);
+  return `default-${name}-cattle-fleet-local-system`.startsWith(start);
+}
+
 async function readBundles({ name }: ParentRef, object: JsonObject, lookup: Lookup): Promise<JsonObject[]> {
-  const id = annotationOf(object, SET_ID) ?? '';
-  const mayBeCut = id.length === 63;
-  const startsAlike = (found: JsonObject): boolean =>
-    ['', '-cattle-fleet-local-system'].some((scope) =>
-      `default-${refOf(found).name}${scope}`.startsWith(id.slice(0, KEPT)),
-    );
-  const found = mayBeCut
-    ? (await lookup.list(BUNDLE, {})).filter(startsAlike)
-    : await lookup.list(BUNDLE, { name });
-  return found.filter((each) => appliesRemotely(each) === (lookup.context !== undefined));
+  const candidates = await lookup.list(BUNDLE, mayBeCut(object) ? {} : { name });
+  return candidates.filter(
+    (each) => isMember(each, object) && appliesRemotely(each) === (lookup.context !== undefined),
+  );
 }
 
 const correctsDrift = (found: JsonObject | undefined): boolean =>
@@ -59,6 +63,7 @@ export const bundle: ReconcilerType = {
   kinds: [BUNDLE],
   find: bundleOf,
   read: readBundles,
+  isMember,
   through: release,
   appliesRemotely,
   manager: 'fleetagent',

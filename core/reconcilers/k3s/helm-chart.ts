@@ -7,14 +7,20 @@ import type { Lookup } from '#core/reconcilers/parent.ts';
 import type { ReconcilerType } from '#core/reconcilers/tool.ts';
 
 /** A HelmChart leaves only Helm's marks, and gives its own name to the release. */
-async function chartsOf(kind: KindRef, object: JsonObject, lookup: Lookup): Promise<JsonObject[]> {
+function isMember(chart: JsonObject, object: JsonObject): boolean {
   const named = release.find?.(object);
-  if (!named || !(await lookup.served(kind))) return [];
-  return (await lookup.list(kind, { name: named.name })).filter(
-    (chart) =>
-      (stringAt(chart, 'spec', 'targetNamespace') || refOf(chart).namespace) === named.namespace &&
-      annotationOf(chart, 'helmcharts.helm.cattle.io/unmanaged') === undefined,
+  const { namespace, name } = refOf(chart);
+  return (
+    named?.name === name &&
+    named.namespace === (stringAt(chart, 'spec', 'targetNamespace') || namespace) &&
+    annotationOf(chart, 'helmcharts.helm.cattle.io/unmanaged') === undefined
   );
+}
+
+async function chartsOf(kind: KindRef, object: JsonObject, lookup: Lookup): Promise<JsonObject[]> {
+  if (!(await lookup.served(kind))) return [];
+  const namesakes = await lookup.list(kind, { name: release.find?.(object)?.name });
+  return namesakes.filter((chart) => isMember(chart, object));
 }
 
 /** It runs Helm in a Job whenever the HelmChart or its HelmChartConfig changes, and corrects no drift. */
@@ -23,6 +29,7 @@ export const helmChart: ReconcilerType = {
   kinds: [{ apiVersion: 'helm.cattle.io/v1', kind: 'HelmChart' }],
   suspects: (object) => release.find?.(object) !== undefined,
   search: chartsOf,
+  isMember,
   through: release,
   manager: release.manager,
   runName: release.runName,

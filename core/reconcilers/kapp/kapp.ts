@@ -1,25 +1,22 @@
-import type { KindRef } from '#core/api/common.ts';
 import { dig, type JsonObject, stringAt } from '#core/json/value.ts';
 import { labelOf } from '#core/object/identity.ts';
 import { atNextRun, judgeBySource, recreation, wholeObject } from '#core/reconcilers/forecaster.ts';
-import type { Lookup } from '#core/reconcilers/parent.ts';
 import type { ReconcilerType, Tool } from '#core/reconcilers/tool.ts';
 
 /** Its value is a number that only the App's status ties to a name. */
 const APP_LABEL = 'kapp.k14s.io/app';
 
-async function appsOf(kind: KindRef, object: JsonObject, lookup: Lookup): Promise<JsonObject[]> {
-  const label = `${APP_LABEL}=${labelOf(object, APP_LABEL)}`;
-  return (await lookup.list(kind, {})).filter(
-    (found) => stringAt(found, 'status', 'deploy', 'kapp', 'associatedResources', 'label') === label,
-  );
-}
+const isMember = (app: JsonObject, object: JsonObject): boolean =>
+  stringAt(app, 'status', 'deploy', 'kapp', 'associatedResources', 'label') ===
+  `${APP_LABEL}=${labelOf(object, APP_LABEL)}`;
 
 const app: ReconcilerType = {
   role: 'deployer',
   kinds: [{ apiVersion: 'kappctrl.k14s.io/v1alpha1', kind: 'App' }],
   suspects: (object) => labelOf(object, APP_LABEL) !== undefined,
-  search: appsOf,
+  search: async (kind, object, lookup) =>
+    (await lookup.list(kind, {})).filter((each) => isMember(each, object)),
+  isMember,
   appliesRemotely: (found) => dig(found, 'spec', 'cluster') !== undefined,
   manager: 'kapp',
   interval: '/spec/syncPeriod',
