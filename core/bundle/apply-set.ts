@@ -115,6 +115,10 @@ export function labellers(object: JsonObject): string[] {
     .map(({ manager }) => manager);
 }
 
+/** A bundle's managers: those that its record names, or else those that applied its members. */
+export const managersOf = ({ managers }: MemberScope, members: JsonObject[]): string[] =>
+  managers.length > 0 ? managers : members.flatMap(labellers);
+
 /** Those managers of an object that are called after a bundle, each with that bundle's name. */
 export function namedManagers(object: JsonObject): { manager: string; name: string }[] {
   return entriesOf(object)

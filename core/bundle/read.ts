@@ -80,14 +80,14 @@ function readFile({ name, text }: BundleFile, budget: Budget): BundleDocument[] 
 }
 
 /** Every object in the files, or one Failure that names each broken file. */
-export function readBundle(files: BundleFile[]): BundleDocument[] {
+export function readBundle(files: BundleFile[], limits = BUNDLE_LIMITS): BundleDocument[] {
   for (const [pattern, advice] of GENERATORS) {
     const found = files.find(({ name }) => pattern.test(name));
     if (found)
       throw new Failure('invalid', `${found.name} makes this ${advice}, with "kadastre apply -f -".`);
   }
   const problems: Problem[] = [];
-  const budget = new Budget(BUNDLE_LIMITS);
+  const budget = new Budget(limits);
   const documents = files.flatMap((file) => {
     try {
       return readFile(file, budget);

@@ -123,6 +123,9 @@ test.each([
   ['unquoted text that goes on at the indent of its key', '[a\nb]'],
   ['a comment straight after |', '|# note\n  a'],
   ['a tag before an anchored key', '!!map\n  &a b: c'],
+  ['an anchor before a tagged key', '&a\n  !!str b: c'],
+  ['an empty tagged value before an anchored key', '\n  a: !!str\n  &k b: 1\n  c: *k'],
+  ['an empty anchored value before a tagged key', '\n  a: &k\n  !!str on: 1'],
 ])('as the manual says, we refuse %s, which kubectl takes', async (_, spec) => {
   expect(await judge(`${HEAD}spec: ${spec}`)).toHaveLength(1);
   expect(() => readYaml(`${HEAD}spec: ${spec}`)).toThrow(/^Line \d: /);

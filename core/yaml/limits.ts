@@ -29,6 +29,9 @@ export const OBJECT_LIMITS: Limits = {
 
 export const BUNDLE_LIMITS: Limits = { ...OBJECT_LIMITS, characters: 16 * MEBI, nodes: 500_000 };
 
+/** A command has its process to itself, where a server shares its memory among requests. */
+export const COMMAND_LIMITS: Limits = { ...BUNDLE_LIMITS, nodes: 5_000_000, pieces: 20_000_000 };
+
 const EXCESS: Record<keyof Limits, (limit: number) => string> = {
   characters: (limit) => `The text is longer than the limit of ${limit / MEBI} MiB.`,
   nodes: (limit) =>

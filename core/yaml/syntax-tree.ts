@@ -101,7 +101,7 @@ export class TreeBuilder {
     }
     // What might have been a map's first key is reported twice: as that, and as the value that it was.
     if (typeof result === 'number') return this.#nodes[result];
-    if (kind === null) return propertiesEnd > from ? { ...emptyAt(propertiesEnd), from } : undefined;
+    if (kind === null) return propertiesEnd > from ? this.#onlyProperties(from, propertiesEnd) : undefined;
     if (kind === 'scalar') {
       const isBlock = first === '|' || first === '>';
       const end = isBlock ? this.#blockEnd(start, position) : source.trimBack(position);
@@ -121,6 +121,12 @@ export class TreeBuilder {
     const items = isFlow ? this.#flowItems(handles, start) : this.#blockItems(handles, start);
     const end = isFlow ? position : (items.at(-1)?.end ?? start);
     return { kind: 'list', from, start, end, style: isFlow ? 'flow' : 'block', items };
+  }
+
+  /** After an empty value's tag or anchor, js-yaml reads on, and takes the other of the two from the next key. */
+  #onlyProperties(from: number, end: number): SyntaxNode {
+    if (this.#source.lineAt(from) === this.#source.lineAt(end)) return { ...emptyAt(end), from };
+    throw this.#source.failure(from, 'A tag or an anchor has no value. Write "" or null after it.');
   }
 
   /** The parser has read on to the indentation of the next line that is not blank. */

@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { BUNDLE_LIMITS } from '#core/yaml/limits.ts';
 import { filesOf } from '#test/bundles.ts';
 import { runCli, startCli } from '#test/cli.ts';
 import { access, kubectl, newNamespace } from '#test/cluster.ts';
@@ -78,4 +79,9 @@ test('after a SIGKILL, running again finishes the job, and prunes what only the 
     { first: 'unchanged', stuck: 'created', last: 'created', stray: 'pruned' },
   ]);
   await expect(live(stray)).rejects.toMatchObject({ code: 'not-found' });
+});
+
+test('the command reads more keys and values than the server would', async () => {
+  const stdin = `a: &a [${'1,'.repeat(1000)}]\nb: [${'*a,'.repeat(BUNDLE_LIMITS.nodes / 1000)}]\n`;
+  expect((await runCli(['apply', '-f', '-'], { stdin })).stderr).toContain('apiVersion');
 });

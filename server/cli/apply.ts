@@ -4,6 +4,7 @@ import { pointer } from '#core/api/common.ts';
 import { MAX_BUNDLE_BYTES } from '#core/bundle/files.ts';
 import { NO_PROGRESS, withBundleEvent } from '#core/bundle/progress.ts';
 import { millisecondsIn } from '#core/pause/duration.ts';
+import { COMMAND_LIMITS } from '#core/yaml/limits.ts';
 import { applyBundle } from '../operations/bundle/apply.ts';
 import { kustomize } from '../render/kustomize.ts';
 import { formatObject, formatStages } from './apply-format.ts';
@@ -88,7 +89,7 @@ async function apply(this: Command): Promise<void> {
     sensitiveFields: sensitiveField,
     ignoreFields: ignoreField,
   };
-  for await (const event of applyBundle(client, files, options, stop.signal)) {
+  for await (const event of applyBundle(client, files, options, stop.signal, COMMAND_LIMITS)) {
     progress = withBundleEvent(progress, event);
     if (!flags.dryRun) showProgress(event);
   }

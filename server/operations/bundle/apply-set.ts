@@ -3,6 +3,7 @@ import type { ObjectRef } from '#core/api/common.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
 import {
   applySetId,
+  managersOf,
   type MemberScope,
   PART_OF,
   parentManifest,
@@ -19,10 +20,19 @@ import { applyObject, listObjects } from '#server/cluster/resources/objects.ts';
 import { CONCURRENT_KINDS } from '#server/cluster/resources/scan.ts';
 import { findObject, type Run } from './run.ts';
 
-/** What the record says, if there is one, with this run's manager added. */
+/**
+ * What the record says, if there is one, with this run's manager added.
+ * A record that names no manager goes on naming none until its members can be listed, or it would lose them.
+ */
 export async function readScope({ client, manager }: Run, parent?: ObjectRef): Promise<MemberScope> {
   const scope = recordedScope(parent && (await findObject(client, parent)));
-  return { ...scope, managers: [...scope.managers, manager] };
+  try {
+    const members = parent && scope.managers.length === 0 ? await listMembers(client, parent, scope) : [];
+    return { ...scope, managers: [...managersOf(scope, members), manager] };
+  } catch (error) {
+    if (!isFailure(error)) throw error;
+    return scope;
+  }
 }
 
 export async function recordScope(
@@ -49,6 +59,7 @@ export async function listMembers(
   parent: ObjectRef,
   { kinds, namespaces, managers }: MemberScope,
 ): Promise<JsonObject[]> {
+  if (kinds.length === 0) return [];
   const { resources, failures } = await discover(client, { fresh: true });
   const broken = failures.find(({ apiVersion }) =>
     kinds.some((kind) => kind.endsWith(`.${groupOf(apiVersion)}`)),

@@ -19,6 +19,7 @@ import { refOf, uidOf } from '#core/object/identity.ts';
 import { millisecondsIn } from '#core/pause/duration.ts';
 import { completionOf } from '#core/readiness/completion.ts';
 import { readinessOf } from '#core/readiness/readiness.ts';
+import type { Limits } from '#core/yaml/limits.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { discover } from '#server/cluster/resources/discovery.ts';
 import { eventsOf } from '../event-stream.ts';
@@ -133,13 +134,14 @@ export function applyBundle(
   files: BundleFile[],
   options: BundleOptions,
   stop?: AbortSignal,
+  limits?: Limits,
 ): AsyncGenerator<BundleEvent> {
   return eventsOf<BundleEvent>(async (emit, stopped, caughtUp) => {
     const { name, timeout = '5m' } = options;
     if (options.prune && name === undefined)
       throw new Failure('invalid', 'Only a named bundle can be pruned.');
     const parent = name === undefined ? undefined : parentRef(name, options.namespace || client.namespace);
-    const documents = readBundle(files);
+    const documents = readBundle(files, limits);
     const deadline = AbortSignal.timeout(Math.min(millisecondsIn(timeout), LONGEST_TIMEOUT_MS));
     const manager = options.fieldManager || [BUNDLE_MANAGER, name].filter(Boolean).join('-');
     const run = {

@@ -1,5 +1,5 @@
 import type { ObjectRef } from '#core/api/common.ts';
-import { Failure, isFailure } from '#core/api/failure.ts';
+import { Failure } from '#core/api/failure.ts';
 import {
   applySetId,
   bundleNameOf,
@@ -17,11 +17,7 @@ import type { JsonObject } from '#core/json/value.ts';
 import { labelOf, refOf } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { listObjects } from '#server/cluster/resources/objects.ts';
-import { findObject, type Run } from './run.ts';
-
-function unlessForbidden(error: unknown): undefined {
-  if (!isFailure(error, 'forbidden')) throw error;
-}
+import { findObject, type Run, unlessForbidden } from './run.ts';
 
 /** The metadata of the records in the cluster. A user who may not list them all gets those of the `nearby` namespaces. */
 export async function findRecords(

@@ -4,7 +4,7 @@ import {
   bundleNameOf,
   ID_LABEL,
   isBeingDeleted,
-  labellers,
+  managersOf,
   namespacesTouched,
   parentRef,
   PART_OF,
@@ -28,7 +28,7 @@ import { listMembers, recordScope } from './apply-set.ts';
 import { findRecords } from './identity.ts';
 import { RunTracker } from './tracker.ts';
 import { prune } from './prune.ts';
-import { findObject } from './run.ts';
+import { findObject, unlessForbidden } from './run.ts';
 
 type Name = Pick<NamedBundle, 'name' | 'namespace'>;
 
@@ -92,12 +92,10 @@ export function deleteBundle(
     const parent = await getObject(client, ref);
     const recorded = recordedScope(parent);
     const members = await listMembers(client, ref, recorded);
-    const managers = recorded.managers.length > 0 ? recorded.managers : members.flatMap(labellers);
+    const managers = managersOf(recorded, members);
     // The right to delete the record is enough to delete a bundle.
     const onStart = (): Promise<void> =>
-      recordScope(client, ref, scopeOf([], { ...recorded, managers }), true).catch((error: unknown) => {
-        if (!isFailure(error, 'forbidden')) throw error;
-      });
+      recordScope(client, ref, scopeOf([], { ...recorded, managers }), true).catch(unlessForbidden);
     const tracker = new RunTracker(emit);
     try {
       const expendable = [uidOf(parent)];

@@ -61,6 +61,16 @@ describe('a run with a plan', () => {
     expect(await exists(space)).toBe(true);
   });
 
+  test('deletes no run of a hook that it did not show', async () => {
+    const annotations = { 'argocd.argoproj.io/hook': 'PreSync' };
+    const objects = [map('a'), { ...map('a'), metadata: { namespace, generateName: 'hook-', annotations } }];
+    await run(objects);
+    const plan = await planFor(objects);
+    expect((await run(objects, { plan })).ok).toBe(true);
+    expect((await run(objects, { plan })).message).toContain(`${OUT_OF_DATE}: ConfigMap ${namespace}/hook-`);
+    expect(await readMembers(client, bundle)).toHaveLength(3);
+  });
+
   test('recreates only the object that it showed', async () => {
     const frozen = (a) => [{ ...map('frozen', { a }), immutable: true }];
     const options = { recreate: true, prune: false };
@@ -110,6 +120,34 @@ describe('what is kept', () => {
       await apply('operator', map('child', {}, { labels: (await live(map('a'))).metadata.labels }));
       expect((await run([map('a')], { fieldManager })).results).toEqual({ a: 'unchanged', b: 'pruned' });
       expect((await remove()).results).toEqual({ a: 'pruned' });
+    },
+  );
+
+  test('a mark that is added during a prune keeps its object, and the Namespace of that', async () => {
+    const space = (name) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } });
+    const [marked, lodged, bare] = ['marked', 'lodged', 'bare'].map((name) => uniqueName(name));
+    const data = configMap(marked, {}, { name: 'data' });
+    const first = map('first', {}, { annotations: { 'argocd.argoproj.io/sync-wave': '1' } });
+    await run([map('a'), first, data, ...[marked, lodged, bare].map(space)]);
+    async function request(sent) {
+      if (sent.method === 'DELETE' && sent.path.includes('first')) {
+        await kubectl(['-n', marked, 'annotate', 'cm/data', 'kadastre/apply-only=true']);
+        await apply('someone', configMap(lodged, {}, { name: 'lodger' }));
+      }
+      return client.request(sent);
+    }
+    const { results } = await runBundle({ ...client, request }, [map('a')], { ...bundle, prune: true });
+    expect(results).toMatchObject({ data: 'kept', [marked]: 'kept', [lodged]: 'kept', [bare]: 'pruned' });
+    expect(await exists(data)).toBe(true);
+  });
+
+  test.each([undefined, 'other'])(
+    'a record that names no manager keeps its members through an apply by %s',
+    async (fieldManager) => {
+      await run([map('a')], { fieldManager: 'ci' });
+      await inNamespace('patch', `cm/kadastre-bundle-${bundle.name}`, '-p', '{"data":null}');
+      await run([map('b')], { fieldManager, prune: false });
+      expect((await remove()).results).toEqual({ a: 'pruned', b: 'pruned' });
     },
   );
 

@@ -3,14 +3,14 @@ import { holdsOutsiders, inPruneOrder, isContainer } from '#core/bundle/prune.ts
 import { idOf } from '#core/bundle/members.ts';
 import { mayDelete, outOfDate } from '#core/bundle/plan.ts';
 import { type JsonObject, stringAt } from '#core/json/value.ts';
-import { mustKeepAny, type Removal } from '#core/lifecycle/apply-only.ts';
+import { mustKeep, mustKeepAny, type Removal } from '#core/lifecycle/apply-only.ts';
 import { cascade } from '#core/lifecycle/cascade.ts';
 import { describeRef, refOf, uidOf } from '#core/object/identity.ts';
 import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
 import { takeCensus } from '#server/operations/objects/census.ts';
 import { deleteExactly, reachOf } from '#server/operations/objects/delete.ts';
 import type { RunTracker } from './tracker.ts';
-import type { Run } from './run.ts';
+import { findObject, type Run, unlessForbidden } from './run.ts';
 
 interface Pruning extends Pick<Run, 'client' | 'signal' | 'options'> {
   removal: Removal;
@@ -20,14 +20,18 @@ interface Pruning extends Pick<Run, 'client' | 'signal' | 'options'> {
   onStart?: () => Promise<void>;
 }
 
-/** Why each of these objects must stay, by uid. It is all decided before anything is deleted. */
-async function reasonsToKeep(
-  { client, removal, expendable = [] }: Pruning,
-  objects: JsonObject[],
-): Promise<Map<string, string>> {
+interface Verdict {
+  /** Why an object must stay, by uid. */
+  reasons: Map<string, string>;
+  /** The uids of all that the other deletions take with them. */
+  doomed: string[];
+}
+
+async function judge({ client, removal, expendable = [] }: Pruning, objects: JsonObject[]): Promise<Verdict> {
   const censuses = new Map<string | undefined, Awaited<ReturnType<typeof takeCensus>>>();
   const going = new Set([...objects.map(uidOf), ...expendable]);
   const reasons = new Map<string, string>();
+  const doomed: string[][] = [];
   // Namespaces and CRDs come last, since one must be kept if anything in it is kept.
   for (const object of objects.toSorted((a, b) => Number(isContainer(a)) - Number(isContainer(b)))) {
     const reach = reachOf(object);
@@ -47,11 +51,31 @@ async function reasonsToKeep(
         casualties.map((each) => each.object),
         removal,
       ) ?? (isContainer(object) ? (holdsOutsiders(casualties, going) ?? unseen) : undefined);
-    if (!reason) continue;
-    reasons.set(uidOf(object), reason);
-    going.delete(uidOf(object));
+    if (reason) {
+      reasons.set(uidOf(object), reason);
+      going.delete(uidOf(object));
+    } else doomed.push(casualties.map((each) => uidOf(each.object)));
   }
-  return reasons;
+  return { reasons, doomed: doomed.flat() };
+}
+
+/**
+ * Gives a reason to keep an object that has arisen since the verdict: a mark of its own, or what a Namespace or CRD has come to hold.
+ * Those come last and a census is dear, so they share one.
+ */
+function secondLook(
+  run: Pruning,
+  going: JsonObject[],
+  { doomed }: Verdict,
+): (object: JsonObject) => Promise<string | undefined> {
+  let later: Verdict | undefined;
+  return async (object) => {
+    const current = await findObject(run.client, refOf(object)).catch(unlessForbidden);
+    const mark = current && mustKeep(current, run.removal);
+    if (mark || !isContainer(object)) return mark;
+    later ??= await judge({ ...run, expendable: doomed }, going.filter(isContainer));
+    return later.reasons.get(uidOf(object));
+  };
 }
 
 function assertPlanned({ options }: Pruning, going: JsonObject[]): void {
@@ -79,18 +103,17 @@ export async function prune(run: Pruning, tracker: RunTracker, objects: JsonObje
       state: 'pending',
     })),
   );
-  const reasons = await reasonsToKeep(run, ordered);
-  assertPlanned(
-    run,
-    ordered.filter((object) => !reasons.has(uidOf(object))),
-  );
+  const verdict = await judge(run, ordered);
+  const going = ordered.filter((object) => !verdict.reasons.has(uidOf(object)));
+  assertPlanned(run, going);
+  const lateReason = run.options.dryRun ? undefined : secondLook(run, going, verdict);
   if (!run.options.dryRun && !run.signal.aborted) await run.onStart?.();
 
   for (const object of ordered) {
     if (run.signal.aborted || (tracker.hasFailure && !run.options.dryRun)) break;
     const id = idOf(refOf(object));
-    const message = reasons.get(uidOf(object));
     try {
+      const message = verdict.reasons.get(uidOf(object)) ?? (await lateReason?.(object));
       if (!message && !run.options.dryRun) await deleteExactly(run.client, object);
       tracker.settle(id, { result: message ? 'kept' : 'pruned', message });
     } catch (error) {

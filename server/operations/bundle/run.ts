@@ -43,3 +43,7 @@ export function findObject(client: ClusterClient, ref: ObjectRef): Promise<JsonO
     return undefined;
   });
 }
+
+export function unlessForbidden(error: unknown): undefined {
+  if (!isFailure(error, 'forbidden')) throw error;
+}
