@@ -111,7 +111,8 @@ async function runBundle(
   const isBroken = tracker.objects.some(
     ({ result, changes }) => isSetback(result) && !(options.dryRun && changes),
   );
-  if (!parent || !options.prune || isBroken || run.signal.aborted) return;
+  if (!parent || !options.prune || run.signal.aborted || (isBroken && options.dryRun)) return;
+  if (isBroken) throw new Failure('invalid', 'Nothing was pruned, because not every object succeeded.');
 
   const current = new Set(members.map(({ id }) => id));
   // Another run may have added to the record meanwhile.

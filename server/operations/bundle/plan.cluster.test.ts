@@ -101,6 +101,12 @@ describe('a run with a plan', () => {
 });
 
 describe('what is kept', () => {
+  test('a run that fails says that it pruned nothing', async () => {
+    await run([map('old')]);
+    expect((await run([map('a', { 'no spaces': '1' })])).message).toMatch(/^Nothing was pruned.* 1 failed/);
+    expect(await exists(map('old'))).toBe(true);
+  });
+
   test("Argo CD's Prune=false outlasts a prune and a deletion, and Delete=false a deletion", async () => {
     const marked = (name, options) =>
       map(name, {}, { annotations: { 'argocd.argoproj.io/sync-options': options } });
