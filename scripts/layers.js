@@ -14,6 +14,7 @@ const LAYERS = {
     'yaml secrets list',
     'object',
     'fields readiness scheduling',
+    'source',
     'schema reconcilers bootstrap',
     'managers lifecycle',
     'blame pause',
@@ -21,7 +22,7 @@ const LAYERS = {
     'draft forecast',
     'bundle survey',
   ],
-  server: ['config *', 'cluster render', 'operations', 'http', 'team', 'cli', 'main.ts'],
+  server: ['config *', 'render', 'git', 'cluster', 'operations', 'http', 'team', 'cli', 'main.ts'],
   'server/cluster': [
     '*',
     'kubeconfig',
@@ -34,6 +35,7 @@ const LAYERS = {
   'server/operations': [
     '*',
     'write scheduling bootstrap',
+    'source',
     'reconcilers',
     'objects lists pause survey',
     'edit bundle freeze',

@@ -1,5 +1,6 @@
 import type { KindRef, ObjectRef, Owner } from '#core/api/common.ts';
 import type { JsonObject } from '#core/json/value.ts';
+import type { Recipe } from '#core/source/recipe.ts';
 import type { Forecaster } from './forecaster.ts';
 import type { Hook } from './hook.ts';
 import type { Controller } from './owner-reference.ts';
@@ -56,6 +57,8 @@ export interface ReconcilerType {
   isMember?: (reconciler: JsonObject, object: JsonObject) => boolean;
   /** A label selector that narrows the search for members that it has not listed. */
   memberSelector?: (reconciler: ObjectRef) => string;
+  /** How it makes its objects from its source. Fails, saying what to do, for a source that cannot be rendered here. */
+  recipe?: (reconciler: JsonObject, lookup: Lookup) => Promise<Recipe>;
 
   /** The field manager under which it applies. */
   manager?: string;

@@ -1,6 +1,7 @@
 import type { Readable } from 'node:stream';
 import type { Json, JsonObject } from '#core/json/value.ts';
 import type { Config } from '#server/config/schema.ts';
+import type { Repositories } from '#server/git/repository.ts';
 
 export interface ClusterRequest {
   method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
@@ -26,6 +27,8 @@ export interface ClusterClient {
   readonly namespace: string;
   /** The user's own pause switches, from the config file. */
   readonly switches?: Config['switches'];
+  /** What the user has connected. Absent on a server for a team, which has no Git identity. */
+  readonly repositories?: Repositories;
   /** The cluster in which this one's reconcilers run, if the config file names one. */
   readonly management?: {
     context: string;

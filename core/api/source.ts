@@ -1,0 +1,78 @@
+import { z } from 'zod';
+import { fieldPath, json, objectRef, pointer, type RouteContract } from './common.ts';
+
+const source = z.object({
+  tool: z.string(),
+  repository: z.string().optional().describe('Its URL, without credentials'),
+  revision: z.string().optional(),
+  path: z.string().optional(),
+});
+export type SourceName = z.infer<typeof source>;
+
+const sourceStatus = z.object({
+  state: z
+    .enum(['none', 'readable', 'not-connected', 'unreadable'])
+    .describe('`none` if no reconciler with a source applies the object'),
+  source: source.optional(),
+  connect: z.array(z.string()).optional().describe('The URLs of the repositories that are not connected'),
+  message: z.string().optional().describe('Why it cannot be read, and what to do'),
+});
+export type SourceStatus = z.infer<typeof sourceStatus>;
+
+const sourceField = z.object({
+  pointer: pointer.describe('In the live object'),
+  path: fieldPath,
+  repository: z.string().optional().describe("Only if it is not the source's own"),
+  file: z.string().optional().describe("From the repository's root"),
+  line: z.number().optional(),
+  valuesKey: z.string().optional(),
+  commit: z.string().optional().describe('The last to change that line: a key of `commits`'),
+});
+export type SourceField = z.infer<typeof sourceField>;
+
+const drift = z.object({
+  pointer,
+  path: fieldPath,
+  live: json.optional().describe('Absent if the live object lacks the field'),
+  source: json.optional().describe('Absent if the source lacks the field'),
+});
+export type Drift = z.infer<typeof drift>;
+
+const commit = z.object({ author: z.string(), time: z.string(), subject: z.string() });
+export type Commit = z.infer<typeof commit>;
+
+const objectSource = z.object({
+  source,
+  resourceVersion: z.string().describe('Of the live object that was compared'),
+  fields: z
+    .array(sourceField)
+    .describe('Each value that the source sets, with its origin where that is known'),
+  drift: z.array(drift),
+  commits: z.record(z.string(), commit),
+  warnings: z.array(z.string()),
+});
+export type ObjectSource = z.infer<typeof objectSource>;
+
+const sourceFile = z.object({
+  text: z.string().describe("With a Secret's values hidden"),
+  url: z.string().optional().describe('The file on its forge'),
+});
+export type SourceFile = z.infer<typeof sourceFile>;
+
+export const sourceRoutes = {
+  'GET /object/source/status': {
+    summary: "Name an object's source, and say whether it can be read. Runs no program",
+    query: objectRef,
+    reply: sourceStatus,
+  },
+  'GET /object/source': {
+    summary: 'Show where each field comes from, and what differs from the source',
+    query: objectRef,
+    reply: objectSource,
+  },
+  'GET /object/source/file': {
+    summary: "Read a file that sets one of the object's fields",
+    query: objectRef.extend({ file: z.string().min(1), repository: z.string().optional() }),
+    reply: sourceFile,
+  },
+} satisfies Record<string, RouteContract>;

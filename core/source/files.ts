@@ -1,0 +1,26 @@
+/** A repository at one commit, or any other set of files. Paths are from its root, with `/` between folders. */
+export interface Files {
+  /** Every file in this folder and below it. The root is `''`. */
+  list(folder: string): Promise<string[]>;
+  /** Nothing if there is no such file. A link is followed only while it stays among these files. */
+  read(path: string): Promise<Uint8Array | undefined>;
+}
+
+/** New texts, by path. A path that the files lack is added. */
+export type FileEdits = ReadonlyMap<string, string>;
+
+export const isInFolder = (path: string, folder: string): boolean =>
+  folder === '' || path.startsWith(`${folder}/`);
+
+export function withEdits(files: Files, edits: FileEdits): Files {
+  return {
+    async list(folder) {
+      const edited = [...edits.keys()].filter((path) => isInFolder(path, folder));
+      return [...new Set([...(await files.list(folder)), ...edited])];
+    },
+    async read(path) {
+      const text = edits.get(path);
+      return text === undefined ? files.read(path) : new TextEncoder().encode(text);
+    },
+  };
+}

@@ -1,0 +1,64 @@
+import type { JsonObject } from '#core/json/value.ts';
+import type { Files } from './files.ts';
+
+/** A repository as a reconciler names it. */
+export interface GitSource {
+  url: string;
+  /** The branch or tag that it follows. Absent for the default branch. */
+  ref?: string;
+  /** The commit that it last applied. */
+  applied?: string;
+  /** The commit that it applies next, where the cluster tells. */
+  next?: string;
+}
+
+export interface HelmInput {
+  chart: { files: Files; folder: string };
+  release: string;
+  namespace: string;
+  /** Later ones win, as with several `--values`. */
+  values: JsonObject[];
+  /** As `--set`, or `--set-string`. */
+  parameters?: { name: string; value: string; asString?: boolean }[];
+}
+
+/** The real programs. Each works in a scratch folder, on copies of only the files that it needs. */
+export interface Programs {
+  kustomize(files: Files, folder: string): Promise<JsonObject[]>;
+  helm(input: HelmInput): Promise<JsonObject[]>;
+}
+
+/** All that a render depends on. Tracing a field and proving an edit each render again, with some of it changed. */
+export interface Inputs {
+  /** Its spec holds values too: patches, images, variables, a chart's values. */
+  reconciler: JsonObject;
+  /** The files of one of the recipe's repositories. */
+  filesOf(repository: GitSource): Files;
+  programs: Programs;
+}
+
+/** How one reconciler makes its objects from its source. */
+export interface Recipe {
+  /** As scripts see it: `flux`, `argocd` or `helm`. */
+  tool: string;
+  /** The first is the one that users think of as the source. A Helm release has none. */
+  repositories: GitSource[];
+  /** The folder that is built, from the root of the first repository. */
+  path?: string;
+  /** Changes with whatever else a render depends on, such as a release's revision or a ConfigMap of variables. */
+  version: string;
+  /** Values that came from a Secret. They are shown only where the live object shows them already. */
+  secretValues?: string[];
+  /** The objects as the reconciler would apply them, with its own marks. */
+  render(inputs: Inputs): Promise<JsonObject[]>;
+}
+
+/** What sets one value of a rendered object. */
+export type Origin =
+  | { repository: GitSource; file: string; line: number; valuesKey?: string }
+  /** A field of the reconciler, as a JSON Pointer. The reconciler may have a source of its own. */
+  | { reconciler: string; valuesKey?: string }
+  | { valuesKey: string };
+
+/** By the value's JSON Pointer in the rendered object. */
+export type Origins = ReadonlyMap<string, Origin>;

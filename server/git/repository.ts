@@ -1,0 +1,20 @@
+import type { Commit } from '#core/api/source.ts';
+import type { Files } from '#core/source/files.ts';
+
+/** A connected repository: a mirror in the cache, or the user's own clone. */
+export interface Repository {
+  /**
+   * The full ID of a commit, a branch or a tag, or with no name of the default branch. A mirror fetches if it lacks
+   * the commit, or if `fresh` asks where a branch is now. A clone is read as it is.
+   */
+  resolve(name: string | undefined, options?: { fresh?: boolean }): Promise<string>;
+  filesAt(commit: string): Files;
+  /** The last commit to change each line, from line 1 on. */
+  blame(commit: string, file: string): Promise<(Commit & { id: string })[]>;
+}
+
+/** The repositories that the user has connected. A server for a team has none. */
+export interface Repositories {
+  /** Nothing if it is not connected. Runs no program. */
+  find(url: string): Promise<Repository | undefined>;
+}
