@@ -96,6 +96,23 @@ test('pauses from before a freeze stay, with their own reason and end', async ()
   expect((await pauseObject(client, near.ref, {})).switches[0].pause).toEqual(before);
 });
 
+test("a freeze says so when another tool's pauses leave it nothing to hold", async () => {
+  const namespace = await newNamespace();
+  await deployFromGit(client, namespace, [settings(namespace, 'near')]);
+  await kubectl([
+    'patch',
+    'kustomization/apps',
+    '-n',
+    namespace,
+    '--type=merge',
+    '-p={"spec":{"suspend":true}}',
+  ]);
+  expect(await freezeNamespace(client, namespace, {})).toMatchObject({
+    freeze: undefined,
+    warnings: [expect.stringContaining('no freeze is stored')],
+  });
+});
+
 test('a freeze or a thaw that broke off shows as such, and can be finished', async () => {
   const { namespace, near, far, suspended } = await shop();
   const { steps } = await freezeNamespace(refusing(far), namespace, { reason: 'outage', for: '1h' });

@@ -19,6 +19,9 @@ import { knownSwitches } from '#server/operations/reconcilers/reconcilers.ts';
 import { withStalls } from '#server/operations/reconcilers/stalls.ts';
 import { findHolds, findReconcilers } from './find.ts';
 
+const NOTHING_TO_HOLD =
+  'All that can be paused is stopped already, and not by Kadastre. So no freeze is stored, and there is none to thaw.';
+
 /** A yes covers which reconcilers stop and where that is felt. Counts may move, and a step may be done by now. */
 function fingerprintOf(pauses: PlannedPause[]): string {
   const facts = pauses.map(({ step }) => [
@@ -64,19 +67,19 @@ export async function freezeNamespace(
   const lookup = remembering(lookupIn(client));
   for (const { step, option } of pauses)
     step.effect = (await withStalls({ effect: step.effect, reach: '' }, option, lookup)).effect;
+  const writes = pauses.filter((pause) => pause.writes);
   const earlier = freezeOf(holds);
   const plan: FreezePlan = {
     freeze: earlier,
     steps: pauses.map(({ step }) => step),
     unpausable,
     unread,
-    warnings: [],
+    warnings: pauses.length > 0 && writes.length === 0 ? [NOTHING_TO_HOLD] : [],
     fingerprint: fingerprintOf(pauses),
   };
   if (request.dryRun) return plan;
   assertAgreed(plan, request);
 
-  const writes = pauses.filter((pause) => pause.writes);
   const [by, since] = [(await userName(client)) ?? 'an unknown user', new Date(now).toISOString()];
   const terms = { by: earlier?.by ?? by, since: earlier?.since ?? since, reason: reason ?? earlier?.reason };
   const until = end === undefined && earlier && !isDue(earlier, now) ? earlier.until : end;

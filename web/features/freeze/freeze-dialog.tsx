@@ -39,7 +39,11 @@ export function FreezeDialog({ onClose, ...scope }: FreezeScope & { onClose: () 
     send,
     announce(result) {
       const shortfall = shortfallOf(result, namespace);
-      toast([shortfall ?? `Froze ${namespace}.`, ...result.warnings].join(' '), shortfall ? 'warn' : 'good');
+      const isFrozen = !shortfall && result.freeze !== undefined;
+      toast(
+        [isFrozen ? `Froze ${namespace}.` : shortfall, ...result.warnings].join(' ').trim(),
+        isFrozen ? 'good' : 'warn',
+      );
     },
     onSuccess: (result) => hasFailed(result) || onClose(),
     showsFailure: () => true,
@@ -96,6 +100,7 @@ function Plan({ plan, namespace }: { plan: FreezePlan; namespace: string }): Rea
           </li>
         ))}
       </ul>
+      <Warnings of={plan.warnings} />
       {shortfall && (
         <Notice tone="warn" title={shortfall}>
           {unread.length > 0 && `Could not read ${listOf(unread.map(({ what }) => what))}.`}

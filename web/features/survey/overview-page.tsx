@@ -8,6 +8,7 @@ import { VERDICTS } from '#web/shared/editing/verdicts.ts';
 import { Badge } from '#web/ui/badge.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { useNow } from '#web/ui/use-now.ts';
+import { FollowPauses } from './follow-pauses.tsx';
 import { NoFindings } from './no-findings.tsx';
 import styles from './overview.module.css';
 import { isOverdue } from './paused-page.tsx';
@@ -35,6 +36,8 @@ function Overview({ scan }: { scan: Scan }): ReactNode {
   const fields = survey.manual.flatMap((finding) => finding.fields).filter(({ shared }) => !shared);
   return (
     <>
+      {/* A pause that is past its end may have ended on time since the scan. */}
+      {overdue > 0 && <FollowPauses scan={scan} />}
       <div className={styles.tallies}>
         <Tally
           scan={scan}
