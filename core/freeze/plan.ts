@@ -37,7 +37,7 @@ function reachOf(reconciler: JsonObject, namespace: string): FreezeStep['elsewhe
   if (!members) return undefined;
   const places = members.map((member) => member.namespace).filter((place) => place !== namespace);
   return [...new Set(places)]
-    .toSorted()
+    .toSorted((a, b) => (a ?? '').localeCompare(b ?? ''))
     .map((place) => ({ namespace: place, objects: places.filter((each) => each === place).length }));
 }
 
