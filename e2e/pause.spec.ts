@@ -100,6 +100,32 @@ test('resuming a Kustomization shows the fixes under it, and asks again if there
   await expect.poll(flags.mode).toBe('git');
 });
 
+test("kubectl's pause is taken over, and given a reason and an end of any length @slow", async ({
+  page,
+  flags,
+}) => {
+  await flags.run('annotate', 'cm/flags', 'kustomize.toolkit.fluxcd.io/reconcile=disabled');
+  await flags.open();
+  const dialog = page.getByRole('dialog');
+  await flags.line.getByRole('button', { name: 'Take over…' }).click();
+  await dialog.getByRole('button', { name: 'Take over' }).click();
+  await expect(dialog).toBeHidden();
+
+  await flags.line.getByRole('button', { name: 'Set reason or end…' }).click();
+  await dialog.getByLabel('Duration').selectOption('for another length…');
+  await dialog.getByRole('button', { name: 'Save' }).click();
+  await expect(dialog).toContainText('A duration looks like');
+  await dialog.getByRole('textbox', { name: 'Length' }).fill('7h 30m');
+  await dialog.getByRole('button', { name: 'Save' }).click();
+  await expect(flags.line).toContainText(/Resumes in 7 h (30|2\d) min/);
+  await expect(dialog).toBeHidden();
+
+  await flags.line.getByRole('button', { name: 'Set reason or end…' }).click();
+  await dialog.getByRole('textbox', { name: 'Reason' }).fill('waiting for the fix');
+  await dialog.getByRole('textbox', { name: 'Reason' }).press('Enter');
+  await expect(flags.line).toContainText(/“waiting for the fix”.*Resumes in 7 h (30|2\d) min/);
+});
+
 test('the line follows what others do to the object and its reconciler @slow', async ({ flags }) => {
   await flags.open();
   await expect(flags.line).toContainText('every 1 h');

@@ -8,6 +8,7 @@ import { Badge } from '#web/ui/badge.tsx';
 import { Time } from '#web/ui/time.tsx';
 import type { Tone } from '#web/ui/tone.ts';
 import { Expiry } from './expiry.tsx';
+import { PauseTerms } from './pause-terms.tsx';
 import { ResumeNotice } from './resume-notice.tsx';
 import { isInForce } from '#web/shared/pausing/labels.ts';
 import styles from './reconciler-line.module.css';
@@ -34,20 +35,23 @@ export function PauseLine(props: Props): ReactNode {
   const badge = pause.resuming ? RESUMING : STATES[state];
   return (
     <>
-      <p>
-        <Badge tone={badge.tone}>{badge.text}</Badge> {describePause(view, pause)}
-        {since && ', '}
-        {since && <Time value={since} />}
-        {reason && <span className={styles.reason}>: “{reason}”</span>}
-        {undoneBy && (
-          <>
-            {' · '}
-            <Link to={objectUrl(context, undoneBy)}>
-              Open {undoneBy.kind} {undoneBy.name}
-            </Link>
-          </>
-        )}
-      </p>
+      <div className={styles.row}>
+        <p>
+          <Badge tone={badge.tone}>{badge.text}</Badge> {describePause(view, pause)}
+          {since && ', '}
+          {since && <Time value={since} />}
+          {reason && <span className={styles.reason}>: “{reason}”</span>}
+          {undoneBy && (
+            <>
+              {' · '}
+              <Link to={objectUrl(context, undoneBy)}>
+                Open {undoneBy.kind} {undoneBy.name}
+              </Link>
+            </>
+          )}
+        </p>
+        {isInForce(view) && <PauseTerms {...props} pause={pause} />}
+      </div>
       {isInForce(view) && threat && <p className={styles.warning}>{threat.message}</p>}
       {isInForce(view) && until && <Expiry {...props} until={until} />}
       {isInForce(view) && until && <ResumeNotice {...props} until={until} />}

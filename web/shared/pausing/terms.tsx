@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { PauseRequest } from '#core/api/pause.ts';
 import { FOR_TEAM } from '#web/api/base.ts';
 import { Input } from '#web/ui/input.tsx';
@@ -16,9 +16,10 @@ export const DURATIONS = [
   { label: '24 h', minutes: 1440 },
 ];
 
+const TYPED = 'typed';
 const OPTIONS = [
-  { value: '', label: 'until resumed' },
   ...DURATIONS.map(({ label, minutes }) => ({ value: `${minutes}m`, label: `for ${label}` })),
+  { value: TYPED, label: 'for another length…' },
 ];
 
 export function ExpiryNeeds(): ReactNode {
@@ -31,14 +32,23 @@ export function ExpiryNeeds(): ReactNode {
   );
 }
 
-/** Why a pause is made, and for how long. */
-export function TermsFields({
-  terms,
-  onChange,
-}: {
+interface Props {
   terms: Terms;
   onChange: (terms: Terms) => void;
-}): ReactNode {
+  /** What choosing no duration means. */
+  unset?: string;
+}
+
+/** Why a pause is made, and for how long. */
+export function TermsFields({ terms, onChange, unset = 'until resumed' }: Props): ReactNode {
+  const [isTyped, setTyped] = useState(
+    terms.for !== undefined && !OPTIONS.some(({ value }) => value === terms.for),
+  );
+  function choose(value: string): void {
+    setTyped(value === TYPED);
+    // An empty length is sent and refused, so that it cannot pass for a pause without end.
+    onChange({ ...terms, for: value === TYPED ? '' : value || undefined });
+  }
   return (
     <>
       <div className={styles.terms}>
@@ -50,10 +60,18 @@ export function TermsFields({
         />
         <Select
           label="Duration"
-          value={terms.for ?? ''}
-          options={OPTIONS}
-          onChange={(value) => onChange({ ...terms, for: value || undefined })}
+          value={isTyped ? TYPED : (terms.for ?? '')}
+          options={[{ value: '', label: unset }, ...OPTIONS]}
+          onChange={choose}
         />
+        {isTyped && (
+          <Input
+            aria-label="Length"
+            placeholder="45m, 1h30m or 3d"
+            value={terms.for}
+            onChange={(event) => onChange({ ...terms, for: event.target.value.replaceAll(' ', '') })}
+          />
+        )}
       </div>
       {terms.for && (
         <Notice tone="warn" title="When the time is up, a hotfix is reverted unattended.">
