@@ -1,4 +1,4 @@
-import { grant, revoke } from '#core/fields/claims.ts';
+import { grant, isSameEntry, revoke } from '#core/fields/claims.ts';
 import type { Entry } from '#core/fields/entries.ts';
 import { setOf } from '#core/fields/field-set.ts';
 import { PAUSE_MANAGER } from '#core/fields/manager-names.ts';
@@ -29,10 +29,14 @@ export const fieldHeld = (definition: Switch, live: JsonObject): string | undefi
 export function takenOver(entries: Entry[], live: JsonObject, definition: Switch): Entry[] {
   const [field] = fieldsInForce(definition, live);
   if (field === undefined || fieldHeld(definition, live)) return entries;
-  const fields = setOf([pathOfPointer(field)]);
+  const path = pathOfPointer(field);
+  const fields = setOf([path]);
+  // Whoever set the first key of a map also holds the map, which alone would pass for a manual change.
+  const theirs = setOf([path, path.slice(0, -1)]);
+  const holders = holdersOf(live, field);
   const { apiVersion } = refOf(live);
   return grant(
-    revoke(entries, () => true, fields),
+    revoke(entries, (entry) => holders.some((holder) => isSameEntry(holder, entry)), theirs),
     [{ manager: PAUSE_MANAGER, operation: 'Apply', apiVersion, fields }],
   );
 }

@@ -1,8 +1,9 @@
 import type { Tool } from '#core/reconcilers/tool.ts';
 import { bundle } from './bundle.ts';
+import { gitRepo } from './git-repo.ts';
 
 export const fleet: Tool = {
-  reconcilers: [bundle],
+  reconcilers: [bundle, gitRepo],
   managers: [
     { manager: 'fleetagent', name: 'Fleet', about: 'Fleet deploys this from a Bundle.', reconciles: true },
   ],

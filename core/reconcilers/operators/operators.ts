@@ -1,10 +1,8 @@
-import { gitRepo } from '#core/reconcilers/fleet/git-repo.ts';
 import { annotation } from '#core/reconcilers/switch.ts';
 import type { Tool } from '#core/reconcilers/tool.ts';
 
 /** Operators of which little more than the switch is known. What they generate is found by its ownerReference. */
 export const operators: Tool = {
-  reconcilers: [gitRepo],
   rollingKinds: ['argoproj.io/Rollout'],
   switches: [
     {

@@ -11,6 +11,7 @@ import { newChain } from '#test/interruptible.ts';
 import { configMap, deployment } from '#test/objects.ts';
 import { expireObject } from './expiry.ts';
 import { pauseObject } from './pause.ts';
+import { previewResume } from './resume-preview.ts';
 import { resumeObject } from './resume.ts';
 
 const SWITCH = 'kustomize.toolkit.fluxcd.io/reconcile';
@@ -246,6 +247,16 @@ test('a pause that kubectl made is said to be at risk, and holds once it is take
   });
   await resumeObject(client, ref, {});
   expect((await get(ref)).spec).toEqual(child.spec);
+});
+
+test('taking over leaves no claim of kubectl that a resume would report', async () => {
+  const namespace = await newNamespace();
+  const manifest = configMap(namespace, { a: 'git' });
+  const ref = refOf(manifest);
+  await deployFromGit(client, namespace, [manifest]);
+  await kubectl(['-n', namespace, 'annotate', `cm/${ref.name}`, `${SWITCH}=disabled`]);
+  await pauseObject(client, ref, { takeOver: true });
+  expect((await previewResume(client, ref)).changes).toEqual([]);
 });
 
 test('a pause whose switch a webhook takes out fails, and leaves no record', async () => {
