@@ -25,6 +25,7 @@ import { KUSTOMIZE_GROUP, toolkitReconciler } from './common.ts';
 import { stalledBy } from './dependants.ts';
 import { isIgnored } from './ignore-rules.ts';
 import { asOrphan } from './inventory.ts';
+import { kustomizationRecipe } from './kustomization-recipe.ts';
 import { prunedWith } from './prune.ts';
 
 /** Flux merges these managers into its own, and then deletes their fields unless Git has them. */
@@ -140,6 +141,7 @@ export const kustomization: ReconcilerType = {
   ...toolkitReconciler({ apiVersion: `${KUSTOMIZE_GROUP}/v1`, kind: 'Kustomization' }),
   manager: 'kustomize-controller',
   sourceName: 'Git',
+  recipe: kustomizationRecipe,
   strips,
   forecaster: exceptOrphans(asOrphan, { changes, deletion }),
   stalls: stalledBy,

@@ -1,0 +1,51 @@
+import { canonicalJson } from '#core/json/text.ts';
+import { type JsonObject, objectAt, stringAt, withValue } from '#core/json/value.ts';
+import { refOf } from '#core/object/identity.ts';
+import type { Lookup } from '#core/reconcilers/parent.ts';
+import { withKustomization } from '#core/source/kustomization.ts';
+import { fromRoot } from '#core/source/paths.ts';
+import type { Recipe } from '#core/source/recipe.ts';
+import { readArtifact } from './artifact.ts';
+import { KUSTOMIZE_GROUP } from './common.ts';
+import { kustomizationFor } from './generator.ts';
+
+const folderBuiltBy = (kustomization: JsonObject): string =>
+  fromRoot(stringAt(kustomization, 'spec', 'path'));
+
+/** Flux adds `commonMetadata` and its own labels after the build, so they reach no Pod template or selector. */
+function withMetadata(object: JsonObject, kustomization: JsonObject): JsonObject {
+  const { name, namespace = '' } = refOf(kustomization);
+  const merged = (map: string): JsonObject => ({
+    ...objectAt(object, 'metadata', map),
+    ...objectAt(kustomization, 'spec', 'commonMetadata', map),
+  });
+  const labels = {
+    ...merged('labels'),
+    [`${KUSTOMIZE_GROUP}/name`]: name,
+    [`${KUSTOMIZE_GROUP}/namespace`]: namespace,
+  };
+  const annotations = merged('annotations');
+  const labelled = withValue(object, ['metadata', 'labels'], labels);
+  return withValue(
+    labelled,
+    ['metadata', 'annotations'],
+    Object.keys(annotations).length > 0 ? annotations : undefined,
+  );
+}
+
+export async function kustomizationRecipe(kustomization: JsonObject, lookup: Lookup): Promise<Recipe> {
+  const artifact = await readArtifact(kustomization, lookup);
+  return {
+    tool: 'flux',
+    repositories: artifact.repositories,
+    path: artifact.locate(folderBuiltBy(kustomization)),
+    version: canonicalJson([artifact.version]),
+    async render(inputs) {
+      const { reconciler, programs } = inputs;
+      const [files, folder] = [artifact.files(inputs), folderBuiltBy(reconciler)];
+      const generated = await kustomizationFor(objectAt(reconciler, 'spec'), files, folder);
+      const built = await programs.kustomize(withKustomization(files, generated), folder);
+      return built.map((object) => withMetadata(object, reconciler));
+    },
+  };
+}

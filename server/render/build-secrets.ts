@@ -1,0 +1,52 @@
+import { isFailure } from '#core/api/failure.ts';
+import { dig, isObject, type Json, listAt, objectAt, stringAt } from '#core/json/value.ts';
+import { documentsIn } from '#core/source/manifests.ts';
+import { posix } from 'node:path';
+
+type Contents = ReadonlyMap<string, Uint8Array | string>;
+
+const textOf = (content: Uint8Array | string = ''): string => Buffer.from(content).toString();
+
+/** Each line whole, and what follows its key, since a message may quote either. */
+const linesOf = (text: string): string[] =>
+  text.split(/\r?\n/).flatMap((line) => [line.trim(), line.replace(/^[^=:]*[=:]/, '').trim()]);
+
+function scalarsIn(value: Json | undefined): string[] {
+  if (Array.isArray(value) || isObject(value)) return Object.values(value).flatMap(scalarsIn);
+  return value === undefined || value === null ? [] : [String(value)];
+}
+
+function generated(generator: Json, folder: string, contents: Contents): string[] {
+  const files = ['files', 'envs', 'env'].flatMap((key) => scalarsIn(dig(generator, key)));
+  const texts = files.map((file) => textOf(contents.get(posix.join(folder, file.replace(/^.*=/, '')))));
+  return [...scalarsIn(dig(generator, 'literals')), ...texts].flatMap(linesOf);
+}
+
+function inText(text: string, folder: string, contents: Contents): string[] {
+  if (!/secret/i.test(text)) return [];
+  try {
+    return documentsIn(folder, text).flatMap((document) => inValue(document, folder, contents));
+  } catch (error) {
+    if (!isFailure(error)) throw error;
+    return linesOf(text);
+  }
+}
+
+function inValue(value: Json, folder: string, contents: Contents): string[] {
+  if (Array.isArray(value)) return value.flatMap((item) => inValue(item, folder, contents));
+  if (!isObject(value)) return [];
+  const patch = stringAt(value, 'patch') ?? '';
+  const patchFile = textOf(contents.get(posix.join(folder, stringAt(value, 'path') ?? '')));
+  const generators = value.kind === 'SecretGenerator' ? [value] : listAt(value, 'secretGenerator');
+  return [
+    ...(value.kind === 'Secret' ? scalarsIn([value.data ?? null, value.stringData ?? null]) : []),
+    ...generators.flatMap((generator) => generated(generator, folder, contents)),
+    ...(objectAt(value, 'target').kind === 'Secret' ? linesOf(`${patch}\n${patchFile}`) : []),
+    ...inText(patch, folder, contents),
+    ...inValue(Object.values(value), folder, contents),
+  ];
+}
+
+/** What the files of a build put into Secrets. Kustomize quotes literals, patches and objects when it fails. */
+export const secretValuesIn = (contents: Contents): string[] =>
+  [...contents].flatMap(([path, content]) => inText(textOf(content), posix.dirname(path), contents));
