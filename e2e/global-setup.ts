@@ -3,11 +3,13 @@ import { readdirSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { keepRunIn } from '#test/own-folders.ts';
 import { startKadastre } from './kadastre.ts';
 
 /** Packs Kadastre, installs it into an empty folder and starts that copy, once for the whole run. */
 export default async function setup() {
   const folder = await mkdtemp(join(tmpdir(), 'kadastre-e2e-'));
+  keepRunIn(folder);
   const uninstall = () => rm(folder, { recursive: true, force: true });
   try {
     const stop = await serve(install(folder));

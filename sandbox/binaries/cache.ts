@@ -1,15 +1,11 @@
 import { existsSync } from 'node:fs';
 import { mkdir, rename, rm } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { openWorkspace, type Workspace } from '../control-plane/workspace.ts';
 
 // The user's cache has one prefix for each installed thing, with its programs in `bin`.
 
 export type Install = (prefix: string, workspace: Workspace) => Promise<void>;
-
-export const cacheFolder = (env: NodeJS.ProcessEnv): string =>
-  join(env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'kadastre');
 
 export function missingFrom(folder: string, programs: readonly string[]): string[] {
   return programs.filter((program) => !existsSync(join(folder, program)));

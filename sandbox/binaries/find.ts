@@ -1,7 +1,8 @@
 import { join, resolve } from 'node:path';
 import { Failure } from '#core/api/failure.ts';
 import { type Log, messageOf } from '../log.ts';
-import { cacheFolder, type Install, installWhole, isComplete, missingFrom } from './cache.ts';
+import { cacheFolder } from '#server/folders.ts';
+import { type Install, installWhole, isComplete, missingFrom } from './cache.ts';
 import { CONDA_PROGRAMS, installFromConda } from './conda.ts';
 import { type Archive, ENVTEST_VERSION, envtestArchive, installFromArchive } from './envtest.ts';
 import { findOnPath } from './on-path.ts';

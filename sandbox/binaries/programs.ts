@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Log } from '../log.ts';
-import { cacheFolder, installWhole, isComplete } from './cache.ts';
+import { cacheFolder } from '#server/folders.ts';
+import { installWhole, isComplete } from './cache.ts';
 import { CONDA_PROGRAMS, installFromConda } from './conda.ts';
 import { findOnPath } from './on-path.ts';
 

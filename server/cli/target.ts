@@ -4,6 +4,7 @@ import type { ClusterClient } from '../cluster/client.ts';
 import { openContexts } from '../cluster/contexts.ts';
 import { resolveType } from '#server/cluster/resources/discovery.ts';
 import { loadConfig } from '../config/load.ts';
+import { openRepositories, withClone } from '#server/git/repositories.ts';
 import { podContexts } from '#server/team/served-context.ts';
 
 /** The options that every command takes, before or after its name. */
@@ -24,6 +25,11 @@ export function addClusterOptions(program: Command): Command {
 
 export function outputOption(): Option {
   return new Option('-o, --output <format>', 'print the result for a script').choices(['json']);
+}
+
+/** `resolveTarget` connects it, for this run alone. */
+export function cloneOption(): Option {
+  return new Option('--clone <dir>', "your clone of the object's repository, read as it is, with no fetch");
 }
 
 /** A command that takes `TYPE/NAME` or `TYPE NAME`. Its action calls `resolveTarget`. */
@@ -47,12 +53,18 @@ export function openClient(command: Command): ClusterClient {
   return ((unconfigured && podContexts({ ...options, settings })) || contexts).client();
 }
 
+async function withNamedClone(client: ClusterClient, command: Command): Promise<ClusterClient> {
+  const { clone } = command.opts<{ clone?: string }>();
+  if (clone === undefined) return client;
+  return { ...client, repositories: await withClone(client.repositories ?? openRepositories(), clone) };
+}
+
 export async function resolveTarget(command: Command): Promise<{ client: ClusterClient; ref: ObjectRef }> {
   const [type, name, ...extra] = command.args.flatMap((argument) => argument.split('/'));
   if (!type || !name || extra.length > 0) {
     command.error('error: name one object as TYPE/NAME, such as deploy/checkout');
   }
-  const client = openClient(command);
+  const client = await withNamedClone(openClient(command), command);
   const { apiVersion, kind, namespaced } = await resolveType(client, type);
   return { client, ref: { apiVersion, kind, namespace: namespaced ? client.namespace : undefined, name } };
 }

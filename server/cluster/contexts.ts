@@ -1,6 +1,7 @@
 import type { ContextInfo } from '#core/api/session.ts';
 import { Failure } from '#core/api/failure.ts';
 import { type Config, settingsOf } from '../config/schema.ts';
+import { openRepositories } from '#server/git/repositories.ts';
 import type { ClusterClient } from './client.ts';
 import { connect } from './transport/connection.ts';
 import {
@@ -66,6 +67,7 @@ export function openContexts(options: ContextOptions = {}): KubeconfigContexts {
   let problem: string | undefined;
   const opened = new Map<string, Retirable & { definition: string | undefined }>();
   const issued = new WeakSet<ClusterClient>();
+  const repositories = openRepositories(settings.repositories);
   const wanted = chosenContext(config, options.context);
   const namespaceIn = (context: string): string =>
     (context === wanted && options.namespace) || namespaceOf(config, context);
@@ -77,7 +79,7 @@ export function openContexts(options: ContextOptions = {}): KubeconfigContexts {
     const { cluster, user } = resolveContext(config, context);
     const connection = connect(cluster, user);
     const client = createClient(
-      { context, namespace: namespaceIn(context), ...configured(contexts, context) },
+      { context, namespace: namespaceIn(context), repositories, ...configured(contexts, context) },
       connection,
     );
     const entry = {

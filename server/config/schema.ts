@@ -1,7 +1,9 @@
+import { isAbsolute } from 'node:path';
 import { z } from 'zod';
 import { contextName } from '#core/api/session.ts';
 import { pointer } from '#core/api/common.ts';
 import { SWITCHES } from '#core/reconcilers/tools.ts';
+import { matchRepository, parseRepositoryUrl } from '#core/source/url.ts';
 
 const flag = z.boolean('must be true or false').optional();
 
@@ -56,7 +58,22 @@ const userSwitch = settings({
   })
   .transform((row) => ({ ...row, kind: 'stop' as const }));
 
+/** Whether any repository could match. */
+function isFetchable(pattern: string): boolean {
+  const example = pattern.replace(/\*$/, 'x');
+  return pattern === '*' || Boolean(parseRepositoryUrl(example) && matchRepository(pattern, example));
+}
+
+const repository = settings({
+  url: text,
+  clone: text.refine((path) => isAbsolute(path) || path.startsWith('~/'), 'must be a full path').optional(),
+}).refine(({ url, clone }) => clone !== undefined || isFetchable(url), {
+  path: ['url'],
+  error: 'must be an https, http, ssh, git or file URL, whose path may end in *',
+});
+
 export const configSchema = settings({
+  repositories: z.array(repository, 'must be a list of repositories').optional(),
   switches: z
     .array(userSwitch, 'must be a list of switches')
     .refine(

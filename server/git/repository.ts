@@ -1,3 +1,4 @@
+import type { Connection, ConnectRequest, MirrorProgress } from '#core/api/repositories.ts';
 import type { Commit } from '#core/api/source.ts';
 import type { Files } from '#core/source/files.ts';
 
@@ -13,8 +14,18 @@ export interface Repository {
   blame(commit: string, file: string): Promise<(Commit & { id: string })[]>;
 }
 
+export interface ConnectOptions {
+  signal?: AbortSignal;
+  onProgress?: (progress: MirrorProgress) => void;
+}
+
 /** The repositories that the user has connected. A server for a team has none. */
 export interface Repositories {
   /** Nothing if it is not connected. Runs no program. */
   find(url: string): Promise<Repository | undefined>;
+  list(): Promise<Connection[]>;
+  /** Nothing is stored unless the repository can be read. */
+  connect(request: ConnectRequest, options?: ConnectOptions): Promise<Connection>;
+  /** Deletes its mirror too. A clone is left as it is. */
+  remove(url: string): Promise<void>;
 }

@@ -1,0 +1,51 @@
+import { homedir } from 'node:os';
+import { Failure, isFailure } from '#core/api/failure.ts';
+import { repositoryKey } from '#core/source/url.ts';
+import { MissingProgram } from '#server/render/program.ts';
+import { runGit } from './git.ts';
+import { checkName, firstCommit, openHistory } from './history.ts';
+import type { Repository } from './repository.ts';
+
+/** Git's own folder in a clone. Throws if it is none. */
+export async function gitDirOf(folder: string): Promise<string> {
+  try {
+    const path = folder.replace(/^~(?=\/|$)/, homedir);
+    return (await runGit(['-C', path, 'rev-parse', '--absolute-git-dir'])).replace(/\n$/, '');
+  } catch (error) {
+    if (!isFailure(error) || error instanceof MissingProgram) throw error;
+    throw new Failure('invalid', `${folder} cannot be read as a Git clone. ${error.message}`);
+  }
+}
+
+/** The name under which the clone knows this repository, if it does. */
+export async function remoteFor(gitDir: string, url: string): Promise<string | undefined> {
+  const settings = await runGit(['config', '--local', '--list', '-z'], { gitDir });
+  const remotes = [...settings.matchAll(/(?:^|\0)remote\.([^\n\0]+)\.url\n([^\0]*)/g)];
+  return remotes.find(([, , own = '']) => repositoryKey(own) === repositoryKey(url))?.[1];
+}
+
+/** Only its commits are read. Nothing is fetched, and its working tree, index and stash are never opened. */
+export function openClone(folder: string, url: string): Repository {
+  return {
+    ...openHistory(() => gitDirOf(folder)),
+    async resolve(name = 'HEAD') {
+      checkName(name);
+      const gitDir = await gitDirOf(folder);
+      const commit = await firstCommit(gitDir, candidates(name, (await remoteFor(gitDir, url)) ?? 'origin'));
+      if (commit) return commit;
+      throw new Failure('not-found', `The clone in ${folder} lacks ${name}. Run git fetch there.`);
+    },
+  };
+}
+
+/** The remote's branch comes first: a reconciler cannot see a commit that was never pushed. */
+function candidates(name: string, remote: string): string[] {
+  const branch = name.replace(/^refs\/heads\//, '');
+  // What is checked out may be any branch, so it is the last guess at the default one.
+  const branches = name === 'HEAD' ? ['HEAD', 'main', 'master'] : [branch];
+  return [
+    ...branches.map((each) => `refs/remotes/${remote}/${each}`),
+    ...branches.map((each) => `refs/heads/${each}`),
+    name,
+  ];
+}

@@ -1,0 +1,88 @@
+import { LRUCache } from 'lru-cache';
+import { Failure } from '#core/api/failure.ts';
+import type { Commit } from '#core/api/source.ts';
+import { blobReader } from './blobs.ts';
+import { runGit } from './git.ts';
+import type { Repository } from './repository.ts';
+import { readTree, type Tree } from './tree.ts';
+
+// What is read in the same way from a mirror and from a clone.
+
+type BlamedLine = Commit & { id: string };
+
+export const isCommitId = (name: string): boolean => /^([\da-f]{40}|[\da-f]{64})$/i.test(name);
+
+/** Git's rules for a ref's name, which leave no room for an option, a refspec or an expression such as `main~3`. */
+const NOT_A_NAME = /^$|^[-+/.]|[\p{Cc} ~^:?*[\\]|\.\.|@\{|^@$|\/[/.]|[/.]$|\.lock(\/|$)/u;
+
+export function checkName(name: string): void {
+  if (name.length <= 1024 && !NOT_A_NAME.test(name)) return;
+  throw new Failure('invalid', `${JSON.stringify(name)} is not the name of a branch, a tag or a commit.`);
+}
+
+/** The commit of the first of these names that exists. */
+export async function firstCommit(gitDir: string, names: string[]): Promise<string | undefined> {
+  const input = names.map((name) => `${name}^{commit}\n`).join('');
+  const answers = await runGit(['cat-file', '--batch-check=%(objectname)'], { gitDir, input });
+  return answers.split('\n').find(isCommitId);
+}
+
+/** `locate` gives git's folder, once it is there. A commit never changes, so what was read of it is kept. */
+export function openHistory(locate: () => Promise<string>): Pick<Repository, 'filesAt' | 'blame'> {
+  let readBlob: ReturnType<typeof blobReader> | undefined;
+  const trees = new LRUCache<string, Promise<Tree>>({ max: 8 });
+  const blames = new LRUCache<string, Promise<BlamedLine[]>>({ max: 200 });
+
+  const treeAt = (commit: string): Promise<Tree> =>
+    kept(trees, commit, async () => {
+      if (!isCommitId(commit))
+        throw new Failure('invalid', `${JSON.stringify(commit)} is not a commit's ID.`);
+      const gitDir = await locate();
+      return readTree(gitDir, commit, (readBlob ??= blobReader(gitDir)));
+    });
+
+  return {
+    filesAt: (commit) => ({
+      list: async (folder) => (await treeAt(commit)).list(folder),
+      read: async (path) => (await treeAt(commit)).read(path),
+    }),
+    blame: (commit, file) =>
+      kept(blames, `${commit}:${file}`, async () => {
+        const path = await (await treeAt(commit)).realPath(file);
+        // Without these, the repository's config could name a program to convert the text, or a file to read.
+        const flags = ['--porcelain', '--no-textconv', '--no-ignore-revs-file', '--encoding=UTF-8'];
+        return parseBlame(await runGit(['blame', ...flags, commit, '--', path], { gitDir: await locate() }));
+      }),
+  };
+}
+
+function kept<Value>(
+  cache: LRUCache<string, Promise<Value>>,
+  key: string,
+  load: () => Promise<Value>,
+): Promise<Value> {
+  const value = cache.get(key) ?? load();
+  cache.set(key, value);
+  value.catch(() => cache.delete(key));
+  return value;
+}
+
+/** Each line of the file follows a tab, below its commit's ID. A commit is described only the first time. */
+function parseBlame(text: string): BlamedLine[] {
+  const commits = new Map<string, BlamedLine>();
+  const lines: BlamedLine[] = [];
+  let commit: BlamedLine = { id: '', author: '', time: '', subject: '' };
+  for (const line of text.split('\n')) {
+    const [key = ''] = line.split(' ', 1);
+    const value = line.slice(key.length + 1);
+    if (line.startsWith('\t')) lines.push(commit);
+    else if (key === 'author') commit.author = value;
+    else if (key === 'author-time') commit.time = new Date(Number(value) * 1000).toJSON() ?? '';
+    else if (key === 'summary') commit.subject = value;
+    else if (isCommitId(key)) {
+      commit = commits.get(key) ?? { id: key, author: '', time: '', subject: '' };
+      commits.set(key, commit);
+    }
+  }
+  return lines;
+}
