@@ -1,5 +1,6 @@
 import { AxeBuilder } from '@axe-core/playwright';
 import { deployFromGit } from '#test/gitops.ts';
+import { deployment } from '#test/objects.ts';
 import { homeUrl, pageUrl } from '#web/api/links.ts';
 import { expect, test } from './fixtures.ts';
 
@@ -203,4 +204,26 @@ test('a removal that rests on an old survey offers to scan again @slow', async (
   await button(page, 'Remove data.debug').click();
   await button(page, 'Scan again').click();
   await expect(entry(page, 'Manual changes')).toHaveText('Manual changes0');
+});
+
+test('a manual change shows its value, and no Remove that the cluster would refuse @slow', async ({
+  page,
+  cluster,
+  kubectl,
+  namespace,
+}) => {
+  const app = deployment(namespace);
+  const name = `deployment/${app.metadata.name}`;
+  await deployFromGit(cluster.client, namespace, [app]);
+  await kubectl(['-n', namespace, 'set', 'image', name, 'api=shop/api:2']);
+  await kubectl(['-n', namespace, 'set', 'env', name, 'DEBUG=verbose']);
+  await page.goto(pageUrl('sandbox', 'manual-changes', namespace));
+
+  const image = page.getByRole('row', { name: 'containers[api].image' });
+  await expect(image).toContainText(/shop\/api:2.*It cannot be removed/s);
+  await expect(image.getByRole('button', { name: 'Remove' })).toHaveCount(0);
+  const variable = page.getByRole('row', { name: 'env[DEBUG].value' });
+  await expect(variable).toContainText('verbose');
+  await expect(variable.getByRole('button', { name: 'Remove' })).toBeVisible();
+  expect(await violations(page)).toEqual([]);
 });
