@@ -59,7 +59,14 @@ const KINDS = [
 ];
 
 /** What Flux would do to each object: "drifted", "skipped", "failed", or "unchanged". */
-async function fluxDiff(namespace, folder) {
+async function fluxDiff(namespace, objects) {
+  const folder = await mkdtemp(join(dirname(kubeconfig), 'flux-'));
+  const last = {
+    apiVersion: 'policy/v1',
+    kind: 'PodDisruptionBudget',
+    metadata: { namespace, name: 'last' },
+  };
+  await writeFile(join(folder, 'apps.yaml'), [...objects, last].map((each) => writeYaml(each)).join('---\n'));
   const args = ['diff', 'kustomization', 'apps', '--path', folder, '--progress-bar=false'];
   const target = ['--kubeconfig', kubeconfig, '--namespace', namespace];
   // It exits with 1 for a drift.
@@ -69,6 +76,12 @@ async function fluxDiff(namespace, folder) {
   const output = stdout + stderr;
   const said = (name) =>
     new RegExp(`/${name} (?:dry-run )?(drifted|skipped|failed|created)`).exec(output)?.[1];
+  // A run with failures may report nothing else, so the other objects get one of their own.
+  const valid = objects.filter(({ metadata }) => said(metadata.name) !== 'failed');
+  if (valid.length < objects.length) {
+    const others = await fluxDiff(namespace, valid);
+    return (object) => (valid.includes(object) ? others(object) : 'failed');
+  }
   // Silence means "unchanged" only from a run that got to the end.
   expect(said('last'), output).toBe('created');
   return ({ metadata }) => said(metadata.name) ?? 'unchanged';
@@ -116,13 +129,6 @@ async function playRound(choices, judge) {
   await deployFromGit(client, namespace, objects);
   // Without its "Git" the stand-in leaves these objects alone, even when a resume wakes it.
   await kubectl(['-n', namespace, 'delete', 'configmap/git']);
-  const folder = await mkdtemp(join(dirname(kubeconfig), 'flux-'));
-  const last = {
-    apiVersion: 'policy/v1',
-    kind: 'PodDisruptionBudget',
-    metadata: { namespace, name: 'last' },
-  };
-  await writeFile(join(folder, 'apps.yaml'), [...objects, last].map((each) => writeYaml(each)).join('---\n'));
 
   const cases = [];
   for (const [index, object] of objects.entries()) {
@@ -130,7 +136,7 @@ async function playRound(choices, judge) {
     if (paused) await pauseObject(client, refOf(object), { switch: 'flux-object' });
     cases.push({ object, paused, edited: await editAtRandom(object, choices) });
   }
-  const now = await fluxDiff(namespace, folder);
+  const now = await fluxDiff(namespace, objects);
   for (const { object, paused, edited } of cases) {
     const expected = expectedOf(edited);
     if (!paused) judge('running', edited, edited, expected, now(object));
@@ -150,7 +156,7 @@ async function playRound(choices, judge) {
     resumed.push({ object, edited, changes: (await previewResume(client, refOf(object))).changes });
     await resumeObject(client, refOf(object), {});
   }
-  const after = await fluxDiff(namespace, folder);
+  const after = await fluxDiff(namespace, objects);
   for (const { object, edited, changes } of resumed) {
     const foreseen = edited.map(({ forecast }) => ({
       forecast: { ...forecast, verdict: forecast.afterResume ?? forecast.verdict },
