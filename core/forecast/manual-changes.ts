@@ -1,7 +1,9 @@
 import type { Change } from '#core/api/edit.ts';
 import type { ResumePreview } from '#core/api/pause.ts';
 import type { Shape } from '#core/api/schema.ts';
-import { has, pathsOf, setOf, union } from '#core/fields/field-set.ts';
+import { allClaims } from '#core/fields/claims.ts';
+import { entriesOf } from '#core/fields/entries.ts';
+import { has, leavesOf, pathsOf, setOf, touches, union } from '#core/fields/field-set.ts';
 import { reorderedLists } from '#core/fields/list-order.ts';
 import { locate, stepsOf } from '#core/fields/locate.ts';
 import { EDIT_MANAGER } from '#core/fields/manager-names.ts';
@@ -53,6 +55,11 @@ export function manualChangesOf(
     // A removal leaves no trace of who made it.
     return change(path, 'remove', pointerOf(path) + toPointer([last]), '');
   });
+  // Where a default took the place of a deleted field, nobody holds it.
+  const held = allClaims(entriesOf(object));
+  const defaulted = leavesOf(remembered).filter(
+    (path) => !touches(held, path) && locate(object, shape, path),
+  );
   const reordered = atPause.flatMap(({ reconciler, ordered }) =>
     ordered ? reorderedLists(reconciler, object) : [],
   );
@@ -62,6 +69,7 @@ export function manualChangesOf(
         .filter(({ path }) => !has(applied, path))
         .map(({ path, from }) => change(path, 'replace', pointerOf(path), from.manager)),
       ...removals,
+      ...defaulted.map((path) => change(path, 'replace', pointerOf(path), '')),
       ...pathsOf(setOf(reordered)).map((path) => change(path, 'reorder', pointerOf(path), '')),
     ],
     caughtUp: claims

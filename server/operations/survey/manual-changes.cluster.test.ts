@@ -11,6 +11,7 @@ import { readYaml } from '#core/yaml/read.ts';
 import { writeYaml } from '#core/yaml/write.ts';
 import { readObject } from '#server/operations/objects/read.ts';
 import { pauseObject } from '#server/operations/pause/pause.ts';
+import { previewResume } from '#server/operations/pause/resume-preview.ts';
 import { binary, hasHelm, hasProgram } from '#test/binaries.ts';
 import { runBundle } from '#test/bundles.ts';
 import { client, kubeconfig, kubectl, newNamespace } from '#test/cluster.ts';
@@ -155,4 +156,23 @@ test('a field that the cluster requires, or puts back as it is, cannot be remove
     'spec.template.spec.containers[api].image': expect.stringMatching(/refuses.*Required/i),
   });
   expect((await live(app)).spec).toEqual(before.spec);
+});
+
+test.for([
+  ['spec.replicas', ({ spec }) => delete spec.replicas],
+  [
+    'spec.template.spec.containers',
+    ({ spec }) => spec.template.spec.containers.unshift(spec.template.spec.containers.pop()),
+  ],
+])('a resume announces a change that leaves no owner: %s', async ([field, change]) => {
+  const namespace = await newNamespace();
+  const containers = ['api', 'proxy'].map((name) => ({ name, image: name }));
+  const app = deployment(namespace, containers, { replicas: 2 });
+  await deployFromGit(client, namespace, [app]);
+  await pauseObject(client, refOf(app), { switch: 'flux-object' });
+  await edit(app, change);
+  const { changes } = await previewResume(client, refOf(app));
+  expect(changes.map(({ path, forecast }) => [describePath(path), forecast.verdict])).toEqual([
+    [field, 'reverted'],
+  ]);
 });
