@@ -71,7 +71,10 @@ async function followMarks(type: ReconcilerType, object: JsonObject, lookup: Loo
   const { context } = lookup;
   const { apiVersion, kind, namespace, name } = named;
   const ref = { apiVersion, kind, namespace, name };
-  if (type.objectless) return [{ type, ref, context, object: { apiVersion, kind, metadata: { name } } }];
+  if (type.objectless) {
+    const metadata = { name, ...(namespace && { namespace }) };
+    return [{ type, ref, context, object: { apiVersion, kind, metadata } }];
+  }
 
   const here = await read(type, named, object, lookup);
   if (here.length > 0) return here;

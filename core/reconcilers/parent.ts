@@ -15,7 +15,7 @@ export interface Unread {
   message: string;
 }
 
-/** A reconciler, or why it could not be read. For an `objectless` type, `object` holds only its name. */
+/** A reconciler, or why it could not be read. For an `objectless` type, `object` holds only its name and namespace. */
 export type Parent = {
   type: ReconcilerType;
   ref: ObjectRef;
@@ -25,16 +25,27 @@ export type Parent = {
   settings?: JsonObject;
 } & ({ object: JsonObject; unread?: undefined } | { object?: undefined; unread: Unread });
 
+interface Where {
+  namespace?: string;
+  name?: string;
+  labelSelector?: string;
+  metadataOnly?: boolean;
+}
+
 /** The reads that finding a reconciler takes. A kind is read at whichever version the cluster serves. */
 export interface Lookup {
   /** Set for a management cluster. */
   context?: string;
   /** Where the reconcilers of this cluster may run. */
   management?(): Lookup;
+  /** For a management cluster: the cluster that it was reached from. */
+  managed?(): Lookup;
   /** A kind's subresources, or nothing if it is not served. Only a kind that was not there before costs a request. */
-  served(kind: KindRef): Promise<{ subresources: string[] } | undefined>;
+  served(kind: KindRef): Promise<{ subresources: string[]; namespaced: boolean } | undefined>;
   get(ref: ObjectRef): Promise<JsonObject>;
-  list(kind: KindRef, where: { namespace?: string; name?: string }): Promise<JsonObject[]>;
+  list(kind: KindRef, where: Where): Promise<JsonObject[]>;
+  /** For what a tool stores packed. Fails as `too-large` past the limit. */
+  gunzip(packed: Uint8Array, maxBytes: number): Promise<Uint8Array>;
 }
 
 /** How often the reconciler runs, for people: Go's "1h30m0s" is "1 h 30 min". */

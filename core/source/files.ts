@@ -9,6 +9,8 @@ export interface Files {
 /** New texts, by path. A path that the files lack is added. */
 export type FileEdits = ReadonlyMap<string, string>;
 
+export const NO_FILES: Files = { list: async () => [], read: async () => undefined };
+
 export const isInFolder = (path: string, folder: string): boolean =>
   folder === '' || path.startsWith(`${folder}/`);
 

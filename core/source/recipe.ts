@@ -20,6 +20,11 @@ export interface HelmInput {
   values: JsonObject[];
   /** As `--set`, or `--set-string`. */
   parameters?: { name: string; value: string; asString?: boolean }[];
+  /** What `.Capabilities` says that the cluster serves, beside the built-in kinds. */
+  apiVersions?: string[];
+  isUpgrade?: boolean;
+  /** The values may be secret, so a failure must not quote Helm, which may quote them. */
+  isSecret?: boolean;
 }
 
 /** The real programs. Each works in a scratch folder, on copies of only the files that it needs. */
@@ -34,6 +39,8 @@ export interface Inputs {
   reconciler: JsonObject;
   /** The files of one of the recipe's repositories. */
   filesOf(repository: GitSource): Files;
+  /** Laid over the recipe's `values`, as by one more `--values`. */
+  values?: JsonObject;
   programs: Programs;
 }
 
@@ -47,8 +54,14 @@ export interface Recipe {
   path?: string;
   /** Changes with whatever else a render depends on, such as a release's revision or a ConfigMap of variables. */
   version: string;
+  /** Of a source with no repository, such as a release. */
+  revision?: string;
+  /** A chart's values that are in no file: its defaults, under those of the release. They may be secret. */
+  values?: JsonObject;
   /** Values that came from a Secret. They are shown only where the live object shows them already. */
   secretValues?: string[];
+  /** Why the render may not be what the reconciler applies. */
+  warnings?: string[];
   /** The objects as the reconciler would apply them, with its own marks. */
   render(inputs: Inputs): Promise<JsonObject[]>;
 }

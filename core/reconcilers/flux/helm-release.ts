@@ -16,6 +16,7 @@ import {
 } from '#core/reconcilers/forecaster.ts';
 import type { ReconcilerType } from '#core/reconcilers/tool.ts';
 import { toolkitReconciler } from './common.ts';
+import { helmReleaseRecipe } from './helm-release-recipe.ts';
 import { isIgnored } from './ignore-rules.ts';
 
 const detectsDrift = (release: JsonObject | undefined): boolean =>
@@ -78,6 +79,7 @@ export const helmRelease: ReconcilerType = {
   ...toolkitReconciler({ apiVersion: 'helm.toolkit.fluxcd.io/v2', kind: 'HelmRelease' }),
   manager: 'helm-controller',
   keepsUpdates: detectsDrift,
+  recipe: helmReleaseRecipe,
   runName: 'upgrade',
   forecaster: { changes, deletion },
 };

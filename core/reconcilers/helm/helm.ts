@@ -1,11 +1,13 @@
 import type { Forecast } from '#core/api/edit.ts';
 import type { JsonObject } from '#core/json/value.ts';
-import { annotationOf, nameOf } from '#core/object/identity.ts';
+import { annotationOf, nameOf, refOf } from '#core/object/identity.ts';
 import { helmRelease } from '#core/reconcilers/flux/helm-release.ts';
 import { atUpgrade, blocks, judgeBySource, type Planned, recreation } from '#core/reconcilers/forecaster.ts';
 import { isWrittenBy, type Parent, type ParentRef } from '#core/reconcilers/parent.ts';
 import type { ReconcilerType, Tool } from '#core/reconcilers/tool.ts';
 import { helmHook } from './hooks.ts';
+import { releaseRecipe } from './recipe.ts';
+import { readRelease } from './storage.ts';
 
 const RELEASE = { apiVersion: 'helm.sh/v3', kind: 'Helm release' };
 
@@ -33,6 +35,10 @@ export const release: ReconcilerType = {
   kinds: [RELEASE],
   objectless: true,
   find: releaseOf,
+  async recipe(reconciler, lookup) {
+    const { name, namespace = 'default' } = refOf(reconciler);
+    return releaseRecipe(await readRelease(name, namespace, lookup), lookup);
+  },
   manager: 'helm',
   runName: 'upgrade',
   forecaster: {

@@ -1,3 +1,6 @@
+import { promisify } from 'node:util';
+import { gunzip } from 'node:zlib';
+import { Failure } from '#core/api/failure.ts';
 import { nameSelector } from '#core/object/selectors.ts';
 import type { Lookup } from '#core/reconcilers/parent.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
@@ -5,16 +8,24 @@ import { findServed } from '#server/cluster/resources/discovery.ts';
 import { getObject, listObjects } from '#server/cluster/resources/objects.ts';
 import { servedVersion } from '#server/cluster/resources/served-version.ts';
 
+function gunzipUpTo(packed: Uint8Array, maxBytes: number): Promise<Uint8Array> {
+  return promisify(gunzip)(packed, { maxOutputLength: maxBytes }).catch((error: unknown) => {
+    if (!(error instanceof RangeError)) throw error;
+    throw new Failure('too-large', `It unpacks to more than the limit of ${maxBytes / 2 ** 20} MiB.`);
+  });
+}
+
 /** The client is opened at the first read, so that a wrong management context fails that read alone. */
 function reads(open: () => ClusterClient): Lookup {
   return {
     served: async (kind) => findServed(open(), kind),
     get: async (ref) => getObject(open(), { ...ref, ...(await servedVersion(open(), ref)) }),
-    list: async (kind, { namespace, name }) =>
+    list: async (kind, { name, ...where }) =>
       listObjects(open(), await servedVersion(open(), kind), {
-        namespace,
+        ...where,
         fieldSelector: name && nameSelector(name),
       }),
+    gunzip: gunzipUpTo,
   };
 }
 
@@ -22,7 +33,14 @@ export function lookupIn(client: ClusterClient): Lookup {
   const { management } = client;
   const own = reads(() => client);
   if (!management) return own;
-  return { ...own, management: () => ({ ...reads(() => management.client()), context: management.context }) };
+  return {
+    ...own,
+    management: () => ({
+      ...reads(() => management.client()),
+      context: management.context,
+      managed: () => own,
+    }),
+  };
 }
 
 function remembered<Args extends unknown[], Value>(
@@ -54,7 +72,14 @@ export function remembering(lookup: Lookup): Lookup {
     ),
     list: remembered(
       (kind, where) => lookup.list(kind, where),
-      ({ apiVersion, kind }, { namespace, name }) => [apiVersion, kind, namespace, name],
+      ({ apiVersion, kind }, { namespace, name, labelSelector, metadataOnly }) => [
+        apiVersion,
+        kind,
+        namespace,
+        name,
+        labelSelector,
+        metadataOnly,
+      ],
     ),
   };
 }

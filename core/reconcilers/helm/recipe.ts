@@ -1,0 +1,147 @@
+import { encode } from 'js-base64';
+import { Failure, isFailure } from '#core/api/failure.ts';
+import { equal, isObject, type JsonObject, listAt, objectAt, withValue } from '#core/json/value.ts';
+import { groupKindOf, refOf } from '#core/object/identity.ts';
+import type { Lookup } from '#core/reconcilers/parent.ts';
+import { isSecret, SHORTEST_COPY, spellings } from '#core/secrets/mask.ts';
+import type { Inputs, Programs, Recipe } from '#core/source/recipe.ts';
+import { readYamlDocuments } from '#core/yaml/read.ts';
+import type { Release } from './storage.ts';
+import { chartFiles } from './stored-chart.ts';
+import { overlaid, scalarsIn, withChange } from './values.ts';
+
+/** A tool that installs through Helm, and whose own object adds to the release. */
+export interface Installer {
+  tool: string;
+  reconciler: JsonObject;
+  /** The values that this version of the reconciler sets in the open. */
+  valuesOf(reconciler: JsonObject): JsonObject;
+  postRender(objects: JsonObject[], reconciler: JsonObject, programs: Programs): Promise<JsonObject[]>;
+}
+
+/** The stored chart, rendered again with nothing changed. Objects are by their kind, namespace and name. */
+interface Baseline {
+  objects: JsonObject;
+  /** What follows Helm's part of a render. */
+  finish(objects: JsonObject[], reconciler: JsonObject): Promise<JsonObject>;
+}
+
+const itemsOf = (object: JsonObject): JsonObject[] =>
+  refOf(object).kind.endsWith('List') && Array.isArray(object.items)
+    ? listAt(object, 'items').filter(isObject).flatMap(itemsOf)
+    : [object];
+
+function storedObjects({ name, manifest }: Release): JsonObject[] {
+  try {
+    const documents = readYamlDocuments(manifest).map(({ value }) => value);
+    return documents.filter(isObject).flatMap(itemsOf);
+  } catch (error) {
+    if (!isFailure(error)) throw error;
+    // The parser's words may quote a Secret.
+    const why = error.code === 'too-large' ? error.message : `Try "helm get manifest ${name}".`;
+    throw new Failure(error.code, `The manifest of the Helm release ${name} cannot be read. ${why}`);
+  }
+}
+
+function secretValuesOf({ config }: Release, objects: JsonObject[], open: JsonObject): string[] {
+  const shown = new Set(scalarsIn(open));
+  const values = scalarsIn(config)
+    .filter((value) => !shown.has(value))
+    .flatMap((value) => {
+      const text = typeof value === 'string' ? value : String(value as number);
+      // A long number may be a password, and a short one is a count or a port.
+      if (text.length >= SHORTEST_COPY) return [text, encode(text)];
+      return typeof value === 'string' && value ? [value] : [];
+    });
+  return [...new Set([...values, ...spellings(objects.filter(isSecret))])];
+}
+
+/** Helm adds these as it applies, so the stored manifest lacks them. */
+async function asApplied(object: JsonObject, release: Release, lookup: Lookup): Promise<JsonObject> {
+  const ref = refOf(object);
+  const isNamespaced = (await lookup.served(ref))?.namespaced ?? true;
+  const namespace = isNamespaced ? ref.namespace || release.namespace : undefined;
+  return overlaid(withValue(object, ['metadata', 'namespace'], namespace), {
+    metadata: {
+      labels: { 'app.kubernetes.io/managed-by': 'Helm' },
+      annotations: {
+        'meta.helm.sh/release-name': release.name,
+        'meta.helm.sh/release-namespace': release.namespace,
+      },
+    },
+  });
+}
+
+/**
+ * The stored manifest is the truth, and takes no program to read. Rendering the stored chart does not give it again:
+ * the subcharts are missing, and a template may be random or ask the cluster. So for other inputs the chart is
+ * rendered with and without their change, and the difference is carried into the manifest wherever the render
+ * without it agrees with the manifest.
+ */
+export function releaseRecipe(release: Release, lookup: Lookup, installer?: Installer): Recipe {
+  const stored = storedObjects(release);
+  const open = installer?.valuesOf(installer.reconciler) ?? {};
+  const byId = (objects: JsonObject[]): JsonObject =>
+    Object.fromEntries(
+      objects.map((object) => {
+        const { namespace, name } = refOf(object);
+        return [`${groupKindOf(object)} ${namespace || release.namespace} ${name}`, object];
+      }),
+    );
+
+  function template(programs: Programs, values: JsonObject): Promise<JsonObject[]> {
+    const kinds = stored.map(refOf).flatMap(({ apiVersion, kind }) => [apiVersion, `${apiVersion}/${kind}`]);
+    return programs
+      .helm({
+        chart: { files: chartFiles(release.chart), folder: '' },
+        release: release.name,
+        namespace: release.namespace,
+        values: [values],
+        apiVersions: [...new Set(kinds)],
+        isUpgrade: release.revision > 1,
+        isSecret: true,
+      })
+      .then((objects) => objects.flatMap(itemsOf));
+  }
+
+  async function renderBaseline(programs: Programs): Promise<Baseline> {
+    const templated = await template(programs, release.config);
+    const made = byId(templated);
+    // A post-renderer's patch fails if its object is not there.
+    const missing = Object.entries(byId(stored)).flatMap(([id, object]) => (made[id] ? [] : [object]));
+    const finish = async (objects: JsonObject[], reconciler?: JsonObject): Promise<JsonObject> => {
+      const all = [...objects, ...missing.filter(isObject)];
+      return byId(installer && reconciler ? await installer.postRender(all, reconciler, programs) : all);
+    };
+    return { finish, objects: await finish(templated, installer?.reconciler) };
+  }
+  let baseline: Promise<Baseline> | undefined;
+
+  async function objectsFor({ reconciler, values = {}, programs }: Inputs): Promise<JsonObject[]> {
+    const { config } = release;
+    const inline = withChange(config, open, installer?.valuesOf(reconciler) ?? {});
+    const changed = withChange(inline, config, overlaid(config, values));
+    const isSameSpec = !installer || equal(reconciler.spec, installer.reconciler.spec);
+    if (isSameSpec && equal(changed, config)) return stored;
+
+    baseline ??= renderBaseline(programs);
+    const before = await baseline.catch((error: unknown) => {
+      baseline = undefined;
+      throw error;
+    });
+    const after = await before.finish(await template(programs, changed), reconciler);
+    return Object.values(withChange(byId(stored), before.objects, after)).filter(isObject);
+  }
+
+  return {
+    tool: installer?.tool ?? 'helm',
+    repositories: [],
+    revision: String(release.revision),
+    version: release.version,
+    values: overlaid(objectAt(release.chart, 'values'), release.config),
+    secretValues: secretValuesOf(release, stored, open),
+    warnings: release.warnings,
+    render: async (inputs) =>
+      Promise.all((await objectsFor(inputs)).map((object) => asApplied(object, release, lookup))),
+  };
+}

@@ -1,0 +1,79 @@
+import { decode, toUint8Array } from 'js-base64';
+import { stringifyJson } from '#core/json/text.ts';
+import { type JsonObject, listAt, objectAt, omit, stringAt } from '#core/json/value.ts';
+import { type Files, isInFolder, withEdits } from '#core/source/files.ts';
+
+// The chart inside a stored release, as files that Helm can render again.
+
+const ACTION = /\{\{(?!-?\s*\/\*)[^]*?(?:\}\}|$)/g;
+const DEFINITION = /^\{\{-?\s*(?:define|block)\s+"([^"]*)"/;
+const OPENING = /^\{\{-?\s*(?:if|range|with|define|block)\b/;
+const ENDING = /^\{\{-?\s*end\b/;
+
+const entriesAt = (chart: JsonObject, key: string): [path: string, base64: string][] =>
+  listAt(chart, key).map((file) => [stringAt(file, 'name') ?? '', stringAt(file, 'data') ?? '']);
+
+/** The actions of each template, by the name that it is defined under, or else by its file. */
+function actionsOf(templates: [string, string][]): Map<string, string[]> {
+  const actions = new Map<string, string[]>();
+  for (const [path, text] of templates) {
+    const open: string[] = [];
+    for (const [action] of text.matchAll(ACTION)) {
+      const name = DEFINITION.exec(action)?.[1] ?? open.at(-1) ?? path;
+      if (!actions.get(name)?.push(action)) actions.set(name, [action]);
+      if (OPENING.test(action)) open.push(name);
+      else if (ENDING.test(action)) open.pop();
+    }
+  }
+  return actions;
+}
+
+/** The templates that call `lookup`, or include one that does. */
+function askingTheCluster(templates: [string, string][]): Set<string> {
+  const actions = [...actionsOf(templates)].map(([name, all]) => ({ name, code: all.join('') }));
+  const asking = new Set(actions.filter(({ code }) => /[\s({]lookup\s/.test(code)).map(({ name }) => name));
+  // The loop also visits what it adds.
+  for (const included of asking) {
+    for (const { name, code } of actions) if (code.includes(`"${included}"`)) asking.add(name);
+  }
+  return asking;
+}
+
+/**
+ * A template that asks the cluster would take another branch here, and tie a field to a value that does not set it.
+ * It becomes a partial, which keeps its definitions and prints nothing.
+ */
+function silenced(templates: [string, string][]): [string, string][] {
+  const asking = askingTheCluster(templates);
+  return templates.flatMap(([path, text]): [string, string][] =>
+    asking.has(path)
+      ? [
+          [path, ''],
+          [path.replace(/[^/]*$/, '_silenced-$&'), text],
+        ]
+      : [],
+  );
+}
+
+export function chartFiles(chart: JsonObject): Files {
+  const templates = entriesAt(chart, 'templates');
+  const stored = new Map([...entriesAt(chart, 'files'), ...templates]);
+  // Helm would miss the subcharts, and has no cluster here to compare a version with.
+  for (const path of ['requirements.yaml', 'requirements.lock']) stored.delete(path);
+  const metadata = omit(objectAt(chart, 'metadata'), ['dependencies', 'kubeVersion']);
+  const files: Files = {
+    list: async (folder) => [...stored.keys()].filter((path) => isInFolder(path, folder)),
+    async read(path) {
+      const base64 = stored.get(path);
+      return base64 === undefined ? undefined : toUint8Array(base64);
+    },
+  };
+  return withEdits(
+    files,
+    new Map([
+      ['Chart.yaml', stringifyJson(metadata)],
+      ['values.yaml', stringifyJson(objectAt(chart, 'values'))],
+      ...silenced(templates.map(([path, base64]) => [path, decode(base64)])),
+    ]),
+  );
+}
