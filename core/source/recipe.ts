@@ -22,7 +22,10 @@ export interface HelmInput {
   parameters?: { name: string; value: string; asString?: boolean }[];
   /** What `.Capabilities` says that the cluster serves, beside the built-in kinds. */
   apiVersions?: string[];
+  kubeVersion?: string;
   isUpgrade?: boolean;
+  withHooks?: boolean;
+  withCrds?: boolean;
   /** The values may be secret, so a failure must not quote Helm, which may quote them. */
   isSecret?: boolean;
 }

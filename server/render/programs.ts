@@ -1,5 +1,5 @@
-import { Failure } from '#core/api/failure.ts';
 import type { Programs } from '#core/source/recipe.ts';
+import { helmTemplate } from './helm.ts';
 import { kustomizeFiles } from './kustomize.ts';
 import type { OpenRemote } from './remote-base.ts';
 
@@ -13,6 +13,6 @@ export function realPrograms({
   const limits = { ...LIMITS, signal };
   return {
     kustomize: (files, folder) => kustomizeFiles(files, folder, limits, openRemote),
-    helm: () => Promise.reject(new Failure('unavailable', 'Kadastre cannot render a Helm chart.')),
+    helm: (input) => helmTemplate(input, limits),
   };
 }

@@ -1,9 +1,10 @@
 import { encode } from 'js-base64';
 import { Failure, isFailure } from '#core/api/failure.ts';
-import { equal, isObject, type JsonObject, listAt, objectAt, withValue } from '#core/json/value.ts';
+import { equal, isObject, type JsonObject, objectAt, withValue } from '#core/json/value.ts';
 import { groupKindOf, refOf } from '#core/object/identity.ts';
 import type { Lookup } from '#core/reconcilers/parent.ts';
 import { isSecret, SHORTEST_COPY, spellings } from '#core/secrets/mask.ts';
+import { objectsAmong } from '#core/source/manifests.ts';
 import type { Inputs, Programs, Recipe } from '#core/source/recipe.ts';
 import { readYamlDocuments } from '#core/yaml/read.ts';
 import type { Release } from './storage.ts';
@@ -26,15 +27,9 @@ interface Baseline {
   finish(objects: JsonObject[], reconciler: JsonObject): Promise<JsonObject>;
 }
 
-const itemsOf = (object: JsonObject): JsonObject[] =>
-  refOf(object).kind.endsWith('List') && Array.isArray(object.items)
-    ? listAt(object, 'items').filter(isObject).flatMap(itemsOf)
-    : [object];
-
 function storedObjects({ name, manifest }: Release): JsonObject[] {
   try {
-    const documents = readYamlDocuments(manifest).map(({ value }) => value);
-    return documents.filter(isObject).flatMap(itemsOf);
+    return objectsAmong(readYamlDocuments(manifest).map(({ value }) => value));
   } catch (error) {
     if (!isFailure(error)) throw error;
     // The parser's words may quote a Secret.
@@ -91,17 +86,15 @@ export function releaseRecipe(release: Release, lookup: Lookup, installer?: Inst
 
   function template(programs: Programs, values: JsonObject): Promise<JsonObject[]> {
     const kinds = stored.map(refOf).flatMap(({ apiVersion, kind }) => [apiVersion, `${apiVersion}/${kind}`]);
-    return programs
-      .helm({
-        chart: { files: chartFiles(release.chart), folder: '' },
-        release: release.name,
-        namespace: release.namespace,
-        values: [values],
-        apiVersions: [...new Set(kinds)],
-        isUpgrade: release.revision > 1,
-        isSecret: true,
-      })
-      .then((objects) => objects.flatMap(itemsOf));
+    return programs.helm({
+      chart: { files: chartFiles(release.chart), folder: '' },
+      release: release.name,
+      namespace: release.namespace,
+      values: [values],
+      apiVersions: [...new Set(kinds)],
+      isUpgrade: release.revision > 1,
+      isSecret: true,
+    });
   }
 
   async function renderBaseline(programs: Programs): Promise<Baseline> {
