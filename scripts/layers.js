@@ -41,7 +41,7 @@ const LAYERS = {
     'edit bundle freeze',
   ],
   web: ['api ui', 'shared', 'features', 'app', '*'],
-  'web/shared': ['rights', 'pausing repair', 'editing'],
+  'web/shared': ['rights', 'source', 'pausing repair', 'editing'],
   'web/features': [],
 };
 

@@ -9,6 +9,7 @@ import { lifecycleRoutes } from './lifecycle.ts';
 import { objectRoutes } from './object.ts';
 import { ownershipRoutes } from './ownership.ts';
 import { pauseRoutes } from './pause.ts';
+import { repositoryRoutes } from './repositories.ts';
 import { schedulingRoutes } from './scheduling.ts';
 import { schemaRoutes } from './schema.ts';
 import { rolloutRoutes } from './rollout.ts';
@@ -25,6 +26,7 @@ export const routes = {
   ...lifecycleRoutes,
   ...pauseRoutes,
   ...freezeRoutes,
+  ...repositoryRoutes,
   ...schedulingRoutes,
   ...schemaRoutes,
   ...accessRoutes,

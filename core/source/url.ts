@@ -23,9 +23,12 @@ const SSH_ALIASES: [RegExp, string][] = [
   [/^ssh\.dev\.azure\.com\/v3\//, 'dev.azure.com/'],
 ];
 
+/** A password may hold any sign, even a slash. A name alone holds none, so a later `@` is part of the path. */
+const LOGIN = /^([\w+]+:\/\/)?(?:([^/@]*:(?!\d+\/).*|[^/]*)@)?(.*)$/s;
+
 /** Over SSH the user's name is part of the address. Anywhere else it may be a token, as may a query. */
 export function withoutCredentials(url: string): string {
-  const [, scheme = '', login, rest = ''] = /^([\w+]+:\/\/)?(?:(.*)@)?(.*)$/s.exec(url) ?? [];
+  const [, scheme = '', login, rest = ''] = LOGIN.exec(url) ?? [];
   if (scheme === 'file://' || url.startsWith('/')) return url;
   const overSsh = scheme === '' || scheme.toLowerCase() === 'ssh://';
   const user = overSsh && login ? `${login.split(':')[0]}@` : '';

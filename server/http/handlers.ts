@@ -19,6 +19,11 @@ import { readObject, readSchema, revealValue } from '#server/operations/objects/
 import { readReconcilers } from '#server/operations/reconcilers/reconcilers.ts';
 import { applyBundle } from '../operations/bundle/apply.ts';
 import { deleteBundle, listBundles, readMembers } from '../operations/bundle/named.ts';
+import {
+  connectRepository,
+  listConnections,
+  removeConnection,
+} from '#server/operations/source/connections.ts';
 import { readRollout } from '#server/operations/objects/rollout.ts';
 import { listNodePods } from '#server/operations/scheduling/evictions.ts';
 import { readScheduling, readSchedulingFacts } from '#server/operations/scheduling/scheduling.ts';
@@ -54,6 +59,9 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'POST /thaw': ({ client, query, body }) => thawNamespace(client, query.namespace, body),
   'POST /bundle/apply': ({ client, body: { files, ...options }, signal }) =>
     applyBundle(client, files, options, signal),
+  'GET /repositories': ({ client }) => listConnections(client),
+  'POST /repositories/connect': ({ client, body, signal }) => connectRepository(client, body, signal),
+  'POST /repositories/remove': ({ client, body }) => removeConnection(client, body.url),
   'GET /bundles': async ({ client, query }) => ({ bundles: await listBundles(client, query.namespace) }),
   'GET /bundle': async ({ client, query }) => ({ members: await readMembers(client, query) }),
   'POST /bundle/delete': ({ client, query, body, signal }) => deleteBundle(client, query, body, signal),

@@ -9,6 +9,7 @@ import { mergePatch } from '#sandbox/writes.ts';
 import { runCli } from '#test/cli.ts';
 import { apply, client, installCrd, kubectl, newNamespace, webhooks } from '#test/cluster.ts';
 import { live } from '#test/editing.ts';
+import { makeRepository } from '#test/git.ts';
 import { deployFromGit } from '#test/gitops.ts';
 import { secret } from '#test/objects.ts';
 import { startTestServer } from '#test/server.ts';
@@ -153,6 +154,12 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
       // Only the cluster finds this mistake, so the run reports it as a failed object.
       ...bundles(withData(typo)),
     ],
+    'POST /repositories/connect': [
+      { body: { url: `https://${MARKER}@git.invalid/marked`, clone: makeRepository().folder } },
+      refused('invalid', { body: { url: `ftp://me:${MARKER}@git.invalid/marked` } }),
+    ],
+    'GET /repositories': [{}],
+    'POST /repositories/remove': [{ body: { url: 'https://git.invalid/marked' } }],
     'GET /bundles': [{ query: { namespace } }],
     'GET /bundle': [{ query: { namespace, name: 'marked' } }],
     'POST /bundle/delete': [{ query: { namespace, name: 'marked' }, body: { dryRun: true } }],

@@ -65,6 +65,14 @@ const PAGES: Record<PageName, Page> = {
     sidebar: {},
     palette: { group: 'Actions', label: 'Show bundles' },
   },
+  repositories: {
+    title: 'Repositories',
+    Content: lazyPage(
+      async () => (await import('#web/features/repositories/repositories-page.tsx')).RepositoriesPage,
+    ),
+    sidebar: {},
+    palette: { group: 'Actions', label: 'Show repositories' },
+  },
   kinds: { title: 'All kinds', Content: KindsPage, palette: { group: 'Actions', label: 'Show all kinds' } },
 };
 

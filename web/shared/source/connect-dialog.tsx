@@ -1,0 +1,117 @@
+import { useMutation, useQueryClient } from '@tanstack/react-query';
+import { type ReactNode, useEffect, useEffectEvent, useId, useState } from 'react';
+import type { ConnectRequest, MirrorProgress } from '#core/api/repositories.ts';
+import { repositoryName } from '#core/source/url.ts';
+import { stream } from '#web/api/call.ts';
+import { Button } from '#web/ui/button.tsx';
+import { Dialog } from '#web/ui/dialog.tsx';
+import { Input } from '#web/ui/input.tsx';
+import { Notice } from '#web/ui/notice.tsx';
+import styles from './connect.module.css';
+
+interface ConnectDialogProps {
+  context: string;
+  /** Without it, the user types one. */
+  url?: string;
+  /** Starts to mirror at once, for a click that was made beside the URL. */
+  start?: boolean;
+  onClose: () => void;
+}
+
+/** Closing it stops a download. */
+export function ConnectDialog({ context, url: given, start, onClose }: ConnectDialogProps): ReactNode {
+  const queryClient = useQueryClient();
+  const form = useId();
+  const [url, setUrl] = useState(given ?? '');
+  const [clone, setClone] = useState('');
+  const [request, setRequest] = useState<ConnectRequest | undefined>(start ? { url } : undefined);
+  const [progress, setProgress] = useState<MirrorProgress>();
+
+  const { mutate, error } = useMutation({
+    async mutationFn(sent: { body: ConnectRequest; signal: AbortSignal }) {
+      setProgress(undefined);
+      for await (const event of stream(context, 'POST /repositories/connect', sent)) {
+        if (event.type === 'progress') setProgress(event);
+      }
+    },
+    // Forecasts, reviews and gutters all read the source.
+    onSuccess: () => void queryClient.invalidateQueries(),
+  });
+  const close = useEffectEvent(onClose);
+  useEffect(() => {
+    if (!request) return undefined;
+    const left = new AbortController();
+    mutate(
+      { body: request, signal: left.signal },
+      { onSuccess: () => close(), onError: () => setRequest(undefined) },
+    );
+    return () => left.abort();
+  }, [request, mutate]);
+
+  const busy = request !== undefined;
+  const actions = (
+    <>
+      <Button onClick={onClose}>Cancel</Button>
+      <Button variant="primary" type="submit" form={form} busy={busy}>
+        {clone.trim() ? 'Use this clone' : 'Mirror it'}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog
+      title={`Connect ${given ? repositoryName(given) : 'a repository'}`}
+      actions={actions}
+      onClose={onClose}
+    >
+      <form
+        id={form}
+        className={styles.form}
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (!busy) setRequest({ url: url.trim(), clone: clone.trim() || undefined });
+        }}
+      >
+        {given ? (
+          <code>{given}</code>
+        ) : (
+          <label htmlFor={`${form}-url`}>
+            URL
+            <Input
+              id={`${form}-url`}
+              required
+              readOnly={busy}
+              value={url}
+              placeholder="git@github.com:ops/fleet.git"
+              onChange={(event) => setUrl(event.target.value)}
+            />
+          </label>
+        )}
+        <p className={styles.quiet}>
+          Kadastre mirrors it into its cache with your own git and credentials. Or name your clone, which is
+          read as it is: nothing in it is fetched or changed.
+        </p>
+        <label htmlFor={`${form}-clone`}>
+          Your clone (optional)
+          <Input
+            id={`${form}-clone`}
+            readOnly={busy}
+            value={clone}
+            placeholder="~/src/fleet"
+            onChange={(event) => setClone(event.target.value)}
+          />
+        </label>
+        {busy && (
+          <label>
+            {progress ? `${progress.step}: ${progress.percent}%` : 'Waiting for git…'}
+            <progress max={100} value={progress?.percent} />
+          </label>
+        )}
+        {error && !busy && (
+          <Notice tone="bad" title="Not connected." className={styles.lines}>
+            {error.message}
+          </Notice>
+        )}
+      </form>
+    </Dialog>
+  );
+}
