@@ -8,7 +8,7 @@ import { buffer } from 'node:stream/consumers';
 import { openRepositories } from '#server/git/repositories.ts';
 
 /** By path: a text, `{ link: TARGET }`, or null to delete the file. */
-type Changes = Record<string, string | Uint8Array | { link: string } | null>;
+export type Changes = Record<string, string | Uint8Array | { link: string } | null>;
 
 /** An empty folder, which is removed when the run ends. */
 export const scratchFolder = () => mkdtempSync(join(process.env.KADASTRE_TEST_FOLDER!, 'scratch-'));

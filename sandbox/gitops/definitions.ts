@@ -1,5 +1,5 @@
 import type { JsonObject } from '#core/json/value.ts';
-import { FLUX_GROUP, STAND_IN_LABEL, STAND_IN_NOTE } from './names.ts';
+import { FLUX_GROUP, SOURCE_GROUP, STAND_IN_LABEL, STAND_IN_NOTE } from './names.ts';
 
 const ANYTHING = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
 const TEXT = { type: 'string' };
@@ -8,6 +8,11 @@ const DURATION = { type: 'string', pattern: '^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$' 
 const AGE = { name: 'Age', type: 'date', jsonPath: '.metadata.creationTimestamp' };
 
 const column = (name: string, jsonPath: string): JsonObject => ({ name, type: 'string', jsonPath });
+
+const READINESS = [
+  column('Ready', '.status.conditions[?(@.type=="Ready")].status'),
+  column('Status', '.status.conditions[?(@.type=="Ready")].message'),
+];
 
 function definition(
   group: string,
@@ -54,15 +59,12 @@ export const DEFINITIONS = [
         ignore: { type: 'array', items: ANYTHING },
       },
     },
-    [
-      column('Ready', '.status.conditions[?(@.type=="Ready")].status'),
-      column('Status', '.status.conditions[?(@.type=="Ready")].message'),
-    ],
+    READINESS,
   ),
   definition(
-    'source.toolkit.fluxcd.io',
+    SOURCE_GROUP,
     { kind: 'GitRepository', plural: 'gitrepositories', shortNames: ['gitrepo'] },
-    { properties: { interval: DURATION, url: TEXT, suspend: FLAG } },
-    [column('URL', '.spec.url')],
+    { properties: { interval: DURATION, url: TEXT, ref: ANYTHING, suspend: FLAG } },
+    [column('URL', '.spec.url'), ...READINESS],
   ),
 ];

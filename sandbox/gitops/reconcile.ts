@@ -1,41 +1,42 @@
 import { isFailure } from '#core/api/failure.ts';
-import { type JsonObject, listAt, numberAt, stringAt } from '#core/json/value.ts';
-import { annotationOf, describeRef, refOf } from '#core/object/identity.ts';
+import type { JsonObject } from '#core/json/value.ts';
+import { describeRef, refOf } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { messageOf } from '../log.ts';
-import { mergePatch, recordEvent, timestamp } from '../writes.ts';
+import { mergePatch, recordEvent } from '../writes.ts';
 import { applyFromGit } from './apply.ts';
 import { inventoryEntry, prune } from './inventory.ts';
-import { FLUX_MANAGER, REQUESTED_AT, STAND_IN_NOTE } from './names.ts';
-import { manifestsOf, revisionOf } from './repository.ts';
+import { FLUX_MANAGER } from './names.ts';
+import { passStatus } from './passes.ts';
+import type { Artifact } from './source.ts';
 
 /** One pass over a Kustomization, ending in its status. Throws if the pass should simply be tried again. */
 export async function reconcile(
   client: ClusterClient,
   kustomization: JsonObject,
-  repository: JsonObject,
+  artifact: Artifact,
 ): Promise<void> {
-  const revision = revisionOf(repository);
-  const status = await applyAll(client, kustomization, repository).then(
+  const { revision } = artifact;
+  const status = await applyAll(client, kustomization, artifact).then(
     (entries): JsonObject => ({
-      conditions: [readyCondition(kustomization, true, `Applied revision ${revision.slice(0, 21)}.`)],
+      ...passStatus(
+        kustomization,
+        true,
+        'ReconciliationSucceeded',
+        `Applied revision ${shortened(revision)}.`,
+      ),
       inventory: { entries },
       lastAppliedRevision: revision,
     }),
     (error: unknown): JsonObject => {
       if (isFailure(error, 'conflict', 'unavailable')) throw error;
-      return { conditions: [readyCondition(kustomization, false, messageOf(error))] };
+      return passStatus(kustomization, false, 'ReconciliationFailed', messageOf(error));
     },
   );
-  const handled = {
-    observedGeneration: numberAt(kustomization, 'metadata', 'generation') ?? 0,
-    lastAttemptedRevision: revision,
-    lastHandledReconcileAt: annotationOf(kustomization, REQUESTED_AT) ?? null,
-  };
   await mergePatch(
     client,
     kustomization,
-    { status: { ...status, ...handled } },
+    { status: { ...status, lastAttemptedRevision: revision } },
     { manager: FLUX_MANAGER, subresource: 'status' },
   );
 }
@@ -44,9 +45,9 @@ export async function reconcile(
 async function applyAll(
   client: ClusterClient,
   kustomization: JsonObject,
-  repository: JsonObject,
+  artifact: Artifact,
 ): Promise<JsonObject[]> {
-  const manifests = manifestsOf(repository, kustomization);
+  const manifests = await artifact.build();
   for (const manifest of manifests) {
     const outcome = await applyFromGit(client, kustomization, manifest);
     if (outcome !== 'created' && outcome !== 'configured') continue;
@@ -62,17 +63,4 @@ async function applyAll(
   return entries;
 }
 
-function readyCondition(kustomization: JsonObject, ready: boolean, detail: string): JsonObject {
-  const status = ready ? 'True' : 'False';
-  const unchanged = listAt(kustomization, 'status', 'conditions').find(
-    (condition) => stringAt(condition, 'type') === 'Ready' && stringAt(condition, 'status') === status,
-  );
-  return {
-    type: 'Ready',
-    status,
-    reason: ready ? 'ReconciliationSucceeded' : 'ReconciliationFailed',
-    message: `${STAND_IN_NOTE}. ${detail}`,
-    observedGeneration: numberAt(kustomization, 'metadata', 'generation') ?? 0,
-    lastTransitionTime: stringAt(unchanged, 'lastTransitionTime') ?? timestamp(),
-  };
-}
+const shortened = (revision: string): string => revision.replace(/(:[\da-f]{7})[\da-f]+$/, '$1');

@@ -3,30 +3,32 @@ import { posix } from 'node:path';
 import { Failure, isFailure } from '#core/api/failure.ts';
 import type { ObjectRef } from '#core/api/common.ts';
 import { stringifyJson } from '#core/json/text.ts';
-import { isObject, type JsonObject, objectAt, stringAt } from '#core/json/value.ts';
+import { isObject, type JsonObject, stringAt } from '#core/json/value.ts';
 import { labelOf } from '#core/object/identity.ts';
 import { readYamlDocuments } from '#core/yaml/read.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
 import { STAND_IN_LABEL } from './names.ts';
+import { type Source, sourceNameOf } from './source.ts';
 
-/** The stand-in's "Git" is a ConfigMap. The key `apps.yaml` holds what the path `./apps` would build. */
+const CONFIG_MAP = { apiVersion: 'v1', kind: 'ConfigMap' };
+
+/** A "Git" that needs no program: a ConfigMap. The key `apps.yaml` holds what the path `./apps` would build. */
 export function repositoryObject(namespace: string, name: string, files: Record<string, string>): JsonObject {
   const metadata = { namespace, name, labels: { [STAND_IN_LABEL]: 'true' } };
-  return { apiVersion: 'v1', kind: 'ConfigMap', metadata, data: files };
+  return { ...CONFIG_MAP, metadata, data: files };
 }
 
-/** Undefined if the Kustomization is not the stand-in's to reconcile. */
-export async function repositoryOf(
-  client: ClusterClient,
-  kustomization: JsonObject,
-): Promise<JsonObject | undefined> {
-  const source = objectAt(kustomization, 'spec', 'sourceRef');
-  const name = stringAt(source, 'name');
-  const namespace = stringAt(source, 'namespace') ?? stringAt(kustomization, 'metadata', 'namespace');
-  if (!name) return undefined;
-  const found = await findObject(client, { apiVersion: 'v1', kind: 'ConfigMap', namespace, name });
-  return found && labelOf(found, STAND_IN_LABEL) === 'true' ? found : undefined;
+export function configMapSource(client: ClusterClient): Source {
+  return {
+    objects: { ...CONFIG_MAP, labelSelector: `${STAND_IN_LABEL}=true` },
+    async artifactOf(kustomization) {
+      const name = sourceNameOf(kustomization);
+      const found = name && (await findObject(client, { ...CONFIG_MAP, ...name }));
+      if (!found || labelOf(found, STAND_IN_LABEL) !== 'true') return undefined;
+      return { revision: revisionOf(found), build: async () => manifestsOf(found, kustomization) };
+    },
+  };
 }
 
 export async function findObject(client: ClusterClient, ref: ObjectRef): Promise<JsonObject | undefined> {
@@ -42,7 +44,7 @@ export function revisionOf(repository: JsonObject): string {
   return `stand-in@sha1:${createHash('sha1').update(stringifyJson(repository.data)).digest('hex')}`;
 }
 
-export function manifestsOf(repository: JsonObject, kustomization: JsonObject): JsonObject[] {
+function manifestsOf(repository: JsonObject, kustomization: JsonObject): JsonObject[] {
   const file = `${posix.basename(stringAt(kustomization, 'spec', 'path') ?? '.')}.yaml`;
   const text = stringAt(repository, 'data', file);
   if (text === undefined) throw new Failure('invalid', `The repository's ConfigMap has no key ${file}.`);
