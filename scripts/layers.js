@@ -20,6 +20,7 @@ const LAYERS = {
     'blame pause',
     'edit owners freeze',
     'draft forecast',
+    'drift',
     'bundle survey',
   ],
   server: ['config *', 'render', 'git', 'cluster', 'operations', 'http', 'team', 'cli', 'main.ts'],

@@ -12,6 +12,7 @@ import { pauseRoutes } from './pause.ts';
 import { repositoryRoutes } from './repositories.ts';
 import { schedulingRoutes } from './scheduling.ts';
 import { schemaRoutes } from './schema.ts';
+import { sourceRoutes } from './source.ts';
 import { rolloutRoutes } from './rollout.ts';
 import { surveyRoutes } from './survey.ts';
 
@@ -30,6 +31,7 @@ export const routes = {
   ...schedulingRoutes,
   ...schemaRoutes,
   ...accessRoutes,
+  ...sourceRoutes,
   ...rolloutRoutes,
   ...surveyRoutes,
 };

@@ -35,6 +35,15 @@ const drift = z.object({
   path: fieldPath,
   live: json.optional().describe('Absent if the live object lacks the field'),
   source: json.optional().describe('Absent if the source lacks the field'),
+  reordered: z
+    .boolean()
+    .optional()
+    .describe("Only the list's order differs. Each side has the keys of its items"),
+  hidden: z.boolean().optional().describe("The source's value is or holds a Secret's, which is left out"),
+  putBack: z
+    .record(z.string(), json)
+    .optional()
+    .describe('The `merge` for POST /object/change that undoes it. Absent if it is hidden or an order'),
 });
 export type Drift = z.infer<typeof drift>;
 
@@ -48,6 +57,8 @@ const objectSource = z.object({
     .array(sourceField)
     .describe('Each value that the source sets, with its origin where that is known'),
   drift: z.array(drift),
+  absent: z.boolean().optional().describe('The source does not have this object, so nothing was compared'),
+  estimated: z.boolean().optional().describe('The cluster did not work out the drift. A warning says why'),
   commits: z.record(z.string(), commit),
   warnings: z.array(z.string()),
 });

@@ -9,6 +9,10 @@ const EXAMPLES: Record<string, [options: string, purpose: string][]> = {
     ['deploy/checkout -n shop', 'who owns each line'],
     ['node/worker-1 -o json', 'each field and its owners, for a script'],
   ],
+  source: [
+    ['deploy/checkout -n shop', 'where each field comes from, and what differs'],
+    ['deploy/checkout --clone ~/src/fleet -o json', 'from your clone, for a script'],
+  ],
   pause: [
     ['deploy/checkout -n shop', 'keep Flux from undoing an edit'],
     ['deploy/checkout --for 2h --reason "hotfix"', 'for a time, and say why'],

@@ -9,12 +9,14 @@ import { freezeCommand, thawCommand } from './freeze.ts';
 import { harmless, report } from './output.ts';
 import { pauseCommand, resumeCommand } from './pause.ts';
 import { serveCommand } from './serve.ts';
+import { sourceCommand } from './source.ts';
 import { surveyCommand } from './survey.ts';
 import { addClusterOptions } from './target.ts';
 
 const COMMANDS: (() => Command)[] = [
   serveCommand,
   blameCommand,
+  sourceCommand,
   pauseCommand,
   resumeCommand,
   freezeCommand,

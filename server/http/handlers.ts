@@ -25,6 +25,7 @@ import {
   removeConnection,
 } from '#server/operations/source/connections.ts';
 import { readRollout } from '#server/operations/objects/rollout.ts';
+import { readSource, readSourceFile, readSourceStatus } from '#server/operations/objects/source.ts';
 import { listNodePods } from '#server/operations/scheduling/evictions.ts';
 import { readScheduling, readSchedulingFacts } from '#server/operations/scheduling/scheduling.ts';
 import { findUnremovable } from '../operations/survey/removals.ts';
@@ -72,6 +73,9 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'GET /object/bootstrap': ({ client, query }) => checkBootstrap(client, query),
   'GET /survey': ({ client, query, signal }) => survey(client, query, signal),
   'GET /object/pauses': async ({ client, query }) => ({ paused: await readPauses(client, query) }),
+  'GET /object/source/status': ({ client, query }) => readSourceStatus(client, query),
+  'GET /object/source': ({ client, query }) => readSource(client, query),
+  'GET /object/source/file': ({ client, query }) => readSourceFile(client, query),
   'GET /object/rollout': ({ client, query }) => readRollout(client, query),
   'GET /object/unremovable': async ({ client, query, signal }) => ({
     fields: await findUnremovable(client, query, signal),

@@ -98,6 +98,10 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
     'GET /object': [{ query }],
     'GET /object/ownership': [{ query }],
     'GET /object/unremovable': [{ query }],
+    'GET /object/source/status': [{ query }],
+    // The next test gives these a source that can be read.
+    'GET /object/source': [refused('not-found', { query })],
+    'GET /object/source/file': [refused('not-found', { query: { ...query, file: 'apps.yaml' } })],
     'GET /object/rollout': [{ query }],
     'GET /object/bootstrap': [refused('invalid', { query }), { query: config }],
     'GET /object/reconcilers': [{ query }],

@@ -1,0 +1,176 @@
+import pMap from 'p-map';
+import type { ObjectRef } from '#core/api/common.ts';
+import { Failure, isFailure } from '#core/api/failure.ts';
+import type { ObjectSource, SourceField, SourceFile, SourceStatus } from '#core/api/source.ts';
+import { shownFile } from '#core/drift/shown-file.ts';
+import { locate, stepsOf } from '#core/fields/locate.ts';
+import { toPointer, valueAtSteps } from '#core/json/pointer.ts';
+import type { JsonObject } from '#core/json/value.ts';
+import { describeRef, nameOf, refOf, resourceVersionOf } from '#core/object/identity.ts';
+import { parentsOf } from '#core/reconcilers/chain.ts';
+import { isSecret } from '#core/secrets/mask.ts';
+import { forgeLink, repositoryKey, withoutCredentials } from '#core/source/url.ts';
+import type { ClusterClient } from '#server/cluster/client.ts';
+import { getObject } from '#server/cluster/resources/objects.ts';
+import { shapeOf } from '#server/cluster/resources/shapes.ts';
+import { lookupIn } from '#server/operations/reconcilers/lookup.ts';
+import { type Build, buildOf, nameOfSource } from '#server/operations/source/build.ts';
+import { driftFrom } from '#server/operations/source/compare.ts';
+import {
+  findSource,
+  notConnected,
+  type ReconcilerSource,
+  unconnected,
+} from '#server/operations/source/find.ts';
+import { type NextApply, nextApplyOf } from '#server/operations/source/next-apply.ts';
+import { commitOf, type Place, type SetField, traceFields } from '#server/operations/source/origins.ts';
+import { Race, untilUnraced } from '#server/operations/write/races.ts';
+
+const BLAMES_AT_ONCE = 4;
+const LARGEST_FILE = 4 * 2 ** 20;
+
+async function sourceOf(client: ClusterClient, live: JsonObject): Promise<ReconcilerSource | undefined> {
+  const lookup = lookupIn(client);
+  return findSource(client, await parentsOf(live, lookup), lookup);
+}
+
+export async function readSourceStatus(client: ClusterClient, ref: ObjectRef): Promise<SourceStatus> {
+  const live = await getObject(client, ref);
+  try {
+    const found = await sourceOf(client, live);
+    if (!found) return { state: 'none' };
+    const [source, urls] = [nameOfSource(found), await unconnected(found)];
+    if (urls.length === 0) return { state: 'readable', source };
+    return client.repositories
+      ? { state: 'not-connected', source, connect: urls.map(withoutCredentials) }
+      : { state: 'unreadable', source, message: notConnected(client, urls).message };
+  } catch (error) {
+    if (!isFailure(error) || error.code === 'credentials') throw error;
+    return { state: 'unreadable', message: error.message };
+  }
+}
+
+async function appliedBuildOf(client: ClusterClient, live: JsonObject): Promise<Build> {
+  const source = await sourceOf(client, live);
+  if (source) return buildOf(source, 'applied');
+  const subject = describeRef(refOf(live));
+  throw new Failure(
+    'invalid',
+    `${subject} has no source that Kadastre can read: nothing applies it from Git or a chart.`,
+  );
+}
+
+/** The object is read again after the build, which takes a while, and is the one that the dry run started from. */
+function compare(build: Build, ref: ObjectRef): Promise<{ live: JsonObject; apply?: NextApply }> {
+  return untilUnraced(async () => {
+    const live = await getObject(build.source.client, ref);
+    const apply = await nextApplyOf(build, live);
+    if (apply && !apply.caveat && resourceVersionOf(apply.outcome) !== resourceVersionOf(apply.live))
+      throw new Race();
+    return { live, apply };
+  });
+}
+
+/** A field that the live object lacks has no line there, and shows as drift. */
+async function describeFields(
+  build: Build,
+  { live, shape }: NextApply,
+  fields: SetField[],
+): Promise<Pick<ObjectSource, 'fields' | 'commits' | 'warnings'>> {
+  const commits: ObjectSource['commits'] = {};
+  const warnings = new Set<string>();
+  const own = nameOfSource(build.source).repository;
+
+  async function describePlace(at: NonNullable<Place['at']>): Promise<Partial<SourceField>> {
+    const url = withoutCredentials(at.checkout.named.url);
+    const place = { repository: url === own ? undefined : url, file: at.file, line: at.line };
+    try {
+      const last = await commitOf(at);
+      if (last) commits[last.id] = { author: last.author, time: last.time, subject: last.subject };
+      return { ...place, commit: last?.id };
+    } catch (error) {
+      if (!isFailure(error)) throw error;
+      warnings.add(`The history of ${at.file} was not read. ${error.message}`);
+      return place;
+    }
+  }
+
+  const present = fields.filter(
+    ({ path, inside }) => valueAtSteps(locate(live, shape, path)?.value, inside) !== undefined,
+  );
+  const described = await pMap(
+    present,
+    async ({ path, inside, at, valuesKey }): Promise<SourceField> => ({
+      pointer: toPointer([...stepsOf(live, shape, path), ...inside]),
+      path,
+      ...(at && (await describePlace(at))),
+      valuesKey,
+    }),
+    { concurrency: BLAMES_AT_ONCE },
+  );
+  return { fields: described, commits, warnings: [...warnings] };
+}
+
+export async function readSource(client: ClusterClient, ref: ObjectRef): Promise<ObjectSource> {
+  const first = await getObject(client, ref);
+  const build = await appliedBuildOf(client, first);
+  const traced = await traceFields(build, first, await shapeOf(client, first), 'applied');
+  const { live, apply } = await compare(build, refOf(first));
+  const known = {
+    source: nameOfSource(build.source, build.checkouts[0]?.commit),
+    resourceVersion: resourceVersionOf(live),
+  };
+  if (!apply) {
+    const warning = `The source of ${nameOf(build.source.parent.ref)} does not have this object, so nothing was compared.`;
+    return { ...known, fields: [], drift: [], absent: true, commits: {}, warnings: [warning] };
+  }
+  const { fields, commits, warnings } = await describeFields(build, apply, traced.fields);
+  const { apiVersion } = refOf(apply.live);
+  const isConverted = apiVersion !== refOf(live).apiVersion;
+  return {
+    ...known,
+    fields,
+    // A merge is made at the version that was asked for.
+    drift: driftFrom(build, apply).map((each) => (isConverted ? { ...each, putBack: undefined } : each)),
+    estimated: apply.caveat ? true : undefined,
+    commits,
+    warnings: [
+      ...(apply.caveat ? [apply.caveat] : []),
+      ...(isConverted
+        ? [`The source has this object as ${apiVersion}, and fields are named as in that version.`]
+        : []),
+      ...(build.source.recipe.warnings ?? []),
+      ...traced.warnings,
+      ...warnings,
+    ],
+  };
+}
+
+/** Only a file that sets one of the object's fields: the right to read one object opens no more of a repository. */
+export async function readSourceFile(
+  client: ClusterClient,
+  { file, repository, ...ref }: ObjectRef & { file: string; repository?: string },
+): Promise<SourceFile> {
+  const live = await getObject(client, ref);
+  const own = await appliedBuildOf(client, live);
+  const { fields } = await traceFields(own, live, await shapeOf(client, live), 'applied');
+  const places = fields.flatMap(({ at }) => (at?.file === file ? [at] : []));
+  const wanted = repository ?? own.checkouts[0]?.named.url;
+  const place = places.find(
+    ({ checkout }) => wanted === undefined || repositoryKey(checkout.named.url) === repositoryKey(wanted),
+  );
+  const bytes = await place?.checkout.repository.filesAt(place.checkout.commit).read(file);
+  if (!place || !bytes) throw new Failure('not-found', `${file} sets no field of ${describeRef(ref)}.`);
+  if (bytes.length > LARGEST_FILE)
+    throw new Failure(
+      'too-large',
+      `${file} is larger than ${LARGEST_FILE / 2 ** 20} MiB. Open it in your clone.`,
+    );
+  const builds = [own, place.build];
+  const text = shownFile(new TextDecoder().decode(bytes), {
+    object: live,
+    secrets: builds.flatMap(({ objects }) => objects.filter(isSecret)),
+    values: builds.flatMap(({ source }) => source.recipe.secretValues ?? []),
+  });
+  return { text, url: forgeLink(place.checkout.named.url, place.checkout.commit, file) };
+}

@@ -1,0 +1,161 @@
+import { createHash } from 'node:crypto';
+import { Failure, isFailure } from '#core/api/failure.ts';
+import type { SourceName } from '#core/api/source.ts';
+import { fromPointer } from '#core/json/pointer.ts';
+import { canonicalJson, stringifyJson } from '#core/json/text.ts';
+import { type JsonObject, withValue } from '#core/json/value.ts';
+import { describeRef } from '#core/object/identity.ts';
+import { SWITCHES } from '#core/reconcilers/tools.ts';
+import { scrub } from '#core/secrets/scrub.ts';
+import type { GitSource, Inputs } from '#core/source/recipe.ts';
+import { withoutCredentials } from '#core/source/url.ts';
+import type { Repository } from '#server/git/repository.ts';
+import { realPrograms } from '#server/render/programs.ts';
+import { notConnected, type ReconcilerSource } from './find.ts';
+import { createWorkCache, inTurn, type Work } from './work.ts';
+
+/** The revision that the reconciler last applied, or the one that its next run applies. */
+export type Revision = 'applied' | 'next';
+
+/** One of a recipe's repositories at the commit that was built. */
+export interface Checkout {
+  named: GitSource;
+  repository: Repository;
+  commit: string;
+}
+
+/** All that a source renders at one revision. */
+export interface Build {
+  source: ReconcilerSource;
+  /** Equal for builds from the same inputs. */
+  id: string;
+  checkouts: Checkout[];
+  inputs: Inputs;
+  objects: JsonObject[];
+}
+
+type Connected = Omit<Checkout, 'commit'>;
+
+interface Rendered {
+  id: string;
+  commits: string[];
+  objects: JsonObject[];
+}
+
+/** For how long a branch is taken to be where it was, if the cluster names no commit. */
+const BRANCH_MS = 30_000;
+const KEPT_CHARACTERS = 64 * 2 ** 20;
+
+const renders = createWorkCache<Rendered>(KEPT_CHARACTERS, ({ objects }) => stringifyJson(objects).length);
+
+const commitAt = ({ applied, next }: GitSource, revision: Revision): string | undefined =>
+  revision === 'applied' ? (applied ?? next) : next;
+
+/** A program's message may quote its input. */
+export const withoutSecrets = ({ recipe }: ReconcilerSource, message: string): string =>
+  scrub(message, recipe.secretValues ?? []);
+
+export function nameOfSource({ recipe }: ReconcilerSource, commit?: string): SourceName {
+  const [first] = recipe.repositories;
+  return {
+    tool: recipe.tool,
+    repository: first && withoutCredentials(first.url),
+    revision: commit ?? (first ? commitAt(first, 'applied') : recipe.revision),
+    path: recipe.path,
+  };
+}
+
+/** A pause changes the reconciler's spec, and nothing that it renders. */
+function idOf({ parent, recipe }: ReconcilerSource, revisions: (string | undefined)[]): string {
+  const { spec = null } = SWITCHES.reduce(
+    (object, { field }) => withValue(object, fromPointer(field), undefined),
+    parent.object,
+  );
+  const repositories = recipe.repositories.map(({ url }, index) => [url, revisions[index] ?? null]);
+  const inputs = [parent.context ?? null, describeRef(parent.ref), spec, recipe.version, repositories];
+  return createHash('sha256').update(canonicalJson(inputs)).digest('hex');
+}
+
+export function checkoutOf(checkouts: Checkout[], { url, ref }: GitSource): Checkout {
+  const found = checkouts.find(({ named }) => named.url === url && named.ref === ref);
+  if (!found) throw new Error('A recipe asked for a repository that it does not list.');
+  return found;
+}
+
+const inputsOf = ({ client, parent }: ReconcilerSource, checkouts: Checkout[]): Inputs => ({
+  reconciler: parent.object,
+  filesOf(named) {
+    const { repository, commit } = checkoutOf(checkouts, named);
+    return repository.filesAt(commit);
+  },
+  programs: realPrograms({
+    async openRemote(url, ref) {
+      const repository = await client.repositories?.find(url);
+      return repository?.filesAt(await repository.resolve(ref));
+    },
+  }),
+});
+
+const checkoutsAt = (connected: Connected[], commits: string[]): Checkout[] =>
+  connected.map((each, index) => ({ ...each, commit: commits[index] ?? '' }));
+
+function connectedOf({ client, recipe }: ReconcilerSource): Promise<Connected[]> {
+  return Promise.all(
+    recipe.repositories.map(async (named) => {
+      const repository = await client.repositories?.find(named.url);
+      if (!repository) throw notConnected(client, [named.url]);
+      return { named, repository };
+    }),
+  );
+}
+
+async function render(source: ReconcilerSource, checkouts: Checkout[]): Promise<JsonObject[]> {
+  try {
+    return await inTurn(() => source.recipe.render(inputsOf(source, checkouts)));
+  } catch (error) {
+    throw isFailure(error) ? new Failure(error.code, withoutSecrets(source, error.message)) : error;
+  }
+}
+
+/** Finds the commits, and then renders them unless that was done under another name. */
+function workFor(source: ReconcilerSource, connected: Connected[], revision: Revision): Work<Rendered> {
+  const { client } = source;
+  const pinned = connected.map(({ named }) => commitAt(named, revision));
+  const names = connected.map(({ named }, index) => pinned[index] ?? named.ref);
+  async function run(): Promise<Rendered> {
+    const commits = await Promise.all(
+      connected.map(({ repository }, index) => repository.resolve(names[index], { fresh: !pinned[index] })),
+    );
+    const id = idOf(source, commits);
+    const build = async (): Promise<Rendered> => ({
+      id,
+      commits,
+      objects: await render(source, checkoutsAt(connected, commits)),
+    });
+    return renders.get({ client, key: id, run: build });
+  }
+  const maxAgeMs = pinned.every(Boolean) ? undefined : BRANCH_MS;
+  return { client, key: `named ${idOf(source, names)}`, run, maxAgeMs };
+}
+
+function buildFrom(
+  source: ReconcilerSource,
+  connected: Connected[],
+  { id, commits, objects }: Rendered,
+): Build {
+  const checkouts = checkoutsAt(connected, commits);
+  return { source, id, checkouts, inputs: inputsOf(source, checkouts), objects };
+}
+
+/** Renders a source once for each revision and user. Fails, saying what to do, if it cannot be read or built. */
+export async function buildOf(source: ReconcilerSource, revision: Revision): Promise<Build> {
+  const connected = await connectedOf(source);
+  return buildFrom(source, connected, await renders.get(workFor(source, connected, revision)));
+}
+
+/** As `buildOf`, but waits for no program. With nothing yet, the build goes on for a later call to find. */
+export async function buildIfReady(source: ReconcilerSource, revision: Revision): Promise<Build | undefined> {
+  const connected = await connectedOf(source);
+  const rendered = renders.ifDone(workFor(source, connected, revision));
+  return rendered && buildFrom(source, connected, rendered);
+}

@@ -1,0 +1,60 @@
+import { Failure } from '#core/api/failure.ts';
+import { type JsonObject, withValue } from '#core/json/value.ts';
+import { nameOf } from '#core/object/identity.ts';
+import type { Lookup, Parent } from '#core/reconcilers/parent.ts';
+import type { Recipe } from '#core/source/recipe.ts';
+import { withoutCredentials } from '#core/source/url.ts';
+import type { ClusterClient } from '#server/cluster/client.ts';
+
+/** A reconciler with the recipe by which it makes its objects. */
+export interface ReconcilerSource {
+  /** The user's client for the cluster of the objects. Builds are kept for it alone. */
+  client: ClusterClient;
+  /** Reads the cluster that holds the reconciler. */
+  lookup: Lookup;
+  parent: Parent & { object: JsonObject };
+  recipe: Recipe;
+}
+
+/**
+ * The source of the first of an object's parents that has one. Reads the cluster, and runs no program.
+ * Fails, saying why, if that reconciler cannot be read or its source cannot be rendered here.
+ */
+export async function findSource(
+  client: ClusterClient,
+  parents: Parent[],
+  objects: Lookup,
+): Promise<ReconcilerSource | undefined> {
+  const parent = parents.find(({ type }) => type.recipe);
+  if (!parent?.type.recipe) return undefined;
+  if (!parent.object) {
+    const { state, message } = parent.unread;
+    const code = ({ missing: 'not-found', forbidden: 'forbidden', unreachable: 'unavailable' } as const)[
+      state
+    ];
+    throw new Failure(code, `${nameOf(parent.ref)} names the source, and could not be read. ${message}`);
+  }
+  const lookup = (parent.context && objects.management?.()) || objects;
+  // A reconciler that is no API object holds only its name.
+  const object = parent.type.objectless
+    ? withValue(parent.object, ['metadata', 'namespace'], parent.ref.namespace)
+    : parent.object;
+  return { client, lookup, parent: { ...parent, object }, recipe: await parent.type.recipe(object, lookup) };
+}
+
+/** The URLs of the source's repositories that the user has not connected. */
+export async function unconnected({ client, recipe }: ReconcilerSource): Promise<string[]> {
+  const urls = [...new Set(recipe.repositories.map(({ url }) => url))];
+  const found = await Promise.all(urls.map(async (url) => client.repositories?.find(url)));
+  return urls.filter((_, index) => !found[index]);
+}
+
+export function notConnected({ repositories }: ClusterClient, urls: string[]): Failure {
+  const names = urls.map(withoutCredentials).join(' and ');
+  return new Failure(
+    'unavailable',
+    repositories
+      ? `Kadastre has not read ${names}. Connect it on the object's page, or name your clone of it with --clone.`
+      : `This server has no Git identity, so it cannot read ${names}. Run Kadastre on your own machine to read Git.`,
+  );
+}

@@ -1,0 +1,163 @@
+import { isFailure } from '#core/api/failure.ts';
+import type { Shape } from '#core/api/schema.ts';
+import type { Commit } from '#core/api/source.ts';
+import { leavesIn, renderedAs } from '#core/drift/rendered.ts';
+import { locate, pathAt } from '#core/fields/locate.ts';
+import type { FieldPath } from '#core/fields/path.ts';
+import { fromPointer, toPointer, valueAtSteps } from '#core/json/pointer.ts';
+import { equal, type Json, type JsonObject } from '#core/json/value.ts';
+import { describeRef, nameOf, refOf } from '#core/object/identity.ts';
+import { manifestOf } from '#core/object/manifest.ts';
+import { parentsOf } from '#core/reconcilers/chain.ts';
+import { isSecret } from '#core/secrets/mask.ts';
+import type { Origin, Origins } from '#core/source/recipe.ts';
+import { shapeOf } from '#server/cluster/resources/shapes.ts';
+import { type Build, buildOf, type Checkout, checkoutOf, type Revision, withoutSecrets } from './build.ts';
+import { findSource } from './find.ts';
+import { createWorkCache, inTurn, type Work } from './work.ts';
+
+/** Where a value is written. With neither `at` nor `valuesKey`, that is not known. */
+export interface Place {
+  at?: { build: Build; checkout: Checkout; file: string; line: number };
+  valuesKey?: string;
+}
+
+/** A value that the source sets. */
+export interface SetField extends Place {
+  /** Of the value or, inside a list that has no keys, of that list. */
+  path: FieldPath;
+  /** From `path` to the value. */
+  inside: string[];
+}
+
+export interface Traced {
+  fields: SetField[];
+  /** Why some places are not known. */
+  warnings: string[];
+}
+
+/** A HelmRelease is applied by a Kustomization, which may be applied by another, or by itself. */
+const MOST_RECONCILERS = 3;
+const KEPT_ENTRIES = 500_000;
+
+const traces = createWorkCache<Origins>(KEPT_ENTRIES, (origins) => origins.size);
+const blames = createWorkCache<(Commit & { id: string })[]>(KEPT_ENTRIES, (lines) => lines.length);
+
+const traceWork = (build: Build, rendered: JsonObject): Work<Origins> => ({
+  client: build.source.client,
+  key: `${build.id} ${describeRef(refOf(rendered))}`,
+  run: () => inTurn(() => Promise.resolve(new Map())),
+});
+
+/** The pointers of the scalars in a value. */
+function scalarsIn(value: Json): string[][] {
+  if (typeof value !== 'object' || value === null) return [[]];
+  return Object.entries(value).flatMap(([step, child]) => scalarsIn(child).map((rest) => [step, ...rest]));
+}
+
+/** The places of the reconciler's own fields, by their pointers, where its source has the values that it has. */
+async function placesInReconciler(
+  { source }: Build,
+  revision: Revision,
+  depth: number,
+): Promise<(pointer: string) => Place | undefined> {
+  const { client, lookup, parent } = source;
+  const above = await findSource(client, await parentsOf(parent.object, lookup), lookup);
+  const build = above && (await buildOf(above, revision));
+  const rendered = build && renderedAs(build.objects, parent.object);
+  if (!build || !rendered) return () => undefined;
+  const shape = await shapeOf(
+    parent.context ? (client.management?.client() ?? client) : client,
+    parent.object,
+  );
+  const placeOf = await placesIn(
+    build,
+    await traces.get(traceWork(build, rendered)),
+    revision,
+    depth + 1,
+    [],
+  );
+  return (pointer) => {
+    const steps = fromPointer(pointer);
+    const path = pathAt(parent.object, shape, steps);
+    const around = locate(rendered, shape, path)?.steps;
+    const there = around && [...around, ...steps.slice(path.length)];
+    const isSame = there && equal(valueAtSteps(rendered, there), valueAtSteps(parent.object, steps));
+    return isSame ? placeOf(toPointer(there)) : undefined;
+  };
+}
+
+async function placesIn(
+  build: Build,
+  origins: Origins,
+  revision: Revision,
+  depth: number,
+  warnings: string[],
+): Promise<(pointer: string) => Place> {
+  const leadsOn = depth < MOST_RECONCILERS && [...origins.values()].some((origin) => 'reconciler' in origin);
+  const inReconciler = leadsOn
+    ? await placesInReconciler(build, revision, depth).catch((error: unknown) => {
+        if (!isFailure(error)) throw error;
+        const by = nameOf(build.source.parent.ref);
+        return void warnings.push(
+          `Some values are set in ${by}, whose own source was not read. ${error.message}`,
+        );
+      })
+    : undefined;
+  const placeOf = (origin: Origin): Place => {
+    const { valuesKey } = origin;
+    if ('reconciler' in origin) {
+      const above = inReconciler?.(origin.reconciler);
+      return { at: above?.at, valuesKey: valuesKey ?? above?.valuesKey };
+    }
+    if (!('file' in origin)) return { valuesKey };
+    const { repository, file, line } = origin;
+    return { at: { build, checkout: checkoutOf(build.checkouts, repository), file, line }, valuesKey };
+  };
+  return (pointer) => {
+    const origin = origins.get(pointer);
+    return origin ? placeOf(origin) : {};
+  };
+}
+
+/** Each value that a build sets in the object, with where it is written. A trace that fails is a warning. */
+export async function traceFields(
+  build: Build,
+  live: JsonObject,
+  shape: Shape,
+  revision: Revision,
+): Promise<Traced> {
+  const rendered = renderedAs(build.objects, live);
+  const warnings: string[] = [];
+  if (!rendered) return { fields: [], warnings };
+  const origins = await traces.get(traceWork(build, rendered)).catch((error: unknown): Origins => {
+    if (!isFailure(error)) throw error;
+    warnings.push(
+      `The lines that set the fields were not found. ${withoutSecrets(build.source, error.message)}`,
+    );
+    return new Map();
+  });
+  const placeOf = await placesIn(build, origins, revision, 1, warnings);
+  const stored = (path: FieldPath): FieldPath =>
+    isSecret(live) && path[0] === 'f:stringData' ? path.with(0, 'f:data') : path;
+  const fields = leavesIn(manifestOf(rendered), shape).flatMap(({ path, steps, value }) =>
+    scalarsIn(value).map((inside) => ({
+      path: stored(path),
+      inside,
+      ...placeOf(toPointer([...steps, ...inside])),
+    })),
+  );
+  return { fields, warnings };
+}
+
+/** The last commit to change a line. */
+export async function commitOf({
+  build,
+  checkout: { named, repository, commit },
+  file,
+  line,
+}: NonNullable<Place['at']>): Promise<(Commit & { id: string }) | undefined> {
+  const key = JSON.stringify([named.url, commit, file]);
+  const run = (): ReturnType<typeof repository.blame> => repository.blame(commit, file);
+  return (await blames.get({ client: build.source.client, key, run }))[line - 1];
+}
