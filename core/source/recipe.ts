@@ -69,11 +69,20 @@ export interface Recipe {
   render(inputs: Inputs): Promise<JsonObject[]>;
 }
 
+export interface Span {
+  start: number;
+  end: number;
+}
+
 /** What sets one value of a rendered object. */
 export type Origin =
-  | { repository: GitSource; file: string; line: number; valuesKey?: string }
-  /** A field of the reconciler, as a JSON Pointer. The reconciler may have a source of its own. */
-  | { reconciler: string; valuesKey?: string }
+  /** `span` has the offsets of the value in the file's text, with its quotes. */
+  | { repository: GitSource; file: string; line: number; span?: Span; valuesKey?: string }
+  /**
+   * A field of the reconciler, as a JSON Pointer. The reconciler may have a source of its own. In a field that holds
+   * YAML, as a patch does, `innerLine` counts from the start of that text.
+   */
+  | { reconciler: string; innerLine?: number; valuesKey?: string }
   | { valuesKey: string };
 
 /** By the value's JSON Pointer in the rendered object. */
