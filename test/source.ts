@@ -44,7 +44,10 @@ export function lookupAmong(objects) {
         (!name || object.metadata.name === name),
     );
   return {
-    served: async () => ({ subresources: [] }),
+    served: async ({ kind }) => ({
+      namespaced: !/^(Namespace|Cluster|CustomResource)/.test(kind),
+      subresources: [],
+    }),
     list: async ({ kind }, where) => among(kind, where),
     async get(ref) {
       const [found] = among(ref.kind, ref);

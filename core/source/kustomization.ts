@@ -1,6 +1,6 @@
 import { Failure } from '#core/api/failure.ts';
 import { stringifyJson } from '#core/json/text.ts';
-import { isObject, type JsonObject } from '#core/json/value.ts';
+import { isObject, type Json, type JsonObject, stringAt } from '#core/json/value.ts';
 import { type Files, withEdits } from './files.ts';
 import { documentsIn } from './manifests.ts';
 import { resolvePath } from './paths.ts';
@@ -31,3 +31,20 @@ export async function readKustomization(
 /** Reconcilers add their settings by rewriting the kustomization in their own copy of the files. */
 export const withKustomization = (files: Files, { path, content }: KustomizationFile): Files =>
   withEdits(files, new Map([[path, stringifyJson(content)]]));
+
+/** A list such as `images`, in which each added entry takes the place of the one with its name. */
+export function withNamed(own: Json[], added: Json[]): Json[] {
+  const entries = [...own];
+  for (const entry of added) {
+    const index = entries.findIndex((other) => stringAt(other, 'name') === stringAt(entry, 'name'));
+    entries[index < 0 ? entries.length : index] = entry;
+  }
+  return entries;
+}
+
+/** Those of these paths from a folder that lead to a folder. */
+export async function presentFolders(paths: Json[], files: Files, folder: string): Promise<string[]> {
+  const named = paths.filter((path) => typeof path === 'string');
+  const contents = await Promise.all(named.map((path) => files.list(resolvePath(folder, path))));
+  return named.filter((_, index) => contents[index]?.length);
+}

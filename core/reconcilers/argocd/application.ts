@@ -6,7 +6,9 @@ import { isAmong } from '#core/reconcilers/orphans.ts';
 import type { Lookup, ParentRef } from '#core/reconcilers/parent.ts';
 import type { ReconcilerType } from '#core/reconcilers/tool.ts';
 import { applicationForecaster } from './forecast.ts';
+import { applicationRecipe } from './recipe.ts';
 import { resourcesOf, trackedBy } from './resources.ts';
+import { INSTANCE_LABELS, TRACKING_ID } from './tracking.ts';
 
 const APPLICATION = { apiVersion: 'argoproj.io/v1alpha1', kind: 'Application' };
 const MANAGER = 'argocd-controller';
@@ -18,10 +20,9 @@ function refOfInstance(instance: string): ParentRef | undefined {
 }
 
 function applicationOf(object: JsonObject): ParentRef | undefined {
-  const id = annotationOf(object, 'argocd.argoproj.io/tracking-id');
+  const id = annotationOf(object, TRACKING_ID);
   if (id === undefined) {
-    const instance =
-      labelOf(object, 'argocd.argoproj.io/instance') ?? labelOf(object, 'app.kubernetes.io/instance');
+    const instance = INSTANCE_LABELS.map((key) => labelOf(object, key)).find(Boolean);
     const named = refOfInstance(instance ?? '');
     return named && { ...named, guess: true };
   }
@@ -74,6 +75,7 @@ export const application: ReconcilerType = {
     stringAt(app, 'spec', 'destination', 'server') !== 'https://kubernetes.default.svc' &&
     stringAt(app, 'spec', 'destination', 'name') !== 'in-cluster',
   members: resourcesOf,
+  recipe: applicationRecipe,
   manager: MANAGER,
   clientSide: true,
   forecaster: applicationForecaster,

@@ -1,10 +1,12 @@
 import { Failure } from '#core/api/failure.ts';
-import { type Json, type JsonObject, listAt, member, stringAt } from '#core/json/value.ts';
+import { type Json, type JsonObject, listAt, member } from '#core/json/value.ts';
 import type { Files } from '#core/source/files.ts';
 import {
   KUSTOMIZATION_NAMES,
   type KustomizationFile,
+  presentFolders,
   readKustomization,
+  withNamed,
 } from '#core/source/kustomization.ts';
 import { baseNameOf, below, folderOf, foldersAbove, resolvePath } from '#core/source/paths.ts';
 
@@ -31,27 +33,6 @@ async function generate(files: Files, folder: string): Promise<KustomizationFile
   };
 }
 
-async function componentsOf(spec: JsonObject, files: Files, folder: string): Promise<Json[]> {
-  const named = listAt(spec, 'components');
-  if (spec.ignoreMissingComponents !== true) return named;
-  const contents = await Promise.all(
-    named.map((path) =>
-      typeof path === 'string' ? files.list(resolvePath(folder, path)) : Promise.resolve([]),
-    ),
-  );
-  return named.filter((_, index) => contents[index]?.length);
-}
-
-/** An image of the Kustomization takes the place of the file's entry with that name. */
-function withImages(own: Json[], added: Json[]): Json[] {
-  const images = [...own];
-  for (const image of added) {
-    const index = images.findIndex((other) => stringAt(other, 'name') === stringAt(image, 'name'));
-    images[index < 0 ? images.length : index] = image;
-  }
-  return images;
-}
-
 /** The kustomization that Flux builds: the folder's own or a generated one, with the settings of `spec` added. */
 export async function kustomizationFor(
   spec: JsonObject,
@@ -62,13 +43,16 @@ export async function kustomizationFor(
   const { path, content } = own ?? (await generate(files, folder));
   const fallbackMetadata =
     own && listAt(content, 'resources').length === 0 ? ['originAnnotations'] : undefined;
+  const named = listAt(spec, 'components');
+  const components =
+    spec.ignoreMissingComponents === true ? await presentFolders(named, files, folder) : named;
   const settings = {
     namespace: member(spec, 'targetNamespace'),
     namePrefix: member(spec, 'namePrefix'),
     nameSuffix: member(spec, 'nameSuffix'),
     patches: [...listAt(content, 'patches'), ...listAt(spec, 'patches')],
-    components: [...listAt(content, 'components'), ...(await componentsOf(spec, files, folder))],
-    images: withImages(listAt(content, 'images'), listAt(spec, 'images')),
+    components: [...listAt(content, 'components'), ...components],
+    images: withNamed(listAt(content, 'images'), listAt(spec, 'images')),
     buildMetadata: listAt(spec, 'buildMetadata').length > 0 ? spec.buildMetadata : fallbackMetadata,
   };
   const given = Object.entries(settings).filter((entry): entry is [string, Json] => entry[1] !== undefined);

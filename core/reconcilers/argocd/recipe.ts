@@ -1,0 +1,182 @@
+import { Failure } from '#core/api/failure.ts';
+import {
+  dig,
+  isObject,
+  type Json,
+  type JsonObject,
+  listAt,
+  member,
+  objectAt,
+  omit,
+  stringAt,
+  withValue,
+} from '#core/json/value.ts';
+import { groupKindOf, refOf } from '#core/object/identity.ts';
+import type { Lookup } from '#core/reconcilers/parent.ts';
+import type { Files } from '#core/source/files.ts';
+import { readKustomization } from '#core/source/kustomization.ts';
+import { documentsIn } from '#core/source/manifests.ts';
+import { fromRoot, resolvePath } from '#core/source/paths.ts';
+import type { GitSource, Inputs, Recipe } from '#core/source/recipe.ts';
+import { expandVariables, instanceOf } from './build-environment.ts';
+import { renderDirectory } from './directory-source.ts';
+import { withSettings } from './kustomize-source.ts';
+import { readTracking, withTracking } from './tracking.ts';
+
+/** One source of an Application, ready to be rendered. */
+export interface SourceBuild {
+  /** With what its `.argocd-source` files override. */
+  source: JsonObject;
+  files: Files;
+  folder: string;
+  inputs: Inputs;
+  /** Fills in `$ARGOCD_APP_NAME` and the like. */
+  expand: (text: string) => string;
+  /** The files of the source that has this `ref`. */
+  filesOfRef: (ref: string) => Files | undefined;
+}
+
+const cannotRender = (what: string): Failure =>
+  new Failure(
+    'invalid',
+    `This Application uses ${what}, which Kadastre cannot render. See what it sets with \`argocd app manifests\`.`,
+  );
+
+/** By the key under which a source has its settings for each. */
+const RENDERERS = {
+  plugin: () => Promise.reject(cannotRender('a plugin')),
+  helm: () => Promise.reject(cannotRender('a Helm chart')),
+  kustomize: async ({ source, files, folder, inputs, expand }) =>
+    inputs.programs.kustomize(
+      await withSettings(objectAt(source, 'kustomize'), files, folder, expand),
+      folder,
+    ),
+  directory: ({ source, files, folder }) => renderDirectory(objectAt(source, 'directory'), files, folder),
+} satisfies Record<string, (build: SourceBuild) => Promise<JsonObject[]>>;
+
+type SourceType = keyof typeof RENDERERS;
+
+async function typeOf({ source, files, folder }: SourceBuild): Promise<SourceType> {
+  const stated = (Object.keys(RENDERERS) as SourceType[]).find((type) => isObject(source[type]));
+  if (stated) return stated;
+  if (await files.read(resolvePath(folder, 'Chart.yaml'))) return 'helm';
+  return (await readKustomization(files, folder)) ? 'kustomize' : 'directory';
+}
+
+function sourcesOf(app: JsonObject): JsonObject[] {
+  const hydrator = dig(app, 'spec', 'sourceHydrator');
+  if (hydrator) {
+    const { path = '', targetBranch = '' } = objectAt(hydrator, 'syncSource');
+    return [
+      { repoURL: stringAt(hydrator, 'drySource', 'repoURL') ?? '', path, targetRevision: targetBranch },
+    ];
+  }
+  const several = listAt(app, 'spec', 'sources').filter(isObject);
+  return several.length > 0 ? several : [objectAt(app, 'spec', 'source')];
+}
+
+/** A source with a `ref` and no path only lends its files to the others. */
+const hasManifests = (source: JsonObject): boolean => Boolean(source.path) || !source.ref;
+
+function repositoryOf(source: JsonObject, index: number, app: JsonObject): GitSource {
+  const url = stringAt(source, 'repoURL') ?? '';
+  if (url.startsWith('oci://')) throw cannotRender('an OCI image');
+  if (source.chart) throw cannotRender(`the chart ${stringAt(source, 'chart')} from a Helm repository`);
+  if (source.plugin) throw cannotRender('a plugin');
+  const commitIn = (record: Json | undefined): string | undefined => {
+    const commit = listAt(record, 'revisions')[index] ?? member(record, 'revision');
+    return typeof commit === 'string' && /^[\da-f]{40,64}$/.test(commit) ? commit : undefined;
+  };
+  // `status.sync` names the commit that was last compared, which may not have been synced.
+  const next = commitIn(dig(app, 'status', 'sync'));
+  const isSynced = stringAt(app, 'status', 'sync', 'status') === 'Synced';
+  const ref = stringAt(source, 'targetRevision');
+  return {
+    url,
+    ref: ref && ref !== 'HEAD' ? ref : undefined,
+    applied: isSynced ? next : (commitIn(listAt(app, 'status', 'history').at(-1)) ?? next),
+    next,
+  };
+}
+
+/** As a JSON merge patch does it. */
+function merged(base: JsonObject, patch: JsonObject): JsonObject {
+  return Object.entries(patch).reduce(
+    (result, [key, value]) =>
+      withValue(result, [key], isObject(value) ? merged(objectAt(result, key), value) : (value ?? undefined)),
+    base,
+  );
+}
+
+async function withOverrides(
+  source: JsonObject,
+  app: JsonObject,
+  files: Files,
+  folder: string,
+): Promise<JsonObject> {
+  let result = source;
+  for (const name of ['.argocd-source.yaml', `.argocd-source-${instanceOf(app)}.yaml`]) {
+    const path = resolvePath(folder, name);
+    const [overrides] = documentsIn(path, (await files.read(path)) ?? '');
+    result = merged(result, omit(objectAt(overrides), ['repoURL', 'path', 'chart', 'targetRevision']));
+  }
+  return result;
+}
+
+/** Argo CD puts an object that names no namespace into the destination's, and takes it from a cluster-scoped one. */
+async function placed(object: JsonObject, app: JsonObject, lookup: Lookup): Promise<JsonObject> {
+  const namespace = refOf(object).namespace || stringAt(app, 'spec', 'destination', 'namespace');
+  const isClusterScoped = (await lookup.served(refOf(object)))?.namespaced === false;
+  return withValue(object, ['metadata', 'namespace'], isClusterScoped ? undefined : namespace);
+}
+
+/** Of an object that is defined twice, the last counts. One with only a `generateName` is never the same as another. */
+function withoutRepeats(objects: JsonObject[]): JsonObject[] {
+  const keyed = objects.map((object, index) => {
+    const { namespace, name } = refOf(object);
+    return [JSON.stringify([groupKindOf(object), namespace, name || index]), object] as const;
+  });
+  return [...new Map(keyed).values()];
+}
+
+export async function applicationRecipe(application: JsonObject, lookup: Lookup): Promise<Recipe> {
+  const sources = sourcesOf(application);
+  const repositories = sources.map((source, index) => repositoryOf(source, index, application));
+  const main = Math.max(0, sources.findIndex(hasManifests));
+  const tracking = await readTracking(application, lookup);
+
+  async function renderSource(repository: GitSource, index: number, inputs: Inputs): Promise<JsonObject[]> {
+    const app = inputs.reconciler;
+    const stated = sourcesOf(app)[index];
+    if (!stated || !hasManifests(stated)) return [];
+    const [files, folder] = [inputs.filesOf(repository), fromRoot(stringAt(stated, 'path'))];
+    const build: SourceBuild = {
+      source: await withOverrides(stated, app, files, folder),
+      files,
+      folder,
+      inputs,
+      expand: (text) => expandVariables(text, app, stated),
+      filesOfRef(ref) {
+        const lender = repositories[sources.findIndex((other) => other.ref === ref)];
+        return lender && inputs.filesOf(lender);
+      },
+    };
+    return RENDERERS[await typeOf(build)](build);
+  }
+
+  return {
+    tool: 'argocd',
+    repositories: [...repositories.slice(main), ...repositories.slice(0, main)],
+    path: fromRoot(stringAt(sources[main], 'path')),
+    version: JSON.stringify(tracking),
+    async render(inputs) {
+      const rendered = await Promise.all(
+        repositories.map((repository, index) => renderSource(repository, index, inputs)),
+      );
+      const objects = await Promise.all(
+        rendered.flat().map((object) => placed(object, inputs.reconciler, lookup)),
+      );
+      return withoutRepeats(objects).map((object) => withTracking(object, inputs.reconciler, tracking));
+    },
+  };
+}
