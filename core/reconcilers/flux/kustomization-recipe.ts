@@ -8,6 +8,7 @@ import type { Recipe } from '#core/source/recipe.ts';
 import { readArtifact } from './artifact.ts';
 import { KUSTOMIZE_GROUP } from './common.ts';
 import { kustomizationFor } from './generator.ts';
+import { readVariables, substitute } from './post-build.ts';
 
 const folderBuiltBy = (kustomization: JsonObject): string =>
   fromRoot(stringAt(kustomization, 'spec', 'path'));
@@ -34,18 +35,24 @@ function withMetadata(object: JsonObject, kustomization: JsonObject): JsonObject
 }
 
 export async function kustomizationRecipe(kustomization: JsonObject, lookup: Lookup): Promise<Recipe> {
-  const artifact = await readArtifact(kustomization, lookup);
+  const [artifact, stored] = await Promise.all([
+    readArtifact(kustomization, lookup),
+    readVariables(kustomization, lookup),
+  ]);
   return {
     tool: 'flux',
     repositories: artifact.repositories,
     path: artifact.locate(folderBuiltBy(kustomization)),
-    version: canonicalJson([artifact.version]),
+    version: canonicalJson([artifact.version, stored.version]),
+    secretValues: stored.secretValues,
     async render(inputs) {
       const { reconciler, programs } = inputs;
-      const [files, folder] = [artifact.files(inputs), folderBuiltBy(reconciler)];
+      const [files, folder] = [await artifact.files(inputs), folderBuiltBy(reconciler)];
       const generated = await kustomizationFor(objectAt(reconciler, 'spec'), files, folder);
       const built = await programs.kustomize(withKustomization(files, generated), folder);
-      return built.map((object) => withMetadata(object, reconciler));
+      return substitute(built, objectAt(reconciler, 'spec', 'postBuild'), stored.variables).map((object) =>
+        withMetadata(object, reconciler),
+      );
     },
   };
 }
