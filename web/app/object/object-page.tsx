@@ -11,6 +11,7 @@ import { useObject, useObjectRow } from '#web/api/object.ts';
 import { PageTitle } from '#web/app/page-title.tsx';
 import { useDraftedView } from '#web/features/manifest/storage/use-drafted-view.ts';
 import { ReconcilerLine } from '#web/features/pause/reconciler-line.tsx';
+import { SourceLine } from '#web/features/source/source-line.tsx';
 import { Badge } from '#web/ui/badge.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { PageHeader } from '#web/ui/page-header.tsx';
@@ -65,6 +66,7 @@ export function ObjectPage({ context, objectRef }: { context: string; objectRef:
         actions={present && OBJECT_ACTIONS.map((action) => <action.Button key={action.id} {...present} />)}
       >
         {present && <ReconcilerLine {...present} />}
+        {present && <SourceLine {...present} />}
       </PageHeader>
       {subject ? (
         <ObjectTabs {...subject} error={error ?? unwatched ?? null} />

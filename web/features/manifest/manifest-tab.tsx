@@ -1,4 +1,5 @@
 import { type ComponentType, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
+import { useSearchParams } from 'react-router';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { ObjectView } from '#core/api/object.ts';
 import { type DraftFormProps, isDirty, shownBase } from '#core/draft/draft.ts';
@@ -7,6 +8,8 @@ import { keyPrefix } from '#core/draft/stored.ts';
 import { isSecret } from '#core/secrets/mask.ts';
 import { objectUrl } from '#web/api/links.ts';
 import { useSchemas } from '#web/api/schema.ts';
+import { useSource, useSourceStatus } from '#web/api/source.ts';
+import { Segmented } from '#web/ui/segmented.tsx';
 import YamlEditor, { type YamlEditorHandle } from '#web/ui/monaco/yaml-editor.tsx';
 import { LoadingState } from '#web/ui/state.tsx';
 import { useShortcut } from '#web/ui/use-shortcut.ts';
@@ -15,7 +18,7 @@ import { BehindNotice, DiscardButton, DraftBar, LeaveGuard } from './draft-contr
 import { HistoryMenu } from './history/history-menu.tsx';
 import styles from './manifest.module.css';
 import { GoToField } from './owners/go-to-field.tsx';
-import { Gutter } from './owners/gutter.tsx';
+import { OwnersGutter } from './owners/owners-gutter.tsx';
 import { Legend } from './owners/legend.tsx';
 import { RepairAction } from './owners/repair-action.tsx';
 import { useMarks } from './owners/use-marks.ts';
@@ -23,6 +26,8 @@ import { usePalette } from '#web/ui/use-owner-palette.ts';
 import { ReviewPanel } from '#web/shared/editing/review-panel.tsx';
 import { WrittenPanel } from '#web/shared/editing/written-panel.tsx';
 import { RevealButtons } from './secrets/reveal-buttons.tsx';
+import { DriftButton } from './source/drift.tsx';
+import { SourceGutter } from './source/source-gutter.tsx';
 import { StatusPane } from './status-pane.tsx';
 import { type DraftSlot, useDraftSlot } from './storage/draft-slot.ts';
 import { OtherDrafts } from './storage/other-drafts.tsx';
@@ -39,6 +44,11 @@ interface Props {
   /** Brings the editor back. */
   onLeaveForm: () => void;
 }
+
+const GUTTERS = [
+  { value: 'owners', label: 'Owners' },
+  { value: 'source', label: 'Source' },
+] as const;
 
 export function ManifestTab(props: Props): ReactNode {
   const slot = useDraftSlot(props.context, props.objectRef, props.view.uid);
@@ -68,6 +78,11 @@ function Manifest({
   const shown = useMemo(() => shownBase(draft.base, draft.revealed), [draft.base, draft.revealed]);
   const marks = useMarks(draft.text, shown);
   const palette = usePalette(draft.base, view);
+  // A Secret's text does not show that a value has changed.
+  const source = useSource(context, objectRef, secret ? view.resourceVersion : manifest.yaml);
+  const hasSource = useSourceStatus(context, objectRef).data?.state === 'readable';
+  const [search, setSearch] = useSearchParams();
+  const gutter = hasSource && search.get('gutter') === 'source' ? 'source' : 'owners';
   const schemaFor = useSchemas(context);
   const [highlighted, setHighlighted] = useState<string>();
   const editor = useRef<YamlEditorHandle>(null);
@@ -86,9 +101,22 @@ function Manifest({
   return (
     <div className={styles.manifest}>
       {Form && <Form context={context} objectRef={objectRef} draft={draft} dispatch={dispatch} />}
-      <div className={styles.manifest} hidden={!!Form}>
+      <div className={styles.manifest} hidden={!!Form} data-gutter={gutter}>
         <Toolbar objectRef={objectRef} draft={draft}>
-          <Legend marks={marks} palette={palette} highlighted={highlighted} onHighlight={setHighlighted} />
+          {hasSource && (
+            <div className={styles.gutterChoice}>
+              <Segmented
+                label="Gutter"
+                value={gutter}
+                options={GUTTERS}
+                onChange={(next) => setSearch(next === 'source' ? { gutter: next } : {}, { replace: true })}
+              />
+            </div>
+          )}
+          {gutter === 'owners' && (
+            <Legend marks={marks} palette={palette} highlighted={highlighted} onHighlight={setHighlighted} />
+          )}
+          <DriftButton context={context} objectRef={objectRef} query={source} />
         </Toolbar>
         <YamlEditor
           ref={editor}
@@ -100,7 +128,17 @@ function Manifest({
           problems={review.current ? review.failure?.details.problems : undefined}
           gutter={
             <>
-              <Gutter marks={marks} palette={palette} highlighted={highlighted} />
+              {gutter === 'source' ? (
+                <SourceGutter
+                  context={context}
+                  objectRef={objectRef}
+                  base={shown}
+                  text={draft.text}
+                  source={source.data}
+                />
+              ) : (
+                <OwnersGutter marks={marks} palette={palette} highlighted={highlighted} />
+              )}
               <GoToField marks={marks} />
               <RepairAction context={context} objectRef={objectRef} view={view} marks={marks} />
               {secret && (

@@ -6,7 +6,7 @@ import { fieldFromSearch } from '#web/api/links.ts';
 import YamlEditor from '#web/ui/monaco/yaml-editor.tsx';
 import styles from './manifest.module.css';
 import { GoToField } from './owners/go-to-field.tsx';
-import { Gutter } from './owners/gutter.tsx';
+import { OwnersGutter } from './owners/owners-gutter.tsx';
 import type { Palette } from '#web/ui/owner-palette.ts';
 import { useMarks } from './owners/use-marks.ts';
 
@@ -26,7 +26,7 @@ function StatusText({ status, ...gutter }: Props): ReactNode {
         readOnly
         gutter={
           <>
-            <Gutter marks={marks} {...gutter} />
+            <OwnersGutter marks={marks} {...gutter} />
             <GoToField marks={marks} />
           </>
         }

@@ -4,6 +4,7 @@ import type { ObjectView } from '#core/api/object.ts';
 import type { Shape } from '#core/api/schema.ts';
 import { blame } from '#core/blame/blame.ts';
 import { packMarks } from '#core/blame/packed.ts';
+import { sourceLinesOf } from '#core/blame/source-lines.ts';
 import { hasLanded } from '#core/draft/landed.ts';
 import { reverseOf, takeValueAs, textOnLive, textWithout, toggleValue } from '#core/draft/rewrite-draft.ts';
 import { stepsOf } from '#core/fields/locate.ts';
@@ -25,7 +26,17 @@ function lineOf(text: string, shape: Shape, path: FieldPath): number {
   return lineNear(stepsOf(value, shape, path));
 }
 
-const jobs = { marksOf, lineOf, textWithout, textOnLive, reverseOf, toggleValue, takeValueAs, hasLanded };
+const jobs = {
+  marksOf,
+  sourceLinesOf,
+  lineOf,
+  textWithout,
+  textOnLive,
+  reverseOf,
+  toggleValue,
+  takeValueAs,
+  hasLanded,
+};
 export type YamlJobs = typeof jobs;
 
 expose(jobs);

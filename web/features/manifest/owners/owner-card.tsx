@@ -4,7 +4,7 @@ import { describeHeld } from '#core/blame/runs.ts';
 import { describePath } from '#core/fields/path.ts';
 import { describeOwner } from '#core/managers/describe.ts';
 import { Time } from '#web/ui/time.tsx';
-import styles from './owner-card.module.css';
+import styles from '../gutter/card.module.css';
 import { colourOf, type Palette } from '#web/ui/owner-palette.ts';
 
 function remark({ kind, owners, changed, whole, elsewhere }: LineMark): string | undefined {

@@ -11,7 +11,7 @@ import { Button } from '#web/ui/button.tsx';
 import { useEditor } from '#web/ui/monaco/editor-context.ts';
 import { useEditorAction } from '#web/ui/monaco/use-editor-action.ts';
 import { toastFailure } from '#web/ui/toast.tsx';
-import { useViewport } from '../owners/use-viewport.ts';
+import { useViewport } from '../gutter/use-viewport.ts';
 import { yamlWorker } from '#web/shared/editing/yaml-worker.ts';
 import styles from './reveal.module.css';
 

@@ -1,0 +1,45 @@
+import type { ReactNode } from 'react';
+import type { ObjectRef } from '#core/api/common.ts';
+import type { SourceName } from '#core/api/source.ts';
+import { repositoryName } from '#core/source/url.ts';
+import { useSourceStatus } from '#web/api/source.ts';
+import { ConnectOffer } from '#web/shared/source/connect-offer.tsx';
+import styles from './source-line.module.css';
+
+/** "main@91d04aa", from a revision with a whole commit ID. */
+const shortRevision = (revision: string): string =>
+  revision.replace(/(?:sha1:)?([\da-f]{7})[\da-f]{33}/, '$1');
+
+function Named({ repository, revision, path }: SourceName): ReactNode {
+  return (
+    <span>
+      From <b title={repository}>{repository ? repositoryName(repository) : 'its Helm release'}</b>
+      {path && (
+        <>
+          {' · '}
+          <code>{path}</code>
+        </>
+      )}
+      {revision && (
+        <span title={revision}> · {repository ? shortRevision(revision) : `revision ${revision}`}</span>
+      )}
+    </span>
+  );
+}
+
+/** Where the object's reconciler takes it from, and the way to connect that. */
+export function SourceLine({ context, objectRef }: { context: string; objectRef: ObjectRef }): ReactNode {
+  const status = useSourceStatus(context, objectRef).data;
+  if (!status || status.state === 'none') return null;
+  const { state, source, connect = [], message } = status;
+  return (
+    <section className={styles.line} aria-label="Source">
+      {state === 'readable' && source && <Named {...source} />}
+      {state === 'unreadable' && <span>Its source is not read. {message}</span>}
+      {state === 'not-connected' && <span>Kadastre has not read Git.</span>}
+      {connect.map((url) => (
+        <ConnectOffer key={url} context={context} url={url} />
+      ))}
+    </section>
+  );
+}
