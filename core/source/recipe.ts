@@ -61,6 +61,8 @@ export interface Recipe {
   revision?: string;
   /** A chart's values that are in no file: its defaults, under those of the release. They may be secret. */
   values?: JsonObject;
+  /** The texts of that chart's templates. */
+  templates?(): string[];
   /** Values that came from a Secret. They are shown only where the live object shows them already. */
   secretValues?: string[];
   /** Why the render may not be what the reconciler applies. */

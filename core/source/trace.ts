@@ -1,11 +1,13 @@
 import { fromBase64 } from '@exodus/bytes/base64.js';
 import { utf8toString } from '@exodus/bytes/utf8.js';
+import { isFailure } from '#core/api/failure.ts';
 import { toPointer } from '#core/json/pointer.ts';
 import { isObject, type Json, type JsonObject, member, objectAt } from '#core/json/value.ts';
 import { refOf } from '#core/object/identity.ts';
+import { ChartValues, renderConfirmed, type Rewrite, testedBy } from './chart-values.ts';
 import { type Files, withEdits } from './files.ts';
 import { Marker, textOf } from './marker.ts';
-import { renderByHalves } from './marks.ts';
+import { type Markable, renderByHalves } from './marks.ts';
 import type { GitSource, Inputs, Origin, Origins, Recipe } from './recipe.ts';
 import { withoutHash } from './shadows.ts';
 import { isSettings, Usage } from './usage.ts';
@@ -92,30 +94,92 @@ async function trace(
   for (const { repository, file, documents } of files)
     for (const { value } of documents) usage.addFile(repository, file, value);
 
-  const mark = (marker: Marker): Inputs => {
+  const charts = new ChartValues(
+    recipe,
+    reconciler,
+    files.map(({ file }) => file),
+  );
+  const isTemplate = ({ text }: InputFile): boolean => charts.exist && text.includes('{{');
+
+  const edited = (spec: Json, textFor: (input: InputFile) => string | undefined): Inputs => {
     const edits = new Map(files.map(({ repository }) => [repository, new Map<string, string>()]));
     for (const input of files) {
-      const text = markFile(input, usage, marker);
+      const text = textFor(input);
       if (text !== undefined) edits.get(input.repository)?.set(input.file, text);
     }
     return {
       ...inputs,
-      reconciler: { ...inputs.reconciler, spec: marker.settings(reconciler, ['spec']) },
+      reconciler: { ...inputs.reconciler, spec },
       filesOf: (repository) =>
         withEdits(inputs.filesOf(repository), edits.get(keyOf(repository)) ?? new Map()),
     };
   };
+  const mark = (marker: Marker): Inputs =>
+    edited(marker.settings(reconciler, ['spec']), (input) =>
+      isTemplate(input) ? undefined : markFile(input, usage, marker),
+    );
+  const rewriteValues = (rewrite: Rewrite): Inputs => ({
+    ...edited(charts.inSpec(rewrite), (input) => charts.inFile(input, rewrite)),
+    values: charts.inRelease(rewrite),
+  });
+  const templates = [...(recipe.templates?.() ?? []), ...files.filter(isTemplate).map(({ text }) => text)];
+  const ofValues = charts.exist
+    ? await renderMarkedValues(recipe, rewriteValues, templates, usage, objects)
+    : [];
+
   const counter = new Marker(usage, () => false);
   mark(counter);
   const renders = await renderByHalves(counter.size, async (isOn) => {
-    const marker = new Marker(usage, isOn);
+    // What a release's chart wrote has no shadows, so those of a post-renderer would seem to be the last.
+    const marker = new Marker(usage, (index) => isOn(index) && (index > 0 || !recipe.values));
     return new MarkedRender(await recipe.render(mark(marker)), marker, usage);
   });
   return objects.map((object) => {
-    const found = renders.map((render) => render.originsOf(object));
+    const found = [...ofValues, ...renders].map((render) => render.originsOf(object));
     // A mark is seen in the value itself, so it outweighs a shadow.
     return new Map([...found.flatMap(({ byShadow }) => byShadow), ...found.flatMap(({ byMark }) => byMark)]);
   });
+}
+
+/** Values that a template tests, or by which a patch may select, are marked apart, so as not to mislead the rest. */
+async function renderMarkedValues(
+  recipe: Recipe,
+  rewriteValues: (rewrite: Rewrite) => Inputs,
+  templates: string[],
+  usage: Usage,
+  objects: JsonObject[],
+): Promise<MarkedRender[]> {
+  const isTested = testedBy(templates);
+  const selecting = [...usage.selecting, ...usage.images, ...objects.map((object) => refOf(object).name)];
+  const steers = (value: Markable): boolean =>
+    isTested(value) || selecting.some((word) => word.includes(String(value)));
+  const values: Markable[] = [];
+  rewriteValues(({ value }) => values.push(value));
+
+  async function render(marked: Set<number>): Promise<{ result: MarkedRender; seen: Set<number> }> {
+    const marker = new Marker(usage, () => true);
+    const positions = new Map<Origin, number>();
+    const inputs = rewriteValues(({ value, origin }) => {
+      const position = positions.size;
+      positions.set(origin, position);
+      // As text, since a template may loop as many times as a number says.
+      return marked.has(position) ? marker.marks.add(String(value), origin) : value;
+    });
+    const result = new MarkedRender(await recipe.render(inputs), marker, usage);
+    const found = objects.flatMap((object) => result.originsOf(object).byMark);
+    return { result, seen: new Set(found.flatMap(([, origin]) => positions.get(origin) ?? [])) };
+  }
+  const where = (test: (value: Markable) => boolean): number[] =>
+    values.flatMap((value, position) => (test(value) ? [position] : []));
+  const plain = await renderConfirmed(
+    where((value) => !steers(value)),
+    render,
+  );
+  const steering = await renderConfirmed(where(steers), render).catch((error: unknown) => {
+    if (isFailure(error, 'invalid') && plain.length > 0) return [];
+    throw error;
+  });
+  return [...steering, ...plain];
 }
 
 type Found = Record<'byMark' | 'byShadow', [pointer: string, origin: Origin][]>;

@@ -20,21 +20,10 @@ import { fromRoot, resolvePath } from '#core/source/paths.ts';
 import type { GitSource, Inputs, Recipe } from '#core/source/recipe.ts';
 import { expandVariables, instanceOf } from './build-environment.ts';
 import { renderDirectory } from './directory-source.ts';
+import { helmInputOf } from './helm-source.ts';
 import { withSettings } from './kustomize-source.ts';
+import type { SourceBuild } from './source-build.ts';
 import { readTracking, withTracking } from './tracking.ts';
-
-/** One source of an Application, ready to be rendered. */
-export interface SourceBuild {
-  /** With what its `.argocd-source` files override. */
-  source: JsonObject;
-  files: Files;
-  folder: string;
-  inputs: Inputs;
-  /** Fills in `$ARGOCD_APP_NAME` and the like. */
-  expand: (text: string) => string;
-  /** The files of the source that has this `ref`. */
-  filesOfRef: (ref: string) => Files | undefined;
-}
 
 const cannotRender = (what: string): Failure =>
   new Failure(
@@ -45,7 +34,7 @@ const cannotRender = (what: string): Failure =>
 /** By the key under which a source has its settings for each. */
 const RENDERERS = {
   plugin: () => Promise.reject(cannotRender('a plugin')),
-  helm: () => Promise.reject(cannotRender('a Helm chart')),
+  helm: async (build) => build.inputs.programs.helm(await helmInputOf(build)),
   kustomize: async ({ source, files, folder, inputs, expand }) =>
     inputs.programs.kustomize(
       await withSettings(objectAt(source, 'kustomize'), files, folder, expand),

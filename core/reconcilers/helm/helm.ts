@@ -1,14 +1,25 @@
 import type { Forecast } from '#core/api/edit.ts';
 import type { JsonObject } from '#core/json/value.ts';
+import { isBuiltIn } from '#core/object/built-in.ts';
 import { annotationOf, nameOf, refOf } from '#core/object/identity.ts';
+import { hasWritten } from '#core/reconcilers/claims.ts';
 import { helmRelease } from '#core/reconcilers/flux/helm-release.ts';
-import { atUpgrade, blocks, judgeBySource, type Planned, recreation } from '#core/reconcilers/forecaster.ts';
-import { isWrittenBy, type Parent, type ParentRef } from '#core/reconcilers/parent.ts';
+import {
+  atUpgrade,
+  blocks,
+  judgeBySource,
+  type Planned,
+  recreation,
+  type Situation,
+  stays,
+} from '#core/reconcilers/forecaster.ts';
+import type { ParentRef } from '#core/reconcilers/parent.ts';
 import type { ReconcilerType, Tool } from '#core/reconcilers/tool.ts';
 import { helmHook } from './hooks.ts';
 import { releaseRecipe } from './recipe.ts';
 import { readRelease } from './storage.ts';
 
+const MANAGER = 'helm';
 const RELEASE = { apiVersion: 'helm.sh/v3', kind: 'Helm release' };
 
 function releaseOf(object: JsonObject): ParentRef | undefined {
@@ -19,15 +30,24 @@ function releaseOf(object: JsonObject): ParentRef | undefined {
   return { ...RELEASE, namespace, name };
 }
 
-/** Helm 4 applies without force. A deleted field has no owner to conflict with. */
-function byHelm(parent: Parent, { op, takenFrom }: Planned): Forecast {
+/**
+ * Helm 4 applies without force, so any other owner's value is a conflict. A deleted field has no owner.
+ * Helm 3, and Helm 4 on a release that Helm 3 made, send a patch, and for a custom resource never look at the live one.
+ */
+function byHelm({ live, parent }: Situation, { op }: Planned): Forecast {
   const by = nameOf(parent.ref);
-  return op !== 'remove' && takenFrom.some((owner) => isWrittenBy(parent, owner))
-    ? blocks(
+  const setAgain = atUpgrade(parent, 'sets this field again');
+  if (hasWritten(live, MANAGER, 'Update') && !hasWritten(live, MANAGER, 'Apply')) {
+    return isBuiltIn(live) && live.kind !== 'CustomResourceDefinition'
+      ? setAgain
+      : stays(`${by} leaves this field alone, until its chart or its values change it.`);
+  }
+  return op === 'remove' || op === 'reorder'
+    ? setAgain
+    : blocks(
         by,
         `The next upgrade of ${by} fails with a conflict, unless it is forced or the chart has this value.`,
-      )
-    : atUpgrade(parent, 'sets this field again');
+      );
 }
 
 export const release: ReconcilerType = {
@@ -39,11 +59,10 @@ export const release: ReconcilerType = {
     const { name, namespace = 'default' } = refOf(reconciler);
     return releaseRecipe(await readRelease(name, namespace, lookup), lookup);
   },
-  manager: 'helm',
+  manager: MANAGER,
   runName: 'upgrade',
   forecaster: {
-    changes: (situation, source) =>
-      judgeBySource(situation, source, (change) => byHelm(situation.parent, change)),
+    changes: (situation, source) => judgeBySource(situation, source, (change) => byHelm(situation, change)),
     deletion: (situation) => recreation(situation, atUpgrade(situation.parent, 'creates it again')),
   },
 };
@@ -53,7 +72,7 @@ export const helm: Tool = {
   hookOf: helmHook,
   managers: [
     {
-      manager: 'helm',
+      manager: MANAGER,
       name: 'Helm',
       about: 'Helm set this when it installed or upgraded a release.',
       reconciles: true,

@@ -1,6 +1,6 @@
 import { encode } from 'js-base64';
 import { Failure, isFailure } from '#core/api/failure.ts';
-import { equal, isObject, type JsonObject, objectAt, withValue } from '#core/json/value.ts';
+import { equal, isObject, type JsonObject, objectAt, omit, withValue } from '#core/json/value.ts';
 import { groupKindOf, refOf } from '#core/object/identity.ts';
 import type { Lookup } from '#core/reconcilers/parent.ts';
 import { isSecret, SHORTEST_COPY, spellings } from '#core/secrets/mask.ts';
@@ -8,7 +8,7 @@ import { objectsAmong } from '#core/source/manifests.ts';
 import type { Inputs, Programs, Recipe } from '#core/source/recipe.ts';
 import { readYamlDocuments } from '#core/yaml/read.ts';
 import type { Release } from './storage.ts';
-import { chartFiles } from './stored-chart.ts';
+import { chartFiles, templatesOf } from './stored-chart.ts';
 import { overlaid, scalarsIn, withChange } from './values.ts';
 
 /** A tool that installs through Helm, and whose own object adds to the release. */
@@ -119,11 +119,12 @@ export function releaseRecipe(release: Release, lookup: Lookup, installer?: Inst
 
     baseline ??= renderBaseline(programs);
     const before = await baseline.catch((error: unknown) => {
-      baseline = undefined;
+      if (!isFailure(error, 'invalid')) baseline = undefined;
       throw error;
     });
     const after = await before.finish(await template(programs, changed), reconciler);
-    return Object.values(withChange(byId(stored), before.objects, after)).filter(isObject);
+    const dropped = Object.keys(before.objects).filter((id) => !after[id]);
+    return Object.values(omit(withChange(byId(stored), before.objects, after), dropped)).filter(isObject);
   }
 
   return {
@@ -132,6 +133,7 @@ export function releaseRecipe(release: Release, lookup: Lookup, installer?: Inst
     revision: String(release.revision),
     version: release.version,
     values: overlaid(objectAt(release.chart, 'values'), release.config),
+    templates: () => templatesOf(release.chart).map(([, text]) => text),
     secretValues: secretValuesOf(release, stored, open),
     warnings: release.warnings,
     render: async (inputs) =>

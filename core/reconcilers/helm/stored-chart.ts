@@ -13,6 +13,9 @@ const ENDING = /^\{\{-?\s*end\b/;
 const entriesAt = (chart: JsonObject, key: string): [path: string, base64: string][] =>
   listAt(chart, key).map((file) => [stringAt(file, 'name') ?? '', stringAt(file, 'data') ?? '']);
 
+export const templatesOf = (chart: JsonObject): [path: string, text: string][] =>
+  entriesAt(chart, 'templates').map(([path, base64]) => [path, decode(base64)]);
+
 /** The actions of each template, by the name that it is defined under, or else by its file. */
 function actionsOf(templates: [string, string][]): Map<string, string[]> {
   const actions = new Map<string, string[]>();
@@ -56,8 +59,7 @@ function silenced(templates: [string, string][]): [string, string][] {
 }
 
 export function chartFiles(chart: JsonObject): Files {
-  const templates = entriesAt(chart, 'templates');
-  const stored = new Map([...entriesAt(chart, 'files'), ...templates]);
+  const stored = new Map([...entriesAt(chart, 'files'), ...entriesAt(chart, 'templates')]);
   // Helm would miss the subcharts, and has no cluster here to compare a version with.
   for (const path of ['requirements.yaml', 'requirements.lock']) stored.delete(path);
   const metadata = omit(objectAt(chart, 'metadata'), ['dependencies', 'kubeVersion']);
@@ -73,7 +75,7 @@ export function chartFiles(chart: JsonObject): Files {
     new Map([
       ['Chart.yaml', stringifyJson(metadata)],
       ['values.yaml', stringifyJson(objectAt(chart, 'values'))],
-      ...silenced(templates.map(([path, base64]) => [path, decode(base64)])),
+      ...silenced(templatesOf(chart)),
     ]),
   );
 }

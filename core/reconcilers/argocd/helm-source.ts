@@ -1,0 +1,96 @@
+import { Failure } from '#core/api/failure.ts';
+import { dig, isObject, type Json, type JsonObject, listAt, objectAt, stringAt } from '#core/json/value.ts';
+import { refOf } from '#core/object/identity.ts';
+import { documentsIn, refuseEncrypted } from '#core/source/manifests.ts';
+import { fromRoot, resolvePath } from '#core/source/paths.ts';
+import type { HelmInput } from '#core/source/recipe.ts';
+import { decodeText } from '#core/yaml/decode.ts';
+import type { SourceBuild } from './source-build.ts';
+
+/** A path is from the chart's folder, from the root if it starts with `/`, or from that of another source with `$ref/`. */
+async function readNamed(from: SourceBuild, written: string): Promise<Uint8Array | undefined> {
+  if (/^[a-z][\w+-]*:\/\//i.test(written))
+    throw new Failure('invalid', 'A values file is given as a URL, and Kadastre reads only files in Git.');
+  const [, ref = '', rest = ''] = /^\$([^/]+)\/(.*)/.exec(written) ?? [];
+  const referred = ref ? from.filesOfRef(ref) : undefined;
+  const path = from.expand(referred ? rest : written);
+  const isFromRoot = referred !== undefined || path.startsWith('/');
+  const content = await (referred ?? from.files).read(
+    isFromRoot ? fromRoot(path) : resolvePath(from.folder, path),
+  );
+  if (content) refuseEncrypted(written, content);
+  return content;
+}
+
+const missing = (path: string): Failure =>
+  new Failure('not-found', `The Application names the file ${path}, which is not in Git at this revision.`);
+
+const valuesIn = (name: string, content: Uint8Array | string): JsonObject[] =>
+  documentsIn(name, content).filter(isObject);
+
+async function valuesOf(from: SourceBuild, helm: JsonObject): Promise<JsonObject[]> {
+  const paths = listAt(helm, 'valueFiles').filter((path) => typeof path === 'string');
+  const fromFiles = paths.map(async (path) => {
+    const content = await readNamed(from, path);
+    if (!content && helm.ignoreMissingValueFiles !== true) throw missing(path);
+    return valuesIn(path, content ?? '');
+  });
+  // With `valuesObject`, `values` is ignored whole.
+  const inline = isObject(helm.valuesObject)
+    ? [helm.valuesObject]
+    : valuesIn('helm.values', stringAt(helm, 'values') ?? '');
+  return [...(await Promise.all(fromFiles)).flat(), ...inline];
+}
+
+/** To Argo CD a comma is part of the value, unless that is a list in braces. */
+const withCommasKept = (value: string): string =>
+  /^\{.*\}$/s.test(value) ? value : value.replaceAll(/(?<!\\),/g, '\\,');
+
+async function parametersOf(from: SourceBuild, helm: JsonObject): Promise<HelmInput['parameters']> {
+  const nameOf = (parameter: Json): string => stringAt(parameter, 'name') ?? '';
+  const written = listAt(helm, 'parameters').map((parameter) => ({
+    name: nameOf(parameter),
+    value: withCommasKept(from.expand(stringAt(parameter, 'value') ?? '')),
+    asString: dig(parameter, 'forceString') === true,
+  }));
+  const fromFiles = listAt(helm, 'fileParameters').map(async (parameter) => {
+    const path = stringAt(parameter, 'path') ?? '';
+    const content = await readNamed(from, path);
+    if (!content) throw missing(path);
+    return {
+      name: nameOf(parameter),
+      value: decodeText(content).replaceAll(/[\\,{]/g, '\\$&'),
+      asString: true,
+    };
+  });
+  return [...written, ...(await Promise.all(fromFiles))];
+}
+
+/** Argo CD tells Helm all that the cluster serves. A chart mostly asks about the kinds that it then makes. */
+function apiVersionsOf(app: JsonObject, helm: JsonObject): string[] {
+  const given = listAt(helm, 'apiVersions').filter((version) => typeof version === 'string');
+  if (given.length > 0) return given;
+  const deployed = listAt(app, 'status', 'resources').flatMap((resource) => {
+    const [group, version, kind] = ['group', 'version', 'kind'].map((key) => stringAt(resource, key));
+    return group && version ? [`${group}/${version}`, `${group}/${version}/${kind}`] : [];
+  });
+  return [...new Set(deployed)];
+}
+
+/** What Argo CD gives to `helm template`. */
+export async function helmInputOf(from: SourceBuild): Promise<HelmInput> {
+  const { source, files, folder } = from;
+  const app = from.inputs.reconciler;
+  const helm = objectAt(source, 'helm');
+  return {
+    chart: { files, folder },
+    release: stringAt(helm, 'releaseName') || refOf(app).name,
+    namespace: stringAt(helm, 'namespace') || stringAt(app, 'spec', 'destination', 'namespace') || 'default',
+    values: await valuesOf(from, helm),
+    parameters: await parametersOf(from, helm),
+    apiVersions: apiVersionsOf(app, helm),
+    kubeVersion: stringAt(helm, 'kubeVersion'),
+    withHooks: true,
+    withCrds: helm.skipCrds !== true,
+  };
+}
