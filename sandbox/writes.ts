@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { type JsonObject, stringAt } from '#core/json/value.ts';
+import { isObject, type JsonObject, stringAt } from '#core/json/value.ts';
 import { refOf, uidOf } from '#core/object/identity.ts';
+import { readYamlDocuments } from '#core/yaml/read.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { objectPath } from '#server/cluster/resources/objects.ts';
+import { applyObject, objectPath } from '#server/cluster/resources/objects.ts';
 
 /** The sandbox plays other programs, so it writes as they do: under their names, and mostly not by apply. */
 export interface Writer {
@@ -19,6 +20,16 @@ export interface NewEvent {
 /** A time as Kubernetes writes it, in whole seconds. */
 export function timestamp(date = new Date()): string {
   return date.toISOString().replace(/\.\d+Z$/, 'Z');
+}
+
+export function objectsOf(yaml: string): JsonObject[] {
+  return readYamlDocuments(yaml)
+    .map(({ value }) => value)
+    .filter(isObject);
+}
+
+export async function applyAll(client: ClusterClient, yaml: string, manager: string): Promise<void> {
+  for (const object of objectsOf(yaml)) await applyObject(client, object, { manager });
 }
 
 export async function create(client: ClusterClient, object: JsonObject, manager: string): Promise<void> {

@@ -1,5 +1,5 @@
 // The half of `npm run dev` that restarts.
-import { chooseToken } from '#server/cli/dashboard.ts';
+import { chooseToken, withConnected } from '#server/cli/dashboard.ts';
 import { type ContextOptions, openContexts } from '#server/cluster/contexts.ts';
 import { followKubeconfig } from '#server/cluster/follow-kubeconfig.ts';
 import { loadConfig } from '#server/config/load.ts';
@@ -8,6 +8,8 @@ import { admitOwner } from '#server/http/visitor.ts';
 import { createLog } from '#server/log.ts';
 
 const [port, options = '{}'] = process.argv.slice(2);
-const contexts = openContexts({ ...(JSON.parse(options) as ContextOptions), settings: loadConfig() });
+const given = JSON.parse(options) as ContextOptions;
+const settings = withConnected(loadConfig(), given.settings?.repositories?.[0]);
+const contexts = openContexts({ ...given, settings });
 followKubeconfig(contexts, console.error);
 await startServer({ admit: admitOwner(chooseToken(), contexts), port: Number(port), log: createLog('info') });

@@ -27,6 +27,7 @@ const contexts: ContextOptions = {
   context: values.context,
   readOnly: values['read-only'],
   sandbox: sandbox !== undefined,
+  settings: { repositories: sandbox?.repository && [sandbox.repository] },
 };
 
 const vite = await createServer({

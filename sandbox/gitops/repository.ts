@@ -3,11 +3,11 @@ import { posix } from 'node:path';
 import { Failure, isFailure } from '#core/api/failure.ts';
 import type { ObjectRef } from '#core/api/common.ts';
 import { stringifyJson } from '#core/json/text.ts';
-import { isObject, type JsonObject, stringAt } from '#core/json/value.ts';
+import { type JsonObject, stringAt } from '#core/json/value.ts';
 import { labelOf } from '#core/object/identity.ts';
-import { readYamlDocuments } from '#core/yaml/read.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
+import { objectsOf } from '../writes.ts';
 import { STAND_IN_LABEL } from './names.ts';
 import { type Source, sourceNameOf } from './source.ts';
 
@@ -49,10 +49,4 @@ function manifestsOf(repository: JsonObject, kustomization: JsonObject): JsonObj
   const text = stringAt(repository, 'data', file);
   if (text === undefined) throw new Failure('invalid', `The repository's ConfigMap has no key ${file}.`);
   return objectsOf(text);
-}
-
-export function objectsOf(yaml: string): JsonObject[] {
-  return readYamlDocuments(yaml)
-    .map(({ value }) => value)
-    .filter(isObject);
 }

@@ -1,146 +1,136 @@
-import { STAND_IN_LABEL } from '../gitops/names.ts';
+import { join } from 'node:path';
+import { listAt, stringAt } from '#core/json/value.ts';
+import { refOf } from '#core/object/identity.ts';
+import { applyObject, getObject } from '#server/cluster/resources/objects.ts';
+import { openClone } from '#server/git/clone.ts';
+import { runGit } from '#server/git/git.ts';
+import { realPrograms } from '#server/render/programs.ts';
+import type { Runtime } from '../controller.ts';
+import { type LocalRepository, runGitSource } from '../gitops/git-source.ts';
+import { FLUX_MANAGER, STAND_IN_LABEL } from '../gitops/names.ts';
+import { repositoryObject } from '../gitops/repository.ts';
+import { reconcileFrom } from '../gitops/stand-in.ts';
+import { messageOf } from '../log.ts';
+import { until } from '../until.ts';
+import { applyAll, objectsOf } from '../writes.ts';
+import { PRODUCTION_OVERLAY, type SampleCommit, sampleHistory } from './history.ts';
+import { BUILT_SHOP } from './shop.ts';
 
-/** What the stand-in's repository holds: the GitOps setup, which applies itself and then the shop. */
-export const FLUX_SYSTEM = `apiVersion: source.toolkit.fluxcd.io/v1
+const NAMESPACE = 'flux-system';
+const CONFIG_MAP = 'stand-in-git';
+const AUTHOR = 'Kadastre sandbox <sandbox@kadastre.invalid>';
+const DAY_SECONDS = 24 * 3600;
+
+const CONFIG_MAP_NOTE = `The shop is deployed from the GitRepository fleet. For a Kustomization whose source is named ${CONFIG_MAP},
+this ConfigMap is the repository: the path ./demo reads the key demo.yaml.
+`;
+
+/** It applies itself, and then the shop. */
+const gitOpsSetup = (
+  source: string,
+  url: string,
+  apps: string,
+): string => `apiVersion: source.toolkit.fluxcd.io/v1
 kind: GitRepository
 metadata:
-  name: stand-in-git
-  namespace: flux-system
+  name: ${source}
+  namespace: ${NAMESPACE}
   labels: { ${STAND_IN_LABEL}: "true" }
 spec:
-  interval: 1m
-  url: https://stand-in.invalid/see-configmap-stand-in-git
+  interval: 5s
+  url: ${JSON.stringify(url)}
+  ref: { branch: main }
 ---
 apiVersion: kustomize.toolkit.fluxcd.io/v1
 kind: Kustomization
 metadata:
   name: flux-system
-  namespace: flux-system
+  namespace: ${NAMESPACE}
   labels: { ${STAND_IN_LABEL}: "true" }
 spec:
   interval: 30s
   path: ./flux-system
   prune: true
-  sourceRef: { kind: GitRepository, name: stand-in-git }
+  sourceRef: { kind: GitRepository, name: ${source} }
 ---
 apiVersion: kustomize.toolkit.fluxcd.io/v1
 kind: Kustomization
 metadata:
   name: apps
-  namespace: flux-system
+  namespace: ${NAMESPACE}
   labels: { ${STAND_IN_LABEL}: "true" }
 spec:
   interval: 10s
-  path: ./apps
+  path: ./${apps}
   prune: true
-  sourceRef: { kind: GitRepository, name: stand-in-git }
+  sourceRef: { kind: GitRepository, name: ${source} }
 `;
 
-export const APPS = `apiVersion: v1
-kind: Namespace
-metadata:
-  name: shop
----
-apiVersion: v1
-kind: Secret
-metadata:
-  name: payment-gateway
-  namespace: shop
-stringData:
-  account: shop-eu
-  api-key: not-a-real-key
----
-apiVersion: v1
-kind: ConfigMap
-metadata:
-  name: storefront
-  namespace: shop
-data:
-  CURRENCY: EUR
-  FREE_SHIPPING_FROM: "50"
----
-apiVersion: apps/v1
-kind: Deployment
-metadata:
-  name: checkout
-  namespace: shop
-  labels: { app: checkout, tier: backend }
-spec:
-  selector:
-    matchLabels: { app: checkout }
-  template:
-    metadata:
-      labels: { app: checkout }
-    spec:
-      containers:
-        - name: api
-          image: shop/checkout:2.4.0
-          env:
-            - { name: REGION, value: eu-west }
-          envFrom:
-            - secretRef: { name: payment-gateway }
-          ports:
-            - containerPort: 8080
-          resources:
-            requests: { cpu: 250m, memory: 256Mi }
-      tolerations:
-        - { key: pool, operator: Exists }
----
-apiVersion: v1
-kind: Service
-metadata:
-  name: checkout
-  namespace: shop
-spec:
-  selector: { app: checkout }
-  ports:
-    - { name: http, port: 80, targetPort: 8080 }
----
-apiVersion: apps/v1
-kind: Deployment
-metadata:
-  name: storefront
-  namespace: shop
-  labels: { app: storefront, tier: frontend }
-spec:
-  replicas: 2
-  selector:
-    matchLabels: { app: storefront }
-  template:
-    metadata:
-      labels: { app: storefront }
-    spec:
-      nodeSelector: { pool: general }
-      containers:
-        - name: web
-          image: shop/storefront:5.12.1
-          envFrom:
-            - configMapRef: { name: storefront }
----
-apiVersion: autoscaling/v2
-kind: HorizontalPodAutoscaler
-metadata:
-  name: checkout
-  namespace: shop
-spec:
-  scaleTargetRef: { apiVersion: apps/v1, kind: Deployment, name: checkout }
-  minReplicas: 6
-  maxReplicas: 20
----
-apiVersion: batch/v1
-kind: CronJob
-metadata:
-  name: expire-carts
-  namespace: shop
-spec:
-  schedule: "*/5 * * * *"
-  jobTemplate:
-    spec:
-      template:
-        spec:
-          restartPolicy: OnFailure
-          containers:
-            - name: expire
-              image: shop/checkout:2.4.0
-              args: [expire-carts, --older-than=48h]
-`;
+const setupFor = (url: string): string => gitOpsSetup('fleet', url, PRODUCTION_OVERLAY);
+const CONFIG_MAP_SETUP = gitOpsSetup(
+  CONFIG_MAP,
+  `https://stand-in.invalid/see-configmap-${CONFIG_MAP}`,
+  'apps',
+);
+
+/** A bare repository in this folder, which accepts a push. Nothing if this machine cannot make it or build it. */
+export async function makeSampleRepository(
+  { signal, log }: Omit<Runtime, 'client'>,
+  folder: string,
+): Promise<LocalRepository | undefined> {
+  const clone = join(folder, 'ops', 'fleet.git');
+  const url = `file://${clone}`;
+  try {
+    await runGit(['init', '--bare', '--template=', '--initial-branch=main', '--object-format=sha1', clone]);
+    const input = sampleHistory(setupFor(url)).map(importCommand).join('');
+    await runGit(['fast-import', '--quiet'], { gitDir: clone, input });
+    const repository = openClone(clone, url);
+    await realPrograms({ signal }).kustomize(
+      repository.filesAt(await repository.resolve('main')),
+      PRODUCTION_OVERLAY,
+    );
+    return { url, clone };
+  } catch (error) {
+    log(
+      `The sandbox has no Git repository, so lines will not lead to their source. ${messageOf(error)} ` +
+        `The shop is deployed from the ConfigMap ${NAMESPACE}/${CONFIG_MAP} instead.`,
+    );
+    return undefined;
+  }
+}
+
+/** One commit in the language of `git fast-import`, which needs no working tree, identity or signing key. */
+function importCommand({ daysAgo, message, files }: SampleCommit): string {
+  const data = (text: string): string => `data ${Buffer.byteLength(text)}\n${text}\n`;
+  const time = Math.floor(Date.now() / 1000) - daysAgo * DAY_SECONDS;
+  return [
+    `commit refs/heads/main\ncommitter ${AUTHOR} ${time} +0000\n`,
+    data(`${message}\n`),
+    ...Object.entries(files).map(([path, text]) => `M 100644 inline ${path}\n${data(text)}`),
+  ].join('');
+}
+
+/** Deploys the shop from the repository, or without one from a ConfigMap, and waits until it is applied. */
+export async function bootstrapGitOps(runtime: Runtime, repository?: LocalRepository): Promise<void> {
+  const { client } = runtime;
+  const setup = repository ? setupFor(repository.url) : CONFIG_MAP_SETUP;
+  const keys: Record<string, string> = repository
+    ? { README: CONFIG_MAP_NOTE }
+    : { 'flux-system.yaml': setup, 'apps.yaml': BUILT_SHOP };
+  const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: NAMESPACE } };
+  for (const object of [namespace, repositoryObject(NAMESPACE, CONFIG_MAP, keys)])
+    await applyObject(client, object, { manager: 'gitops-stand-in' });
+  await applyAll(client, setup, FLUX_MANAGER);
+  if (repository) reconcileFrom(runtime, runGitSource(runtime, repository));
+
+  const kustomizations = objectsOf(setup)
+    .map(refOf)
+    .filter(({ kind }) => kind === 'Kustomization');
+  for (const ref of kustomizations) {
+    await until('the sample application', async () => {
+      const [ready] = listAt(await getObject(client, ref), 'status', 'conditions');
+      if (stringAt(ready, 'status') !== 'True')
+        throw new Error(stringAt(ready, 'message') ?? 'it was not applied');
+    });
+  }
+}

@@ -5,19 +5,15 @@ import { EDIT_MANAGER } from '#core/fields/manager-names.ts';
 import { refOf } from '#core/object/identity.ts';
 import { LAST_APPLIED } from '#core/object/well-known.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { applyObject, getObject, patchObject } from '#server/cluster/resources/objects.ts';
-import { FLUX_MANAGER } from '../gitops/names.ts';
-import { objectsOf, repositoryObject } from '../gitops/repository.ts';
+import { getObject, patchObject } from '#server/cluster/resources/objects.ts';
+import type { ControlPlane } from '../control-plane/control-plane.ts';
+import type { Runtime } from '../controller.ts';
+import type { LocalRepository } from '../gitops/git-source.ts';
 import { until } from '../until.ts';
-import { create, mergePatch, timestamp } from '../writes.ts';
-import { APPS, FLUX_SYSTEM } from './git.ts';
-import {
-  CLIENT_SIDE_APPLIED,
-  FORGOTTEN_EDIT,
-  HELM_RELEASE,
-  PLATFORM_DEFAULTS,
-  STUCK_ON_A_TAINT,
-} from './outside-git.ts';
+import { applyAll, create, mergePatch, objectsOf, timestamp } from '../writes.ts';
+import { installCartCache } from './cart-cache.ts';
+import { bootstrapGitOps } from './git.ts';
+import { CLIENT_SIDE_APPLIED, FORGOTTEN_EDIT, PLATFORM_DEFAULTS, STUCK_ON_A_TAINT } from './outside-git.ts';
 
 const CHECKOUT = {
   apiVersion: 'apps/v1',
@@ -27,9 +23,18 @@ const CHECKOUT = {
 const UNDATED = 'undated-edit';
 const EDIT_AGE_MS = 41 * 24 * 3_600_000;
 
-/** A small shop with a past: each write below is made as the tool that it is credited to would make it. */
-export async function installSamples(client: ClusterClient): Promise<void> {
-  await bootstrapGitOps(client);
+/** A small shop with a past. */
+export async function installSamples(
+  runtime: Runtime,
+  controlPlane: ControlPlane,
+  repository?: LocalRepository,
+): Promise<void> {
+  await bootstrapGitOps(runtime, repository);
+  await Promise.all([installCartCache(runtime, controlPlane), writeOutsideGit(runtime.client)]);
+}
+
+/** Each write is made as the tool that it is credited to would make it. */
+async function writeOutsideGit(client: ClusterClient): Promise<void> {
   // A write to the scale subresource is credited to nobody unless the field already has an owner.
   await mergePatch(client, CHECKOUT, { spec: { replicas: 2 } }, { manager: 'sandbox' });
   // The autoscaler's own write, made here because it may be late, or absent.
@@ -42,7 +47,6 @@ export async function installSamples(client: ClusterClient): Promise<void> {
   await applyAll(client, PLATFORM_DEFAULTS, 'platform-defaults');
   await applyAll(client, FORGOTTEN_EDIT, UNDATED);
   await until('a quiet moment to date the sample edit', () => backdateEdit(client));
-  await applyAll(client, HELM_RELEASE, 'helm');
   await applyAll(client, STUCK_ON_A_TAINT, 'payments-pipeline');
   for (const object of objectsOf(CLIENT_SIDE_APPLIED)) {
     await create(
@@ -53,23 +57,6 @@ export async function installSamples(client: ClusterClient): Promise<void> {
     const edit = { op: 'replace', path: '/spec/template/spec/containers/0/env/0/value', value: '25' };
     await patchObject(client, refOf(object), [edit], { manager: 'kubectl-edit' });
   }
-}
-
-async function applyAll(client: ClusterClient, yaml: string, manager: string): Promise<void> {
-  for (const object of objectsOf(yaml)) await applyObject(client, object, { manager });
-}
-
-async function bootstrapGitOps(client: ClusterClient): Promise<void> {
-  const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'flux-system' } };
-  const repository = repositoryObject('flux-system', 'stand-in-git', {
-    'flux-system.yaml': FLUX_SYSTEM,
-    'apps.yaml': APPS,
-  });
-  for (const object of [namespace, repository])
-    await applyObject(client, object, { manager: 'gitops-stand-in' });
-  await applyAll(client, FLUX_SYSTEM, FLUX_MANAGER);
-  for (const object of objectsOf(APPS))
-    await until('the sample application', () => getObject(client, refOf(object)));
 }
 
 /** The API server ignores a write that changes only the times of entries, so the entry is renamed in the same write that backdates it. */

@@ -3,10 +3,12 @@ import { fileURLToPath } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 import open from 'open';
 import { Failure } from '#core/api/failure.ts';
+import type { ConnectRequest } from '#core/api/repositories.ts';
 import { type Sandbox, startSandbox } from '#sandbox/sandbox.ts';
 import { type Contexts, openContexts } from '../cluster/contexts.ts';
 import { followKubeconfig } from '../cluster/follow-kubeconfig.ts';
 import { loadConfig } from '../config/load.ts';
+import type { Config } from '../config/schema.ts';
 import { startServer } from '../http/server.ts';
 import { admitOwner } from '../http/visitor.ts';
 import { createLog } from '../log.ts';
@@ -45,7 +47,7 @@ export async function serveDashboard(options: ServeOptions, cluster: ClusterOpti
     const contexts = openContexts({
       ...cluster,
       kubeconfig,
-      settings,
+      settings: withConnected(settings, sandbox?.repository),
       readOnly,
       sandbox: sandbox !== undefined,
     });
@@ -109,7 +111,16 @@ export async function sandboxIfWanted(
   }
   const sandbox = await startSandbox({ samples: true, log: report });
   report(`The sandbox is running. To use kubectl on it:\n  export KUBECONFIG=${sandbox.kubeconfig}`);
+  if (sandbox.repository)
+    report(`To change what it deploys, push to its repository:\n  git clone ${sandbox.repository.url}`);
   return sandbox;
+}
+
+/** For this run alone: nothing is stored or mirrored, so nothing outlives the sandbox. */
+export function withConnected(settings: Config, repository: ConnectRequest | undefined): Config {
+  return repository
+    ? { ...settings, repositories: [repository, ...(settings.repositories ?? [])] }
+    : settings;
 }
 
 /** The listeners stay, because under npm one Ctrl-C arrives twice. */
