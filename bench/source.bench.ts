@@ -20,14 +20,18 @@ const run = promisify(execFile);
 /** An overlay of 25 files: its kustomization, a patch, and a Deployment in each of the others. */
 function overlay(folder: string): Record<string, string> {
   const names = Array.from({ length: SERVICES }, (_, index) => `service-${index}`);
-  const env = Array.from({ length: 8 }, (_, index) => ({ name: `SETTING_${index}`, value: `value-${index}` }));
+  const env = Array.from({ length: 8 }, (_, index) => ({
+    name: `SETTING_${index}`,
+    value: `value-${index}`,
+  }));
   const manifestOf = (name) => ({
     ...deployment(undefined, [{ name: 'api', image: `shop/${name}:1`, env }]),
     metadata: { name },
   });
   return {
     ...Object.fromEntries(names.map((name) => [`${folder}/${name}.yaml`, writeYaml(manifestOf(name))])),
-    [`${folder}/patch.yaml`]: 'apiVersion: apps/v1\nkind: Deployment\nmetadata: { name: service-0 }\nspec: { replicas: 0 }\n',
+    [`${folder}/patch.yaml`]:
+      'apiVersion: apps/v1\nkind: Deployment\nmetadata: { name: service-0 }\nspec: { replicas: 0 }\n',
     [`${folder}/kustomization.yaml`]: writeYaml({
       resources: names.map((name) => `${name}.yaml`),
       patches: [{ path: 'patch.yaml' }],
@@ -39,7 +43,9 @@ function overlay(folder: string): Record<string, string> {
 async function measure(files: Record<string, string>) {
   const { client, newNamespace } = clusterTools(process.env.KADASTRE_E2E_KUBECONFIG);
   const namespace = await newNamespace();
-  const { repository, stop } = await deployFromRepository(client, namespace, files, { targetNamespace: namespace });
+  const { repository, stop } = await deployFromRepository(client, namespace, files, {
+    targetNamespace: namespace,
+  });
   stop();
   const refTo = (name) => ({ apiVersion: 'apps/v1', kind: 'Deployment', namespace, name });
   const times = { first: [], further: [], build: [] };
@@ -63,5 +69,11 @@ test('the source of an object, against kustomize build', async () => {
   const large = await measure(Object.assign(overlay('apps'), ...others));
   compare('The first object of a source', small.first, 'kustomize build', small.build, 4);
   report(`A further object: ${median(small.further).toFixed(0)} ms`);
-  compare('The first object among 5,000 files and 200 overlays', large.first, 'the overlay alone', small.first, 1.25);
+  compare(
+    'The first object among 5,000 files and 200 overlays',
+    large.first,
+    'the overlay alone',
+    small.first,
+    1.25,
+  );
 });

@@ -3,7 +3,8 @@ import { shownFile } from './shown-file.ts';
 
 const SETTINGS = { apiVersion: 'v1', kind: 'ConfigMap' };
 const SECRET = { apiVersion: 'v1', kind: 'Secret' };
-const shown = (text, options = {}) => shownFile(text, { object: SETTINGS, secrets: [], values: [], ...options });
+const shown = (text, options = {}) =>
+  shownFile(text, { object: SETTINGS, secrets: [], values: [], ...options });
 
 test.each([
   ['a short value', 'kind: Secret\nstringData:\n  pin: "4711"\n'],
@@ -14,7 +15,10 @@ test.each([
   ['an anchored map', 'shared: &all { pin: "4711" }\nkind: Secret\nstringData: *all\n'],
   ["a generator's literal", 'secretGenerator:\n  - name: a\n    literals:\n      - pin=4711\n'],
   ['an inline patch', 'patches:\n  - patch: |\n      kind: Secret\n      stringData: { pin: "4711" }\n'],
-  ['a JSON Patch', 'patches:\n  - target: { kind: Secret }\n    patch: \'[{path: /data/pin, value: "4711"}]\'\n'],
+  [
+    'a JSON Patch',
+    'patches:\n  - target: { kind: Secret }\n    patch: \'[{path: /data/pin, value: "4711"}]\'\n',
+  ],
   ['a comment', 'kind: Secret\nstringData:\n  # pin: "4711"\n  pin: other # was 4711\n'],
   ['a file that is no YAML', 'kind: Secret\nstringData:\n  pin: 4711\n{{ end }}: [\n'],
 ])("hides a Secret's value in %s, and keeps every line in its place", (_, text) => {
@@ -25,7 +29,9 @@ test.each([
 
 test("keeps a Secret's keys, and the documents beside it", () => {
   const rest = 'type: Opaque\n---\nkind: ConfigMap\ndata:\n  colour: red # as agreed\n';
-  expect(shown(`kind: Secret\ndata:\n  pin: NDcxMQ==\n${rest}`)).toBe(`kind: Secret\ndata:\n  pin: <hidden>\n${rest}`);
+  expect(shown(`kind: Secret\ndata:\n  pin: NDcxMQ==\n${rest}`)).toBe(
+    `kind: Secret\ndata:\n  pin: <hidden>\n${rest}`,
+  );
 });
 
 test("hides the whole of a generator's file, and a patch's values", () => {

@@ -22,9 +22,10 @@ function contentOf(node: SourceNode | undefined, text: string): Span[] {
   const values = node.children.size > 0 ? [...node.children.values()].map(valueOf) : [valueOf(node)];
   const lineEnd = text.indexOf('\n', node.valueEnd - 1);
   const lines = text.slice(node.start, lineEnd < 0 ? undefined : lineEnd);
-  const comments = [...lines.matchAll(/(?<=\s# ?)[^\r\n]+/g)].map(
-    ({ index, 0: comment }): Span => [node.start + index, node.start + index + comment.length],
-  );
+  const comments = [...lines.matchAll(/(?<=\s# ?)[^\r\n]+/g)].map(({ index, 0: comment }): Span => [
+    node.start + index,
+    node.start + index + comment.length,
+  ]);
   return [...values, ...comments];
 }
 
@@ -32,13 +33,16 @@ function contentOf(node: SourceNode | undefined, text: string): Span[] {
 function secretSpans(node: SourceNode, text: string, isForSecret: boolean): Span[] {
   const { value, children } = node;
   if (typeof value === 'string') {
-    const isPatch = value.includes(':') && NAMES_DATA.test(value) && (isForSecret || NAMES_A_SECRET.test(value));
+    const isPatch =
+      value.includes(':') && NAMES_DATA.test(value) && (isForSecret || NAMES_A_SECRET.test(value));
     return isPatch ? [valueOf(node)] : [];
   }
   const hidden = [
     ...(member(value, 'kind') === 'Secret' ? [children.get('data'), children.get('stringData')] : []),
     ...(isForSecret && NAMES_DATA.test(stringAt(value, 'path') ?? '') ? [children.get('value')] : []),
-    ...[...(children.get('secretGenerator')?.children.values() ?? [])].map((each) => each.children.get('literals')),
+    ...[...(children.get('secretGenerator')?.children.values() ?? [])].map((each) =>
+      each.children.get('literals'),
+    ),
   ];
   const inner = isForSecret || stringAt(value, 'target', 'kind') === 'Secret';
   return [

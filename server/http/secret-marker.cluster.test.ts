@@ -213,11 +213,16 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
   ).toEqual([]);
 });
 
-test.skipIf(!hasProgram('kustomize'))("a Secret's value in a source is in no field, drift or file", async () => {
-  const namespace = await newNamespace();
-  await apply('test', { ...secret(namespace, { stringData: { token: `${MARKER}-variable` } }), metadata: { namespace, name: 'variables' } });
-  const files = {
-    'apps/kustomization.yaml': `resources: [all.yaml]
+test.skipIf(!hasProgram('kustomize'))(
+  "a Secret's value in a source is in no field, drift or file",
+  async () => {
+    const namespace = await newNamespace();
+    await apply('test', {
+      ...secret(namespace, { stringData: { token: `${MARKER}-variable` } }),
+      metadata: { namespace, name: 'variables' },
+    });
+    const files = {
+      'apps/kustomization.yaml': `resources: [all.yaml]
 generatorOptions: { disableNameSuffixHash: true }
 secretGenerator:
   - { name: generated, literals: [typed=${MARKER}-literal], envs: [db.env], files: [key.pem] }
@@ -225,9 +230,9 @@ patches:
   - target: { kind: Secret, name: plain }
     patch: '[{ "op": "replace", "path": "/stringData/replaced", "value": "${MARKER}-patch" }]'
 `,
-    'apps/db.env': `password=${MARKER}-env\n`,
-    'apps/key.pem': `${MARKER}-first\n${MARKER}-second\n`,
-    'apps/all.yaml': `apiVersion: v1
+      'apps/db.env': `password=${MARKER}-env\n`,
+      'apps/key.pem': `${MARKER}-first\n${MARKER}-second\n`,
+      'apps/all.yaml': `apiVersion: v1
 kind: Secret
 metadata: { name: plain }
 data: { encoded: ${ENCODED} }
@@ -244,38 +249,55 @@ data:
   colour: red
   url: db://\${token}@db
 `,
-  };
-  const postBuild = { substituteFrom: [{ kind: 'Secret', name: 'variables' }] };
-  const { repository, stop } = await deployFromRepository(client, namespace, files, { targetNamespace: namespace, postBuild });
-  const connected = await startTestServer({ settings: repository.settings });
-  onTestFinished(async () => void (stop(), await connected.close()));
+    };
+    const postBuild = { substituteFrom: [{ kind: 'Secret', name: 'variables' }] };
+    const { repository, stop } = await deployFromRepository(client, namespace, files, {
+      targetNamespace: namespace,
+      postBuild,
+    });
+    const connected = await startTestServer({ settings: repository.settings });
+    onTestFinished(async () => void (stop(), await connected.close()));
 
-  const seen = [];
-  const served = new Map();
-  for (const [kind, name, data] of [
-    ['Secret', 'plain', { encoded: null, lines: btoa(`${MARKER}-by-hand`), added: ENCODED }],
-    ['Secret', 'generated', { typed: null }],
-    ['ConfigMap', 'settings', { url: 'db://elsewhere' }],
-  ]) {
-    const query = { apiVersion: 'v1', kind, namespace, name };
-    await kubectl(['patch', kind, name, '-n', namespace, '-p', stringifyJson({ data })]);
-    const reply = await connected.call('GET /object/source', { query });
-    expect(reply.drift.map(({ pointer }) => pointer)).toEqual(Object.keys(data).map((key) => `/data/${key}`).toSorted());
-    seen.push(reply, await connected.call('GET /object/source/status', { query }));
-    for (const file of Object.keys(files)) {
-      const { status, body } = await connected.send('GET /object/source/file', { query: { ...query, file } });
-      if (status === 200) served.set(file, body.text);
-      seen.push(body);
+    const seen = [];
+    const served = new Map();
+    for (const [kind, name, data] of [
+      ['Secret', 'plain', { encoded: null, lines: btoa(`${MARKER}-by-hand`), added: ENCODED }],
+      ['Secret', 'generated', { typed: null }],
+      ['ConfigMap', 'settings', { url: 'db://elsewhere' }],
+    ]) {
+      const query = { apiVersion: 'v1', kind, namespace, name };
+      await kubectl(['patch', kind, name, '-n', namespace, '-p', stringifyJson({ data })]);
+      const reply = await connected.call('GET /object/source', { query });
+      expect(reply.drift.map(({ pointer }) => pointer)).toEqual(
+        Object.keys(data)
+          .map((key) => `/data/${key}`)
+          .toSorted(),
+      );
+      seen.push(reply, await connected.call('GET /object/source/status', { query }));
+      for (const file of Object.keys(files)) {
+        const { status, body } = await connected.send('GET /object/source/file', {
+          query: { ...query, file },
+        });
+        if (status === 200) served.set(file, body.text);
+        seen.push(body);
+      }
+      const printed = await runCli([
+        'source',
+        `${kind}/${name}`,
+        '-n',
+        namespace,
+        '--clone',
+        repository.folder,
+      ]);
+      expect(printed.stdout).toContain('<hidden>');
+      seen.push(printed);
     }
-    const printed = await runCli(['source', `${kind}/${name}`, '-n', namespace, '--clone', repository.folder]);
-    expect(printed.stdout).toContain('<hidden>');
-    seen.push(printed);
-  }
-  expect(served.get('apps/all.yaml').split('\n').indexOf('  colour: red')).toBe(14);
-  expect([...served.keys()]).toEqual(expect.arrayContaining(['apps/kustomization.yaml', 'apps/db.env']));
-  const texts = [...seen.map((each) => stringifyJson(each)), ...connected.logLines];
-  expect(texts.filter((text) => text.includes(MARKER) || text.includes(ENCODED))).toEqual([]);
-});
+    expect(served.get('apps/all.yaml').split('\n').indexOf('  colour: red')).toBe(14);
+    expect([...served.keys()]).toEqual(expect.arrayContaining(['apps/kustomization.yaml', 'apps/db.env']));
+    const texts = [...seen.map((each) => stringifyJson(each)), ...connected.logLines];
+    expect(texts.filter((text) => text.includes(MARKER) || text.includes(ENCODED))).toEqual([]);
+  },
+);
 
 test('a webhook that quotes the stored and the sent values gives none away, and its reason is still read', async () => {
   const namespace = await newNamespace();

@@ -52,7 +52,8 @@ const OVERLAY = 'resources: [../base]\nimages:\n  - name: shop/api\n    newTag: 
 const FILES = {
   'base/kustomization.yaml': 'resources: [api.yaml, settings.yaml]\n',
   'base/api.yaml': DEPLOYMENT,
-  'base/settings.yaml': 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: settings\ndata:\n  colour: red\n',
+  'base/settings.yaml':
+    'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: settings\ndata:\n  colour: red\n',
   'apps/kustomization.yaml': OVERLAY,
   'notes.txt': 'Not part of any build.\n',
 };
@@ -60,7 +61,12 @@ const API = '/spec/template/spec/containers/0';
 
 async function deployed(files = {}, namespace?: string) {
   namespace ??= await newNamespace();
-  const git = await deployFromRepository(client, namespace, { ...FILES, ...files }, { targetNamespace: namespace });
+  const git = await deployFromRepository(
+    client,
+    namespace,
+    { ...FILES, ...files },
+    { targetNamespace: namespace },
+  );
   onTestFinished(git.stop);
   const ref = { apiVersion: 'apps/v1', kind: 'Deployment', namespace, name: 'api' };
   return {
@@ -104,7 +110,10 @@ afterEach(() => vi.unstubAllEnvs());
 describe.skipIf(!hasProgram('kustomize'))('an object from Git', () => {
   test('leads to the file, line and commit of each field, and serves only those files', async () => {
     const { reader, ref, repository, commit } = await deployed();
-    const bump = await commit({ 'apps/kustomization.yaml': OVERLAY.replace('2.4.0', '2.5.0') }, 'Release 2.5.0');
+    const bump = await commit(
+      { 'apps/kustomization.yaml': OVERLAY.replace('2.4.0', '2.5.0') },
+      'Release 2.5.0',
+    );
     const { source, fields, commits, warnings } = await readSource(reader, ref);
     expect(source).toEqual({ tool: 'flux', repository: repository.url, revision: bump, path: 'apps' });
     expect(warnings).toEqual([]);
@@ -137,13 +146,22 @@ describe.skipIf(!hasProgram('kustomize'))('an object from Git', () => {
     });
     const { reader, ref, kustomization } = await deployed({}, namespace);
     const { apiVersion, kind, name } = ref;
-    await apply('cost-controller', { apiVersion, kind, metadata: { namespace, name, labels: { cost: 'a' } } });
+    await apply('cost-controller', {
+      apiVersion,
+      kind,
+      metadata: { namespace, name, labels: { cost: 'a' } },
+    });
     await pauseObject(client, ref, {});
     await pauseObject(client, kustomization, {});
-    expect((await getObject(client, ref)).spec.template.spec.containers[0].image).toBe('mirror/shop/api:2.4.0');
+    expect((await getObject(client, ref)).spec.template.spec.containers[0].image).toBe(
+      'mirror/shop/api:2.4.0',
+    );
     expect(await readSource(reader, ref)).toMatchObject({ drift: [], estimated: undefined });
 
-    const viewer = await userWith([{ apiGroups: ['*'], resources: ['*'], verbs: ['get', 'list'] }], namespace);
+    const viewer = await userWith(
+      [{ apiGroups: ['*'], resources: ['*'], verbs: ['get', 'list'] }],
+      namespace,
+    );
     const seen = await readSource({ ...viewer.client, repositories: reader.repositories }, ref);
     expect(seen).toMatchObject({ drift: [], estimated: true });
   });
@@ -154,10 +172,15 @@ describe.skipIf(!hasProgram('kustomize'))('an object from Git', () => {
     await patch(...BY_HAND);
     expect(await driftOf(reader, ref)).toEqual(DRIFT);
 
-    const viewer = await userWith([{ apiGroups: ['*'], resources: ['*'], verbs: ['get', 'list'] }], namespace);
+    const viewer = await userWith(
+      [{ apiGroups: ['*'], resources: ['*'], verbs: ['get', 'list'] }],
+      namespace,
+    );
     const viewing = { ...viewer.client, repositories: reader.repositories };
     expect(await driftOf(viewing, ref)).toEqual(DRIFT);
-    expect((await readSource(viewing, ref)).warnings).toEqual([expect.stringContaining('the right to patch')]);
+    expect((await readSource(viewing, ref)).warnings).toEqual([
+      expect.stringContaining('the right to patch'),
+    ]);
 
     for (const { putBack } of (await readSource(reader, ref)).drift)
       await changeObject(client, ref, { change: { merge: putBack }, take: 'all' });
@@ -280,14 +303,25 @@ describe.skipIf(!hasProgram('kustomize'))('an object from Git', () => {
       runCli(command),
     ]);
     expect([text.status, text.stderr]).toEqual([0, '']);
-    expect(text.stdout).toMatch(/containers\[api\]\.image +apps\/kustomization\.yaml:4 +\w{7} \S+ Test Author/);
+    expect(text.stdout).toMatch(
+      /containers\[api\]\.image +apps\/kustomization\.yaml:4 +\w{7} \S+ Test Author/,
+    );
     expect(text.stdout).toContain('2 fields differ from the source:');
     expect(text.stdout).toContain('limits.memory\n    live:    (not set)\n    source:  "0.25Gi"');
     const { source, drift } = JSON.parse(json.stdout);
-    expect(source).toEqual({ tool: 'flux', repository: repository.url, revision: repository.first, path: 'apps' });
+    expect(source).toEqual({
+      tool: 'flux',
+      repository: repository.url,
+      revision: repository.first,
+      path: 'apps',
+    });
     expect(drift).toMatchObject([DRIFT[2], DRIFT[6]]);
     expect(drift[1]).not.toHaveProperty('live');
-    expect([without.status, without.stdout, without.stderr]).toEqual([1, '', expect.stringContaining('--clone')]);
+    expect([without.status, without.stdout, without.stderr]).toEqual([
+      1,
+      '',
+      expect.stringContaining('--clone'),
+    ]);
   });
 });
 
@@ -309,7 +343,10 @@ describe.skipIf(!hasHelm)('an object of a Helm release', () => {
     mkdirSync(join(chart, 'templates'), { recursive: true });
     writeFileSync(join(chart, 'Chart.yaml'), 'apiVersion: v2\nname: shop\nversion: 1.0.0\n');
     writeFileSync(join(chart, 'values.yaml'), 'colour: crimson\n');
-    const manifest = configMap(namespace, { colour: '{{ .Values.colour }}', url: 'db://{{ .Values.password }}@db' });
+    const manifest = configMap(namespace, {
+      colour: '{{ .Values.colour }}',
+      url: 'db://{{ .Values.password }}@db',
+    });
     writeFileSync(join(chart, 'templates', 'all.yaml'), JSON.stringify(manifest));
     await helm(['install', 'shop', chart, '--set', 'password=a-secret-value']);
     const ref = refOf(manifest);

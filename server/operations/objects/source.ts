@@ -23,7 +23,7 @@ import {
   unconnected,
 } from '#server/operations/source/find.ts';
 import { type NextApply, nextApplyOf } from '#server/operations/source/next-apply.ts';
-import { commitOf, type Place, type SetField, traceFields } from '#server/operations/source/origins.ts';
+import { type Place, type SetField, traceFields } from '#server/operations/source/origins.ts';
 import { Race, untilUnraced } from '#server/operations/write/races.ts';
 
 const BLAMES_AT_ONCE = 4;
@@ -85,7 +85,7 @@ async function describeFields(
     const url = withoutCredentials(at.checkout.named.url);
     const place = { repository: url === own ? undefined : url, file: at.file, line: at.line };
     try {
-      const last = await commitOf(at);
+      const last = (await at.checkout.repository.blame(at.checkout.commit, at.file))[at.line - 1];
       if (last) commits[last.id] = { author: last.author, time: last.time, subject: last.subject };
       return { ...place, commit: last?.id };
     } catch (error) {

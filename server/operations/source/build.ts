@@ -3,11 +3,12 @@ import { Failure, isFailure } from '#core/api/failure.ts';
 import type { SourceName } from '#core/api/source.ts';
 import { fromPointer } from '#core/json/pointer.ts';
 import { canonicalJson, stringifyJson } from '#core/json/text.ts';
-import { type JsonObject, withValue } from '#core/json/value.ts';
+import { withValue } from '#core/json/value.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { SWITCHES } from '#core/reconcilers/tools.ts';
 import { scrub } from '#core/secrets/scrub.ts';
 import type { GitSource, Inputs } from '#core/source/recipe.ts';
+import { type Rendered, renderSource } from '#core/source/trace.ts';
 import { withoutCredentials } from '#core/source/url.ts';
 import type { Repository } from '#server/git/repository.ts';
 import { realPrograms } from '#server/render/programs.ts';
@@ -25,28 +26,22 @@ export interface Checkout {
 }
 
 /** All that a source renders at one revision. */
-export interface Build {
+export interface Build extends Rendered {
   source: ReconcilerSource;
-  /** Equal for builds from the same inputs. */
-  id: string;
   checkouts: Checkout[];
   inputs: Inputs;
-  objects: JsonObject[];
 }
 
 type Connected = Omit<Checkout, 'commit'>;
 
-interface Rendered {
-  id: string;
-  commits: string[];
-  objects: JsonObject[];
-}
+type Kept = Rendered & { commits: string[] };
 
 /** For how long a branch is taken to be where it was, if the cluster names no commit. */
 const BRANCH_MS = 30_000;
-const KEPT_CHARACTERS = 64 * 2 ** 20;
+/** Counted in rendered objects. The files and the origins take a few times as much. */
+const KEPT_CHARACTERS = 32 * 2 ** 20;
 
-const renders = createWorkCache<Rendered>(KEPT_CHARACTERS, ({ objects }) => stringifyJson(objects).length);
+const renders = createWorkCache<Kept>(KEPT_CHARACTERS, ({ objects }) => stringifyJson(objects).length);
 
 const commitAt = ({ applied, next }: GitSource, revision: Revision): string | undefined =>
   revision === 'applied' ? (applied ?? next) : next;
@@ -109,42 +104,39 @@ function connectedOf({ client, recipe }: ReconcilerSource): Promise<Connected[]>
   );
 }
 
-async function render(source: ReconcilerSource, checkouts: Checkout[]): Promise<JsonObject[]> {
-  try {
-    return await inTurn(() => source.recipe.render(inputsOf(source, checkouts)));
-  } catch (error) {
-    throw isFailure(error) ? new Failure(error.code, withoutSecrets(source, error.message)) : error;
-  }
+async function render(source: ReconcilerSource, checkouts: Checkout[]): Promise<Kept> {
+  const build = <Result>(task: () => Promise<Result>): Promise<Result> =>
+    inTurn(task).catch((error: unknown) => {
+      throw isFailure(error) ? new Failure(error.code, withoutSecrets(source, error.message)) : error;
+    });
+  const rendered = await build(() => renderSource(source.recipe, inputsOf(source, checkouts)));
+  let origins: ReturnType<Rendered['origins']> | undefined;
+  return {
+    commits: checkouts.map(({ commit }) => commit),
+    objects: rendered.objects,
+    origins: () => (origins ??= build(() => rendered.origins())),
+  };
 }
 
 /** Finds the commits, and then renders them unless that was done under another name. */
-function workFor(source: ReconcilerSource, connected: Connected[], revision: Revision): Work<Rendered> {
+function workFor(source: ReconcilerSource, connected: Connected[], revision: Revision): Work<Kept> {
   const { client } = source;
   const pinned = connected.map(({ named }) => commitAt(named, revision));
   const names = connected.map(({ named }, index) => pinned[index] ?? named.ref);
-  async function run(): Promise<Rendered> {
+  async function run(): Promise<Kept> {
     const commits = await Promise.all(
       connected.map(({ repository }, index) => repository.resolve(names[index], { fresh: !pinned[index] })),
     );
-    const id = idOf(source, commits);
-    const build = async (): Promise<Rendered> => ({
-      id,
-      commits,
-      objects: await render(source, checkoutsAt(connected, commits)),
-    });
-    return renders.get({ client, key: id, run: build });
+    const checkouts = checkoutsAt(connected, commits);
+    return renders.get({ client, key: idOf(source, commits), run: () => render(source, checkouts) });
   }
   const maxAgeMs = pinned.every(Boolean) ? undefined : BRANCH_MS;
   return { client, key: `named ${idOf(source, names)}`, run, maxAgeMs };
 }
 
-function buildFrom(
-  source: ReconcilerSource,
-  connected: Connected[],
-  { id, commits, objects }: Rendered,
-): Build {
+function buildFrom(source: ReconcilerSource, connected: Connected[], { commits, ...rendered }: Kept): Build {
   const checkouts = checkoutsAt(connected, commits);
-  return { source, id, checkouts, inputs: inputsOf(source, checkouts), objects };
+  return { ...rendered, source, checkouts, inputs: inputsOf(source, checkouts) };
 }
 
 /** Renders a source once for each revision and user. Fails, saying what to do, if it cannot be read or built. */

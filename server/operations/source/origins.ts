@@ -1,20 +1,18 @@
 import { isFailure } from '#core/api/failure.ts';
 import type { Shape } from '#core/api/schema.ts';
-import type { Commit } from '#core/api/source.ts';
 import { leavesIn, renderedAs } from '#core/drift/rendered.ts';
 import { locate, pathAt } from '#core/fields/locate.ts';
 import type { FieldPath } from '#core/fields/path.ts';
 import { fromPointer, toPointer, valueAtSteps } from '#core/json/pointer.ts';
 import { equal, type Json, type JsonObject } from '#core/json/value.ts';
-import { describeRef, nameOf, refOf } from '#core/object/identity.ts';
+import { nameOf } from '#core/object/identity.ts';
 import { manifestOf } from '#core/object/manifest.ts';
 import { parentsOf } from '#core/reconcilers/chain.ts';
 import { isSecret } from '#core/secrets/mask.ts';
 import type { Origin, Origins } from '#core/source/recipe.ts';
 import { shapeOf } from '#server/cluster/resources/shapes.ts';
-import { type Build, buildOf, type Checkout, checkoutOf, type Revision, withoutSecrets } from './build.ts';
+import { type Build, buildOf, type Checkout, checkoutOf, type Revision } from './build.ts';
 import { findSource } from './find.ts';
-import { createWorkCache, inTurn, type Work } from './work.ts';
 
 /** Where a value is written. With neither `at` nor `valuesKey`, that is not known. */
 export interface Place {
@@ -38,18 +36,12 @@ export interface Traced {
 
 /** A HelmRelease is applied by a Kustomization, which may be applied by another, or by itself. */
 const MOST_RECONCILERS = 3;
-const KEPT_ENTRIES = 500_000;
 
-const traces = createWorkCache<Origins>(KEPT_ENTRIES, (origins) => origins.size);
-const blames = createWorkCache<(Commit & { id: string })[]>(KEPT_ENTRIES, (lines) => lines.length);
+async function originsOf(build: Build, rendered: JsonObject): Promise<Origins> {
+  return (await build.origins())[build.objects.indexOf(rendered)] ?? new Map();
+}
 
-const traceWork = (build: Build, rendered: JsonObject): Work<Origins> => ({
-  client: build.source.client,
-  key: `${build.id} ${describeRef(refOf(rendered))}`,
-  run: () => inTurn(() => Promise.resolve(new Map())),
-});
-
-/** The pointers of the scalars in a value. */
+/** The steps to each scalar in a value. */
 function scalarsIn(value: Json): string[][] {
   if (typeof value !== 'object' || value === null) return [[]];
   return Object.entries(value).flatMap(([step, child]) => scalarsIn(child).map((rest) => [step, ...rest]));
@@ -70,13 +62,7 @@ async function placesInReconciler(
     parent.context ? (client.management?.client() ?? client) : client,
     parent.object,
   );
-  const placeOf = await placesIn(
-    build,
-    await traces.get(traceWork(build, rendered)),
-    revision,
-    depth + 1,
-    [],
-  );
+  const placeOf = await placesIn(build, await originsOf(build, rendered), revision, depth + 1, []);
   return (pointer) => {
     const steps = fromPointer(pointer);
     const path = pathAt(parent.object, shape, steps);
@@ -130,11 +116,9 @@ export async function traceFields(
   const rendered = renderedAs(build.objects, live);
   const warnings: string[] = [];
   if (!rendered) return { fields: [], warnings };
-  const origins = await traces.get(traceWork(build, rendered)).catch((error: unknown): Origins => {
+  const origins = await originsOf(build, rendered).catch((error: unknown): Origins => {
     if (!isFailure(error)) throw error;
-    warnings.push(
-      `The lines that set the fields were not found. ${withoutSecrets(build.source, error.message)}`,
-    );
+    warnings.push(`The lines that set the fields were not found. ${error.message}`);
     return new Map();
   });
   const placeOf = await placesIn(build, origins, revision, 1, warnings);
@@ -148,16 +132,4 @@ export async function traceFields(
     })),
   );
   return { fields, warnings };
-}
-
-/** The last commit to change a line. */
-export async function commitOf({
-  build,
-  checkout: { named, repository, commit },
-  file,
-  line,
-}: NonNullable<Place['at']>): Promise<(Commit & { id: string }) | undefined> {
-  const key = JSON.stringify([named.url, commit, file]);
-  const run = (): ReturnType<typeof repository.blame> => repository.blame(commit, file);
-  return (await blames.get({ client: build.source.client, key, run }))[line - 1];
 }
