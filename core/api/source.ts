@@ -57,6 +57,10 @@ const objectSource = z.object({
     .array(sourceField)
     .describe('Each value that the source sets, with its origin where that is known'),
   drift: z.array(drift),
+  putBack: z
+    .record(z.string(), json)
+    .optional()
+    .describe('The `putBack` of every drift as one, for fields that are valid only together'),
   absent: z.boolean().optional().describe('The source does not have this object, so nothing was compared'),
   estimated: z.boolean().optional().describe('The cluster did not work out the drift. A warning says why'),
   commits: z.record(z.string(), commit),

@@ -55,13 +55,24 @@ function inUnits(paths: FieldPath[], unitOf: (path: FieldPath) => FieldPath): Fi
   );
 }
 
-/** An apply leaves these alone, so only their owners tell them from defaults and from what programs add. */
-function addedByHand({ live, source, shape }: Comparison, switches?: readonly Switch[]): FieldPath[] {
+/** Tests whether neither the source nor any program has a part in a field. */
+function onlyByHand({ live, source, shape }: Comparison): (path: FieldPath) => boolean {
   const ofPrograms = allClaims(entriesOf(live).filter((entry) => !describeOwner(entry).person));
-  const isAlone = (path: FieldPath): boolean => !locate(source, shape, path) && !touches(ofPrograms, path);
+  return (path) => !locate(source, shape, path) && !touches(ofPrograms, path);
+}
+
+/** For a field added by hand: all that exists only to hold it, as `valueFrom` does for its `fieldRef`. */
+export function holderOf(comparison: Comparison): (path: FieldPath) => FieldPath {
+  const isAlone = onlyByHand(comparison);
+  return (path) => unitAround(path, comparison.live, comparison.shape, isAlone);
+}
+
+/** An apply leaves these alone, so only their owners tell them from defaults and from what programs add. */
+function addedByHand(comparison: Comparison, switches?: readonly Switch[]): FieldPath[] {
+  const { live, shape } = comparison;
   const claimed = pathsOf(setOf(manualClaimsOf(live, switches).map(({ path }) => path)));
-  const added = claimed.filter((path) => locate(live, shape, path) && isAlone(path));
-  return inUnits(added, (path) => unitAround(path, live, shape, isAlone));
+  const added = claimed.filter((path) => locate(live, shape, path)).filter(onlyByHand(comparison));
+  return inUnits(added, holderOf(comparison));
 }
 
 /**

@@ -192,9 +192,14 @@ describe.skipIf(!hasProgram('kustomize'))('an object from Git', () => {
     const { reader, ref, patch } = await deployed();
     const valueFrom = { fieldRef: { fieldPath: 'metadata.name' } };
     await patch({ op: 'replace', path: `${API}/env/0`, value: { name: 'MODE', valueFrom } });
-    const { drift, warnings } = await readSource(reader, ref);
-    expect(drift.map(({ pointer }) => pointer)).toEqual([`${API}/env/0/value`, `${API}/env/0/valueFrom`]);
+    const { drift, warnings, putBack } = await readSource(reader, ref);
+    expect(drift.map(({ pointer }) => pointer)).toEqual([
+      `${API}/env/0/value`,
+      `${API}/env/0/valueFrom/fieldRef`,
+    ]);
     expect(warnings).toEqual([expect.stringContaining('The cluster refused a trial')]);
+    await changeObject(client, ref, { change: { merge: putBack }, take: 'all' });
+    expect(await readSource(reader, ref)).toMatchObject({ drift: [], putBack: undefined, warnings: [] });
   });
 
   test('shows a list in another order', async () => {

@@ -2,6 +2,7 @@ import pMap from 'p-map';
 import type { ObjectRef } from '#core/api/common.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
 import type { ObjectSource, SourceField, SourceFile, SourceStatus } from '#core/api/source.ts';
+import { putBackOf } from '#core/drift/put-back.ts';
 import { shownFile } from '#core/drift/shown-file.ts';
 import { locate, stepsOf } from '#core/fields/locate.ts';
 import { toPointer, valueAtSteps } from '#core/json/pointer.ts';
@@ -126,12 +127,14 @@ export async function readSource(client: ClusterClient, ref: ObjectRef): Promise
   }
   const { fields, commits, warnings } = await describeFields(build, apply, traced.fields);
   const { apiVersion } = refOf(apply.live);
+  const drift = driftFrom(build, apply);
   const isConverted = apiVersion !== refOf(live).apiVersion;
   return {
     ...known,
     fields,
     // A merge is made at the version that was asked for.
-    drift: driftFrom(build, apply).map((each) => (isConverted ? { ...each, putBack: undefined } : each)),
+    drift: isConverted ? drift.map((each) => ({ ...each, putBack: undefined })) : drift,
+    putBack: isConverted ? undefined : putBackOf(apply)(drift),
     estimated: apply.caveat ? true : undefined,
     commits,
     warnings: [

@@ -13,8 +13,9 @@ export function driftFrom({ source }: Build, apply: NextApply): Drift[] {
     switches: [...SWITCHES, ...(source.client.switches ?? [])],
     settled: apply.caveat ? claimsNow(apply.live, source.parent).reconciler : undefined,
   });
+  const putBack = putBackOf(apply);
   return shownDrift(drift, apply, source.recipe.secretValues).map((each) => ({
     ...each,
-    putBack: putBackOf(each, apply),
+    putBack: putBack([each]),
   }));
 }
