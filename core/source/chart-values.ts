@@ -107,7 +107,7 @@ export class ChartValues {
     if (/\/helm\/parameters\/\d+$/.test(at) && isObject(value)) {
       const [text, origin] = [stringAt(value, 'value'), children.get('value')?.origin];
       if (!text || !origin || /^(null|\{.*\})$/s.test(text)) return value;
-      const valuesKey = stringAt(value, 'name');
+      const valuesKey = stringAt(value, 'name') ?? '';
       return { ...value, value: rewrite({ value: text, origin: { ...origin, valuesKey } }) };
     }
     if (children.size === 0) return value;
