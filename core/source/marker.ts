@@ -52,9 +52,9 @@ export class Marker {
     this.marks = new Marks((index) => isOn(index + 1));
   }
 
-  /** How many things `isOn` has decided. */
+  /** How many things `isOn` has decided. With nothing to mark there is no need to render. */
   get size(): number {
-    return this.marks.size + 1;
+    return this.marks.size > 0 || this.shadows.size > 0 ? this.marks.size + 1 : 0;
   }
 
   /** An object, a strategic merge patch or a JSON patch. */
@@ -113,7 +113,7 @@ export class Marker {
     if (SETTINGS.value.test(at) && value !== '') return this.#setting(value, written);
     if (typeof value !== 'string' || value === '') return value;
     if (SETTINGS.newName.test(at) && !this.#usage.images.has(value)) return this.marks.add(value, origin);
-    if (SETTINGS.image.test(at)) return this.marks.add(value, origin);
+    if (SETTINGS.image.test(at) && !value.endsWith('*')) return this.marks.add(value, origin);
     if (SETTINGS.literal.test(at)) {
       const quote = /^[^=]*=(["']).*\1$/s.exec(value)?.[1] ?? '';
       return String(this.marks.add(value.slice(0, value.length - quote.length), origin)) + quote;
@@ -139,7 +139,7 @@ export class Marker {
   #field(written: Written, path: Path, role?: Role): Json {
     const { value, origin, children } = written;
     if (typeof value !== 'object') {
-      if (JOINING_ITEM.test(path.join('/'))) return value;
+      if (JOINING_ITEM.test(path.join('/')) || this.#usage.selecting.has(String(value))) return value;
       const isImage = typeof value === 'string' && path.at(-1) === 'image';
       return isImage ? this.marks.addToImage(value, origin) : this.marks.add(value, origin);
     }

@@ -1,3 +1,4 @@
+import { isFailure } from '#core/api/failure.ts';
 import type { Json } from '#core/json/value.ts';
 
 export type Markable = string | number | bigint | boolean;
@@ -5,7 +6,7 @@ export type Markable = string | number | bigint | boolean;
 /** Fits 32 bits, as a count of replicas must. */
 const FIRST_NUMBER = 1_917_000_000;
 /** Text marks keep to the characters of a name and of an image's tag. */
-const MARK = /(?::tag)?zq(\d+)qz|1917(\d{6})/g;
+const MARK = /(?::zq)?zq(\d+)qz|1917(\d{6})/g;
 
 /** A failed render costs two more for each halving. */
 const MAX_RENDERS = 13;
@@ -35,7 +36,7 @@ export class Marks<Place> {
   /** The mark goes into the tag, so that the image keeps the name by which it is selected. */
   addToImage(image: string, place: Place): Markable {
     if (/[:@][^/]*$/.test(image)) return this.add(image, place);
-    return this.#isOn(this.size) ? this.add(`${image}:tag`, place) : this.add(image, place);
+    return this.#isOn(this.size) ? this.add(`${image}:zq`, place) : this.add(image, place);
   }
 
   /** The text as it would be without marks. */
@@ -54,7 +55,8 @@ export class Marks<Place> {
   placeOf(plain: Json | undefined, marked: Json | undefined): Place | undefined {
     if (typeof plain === 'object' || typeof marked === 'object') return undefined;
     const text = String(marked);
-    if (text === String(plain) || this.remove(text) !== String(plain)) return undefined;
+    // Programs differ on whether a block at the very end of a file has a last line break.
+    if (text === String(plain) || this.remove(text).trimEnd() !== String(plain).trimEnd()) return undefined;
     let [place, end]: [Place | undefined, number] = [undefined, -1];
     for (const { 0: found, 1: inText, 2: asNumber, index } of text.matchAll(MARK)) {
       if (index > end || asNumber) place = this.#marks[Number(inText ?? asNumber)]?.place ?? place;
@@ -75,7 +77,8 @@ export async function renderByHalves<Result>(
     if (tried === MAX_RENDERS) break;
     try {
       results.push(await render((index) => index >= from && index < to));
-    } catch {
+    } catch (error) {
+      if (!isFailure(error, 'invalid')) throw error;
       const middle = (from + to) >>> 1;
       if (middle > from) ranges.push({ from, to: middle }, { from: middle, to });
     }

@@ -29,6 +29,10 @@ function leadsTo({ key, written: { value } }: Shadow, rendered: Json): boolean {
 export class Shadows {
   readonly #shadows = new Map<Json, Shadow>();
 
+  get size(): number {
+    return this.#shadows.size;
+  }
+
   /** The field to put beside `key`. */
   add(key: string, written: Written, finds = false): [key: string, value: string] {
     const id = `shadow${this.#shadows.size}`;
@@ -37,7 +41,7 @@ export class Shadows {
   }
 
   /** What was last written to this key of a rendered map. */
-  of(map: JsonObject, key: string): Shadow | undefined {
+  #of(map: JsonObject, key: string): Shadow | undefined {
     const setter = this.#shadows.get(map[shadowKey(key)] ?? null);
     if (setter) return setter;
     const finders = Object.entries(map)
@@ -47,7 +51,7 @@ export class Shadows {
   }
 
   originOf(map: JsonObject, key: string, rendered: Json): Origin | undefined {
-    const shadow = this.of(map, key);
+    const shadow = this.#of(map, key);
     return shadow && leadsTo(shadow, rendered) ? shadow.written.origin : undefined;
   }
 }

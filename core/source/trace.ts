@@ -127,7 +127,7 @@ async function trace(
     ? await renderMarkedValues(recipe, rewriteValues, templates, usage, objects)
     : [];
 
-  const counter = new Marker(usage, () => false);
+  const counter = new Marker(usage, () => true);
   mark(counter);
   const renders = await renderByHalves(counter.size, async (isOn) => {
     // What a release's chart wrote has no shadows, so those of a post-renderer would seem to be the last.

@@ -1,4 +1,5 @@
 import { isObject, type Json, listAt, member, stringAt } from '#core/json/value.ts';
+import { folderOf, resolvePath } from './paths.ts';
 import { writtenIn } from './written.ts';
 
 /** How a Kustomization uses a file, where that is not as a resource. */
@@ -13,14 +14,7 @@ export const isSettings = (file: string, document: Json): boolean =>
 export const roleOfPatch = (entry: Json): Role =>
   Object.values(member(entry, 'options') ?? {}).includes(true) ? 'renaming-patch' : 'patch';
 
-function beside(file: string, relative: string): string {
-  const parts = file.split('/').slice(0, -1);
-  for (const part of relative.split('/')) {
-    if (part === '..') parts.pop();
-    else if (part !== '.' && part !== '') parts.push(part);
-  }
-  return parts.join('/');
-}
+const isInline = (patch: string): boolean => /\n|^\s*[[{]/.test(patch);
 
 const texts = (values: (Json | undefined)[]): string[] => values.filter((value) => typeof value === 'string');
 
@@ -52,7 +46,7 @@ export class Usage {
   addFile(repository: string, file: string, document: Json): void {
     if (isSettings(file, document)) {
       for (const [path, role] of filesOf(document))
-        this.#roles.set(`${repository} ${beside(file, path)}`, role);
+        this.#roles.set(`${repository} ${resolvePath(folderOf(file), path)}`, role);
       if (stringAt(document, 'kind') === 'NamespaceTransformer')
         this.#replaced.push({ kind: undefined, keys: 'metadata.namespace' });
     } else if (!Array.isArray(document) && member(document, 'kind') !== undefined) return;
@@ -91,7 +85,9 @@ export class Usage {
 
 function filesOf(settings: Json): [path: string, role: Role][] {
   const as = (role: Role, paths: (Json | undefined)[]): [string, Role][] =>
-    texts(paths).map((path) => [role === 'content' ? path.replace(/^[^=]*=/, '') : path, role]);
+    texts(paths)
+      .filter((path) => !isInline(path))
+      .map((path) => [role === 'content' ? path.replace(/^[^=]*=/, '') : path, role]);
   const patches = [settings, ...listAt(settings, 'patches'), ...listAt(settings, 'patchesJson6902')];
   const generators = [
     settings,
@@ -99,7 +95,11 @@ function filesOf(settings: Json): [path: string, role: Role][] {
     ...listAt(settings, 'secretGenerator'),
   ];
   return [
-    ...as('patch', [...listAt(settings, 'patchesStrategicMerge'), ...listAt(settings, 'paths')]),
+    ...as('patch', [
+      ...listAt(settings, 'patchesStrategicMerge'),
+      ...listAt(settings, 'patches'),
+      ...listAt(settings, 'paths'),
+    ]),
     ...patches.flatMap((entry) => as(roleOfPatch(entry), [member(entry, 'path')])),
     ...generators.flatMap((entry) => as('env', [...listAt(entry, 'envs'), member(entry, 'env')])),
     ...generators.flatMap((entry) => as('content', listAt(entry, 'files'))),
