@@ -1,7 +1,8 @@
+import { posix } from 'node:path';
 import { isFailure } from '#core/api/failure.ts';
 import { dig, isObject, type Json, listAt, objectAt, stringAt } from '#core/json/value.ts';
+import { scrub } from '#core/secrets/scrub.ts';
 import { documentsIn } from '#core/source/manifests.ts';
-import { posix } from 'node:path';
 
 type Contents = ReadonlyMap<string, Uint8Array | string>;
 
@@ -47,6 +48,14 @@ function inValue(value: Json, folder: string, contents: Contents): string[] {
   ];
 }
 
-/** What the files of a build put into Secrets. Kustomize quotes literals, patches and objects when it fails. */
-export const secretValuesIn = (contents: Contents): string[] =>
-  [...contents].flatMap(([path, content]) => inText(textOf(content), posix.dirname(path), contents));
+/** Where Kustomize quotes its input whole: a patch, a plugin's settings, a line's bytes, a value that it takes for an alias. */
+const QUOTED_INPUT =
+  /(?<=\[patch: )"(?:[^"\\]|\\.)*"|(?<=with config: )`.*`|\[\d+(?: \d+)+\]|(?<=unknown anchor )'[^']*'/gs;
+
+/** Kustomize's message, without what the files of its build put into Secrets. */
+export function withoutSecrets(message: string, contents: Contents): string {
+  const values = [...contents].flatMap(([path, content]) =>
+    inText(textOf(content), posix.dirname(path), contents),
+  );
+  return scrub(message.replaceAll(QUOTED_INPUT, '…'), values);
+}

@@ -1,11 +1,10 @@
 import { join, resolve, sep } from 'node:path';
 import { Failure, isFailure } from '#core/api/failure.ts';
 import type { JsonObject } from '#core/json/value.ts';
-import { scrub } from '#core/secrets/scrub.ts';
 import type { Files } from '#core/source/files.ts';
 import { documentsIn, objectsAmong } from '#core/source/manifests.ts';
 import { BuildFiles, OWN_FILES } from './build-files.ts';
-import { secretValuesIn } from './build-secrets.ts';
+import { withoutSecrets } from './build-secrets.ts';
 import { MissingProgram, type ProgramLimits, type ProgramOutput, runProgram } from './program.ts';
 import type { OpenRemote } from './remote-base.ts';
 import { inScratchFolder } from './scratch.ts';
@@ -54,7 +53,7 @@ export async function kustomizeFiles(
         if (error.code !== 'invalid') throw new Failure(error.code, message);
         throw new Failure(
           'invalid',
-          `${folder || 'The repository'} does not build. Correct it in Git. ${scrub(message, secretValuesIn(contents))}`,
+          `${folder || 'The repository'} does not build. Correct it in Git. ${withoutSecrets(message, contents)}`,
         );
       }
     });

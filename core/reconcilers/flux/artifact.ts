@@ -3,7 +3,7 @@ import { Failure } from '#core/api/failure.ts';
 import { dig, type Json, type JsonObject, listAt, objectAt, stringAt } from '#core/json/value.ts';
 import { nameOf, refOf } from '#core/object/identity.ts';
 import type { Lookup } from '#core/reconcilers/parent.ts';
-import type { Files } from '#core/source/files.ts';
+import { type Files, isInFolder } from '#core/source/files.ts';
 import { fromRoot } from '#core/source/paths.ts';
 import type { GitSource, Inputs } from '#core/source/recipe.ts';
 import { assemble, type Copy, originOf } from './copies.ts';
@@ -95,15 +95,36 @@ function joined(parts: { copy: Copy; artifact: Artifact }[], main: Artifact): Ar
   };
 }
 
+/** A repository lists no file of a submodule, so a folder that has one would seem to hold less than Flux finds there. */
+function refusingSubmodules(files: Files): Files {
+  return {
+    read: (path) => files.read(path),
+    async list(folder) {
+      const declared = new TextDecoder()
+        .decode(await files.read('.gitmodules'))
+        .matchAll(/^\s*path\s*=(.*)/gm);
+      const inside = [...declared]
+        .map(([, path = '']) => path.trim())
+        .find((path) => isInFolder(path, folder));
+      if (inside) throw cannotRead(`${inside} is a submodule, which Kadastre does not read.`);
+      return files.list(folder);
+    },
+  };
+}
+
 async function fromGit(source: JsonObject, reading: Reading): Promise<Artifact> {
   const next = commitOf(revisionOf(source));
   const applied = reading.applied ? commitOf(reading.applied.revision) : next;
   const repository = { url: stringAt(source, 'spec', 'url') ?? '', ref: followedRef(source), applied, next };
   const ignored = stringAt(source, 'spec', 'ignore');
+  const recurses = dig(source, 'spec', 'recurseSubmodules') === true;
   const whole: Artifact = {
     repositories: [repository],
-    version: ignored ?? null,
-    files: async (inputs) => withoutIgnored(inputs.filesOf(repository), ignored),
+    version: [ignored ?? null, recurses],
+    async files(inputs) {
+      const files = inputs.filesOf(repository);
+      return withoutIgnored(recurses ? refusingSubmodules(files) : files, ignored);
+    },
     locate: (folder) => folder,
   };
 

@@ -331,6 +331,17 @@ describe.skipIf(!hasProgram('kubectl'))('the recipe of a Kustomization', () => {
     expect(await names({}, { sparseCheckout: ['deploy/prod'] })).toEqual(['a', 'b']);
   });
 
+  it('does not pass over a submodule that Flux would read', async () => {
+    const files = filesFrom({
+      '.gitmodules': '[submodule "lib"]\n\tpath = apps/lib\n',
+      'apps/a.yaml': configMap('a'),
+    });
+    const cluster = [gitRepository('fleet', { recurseSubmodules: true })];
+    await expect(render(kustomizationWith({ path: 'apps' }), files, cluster)).rejects.toThrow(
+      'apps/lib is a submodule',
+    );
+  });
+
   const twoRepositories = () => ({
     'https://git.example/fleet': filesFrom({
       'apps/a.yaml': configMap('a'),
