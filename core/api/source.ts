@@ -19,15 +19,20 @@ const sourceStatus = z.object({
 });
 export type SourceStatus = z.infer<typeof sourceStatus>;
 
-const sourceField = z.object({
-  pointer: pointer.describe('In the live object'),
-  path: fieldPath,
+const place = z.object({
   repository: z.string().optional().describe("Only if it is not the source's own"),
   file: z.string().optional().describe("From the repository's root"),
   line: z.number().optional(),
   valuesKey: z.string().optional(),
+  reconciler: z
+    .object({ ref: objectRef, pointer })
+    .optional()
+    .describe('The field of a reconciler that sets it, where that leads to no file'),
   commit: z.string().optional().describe('The last to change that line: a key of `commits`'),
 });
+export type SourcePlace = z.infer<typeof place>;
+
+const sourceField = place.extend({ pointer: pointer.describe('In the live object'), path: fieldPath });
 export type SourceField = z.infer<typeof sourceField>;
 
 const drift = z.object({
@@ -35,6 +40,7 @@ const drift = z.object({
   path: fieldPath,
   live: json.optional().describe('Absent if the live object lacks the field'),
   source: json.optional().describe('Absent if the source lacks the field'),
+  setBy: place.optional().describe("Where the source's value is written"),
   reordered: z
     .boolean()
     .optional()

@@ -1,5 +1,5 @@
 import type { Shape } from '#core/api/schema.ts';
-import type { Drift, ObjectSource, SourceField } from '#core/api/source.ts';
+import type { Drift, ObjectSource, SourceField, SourcePlace } from '#core/api/source.ts';
 import { locate, stepsOf } from '#core/fields/locate.ts';
 import { shortPath } from '#core/fields/path.ts';
 import { fromPointer, type Steps } from '#core/json/pointer.ts';
@@ -7,6 +7,7 @@ import { ago } from '#core/words.ts';
 import { mapYaml } from '#core/yaml/source-map.ts';
 import type { Lines, SourceNode } from '#core/yaml/source-node.ts';
 import { writeYaml } from '#core/yaml/write.ts';
+import { nameOf } from '#core/object/identity.ts';
 
 /** What the source has to say about one line of the live object. */
 export interface SourceLine {
@@ -61,8 +62,9 @@ export function sourceLinesOf(
 }
 
 /** "prod/kustomization.yaml:14", or a chart's values key. */
-export function placeOf({ file, line, valuesKey }: SourceField): string | undefined {
-  return file ? `${file.split('/').slice(-2).join('/')}:${line}` : valuesKey && `values: ${valuesKey}`;
+export function placeOf({ file, line, valuesKey, reconciler }: SourcePlace): string | undefined {
+  if (file) return `${file.split('/').slice(-2).join('/')}:${line}`;
+  return valuesKey ? `values: ${valuesKey}` : reconciler && nameOf(reconciler.ref);
 }
 
 const LONGEST_VALUE = 16;

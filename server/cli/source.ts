@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
-import type { Drift, ObjectSource, SourceField } from '#core/api/source.ts';
+import type { Drift, ObjectSource, SourceField, SourcePlace } from '#core/api/source.ts';
 import { describePath } from '#core/fields/path.ts';
 import { fromPointer } from '#core/json/pointer.ts';
 import { stringifyJson } from '#core/json/text.ts';
 import type { Json } from '#core/json/value.ts';
+import { nameOf } from '#core/object/identity.ts';
 import { readSource } from '#server/operations/objects/source.ts';
 import { print, printJson, report } from './output.ts';
 import { cloneOption, outputOption, resolveTarget, targetCommand } from './target.ts';
@@ -24,25 +25,36 @@ function table(rows: string[][]): string[] {
   );
 }
 
+function describePlace({ repository, file, line, valuesKey, reconciler }: SourcePlace): string {
+  return [
+    repository,
+    file && `${file}:${line}`,
+    reconciler && `${nameOf(reconciler.ref)} ${reconciler.pointer}`,
+    valuesKey && `values: ${valuesKey}`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
 function fieldRow(field: SourceField, { commits }: ObjectSource): string[] {
-  const { pointer, path, repository, file, line, valuesKey, commit } = field;
+  const { pointer, path, commit } = field;
   const inside = fromPointer(pointer).slice(path.length);
   const last = commit === undefined ? undefined : commits[commit];
-  const place = [repository, file && `${file}:${line}`, valuesKey && `values: ${valuesKey}`];
   return [
     describePath(path) + inside.map((step) => (/^\d+$/.test(step) ? `[${step}]` : `.${step}`)).join(''),
-    place.filter(Boolean).join(' ') || '-',
+    describePlace(field) || '-',
     commit && last ? `${shortId(commit)} ${last.time.slice(0, 10)} ${last.author}` : '',
   ];
 }
 
 const shown = (value: Json | undefined): string => (value === undefined ? '(not set)' : stringifyJson(value));
 
-function driftLines({ path, live, source, reordered }: Drift): string[] {
+function driftLines({ path, live, source, reordered, setBy }: Drift): string[] {
   return [
     `  ${describePath(path)}${reordered ? ' (order)' : ''}`,
     `    live:    ${shown(live)}`,
     `    source:  ${shown(source)}`,
+    ...(setBy ? [`    set by:  ${describePlace(setBy)}`] : []),
   ];
 }
 

@@ -121,6 +121,7 @@ describe.skipIf(!hasProgram('kustomize'))('an object from Git', () => {
     expect(at(`${API}/image`)).toMatchObject({ file: 'apps/kustomization.yaml', line: 4, commit: bump });
     expect(at('/spec/replicas')).toMatchObject({ file: 'base/api.yaml', line: 7, commit: repository.first });
     expect(at('/spec/template/spec/tolerations/0/key')).toMatchObject({ file: 'base/api.yaml', line: 14 });
+    expect(at('/metadata/namespace').reconciler).toMatchObject({ pointer: '/spec/targetNamespace' });
     expect(at('/spec/revisionHistoryLimit')).toBeUndefined();
     expect(commits[bump]).toMatchObject({ author: 'Test Author', subject: 'Release 2.5.0' });
 
@@ -285,6 +286,7 @@ describe.skipIf(!hasProgram('kustomize'))('an object from Git', () => {
         sourceRef: { kind: 'GitRepository', name: 'git' },
         targetNamespace: namespace,
         images: [{ name: 'shop/api', newTag: 'from-the-parent' }],
+        patches: [{ patch: 'apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: api\nspec:\n  replicas: 7\n' }],
       },
     });
     const files = { 'apps/kustomization.yaml': 'resources: [child.yaml]\n', 'apps/child.yaml': child };
@@ -294,6 +296,10 @@ describe.skipIf(!hasProgram('kustomize'))('an object from Git', () => {
     expect(fields.find(({ pointer }) => pointer === `${API}/image`)).toMatchObject({
       file: 'apps/child.yaml',
       line: child.split('\n').findIndex((line) => line.includes('newTag')) + 1,
+    });
+    expect(fields.find(({ pointer }) => pointer === '/spec/replicas')).toMatchObject({
+      file: 'apps/child.yaml',
+      line: child.split('\n').findIndex((line) => line.includes('replicas: 7')) + 1,
     });
     expect((await readSourceFile(reader, { ...ref, file: 'apps/child.yaml' })).text).toBe(child);
   });
@@ -312,7 +318,7 @@ describe.skipIf(!hasProgram('kustomize'))('an object from Git', () => {
       /containers\[api\]\.image +apps\/kustomization\.yaml:4 +\w{7} \S+ Test Author/,
     );
     expect(text.stdout).toContain('2 fields differ from the source:');
-    expect(text.stdout).toContain('limits.memory\n    live:    (not set)\n    source:  "0.25Gi"');
+    expect(text.stdout).toContain('limits.memory\n    live:    (not set)\n    source:  "0.25Gi"\n    set by:  base/api.yaml:24');
     const { source, drift } = JSON.parse(json.stdout);
     expect(source).toEqual({
       tool: 'flux',

@@ -1,10 +1,11 @@
 import pMap from 'p-map';
 import type { ObjectRef } from '#core/api/common.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
-import type { ObjectSource, SourceField, SourceFile, SourceStatus } from '#core/api/source.ts';
+import type { Drift, ObjectSource, SourceField, SourceFile, SourcePlace, SourceStatus } from '#core/api/source.ts';
 import { putBackOf } from '#core/drift/put-back.ts';
 import { shownFile } from '#core/drift/shown-file.ts';
 import { locate, stepsOf } from '#core/fields/locate.ts';
+import { isWithin } from '#core/fields/path.ts';
 import { toPointer, valueAtSteps } from '#core/json/pointer.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { describeRef, nameOf, refOf, resourceVersionOf } from '#core/object/identity.ts';
@@ -72,26 +73,29 @@ function compare(build: Build, ref: ObjectRef): Promise<{ live: JsonObject; appl
   });
 }
 
-/** A field that the live object lacks has no line there, and shows as drift. */
+/** Gives each field its commit. One that the live object lacks has no line there, and shows only as drift. */
 async function describeFields(
   build: Build,
   { live, shape }: NextApply,
   fields: SetField[],
-): Promise<Pick<ObjectSource, 'fields' | 'commits' | 'warnings'>> {
+  drift: Drift[],
+): Promise<Pick<ObjectSource, 'fields' | 'drift' | 'commits' | 'warnings'>> {
   const commits: ObjectSource['commits'] = {};
   const warnings = new Set<string>();
   const own = nameOfSource(build.source).repository;
 
-  async function describePlace(at: NonNullable<Place['at']>): Promise<Partial<SourceField>> {
-    const url = withoutCredentials(at.checkout.named.url);
-    const place = { repository: url === own ? undefined : url, file: at.file, line: at.line };
+  async function describePlace({ at, valuesKey, reconciler }: Place): Promise<SourcePlace> {
+    if (!at) return { valuesKey, reconciler };
+    const { checkout, file, line } = at;
+    const url = withoutCredentials(checkout.named.url);
+    const place = { repository: url === own ? undefined : url, file, line, valuesKey };
     try {
-      const last = (await at.checkout.repository.blame(at.checkout.commit, at.file))[at.line - 1];
+      const last = (await checkout.repository.blame(checkout.commit, file))[line - 1];
       if (last) commits[last.id] = { author: last.author, time: last.time, subject: last.subject };
       return { ...place, commit: last?.id };
     } catch (error) {
       if (!isFailure(error)) throw error;
-      warnings.add(`The history of ${at.file} was not read. ${error.message}`);
+      warnings.add(`The history of ${file} was not read. ${error.message}`);
       return place;
     }
   }
@@ -101,15 +105,24 @@ async function describeFields(
   );
   const described = await pMap(
     present,
-    async ({ path, inside, at, valuesKey }): Promise<SourceField> => ({
-      pointer: toPointer([...stepsOf(live, shape, path), ...inside]),
-      path,
-      ...(at && (await describePlace(at))),
-      valuesKey,
+    async (field): Promise<SourceField> => ({
+      pointer: toPointer([...stepsOf(live, shape, field.path), ...field.inside]),
+      path: field.path,
+      ...(await describePlace(field)),
     }),
     { concurrency: BLAMES_AT_ONCE },
   );
-  return { fields: described, commits, warnings: [...warnings] };
+  const placed = fields.filter(({ at, valuesKey, reconciler }) => at ?? valuesKey ?? reconciler);
+  const withPlace = async (each: Drift): Promise<Drift> => {
+    const field = each.source === undefined ? undefined : placed.find(({ path }) => isWithin(path, each.path));
+    return { ...each, setBy: field && (await describePlace(field)) };
+  };
+  return {
+    fields: described,
+    drift: await pMap(drift, withPlace, { concurrency: BLAMES_AT_ONCE }),
+    commits,
+    warnings: [...warnings],
+  };
 }
 
 export async function readSource(client: ClusterClient, ref: ObjectRef): Promise<ObjectSource> {
@@ -125,9 +138,8 @@ export async function readSource(client: ClusterClient, ref: ObjectRef): Promise
     const warning = `The source of ${nameOf(build.source.parent.ref)} does not have this object, so nothing was compared.`;
     return { ...known, fields: [], drift: [], absent: true, commits: {}, warnings: [warning] };
   }
-  const { fields, commits, warnings } = await describeFields(build, apply, traced.fields);
+  const { fields, drift, commits, warnings } = await describeFields(build, apply, traced.fields, driftFrom(build, apply));
   const { apiVersion } = refOf(apply.live);
-  const drift = driftFrom(build, apply);
   const isConverted = apiVersion !== refOf(live).apiVersion;
   return {
     ...known,

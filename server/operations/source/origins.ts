@@ -1,4 +1,5 @@
 import { isFailure } from '#core/api/failure.ts';
+import type { ObjectRef } from '#core/api/common.ts';
 import type { Shape } from '#core/api/schema.ts';
 import { leavesIn, renderedAs } from '#core/drift/rendered.ts';
 import { locate, pathAt } from '#core/fields/locate.ts';
@@ -9,16 +10,20 @@ import { nameOf } from '#core/object/identity.ts';
 import { manifestOf } from '#core/object/manifest.ts';
 import { parentsOf } from '#core/reconcilers/chain.ts';
 import { isSecret } from '#core/secrets/mask.ts';
-import type { Origin, Origins } from '#core/source/recipe.ts';
+import type { Origins, Span } from '#core/source/recipe.ts';
 import { shapeOf } from '#server/cluster/resources/shapes.ts';
 import { type Build, buildOf, type Checkout, checkoutOf, type Revision } from './build.ts';
 import { findSource } from './find.ts';
 
-/** Where a value is written. With neither `at` nor `valuesKey`, that is not known. */
+/** Where a value is written. With none of these, that is not known. */
 export interface Place {
-  at?: { build: Build; checkout: Checkout; file: string; line: number };
+  at?: { build: Build; checkout: Checkout; file: string; line: number; span?: Span };
+  /** It is a field of a reconciler, and leads to no file. */
+  reconciler?: { ref: ObjectRef; pointer: string };
   valuesKey?: string;
 }
+
+type PlaceOf = (pointer: string) => Promise<Place>;
 
 /** A value that the source sets. */
 export interface SetField extends Place {
@@ -52,25 +57,35 @@ async function placesInReconciler(
   { source }: Build,
   revision: Revision,
   depth: number,
-): Promise<(pointer: string) => Place | undefined> {
+): Promise<PlaceOf | undefined> {
   const { client, lookup, parent } = source;
   const above = await findSource(client, await parentsOf(parent.object, lookup), lookup);
   const build = above && (await buildOf(above, revision));
   const rendered = build && renderedAs(build.objects, parent.object);
-  if (!build || !rendered) return () => undefined;
+  if (!build || !rendered) return undefined;
   const shape = await shapeOf(
     parent.context ? (client.management?.client() ?? client) : client,
     parent.object,
   );
   const placeOf = await placesIn(build, await originsOf(build, rendered), revision, depth + 1, []);
-  return (pointer) => {
+  return async (pointer) => {
     const steps = fromPointer(pointer);
     const path = pathAt(parent.object, shape, steps);
     const around = locate(rendered, shape, path)?.steps;
     const there = around && [...around, ...steps.slice(path.length)];
     const isSame = there && equal(valueAtSteps(rendered, there), valueAtSteps(parent.object, steps));
-    return isSame ? placeOf(toPointer(there)) : undefined;
+    return isSame ? placeOf(toPointer(there)) : {};
   };
+}
+
+/** The place of one line of a text, such as a patch. Only a literal block has its lines as they are in the file. */
+async function lineInside(at: NonNullable<Place['at']>, innerLine: number): Promise<Place['at']> {
+  const { checkout, file, line, span } = at;
+  const bytes = await checkout.repository.filesAt(checkout.commit).read(file);
+  if (!span || !bytes) return undefined;
+  const written = new TextDecoder().decode(bytes).slice(span.start, span.end);
+  if (written.startsWith('|')) return { ...at, line: line + innerLine, span: undefined };
+  return written.includes('\n') ? undefined : { ...at, span: undefined };
 }
 
 async function placesIn(
@@ -79,7 +94,7 @@ async function placesIn(
   revision: Revision,
   depth: number,
   warnings: string[],
-): Promise<(pointer: string) => Place> {
+): Promise<PlaceOf> {
   const leadsOn = depth < MOST_RECONCILERS && [...origins.values()].some((origin) => 'reconciler' in origin);
   const inReconciler = leadsOn
     ? await placesInReconciler(build, revision, depth).catch((error: unknown) => {
@@ -90,19 +105,19 @@ async function placesIn(
         );
       })
     : undefined;
-  const placeOf = (origin: Origin): Place => {
-    const { valuesKey } = origin;
-    if ('reconciler' in origin) {
-      const above = inReconciler?.(origin.reconciler);
-      return { at: above?.at, valuesKey: valuesKey ?? above?.valuesKey };
-    }
-    if (!('file' in origin)) return { valuesKey };
-    const { repository, file, line } = origin;
-    return { at: { build, checkout: checkoutOf(build.checkouts, repository), file, line }, valuesKey };
-  };
-  return (pointer) => {
+  return async (pointer) => {
     const origin = origins.get(pointer);
-    return origin ? placeOf(origin) : {};
+    if (!origin) return {};
+    const { valuesKey } = origin;
+    if ('file' in origin) {
+      const { repository, file, line, span } = origin;
+      return { at: { build, checkout: checkoutOf(build.checkouts, repository), file, line, span }, valuesKey };
+    }
+    if (!('reconciler' in origin)) return { valuesKey };
+    const above = (await inReconciler?.(origin.reconciler)) ?? {};
+    const at = above.at && origin.innerLine ? await lineInside(above.at, origin.innerLine) : above.at;
+    const own = { ref: build.source.parent.ref, pointer: origin.reconciler };
+    return { at, reconciler: at ? undefined : (above.reconciler ?? own), valuesKey: valuesKey ?? above.valuesKey };
   };
 }
 
@@ -125,11 +140,11 @@ export async function traceFields(
   const stored = (path: FieldPath): FieldPath =>
     isSecret(live) && path[0] === 'f:stringData' ? path.with(0, 'f:data') : path;
   const fields = leavesIn(manifestOf(rendered), shape).flatMap(({ path, steps, value }) =>
-    scalarsIn(value).map((inside) => ({
+    scalarsIn(value).map(async (inside) => ({
       path: stored(path),
       inside,
-      ...placeOf(toPointer([...steps, ...inside])),
+      ...(await placeOf(toPointer([...steps, ...inside]))),
     })),
   );
-  return { fields, warnings };
+  return { fields: await Promise.all(fields), warnings };
 }

@@ -3,7 +3,6 @@ import { type ReactNode, useState } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { Drift, ObjectSource } from '#core/api/source.ts';
 import { placeOf, sourceWord } from '#core/blame/source-lines.ts';
-import { isWithin } from '#core/fields/path.ts';
 import { countOf } from '#core/words.ts';
 import { Card } from '#web/shared/editing/card.tsx';
 import { openReview } from '#web/shared/editing/open-review.tsx';
@@ -42,14 +41,13 @@ function DriftCard({
   onLeave,
   ...subject
 }: Subject & { drift: Drift; source: ObjectSource; onLeave: () => void }): ReactNode {
-  const { path, putBack } = drift;
-  const field = source.fields.find((each) => isWithin(each.path, path) && placeOf(each));
+  const { path, putBack, setBy } = drift;
   const title = drift.source === undefined ? 'Remove' : 'Put back';
   return (
     <Card path={path}>
       <DriftValues drift={drift} source={source} />
       <div className={styles.actions}>
-        <code className={styles.quiet}>{field && placeOf(field)}</code>
+        <code className={styles.quiet}>{setBy && placeOf(setBy)}</code>
         {putBack ? (
           <Button
             size="small"
@@ -93,11 +91,23 @@ export function DriftButton({
       : 'Comparing with the source…';
   const isCalm =
     !error && !(isCurrent && (source.absent || source.drift.length + source.warnings.length > 0));
+  // Some fields are valid only together, as a `value` is only once its `valueFrom` has gone.
+  const all = isCurrent && source.drift.filter(({ putBack }) => putBack).length > 1 && source.putBack;
   const actions = (
     <>
       <Button busy={isFetching} onClick={() => void refetch()}>
         Compare again
       </Button>
+      {all && (
+        <Button
+          onClick={() => {
+            close();
+            openReview({ ...subject, title: 'Undo the differences', change: { merge: all } });
+          }}
+        >
+          Undo all…
+        </Button>
+      )}
       <Button onClick={close}>Close</Button>
     </>
   );
