@@ -15,7 +15,10 @@ function textsIn(value: Json): string[] {
 }
 
 const scrubbedText = (text: string, secrets: string[]): string =>
-  scrub(text, secrets.filter((each) => each.length >= SHORTEST_COPY));
+  scrub(
+    text,
+    secrets.filter((each) => each.length >= SHORTEST_COPY),
+  );
 
 function scrubbed(value: Json, secrets: string[]): Json {
   if (Array.isArray(value)) return value.map((item) => scrubbed(item, secrets));
@@ -33,7 +36,9 @@ function unshown(live: JsonObject, secretValues: string[]): string[] {
   const shown = textsIn(maskSecret(manifestOf(live)));
   return secretValues
     .flatMap((value) => [value, value.trim(), encode(value)])
-    .filter((value) => value && (value.length < SHORTEST_COPY || !shown.some((text) => text.includes(value))));
+    .filter(
+      (value) => value && (value.length < SHORTEST_COPY || !shown.some((text) => text.includes(value))),
+    );
 }
 
 /** Hides, in a value from the source, those `secretValues` that the live object does not show. */

@@ -286,7 +286,9 @@ describe.skipIf(!hasProgram('kustomize'))('an object from Git', () => {
         sourceRef: { kind: 'GitRepository', name: 'git' },
         targetNamespace: namespace,
         images: [{ name: 'shop/api', newTag: 'from-the-parent' }],
-        patches: [{ patch: 'apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: api\nspec:\n  replicas: 7\n' }],
+        patches: [
+          { patch: 'apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: api\nspec:\n  replicas: 7\n' },
+        ],
       },
     });
     const files = { 'apps/kustomization.yaml': 'resources: [child.yaml]\n', 'apps/child.yaml': child };
@@ -318,7 +320,9 @@ describe.skipIf(!hasProgram('kustomize'))('an object from Git', () => {
       /containers\[api\]\.image +apps\/kustomization\.yaml:4 +\w{7} \S+ Test Author/,
     );
     expect(text.stdout).toContain('2 fields differ from the source:');
-    expect(text.stdout).toContain('limits.memory\n    live:    (not set)\n    source:  "0.25Gi"\n    set by:  base/api.yaml:24');
+    expect(text.stdout).toContain(
+      'limits.memory\n    live:    (not set)\n    source:  "0.25Gi"\n    set by:  base/api.yaml:24',
+    );
     const { source, drift } = JSON.parse(json.stdout);
     expect(source).toEqual({
       tool: 'flux',

@@ -1,7 +1,14 @@
 import pMap from 'p-map';
 import type { ObjectRef } from '#core/api/common.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
-import type { Drift, ObjectSource, SourceField, SourceFile, SourcePlace, SourceStatus } from '#core/api/source.ts';
+import type {
+  Drift,
+  ObjectSource,
+  SourceField,
+  SourceFile,
+  SourcePlace,
+  SourceStatus,
+} from '#core/api/source.ts';
 import { putBackOf } from '#core/drift/put-back.ts';
 import { shownFile } from '#core/drift/shown-file.ts';
 import { locate, stepsOf } from '#core/fields/locate.ts';
@@ -114,7 +121,8 @@ async function describeFields(
   );
   const placed = fields.filter(({ at, valuesKey, reconciler }) => at ?? valuesKey ?? reconciler);
   const withPlace = async (each: Drift): Promise<Drift> => {
-    const field = each.source === undefined ? undefined : placed.find(({ path }) => isWithin(path, each.path));
+    const field =
+      each.source === undefined ? undefined : placed.find(({ path }) => isWithin(path, each.path));
     return { ...each, setBy: field && (await describePlace(field)) };
   };
   return {
@@ -138,7 +146,12 @@ export async function readSource(client: ClusterClient, ref: ObjectRef): Promise
     const warning = `The source of ${nameOf(build.source.parent.ref)} does not have this object, so nothing was compared.`;
     return { ...known, fields: [], drift: [], absent: true, commits: {}, warnings: [warning] };
   }
-  const { fields, drift, commits, warnings } = await describeFields(build, apply, traced.fields, driftFrom(build, apply));
+  const { fields, drift, commits, warnings } = await describeFields(
+    build,
+    apply,
+    traced.fields,
+    driftFrom(build, apply),
+  );
   const { apiVersion } = refOf(apply.live);
   const isConverted = apiVersion !== refOf(live).apiVersion;
   return {

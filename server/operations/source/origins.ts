@@ -111,13 +111,20 @@ async function placesIn(
     const { valuesKey } = origin;
     if ('file' in origin) {
       const { repository, file, line, span } = origin;
-      return { at: { build, checkout: checkoutOf(build.checkouts, repository), file, line, span }, valuesKey };
+      return {
+        at: { build, checkout: checkoutOf(build.checkouts, repository), file, line, span },
+        valuesKey,
+      };
     }
     if (!('reconciler' in origin)) return { valuesKey };
     const above = (await inReconciler?.(origin.reconciler)) ?? {};
     const at = above.at && origin.innerLine ? await lineInside(above.at, origin.innerLine) : above.at;
     const own = { ref: build.source.parent.ref, pointer: origin.reconciler };
-    return { at, reconciler: at ? undefined : (above.reconciler ?? own), valuesKey: valuesKey ?? above.valuesKey };
+    return {
+      at,
+      reconciler: at ? undefined : (above.reconciler ?? own),
+      valuesKey: valuesKey ?? above.valuesKey,
+    };
   };
 }
 
