@@ -21,9 +21,11 @@ export function makeRepository(files: Changes = {}, { url }: { url?: string } = 
   const parent = scratchFolder();
   const folder = join(parent, 'fleet');
   mkdirSync(folder);
-  const identity = ['-c', 'user.name=Test Author', '-c', 'user.email=author@example.com'];
+  const flags = ['user.name=Test Author', 'user.email=author@example.com', 'maintenance.auto=false'].flatMap(
+    (each) => ['-c', each],
+  );
   const git = (...args: string[]) =>
-    execFileSync('git', [...identity, ...args], { cwd: folder, encoding: 'utf8', stdio: 'pipe' }).trim();
+    execFileSync('git', [...flags, ...args], { cwd: folder, encoding: 'utf8', stdio: 'pipe' }).trim();
 
   /** Gives the new commit's ID. */
   function commit(changes: Changes, message = 'Change the files') {

@@ -43,6 +43,8 @@ test.for([
   ['contexts:\n  prod: readOnly', ':2: contexts.prod must be a map'],
   ['\ncontext: {}', ':2: context is not a setting'],
   ['contexts:\n  prod: {}\n  prod: {}', ':2: This key is set again on line 3'],
+  ['repositories:\n  - url: https://git.test*', ':2: repositories.0.url must be an https'],
+  ['repositories:\n  - url: /srv/fleet\n    clone: fleet', ':3: repositories.0.clone must be a full path'],
   ['- prod', ':1: The file must be a map'],
 ])('%j is refused with its place and cause', ([text, message]) => {
   const file = write('bad.yaml', text);

@@ -1,4 +1,6 @@
+import { realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
+import { resolve } from 'node:path';
 import { Failure, isFailure } from '#core/api/failure.ts';
 import { repositoryKey } from '#core/source/url.ts';
 import { MissingProgram } from '#server/render/program.ts';
@@ -10,7 +12,8 @@ import type { Repository } from './repository.ts';
 export async function gitDirOf(folder: string): Promise<string> {
   try {
     const path = folder.replace(/^~(?=\/|$)/, homedir);
-    return (await runGit(['-C', path, 'rev-parse', '--absolute-git-dir'])).replace(/\n$/, '');
+    const gitDir = await runGit(['-C', path, 'rev-parse', '--git-common-dir']);
+    return resolve(await realpath(path), gitDir.replace(/\n$/, ''));
   } catch (error) {
     if (!isFailure(error) || error instanceof MissingProgram) throw error;
     throw new Failure('invalid', `${folder} cannot be read as a Git clone. ${error.message}`);

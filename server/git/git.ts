@@ -110,6 +110,8 @@ export function runGit(args: string[], options: GitOptions = {}): Promise<string
       options.onStderr?.(text);
     });
     child.on('error', (error) => reject(startFailure(error)));
+    // A connection that ssh keeps for later would hold the pipe open.
+    child.on('exit', () => setTimeout(() => child.stderr.destroy(), 1000).unref());
     child.on('close', (status) => {
       clearTimeout(silence);
       signal?.removeEventListener('abort', abort);

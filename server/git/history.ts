@@ -1,3 +1,5 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { Failure } from '#core/api/failure.ts';
 import type { Commit } from '#core/api/source.ts';
@@ -31,7 +33,7 @@ export async function firstCommit(gitDir: string, names: string[]): Promise<stri
 export function openHistory(locate: () => Promise<string>): Pick<Repository, 'filesAt' | 'blame'> {
   let readBlob: ReturnType<typeof blobReader> | undefined;
   const trees = new LRUCache<string, Promise<Tree>>({ max: 8 });
-  const blames = new LRUCache<string, Promise<BlamedLine[]>>({ max: 200 });
+  const blames = new LRUCache<string, Promise<(BlamedLine | undefined)[]>>({ max: 200 });
 
   const treeAt = (commit: string): Promise<Tree> =>
     kept(trees, commit, async () => {
@@ -51,7 +53,11 @@ export function openHistory(locate: () => Promise<string>): Pick<Repository, 'fi
         const path = await (await treeAt(commit)).realPath(file);
         // Without these, the repository's config could name a program to convert the text, or a file to read.
         const flags = ['--porcelain', '--no-textconv', '--no-ignore-revs-file', '--encoding=UTF-8'];
-        return parseBlame(await runGit(['blame', ...flags, commit, '--', path], { gitDir: await locate() }));
+        const gitDir = await locate();
+        const lines = parseBlame(await runGit(['blame', ...flags, commit, '--', path], { gitDir }));
+        // Git blames the oldest commit of a shallow clone for all that came before it.
+        const oldest = await readFile(join(gitDir, 'shallow'), 'utf8').catch(() => '');
+        return lines.map((line) => (oldest.includes(line.id) ? undefined : line));
       }),
   };
 }

@@ -136,7 +136,12 @@ async function download(
   const transports = ['https', 'ssh', address.transport];
   const onStderr = (text: string): void => progressIn(text).forEach((progress) => onProgress?.(progress));
   try {
-    await runGit([...command, '--', address.url, ...rest], { ...options, transports, onStderr });
+    await runGit([...command, '--', address.url, ...rest], {
+      ...options,
+      transports,
+      onStderr,
+      patienceMs: 30_000,
+    });
   } catch (error) {
     if (!isFailure(error) || error instanceof MissingProgram) throw error;
     const advice = `Check that "git ls-remote ${address.url}" works in a terminal without asking anything.`;

@@ -52,6 +52,9 @@ export function openRepositories(configured: ConnectRequest[] = [], env = proces
     },
 
     async remove(url) {
+      if (configured.some((each) => matchRepository(each.url, url)) && !(await readStored(folder, url))) {
+        throw new Failure('invalid', `The config file connects ${withoutCredentials(url)}. Remove it there.`);
+      }
       await forget(folder, url);
       await deleteMirror(mirrorOf(url));
     },

@@ -10,8 +10,8 @@ export interface Repository {
    */
   resolve(name: string | undefined, options?: { fresh?: boolean }): Promise<string>;
   filesAt(commit: string): Files;
-  /** The last commit to change each line, from line 1 on. */
-  blame(commit: string, file: string): Promise<(Commit & { id: string })[]>;
+  /** The last commit to change each line, from line 1 on. Nothing where a shallow clone cannot tell. */
+  blame(commit: string, file: string): Promise<((Commit & { id: string }) | undefined)[]>;
 }
 
 export interface ConnectOptions {

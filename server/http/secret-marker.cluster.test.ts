@@ -161,7 +161,7 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
     ],
     'POST /repositories/connect': [
       { body: { url: `https://${MARKER}@git.invalid/marked`, clone: makeRepository().folder } },
-      refused('invalid', { body: { url: `ftp://me:${MARKER}@git.invalid/marked` } }),
+      refused('invalid', { body: { url: `ftp://me:${MARKER}@${new URL(server.url).host}/marked` } }),
     ],
     'GET /repositories': [{}],
     'POST /repositories/remove': [{ body: { url: 'https://git.invalid/marked' } }],

@@ -7,6 +7,7 @@ import { WebSocket } from 'ws';
 import { refOf } from '#core/object/identity.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
 import { access, apply, client, kubeconfig, kubectl, newNamespace, userWith } from '#test/cluster.ts';
+import { makeRepository } from '#test/git.ts';
 import { podEnvironment, startReplica } from '#test/team.ts';
 
 const namespace = await newNamespace();
@@ -78,6 +79,19 @@ test.for([
   expect((await replica.ask(viewer.token, '/object', { query })).status).toBe(403);
   const headers = { 'impersonate-user': 'root', 'impersonate-group': 'system:masters' };
   expect((await replica.ask(viewer.token, '', { headers })).body.user).toBe(viewer.name);
+});
+
+test('Git is off, as the server has no identity there', async () => {
+  const { url, folder: clone } = makeRepository();
+  const listed = await outside.ask(access.token, '/repositories');
+  expect(listed.body).toEqual({ enabled: false, connections: [] });
+  for (const [path, body] of [
+    ['/repositories/connect', { url, clone }],
+    ['/repositories/remove', { url }],
+  ]) {
+    const { status, body: reply } = await outside.ask(access.token, path, { body });
+    expect([status, reply.error.message]).toEqual([403, expect.stringContaining('no Git identity')]);
+  }
 });
 
 test('behind a proxy that adds the token, another site still gets nothing', async () => {
