@@ -3,7 +3,10 @@ import { makeRepository, serveRepository } from '#test/git.ts';
 import { pageUrl } from '#web/api/links.ts';
 import { expect, test } from './fixtures.ts';
 
-test('a repository is mirrored after a refusal and a cancelled try, then removed', async ({ page, expectedErrors }) => {
+test('a repository is mirrored after a refusal and a cancelled try, then removed', async ({
+  page,
+  expectedErrors,
+}) => {
   expectedErrors.push(/status of 502.*repositories\/connect/);
   const served = await serveRepository(makeRepository({ 'a.yaml': 'a: 1\n' }));
   const button = (name) => page.getByRole('button', { name, exact: true });
@@ -18,6 +21,7 @@ test('a repository is mirrored after a refusal and a cancelled try, then removed
   await button('Connect a repository…').click();
   await mirror(() => 401);
   await expect(dialog.getByRole('alert')).toContainText(`git ls-remote ${served.url}`);
+  await expect(dialog.getByLabel('URL')).toHaveValue(served.url);
   expect((await new AxeBuilder({ page }).include('[role=dialog]').analyze()).violations).toEqual([]);
 
   await mirror(() => new Promise(() => {}));

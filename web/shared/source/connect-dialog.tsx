@@ -1,7 +1,7 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useEffectEvent, useId, useState } from 'react';
 import type { ConnectRequest, MirrorProgress } from '#core/api/repositories.ts';
-import { repositoryName } from '#core/source/url.ts';
+import { repositoryName, withoutCredentials } from '#core/source/url.ts';
 import { stream } from '#web/api/call.ts';
 import { Button } from '#web/ui/button.tsx';
 import { Dialog } from '#web/ui/dialog.tsx';
@@ -68,7 +68,10 @@ export function ConnectDialog({ context, url: given, start, onClose }: ConnectDi
         className={styles.form}
         onSubmit={(event) => {
           event.preventDefault();
-          if (!busy) setRequest({ url: url.trim(), clone: clone.trim() || undefined });
+          if (busy) return;
+          const bare = withoutCredentials(url.trim());
+          setUrl(bare);
+          setRequest({ url: bare, clone: clone.trim() || undefined });
         }}
       >
         {given ? (
