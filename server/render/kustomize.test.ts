@@ -15,8 +15,8 @@ const configMap = (name) =>
 const builtin = (kind, settings) =>
   JSON.stringify({ apiVersion: 'builtin', kind, metadata: { name: 'x' }, ...settings });
 
-const build = (kustomization, more = {}, { kustomize } = programs) =>
-  kustomize(
+const build = (kustomization, more = {}, using = programs) =>
+  using.kustomize(
     filesFrom({
       'app/kustomization.yaml': JSON.stringify(kustomization),
       'app/a.yaml': configMap('a'),

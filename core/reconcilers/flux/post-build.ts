@@ -1,6 +1,7 @@
 import { decode } from 'js-base64';
 import { Failure, isFailure, withNote } from '#core/api/failure.ts';
 import { toPointer } from '#core/json/pointer.ts';
+import { stringifyJson } from '#core/json/text.ts';
 import {
   isObject,
   type Json,
@@ -86,6 +87,8 @@ function substituteText(text: string, variables: ReadonlyMap<string, string>): J
   return reread(NEEDS_QUOTES.test(text) ? `'${text.replaceAll("'", "''")}'` : text);
 }
 
+const asKey = (value: Json): string => (typeof value === 'string' ? value : stringifyJson(value));
+
 function substituteIn(object: JsonObject, variables: ReadonlyMap<string, string>): JsonObject {
   const inText = (text: string, steps: string[]): Json => {
     try {
@@ -106,10 +109,7 @@ function substituteIn(object: JsonObject, variables: ReadonlyMap<string, string>
   };
   const inMap = (map: JsonObject, steps: string[]): JsonObject =>
     Object.fromEntries(
-      Object.entries(map).map(([key, value]) => [
-        String(inText(key, steps)),
-        inValue(value, [...steps, key]),
-      ]),
+      Object.entries(map).map(([key, value]) => [asKey(inText(key, steps)), inValue(value, [...steps, key])]),
     );
   function inValue(value: Json, steps: string[]): Json {
     if (typeof value === 'string') return inText(value, steps);
