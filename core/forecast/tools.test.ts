@@ -171,6 +171,12 @@ describe('an owner that is not marked as the controller', () => {
     },
   );
 
+  test('where Strimzi applies server-side, a field that it does not set stays', async () => {
+    expect(await forecasts(web('strimzi-kafka-operator', 'Apply', ownedBy(kafka, false)), [kafka])).toEqual(
+      expect.arrayContaining(['reverted interval strimzi', 'stays']),
+    );
+  });
+
   test.each([false, true])("a Cluster's topology reverts its fields (controller: %s)", async (controller) => {
     const cluster = object('cluster.x-k8s.io/v1beta2', 'Cluster');
     const marks = { ...ownedBy(cluster, controller), labels: { 'cluster.x-k8s.io/cluster-name': 'web' } };

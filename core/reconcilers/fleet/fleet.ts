@@ -6,6 +6,12 @@ export const fleet: Tool = {
   reconcilers: [bundle, gitRepo],
   managers: [
     { manager: 'fleetagent', name: 'Fleet', about: 'Fleet deploys this from a Bundle.', reconciles: true },
+    {
+      manager: 'fleet',
+      name: 'Fleet GitRepo',
+      about: 'Fleet builds this Bundle from Git.',
+      reconciles: true,
+    },
   ],
   switches: [
     {

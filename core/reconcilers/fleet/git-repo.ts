@@ -13,4 +13,9 @@ function gitRepoOf(object: JsonObject): ParentRef | undefined {
 }
 
 /** A GitRepo controls its Bundles as an owner does, but they name it only by a label. */
-export const gitRepo: ReconcilerType = { ...byOwnerReference([]), kinds: [GIT_REPO], find: gitRepoOf };
+export const gitRepo: ReconcilerType = {
+  ...byOwnerReference([]),
+  kinds: [GIT_REPO],
+  find: gitRepoOf,
+  manager: 'fleet',
+};

@@ -9,6 +9,8 @@ import type { ReconcilerType, Tool } from '#core/reconcilers/tool.ts';
 const CLUSTER_POLICY = { apiVersion: 'kyverno.io/v1', kind: 'ClusterPolicy' };
 const POLICY = { apiVersion: 'kyverno.io/v1', kind: 'Policy' };
 const MANAGER = 'background-controller';
+/** A policy with `useServerSideApply` writes under the second. */
+const MANAGERS = [MANAGER, 'kyverno-generate'];
 
 const markOf = (object: JsonObject, key: string): string | undefined =>
   labelOf(object, `generate.kyverno.io/${key}`);
@@ -49,6 +51,7 @@ const policy: ReconcilerType = {
   kinds: [CLUSTER_POLICY, POLICY],
   find: policyOf,
   manager: MANAGER,
+  writesAs: ({ manager }) => MANAGERS.includes(manager),
   forecaster: {
     changes:
       (situation) =>
@@ -62,12 +65,10 @@ const policy: ReconcilerType = {
 /** What Kyverno's generate rules make. A policy has no switch. */
 export const kyverno: Tool = {
   reconcilers: [policy],
-  managers: [
-    {
-      manager: MANAGER,
-      name: 'Kyverno',
-      about: 'A Kyverno policy generates or mutates this.',
-      reconciles: true,
-    },
-  ],
+  managers: MANAGERS.map((manager) => ({
+    manager,
+    name: 'Kyverno',
+    about: 'A Kyverno policy generates or mutates this.',
+    reconciles: true,
+  })),
 };

@@ -19,6 +19,8 @@ import type { ReconcilerType, Tool } from '#core/reconcilers/tool.ts';
 
 const GROUP = 'kafka.strimzi.io';
 const MANAGER = 'strimzi-cluster-operator';
+/** Its name where it applies server-side. */
+const APPLIER = 'strimzi-kafka-operator';
 const CLUSTERS = ['Kafka', 'KafkaBridge', 'KafkaConnect', 'KafkaMirrorMaker2'];
 /** Strimzi takes what these hold as given: certificates, passwords and volumes. */
 const KEPT_KINDS = ['Secret', 'PersistentVolumeClaim'];
@@ -38,7 +40,7 @@ function changes(situation: Situation, source: Source): Judge {
   const by = nameOf(parent.ref);
   return judgeBySource(
     situation,
-    hasWritten(live, MANAGER, 'Apply') ? source : wholeObject(source),
+    hasWritten(live, APPLIER, 'Apply') ? source : wholeObject(source),
     ({ pointer }) =>
       KEPT_KINDS.includes(refOf(live).kind) || pointerWithin(pointer, '/metadata/annotations')
         ? unknown(`${by} writes this object, and keeps only some of what others change here.`, by)
@@ -51,8 +53,8 @@ const cluster: ReconcilerType = {
   kinds: CLUSTERS.map((kind) => ({ apiVersion: `${GROUP}/v1`, kind })),
   find: clusterOf,
   manager: MANAGER,
-  // The name of its client library, under which older versions write.
-  writesAs: ({ manager }) => manager === MANAGER || manager === 'fabric8-kubernetes-client',
+  // Older versions write under the name of their client library.
+  writesAs: ({ manager }) => [MANAGER, APPLIER, 'fabric8-kubernetes-client'].includes(manager),
   forecaster: {
     changes,
     deletion: (situation) => recreation(situation, atNextRun(situation.parent, 'creates a new one')),
@@ -61,9 +63,12 @@ const cluster: ReconcilerType = {
 
 export const strimzi: Tool = {
   reconcilers: [cluster],
-  managers: [
-    { manager: MANAGER, name: 'Strimzi', about: 'Strimzi generates this for Kafka.', reconciles: true },
-  ],
+  managers: [MANAGER, APPLIER].map((manager) => ({
+    manager,
+    name: 'Strimzi',
+    about: 'Strimzi generates this for Kafka.',
+    reconciles: true,
+  })),
   switches: [
     {
       id: 'strimzi',
