@@ -55,6 +55,16 @@ for (const [apiVersion, kind] of [
     expect(await kustomize(before, gitPatch(before, after, shape))).toEqual(after);
   });
 
+  test(`a ${kind} with no labels in Git takes one beside a change to a list`, async () => {
+    const [live, after] = [structuredClone(before), structuredClone(before)];
+    live.metadata.labels = { 'set-by': 'flux' };
+    after.metadata.labels = { debug: 'on' };
+    pod(after).containers[0].image = 'a:2';
+    const edited = structuredClone(after);
+    edited.metadata.labels['set-by'] = 'flux';
+    expect(await kustomize(before, gitPatch(live, edited, shape))).toEqual(after);
+  });
+
   test(`a ${kind} whose list has another order in Git fails to build`, async () => {
     const [after, inGit] = [structuredClone(before), structuredClone(before)];
     pod(after).containers[0].image = 'a:2';

@@ -5,6 +5,8 @@ import { equal, type Json, type JsonObject, member, withValue } from '#core/json
 import { groupOf, refOf } from '#core/object/identity.ts';
 import { writeYaml } from '#core/yaml/write.ts';
 
+const MARKS = ['labels', 'annotations'];
+
 interface Operation {
   op: 'add' | 'remove' | 'test';
   steps: Steps;
@@ -56,14 +58,14 @@ function merges({ steps, value }: Operation, before: JsonObject): boolean {
   );
 }
 
-function patchOf(changes: Operation[], before: JsonObject): Json {
-  if (!changes.every((change) => merges(change, before))) {
-    return changes.map(({ op, steps, value }) => ({
-      op,
-      path: toPointer(steps),
-      ...(value === undefined ? {} : { value }),
-    }));
-  }
+const jsonPatch = (changes: Operation[]): Json =>
+  changes.map(({ op, steps, value }) => ({
+    op,
+    path: toPointer(steps),
+    ...(value === undefined ? {} : { value }),
+  }));
+
+function mergePatch(changes: Operation[], before: JsonObject): Json {
   const { apiVersion, kind, name } = refOf(before);
   return changes.reduce<JsonObject>(
     (patch, { steps, value }) => withValue(patch, steps.map(String), value ?? null),
@@ -73,6 +75,16 @@ function patchOf(changes: Operation[], before: JsonObject): Json {
       metadata: { name },
     },
   );
+}
+
+/** Reconcilers add labels and annotations, so Git may lack the map, and a JSON Patch cannot add to a missing one. */
+function patchesOf(changes: Operation[], before: JsonObject): Json[] {
+  if (changes.every((change) => merges(change, before))) return [mergePatch(changes, before)];
+  const marks = changes.filter(
+    (change) => merges(change, before) && MARKS.includes(String(change.steps.at(-2))),
+  );
+  const rest = jsonPatch(changes.filter((change) => !marks.includes(change)));
+  return marks.length > 0 ? [rest, mergePatch(marks, before)] : [rest];
 }
 
 /**
@@ -93,5 +105,7 @@ export function gitPatch(
   const group = groupOf(apiVersion);
   // The name is a regular expression. There is no namespace, which a kustomization often sets after patching.
   const target = { ...(group ? { group } : {}), kind, name: name.replaceAll(/[$()*+.?[\\\]^{|}]/g, '\\$&') };
-  return writeYaml({ patches: [{ target, patch: writeYaml(patchOf(changes, before)) }] });
+  return writeYaml({
+    patches: patchesOf(changes, before).map((patch) => ({ target: { ...target }, patch: writeYaml(patch) })),
+  });
 }
