@@ -40,11 +40,11 @@ expiry:
   schedule: '*/5 * * * *'
   # Confines the job and its rights to one namespace. Empty is all of them.
   namespace: ''
-  # The job may get, list and patch these, by API group, and nothing else. A timed pause on another kind stays
+  # The job may get, list and patch these, by API group, and create Events. A timed pause on another kind stays
   # overdue until you add the kind. Set a group to null to take it out.
   kinds:
     core: [configmaps, services]
-    apps: [daemonsets, deployments, statefulsets]
+    apps: [daemonsets, deployments, replicasets, statefulsets]
     autoscaling: [horizontalpodautoscalers]
     batch: [cronjobs, jobs]
     networking.k8s.io: [ingresses]

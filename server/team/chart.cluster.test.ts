@@ -93,7 +93,7 @@ test("the CronJob's arguments end a pause that is due, as its own service accoun
   expect(stderr).toMatch(/^warning: Could not search .*\n$/);
 });
 
-test('across the cluster, the CronJob may only read and patch the listed kinds, and the server nothing', async () => {
+test('across the cluster, the CronJob may patch the listed kinds and create Events, and the server nothing', async () => {
   await install('expiry.enabled=true,expiry.schedule=@yearly');
   const may = (account, ...request) =>
     kubectl(['auth', 'can-i', '-A', `--as=system:serviceaccount:${namespace}:${account}`, ...request]).then(
@@ -101,6 +101,8 @@ test('across the cluster, the CronJob may only read and patch the listed kinds, 
       (error) => error.stdout.trim() !== 'no',
     );
   await expect.poll(() => may('kadastre-expiry', 'patch', 'deployments')).toBe(true);
+  expect(await may('kadastre-expiry', 'patch', 'replicasets')).toBe(true);
+  expect(await may('kadastre-expiry', 'create', 'events')).toBe(true);
   expect(await may('kadastre-expiry', 'get', 'secrets')).toBe(false);
   expect(await may('kadastre-expiry', 'delete', 'deployments')).toBe(false);
   expect(await may('kadastre', 'list', 'configmaps')).toBe(false);

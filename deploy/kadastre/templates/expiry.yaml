@@ -18,6 +18,10 @@ metadata:
   {{- end }}
   labels: {{- include "kadastre.labels" . | nindent 4 }}
 rules:
+  # To record on an object what the end of its pause reverts.
+  - apiGroups: ['']
+    resources: [events]
+    verbs: [create]
   {{- range $group, $resources := .Values.expiry.kinds }}
   {{- if $resources }}
   - apiGroups: [{{ ternary "" $group (eq $group "core") | quote }}]
