@@ -13,7 +13,7 @@ import { claimsAtOwnPauses, claimsAtPause } from '#core/pause/dependents.ts';
 import type { ReconciledObject } from '#core/pause/switches.ts';
 import { claimsNow } from '#core/reconcilers/claims.ts';
 import { type Planned, unknown } from '#core/reconcilers/forecaster.ts';
-import { isKeyedByValue, manualClaimsOf } from './manual-claims.ts';
+import { isKeyedByValue, manualClaimsOf, withoutItemNames } from './manual-claims.ts';
 
 /** What people have set, and what the reconciler held at the pause that is gone or in another order now. */
 export function manualChangesOf(
@@ -65,7 +65,7 @@ export function manualChangesOf(
   );
   return {
     changes: [
-      ...claims
+      ...withoutItemNames(claims)
         .filter(({ path }) => !has(applied, path))
         .map(({ path, from }) => change(path, 'replace', pointerOf(path), from.manager)),
       ...removals,

@@ -2,7 +2,7 @@ import type { Owner } from '#core/api/common.ts';
 import { allClaims } from '#core/fields/claims.ts';
 import { type Entry, ownerOf } from '#core/fields/entries.ts';
 import { type FieldSet, has, leavesOf, pathsOf, setOf, touches } from '#core/fields/field-set.ts';
-import { type FieldPath, fieldsPath, itemKeyOf, itemsAlong } from '#core/fields/path.ts';
+import { type FieldPath, fieldsPath, isItemKey, isWithin, itemKeyOf, itemsAlong } from '#core/fields/path.ts';
 import { pathOfPointer } from '#core/fields/pointers.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { describeOwner } from '#core/managers/describe.ts';
@@ -69,4 +69,12 @@ export function manualClaimsOf(object: JsonObject, switches: readonly Switch[] =
     .filter((entry) => isManual(entry) && !madeTheObject(entry, programs))
     .flatMap((entry) => changesIn(entry.fields, ofPrograms).map((path) => ({ path, from: ownerOf(entry) })))
     .filter(({ path }) => !has(notChanges, path));
+}
+
+/** To set a field of a list item one must name the item, which is no change of its own. */
+export function withoutItemNames(claims: ManualClaim[]): ManualClaim[] {
+  const onlyNames = ({ path }: ManualClaim): boolean =>
+    isItemKey(path) &&
+    claims.some((other) => !isItemKey(other.path) && isWithin(other.path, path.slice(0, -1)));
+  return claims.filter((claim) => !onlyNames(claim));
 }

@@ -5,9 +5,12 @@ import { type JsonObject, withValue } from '#core/json/value.ts';
 import { nameOf, refOf, uidOf } from '#core/object/identity.ts';
 import { withServerState } from '#core/object/manifest.ts';
 import { planResume } from './plan-resume.ts';
-import { RECORD_POINTER, recordedOn } from './record.ts';
+import { type Dependent, RECORD_POINTER, recordedOn } from './record.ts';
 import { parentSteps, type ResumeStep } from './resume-steps.ts';
 import type { ReconciledObject } from './switches.ts';
+
+const nameOfDependent = (each: Dependent): string =>
+  each.freeze ? `the frozen namespace ${each.name}` : nameOf(each);
 
 /** A forecast reads these as they are now: they tell who set a field, and which taken fields the source has. */
 const EVIDENCE = ['/metadata/managedFields', RECORD_POINTER];
@@ -38,7 +41,7 @@ export class ResumeSimulation {
     if (!step.only && others.length > 0)
       this.#warnings.set(key, [
         ...plan.warnings,
-        `This pause also protects ${others.map(nameOf).join(', ')}.`,
+        `This pause also protects ${others.map(nameOfDependent).join(', ')}.`,
       ]);
     for (const parent of parentSteps(reconciled, step)) this.play(reconciled, parent);
   }

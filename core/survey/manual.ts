@@ -5,10 +5,15 @@ import { allClaims } from '#core/fields/claims.ts';
 import { ownerOf, readOwner } from '#core/fields/entries.ts';
 import { has } from '#core/fields/field-set.ts';
 import { locate, stepsOf } from '#core/fields/locate.ts';
-import { type FieldPath, isItemKey, isWithin, itemKeyOf, pathId } from '#core/fields/path.ts';
+import { type FieldPath, itemKeyOf, pathId } from '#core/fields/path.ts';
 import { childrenOf } from '#core/fields/shape.ts';
 import { withForecasts } from '#core/forecast/forecast.ts';
-import { isManual, type ManualClaim, manualClaimsOf } from '#core/forecast/manual-claims.ts';
+import {
+  isManual,
+  type ManualClaim,
+  manualClaimsOf,
+  withoutItemNames,
+} from '#core/forecast/manual-claims.ts';
 import type { Evidence } from '#core/forecast/situation.ts';
 import { toPointer } from '#core/json/pointer.ts';
 import { stringifyJson } from '#core/json/text.ts';
@@ -25,18 +30,9 @@ import { deployerOf, mayBeDeployed } from './deployer.ts';
 /** A survey holds all its findings at once, and one value can be a whole file. */
 const LONGEST_VALUE = 2000;
 
-/** To set a field of a list item one must name the item, which is no change of its own. */
-function claimsOn(object: JsonObject, switches?: readonly Switch[]): ManualClaim[] {
-  const claims = manualClaimsOf(object, switches);
-  const onlyNames = ({ path }: ManualClaim): boolean =>
-    isItemKey(path) &&
-    claims.some((other) => !isItemKey(other.path) && isWithin(other.path, path.slice(0, -1)));
-  return claims.filter((claim) => !onlyNames(claim));
-}
-
 /** Those on a value that is there. A claim on a map or a list as such is left over from making it. */
 export function shownClaimsOf(object: JsonObject, shape: Shape, switches?: readonly Switch[]): ManualClaim[] {
-  return claimsOn(object, switches).filter(({ path }) => {
+  return withoutItemNames(manualClaimsOf(object, switches)).filter(({ path }) => {
     const found = locate(object, shape, path);
     return found && (itemKeyOf(path.at(-1)) || !childrenOf(found.value, found.shape)?.length);
   });
@@ -46,7 +42,7 @@ export function shownClaimsOf(object: JsonObject, shape: Shape, switches?: reado
 export const mayHaveManualChanges = (object: JsonObject): boolean =>
   listAt(object, 'metadata', 'managedFields').some((entry) => isManual(readOwner(entry))) &&
   mayBeDeployed(object) &&
-  claimsOn(object).length > 0;
+  manualClaimsOf(object).length > 0;
 
 function valuesAt(
   path: FieldPath,

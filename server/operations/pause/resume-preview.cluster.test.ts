@@ -8,6 +8,7 @@ import { shapeOf } from '#server/cluster/resources/shapes.ts';
 import { runCli } from '#test/cli.ts';
 import { apply, client, kubectl, newNamespace, userWith } from '#test/cluster.ts';
 import { deployFromGit } from '#test/gitops.ts';
+import { deployment } from '#test/objects.ts';
 import { openContexts } from '#server/cluster/contexts.ts';
 import { createLog } from '#server/log.ts';
 import { startExpiry } from './expiry-timer.ts';
@@ -240,4 +241,13 @@ test('--dry-run and --if-safe leave the pause, and a plain resume lists what it 
   await pauseObject(client, flux.ref, {});
   expect(await kadastre('resume', 'ks/apps', '--if-safe')).toMatchObject({ status: 0, stderr: '' });
   expect(await isSuspended()).toBe(false);
+});
+
+test('a variable that kubectl added is one change, as in the survey', async () => {
+  const namespace = await newNamespace();
+  const app = deployment(namespace);
+  const { ref } = await deployFromGit(client, namespace, [app]);
+  await pauseObject(client, ref, {});
+  await kubectl(['-n', namespace, 'set', 'env', `deploy/${app.metadata.name}`, 'DEBUG=verbose']);
+  expect((await previewResume(client, ref)).changes).toMatchObject([{ live: 'verbose' }]);
 });
