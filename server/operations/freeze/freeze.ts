@@ -16,7 +16,7 @@ import { vetBy } from '#server/operations/pause/pause-write.ts';
 import { assertSet, reasonOf, setSwitch } from '#server/operations/pause/pause.ts';
 import { lookupIn, remembering } from '#server/operations/reconcilers/lookup.ts';
 import { knownSwitches } from '#server/operations/reconcilers/reconcilers.ts';
-import { withStalls } from '#server/operations/reconcilers/stalls.ts';
+import { stallsOf } from '#server/operations/reconcilers/stalls.ts';
 import { findHolds, findReconcilers } from './find.ts';
 
 const NOTHING_TO_HOLD =
@@ -65,8 +65,10 @@ export async function freezeNamespace(
   ]);
   const { pauses, unpausable } = planFreeze(found, namespace, knownSwitches(client));
   const lookup = remembering(lookupIn(client));
-  for (const { step, option } of pauses)
-    step.effect = (await withStalls({ effect: step.effect, reach: '' }, option, lookup)).effect;
+  for (const { step, option } of pauses) {
+    const stalls = await stallsOf(option, lookup);
+    if (stalls) step.effect += ` ${stalls.sentence}`;
+  }
   const writes = pauses.filter((pause) => pause.writes);
   const earlier = freezeOf(holds);
   const plan: FreezePlan = {

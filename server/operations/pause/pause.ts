@@ -18,7 +18,9 @@ import { gapIn } from '#core/reconcilers/chain.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { userName } from '#server/cluster/resources/user-name.ts';
 import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
+import { lookupIn } from '#server/operations/reconcilers/lookup.ts';
 import { clientOf, readReconciled, viewAfter } from '#server/operations/reconcilers/reconcilers.ts';
+import { stallsOf } from '#server/operations/reconcilers/stalls.ts';
 import { settleOwnership } from '#server/operations/write/move-ownership.ts';
 import { type Vet, vetBy, withWarnings, writePlan } from './pause-write.ts';
 import { updateReplicaSets } from './replica-sets.ts';
@@ -218,6 +220,10 @@ export async function pauseObject(
   }
   const own = written.findLast((each) => uidOf(each) === uidOf(reconciled.object));
   if (own) warnings.push(...(await updateReplicaSets(client, own)));
+  for (const option of made) {
+    const stalls = await stallsOf(option, lookupIn(client));
+    if (stalls?.count) warnings.push(stalls.sentence);
+  }
   const view = viewAfter(client, reconciled, written);
   const threat = view.switches.find(({ id }) => id === chosen.definition.id)?.threat;
   if (threat) warnings.push(threat.message);

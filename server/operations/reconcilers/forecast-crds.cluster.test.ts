@@ -189,6 +189,9 @@ describe.skipIf(!shared.corpus)('against the CRDs of Flux and Argo CD', () => {
     const { switches } = await readReconcilers(hub.client, refOf(object));
     expect(switches.map(({ effect }) => effect.includes('stalls too: default/apps.'))).toEqual([false, true]);
     expect(switches[1].reach).toBe('all that infra does, and 1 dependant');
+    const stalled = expect.stringContaining('what depends on Kustomization infra stalls too: default/apps.');
+    const { warnings } = await pauseObject(hub.client, refOf(object), { switch: 'flux-suspend' });
+    expect(warnings).toEqual([stalled]);
   });
 
   const correcting = { driftDetection: { mode: 'enabled' } };

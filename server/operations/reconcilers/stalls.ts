@@ -1,10 +1,11 @@
 import type { ObjectRef } from '#core/api/common.ts';
 import { isFailure } from '#core/api/failure.ts';
 import type { SwitchView } from '#core/api/pause.ts';
-import { refOf } from '#core/object/identity.ts';
+import { nameOf, refOf } from '#core/object/identity.ts';
 import type { PauseOption } from '#core/pause/switches.ts';
 import type { Lookup } from '#core/reconcilers/parent.ts';
 import { reconcilerTypeOf } from '#core/reconcilers/tools.ts';
+import { countOf } from '#core/words.ts';
 
 const MOST_NAMED = 5;
 
@@ -14,22 +15,34 @@ function namesOf(stalled: ObjectRef[]): string {
   return `${names.join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
 }
 
-/** Adds to a switch's words the reconcilers that wait for the paused one. Finding them takes a list of their kind. */
-export async function withStalls<Words extends Pick<SwitchView, 'effect' | 'reach'>>(
-  words: Words,
+interface Stalls {
+  sentence: string;
+  /** Absent if they could not be listed. */
+  count?: number;
+}
+
+/** The reconcilers that wait for the paused one, if any may. Finding them takes a list of their kind. */
+export async function stallsOf(
   { definition, target, context }: PauseOption,
   lookup: Lookup,
-): Promise<Words> {
+): Promise<Stalls | undefined> {
   const stalls = definition.kind === 'stop' && reconcilerTypeOf(refOf(target))?.stalls;
-  if (!stalls) return words;
-  const effect = `${words.effect} After the next commit, what depends on it stalls too`;
+  if (!stalls) return undefined;
+  const lead = `After the next commit, what depends on ${nameOf(refOf(target))} stalls too`;
   try {
     const stalled = await stalls(target, (context && lookup.management?.()) || lookup);
-    if (stalled.length === 0) return words;
-    const reach = `${words.reach}, and ${stalled.length} ${stalled.length === 1 ? 'dependant' : 'dependants'}`;
-    return { ...words, effect: `${effect}: ${namesOf(stalled)}.`, reach };
+    return stalled.length > 0
+      ? { sentence: `${lead}: ${namesOf(stalled)}.`, count: stalled.length }
+      : undefined;
   } catch (error) {
     if (!isFailure(error)) throw error;
-    return { ...words, effect: `${effect}. Kadastre could not look for that.` };
+    return { sentence: `${lead}. Kadastre could not look for that.` };
   }
+}
+
+export async function withStalls(view: SwitchView, option: PauseOption, lookup: Lookup): Promise<SwitchView> {
+  const { sentence, count } = (await stallsOf(option, lookup)) ?? {};
+  if (!sentence) return view;
+  const reach = count ? `${view.reach}, and ${countOf(count, 'dependant')}` : view.reach;
+  return { ...view, effect: `${view.effect} ${sentence}`, reach };
 }
