@@ -47,7 +47,11 @@ export interface Forecaster {
   /** Studies the object once, for any number of changes. */
   changes(situation: Situation, source: Source): Judge;
   deletion(situation: Situation): Forecast | undefined;
+  /** Whether the object has the reconciler's marks, and is certainly not applied by it. */
+  isOrphan?(marked: Marked): boolean;
 }
+
+export type Marked = Pick<Situation, 'live' | 'parent'>;
 
 export const stays = (reason: string): Forecast => ({ verdict: 'stays', reason });
 

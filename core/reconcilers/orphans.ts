@@ -2,7 +2,8 @@ import type { ObjectRef } from '#core/api/common.ts';
 import type { Forecast } from '#core/api/edit.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { describeRef, groupOf, refOf } from '#core/object/identity.ts';
-import type { Forecaster, Situation } from './forecaster.ts';
+import type { Forecaster, Marked } from './forecaster.ts';
+import type { Parent } from './parent.ts';
 
 // An orphan has left its reconciler's source, and still carries the marks.
 
@@ -15,7 +16,7 @@ export function isAmong(members: ObjectRef[] | undefined, object: JsonObject): b
 
 /** Where `asOrphan` gives a forecast, it holds for every change and for a deletion. */
 export function exceptOrphans(
-  asOrphan: (situation: Situation) => Forecast | undefined,
+  asOrphan: (marked: Marked) => Forecast | undefined,
   usual: Forecaster,
 ): Forecaster {
   return {
@@ -24,5 +25,10 @@ export function exceptOrphans(
       return forecast ? () => forecast : usual.changes(situation, source);
     },
     deletion: (situation) => asOrphan(situation) ?? usual.deletion(situation),
+    isOrphan: (marked) => asOrphan(marked)?.verdict === 'stays',
   };
 }
+
+/** Those of an object's reconcilers that still apply it. Its metadata is enough. */
+export const stillApplying = (parents: Parent[], live: JsonObject): Parent[] =>
+  parents.filter((parent) => !parent.type.forecaster.isOrphan?.({ live, parent }));

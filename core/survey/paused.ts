@@ -2,7 +2,7 @@ import type { PausedFinding } from '#core/api/survey.ts';
 import { fromPointer } from '#core/json/pointer.ts';
 import { type JsonObject, objectAt } from '#core/json/value.ts';
 import { refOf, uidOf } from '#core/object/identity.ts';
-import { isDue, RECORD_POINTER, recordedOn } from '#core/pause/record.ts';
+import { isDue, isLabelled, RECORD_FIELDS, recordedOn } from '#core/pause/record.ts';
 import { isResumable } from '#core/pause/resume-steps.ts';
 import { pauseOf } from '#core/pause/state.ts';
 import { fieldsInForce, stopSwitchesOf } from '#core/pause/switches.ts';
@@ -31,7 +31,7 @@ function switchesOn(object: JsonObject, definitions: Definitions): Switch[] {
 
 /** A quick test of whether an object may be paused, from its metadata alone. */
 export function pauseSieve(definitions: Definitions): (object: JsonObject) => boolean {
-  const fields = [RECORD_POINTER, ...definitions.flatMap(fieldsOf)].filter(inMetadata);
+  const fields = [...RECORD_FIELDS, ...definitions.flatMap(fieldsOf)].filter(inMetadata);
   const keys = new Set(fields.map((field) => fromPointer(field).at(-1)));
   const anyKind = definitions.filter((definition) => definition.kind === 'stop' && definition.orWith);
   const hasKey = (object: JsonObject, map: string): boolean =>
@@ -39,6 +39,7 @@ export function pauseSieve(definitions: Definitions): (object: JsonObject) => bo
   return (object) =>
     (hasKey(object, 'annotations') || hasKey(object, 'labels')) &&
     (recordedOn(object).size > 0 ||
+      isLabelled(object) ||
       [...switchesOn(object, definitions), ...anyKind].some(
         (definition) => fieldsInForce(definition, object).length > 0,
       ));
@@ -48,10 +49,10 @@ export function pauseSieve(definitions: Definitions): (object: JsonObject) => bo
 export function pausesOn(object: JsonObject, definitions: Definitions, now: number): PausedFinding[] {
   const recorded = recordedOn(object);
   // Something must have been set: an Application that never synced by itself is not paused.
-  const inForce = switchesOn(object, definitions).filter(
-    (definition) => fieldsInForce(definition, object).length > 0,
+  const set = switchesOn(object, definitions).filter((definition) =>
+    isResumable({ definition, target: object }),
   );
-  const ids = new Set([...inForce.map(({ id }) => id), ...recorded.keys()]);
+  const ids = new Set([...set.map(({ id }) => id), ...recorded.keys()]);
   return [...ids].map((id) => {
     const entry = recorded.get(id);
     const definition = definitions.find((each) => each.id === id);
@@ -64,6 +65,7 @@ export function pausesOn(object: JsonObject, definitions: Definitions, now: numb
       switch: id,
       state: pause?.state ?? 'paused',
       resuming: pause?.resuming,
+      rollback: pause?.rollback,
       by,
       owner: pause?.owner,
       reason,

@@ -11,7 +11,7 @@ export interface Survey {
   objects: number;
   /** Overdue first, then the oldest. */
   paused: PausedFinding[];
-  /** Those outside the namespace that apply objects in it. */
+  /** Those outside the namespace that are above an object in it. */
   reconcilers: ObjectRef[];
   /** The oldest first. */
   manual: ManualFinding[];

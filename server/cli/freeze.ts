@@ -47,14 +47,13 @@ async function freeze(this: Command): Promise<void> {
   const { reason, for: length, dryRun, yes, output } = this.opts<Options>();
   const client = clientInNamespace(this);
   const { namespace } = client;
-  const request = { reason, for: length, confirm: yes };
-  const plan = await freezeNamespace(client, namespace, { ...request, dryRun: true });
-  const result = dryRun
-    ? plan
-    : await freezeNamespace(client, namespace, request).catch((error: unknown) => {
-        for (const line of planLines(plan, namespace)) report(line);
-        throw error;
-      });
+  const request = { reason, for: length, confirm: yes, dryRun };
+  const result = await freezeNamespace(client, namespace, request).catch(async (error: unknown) => {
+    // The plan shows what a yes would mean, and how far the freeze got.
+    const plan = await freezeNamespace(client, namespace, { dryRun: true }).catch(() => undefined);
+    for (const line of plan ? planLines(plan, namespace) : []) report(line);
+    throw error;
+  });
 
   for (const warning of result.warnings) report(`warning: ${warning}`);
   for (const { what, message } of result.unread) report(`warning: could not read ${what}: ${message}`);

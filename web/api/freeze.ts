@@ -11,6 +11,10 @@ export interface FreezeScope {
 
 /** A teammate may freeze or thaw at any time, and a freeze has no one object to watch. */
 const POLL_MS = 20_000;
+/** Around its end, the timer is about to lift it. */
+const ENDING_POLL_MS = 2000;
+
+const isEnding = (until = ''): boolean => Math.abs(Date.parse(until) - Date.now()) < POLL_MS;
 
 const stateKey = ({ context, namespace }: FreezeScope): unknown[] => [context, 'freeze', namespace];
 
@@ -19,11 +23,11 @@ export function useFreeze(scope: FreezeScope): UseQueryResult<FreezeState> {
   const query = useQuery({
     queryKey: stateKey(scope),
     queryFn: ({ signal }) => call(context, 'GET /freeze', { query: { namespace }, signal }),
-    refetchInterval: POLL_MS,
+    refetchInterval: ({ state }) => (isEnding(state.data?.freeze?.until) ? ENDING_POLL_MS : POLL_MS),
   });
   const { data, refetch } = query;
-  // Any resume may lift a part of the freeze.
-  useEffect(() => data?.freeze && onWrite(() => void refetch({ cancelRefetch: false })), [data, refetch]);
+  // Any resume may lift a part of the freeze. A read that is under way began too early to show that.
+  useEffect(() => data?.freeze && onWrite(() => void refetch()), [data, refetch]);
   return query;
 }
 

@@ -14,6 +14,7 @@ import {
   type Planned,
   recreation,
   reverted,
+  type Marked,
   type Situation,
   type Source,
   stays,
@@ -131,7 +132,7 @@ function changes(situation: Situation, source: Source): Judge {
   };
 }
 
-function asOrphan({ live, parent }: Situation): Forecast | undefined {
+function asOrphan({ live, parent }: Marked): Forecast | undefined {
   if (!parent.object || !isAmong(awaitingPruning(parent.object), live)) return undefined;
   return stays(
     `This object has left Git, so ${nameOf(parent.ref)} neither updates it nor creates it again. A sync with pruning deletes it.`,

@@ -3,7 +3,7 @@ import type { Forecast } from '#core/api/edit.ts';
 import { dig, type JsonObject, listAt, stringAt } from '#core/json/value.ts';
 import { nameOf } from '#core/object/identity.ts';
 import { holding } from '#core/readiness/conditions.ts';
-import { type Situation, stays, unknown } from '#core/reconcilers/forecaster.ts';
+import { type Marked, stays, unknown } from '#core/reconcilers/forecaster.ts';
 import { isAmong } from '#core/reconcilers/orphans.ts';
 
 /** An ID is "namespace_name_group_kind". A colon in the name, which RBAC allows, is written as "__". */
@@ -21,7 +21,7 @@ export function inventoryOf(reconciler: JsonObject): ObjectRef[] | undefined {
 }
 
 /** A run that fails halfway leaves the old inventory, which lacks what that run created. */
-export function asOrphan({ live, parent: { ref, object } }: Situation): Forecast | undefined {
+export function asOrphan({ live, parent: { ref, object } }: Marked): Forecast | undefined {
   const inventory = object && inventoryOf(object);
   if (!object || !inventory || isAmong(inventory, live)) return undefined;
   const by = nameOf(ref);

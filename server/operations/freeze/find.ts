@@ -10,6 +10,7 @@ import { describeRef, groupOf, refOf } from '#core/object/identity.ts';
 import { controllerOf } from '#core/object/owner-references.ts';
 import { PAUSED_LABEL } from '#core/pause/record.ts';
 import { chainOf, parentsOf } from '#core/reconcilers/chain.ts';
+import { stillApplying } from '#core/reconcilers/orphans.ts';
 import { mayLoseLabels } from '#core/reconcilers/tools.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject, listObjects, listPages } from '#server/cluster/resources/objects.ts';
@@ -36,7 +37,7 @@ export async function findReconcilers(
   async function search(resource: Resource): Promise<void> {
     for await (const objects of listPages(client, resource, { namespace, metadataOnly: true })) {
       for (const object of objects.filter((each) => !isKeptByKubernetes(each))) {
-        for (const parent of await parentsOf(object, lookup)) {
+        for (const parent of stillApplying(await parentsOf(object, lookup), object)) {
           // A kind of autoscaler that may not be listed is among the unread already.
           if (parent.type.role === 'autoscaler' && parent.unread) continue;
           const key = `${describeRef(parent.ref)} ${groupOf(parent.ref.apiVersion)} ${parent.context}`;

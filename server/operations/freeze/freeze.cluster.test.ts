@@ -2,12 +2,13 @@ import { expect, test } from 'vitest';
 import { Failure } from '#core/api/failure.ts';
 import { shortfallOf } from '#core/freeze/words.ts';
 import { refOf } from '#core/object/identity.ts';
+import { recordedOn } from '#core/pause/record.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
 import { resumeExpired } from '#server/operations/pause/expiry.ts';
 import { pauseObject } from '#server/operations/pause/pause.ts';
 import { resumeObject } from '#server/operations/pause/resume.ts';
 import { runCli } from '#test/cli.ts';
-import { apply, client, kubectl, newNamespace } from '#test/cluster.ts';
+import { apply, client, kubectl, newNamespace, webhooks } from '#test/cluster.ts';
 import { edit } from '#test/editing.ts';
 import { deployFromGit } from '#test/gitops.ts';
 import { configMap } from '#test/objects.ts';
@@ -18,6 +19,8 @@ import { thawNamespace } from './thaw.ts';
 const settings = (namespace, name) => configMap(namespace, { mode: 'git' }, { name });
 const isSuspended = async ({ ref }) => (await getObject(client, ref)).spec.suspend === true;
 const freezeIn = async (namespace) => (await readFreeze(client, namespace)).freeze;
+const pausedIn = async (namespace) =>
+  JSON.parse((await runCli(['survey', '-n', namespace, '-o', 'json'])).stdout).paused.map(({ ref }) => ref);
 
 /** A namespace under two Kustomizations: its own, and one from outside. */
 async function shop() {
@@ -175,8 +178,33 @@ test('a parent that would undo a pause is frozen first, and the end lifts both',
     { on: root.ref, undoes: refOf(child), state: 'frozen' },
     { on: ref, objects: 1, state: 'frozen' },
   ]);
+  expect(await pausedIn(namespace)).toEqual(expect.arrayContaining([root.ref, ref]));
   for (const each of [system, root.ref.namespace]) await resumeExpired(client, each, Date.now() + 7_200_000);
   expect([await isSuspended(root), await isSuspended({ ref })]).toEqual([false, false]);
+});
+
+test("a copy with a reconciler's labels neither brings it into a freeze nor lists its pause", async () => {
+  const [namespace, system] = [await newNamespace(), await newNamespace()];
+  const { ref } = await deployFromGit(client, system, [settings(system, 'original')]);
+  const { labels } = (await getObject(client, refOf(settings(system, 'original')))).metadata;
+  await apply('reflector', configMap(namespace, {}, { labels }));
+  await pauseObject(client, ref, {});
+  expect((await freezeNamespace(client, namespace, { dryRun: true })).steps).toEqual([]);
+  expect(await pausedIn(namespace)).toEqual([]);
+});
+
+test('a switch that a webhook takes out is reported, and leaves the freeze unfinished', async () => {
+  const { namespace, outside, near, far, kadastre, suspended } = await shop();
+  await webhooks.mutating({ namespace: outside, resources: ['kustomizations'] }, () => ({
+    patch: [{ op: 'add', path: '/spec/suspend', value: false }],
+  }));
+  expect(await kadastre('freeze', '--yes')).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('undid the switch'),
+  });
+  expect(await suspended()).toEqual([true, false]);
+  expect(await freezeIn(namespace)).toMatchObject({ missing: 1, holds: [{ on: near.ref }] });
+  expect(recordedOn(await getObject(client, far.ref)).size).toBe(0);
 });
 
 test('the commands claim nothing for a namespace that is unnamed, missing or has no reconciler', async () => {

@@ -139,6 +139,8 @@ describe('kubectl rollout undo', () => {
     await pauseByAnnotation();
     await undo();
     expect((await switchOf(ref)).pause).toMatchObject({ state: 'undone', rollback: true });
+    const { stdout } = await runCli(['survey', '-n', ref.namespace, '-o', 'json']);
+    expect(JSON.parse(stdout).paused).toMatchObject([{ ref, state: 'undone', rollback: true }]);
     await resumeObject(client, ref, {});
     expect(marksOn(await get(ref))).toEqual([]);
   });

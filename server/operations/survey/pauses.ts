@@ -1,9 +1,13 @@
 import type { ObjectRef } from '#core/api/common.ts';
 import { isFailure } from '#core/api/failure.ts';
 import type { PausedFinding, Unread } from '#core/api/survey.ts';
+import { isBuiltIn } from '#core/freeze/holds.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { describeRef } from '#core/object/identity.ts';
-import { markedTypes, parentsOf } from '#core/reconcilers/chain.ts';
+import { controllerOf } from '#core/object/owner-references.ts';
+import { chainOf, markedTypes, parentsOf } from '#core/reconcilers/chain.ts';
+import { stillApplying } from '#core/reconcilers/orphans.ts';
+import type { Lookup, Parent } from '#core/reconcilers/parent.ts';
 import { pausesOf, pausesOn } from '#core/survey/paused.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
@@ -24,12 +28,19 @@ interface Outside {
   paused: PausedFinding[];
 }
 
-const isDeployed = (object: JsonObject): boolean =>
-  markedTypes(object).some(({ role }) => role === 'deployer');
+/** Spares a read for each Pod: an owner is in its object's namespace, unless its kind has none. */
+async function mayBeReconciledOutside(object: JsonObject, lookup: Lookup): Promise<boolean> {
+  if (markedTypes(object).some(({ role }) => role === 'deployer')) return true;
+  const owner = controllerOf(object);
+  if (!owner || isBuiltIn(owner)) return false;
+  // Where discovery fails, following the owner reports that.
+  const kind = await lookup.served(owner).catch(() => ({ namespaced: false }));
+  return kind?.namespaced === false;
+}
 
 /**
- * Finds the pauses that cover a page of objects from where the scan does not list: another namespace, or
- * the management cluster. Each reconciler is read and reported once.
+ * Finds the pauses above a page of objects that are where the scan does not list: in another namespace,
+ * in none, or in the management cluster. Each reconciler is read and reported once.
  */
 export function outsidePauses(
   client: ClusterClient,
@@ -38,16 +49,30 @@ export function outsidePauses(
 ): (objects: JsonObject[]) => Promise<Outside> {
   const lookup = remembering(lookupIn(client));
   const seen = new Set<string>();
+
+  function unseen(parents: Parent[]): Parent[] {
+    return parents.filter(({ type, ref, context }) => {
+      const isListed = !context && (!namespace || ref.namespace === namespace);
+      const key = `${context} ${describeRef(ref)}`;
+      return !isListed && !type.objectless && !seen.has(key) && seen.add(key);
+    });
+  }
+
+  async function reconcilersOf(object: JsonObject): Promise<Parent[]> {
+    if (!(await mayBeReconciledOutside(object, lookup))) return [];
+    const direct = unseen(stillApplying(await parentsOf(object, lookup), object));
+    const above = direct.map(async ({ object: parent, context }) =>
+      parent ? chainOf(parent, (context && lookup.management?.()) || lookup) : [],
+    );
+    return [...direct, ...unseen((await Promise.all(above)).flat())];
+  }
+
   return async (objects) => {
     const outside: Outside = { reconcilers: [], paused: [] };
     if (!namespace && !client.management) return outside;
-    for (const object of objects.filter(isDeployed)) {
-      for (const parent of await parentsOf(object, lookup)) {
-        const { type, ref, context, unread } = parent;
-        const isListed = !context && (!namespace || ref.namespace === namespace);
-        const key = `${context} ${describeRef(ref)}`;
-        if (isListed || type.objectless || seen.has(key)) continue;
-        seen.add(key);
+    for (const object of objects) {
+      for (const parent of await reconcilersOf(object)) {
+        const { ref, context, unread } = parent;
         if (unread && unread.state !== 'missing')
           onUnread({
             what: describeRef(ref),

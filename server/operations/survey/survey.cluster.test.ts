@@ -5,10 +5,11 @@ import { NO_SURVEY, withEvent } from '#core/survey/result.ts';
 import { ClusterError } from '#server/cluster/cluster-error.ts';
 import { listPages } from '#server/cluster/resources/objects.ts';
 import { runCli } from '#test/cli.ts';
-import { apply, client, kubectl, newNamespace, userWith } from '#test/cluster.ts';
+import { apply, client, installCrd, kubectl, newNamespace, userWith } from '#test/cluster.ts';
+import { uniqueName } from '#test/cluster-tools.ts';
 import { edit, live } from '#test/editing.ts';
 import { deployFromGit } from '#test/gitops.ts';
-import { configMap, deployment } from '#test/objects.ts';
+import { configMap, deployment, widgetCrd } from '#test/objects.ts';
 import { editObject } from '#server/operations/edit/edit.ts';
 import { pauseObject } from '#server/operations/pause/pause.ts';
 import { readObject } from '#server/operations/objects/read.ts';
@@ -145,4 +146,25 @@ test('kadastre survey prints a table, or JSON', async () => {
   );
   expect(table.stdout).toMatch(/Paused: none found[^]*fixed +data.debug +Kadastre +\w+ +Kustomization apps/);
   expect(JSON.parse(json.stdout)).toMatchObject({ paused: [], manual: [{ ref: { name: 'fixed' } }] });
+});
+
+test("a namespace's pauses include that of an owner with no namespace", async () => {
+  const [namespace, group] = [await newNamespace(), `${uniqueName('owners')}.example.org`];
+  const crd = widgetCrd(group);
+  crd.spec.scope = 'Cluster';
+  crd.spec.versions[0].schema.openAPIV3Schema = {
+    type: 'object',
+    'x-kubernetes-preserve-unknown-fields': true,
+  };
+  await installCrd(crd);
+  const owner = await apply('test', {
+    apiVersion: `${group}/v1`,
+    kind: 'Widget',
+    metadata: { name: 'database', annotations: { 'crossplane.io/paused': 'true' } },
+    spec: { forProvider: {} },
+  });
+  const { apiVersion, kind, name } = refOf(owner);
+  const ownerReferences = [{ apiVersion, kind, name, uid: owner.metadata.uid, controller: true }];
+  await apply('test', configMap(namespace, {}, { ownerReferences }));
+  expect((await scan({ namespace })).paused).toMatchObject([{ ref: { kind, name }, switch: 'crossplane' }]);
 });

@@ -79,8 +79,16 @@ interface CellsProps {
   overdue: boolean;
 }
 
+function describeEffect({ state, resuming, rollback, effect }: PausedFinding): string {
+  if (resuming) return 'The switch is back as it was. Resume again to finish.';
+  if (!rollback) return effect;
+  return state === 'undone'
+    ? 'A rollback removed this pause. Pause again, or resume to clear what is left of it.'
+    : `A rollback brought back this old pause. ${effect}`;
+}
+
 function PauseCells({ scope, pause, overdue }: CellsProps): ReactNode {
-  const { ref, context, state, resuming, effect, protects, by, owner, reason, since, until } = pause;
+  const { ref, context, state, resuming, protects, by, owner, reason, since, until } = pause;
   const who = by ?? (owner && describeOwner(owner).name);
   // A manager's time is that of its last write to any field.
   const began = since ?? owner?.time;
@@ -92,13 +100,11 @@ function PauseCells({ scope, pause, overdue }: CellsProps): ReactNode {
         {resuming && <Badge>Resume unfinished</Badge>}
         {state === 'undone' && !resuming && <Badge tone="bad">Undone</Badge>}
         {state === 'requested' && <Badge>Not confirmed yet</Badge>}
-        <p className={styles.detail}>
-          {resuming ? 'The switch is back as it was. Resume again to finish.' : effect}
-        </p>
+        <p className={styles.detail}>{describeEffect(pause)}</p>
         {(context || (scope.namespace && ref.namespace !== scope.namespace)) && (
           <p className={styles.detail}>
-            It is in {context ?? ref.namespace ?? 'no namespace'}, and applies objects in{' '}
-            {scope.namespace ?? scope.context}.
+            It is in {context ?? ref.namespace ?? 'no namespace'}, and reconciles objects in{' '}
+            {scope.namespace ?? scope.context}, or their reconciler.
           </p>
         )}
         {protects.map((each) => (
