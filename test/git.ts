@@ -98,6 +98,6 @@ export async function serveRepository({ folder }: { folder: string }) {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/ops/fleet.git`,
     hooks,
     requests,
-    close: () => void server.close().closeAllConnections(),
+    close: () => server.close().closeAllConnections(),
   };
 }

@@ -34,7 +34,9 @@ test('files and their history are those of the commit', async () => {
   const files = repository.filesAt(made.first);
   expect(await files.list('app')).toEqual(['app/é\n*.yaml']);
   expect(await text(files, 'app/é\n*.yaml')).toBe('a\nb\n');
-  const [large, empty, ...absent] = await Promise.all(['bytes', 'app2/empty', 'app', 'none'].map(files.read));
+  const [large, empty, ...absent] = await Promise.all(
+    ['bytes', 'app2/empty', 'app', 'none'].map((path) => files.read(path)),
+  );
   expect([Buffer.compare(large, bytes), empty.length, absent]).toEqual([0, 0, [undefined, undefined]]);
   expect(await repository.blame(second, 'app/é\n*.yaml')).toEqual([
     { id: made.first, author: 'Test Author', subject: 'Add the files', time: expect.stringMatching(/Z$/) },
