@@ -67,7 +67,7 @@ function verdict({ drift, estimated }: ObjectSource): string {
 }
 
 /** The differences come last, where a terminal leaves them in view. */
-export function formatSource(result: ObjectSource): string {
+function formatSource(result: ObjectSource): string {
   const { tool, repository, revision, path } = result.source;
   const heading = [tool, repository, path, revision && `at revision ${shortId(revision)}`];
   const rows = result.fields.map((field) => fieldRow(field, result));
