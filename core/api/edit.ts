@@ -19,6 +19,11 @@ export const forecast = z.object({
   by: z.string().optional(),
   when: z.enum(['now', 'interval', 'next-deploy']).optional(),
   preventedBy: z.string().optional().describe('The ID of a switch that keeps a reverted change in place'),
+  inSource: z
+    .enum(['git', 'release'])
+    .optional()
+    .describe('It stays because the source was read, and has this value too'),
+  provisional: z.boolean().optional().describe('The source is still being read. Ask again to learn more'),
 });
 export type Forecast = z.infer<typeof forecast>;
 

@@ -124,7 +124,22 @@ const resumeResult = reconciliation.extend({
 });
 export type ResumeResult = z.infer<typeof resumeResult>;
 
+const incomingChange = z.object({
+  ref: objectRef,
+  pointer,
+  path: fieldPath.describe('Empty for a whole object'),
+  op: z.enum(['add', 'replace', 'remove', 'reorder']),
+  live: json.optional(),
+  source: json.optional(),
+  from: z.string().optional().describe('Where the source sets it, for people'),
+});
+export type IncomingChange = z.infer<typeof incomingChange>;
+
 export const resumePreview = reverts.extend({
+  incoming: z
+    .array(incomingChange)
+    .optional()
+    .describe('What else has changed in the sources that were read, and is applied after the resume'),
   lifts: z.array(z.object({ id: z.string(), on: objectRef })).describe('The switches that will be lifted'),
   unread: z.array(z.string()).describe('The objects and kinds that could not be looked at'),
   risks: z
@@ -133,8 +148,17 @@ export const resumePreview = reverts.extend({
       'An ID for each thing that may be lost or was not seen. Empty if the resume is safe. Send them back as `reviewed`',
     ),
   caughtUp: z
-    .array(z.object({ pointer, path: fieldPath, from: owner }))
-    .describe('Fields that the reconciler now sets to the same value. Release them from `from`'),
+    .array(
+      z.object({
+        pointer,
+        path: fieldPath,
+        from: owner,
+        heir: owner.optional().describe('The reconciler, if it does not hold the field yet. Hand it over'),
+      }),
+    )
+    .describe(
+      'Fields that the reconciler or its source now sets to the same value. Release them from `from`',
+    ),
   sideEffects: sideEffects.optional(),
   warnings: z.array(z.string()),
 });
@@ -156,6 +180,11 @@ export const pauseRoutes = {
     summary: 'Show what a resume would lift, and which manual changes would then be reverted',
     query: objectRef.extend({ switch: switchId }),
     reply: resumePreview,
+  },
+  'GET /object/caught-up': {
+    summary: "List Kadastre's claims on fields that the reconciler or its source now sets to the same value",
+    query: objectRef,
+    reply: resumePreview.pick({ caughtUp: true }),
   },
   'POST /objects/resumption': {
     summary: 'Show the same for several resumes together. Nothing is written',

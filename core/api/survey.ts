@@ -27,7 +27,21 @@ const manualField = z.object({
   pointer,
   path: fieldPath,
   value: json.optional().describe("Absent if it is over 2,000 characters long. A Secret's is hidden"),
-  before: json.optional().describe('What the reconciler last applied, where the object records that'),
+  before: json.optional().describe('What the source sets, where it was read or the object records that'),
+  fromSource: z
+    .object({
+      putBack: z
+        .record(z.string(), json)
+        .optional()
+        .describe("The `merge` for POST /object/change that gives the field the source's value"),
+      sets: z.boolean().describe('Whether the source has the field'),
+    })
+    .optional()
+    .describe('Present if the source was read'),
+  deleted: z
+    .boolean()
+    .optional()
+    .describe('The source sets it and the object lacks it. Nobody is its `owner`'),
   owner: owner.describe("Its time is that of the manager's latest write to any field"),
   during: z
     .object({ by: z.string(), reason: z.string().optional() })

@@ -1,7 +1,10 @@
 import type { Forecast } from '#core/api/edit.ts';
 
-/** A verdict, or "holds" for a change that stays only as long as a pause does. */
-export type Fate = Forecast['verdict'] | 'holds';
+/** A verdict, "holds" for a change that stays only as long as a pause does, or "in-git" for one that Git has too. */
+export type Fate = Forecast['verdict'] | 'holds' | 'in-git';
 
-export const fateOf = ({ verdict, afterResume = verdict }: Forecast): Fate =>
-  verdict === 'stays' && afterResume !== 'stays' ? 'holds' : verdict;
+export function fateOf({ verdict, afterResume = verdict, inSource }: Forecast): Fate {
+  if (verdict !== 'stays') return verdict;
+  if (afterResume !== 'stays') return 'holds';
+  return inSource === 'git' ? 'in-git' : verdict;
+}

@@ -102,7 +102,8 @@ export function withForecasts(
     parents.map((parent) => situationOf(live, parent, evidence.definitions)),
     (situations) => judgeOfChanges(live, situations, evidence),
   );
-  return changes.map((change) => ({ ...change, forecast: forecastOf(change) }));
+  const note = evidence.reading?.pending && { provisional: true };
+  return changes.map((change) => ({ ...change, forecast: { ...forecastOf(change), ...note } }));
 }
 
 export function deletionForecast(live: JsonObject, parents: Parent[]): Forecast {

@@ -15,11 +15,14 @@ import { claimsNow } from '#core/reconcilers/claims.ts';
 import { type Planned, unknown } from '#core/reconcilers/forecaster.ts';
 import { isKeyedByValue, manualClaimsOf, withoutItemNames } from './manual-claims.ts';
 
+/** A change that is in the cluster. Nobody is known to have made a removal or a reorder. */
+export type StandingChange = Planned & { manager: string };
+
 /** What people have set, and what the reconciler held at the pause that is gone or in another order now. */
 export function manualChangesOf(
   { object, chain, definitions }: ReconciledObject,
   shape: Shape,
-): { changes: (Planned & { manager: string })[]; caughtUp: ResumePreview['caughtUp'] } {
+): { changes: StandingChange[]; caughtUp: ResumePreview['caughtUp'] } {
   const parents = chain.filter(({ depth }) => depth === 1);
   const applied = union(...parents.map((parent) => claimsNow(object, parent).reconciler));
   const atPause =
@@ -34,12 +37,7 @@ export function manualChangesOf(
     const depth = stepsOf(object, shape, path).length;
     return depth < path.length ? [path.slice(0, depth + 1)] : [];
   };
-  const change = (
-    path: FieldPath,
-    op: Planned['op'],
-    pointer: string,
-    manager: string,
-  ): Planned & { manager: string } => ({
+  const change = (path: FieldPath, op: Planned['op'], pointer: string, manager: string): StandingChange => ({
     id: pathId(path),
     path,
     op,

@@ -12,6 +12,7 @@ import { claimsNow, writersOf } from '#core/reconcilers/claims.ts';
 import type { Planned, Protection, Situation, Source } from '#core/reconcilers/forecaster.ts';
 import { isWrittenBy, type Parent } from '#core/reconcilers/parent.ts';
 import type { Switch } from '#core/reconcilers/switch.ts';
+import { isAbout, type NoReading, type Reading, sourceFrom } from './reading.ts';
 
 // What a tool's forecaster is told, so that no tool has to read a pause record.
 
@@ -23,6 +24,8 @@ export interface Evidence {
   restores?: (change: Planned, shape: Shape) => boolean;
   /** The switches, with the user's own. */
   definitions?: readonly Switch[];
+  /** What reading a reconciler's source gave. */
+  reading?: Reading | NoReading;
 }
 
 /** False for a switch that is on only because a field is absent, as in an Application synced by hand. */
@@ -64,8 +67,8 @@ function inManifest(manifest: Json, live: JsonObject, shape: Shape, path: FieldP
   return spellings.some((spelling) => locate(manifest, shape, spelling) !== undefined);
 }
 
-/** Infers the source from the reconciler's claims, now and at each pause, or from its last applied manifest. */
-export function sourceOf(live: JsonObject, parent: Parent, evidence: Evidence): Source {
+/** From the reconciler's claims, now and at each pause, or from its last applied manifest. */
+function inferSource(live: JsonObject, parent: Parent, evidence: Evidence, whyUnread?: string): Source {
   const by = nameOf(parent.ref);
   const lastApplied = parent.type.clientSide && evidence.lastApplied;
   const clientSide = Boolean(lastApplied);
@@ -87,8 +90,19 @@ export function sourceOf(live: JsonObject, parent: Parent, evidence: Evidence): 
   const sets: Source['sets'] = (path) => {
     if (touches(applied, path)) return true;
     if (!hasWritten) return { doubt: `This object has the marks of ${by}, but no field that it applied.` };
-    const doubt = `The object does not show whether ${parent.type.sourceName ?? by} sets it.`;
+    const doubt = whyUnread ?? `The object does not show whether ${parent.type.sourceName ?? by} sets it.`;
     return mayBeInSource(path) && { doubt };
   };
   return { clientSide, sets };
+}
+
+/** The source as it was read or, failing that, as the object hints at it. */
+export function sourceOf(live: JsonObject, parent: Parent, evidence: Evidence): Source {
+  const reading = evidence.reading && isAbout(evidence.reading, parent) ? evidence.reading : undefined;
+  if (reading?.state === 'read') {
+    const clientSide = Boolean(parent.type.clientSide && evidence.lastApplied);
+    return { ...sourceFrom(reading, live, parent, evidence.shape), clientSide };
+  }
+  const inferred = inferSource(live, parent, evidence, reading?.message);
+  return reading?.state === 'left' ? { ...inferred, sets: () => ({ doubt: reading.message }) } : inferred;
 }

@@ -34,6 +34,13 @@ export interface Source {
   sets(path: FieldPath): boolean | { doubt: string };
   /** The reconciler has applied this object client-side, and left a copy of the manifest on it. */
   clientSide: boolean;
+  /** Present if the source was rendered, and not only inferred. Both are for a field that it `sets`. */
+  read?: {
+    /** The forecast for a change that leaves the field as the source has it. */
+    agreement(change: Planned): Forecast | undefined;
+    /** Follows "will": "set this back to 2.4.0, from prod/kustomization.yaml:14". */
+    undoing(change: Planned): string;
+  };
 }
 
 /** Whether one of a tool's rules covers a field, where some rules cannot be evaluated here. */
@@ -90,6 +97,12 @@ export function unreadParent({ type, ref, unread }: Parent & { object?: undefine
 /** For a reconciler that writes the whole object anew: what its source lacks is undone like the rest. */
 export const wholeObject = (source: Source): Source => ({ ...source, sets: () => true });
 
+function withUndoing(forecast: Forecast, { read }: Source, change: Planned): Forecast {
+  if (!read || forecast.verdict === 'stays') return forecast;
+  const verb = forecast.verdict === 'reverted' ? 'will' : 'would';
+  return { ...forecast, reason: `${forecast.reason} It ${verb} ${read.undoing(change)}.` };
+}
+
 /** The usual deployer: it puts back what its source sets, in the way that `undoes` says, and nothing else. */
 export function judgeBySource(
   { live, parent, protection }: Situation,
@@ -103,14 +116,14 @@ export function judgeBySource(
     const set = source.sets(change.path);
     if (set === false)
       return stays(`${by} does not set this field${protection.paused ? ', so it outlives the pause' : ''}.`);
-    const forecast = undoes(change);
+    const forecast = source.read?.agreement(change) ?? withUndoing(undoes(change), source, change);
     if (forecast.verdict === 'stays') return forecast;
     if (set !== true || forecast.verdict === 'unknown') {
       const doubt = set === true ? forecast.reason : set.doubt;
       return protection.paused ? stays(`At least while ${by} is paused. ${doubt}`) : unknown(doubt, by);
     }
     if (protection.paused) return stays(`Only while ${by} is paused. After you resume: ${forecast.reason}`);
-    if (change.op === 'reorder' && !source.clientSide && touches(others, change.path)) {
+    if (change.op === 'reorder' && !source.read && !source.clientSide && touches(others, change.path)) {
       return unknown(`${by} restores the order of its own items, and this list has others too.`, by);
     }
     return protection.offer(forecast);

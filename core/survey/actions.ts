@@ -4,6 +4,7 @@ import type { ObjectView, OwnedField } from '#core/api/object.ts';
 import type { Shape } from '#core/api/schema.ts';
 import type { ManualField, ManualFinding } from '#core/api/survey.ts';
 import { exportPatch } from '#core/edit/export.ts';
+import { mergePartial } from '#core/edit/partial.ts';
 import { revert } from '#core/edit/revert.ts';
 import { ownerId } from '#core/fields/entries.ts';
 import { covers, pathsOf, setOf } from '#core/fields/field-set.ts';
@@ -23,11 +24,14 @@ export interface Removal {
 
 /** A survey can be old, and a field that has changed hands since is no longer the one that was shown. */
 function assertCurrent(view: ObjectView, { ref, uid }: ManualFinding, fields: ManualField[]): void {
-  const holds = ({ path, owner }: ManualField): boolean =>
-    view.fields.some(
-      (field) =>
-        pathId(field.path) === pathId(path) && field.owners.some((each) => ownerId(each) === ownerId(owner)),
-    );
+  const holds = ({ path, owner, deleted }: ManualField): boolean =>
+    deleted
+      ? !view.fields.some((field) => pathId(field.path) === pathId(path))
+      : view.fields.some(
+          (field) =>
+            pathId(field.path) === pathId(path) &&
+            field.owners.some((each) => ownerId(each) === ownerId(owner)),
+        );
   if (view.uid === uid && fields.every(holds)) return;
   throw new Failure('stale', `${describeRef(ref)} has changed since the survey. Scan again.`);
 }
@@ -59,21 +63,31 @@ export const without = (manifest: JsonObject, shape: Shape, paths: FieldPath[]):
 const textWithout = ({ yaml, shape }: ObjectView, paths: FieldPath[]): string =>
   writeYaml(without(readYaml(yaml) as JsonObject, shape, paths));
 
-function returnWarning({ managedBy }: ManualFinding, { path, shared }: ManualField): string {
+function returnWarning({ managedBy }: ManualFinding, { path, shared, fromSource }: ManualField): string[] {
+  if (fromSource && !fromSource.sets) return [];
   const by = nameOf(managedBy);
   const when = reconcilerTypeOf(managedBy)?.runName ?? 'run';
-  return shared
-    ? `${by} sets ${describePath(path)} too, so it returns at the next ${when}.`
-    : `If ${by} sets ${describePath(path)}, it returns with that value at the next ${when}, and is unset until then.`;
+  return [
+    shared || fromSource
+      ? `${by} sets ${describePath(path)} too, so it returns at the next ${when}.`
+      : `If ${by} sets ${describePath(path)}, it returns with that value at the next ${when}, and is unset until then.`,
+  ];
 }
 
-/** The edit that takes these fields out of the object as it is now. */
+/** The edit that gives these fields the source's values, where those are known, and takes the others out. */
 export function removalOf(view: ObjectView, finding: ManualFinding, fields = finding.fields): Removal {
   assertCurrent(view, finding, fields);
-  const { uid, resourceVersion, yaml: base } = view;
+  const { uid, resourceVersion, yaml: base, shape } = view;
+  const removed = fields.filter(({ fromSource }) => !fromSource?.putBack);
+  const draft = fields
+    .flatMap(({ fromSource }): JsonObject[] => (fromSource?.putBack ? [fromSource.putBack] : []))
+    .reduce(
+      (manifest, partial) => mergePartial(manifest, partial, shape),
+      without(readYaml(base) as JsonObject, shape, extentsOf(view.fields, removed)),
+    );
   return {
-    request: { uid, resourceVersion, base, draft: textWithout(view, extentsOf(view.fields, fields)) },
-    warnings: [...new Set(fields.map((field) => returnWarning(finding, field)))],
+    request: { uid, resourceVersion, base, draft: writeYaml(draft) },
+    warnings: [...new Set(removed.flatMap((field) => returnWarning(finding, field)))],
   };
 }
 

@@ -3,10 +3,11 @@ import type { Shape } from '#core/api/schema.ts';
 import type { ManualField, ManualFinding } from '#core/api/survey.ts';
 import { allClaims } from '#core/fields/claims.ts';
 import { ownerOf, readOwner } from '#core/fields/entries.ts';
-import { has } from '#core/fields/field-set.ts';
+import { has, setOf } from '#core/fields/field-set.ts';
 import { locate, stepsOf } from '#core/fields/locate.ts';
 import { type FieldPath, itemKeyOf, pathId } from '#core/fields/path.ts';
 import { childrenOf } from '#core/fields/shape.ts';
+import { differencesFrom } from '#core/forecast/differences.ts';
 import { withForecasts } from '#core/forecast/forecast.ts';
 import {
   isManual,
@@ -14,6 +15,7 @@ import {
   manualClaimsOf,
   withoutItemNames,
 } from '#core/forecast/manual-claims.ts';
+import { isAbout, type Reading, shownAt } from '#core/forecast/reading.ts';
 import type { Evidence } from '#core/forecast/situation.ts';
 import { toPointer } from '#core/json/pointer.ts';
 import { stringifyJson } from '#core/json/text.ts';
@@ -21,7 +23,7 @@ import { equal, type Json, type JsonObject, listAt } from '#core/json/value.ts';
 import { nameOf, refOf, uidOf } from '#core/object/identity.ts';
 import { recordedOn } from '#core/pause/record.ts';
 import { switchesAgainst } from '#core/pause/switches.ts';
-import { stays } from '#core/reconcilers/forecaster.ts';
+import { type Planned, stays } from '#core/reconcilers/forecaster.ts';
 import type { Parent } from '#core/reconcilers/parent.ts';
 import type { Switch } from '#core/reconcilers/switch.ts';
 import { isSecret, maskSecret } from '#core/secrets/mask.ts';
@@ -53,7 +55,8 @@ function valuesAt(
   const [value, before] = [shown, source]
     .map((version) => (version ? locate(version, shape, path)?.value : undefined))
     .map((each) => (each !== undefined && stringifyJson(each).length <= LONGEST_VALUE ? each : undefined));
-  return value === undefined || equal(value, before) ? { value } : { value, before };
+  const isTooLong = value === undefined && locate(shown, shape, path) !== undefined;
+  return isTooLong || equal(value, before) ? { value } : { value, before };
 }
 
 /** Kubernetes records the program that wrote, never the user. Only a pause names one. */
@@ -66,6 +69,16 @@ function pauseAround(object: JsonObject, parents: Parent[], { time = '' }: Owner
   return record && { by: record.by, reason: record.reason };
 }
 
+/** A deletion leaves no trace of who made it. */
+const NOBODY: Owner = { manager: '', operation: 'Update' };
+
+function deletionsFrom(reading: Reading, object: JsonObject, parents: Parent[], shape: Shape): Planned[] {
+  return parents
+    .filter((parent) => isAbout(reading, parent))
+    .flatMap((parent) => differencesFrom(reading, object, parent, shape, setOf([])).manual)
+    .filter(({ op }) => op === 'remove');
+}
+
 /** The fields that people hold on a whole object, if a GitOps tool, Helm or a bundle manages it. */
 export function manualChangesOn(
   object: JsonObject,
@@ -74,14 +87,18 @@ export function manualChangesOn(
 ): ManualFinding | undefined {
   const { shape } = evidence;
   const deployer = deployerOf(object, parents);
-  const claims = shownClaimsOf(object, shape, evidence.definitions);
+  const reading = evidence.reading?.state === 'read' ? evidence.reading : undefined;
+  const held = shownClaimsOf(object, shape, evidence.definitions);
+  const deletions = reading ? deletionsFrom(reading, object, parents, shape) : [];
+  const claims = [...held, ...deletions.map(({ path }) => ({ path, from: NOBODY }))];
   if (!deployer || claims.length === 0) return undefined;
 
   const { entries } = deployer;
   const shown = maskSecret(object);
-  const source = deployer.clientSide && !isSecret(object) ? evidence.lastApplied : undefined;
+  const source =
+    reading?.shown ?? (deployer.clientSide && !isSecret(object) ? evidence.lastApplied : undefined);
   const deployed = allClaims(entries);
-  const planned = claims.map(({ path }) => ({
+  const planned = held.map(({ path }) => ({
     id: pathId(path),
     path,
     pointer: toPointer(stepsOf(object, shape, path)),
@@ -89,15 +106,23 @@ export function manualChangesOn(
     takenFrom: [],
     standing: true,
   }));
-  const changes = withForecasts(object, parents, planned, evidence);
+  const changes = withForecasts(object, parents, [...planned, ...deletions], evidence);
   const fields = claims.flatMap(({ path, from }, index): ManualField[] => {
     const change = changes[index];
     if (!change) return [];
-    const shared = has(deployed, path);
+    const deleted = from === NOBODY;
+    const shared = !deleted && has(deployed, path);
     const forecast = shared ? stays(`${nameOf(deployer.ref)} now sets the same value.`) : change.forecast;
     const values = valuesAt(path, shape, shown, source);
     const during = pauseAround(object, parents, from);
-    return [{ pointer: change.pointer, path, ...values, owner: from, during, forecast, shared }];
+    const fromSource = reading && {
+      sets: shownAt(reading, shape, path) !== undefined,
+      putBack: reading.drift.find((each) => each.source !== undefined && pathId(each.path) === pathId(path))
+        ?.putBack,
+    };
+    const before = forecast.inSource ? undefined : values.before;
+    const field = { pointer: change.pointer, path, ...values, before, owner: from, during, forecast, shared };
+    return [{ ...field, fromSource, ...(deleted && { deleted }) }];
   });
   const heir: Owner | undefined = entries.find(({ operation }) => operation === 'Apply') ?? entries[0];
   return {

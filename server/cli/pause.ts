@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { ObjectRef } from '#core/api/common.ts';
 import { isFailure } from '#core/api/failure.ts';
 import type { Reconciliation, ResumePreview, SwitchView } from '#core/api/pause.ts';
-import { describeReverts } from '#core/forecast/resumption.ts';
+import { describeIncoming, describeReverts } from '#core/forecast/resumption.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { endOf } from '#core/pause/duration.ts';
 import { describePause } from '#core/pause/words.ts';
@@ -11,7 +11,14 @@ import { pauseObject } from '#server/operations/pause/pause.ts';
 import { previewResume } from '#server/operations/pause/resume-preview.ts';
 import { lastLook, resumeReviewed } from '#server/operations/pause/reviewed-resume.ts';
 import { print, printJson, report } from './output.ts';
-import { clusterOptions, openClient, outputOption, resolveTarget, targetCommand } from './target.ts';
+import {
+  cloneOption,
+  clusterOptions,
+  openClient,
+  outputOption,
+  resolveTarget,
+  targetCommand,
+} from './target.ts';
 
 interface Options {
   switch?: string;
@@ -58,7 +65,7 @@ export function showPreview(preview: ResumePreview, { output, ifSafe }: Options)
   if (output === 'json') return printJson(preview);
   if (lifts.length === 0) return print('No pause would be lifted.');
   for (const { on, id } of lifts) print(`${describeRef(on)}: would be resumed (${id})`);
-  for (const line of describeReverts(preview)) print(line);
+  for (const line of [...describeReverts(preview), ...describeIncoming(preview)]) print(line);
   if (risks.length === 0) print('No manual change was found that would be reverted.');
 }
 
@@ -135,6 +142,7 @@ export function resumeCommand(): Command {
         "resume anyone's pauses that are due, in all namespaces or that of -n",
       ).conflicts('switch'),
     )
+    .addOption(cloneOption().conflicts('expired'))
     .option('--dry-run', 'show what would be lifted and reverted, and change nothing')
     .option('--if-safe', 'exit 1 and leave the pause if a change would be reverted, or might be')
     .option('--yes', 'go ahead if admission changes more than the switch')

@@ -47,14 +47,16 @@ function valueCell(value: Json | undefined): string {
 }
 
 const manualRows = ({ ref, managedBy, fields }: ManualFinding, now: number): Row[] =>
-  fields.map(({ path, value, before, owner, during, forecast, shared }) => [
+  fields.map(({ path, value, before, owner, during, forecast, shared, deleted }) => [
     describeRef(ref),
     describePath(path),
-    describeOwner(owner).name + (during ? ` (paused by ${during.by})` : ''),
+    (deleted ? 'unknown' : describeOwner(owner).name) + (during ? ` (paused by ${during.by})` : ''),
     ageOf(owner.time, now),
     nameOf(managedBy),
-    shared ? 'shared' : fateOf(forecast).replace('holds', 'holds until resume'),
-    before === undefined ? valueCell(value) : `${valueCell(before)} → ${valueCell(value)}`,
+    shared ? 'shared' : fateOf(forecast).replace('holds', 'holds until resume').replace('in-git', 'in Git'),
+    before === undefined
+      ? valueCell(value)
+      : `${valueCell(before)} → ${deleted ? '(deleted)' : valueCell(value)}`,
   ]);
 
 const section = (title: string, head: Row, rows: Row[]): string =>

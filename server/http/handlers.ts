@@ -12,7 +12,7 @@ import { readFreeze } from '#server/operations/freeze/find.ts';
 import { freezeNamespace } from '#server/operations/freeze/freeze.ts';
 import { thawNamespace } from '#server/operations/freeze/thaw.ts';
 import { pauseObject } from '#server/operations/pause/pause.ts';
-import { previewResume, reviewResume } from '#server/operations/pause/resume-preview.ts';
+import { findCaughtUp, previewResume, reviewResume } from '#server/operations/pause/resume-preview.ts';
 import { resumeReviewed } from '#server/operations/pause/reviewed-resume.ts';
 import { readOwnership, repairOwnership } from '#server/operations/objects/ownership.ts';
 import { readObject, readSchema, revealValue } from '#server/operations/objects/read.ts';
@@ -53,6 +53,7 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'GET /object/reconcilers': ({ client, query }) => readReconcilers(client, query),
   'POST /object/pause': ({ client, query, body }) => pauseObject(client, query, body),
   'GET /object/resumption': ({ client, query: { switch: id, ...ref } }) => previewResume(client, ref, id),
+  'GET /object/caught-up': ({ client, query }) => findCaughtUp(client, query),
   'POST /objects/resumption': ({ client, body }) => reviewResume(client, body.resumes),
   'POST /object/resume': ({ client, query, body }) => resumeReviewed(client, query, body),
   'GET /freeze': ({ client, query }) => readFreeze(client, query.namespace),

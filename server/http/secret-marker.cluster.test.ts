@@ -128,6 +128,7 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
     ],
     'POST /object/pause': [{ query, body: {} }],
     'GET /object/resumption': [{ query }],
+    'GET /object/caught-up': [{ query }],
     'POST /objects/resumption': [{ body: { resumes: [{ ref: query }] } }],
     'POST /object/resume': [{ query, body: {} }],
     'POST /freeze': [{ query: { namespace }, body: {} }],

@@ -45,16 +45,12 @@ export const resumptionOf = (error: unknown): ResumePreview | undefined =>
 /** The other objects of a reconciler are not watched. */
 const REVIEW_AGAIN_MS = 60_000;
 
-/** With a switch, it follows all that the switch covers. */
-export function useResumePreview(
-  context: string,
-  ref: ObjectRef,
-  id?: string,
-): UseQueryResult<ResumePreview> {
+/** Follows all that the switch covers. */
+export function useResumePreview(context: string, ref: ObjectRef, id: string): UseQueryResult<ResumePreview> {
   return useQuery({
     queryKey: [...objectKey(context, ref), 'resumption', id],
     queryFn: () => previewResume(context, ref, id),
-    refetchInterval: id !== undefined && REVIEW_AGAIN_MS,
+    refetchInterval: REVIEW_AGAIN_MS,
     gcTime: 0,
   });
 }
@@ -92,7 +88,20 @@ export function useFlip(context: string, ref: ObjectRef): (flip: Flip) => Promis
 
 type Claims = ResumePreview['caughtUp'];
 
-/** Gives up claims on fields that a reconciler now sets too. */
+/** Git is not watched. */
+export function useCaughtUp(context: string, ref: ObjectRef): Claims {
+  const { data } = useQuery({
+    queryKey: [...objectKey(context, ref), 'caught-up'],
+    queryFn: ({ signal }) => call(context, 'GET /object/caught-up', { query: ref, signal }),
+    refetchInterval: REVIEW_AGAIN_MS,
+    gcTime: 0,
+  });
+  return data?.caughtUp ?? [];
+}
+
+const moveOf = ({ from, heir }: Claims[number]): string => `${ownerId(from)} ${heir ? ownerId(heir) : ''}`;
+
+/** Gives up claims on fields that a reconciler now sets too. A field with no owner would outlive its line in Git. */
 export function useRelease(
   context: string,
   ref: ObjectRef,
@@ -100,11 +109,11 @@ export function useRelease(
   const queryClient = useQueryClient();
   return async (claims, accept) => {
     try {
-      for (const [id, from] of new Map(claims.map((claim) => [ownerId(claim.from), claim.from]))) {
-        const pointers = claims.filter((claim) => ownerId(claim.from) === id).map(({ pointer }) => pointer);
+      for (const [id, { from, heir }] of new Map(claims.map((claim) => [moveOf(claim), claim]))) {
+        const pointers = claims.filter((claim) => moveOf(claim) === id).map(({ pointer }) => pointer);
         await call(context, 'POST /object/ownership', {
           query: ref,
-          body: { action: 'release', from, pointers, accept },
+          body: { action: heir ? 'hand-over' : 'release', from, to: heir, pointers, accept },
         });
       }
     } finally {

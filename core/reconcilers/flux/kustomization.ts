@@ -1,7 +1,7 @@
 import type { Forecast } from '#core/api/edit.ts';
 import { allClaims } from '#core/fields/claims.ts';
 import { type FieldSet, has, isEmpty, touches, union } from '#core/fields/field-set.ts';
-import { itemsAlong } from '#core/fields/path.ts';
+import { type FieldPath, itemsAlong } from '#core/fields/path.ts';
 import { holdersOf, pathOfPointer } from '#core/fields/pointers.ts';
 import { toPointer } from '#core/json/pointer.ts';
 import { type JsonObject, listAt, stringAt } from '#core/json/value.ts';
@@ -67,7 +67,15 @@ function changes({ live, parent, protection }: Situation, source: Source): Judge
     optionSetBy(live, parent, 'ssa', 'ignore') ?? optionSetBy(live, parent, 'ssa', 'ifnotpresent') === 'git';
 
   const whenGitHasIt = (change: Planned): Forecast => {
-    if (protection.paused) return stays(`Only while Flux is paused: ${by} reverts it when you resume.`);
+    const undoing = source.read?.undoing(change);
+    if (protection.paused) {
+      const outcome = undoing ? `when you resume, it will ${undoing}` : `${by} reverts it when you resume`;
+      return stays(`Only while Flux is paused: ${outcome}.`);
+    }
+    if (undoing) {
+      const forecast = atNextRun(parent, 'does that');
+      return protection.offer({ ...forecast, reason: `Flux will ${undoing}. ${forecast.reason}` });
+    }
     if (change.op === 'reorder' && touches(others, change.path)) {
       return unknown(`${by} restores the order of the items that Git has, and this list has others too.`, by);
     }
@@ -82,7 +90,7 @@ function changes({ live, parent, protection }: Situation, source: Source): Judge
   const isLeftToFlux = ({ standing, path }: Planned): boolean =>
     standing === true && has(takenOver, path) && !has(keptByOthers, path);
   const whenTakenOver = (change: Planned): Forecast =>
-    protection.paused || !parent.object
+    protection.paused || !parent.object || source.read
       ? whenGitHasIt(change)
       : protection.offer(atNextRun(parent, 'takes over what kubectl set, and resets or removes this field'));
 
@@ -97,13 +105,17 @@ function changes({ live, parent, protection }: Situation, source: Source): Judge
     if (ignored === 'yes') return stays(`${by} ignores this field.`);
     const set = source.sets(change.path);
     if (set === true) {
+      const agreement = source.read?.agreement(change);
+      if (agreement) return agreement;
       return ignored === 'no'
         ? whenGitHasIt(change)
         : whenUnsure(`Git sets this field, but ${by} may ignore it.`);
     }
     if (ignored === 'no' && isLeftToFlux(change)) return whenTakenOver(change);
     if (set) return whenUnsure(set.doubt);
-    if (itemsAlong(change.path.slice(0, -1)).some((item) => has(takenOver, item) && !has(reconciler, item))) {
+    const isKubectls = (item: FieldPath): boolean =>
+      has(takenOver, item) && !has(reconciler, item) && source.sets(item) !== true;
+    if (itemsAlong(change.path.slice(0, -1)).some(isKubectls)) {
       return whenUnsure('Flux removes what kubectl added, and this field is inside such an item.');
     }
     return stays(`Flux does not set this field${protection.paused ? ', so it outlives the pause' : ''}.`);

@@ -1,10 +1,12 @@
 import { createHash } from 'node:crypto';
 import pMap from 'p-map';
 import type { ObjectRef } from '#core/api/common.ts';
-import type { ManualChange, Resume, ResumePreview } from '#core/api/pause.ts';
+import type { IncomingChange, ManualChange, Resume, ResumePreview } from '#core/api/pause.ts';
 import type { Unread } from '#core/api/survey.ts';
+import { renderedAs } from '#core/drift/rendered.ts';
 import { holdersOf, pathOfPointer, valueAtPointer } from '#core/fields/pointers.ts';
-import { changesAfterResume, mayBeReverted } from '#core/forecast/resumption.ts';
+import type { NoReading, Reading } from '#core/forecast/reading.ts';
+import { type Aftermath, changesAfterResume, mayBeReverted } from '#core/forecast/resumption.ts';
 import { stringifyJson } from '#core/json/text.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { describeRef, nameOf, refOf, uidOf } from '#core/object/identity.ts';
@@ -23,12 +25,15 @@ import { lastAppliedOf } from '#server/operations/reconcilers/forecast.ts';
 import { lookupIn, remembering } from '#server/operations/reconcilers/lookup.ts';
 import { readMembers } from '#server/operations/reconcilers/members.ts';
 import { clientOf, knownSwitches, readReconciled } from '#server/operations/reconcilers/reconcilers.ts';
+import { createSourceReader, type SourceReader } from '#server/operations/source/reader.ts';
 import { foreseeEffect } from './pause-write.ts';
 
 // The one review of a resume: from a page, a selection, the command line, a timer or a thaw.
 
 const concurrency = 8;
 const UNREAD_NAMED = 5;
+/** A source that takes longer counts as not looked at. */
+const SOURCE_PATIENCE_MS = 15_000;
 
 export interface PlannedResume {
   reconciled: ReconciledObject;
@@ -38,6 +43,7 @@ export interface PlannedResume {
 interface Options {
   /** Whether to learn by dry runs what admission adds. A write that follows at once finds that out itself. */
   dryRuns?: boolean;
+  patienceMs?: number;
 }
 
 /** An object that a resume lets a reconciler write to again, and its context if that is another. */
@@ -55,6 +61,50 @@ interface Review {
   opened: Set<string>;
   recreates: ObjectRef[];
   unread: Unread[];
+  patienceMs: number;
+  /** By the context of the objects. */
+  sources: Map<string | undefined, SourceReader>;
+  /** By UID. */
+  readings: Map<string, Promise<Reading | NoReading | undefined>>;
+  caveats: string[];
+}
+
+function readSource(review: Review, exposed: Exposed): Promise<Reading | NoReading | undefined> {
+  const { sources, readings, patienceMs } = review;
+  const { object, chain, context } = exposed;
+  const there = clientOf(review.client, exposed);
+  const reader =
+    sources.get(context) ?? createSourceReader(there, lookupIn(there), { patienceMs, withEarlier: true });
+  sources.set(context, reader);
+  const parents = chain.filter(({ depth }) => depth === 1);
+  const reading = readings.get(uidOf(object)) ?? reader.read({ live: object, parents });
+  readings.set(uidOf(object), reading);
+  return reading;
+}
+
+/** A source that is set up to be read, and was not, leaves the resume unproven. So does an apply that would fail. */
+function noteGaps({ unread, caveats }: Review, object: JsonObject, reading: Reading | NoReading): void {
+  const by = nameOf(reading.reconciler);
+  if (reading.state === 'slow' || reading.state === 'failed')
+    unread.push({ what: `the source of ${by}`, forbidden: false, message: reading.message });
+  if (reading.state !== 'read') return;
+  if (reading.refusal) {
+    const what = `the next apply of ${describeRef(refOf(object))}`;
+    unread.push({ what, forbidden: false, message: `The cluster refuses it: ${reading.refusal}` });
+  } else if (reading.caveat && reading.drift.length > 0) caveats.push(reading.caveat);
+}
+
+/** The objects that the resumed reconcilers' sources have gained since they were last applied. */
+function newObjects({ sources, opened }: Review): IncomingChange[] {
+  return [...sources.values()]
+    .flatMap(({ builds }) => builds)
+    .filter(
+      ({ next: { source } }) => !source.parent.type.objectless && opened.has(uidOf(source.parent.object)),
+    )
+    .flatMap(({ next, earlier }) =>
+      next.objects.filter((each) => earlier && !renderedAs(earlier.objects, each)),
+    )
+    .map((object) => ({ ref: refOf(object), pointer: '', path: [], op: 'add' }));
 }
 
 /** Adds the members of a reconciler, and the objects for whose sake it was paused. */
@@ -119,9 +169,7 @@ function undonePauses({ simulation }: Review, exposed: Exposed): ManualChange[] 
   });
 }
 
-type Findings = Pick<ResumePreview, 'changes' | 'caughtUp'>;
-
-async function examine(review: Review, exposed: Exposed): Promise<Findings> {
+async function examine(review: Review, exposed: Exposed): Promise<Aftermath> {
   const { client, simulation, unread } = review;
   const { object, definitions, context } = exposed;
   const undone = undonePauses(review, exposed);
@@ -130,18 +178,21 @@ async function examine(review: Review, exposed: Exposed): Promise<Findings> {
     () => shapeOf(clientOf(client, exposed), object),
     (each) => unread.push(each),
   );
-  const { changes, caughtUp } = shape
+  const reading = await readSource(review, exposed);
+  if (reading) noteGaps(review, object, reading);
+  const { changes, caughtUp, incoming } = shape
     ? changesAfterResume(exposed, simulation.after(exposed), {
         shape,
         definitions,
+        reading,
         lastApplied: lastAppliedOf(object),
       })
-    : { changes: [], caughtUp: [] };
+    : { changes: [], caughtUp: [], incoming: [] };
   const all = [...undone, ...changes].map((change) => Object.assign(change, context && { context }));
   // A reconciler that loses its pause, or its edited settings, passes that on to its own members.
   if (undone.length > 0 || (reconcilerTypeOf(refOf(object)) && changes.some(mayBeReverted)))
     await exposeMembers(review, object, context);
-  return { changes: all, caughtUp };
+  return { changes: all, caughtUp, incoming };
 }
 
 function unreadWarning(unread: Unread[]): string[] {
@@ -158,7 +209,13 @@ function risksOf({ changes, recreates, unread }: Omit<ResumePreview, 'risks'>): 
   const risks = [
     ...changes
       .filter(mayBeReverted)
-      .map(({ ref, path, live, forecast }) => [describeRef(ref), path, live, forecast.verdict]),
+      .map(({ ref, path, live, source, forecast }) => [
+        describeRef(ref),
+        path,
+        live,
+        source,
+        forecast.verdict,
+      ]),
     ...recreates.map(describeRef),
     ...unread,
   ];
@@ -171,7 +228,7 @@ function risksOf({ changes, recreates, unread }: Omit<ResumePreview, 'risks'>): 
 export async function reviewSteps(
   client: ClusterClient,
   resumes: PlannedResume[],
-  { dryRuns = true }: Options = {},
+  { dryRuns = true, patienceMs = SOURCE_PATIENCE_MS }: Options = {},
 ): Promise<ResumePreview> {
   const simulation = new ResumeSimulation();
   for (const { reconciled, steps } of resumes) for (const step of steps) simulation.play(reconciled, step);
@@ -186,26 +243,42 @@ export async function reviewSteps(
 
   const exposed = new Map(resumes.map(({ reconciled }) => [uidOf(reconciled.object), reconciled]));
   const asked = exposed.size;
-  const review: Review = { client, simulation, exposed, opened: new Set(), recreates: [], unread: [] };
+  const review: Review = {
+    client,
+    simulation,
+    exposed,
+    opened: new Set(),
+    recreates: [],
+    unread: [],
+    patienceMs,
+    sources: new Map(),
+    readings: new Map(),
+    caveats: [],
+  };
   for (const { definition, target, context } of simulation.ended) {
     const guardsMembers = !definition || (definition.kind === 'stop' && !definition.protectsNothing);
     if (guardsMembers) await exposeMembers(review, target, context);
   }
-  const findings: Findings[] = [];
+  await pMap([...exposed.values()], (each) => readSource(review, each), { concurrency });
+  const findings: Aftermath[] = [];
   // Examining one object can add more to the map.
   for (const each of exposed.values()) findings.push(await examine(review, each));
 
   const { lifts, warnings } = simulation.outcome;
   const gaps = resumes.flatMap(({ reconciled }) => gapIn(reconciled.chain) ?? []);
   const sideEffects = effects.flat();
+  const incoming = [...findings.flatMap((each) => each.incoming), ...newObjects(review)];
   const preview = {
     lifts,
     changes: findings.flatMap(({ changes }) => changes),
     recreates: review.recreates,
+    ...(incoming.length > 0 && { incoming }),
     unread: [...new Set(review.unread.map(({ what }) => what))],
     caughtUp: findings.slice(0, asked).flatMap(({ caughtUp }) => caughtUp),
     ...(sideEffects.length > 0 && { sideEffects }),
-    warnings: [...new Set([...gaps, ...warnings, ...unreadWarning(review.unread)])],
+    warnings: [
+      ...new Set([...gaps, ...warnings, ...unreadWarning(review.unread), ...review.caveats.slice(0, 1)]),
+    ],
   };
   return { ...preview, risks: lifts.length > 0 ? risksOf(preview) : [] };
 }
@@ -225,3 +298,14 @@ export async function reviewResume(
 
 export const previewResume = (client: ClusterClient, ref: ObjectRef, id?: string): Promise<ResumePreview> =>
   reviewResume(client, [{ ref, switch: id }]);
+
+/** Looks at this object alone, and not at the others that its resume would expose. */
+export async function findCaughtUp(
+  client: ClusterClient,
+  ref: ObjectRef,
+): Promise<Pick<ResumePreview, 'caughtUp'>> {
+  const { caughtUp } = await reviewSteps(client, [
+    { reconciled: await readReconciled(client, ref), steps: [] },
+  ]);
+  return { caughtUp };
+}

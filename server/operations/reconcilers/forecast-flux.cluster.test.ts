@@ -12,8 +12,8 @@ import { previewResume } from '#server/operations/pause/resume-preview.ts';
 import { resumeObject } from '#server/operations/pause/resume.ts';
 import { binary, hasProgram } from '#test/binaries.ts';
 import { client, kubeconfig, kubectl, newNamespace } from '#test/cluster.ts';
-import { edit } from '#test/editing.ts';
-import { deployFromGit } from '#test/gitops.ts';
+import { open } from '#test/editing.ts';
+import { deployFromGit, deployFromRepository } from '#test/gitops.ts';
 import { configMap, deployment } from '#test/objects.ts';
 import { randomEdit, seededChoices } from '#test/random-edits.ts';
 
@@ -95,6 +95,9 @@ function expectedOf(changes) {
   return verdicts.has('unknown') ? undefined : 'unchanged';
 }
 
+/** After an edit of Flux's labels the object no longer leads to its source. */
+const unlabels = ({ pointer }) => /^\/metadata\/labels($|\/kustomize\.toolkit)/.test(pointer);
+
 /** The pause's own marks, which would make the edit a resume. */
 const marksOf = ({ metadata }) =>
   Object.entries({ ...metadata.labels, ...metadata.annotations })
@@ -110,31 +113,51 @@ function editBesidePause(draft, choices) {
 }
 
 /** Tries random edits until the cluster takes one that changes something. */
-async function editAtRandom(object, choices) {
+async function editAtRandom(object, choices, as) {
   for (;;) {
-    const result = await edit(object, (draft) => editBesidePause(draft, choices)).catch((error) => {
-      if (!isFailure(error, 'invalid')) throw error;
-    });
+    const result = await (
+      await open(object, as)
+    )
+      .save((draft) => editBesidePause(draft, choices))
+      .catch((error) => {
+        if (!isFailure(error, 'invalid')) throw error;
+      });
     if (result?.changes.length > 0) return result.changes;
   }
 }
 
-async function playRound(choices, judge) {
+/** Both leave the stand-in unable to touch these objects again, even when a resume wakes it. */
+const SETUPS = {
+  async 'is not read'(namespace, objects) {
+    await deployFromGit(client, namespace, objects);
+    await kubectl(['-n', namespace, 'delete', 'configmap/git']);
+    return client;
+  },
+  async 'is read'(namespace, objects) {
+    const text = objects.map((each) => writeYaml(each)).join('---\n');
+    const { repository, stop } = await deployFromRepository(client, namespace, { 'apps/apps.yaml': text });
+    stop();
+    const reading = { ...client, repositories: repository.repositories };
+    // An edit does not wait for the build.
+    await previewResume(reading, refOf(objects[0]));
+    return reading;
+  },
+};
+
+async function playRound(setUp, choices, judge) {
   const namespace = await newNamespace();
   const objects = Array.from({ length: ROUND }, (_, index) => {
     const object = KINDS[index % KINDS.length](namespace);
     object.metadata.name = `object-${index}`;
     return object;
   });
-  await deployFromGit(client, namespace, objects);
-  // Without its "Git" the stand-in leaves these objects alone, even when a resume wakes it.
-  await kubectl(['-n', namespace, 'delete', 'configmap/git']);
+  const as = await setUp(namespace, objects);
 
   const cases = [];
   for (const [index, object] of objects.entries()) {
     const paused = index % 2 === 1;
     if (paused) await pauseObject(client, refOf(object), { switch: 'flux-object' });
-    cases.push({ object, paused, edited: await editAtRandom(object, choices) });
+    cases.push({ object, paused, edited: await editAtRandom(object, choices, as) });
   }
   const now = await fluxDiff(namespace, objects);
   for (const { object, paused, edited } of cases) {
@@ -153,7 +176,7 @@ async function playRound(choices, judge) {
 
   const resumed = [];
   for (const { object, edited } of cases.filter(({ paused }) => paused)) {
-    resumed.push({ object, edited, changes: (await previewResume(client, refOf(object))).changes });
+    resumed.push({ object, edited, changes: (await previewResume(as, refOf(object))).changes });
     await resumeObject(client, refOf(object), {});
   }
   const after = await fluxDiff(namespace, objects);
@@ -166,21 +189,23 @@ async function playRound(choices, judge) {
   }
 }
 
-test.skipIf(!hasProgram('flux'))(
-  `on ${EDITS} random edits, the forecast agrees with flux diff kustomization`,
+test.skipIf(!hasProgram('flux')).for(Object.keys(SETUPS))(
+  `on ${EDITS} random edits, the forecast agrees with flux diff kustomization when the source %s`,
   { timeout: 120_000 + EDITS * 5000 },
-  async () => {
+  async (source) => {
     const choices = seededChoices(SEED);
     const tally = {};
     const disagreements = [];
     function judge(stage, edited, changes, expected, actual) {
       const key = `${stage}: we said ${expected ?? 'unknown'}, Flux ${actual}`;
       tally[key] = (tally[key] ?? 0) + 1;
-      if (expected === undefined || expected === actual) return;
+      const mayGuess = source === 'is not read' || (stage === 'resumed' && edited.some(unlabels));
+      const guesses = changes.some(({ forecast }) => forecast.verdict === 'unknown');
+      if (guesses ? mayGuess && [undefined, actual].includes(expected) : expected === actual) return;
       const edits = edited.map(({ op, path }) => `${op} ${describePath(path)}`);
       disagreements.push([key, ...edits, ...changes.map(({ forecast }) => forecast.reason)].join(' | '));
     }
-    for (let done = 0; done < EDITS; done += ROUND) await playRound(choices, judge);
+    for (let done = 0; done < EDITS; done += ROUND) await playRound(SETUPS[source], choices, judge);
 
     if (process.env.KADASTRE_FLUX_EDITS) console.table(tally);
     expect(disagreements).toEqual([]);

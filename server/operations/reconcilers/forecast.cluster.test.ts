@@ -120,7 +120,7 @@ describe('under a Kustomization', () => {
     });
     expect((await edit(web, image(3))).verdict).toBe('unknown');
     await pauseObject(client, web, {});
-    expect((await edit(web, image(4))).reason).toContain('does not show whether Git sets it');
+    expect((await edit(web, image(4))).reason).toContain('Kadastre has not read Git.');
   });
 
   test('a field inside a container that kubectl added is not promised to stay', async () => {

@@ -21,14 +21,18 @@ import { RECONCILER_TYPES } from '#core/reconcilers/tools.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { Denial } from '#server/cluster/denial.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
+import { createSourceReader } from '#server/operations/source/reader.ts';
 import { untilUnraced } from '#server/operations/write/races.ts';
 import { dryRunPatch } from '#server/operations/write/requests.ts';
+import { lookupIn } from './lookup.ts';
 import { knownSwitches, readParents } from './reconcilers.ts';
 
 const LARGEST_MANIFEST = 4 * 1024 * 1024;
 /** Each trial of an owner's next apply is a dry run of the whole object, and an object can have hundreds of owners. */
 const MOST_TRIALS = 8;
 const TRIALS_AT_ONCE = 2;
+/** After this long a forecast is given without the source, and is `provisional`. */
+const SOURCE_PATIENCE_MS = 750;
 
 /** An annotation is anyone's text, and one that cannot be read is no evidence. */
 export function lastAppliedOf(live: JsonObject): Json | undefined {
@@ -67,10 +71,12 @@ export async function forecastChanges(
   undoing?: Restoration,
 ): Promise<Change[]> {
   if (planned.length === 0) return [];
-  const { before, shape } = outcome;
+  const { before, after, shape } = outcome;
   const parents = await readParents(client, before);
+  const sources = createSourceReader(client, lookupIn(client), { patienceMs: SOURCE_PATIENCE_MS });
   const changes = withForecasts(before, parents, planned, {
     shape,
+    reading: await sources.read({ live: before, parents, edited: after }),
     lastApplied: lastAppliedOf(before),
     definitions: knownSwitches(client),
     restores: undoing?.restores,

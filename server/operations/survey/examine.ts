@@ -11,6 +11,10 @@ import { shapeOf } from '#server/cluster/resources/shapes.ts';
 import { lastAppliedOf } from '#server/operations/reconcilers/forecast.ts';
 import { lookupIn, remembering } from '#server/operations/reconcilers/lookup.ts';
 import { knownSwitches } from '#server/operations/reconcilers/reconcilers.ts';
+import { createSourceReader } from '#server/operations/source/reader.ts';
+
+/** For all sources together. One that takes longer is there for the next scan. */
+const SOURCE_PATIENCE_MS = 5000;
 
 export interface Findings {
   paused: PausedFinding[];
@@ -27,6 +31,7 @@ export interface Examiner {
 export function createExaminer(client: ClusterClient, signal: AbortSignal): Examiner {
   const definitions = knownSwitches(client);
   const lookup = remembering(lookupIn(client));
+  const sources = createSourceReader(client, lookup, { patienceMs: SOURCE_PATIENCE_MS, withEarlier: true });
   const sieve = pauseSieve(definitions);
   const mayBePaused = (listed: JsonObject, whole: boolean): boolean =>
     whole ? pausesOn(listed, definitions, Date.now()).length > 0 : sieve(listed);
@@ -46,6 +51,7 @@ export function createExaminer(client: ClusterClient, signal: AbortSignal): Exam
       const evidence = {
         shape: await shapeOf(client, object),
         definitions,
+        reading: await sources.read({ live: object, parents }),
         lastApplied: lastAppliedOf(object),
       };
       const finding = manualChangesOn(object, parents, evidence);

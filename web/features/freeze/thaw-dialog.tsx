@@ -1,7 +1,7 @@
 import type { ComponentType, ReactNode } from 'react';
 import { Failure, isFailure } from '#core/api/failure.ts';
 import type { Thaw } from '#core/api/freeze.ts';
-import type { Reverts } from '#core/api/pause.ts';
+import type { ResumePreview, Reverts } from '#core/api/pause.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { listOf } from '#core/words.ts';
 import { call } from '#web/api/call.ts';
@@ -16,7 +16,7 @@ import { toast } from '#web/ui/toast.tsx';
 import styles from './freeze.module.css';
 
 /** What a resume shows of the changes that it reverts. */
-export type Review = ComponentType<Reverts>;
+export type Review = ComponentType<Reverts & Pick<ResumePreview, 'incoming'>>;
 
 interface Props extends FreezeScope {
   Review: Review;
@@ -78,7 +78,7 @@ export function ThawDialog({ Review, onClose, ...scope }: Props): ReactNode {
               This resumes {listOf(review.lifts.map(({ on }) => describeRef(on))) || 'nothing'}. Pauses that
               the freeze did not make stay.
             </p>
-            <Review changes={review.changes} recreates={review.recreates} />
+            <Review changes={review.changes} recreates={review.recreates} incoming={review.incoming} />
             <Warnings of={[...(review.sideEffects ?? []), ...review.warnings, ...review.failures]} />
           </>
         )}

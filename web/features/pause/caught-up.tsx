@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import { shortPath } from '#core/fields/path.ts';
 import { describeRef } from '#core/object/identity.ts';
-import { useRelease, useResumePreview } from '#web/api/pause.ts';
+import { useCaughtUp, useRelease } from '#web/api/pause.ts';
 import { useAskingWrite } from '#web/shared/pausing/use-side-effects.tsx';
 import { WriteButton } from '#web/shared/rights/write-button.tsx';
 import { WritesTo } from '#web/shared/rights/write-dialog.tsx';
@@ -11,7 +11,7 @@ import styles from './reconciler-line.module.css';
 
 /** A claim that outlives its hotfix would keep the field in place when Git later drops it. */
 export function CaughtUp({ context, objectRef }: { context: string; objectRef: ObjectRef }): ReactNode {
-  const fields = useResumePreview(context, objectRef).data?.caughtUp ?? [];
+  const fields = useCaughtUp(context, objectRef);
   const release = useRelease(context, objectRef);
   const { mutate, isPending, question } = useAskingWrite({
     verb: 'Release',

@@ -15,8 +15,8 @@ interface Props {
   view: ObjectView;
 }
 
-const sharesAnEdit = ({ fields }: ObjectView): boolean =>
-  fields.some(({ owners }) => owners.length > 1 && owners.some(({ manager }) => manager === EDIT_MANAGER));
+const hasAnEdit = ({ fields }: ObjectView): boolean =>
+  fields.some(({ owners }) => owners.some(({ manager }) => manager === EDIT_MANAGER));
 
 /** Who reconciles the object, and each pause that concerns it. */
 export function ReconcilerLine({ view, ...subject }: Props): ReactNode {
@@ -37,7 +37,7 @@ export function ReconcilerLine({ view, ...subject }: Props): ReactNode {
       {switches.map((each) => (
         <PauseLine key={each.id} {...subject} view={each} />
       ))}
-      {reconcilers.length > 0 && sharesAnEdit(view) && <CaughtUp {...subject} />}
+      {reconcilers.length > 0 && hasAnEdit(view) && <CaughtUp {...subject} />}
       {warnings.map((warning) => (
         <p key={warning} className={styles.warning}>
           {warning}

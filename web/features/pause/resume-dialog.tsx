@@ -28,7 +28,7 @@ interface Props {
 
 export function ResumeDialog(props: Props): ReactNode {
   const { context, objectRef, views, preview, isNew, onResume, onClose } = props;
-  const { changes, recreates, risks, caughtUp, warnings } = preview;
+  const { changes, recreates, incoming, risks, caughtUp, warnings } = preview;
   const summary = summariseReverts(preview);
   const rights = rightsToFlip(context, views);
   const release = useRelease(context, objectRef);
@@ -75,7 +75,7 @@ export function ResumeDialog(props: Props): ReactNode {
         <strong>{describeRef(objectRef)}</strong>
         {summary && `, ${summary}.`}
       </p>
-      <ManualChanges changes={changes} recreates={recreates} />
+      <ManualChanges changes={changes} recreates={recreates} incoming={incoming} />
       {changes.some(({ forecast }) => forecast.when === 'interval') && (
         <p>A resume can start the next run at once, so this may take only seconds.</p>
       )}

@@ -69,9 +69,14 @@ export function useResume(context: string, objectRef: ObjectRef): Resuming {
       const text = `${describeRef(objectRef)} in ${context} was not resumed: you left while it was being checked.`;
       return toast(text, 'bad', { label: 'Go back', to: objectUrl(context, objectRef) });
     }
-    const { changes, recreates, caughtUp, warnings, sideEffects } = preview;
+    const { changes, recreates, caughtUp, warnings, sideEffects, incoming } = preview;
     const elsewhere = rightsToFlip(context, views).context !== context;
-    if (elsewhere || sideEffects || changes.length + recreates.length + caughtUp.length + warnings.length > 0)
+    if (
+      elsewhere ||
+      sideEffects ||
+      incoming ||
+      changes.length + recreates.length + caughtUp.length + warnings.length > 0
+    )
       setTelling({ views, id, preview });
     else confirm(`${resumeLabel(views)} (${describeRef(objectRef)})`, () => write.mutate({ views, id }));
   }

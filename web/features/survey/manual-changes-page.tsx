@@ -56,10 +56,13 @@ interface Props {
   finding: ManualFinding;
 }
 
+const isForGit = ({ shared, deleted, forecast }: ManualField): boolean =>
+  !shared && !deleted && !forecast.inSource;
+
 /** The values are read again, whole and as they are now. What Git already has is left out. */
 async function patchFor(context: string, finding: ManualFinding): Promise<string> {
   const view = await call(context, 'GET /object', { query: finding.ref });
-  const fields = finding.fields.filter(({ shared }) => !shared);
+  const fields = finding.fields.filter(isForGit);
   return inWorker((jobs) => jobs.patchForGit(view, finding, fields));
 }
 
@@ -67,7 +70,7 @@ function reviewRemoval(scan: Scan, finding: ManualFinding, field: ManualField): 
   openReview({
     context: scan.context,
     objectRef: finding.ref,
-    title: 'Remove a field',
+    title: field.fromSource?.putBack ? 'Go back to the source’s value' : 'Remove a field',
     refresh: { label: 'Scan again', run: () => startScan(scan, scan.secrets) },
     async rewrite(view) {
       const { request, warnings } = await inWorker((jobs) => jobs.removalOf(view, finding, [field]));
@@ -102,11 +105,7 @@ function Finding({ scan, finding }: Props): ReactNode {
         <p className={styles.quiet}>
           Managed by {managedBy.kind} {managedBy.name}
         </p>
-        <Button
-          size="small"
-          disabled={finding.fields.every(({ shared }) => shared)}
-          onClick={() => void copy()}
-        >
+        <Button size="small" disabled={!finding.fields.some(isForGit)} onClick={() => void copy()}>
           <ClipboardCopy />
           Copy as a patch
         </Button>
@@ -138,7 +137,9 @@ interface RowProps extends Props {
 function FieldRow({ scan, finding, field, whyKept }: RowProps): ReactNode {
   const { context } = scan;
   const { ref, uid, heir } = finding;
-  const { path, pointer, value, before, owner, during, forecast, shared } = field;
+  const { path, pointer, value, before, owner, during, forecast, shared, deleted, fromSource } = field;
+  const isCaughtUp = shared || forecast.inSource !== undefined;
+  const putsBack = fromSource?.putBack !== undefined;
   const [asked, ask] = useState<RepairRequest>();
   const name = describePath(path);
   const claim = { from: owner, pointers: [pointer], uid };
@@ -161,13 +162,17 @@ function FieldRow({ scan, finding, field, whyKept }: RowProps): ReactNode {
     <tr>
       <td className={styles.who}>
         <code>{name}</code>
-        {value === undefined ? (
+        {value === undefined && before === undefined ? (
           <p className={styles.detail}>The value is too long to show here.</p>
         ) : (
           <ValueDiff before={before} after={value} />
         )}
         <p className={styles.detail}>
-          <span title={owner.manager}>{describeOwner(owner).name}</span>
+          {deleted ? (
+            'Deleted. Kubernetes does not record by whom.'
+          ) : (
+            <span title={owner.manager}>{describeOwner(owner).name}</span>
+          )}
           {owner.time && ' · '}
           {owner.time && <Time value={owner.time} />}
           {during && ` · during a pause by ${during.by}${during.reason ? `: ${during.reason}` : ''}`}
@@ -176,21 +181,30 @@ function FieldRow({ scan, finding, field, whyKept }: RowProps): ReactNode {
       <td className={styles.who}>
         <Badge tone={tone}>{title}</Badge>
         <p className={styles.detail}>{forecast.reason}</p>
-        {!shared && whyKept && <p className={styles.detail}>It cannot be removed. {whyKept}</p>}
+        {!isCaughtUp && !putsBack && whyKept && (
+          <p className={styles.detail}>It cannot be removed. {whyKept}</p>
+        )}
       </td>
       <td className={styles.end}>
-        {shared &&
+        {isCaughtUp &&
           offer('Release', 'Gives up the claim. The value stays.', () =>
-            ask({ ...claim, action: 'release' }),
+            ask(
+              shared || !heir ? { ...claim, action: 'release' } : { ...claim, action: 'hand-over', to: heir },
+            ),
           )}
-        {!shared &&
+        {!isCaughtUp &&
+          !deleted &&
           heir &&
           offer('Hand over', `Gives the field to ${describeOwner(heir).name}.`, () =>
             ask({ ...claim, action: 'hand-over', to: heir }),
           )}
-        {!shared &&
-          !whyKept &&
-          offer('Remove', 'Takes the field out of the object.', () => reviewRemoval(scan, finding, field))}
+        {!isCaughtUp &&
+          (putsBack || !(whyKept || deleted)) &&
+          offer(
+            deleted ? 'Put back' : 'Remove',
+            putsBack ? 'Goes back to the value that the source sets.' : 'Takes the field out of the object.',
+            () => reviewRemoval(scan, finding, field),
+          )}
         {asked && (
           <RepairDialog context={context} objectRef={ref} request={asked} onClose={() => ask(undefined)} />
         )}

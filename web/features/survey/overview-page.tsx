@@ -63,7 +63,9 @@ function Overview({ scan }: { scan: Scan }): ReactNode {
               length > 0 && (
                 <Badge key={verdict} tone={tone}>
                   {countOf(length, 'field')}{' '}
-                  {length === 1 ? title.toLowerCase() : title.toLowerCase().replace('holds', 'hold')}
+                  {(length === 1 ? title : title.replace('Holds', 'Hold')).replace(/^./, (first) =>
+                    first.toLowerCase(),
+                  )}
                 </Badge>
               )
             );

@@ -9,6 +9,7 @@ import { againIf, isOutage } from '#web/api/query-client.ts';
 import { postDraft } from './send-edit.ts';
 
 const TYPING_PAUSE_MS = 400;
+const AWAIT_SOURCE_MS = 1500;
 
 interface Answer {
   result?: EditResult;
@@ -24,6 +25,9 @@ export interface Review extends Answer {
 /** A taint's warning counts the Pods that it evicts. They come and go, so this review is polled. */
 const changesTaints = (answer?: Answer): boolean =>
   answer?.result?.changes.some(({ pointer }) => pointer === '/spec/taints') ?? false;
+
+const awaitsSource = (answer?: Answer): boolean =>
+  answer?.result?.changes.some(({ forecast }) => forecast.provisional) ?? false;
 
 /** The cluster's dry run of the draft, asked for whenever typing pauses. */
 export function useReview(context: string, ref: ObjectRef, draft: Draft): Review {
@@ -58,7 +62,10 @@ export function useReview(context: string, ref: ObjectRef, draft: Draft): Review
         : // An empty answer, so that the next edit does not begin with the cards of the last.
           {},
     enabled: !dirty || pausedAt === draft.text,
-    refetchInterval: ({ state }) => againIf(isOutage(state.data?.failure) || changesTaints(state.data)),
+    refetchInterval: ({ state }) =>
+      awaitsSource(state.data)
+        ? AWAIT_SOURCE_MS
+        : againIf(isOutage(state.data?.failure) || changesTaints(state.data)),
     placeholderData: keepPreviousData,
     gcTime: 0,
   });

@@ -7,4 +7,5 @@ export const VERDICTS: Record<Fate, { title: string; tone: Tone }> = {
   holds: { title: 'Holds until you resume', tone: 'warn' },
   unknown: { title: 'May not last', tone: 'neutral' },
   stays: { title: 'Will stay', tone: 'good' },
+  'in-git': { title: 'In Git', tone: 'good' },
 };

@@ -1,0 +1,187 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { describePath } from '#core/fields/path.ts';
+import { refOf } from '#core/object/identity.ts';
+import { removalOf } from '#core/survey/actions.ts';
+import { writeYaml } from '#core/yaml/write.ts';
+import { editObject } from '#server/operations/edit/edit.ts';
+import { repairOwnership } from '#server/operations/objects/ownership.ts';
+import { readObject } from '#server/operations/objects/read.ts';
+import { pauseObject } from '#server/operations/pause/pause.ts';
+import { findCaughtUp, previewResume, reviewResume } from '#server/operations/pause/resume-preview.ts';
+import { resumeReviewed } from '#server/operations/pause/reviewed-resume.ts';
+import { createExaminer } from '#server/operations/survey/examine.ts';
+import { hasProgram } from '#test/binaries.ts';
+import { runCli } from '#test/cli.ts';
+import { client, newNamespace } from '#test/cluster.ts';
+import { edit, heldBy, live, open, update } from '#test/editing.ts';
+import { deployFromRepository } from '#test/gitops.ts';
+import { configMap, deployment } from '#test/objects.ts';
+
+const withKustomize = test.skipIf(!hasProgram('kustomize'));
+const API = 'spec.template.spec.containers[api]';
+const PROBE = { httpGet: { path: '/ready', port: 80 } };
+
+const kustomization = (tag, resources = ['app.yaml']) =>
+  `resources: [${resources}]\nimages:\n  - name: shop/api\n    newTag: ${tag}\n`;
+const api = (manifest) => manifest.spec.template.spec.containers[0];
+const setImage = (tag) => (draft) => (api(draft).image = `shop/api:${tag}`);
+const fates = ({ changes }) =>
+  changes.map(({ path, source, forecast }) => [describePath(path), forecast.verdict, source]);
+
+async function deploy() {
+  const namespace = await newNamespace();
+  const container = {
+    name: 'api',
+    image: 'shop/api',
+    readinessProbe: PROBE,
+    resources: { limits: { cpu: 0.5 } },
+  };
+  const app = deployment(namespace, [container], { replicas: 2 });
+  const files = { 'apps/app.yaml': writeYaml(app), 'apps/kustomization.yaml': kustomization('2.4.0') };
+  const flux = await deployFromRepository(client, namespace, files);
+  onTestFinished(flux.stop);
+  return {
+    namespace,
+    app,
+    ref: refOf(app),
+    flux,
+    reading: { ...client, repositories: flux.repository.repositories },
+  };
+}
+
+/** The preview as the page ends up with it. */
+async function preview(object, as, change) {
+  let changes;
+  await expect
+    .poll(
+      async () => {
+        ({ changes } = await (await open(object, as)).save(change, { dryRun: true }));
+        return changes.some(({ forecast }) => forecast.provisional);
+      },
+      { timeout: 60_000 },
+    )
+    .toBe(false);
+  return changes.map(({ forecast }) => forecast);
+}
+
+withKustomize(
+  'a second hotfix is forecast with the value from Git, which the object has forgotten',
+  async () => {
+    const { app, flux, reading } = await deploy();
+    await edit(app, setImage('2.4.1'));
+    await edit(app, (draft) => (api(draft).resources.limits.cpu = '2'));
+
+    expect(
+      await preview(app, { ...client, repositories: { find: async () => undefined } }, setImage('2.4.2')),
+    ).toMatchObject([
+      { verdict: 'unknown', reason: 'Kadastre has not read Git. Connect the repository to find out.' },
+    ]);
+    const [forecast] = await preview(app, reading, setImage('2.4.2'));
+    expect(forecast).toMatchObject({ verdict: 'reverted', preventedBy: 'flux-object' });
+    expect(forecast.reason).toContain(
+      'Flux will set this back to shop/api:2.4.0, from apps/kustomization.yaml:4.',
+    );
+    // Git spells it 0.5.
+    expect(await preview(app, reading, (draft) => (api(draft).resources.limits.cpu = '500m'))).toMatchObject([
+      { verdict: 'stays', inSource: 'git' },
+    ]);
+    await flux.reconcile();
+    expect(api(await live(app)).image).toBe('shop/api:2.4.0');
+  },
+);
+
+withKustomize('a resume is judged by the next revision, and shows what else that brings', async () => {
+  const { namespace, app, ref, flux, reading } = await deploy();
+  await update('kubectl-patch', app, [
+    { op: 'remove', path: '/spec/template/spec/containers/0/readinessProbe' },
+  ]);
+  await pauseObject(client, ref, { switch: 'flux-suspend' });
+  await edit(app, setImage('2.4.1'));
+  expect(fates(await previewResume(reading, ref))).toEqual([
+    [`${API}.image`, 'reverted', 'shop/api:2.4.0'],
+    [`${API}.readinessProbe`, 'reverted', PROBE],
+  ]);
+  const resume = ['resume', `deploy/${ref.name}`, '-n', namespace, '--clone', flux.repository.folder];
+  const refused = await runCli([...resume, '--if-safe']);
+  expect(refused.status).toBe(1);
+  expect(refused.stderr).toContain('"shop/api:2.4.1" → "shop/api:2.4.0"');
+
+  const fixed = structuredClone(app);
+  delete api(fixed).readinessProbe;
+  delete api(fixed).resources;
+  Object.assign(fixed.spec, { replicas: 3, minReadySeconds: 5 });
+  await flux.push({
+    'apps/app.yaml': writeYaml(fixed),
+    'apps/new.yaml': writeYaml(configMap(namespace, { mode: 'new' })),
+    'apps/kustomization.yaml': kustomization('2.4.1', ['app.yaml', 'new.yaml']),
+  });
+  const review = await previewResume(reading, ref);
+  expect(review).toMatchObject({ risks: [], changes: [{ forecast: { verdict: 'stays', inSource: 'git' } }] });
+  expect(
+    review.incoming.map((each) => [each.ref.kind, each.op, describePath(each.path), each.source]),
+  ).toEqual([
+    ['Deployment', 'add', 'spec.minReadySeconds', 5],
+    ['Deployment', 'replace', 'spec.replicas', 3],
+    ['Deployment', 'remove', `${API}.resources.limits`, undefined],
+    ['ConfigMap', 'add', '', undefined],
+  ]);
+
+  const { caughtUp } = await findCaughtUp(reading, ref);
+  expect(caughtUp).toEqual(review.caughtUp);
+  const [{ from, heir, pointer }] = caughtUp;
+  await repairOwnership(client, ref, { action: 'hand-over', from, to: heir, pointers: [pointer] });
+  expect(await heldBy(app)).toEqual([]);
+
+  expect(await runCli([...resume, '--if-safe'])).toMatchObject({ status: 0 });
+  await flux.reconcile();
+  const after = await live(app);
+  expect([api(after).image, after.spec.replicas]).toEqual(['shop/api:2.4.1', 3]);
+});
+
+withKustomize(
+  'a connected source that is slow or fails is not taken for safe, and holds up no edit',
+  async () => {
+    const { app, ref, flux, reading } = await deploy();
+    await pauseObject(client, ref, { switch: 'flux-suspend' });
+    const stuck = {
+      ...client,
+      repositories: { find: async () => ({ resolve: () => new Promise(() => {}) }) },
+    };
+    const { changes } = await (await open(app, stuck)).save(setImage('2.4.1'), { dryRun: true });
+    expect(changes[0].forecast).toMatchObject({ afterResume: 'reverted', provisional: true });
+    const slow = await reviewResume(stuck, [{ ref }], { patienceMs: 1 });
+    expect(slow.risks).toHaveLength(1);
+    expect(slow.warnings.join()).toContain('Kadastre is still reading Git.');
+
+    expect((await previewResume(reading, ref)).risks).toEqual([]);
+    await flux.push({ 'apps/kustomization.yaml': kustomization('2.4.0', ['absent.yaml']) });
+    const failure = await resumeReviewed(reading, ref, { reviewed: [] }).catch((error) => error);
+    expect(failure.code).toBe('conflict');
+    expect(failure.details.resumption.warnings.join()).toContain('absent.yaml');
+  },
+);
+
+withKustomize("Manual changes shows the source's values, and removes to them", async () => {
+  const { app, ref, reading } = await deploy();
+  const before = await live(app);
+  await edit(app, (draft) => {
+    setImage('2.4.1')(draft);
+    delete api(draft).readinessProbe;
+    draft.spec.minReadySeconds = 9;
+  });
+  await previewResume(reading, ref);
+  const examiner = createExaminer(reading, new AbortController().signal);
+  const [finding] = (await examiner.examine(await live(app), true)).manual;
+  expect(
+    finding.fields.map((field) => [describePath(field.path), field.before, field.forecast.verdict]),
+  ).toEqual([
+    ['spec.minReadySeconds', undefined, 'stays'],
+    [`${API}.image`, 'shop/api:2.4.0', 'reverted'],
+    [`${API}.readinessProbe`, PROBE, 'reverted'],
+  ]);
+
+  const { request, warnings } = removalOf(await readObject(client, ref), finding);
+  expect(warnings).toEqual([]);
+  await editObject(client, ref, { ...request, take: 'all' });
+  expect((await live(app)).spec).toEqual(before.spec);
+});

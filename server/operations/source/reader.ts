@@ -1,0 +1,162 @@
+import { setTimeout } from 'node:timers/promises';
+import { isFailure } from '#core/api/failure.ts';
+import { asStored, renderedAs } from '#core/drift/rendered.ts';
+import { secretHider } from '#core/drift/shown.ts';
+import { type FieldPath, isWithin } from '#core/fields/path.ts';
+import type { NoReading, Reading } from '#core/forecast/reading.ts';
+import type { JsonObject } from '#core/json/value.ts';
+import { describeRef, nameOf } from '#core/object/identity.ts';
+import type { Lookup, Parent } from '#core/reconcilers/parent.ts';
+import { maskSecret } from '#core/secrets/mask.ts';
+import type { ClusterClient } from '#server/cluster/client.ts';
+import { type Build, buildIfReady, buildOf, type Revision } from './build.ts';
+import { driftFrom } from './compare.ts';
+import { findSource, notConnected, type ReconcilerSource, unconnected } from './find.ts';
+import { nextApplyOf } from './next-apply.ts';
+import { type SetField, traceFields } from './origins.ts';
+
+// Reads sources for forecasts. What is not ready in time goes on in the background, for a later reader to find.
+
+/** Time enough to look up a trace that is done. */
+const LEAST_WAIT_MS = 100;
+
+/** A reconciler's source at the revision that it applies next, and at the one applied last if that is another. */
+export interface Builds {
+  next: Build;
+  earlier?: Build;
+}
+
+interface Subject {
+  live: JsonObject;
+  parents: Parent[];
+  /** The object after an edit. Without one, the changes that are judged are those in `live`. */
+  edited?: JsonObject;
+}
+
+export interface SourceReader {
+  /** Nothing for an object whose reconcilers have no source. */
+  read(subject: Subject): Promise<Reading | NoReading | undefined>;
+  /** Of the sources that were read so far. */
+  builds: Builds[];
+}
+
+function describePlace(fields: SetField[], path: FieldPath): string | undefined {
+  const inside = fields.filter((field) => isWithin(field.path, path));
+  const places = inside.flatMap(({ at }) => at ?? []).toSorted((a, b) => a.line - b.line);
+  const [first] = places;
+  // No one line stands for a part that several files make up.
+  if (first && places.every(({ file }) => file === first.file)) return `${first.file}:${first.line}`;
+  const key = inside.length === 1 ? inside[0]?.valuesKey : undefined;
+  return key && `the chart's value ${key}`;
+}
+
+/** All of a reader's waits for programs end `patienceMs` after the first has begun. */
+export function createSourceReader(
+  client: ClusterClient,
+  lookup: Lookup,
+  { patienceMs, withEarlier = false }: { patienceMs: number; withEarlier?: boolean },
+): SourceReader {
+  const attempts = new Map<string, Promise<Builds | NoReading>>();
+  const builds: Builds[] = [];
+  let deadline: number | undefined;
+
+  function inTime<Result>(work: Promise<Result>): Promise<Result | undefined> {
+    deadline ??= Date.now() + patienceMs;
+    const wait = Math.max(deadline - Date.now(), LEAST_WAIT_MS);
+    return Promise.race([work, setTimeout(wait, undefined, { ref: false })]);
+  }
+
+  const built = async (source: ReconcilerSource, revision: Revision): Promise<Build | undefined> =>
+    (await buildIfReady(source, revision)) ?? inTime(buildOf(source, revision));
+
+  /** It only tells a new field from a deleted one, so a source does not fail for it. */
+  async function earlierOf(source: ReconcilerSource): Promise<Build | undefined> {
+    const hasMoved = source.recipe.repositories.some(({ applied, next }) => applied && applied !== next);
+    if (!withEarlier || !hasMoved) return undefined;
+    return built(source, 'applied').catch((error: unknown) => {
+      if (!isFailure(error)) throw error;
+      return undefined;
+    });
+  }
+
+  async function attempt(parent: Parent): Promise<Builds | NoReading> {
+    const { ref: reconciler, type } = parent;
+    let name = type.sourceName ?? `the source of ${nameOf(reconciler)}`;
+    let state: NoReading['state'] = 'unavailable';
+    try {
+      const source = await findSource(client, [parent], lookup);
+      if (!source) return { state, reconciler, message: `Kadastre has not read ${name}.` };
+      if (source.recipe.repositories.length > 0) name = 'Git';
+      const lacking = await unconnected(source);
+      if (lacking.length > 0) {
+        const message = client.repositories
+          ? 'Kadastre has not read Git. Connect the repository to find out.'
+          : notConnected(client, lacking).message;
+        return { state, reconciler, message };
+      }
+      state = 'failed';
+      const [next, earlier] = await Promise.all([built(source, 'next'), earlierOf(source)]);
+      if (!next)
+        return { state: 'slow', reconciler, message: `Kadastre is still reading ${name}.`, pending: true };
+      builds.push({ next, earlier });
+      return { next, earlier };
+    } catch (error) {
+      if (!isFailure(error)) throw error;
+      // An outage may hide a source that is connected.
+      if (error.code === 'unavailable') state = 'failed';
+      return { state, reconciler, message: `Kadastre has not read ${name}. ${error.message}` };
+    }
+  }
+
+  async function compare({ next, earlier }: Builds, { live, edited }: Subject): Promise<Reading | NoReading> {
+    const { parent, recipe } = next.source;
+    const { ref: reconciler } = parent;
+    const apply = await nextApplyOf(next, live);
+    if (!apply) {
+      const message = `The source of ${nameOf(reconciler)} does not have this object, so its next run may delete it.`;
+      return { state: 'left', reconciler, message };
+    }
+    const { source, outcome, shape, caveat, refusal } = apply;
+    if (source.apiVersion !== live.apiVersion) {
+      const message = `Its source has this object as ${String(source.apiVersion)}, where fields may differ.`;
+      return { state: 'unavailable', reconciler, message };
+    }
+    const drift = driftFrom(next, apply);
+    const traced =
+      edited || drift.length > 0 ? await inTime(traceFields(next, live, shape, 'next')) : { fields: [] };
+    const before = earlier && renderedAs(earlier.objects, live);
+    return {
+      state: 'read',
+      reconciler,
+      inGit: recipe.repositories.length > 0,
+      changed: edited ?? live,
+      source,
+      shown: secretHider(live, recipe.secretValues)(maskSecret(source, live)) as JsonObject,
+      outcome,
+      drift,
+      earlier: before && asStored(before, live),
+      caveat,
+      refusal,
+      placeOf: (path) => traced && describePlace(traced.fields, path),
+      pending: !traced,
+    };
+  }
+
+  return {
+    builds,
+    async read(subject) {
+      const parent = subject.parents.find(({ type }) => type.recipe);
+      if (!parent) return undefined;
+      const id = `${parent.context} ${describeRef(parent.ref)}`;
+      const started = attempts.get(id) ?? attempt(parent);
+      attempts.set(id, started);
+      const result = await started;
+      if ('state' in result) return result;
+      return compare(result, subject).catch((error: unknown): NoReading => {
+        if (!isFailure(error)) throw error;
+        const message = `Kadastre could not compare it with its source. ${error.message}`;
+        return { state: 'failed', reconciler: parent.ref, message };
+      });
+    },
+  };
+}
