@@ -16,29 +16,30 @@ const entriesAt = (chart: JsonObject, key: string): [path: string, base64: strin
 export const templatesOf = (chart: JsonObject): [path: string, text: string][] =>
   entriesAt(chart, 'templates').map(([path, base64]) => [path, decode(base64)]);
 
-/** The actions of each template, by the name that it is defined under, or else by its file. */
-function actionsOf(templates: [string, string][]): Map<string, string[]> {
-  const actions = new Map<string, string[]>();
+/** Each action, with the name that its template is defined under, or else its file. */
+function* actionsOf(templates: [string, string][]): Generator<[template: string, action: string]> {
   for (const [path, text] of templates) {
     const open: string[] = [];
     for (const [action] of text.matchAll(ACTION)) {
       const name = DEFINITION.exec(action)?.[1] ?? open.at(-1) ?? path;
-      if (!actions.get(name)?.push(action)) actions.set(name, [action]);
+      yield [name, action];
       if (OPENING.test(action)) open.push(name);
       else if (ENDING.test(action)) open.pop();
     }
   }
-  return actions;
 }
 
 /** The templates that call `lookup`, or include one that does. */
 function askingTheCluster(templates: [string, string][]): Set<string> {
-  const actions = [...actionsOf(templates)].map(([name, all]) => ({ name, code: all.join('') }));
-  const asking = new Set(actions.filter(({ code }) => /[\s({]lookup\s/.test(code)).map(({ name }) => name));
-  // The loop also visits what it adds.
-  for (const included of asking) {
-    for (const { name, code } of actions) if (code.includes(`"${included}"`)) asking.add(name);
+  const asking = new Set<string>();
+  const namedBy = new Map<string, Set<string>>();
+  for (const [name, action] of actionsOf(templates)) {
+    if (/[\s({-]lookup\s/.test(action)) asking.add(name);
+    for (const [, quoted = ''] of action.matchAll(/"([^"]*)"/g))
+      namedBy.set(quoted, (namedBy.get(quoted) ?? new Set<string>()).add(name));
   }
+  // The loop also visits what it adds.
+  for (const included of asking) for (const name of namedBy.get(included) ?? []) asking.add(name);
   return asking;
 }
 
