@@ -127,13 +127,26 @@ export class ChartValues {
   }
 }
 
-/** Tells the values that a template may test: those that can be false, and those that it names in quotes. */
-export function testedBy(templates: string[]): (value: Markable) => boolean {
+/** Each is marked in renders of its own, so that a mark which changes a branch does not mislead the other groups. */
+export const GROUPS = ['plain', 'compared', 'false'] as const;
+
+/** A value may be compared if a template has it in quotes, or if a patch may select by it or by a name made of it. */
+export function grouping(
+  templates: string[],
+  selecting: string[],
+  names: string[],
+): (value: Markable) => (typeof GROUPS)[number] {
   const actions = templates.flatMap((text) => text.match(/\{\{[^]*?(\}\}|$)/g) ?? []);
   // What follows `default` is printed, and not compared.
   const quoted = actions.flatMap((action) => [...action.matchAll(/(default )?"([^"]*)"/g)]);
-  const words = new Set(quoted.flatMap(([, isDefault, word]) => (isDefault ? [] : [word])));
-  return (value) => /^(true|false|0)$/.test(String(value)) || words.has(String(value));
+  const words = new Set(['true', ...quoted.flatMap(([, isDefault, word]) => (isDefault ? [] : [word]))]);
+  return (value) => {
+    const text = String(value);
+    if (text === 'false' || text === '0') return 'false';
+    const selects =
+      selecting.some((word) => word.includes(text)) || names.some((name) => `-${name}-`.includes(`-${text}-`));
+    return selects || words.has(text) ? 'compared' : 'plain';
+  };
 }
 
 /**

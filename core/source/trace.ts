@@ -4,7 +4,7 @@ import { isFailure } from '#core/api/failure.ts';
 import { toPointer } from '#core/json/pointer.ts';
 import { isObject, type Json, type JsonObject, member, objectAt } from '#core/json/value.ts';
 import { refOf } from '#core/object/identity.ts';
-import { ChartValues, renderConfirmed, type Rewrite, testedBy } from './chart-values.ts';
+import { ChartValues, grouping, GROUPS, renderConfirmed, type Rewrite } from './chart-values.ts';
 import { type Files, withEdits } from './files.ts';
 import { Marker, textOf } from './marker.ts';
 import { type Markable, renderByHalves } from './marks.ts';
@@ -141,7 +141,6 @@ async function trace(
   });
 }
 
-/** Values that a template tests, or by which a patch may select, are marked apart, so as not to mislead the rest. */
 async function renderMarkedValues(
   recipe: Recipe,
   rewriteValues: (rewrite: Rewrite) => Inputs,
@@ -149,10 +148,8 @@ async function renderMarkedValues(
   usage: Usage,
   objects: JsonObject[],
 ): Promise<MarkedRender[]> {
-  const isTested = testedBy(templates);
-  const selecting = [...usage.selecting, ...usage.images, ...objects.map((object) => refOf(object).name)];
-  const steers = (value: Markable): boolean =>
-    isTested(value) || selecting.some((word) => word.includes(String(value)));
+  const selecting = [...usage.selecting, ...usage.images];
+  const groupOf = grouping(templates, selecting, objects.map((object) => refOf(object).name));
   const values: Markable[] = [];
   rewriteValues(({ value }) => values.push(value));
 
@@ -169,17 +166,16 @@ async function renderMarkedValues(
     const found = objects.flatMap((object) => result.originsOf(object).byMark);
     return { result, seen: new Set(found.flatMap(([, origin]) => positions.get(origin) ?? [])) };
   }
-  const where = (test: (value: Markable) => boolean): number[] =>
-    values.flatMap((value, position) => (test(value) ? [position] : []));
-  const plain = await renderConfirmed(
-    where((value) => !steers(value)),
-    render,
-  );
-  const steering = await renderConfirmed(where(steers), render).catch((error: unknown) => {
-    if (isFailure(error, 'invalid') && plain.length > 0) return [];
-    throw error;
-  });
-  return [...steering, ...plain];
+  const renders: MarkedRender[] = [];
+  for (const group of GROUPS) {
+    const members = values.flatMap((value, position) => (groupOf(value) === group ? [position] : []));
+    try {
+      renders.unshift(...(await renderConfirmed(members, render)));
+    } catch (error) {
+      if (renders.length === 0 || !isFailure(error, 'invalid')) throw error;
+    }
+  }
+  return renders;
 }
 
 type Found = Record<'byMark' | 'byShadow', [pointer: string, origin: Origin][]>;

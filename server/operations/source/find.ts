@@ -1,5 +1,5 @@
 import { Failure } from '#core/api/failure.ts';
-import { type JsonObject, withValue } from '#core/json/value.ts';
+import type { JsonObject } from '#core/json/value.ts';
 import { nameOf } from '#core/object/identity.ts';
 import type { Lookup, Parent } from '#core/reconcilers/parent.ts';
 import type { Recipe } from '#core/source/recipe.ts';
@@ -35,11 +35,7 @@ export async function findSource(
     throw new Failure(code, `${nameOf(parent.ref)} names the source, and could not be read. ${message}`);
   }
   const lookup = (parent.context && objects.management?.()) || objects;
-  // A reconciler that is no API object holds only its name.
-  const object = parent.type.objectless
-    ? withValue(parent.object, ['metadata', 'namespace'], parent.ref.namespace)
-    : parent.object;
-  return { client, lookup, parent: { ...parent, object }, recipe: await parent.type.recipe(object, lookup) };
+  return { client, lookup, parent, recipe: await parent.type.recipe(parent.object, lookup) };
 }
 
 /** The URLs of the source's repositories that the user has not connected. */
