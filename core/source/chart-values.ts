@@ -144,7 +144,8 @@ export function grouping(
     const text = String(value);
     if (text === 'false' || text === '0') return 'false';
     const selects =
-      selecting.some((word) => word.includes(text)) || names.some((name) => `-${name}-`.includes(`-${text}-`));
+      selecting.some((word) => word.includes(text)) ||
+      names.some((name) => `-${name}-`.includes(`-${text}-`));
     return selects || words.has(text) ? 'compared' : 'plain';
   };
 }

@@ -149,7 +149,11 @@ async function renderMarkedValues(
   objects: JsonObject[],
 ): Promise<MarkedRender[]> {
   const selecting = [...usage.selecting, ...usage.images];
-  const groupOf = grouping(templates, selecting, objects.map((object) => refOf(object).name));
+  const groupOf = grouping(
+    templates,
+    selecting,
+    objects.map((object) => refOf(object).name),
+  );
   const values: Markable[] = [];
   rewriteValues(({ value }) => values.push(value));
 
