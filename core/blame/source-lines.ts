@@ -94,7 +94,7 @@ function describeLine(
     };
   if (!field) return undefined;
   const time = field.commit && source.commits[field.commit]?.time;
-  return { kind: 'set', label: time ? `${place} · ${ago(time, now)}` : (place ?? `in ${word}`) };
+  return { kind: 'set', label: time ? `${place} · ${ago(time, now)}` : (place ?? 'from the source') };
 }
 
 /** Lines that follow one another in one file, from one commit, share the first one's label. */

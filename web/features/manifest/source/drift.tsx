@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { Drift, ObjectSource } from '#core/api/source.ts';
 import { placeOf, sourceWord } from '#core/blame/source-lines.ts';
+import type { JsonObject } from '#core/json/value.ts';
 import { countOf } from '#core/words.ts';
 import { Card } from '#web/shared/editing/card.tsx';
 import { openReview } from '#web/shared/editing/open-review.tsx';
@@ -35,6 +36,19 @@ export function DriftValues({ drift, source }: { drift: Drift; source: ObjectSou
   );
 }
 
+function PutBack({
+  title,
+  merge,
+  onLeave,
+  ...subject
+}: Subject & { title: string; merge: JsonObject; onLeave: () => void }): ReactNode {
+  function review(): void {
+    onLeave();
+    openReview({ ...subject, title, change: { merge } });
+  }
+  return <Button onClick={review}>{title}…</Button>;
+}
+
 function DriftCard({
   drift,
   source,
@@ -49,15 +63,7 @@ function DriftCard({
       <div className={styles.actions}>
         <code className={styles.quiet}>{setBy && placeOf(setBy)}</code>
         {putBack ? (
-          <Button
-            size="small"
-            onClick={() => {
-              onLeave();
-              openReview({ ...subject, title, change: { merge: putBack } });
-            }}
-          >
-            {title}…
-          </Button>
+          <PutBack {...subject} title={title} merge={putBack} onLeave={onLeave} />
         ) : (
           <span className={styles.quiet}>Change this one in the editor.</span>
         )}
@@ -95,19 +101,10 @@ export function DriftButton({
   const all = isCurrent && source.drift.filter(({ putBack }) => putBack).length > 1 && source.putBack;
   const actions = (
     <>
+      {all && <PutBack {...subject} title="Put all back" merge={all} onLeave={close} />}
       <Button busy={isFetching} onClick={() => void refetch()}>
         Compare again
       </Button>
-      {all && (
-        <Button
-          onClick={() => {
-            close();
-            openReview({ ...subject, title: 'Undo the differences', change: { merge: all } });
-          }}
-        >
-          Undo all…
-        </Button>
-      )}
       <Button onClick={close}>Close</Button>
     </>
   );

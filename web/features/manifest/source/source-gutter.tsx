@@ -45,7 +45,8 @@ function useSourceLines({ base: { yaml, shape }, text, source }: Props): SourceL
 function Origin({ field, source }: { field: SourceField; source: ObjectSource }): ReactNode {
   const { file, line, valuesKey, commit: id } = field;
   const commit = id ? source.commits[id] : undefined;
-  if (!file && !valuesKey) return <p>This is in {sourceWord(source)}. Which line sets it is not known.</p>;
+  if (!file && !valuesKey)
+    return <p>The source sets this, but no line of it is known to. Its reconciler may add it.</p>;
   return (
     <dl>
       {file && (
