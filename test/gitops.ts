@@ -30,7 +30,7 @@ function kustomizationIn(client: ClusterClient, namespace: string, spec) {
     applied: (revision: string) => passWith(client, ref, 'lastAttemptedRevision', revision),
     /** After it, an edit has either held or been reverted. */
     reconcile: () => requestPass(client, kustomization),
-    async create() {
+    create: async () => {
       await applyObject(client, kustomization, { manager: 'test' });
       await requestPass(client, kustomization);
     },

@@ -16,7 +16,7 @@ import { type Locate, type Written, writtenIn, writtenInReconciler } from './wri
 export interface Rendered {
   objects: JsonObject[];
   /** The origins of each of `objects`, in their order. The first call renders once more, with marks. */
-  origins(): Promise<Origins[]>;
+  origins: () => Promise<Origins[]>;
 }
 
 interface ReadFile {

@@ -257,7 +257,8 @@ data:
       postBuild,
     });
     const connected = await startTestServer({ settings: repository.settings });
-    onTestFinished(async () => void (stop(), await connected.close()));
+    onTestFinished(stop);
+    onTestFinished(() => connected.close());
 
     const seen = [];
     const served = new Map();

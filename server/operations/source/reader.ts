@@ -5,7 +5,7 @@ import { secretHider } from '#core/drift/shown.ts';
 import { type FieldPath, isWithin } from '#core/fields/path.ts';
 import type { NoReading, Reading } from '#core/forecast/reading.ts';
 import type { JsonObject } from '#core/json/value.ts';
-import { describeRef, nameOf } from '#core/object/identity.ts';
+import { describeRef, nameOf, refOf } from '#core/object/identity.ts';
 import type { Lookup, Parent } from '#core/reconcilers/parent.ts';
 import { maskSecret } from '#core/secrets/mask.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
@@ -118,7 +118,7 @@ export function createSourceReader(
     }
     const { source, outcome, shape, caveat, refusal } = apply;
     if (source.apiVersion !== live.apiVersion) {
-      const message = `Its source has this object as ${String(source.apiVersion)}, where fields may differ.`;
+      const message = `Its source has this object as ${refOf(source).apiVersion}, where fields may differ.`;
       return { state: 'unavailable', reconciler, message };
     }
     const drift = driftFrom(next, apply);
