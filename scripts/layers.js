@@ -39,7 +39,7 @@ const LAYERS = {
     'source',
     'reconcilers',
     'objects lists pause survey',
-    'edit bundle freeze',
+    'edit bundle freeze commit',
   ],
   web: ['api ui', 'shared', 'features', 'app', '*'],
   'web/shared': ['rights', 'source', 'pausing repair', 'editing'],

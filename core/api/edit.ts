@@ -101,7 +101,7 @@ const editRequest = writeOptions.extend({
 export type EditRequest = z.infer<typeof editRequest>;
 
 /** A change that needs no text: the server works it out from the object as it is then. */
-const objectChange = z.strictObject({
+export const objectChange = z.strictObject({
   merge: z
     .record(z.string(), json)
     .describe('Part of a manifest. List items match by their keys, and null deletes'),

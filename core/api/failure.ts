@@ -1,3 +1,4 @@
+import type { CommitPreview } from './commit.ts';
 import type { Change, Overlap } from './edit.ts';
 import type { ResumePreview } from './pause.ts';
 
@@ -41,6 +42,8 @@ export interface FailureDetails {
   sideEffects?: string[];
   /** The review of a resume that has more at risk than was `reviewed`. */
   resumption?: ResumePreview;
+  /** The edit as it is now, where that is not the one that was `approved`, or cannot be committed. */
+  commit?: CommitPreview;
 }
 
 /** The `error` of a failed reply. */

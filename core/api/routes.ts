@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { accessRoutes } from './access.ts';
 import { bootstrapRoutes } from './bootstrap.ts';
 import { bundleRoutes } from './bundle.ts';
+import { commitRoutes } from './commit.ts';
 import { discoveryRoutes } from './discovery.ts';
 import { editRoutes } from './edit.ts';
 import { freezeRoutes } from './freeze.ts';
@@ -32,6 +33,7 @@ export const routes = {
   ...schemaRoutes,
   ...accessRoutes,
   ...sourceRoutes,
+  ...commitRoutes,
   ...rolloutRoutes,
   ...surveyRoutes,
 };

@@ -3,6 +3,8 @@ import type { ClusterClient } from '../cluster/client.ts';
 import { discover } from '#server/cluster/resources/discovery.ts';
 import { reviewAccess } from '#server/operations/objects/access.ts';
 import { checkBootstrap } from '../operations/bootstrap/check.ts';
+import { deliverCommit } from '#server/operations/commit/deliver.ts';
+import { previewCommit } from '#server/operations/commit/preview.ts';
 import { createObject } from '#server/operations/objects/create.ts';
 import { deleteObject, previewDeletion } from '#server/operations/objects/delete.ts';
 import { listEvents } from '#server/operations/objects/events.ts';
@@ -77,6 +79,8 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'GET /object/source/status': ({ client, query }) => readSourceStatus(client, query),
   'GET /object/source': ({ client, query }) => readSource(client, query),
   'GET /object/source/file': ({ client, query }) => readSourceFile(client, query),
+  'POST /commit/preview': ({ client, body }) => previewCommit(client, body),
+  'POST /commit': ({ client, body }) => deliverCommit(client, body),
   'GET /object/rollout': ({ client, query }) => readRollout(client, query),
   'GET /object/unremovable': async ({ client, query, signal }) => ({
     fields: await findUnremovable(client, query, signal),
