@@ -21,7 +21,7 @@ const LAYERS = {
     'edit owners freeze',
     'draft forecast',
     'drift',
-    'bundle survey',
+    'bundle survey commit',
   ],
   server: ['config *', 'render', 'git', 'cluster', 'operations', 'http', 'team', 'cli', 'main.ts'],
   'server/cluster': [
