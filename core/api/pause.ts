@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { fieldPath, json, objectRef, owner, pointer, type RouteContract } from './common.ts';
 import { consent, sideEffects } from './consent.ts';
 import { forecast } from './edit.ts';
-import { pauseRequest } from './pause-request.ts';
+import { pauseRequest, webLink } from './pause-request.ts';
 
 const reconciler = z.object({
   ref: objectRef,
@@ -33,6 +33,11 @@ export const pause = z.object({
   since: z.string().optional(),
   until: z.string().optional().describe('When a timed pause is due to end'),
   overdue: z.boolean().optional().describe('It is past `until`, and nothing has resumed it'),
+  untilLanded: z.boolean().optional().describe('It ends by itself once the source has the fix'),
+  proposals: z
+    .array(z.object({ branch: z.string().optional(), url: webLink.optional() }))
+    .optional()
+    .describe('Where its fixes wait to be merged. Whoever may write to the object may have written these'),
   forThisObject: z.boolean().describe('Whether resuming this object, with no switch named, releases it'),
 });
 export type Pause = z.infer<typeof pause>;
