@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import {
-  forgeLink,
   matchRepository,
   parseRepositoryUrl,
   repositoryKey,
@@ -77,17 +76,4 @@ test.for([
 
 test('a repository is called by the end of its path', () => {
   expect(repositoryName('ssh://git@git.test/group/ops/fleet.git')).toBe('ops/fleet');
-});
-
-test.for([
-  ['git@github.com:ops/fleet.git', 'https://github.com/ops/fleet/blob/abc/prod/a%20%23.yaml'],
-  ['https://secret@gitlab.com/a/b', 'https://gitlab.com/a/b/-/blob/abc/prod/a%20%23.yaml'],
-  [
-    'git@ssh.dev.azure.com:v3/o/p/r',
-    'https://dev.azure.com/o/p/_git/r?version=GCabc&path=/prod/a%20%23.yaml',
-  ],
-  ['file:///srv/fleet', undefined],
-  ['javascript://git.test/a', undefined],
-])('a file of %s is at %s', ([url, link]) => {
-  expect(forgeLink(url, 'abc', 'prod/a #.yaml')).toBe(link);
 });

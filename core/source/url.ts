@@ -76,17 +76,3 @@ export function matchRepository(pattern: string, url: string): string | undefine
   if (!address.key.startsWith(key)) return undefined;
   return address.url.startsWith(prefix) ? address.url : prefix + address.key.slice(key.length);
 }
-
-/** The page of a file at a commit. A forge that is not known by its host gets the path that GitHub and GitLab share. */
-export function forgeLink(url: string, commit: string, file: string): string | undefined {
-  const address = parseRepositoryUrl(url);
-  if (!address || address.transport === 'file') return undefined;
-  const home = `${address.transport === 'http' ? 'http' : 'https'}://${address.key}`;
-  const [host = ''] = address.key.split('/');
-  const [id, path] = [encodeURIComponent(commit), file.split('/').map(encodeURIComponent).join('/')];
-  if (host === 'dev.azure.com') return `${home.replace(/[^/]*$/, '_git/$&')}?version=GC${id}&path=/${path}`;
-  if (host === 'bitbucket.org') return `${home}/src/${id}/${path}`;
-  if (/gitlab/.test(host)) return `${home}/-/blob/${id}/${path}`;
-  if (/gitea|forgejo|codeberg/.test(host)) return `${home}/src/commit/${id}/${path}`;
-  return `${home}/blob/${id}/${path}`;
-}

@@ -29,6 +29,8 @@ export interface ClusterClient {
   readonly switches?: Config['switches'];
   /** What the user has connected. Absent on a server for a team, which has no Git identity. */
   readonly repositories?: Repositories;
+  /** Set if nothing may be changed through this client, in the cluster or in Git: why not. */
+  readonly readOnly?: string;
   /** The cluster in which this one's reconcilers run, if the config file names one. */
   readonly management?: {
     context: string;

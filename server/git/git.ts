@@ -8,6 +8,8 @@ export interface GitOptions {
   gitDir?: string;
   /** The transports that it may use. With none, even a partial clone cannot fetch. */
   transports?: readonly string[];
+  /** An index of our own, in place of the repository's. */
+  indexFile?: string;
   input?: string;
   signal?: AbortSignal;
   onStderr?(text: string): void;
@@ -39,7 +41,6 @@ const ENVIRONMENT = {
   GIT_DIR: undefined,
   GIT_COMMON_DIR: undefined,
   GIT_WORK_TREE: undefined,
-  GIT_INDEX_FILE: undefined,
   GIT_OBJECT_DIRECTORY: undefined,
   GIT_NAMESPACE: undefined,
 };
@@ -47,10 +48,15 @@ const ENVIRONMENT = {
 /** The user's own git, in a session of its own: with no terminal, ssh cannot ask for a passphrase either. */
 export function startGit(
   args: string[],
-  { gitDir, transports = [] }: GitOptions,
+  { gitDir, indexFile, transports = [] }: GitOptions,
 ): ChildProcessWithoutNullStreams {
   const place = gitDir === undefined ? [] : ['-C', gitDir, '--git-dir', gitDir];
-  const env = { ...process.env, ...ENVIRONMENT, GIT_ALLOW_PROTOCOL: transports.join(':') || 'none' };
+  const env = {
+    ...process.env,
+    ...ENVIRONMENT,
+    GIT_INDEX_FILE: indexFile,
+    GIT_ALLOW_PROTOCOL: transports.join(':') || 'none',
+  };
   const child = spawn('git', [...place, ...SETTINGS, ...args], { env, detached: true, windowsHide: true });
   // It may end without reading, and its exit status tells why.
   child.stdin.on('error', () => {});
@@ -74,7 +80,9 @@ export function startFailure(error: NodeJS.ErrnoException): Error {
 export function gitFailure(stderr: string): Failure {
   const lines = stderr
     .split(/[\r\n]+/)
-    .filter((line) => line.trim() && !/^(Cloning into|hint:)|: +\d+(% |, done)/.test(line))
+    .filter(
+      (line) => line.trim() && !/^(Cloning into|hint:|To \S+$|remote:\s*$)|: +\d+(% |, done)/.test(line),
+    )
     .map((line) => line.replace(/^(fatal|error): /, '').replace(/:\/\/\S*@/g, '://'));
   return new Failure('unavailable', `git failed: ${lines.slice(-6).join(' ') || 'it gave no reason.'}`);
 }

@@ -29,8 +29,18 @@ export async function firstCommit(gitDir: string, names: string[]): Promise<stri
   return answers.split('\n').find(isCommitId);
 }
 
+/** The first of these refs that exists, or the one that it stands for, as a remote's HEAD does for a branch. */
+export async function firstRef(gitDir: string, refs: string[]): Promise<string | undefined> {
+  const listing = await runGit(['for-each-ref', '--format=%(refname) %(symref)', '--', ...refs], { gitDir });
+  const found = new Map(listing.split('\n').map((line) => line.split(' ') as [string, string]));
+  const first = refs.find((ref) => found.has(ref));
+  return first && (found.get(first) || first);
+}
+
 /** `locate` gives git's folder, once it is there. A commit never changes, so what was read of it is kept. */
-export function openHistory(locate: () => Promise<string>): Pick<Repository, 'filesAt' | 'blame'> {
+export function openHistory(
+  locate: () => Promise<string>,
+): Pick<Repository, 'filesAt' | 'realPath' | 'timeOf' | 'blame'> {
   let readBlob: ReturnType<typeof blobReader> | undefined;
   const trees = new LRUCache<string, Promise<Tree>>({ max: 8 });
   const blames = new LRUCache<string, Promise<(BlamedLine | undefined)[]>>({ max: 200 });
@@ -48,6 +58,11 @@ export function openHistory(locate: () => Promise<string>): Pick<Repository, 'fi
       list: async (folder) => (await treeAt(commit)).list(folder),
       read: async (path) => (await treeAt(commit)).read(path),
     }),
+    realPath: async (commit, file) => (await treeAt(commit)).realPath(file),
+    async timeOf(commit) {
+      const args = ['rev-list', '--max-count=1', '--timestamp', '--end-of-options', commit];
+      return parseInt(await runGit(args, { gitDir: await locate() })) * 1000;
+    },
     blame: (commit, file) =>
       kept(blames, `${commit}:${file}`, async () => {
         const path = await (await treeAt(commit)).realPath(file);

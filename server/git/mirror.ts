@@ -7,8 +7,8 @@ import type { MirrorProgress } from '#core/api/repositories.ts';
 import { parseRepositoryUrl, repositoryName, withoutCredentials } from '#core/source/url.ts';
 import { MissingProgram } from '#server/render/program.ts';
 import { type GitOptions, runGit } from './git.ts';
-import { checkName, firstCommit, isCommitId, openHistory } from './history.ts';
-import type { ConnectOptions, Repository } from './repository.ts';
+import { checkName, firstCommit, firstRef, isCommitId, openHistory } from './history.ts';
+import type { ConnectOptions, Outlet, Repository } from './repository.ts';
 
 export interface Mirror extends Repository {
   /** Makes the mirror, or brings it up to date. */
@@ -44,6 +44,15 @@ export function openMirror(url: string, gitDir: string): Mirror {
     ...openHistory(locate),
     update: (options) =>
       isWhole(gitDir) ? fetchInto(gitDir, url, BRANCHES_AND_TAGS, options) : create(gitDir, url, options),
+    outlet: async () => ({ gitDir: await locate(), isUsers: false, remote: remoteAt(url) }),
+    async branchOf(name = 'HEAD') {
+      await locate();
+      const ref =
+        name === 'HEAD'
+          ? (await runGit(['rev-parse', '--symbolic-full-name', name], { gitDir })).trim()
+          : await firstRef(gitDir, [`refs/heads/${name}`, name]);
+      return /^refs\/heads\/(.+)/.exec(ref ?? '')?.[1];
+    },
     async resolve(name = 'HEAD', { fresh = false } = {}) {
       checkName(name);
       const mayBeOld = fresh && !isCommitId(name) && isWhole(gitDir);
@@ -124,19 +133,23 @@ async function removeIfOlder(path: string, ageMs: number): Promise<void> {
   if (found && found.mtimeMs < Date.now() - ageMs) await rm(path, { recursive: true, force: true });
 }
 
+function remoteAt(url: string): NonNullable<Outlet['remote']> {
+  const address = parseRepositoryUrl(url);
+  if (!address) throw notFetchable(url);
+  // The user's `insteadOf` may turn one form into another.
+  return { target: address.url, transports: ['https', 'ssh', address.transport] };
+}
+
 async function download(
   command: string[],
   url: string,
   rest: string[],
   { onProgress, ...options }: ConnectOptions & Pick<GitOptions, 'gitDir'> = {},
 ): Promise<void> {
-  const address = parseRepositoryUrl(url);
-  if (!address) throw notFetchable(url);
-  // The user's `insteadOf` may turn one form into another.
-  const transports = ['https', 'ssh', address.transport];
+  const { target, transports } = remoteAt(url);
   const onStderr = (text: string): void => progressIn(text).forEach((progress) => onProgress?.(progress));
   try {
-    await runGit([...command, '--', address.url, ...rest], {
+    await runGit([...command, '--', target, ...rest], {
       ...options,
       transports,
       onStderr,
@@ -144,7 +157,7 @@ async function download(
     });
   } catch (error) {
     if (!isFailure(error) || error instanceof MissingProgram) throw error;
-    const advice = `Check that "git ls-remote ${address.url}" works in a terminal without asking anything.`;
+    const advice = `Check that "git ls-remote ${target}" works in a terminal without asking anything.`;
     throw new Failure(error.code, `${repositoryName(url)} could not be fetched. ${error.message}\n${advice}`);
   }
 }

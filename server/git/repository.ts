@@ -2,6 +2,15 @@ import type { Connection, ConnectRequest, MirrorProgress } from '#core/api/repos
 import type { Commit } from '#core/api/source.ts';
 import type { Files } from '#core/source/files.ts';
 
+/** Where a repository's new commits are made, and where they are pushed. */
+export interface Outlet {
+  gitDir: string;
+  /** Whether a new branch is one of the user's own. If not, it is kept out of sight until it is pushed. */
+  isUsers: boolean;
+  /** Absent for a clone that has no remote. */
+  remote?: { target: string; transports: string[] };
+}
+
 /** A connected repository: a mirror in the cache, or the user's own clone. */
 export interface Repository {
   /**
@@ -9,7 +18,14 @@ export interface Repository {
    * the commit, or if `fresh` asks where a branch is now. A clone is read as it is.
    */
   resolve(name: string | undefined, options?: { fresh?: boolean }): Promise<string>;
+  /** The branch that `resolve` takes this name for. Nothing for a tag or a commit. */
+  branchOf(name: string | undefined): Promise<string | undefined>;
+  outlet(): Promise<Outlet>;
   filesAt(commit: string): Files;
+  /** Where a path leads once its links are followed. */
+  realPath(commit: string, file: string): Promise<string>;
+  /** When it was committed, in milliseconds since 1970. */
+  timeOf(commit: string): Promise<number>;
   /** The last commit to change each line, from line 1 on. Nothing where a shallow clone cannot tell. */
   blame(commit: string, file: string): Promise<((Commit & { id: string }) | undefined)[]>;
 }

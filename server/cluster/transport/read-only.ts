@@ -26,6 +26,7 @@ export function readOnlyClient(client: ClusterClient, cause: string): ClusterCli
   };
   return {
     ...client,
+    readOnly: cause,
     request: async (request) => client.request(allowed(request)),
     stream: async (request) => client.stream(allowed(request)),
   };

@@ -15,8 +15,11 @@ import { realPrograms } from '#server/render/programs.ts';
 import { notConnected, type ReconcilerSource } from './find.ts';
 import { createWorkCache, inTurn, type Work } from './work.ts';
 
-/** The revision that the reconciler last applied, or the one that its next run applies. */
-export type Revision = 'applied' | 'next';
+/**
+ * The revision that the reconciler last applied, the one that its next run applies, or the one at which its branch
+ * is right now, which it may not have seen yet.
+ */
+export type Revision = 'applied' | 'next' | 'newest';
 
 /** One of a recipe's repositories at the commit that was built. */
 export interface Checkout {
@@ -118,6 +121,25 @@ async function render(source: ReconcilerSource, checkouts: Checkout[]): Promise<
   };
 }
 
+function renderOnce(source: ReconcilerSource, checkouts: Checkout[]): Promise<Kept> {
+  const key = idOf(
+    source,
+    checkouts.map(({ commit }) => commit),
+  );
+  return renders.get({ client: source.client, key, run: () => render(source, checkouts) });
+}
+
+/** A clone that lacks what the reconciler has seen is behind, and says so. A tag or a commit stays where it is. */
+async function newestOf({ named, repository }: Connected): Promise<Checkout> {
+  const next = named.next && (await repository.resolve(named.next));
+  const isPinned = next && !(await repository.branchOf(named.ref));
+  return {
+    named,
+    repository,
+    commit: isPinned ? next : await repository.resolve(named.ref, { fresh: true }),
+  };
+}
+
 /** Finds the commits, and then renders them unless that was done under another name. */
 function workFor(source: ReconcilerSource, connected: Connected[], revision: Revision): Work<Kept> {
   const { client } = source;
@@ -127,8 +149,7 @@ function workFor(source: ReconcilerSource, connected: Connected[], revision: Rev
     const commits = await Promise.all(
       connected.map(({ repository }, index) => repository.resolve(names[index], { fresh: !pinned[index] })),
     );
-    const checkouts = checkoutsAt(connected, commits);
-    return renders.get({ client, key: idOf(source, commits), run: () => render(source, checkouts) });
+    return renderOnce(source, checkoutsAt(connected, commits));
   }
   const maxAgeMs = pinned.every(Boolean) ? undefined : BRANCH_MS;
   return { client, key: `named ${idOf(source, names)}`, run, maxAgeMs };
@@ -142,7 +163,11 @@ function buildFrom(source: ReconcilerSource, connected: Connected[], { commits, 
 /** Renders a source once for each revision and user. Fails, saying what to do, if it cannot be read or built. */
 export async function buildOf(source: ReconcilerSource, revision: Revision): Promise<Build> {
   const connected = await connectedOf(source);
-  return buildFrom(source, connected, await renders.get(workFor(source, connected, revision)));
+  const rendered =
+    revision === 'newest'
+      ? renderOnce(source, await Promise.all(connected.map(newestOf)))
+      : renders.get(workFor(source, connected, revision));
+  return buildFrom(source, connected, await rendered);
 }
 
 /** As `buildOf`, but waits for no program. With nothing yet, the build goes on for a later call to find. */
