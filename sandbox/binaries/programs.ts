@@ -8,6 +8,7 @@ import { findOnPath } from './on-path.ts';
 /** The real programs that tests run beside Kubernetes. Each is the conda-forge package of the same name. */
 const VERSIONS = {
   flux: '2.8.8',
+  gitea: '1.25.5',
   kustomize: '5.8.1',
 };
 
