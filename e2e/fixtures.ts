@@ -20,7 +20,12 @@ interface Fixtures {
   /** A test adds the console errors that it means to cause. */
   expectedErrors: RegExp[];
   /** Moves the page to a second Kadastre on the same sandbox, and gives its origin. `config` is the file's text. */
-  serveAnother: (options: { flags?: string[]; config?: string; kubeconfig?: string }) => Promise<string>;
+  serveAnother: (options: {
+    flags?: string[];
+    config?: string;
+    kubeconfig?: string;
+    env?: object;
+  }) => Promise<string>;
 }
 
 /** Chromium logs each of these, though a conflict or a refusal is an ordinary answer. */
@@ -51,15 +56,20 @@ export const test = base.extend<Fixtures>({
 
   serveAnother: async ({ page }, provide, testInfo) => {
     const stops: (() => Promise<void>)[] = [];
-    await provide(async ({ flags = [], config = '', kubeconfig = process.env.KADASTRE_E2E_KUBECONFIG! }) => {
-      const file = testInfo.outputPath('config.yaml');
-      await writeFile(file, config);
-      const { printed, stop } = startKadastre(['--kubeconfig', kubeconfig, '--config', file, ...flags]);
-      stops.push(stop);
-      await page.goto(await printed('stdout', /(http\S+)/));
-      await page.waitForURL((url) => url.hash === '');
-      return new URL(page.url()).origin;
-    });
+    await provide(
+      async ({ flags = [], config = '', kubeconfig = process.env.KADASTRE_E2E_KUBECONFIG!, env }) => {
+        const file = testInfo.outputPath('config.yaml');
+        await writeFile(file, config);
+        const { printed, stop } = startKadastre(
+          ['--kubeconfig', kubeconfig, '--config', file, ...flags],
+          env,
+        );
+        stops.push(stop);
+        await page.goto(await printed('stdout', /(http\S+)/));
+        await page.waitForURL((url) => url.hash === '');
+        return new URL(page.url()).origin;
+      },
+    );
     // A page that outlived its server would log the lost connection.
     await page.goto('about:blank');
     await Promise.all(stops.map((stop) => stop()));

@@ -4,9 +4,9 @@ import { devNull } from 'node:os';
 import { createInterface } from 'node:readline';
 
 /** Starts this run's build. It never reads the user's own config file. */
-export function startKadastre(flags: string[]) {
+export function startKadastre(flags: string[], env = {}) {
   const args = [process.env.KADASTRE_E2E_PROGRAM!, '--no-open', '--port', '0', ...flags];
-  const server = spawn(process.execPath, args, { env: { ...process.env, KADASTRE_CONFIG: devNull } });
+  const server = spawn(process.execPath, args, { env: { ...process.env, ...env, KADASTRE_CONFIG: devNull } });
   const ended = once(server, 'close');
   server.stderr.pipe(process.stderr);
   return {

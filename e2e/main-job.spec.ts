@@ -1,3 +1,5 @@
+import { execFileSync } from 'node:child_process';
+import { dirname, join } from 'node:path';
 import { editorOn } from './editor-page.ts';
 import { expect, test } from './fixtures.ts';
 
@@ -69,12 +71,15 @@ test('an edit is reverted, holds during a pause, and is reverted on resume', asy
     await expect(guide).toContainText('Now it holds');
   });
 
-  await test.step('copy the patch for Git', async () => {
-    await written.getByRole('button', { name: 'Copy patch for Git' }).click();
-    await expect(page.getByText('Copied the patch').first()).toBeVisible();
-    const patch = await page.evaluate(() => navigator.clipboard.readText());
-    expect(patch).toContain(`value: shop/${FIXED}`);
-    expect(patch).not.toMatch(/kadastre|fluxcd/);
+  await test.step('find the way to Git', async () => {
+    await expect(written.getByRole('button', { name: 'Commit this fix…' })).toBeVisible();
+    await page.getByRole('button', { name: /^Resume Flux/ }).click();
+    await page.getByRole('dialog').getByRole('button', { name: 'Commit this fix…' }).click();
+    const edit = page.getByRole('region', { name: 'The edit' });
+    await expect(edit).toContainText('+ newTag: 2.4.1');
+    await expect(edit).not.toContainText(/kadastre\/|fluxcd/);
+    await page.keyboard.press('Escape');
+    await expect(page.getByRole('dialog')).toBeHidden();
   });
 
   await test.step('resume, and see it reverted', async () => {
@@ -90,4 +95,37 @@ test('an edit is reverted, holds during a pause, and is reverted on resume', asy
     expect(await image()).toBe(`shop/${IN_GIT}`);
     await expect(guide).toContainText('That is the whole loop');
   });
+});
+
+test('the guide takes a fix into Git, and the merge ends its pause', async ({ page, kubectl }) => {
+  const editor = editorOn(page);
+  const guide = page.getByRole('complementary', { name: 'Guide' });
+  const panel = page.getByRole('dialog', { name: 'Commit this fix' });
+  const checkout = () => kubectl(['-n', 'shop', 'get', 'deploy/checkout', '-o', 'yaml']);
+  const repository = join(dirname(process.env.KADASTRE_E2E_KUBECONFIG!), 'ops', 'fleet.git');
+  const git = (...args) => execFileSync('git', ['-C', repository, ...args], { encoding: 'utf8' }).trim();
+  const main = git('rev-parse', 'main');
+
+  await guide.getByRole('link', { name: 'Open checkout' }).click();
+  await editor.replace(IN_GIT, FIXED);
+  await editor.review.getByRole('button', { name: 'Take from Flux' }).click();
+  await editor.review.getByRole('button', { name: 'Pause Flux for this object, then apply' }).click();
+  await guide.getByRole('button', { name: 'Commit this fix…' }).click();
+  await expect(panel).toContainText('Proven.');
+  await panel.getByRole('textbox', { name: 'Branch' }).fill('guide');
+  await panel.getByRole('button', { name: 'Push, for a pull request' }).click();
+  try {
+    await expect(panel).toContainText('The pause ends by itself after the merge.');
+    await panel.getByRole('button', { name: 'Close' }).click();
+    await guide.getByRole('button', { name: 'Merge the branch' }).click();
+    await expect(guide).toContainText('That is the whole loop', { timeout: 60_000 });
+    expect(git('diff', '--name-only', main, 'main')).toBe('apps/prod/kustomization.yaml');
+    await editor.expectOwner(FIXED, 'Flux');
+    expect(await checkout()).not.toContain('kadastre/paused');
+  } finally {
+    // Other tests read the samples as they were made.
+    git('update-ref', 'refs/heads/main', main);
+    git('update-ref', '-d', 'refs/heads/guide');
+  }
+  await expect.poll(checkout).toContain(`image: shop/${IN_GIT}`);
 });

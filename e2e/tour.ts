@@ -40,7 +40,10 @@ test('the survey and the lists', async ({ page, look }) => {
   await page.goto(links.homeUrl('sandbox', 'shop'));
   await look('overview', page.getByRole('link', { name: /^Flux: / }));
   await follow(page, 'Manual changes');
-  await look('manual-changes', 'Copy as a patch');
+  await look('manual-changes', 'Commit this fix…');
+  await page.getByRole('button', { name: 'Commit this fix…' }).first().click();
+  await look('commit', 'Proven.');
+  await escape(page);
   await follow(page, 'All kinds…');
   await look('kinds', 'NetworkPolicies');
   await page.goto(links.listUrl('sandbox', { apiVersion: 'v1', kind: 'Pod' }));

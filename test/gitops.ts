@@ -91,10 +91,11 @@ export async function deployFromRepository(
   namespace: string,
   files: Changes,
   spec = {},
+  { url }: { url?: string } = {},
 ) {
   // It puts the pinned Kustomize on PATH.
   await import('./source.ts');
-  const repository = makeRepository(files);
+  const repository = makeRepository(files, { url });
   const { ref, applied, reconcile, create } = kustomizationIn(client, namespace, spec);
   const source = {
     apiVersion: `${SOURCE_GROUP}/v1`,
@@ -120,7 +121,22 @@ export async function deployFromRepository(
     return id;
   }
 
+  /** For a repository that was given a remote: has the GitRepository take what is there now. */
+  async function fetch() {
+    repository.git('fetch');
+    await requestPass(client, source);
+  }
+
   await applyObject(client, source, { manager: 'test' });
   await create();
-  return { ref, sourceRef: refOf(source), repository, push, commit, reconcile, stop: () => stopping.abort() };
+  return {
+    ref,
+    sourceRef: refOf(source),
+    repository,
+    push,
+    commit,
+    fetch,
+    reconcile,
+    stop: () => stopping.abort(),
+  };
 }

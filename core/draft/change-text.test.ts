@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { fieldsPath, keySegment } from '#core/fields/path.ts';
 import { shortPath } from '#core/fields/path.ts';
-import { diffLines, piecesOf } from './change-text.ts';
+import { diffLines, patchLines, piecesOf } from './change-text.ts';
 
 const shown = (change) => diffLines(change).map(({ sign, text }) => `${sign} ${text}`);
 
@@ -54,5 +54,16 @@ test('a change in minified JSON is picked out, and the rest is cut short', () =>
   expect(marked).toEqual([
     expect.stringMatching(/^….{52}"k2500":<2500>.{60}…$/),
     expect.stringMatching(/^….{52}"k2500":<7>.{60}…$/),
+  ]);
+});
+
+test('a unified diff is shown without its headers, line ends and remarks', () => {
+  const header = 'diff --git a/a.yaml b/a.yaml\n--- a/a.yaml\n+++ b/a.yaml\n@@ -7,2 +7,2 @@\n';
+  const last = '\n\\ No newline at end of file\n';
+  expect(patchLines(`${header} a: 1\r\n-b: 2${last}+b: 3${last}`)).toEqual([
+    { sign: '…', text: 'line 7' },
+    { sign: ' ', text: 'a: 1' },
+    { sign: '-', text: 'b: 2' },
+    { sign: '+', text: 'b: 3' },
   ]);
 });

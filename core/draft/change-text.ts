@@ -1,4 +1,4 @@
-import { diffWordsWithSpace, structuredPatch } from 'diff';
+import { diffWordsWithSpace, parsePatch, structuredPatch, type StructuredPatch } from 'diff';
 import type { Change } from '#core/api/edit.ts';
 import type { Json } from '#core/json/value.ts';
 import { isMultiline } from '#core/text/merge-lines.ts';
@@ -56,9 +56,22 @@ export function diffLines({ before, after }: Pick<Change, 'before' | 'after'>): 
       ...next.map((text): DiffLine => ({ sign: '+', text })),
     ];
   }
-  return patch.hunks.flatMap(({ oldStart, lines }): DiffLine[] => [
+  return hunkLines(patch);
+}
+
+/** A unified diff of a file, for reading. */
+export function patchLines(diff: string): DiffLine[] {
+  const shown = parsePatch(diff).flatMap(hunkLines);
+  return shown.map(({ sign, text }) => ({ sign, text: showUnprintable(text.replace(/\r$/, '')) }));
+}
+
+function hunkLines({ hunks }: StructuredPatch): DiffLine[] {
+  return hunks.flatMap(({ oldStart, lines }): DiffLine[] => [
     ...(oldStart > 1 ? [{ sign: '…', text: `line ${oldStart}` } as const] : []),
-    ...lines.map((line) => ({ sign: line[0] as DiffLine['sign'], text: line.slice(1) })),
+    // A backslash starts the remark that a file has no last line end.
+    ...lines
+      .filter((line) => !line.startsWith('\\'))
+      .map((line) => ({ sign: line[0] as DiffLine['sign'], text: line.slice(1) })),
   ]);
 }
 

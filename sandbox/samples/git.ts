@@ -18,7 +18,7 @@ import { BUILT_SHOP } from './shop.ts';
 
 const NAMESPACE = 'flux-system';
 const CONFIG_MAP = 'stand-in-git';
-const AUTHOR = 'Kadastre sandbox <sandbox@kadastre.invalid>';
+const AUTHOR = { name: 'Kadastre sandbox', email: 'sandbox@kadastre.invalid' };
 const DAY_SECONDS = 24 * 3600;
 
 const CONFIG_MAP_NOTE = `The shop is deployed from the GitRepository fleet. For a Kustomization whose source is named ${CONFIG_MAP},
@@ -84,6 +84,9 @@ export async function makeSampleRepository(
     await runGit(['init', '--bare', '--template=', '--initial-branch=main', '--object-format=sha1', clone]);
     const input = sampleHistory(setupFor(url)).map(importCommand).join('');
     await runGit(['fast-import', '--quiet'], { gitDir: clone, input });
+    // The guide's commit must work for a newcomer whose git has no identity.
+    for (const [key, value] of Object.entries(AUTHOR))
+      await runGit(['config', '--local', `user.${key}`, value], { gitDir: clone });
     const repository = openClone(clone, url);
     await realPrograms({ signal }).kustomize(
       repository.filesAt(await repository.resolve('main')),
@@ -104,7 +107,7 @@ function importCommand({ daysAgo, message, files }: SampleCommit): string {
   const data = (text: string): string => `data ${Buffer.byteLength(text)}\n${text}\n`;
   const time = Math.floor(Date.now() / 1000) - daysAgo * DAY_SECONDS;
   return [
-    `commit refs/heads/main\ncommitter ${AUTHOR} ${time} +0000\n`,
+    `commit refs/heads/main\ncommitter ${AUTHOR.name} <${AUTHOR.email}> ${time} +0000\n`,
     data(`${message}\n`),
     ...Object.entries(files).map(([path, text]) => `M 100644 inline ${path}\n${data(text)}`),
   ].join('');

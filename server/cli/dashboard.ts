@@ -4,6 +4,7 @@ import { setFlagsFromString } from 'node:v8';
 import open from 'open';
 import { Failure } from '#core/api/failure.ts';
 import type { ConnectRequest } from '#core/api/repositories.ts';
+import { forgeOf } from '#sandbox/gitops/forge.ts';
 import { type Sandbox, startSandbox } from '#sandbox/sandbox.ts';
 import { type Contexts, openContexts } from '../cluster/contexts.ts';
 import { followKubeconfig } from '../cluster/follow-kubeconfig.ts';
@@ -67,6 +68,7 @@ export async function serveDashboard(options: ServeOptions, cluster: ClusterOpti
       publicNames,
       log,
       webRoot: WEB_ROOT,
+      forge: sandbox?.repository && !readOnly ? forgeOf(sandbox.repository) : undefined,
     });
     const stopped = stopSignal();
     const link = `${server.url}#token=${encodeURIComponent(token)}`;

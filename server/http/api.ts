@@ -7,6 +7,7 @@ import type { AppOptions } from './app.ts';
 import { handlers } from './handlers.ts';
 import { checkedInput, readBody } from './input.ts';
 import { notFound, sendEvents, sendJson } from './reply.ts';
+import { sandboxRouter } from './sandbox.ts';
 import { tokenOf, type Visitor } from './visitor.ts';
 
 /** The table's type ties each handler to its contract. A loop over it can no longer see that. */
@@ -22,7 +23,7 @@ type Reply = Response<unknown, { visitor: Visitor; route?: string; context?: str
 const SESSION_PATH = '/v1/contexts';
 
 /** Everything under /api. No body is read before the token has been checked. */
-export function apiRouter({ admit, guards, traffic }: AppOptions): Router {
+export function apiRouter({ admit, guards, traffic, forge }: AppOptions): Router {
   const router = Router();
   router.use(async (request, response: Reply, next) => {
     const started = performance.now();
@@ -70,5 +71,6 @@ export function apiRouter({ admit, guards, traffic }: AppOptions): Router {
       traffic.track(answer(request, response)),
     );
   }
+  if (forge) router.use('/v1/sandbox', sandboxRouter(forge));
   return router.use(notFound);
 }

@@ -2,6 +2,7 @@ import express, { type Express } from 'express';
 import type { RequestHandler } from 'express';
 import helmet from 'helmet';
 import type { Logger } from 'pino';
+import type { Forge } from '#sandbox/gitops/forge.ts';
 import { apiRouter } from './api.ts';
 import type { Guards } from './guards.ts';
 import { notFound, sendFailure, sendJson } from './reply.ts';
@@ -47,6 +48,8 @@ export interface AppOptions {
   team?: boolean;
   /** The folder of the built page. Without it, only the API is served. */
   webRoot?: string;
+  /** Only with a sandbox that has a repository, and may write to it. */
+  forge?: Forge;
 }
 
 export function createApp(options: AppOptions): Express {

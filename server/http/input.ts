@@ -12,7 +12,10 @@ export const BODY_LIMIT_MB = 16;
 /** As text, because Express's own JSON parser would round 64-bit integers. */
 export const readBody = express.text({ type: () => true, limit: `${BODY_LIMIT_MB}mb`, inflate: false });
 
-export function checkedInput(request: Request, contract: RouteContract): { query: unknown; body: unknown } {
+export function checkedInput(
+  request: Request,
+  contract: Pick<RouteContract, 'query' | 'body'>,
+): { query: unknown; body: unknown } {
   // A misspelt or misplaced `dryRun` must not turn a preview into a write.
   const strict = request.method === 'POST';
   return {

@@ -35,6 +35,11 @@ async function serve(options = {}) {
 }
 
 describe('closed by default', () => {
+  test('the sandbox’s merge is no route without a sandbox', async () => {
+    const { ask } = await serve();
+    expect((await ask('/api/v1/sandbox/merge', { method: 'POST', body: '{}' })).status).toBe(404);
+  });
+
   test('it listens on loopback', async () => {
     expect((await serve()).url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/$/);
   });

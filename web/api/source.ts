@@ -21,6 +21,9 @@ export function useSourceStatus(context: string, ref: ObjectRef): UseQueryResult
   });
 }
 
+export const useIsSourceRead = (context: string, ref: ObjectRef): boolean =>
+  useSourceStatus(context, ref).data?.state === 'readable';
+
 /** Read again when the source's revision or the object's `version` changes. The last answer stays meanwhile. */
 export function useSource(context: string, ref: ObjectRef, version: string): UseQueryResult<ObjectSource> {
   const status = useSourceStatus(context, ref).data;

@@ -11,6 +11,8 @@ interface Exchange {
   reply?: { switches?: SwitchView[] };
 }
 
+const ONLY_READ = new Set(['POST /object/reveal', 'POST /commit/preview']);
+
 const listeners = new Set<(context: string, written: Written) => void>();
 
 /** Hears of every write that this tab makes, whichever screen made it, until the returned function is called. */
@@ -21,7 +23,7 @@ export function onWrite(listener: (context: string, written: Written) => void): 
 
 export function announceWrite(context: string, route: string, exchange: object): void {
   const { query, body, reply } = exchange as Exchange;
-  if (route.startsWith('GET ') || route === 'POST /object/reveal' || body?.dryRun) return;
+  if (route.startsWith('GET ') || ONLY_READ.has(route) || body?.dryRun) return;
   const announce = (where: string, written: Written): void =>
     listeners.forEach((listener) => listener(where, written));
 

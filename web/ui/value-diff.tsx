@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo } from 'react';
 import type { Change } from '#core/api/edit.ts';
-import { diffLines, type Piece, piecesOf } from '#core/draft/change-text.ts';
+import { type DiffLine, diffLines, type Piece, piecesOf } from '#core/draft/change-text.ts';
 import { HIDDEN } from '#core/secrets/mask.ts';
 import styles from './value-diff.module.css';
 
@@ -19,11 +19,15 @@ export function MarkedLine({ pieces = [] }: { pieces?: Piece[] }): ReactNode {
 
 export function ValueDiff({ before, after }: Pick<Change, 'before' | 'after'>): ReactNode {
   const lines = useMemo(() => diffLines({ before, after }), [before, after]);
-  const pieces = useMemo(() => piecesOf(lines), [lines]);
   if ((before ?? HIDDEN) === HIDDEN && (after ?? HIDDEN) === HIDDEN && before !== null && after !== null) {
     const verb = before === undefined ? 'Added' : after === undefined ? 'Removed' : 'Changed';
     return <p className={styles.muted}>{verb}. The value stays hidden.</p>;
   }
+  return <LineDiff lines={lines} />;
+}
+
+export function LineDiff({ lines }: { lines: DiffLine[] }): ReactNode {
+  const pieces = useMemo(() => piecesOf(lines), [lines]);
   return (
     <pre className={styles.diff}>
       {lines.map(({ sign }, index) => (

@@ -6,6 +6,7 @@ import { useSession } from '#web/api/session.ts';
 import { NoSuchPage } from '#web/app/dead-ends.tsx';
 import { FreezeBanner } from '#web/features/freeze/freeze-banner.tsx';
 import { ManualChanges } from '#web/features/pause/manual-changes.tsx';
+import { CommitHost } from '#web/shared/commit/open-commit.tsx';
 import { ReviewHost } from '#web/shared/editing/open-review.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 import { Header } from './header.tsx';
@@ -71,6 +72,7 @@ export function Shell(): ReactNode {
         <Outlet key={place.context} />
       </main>
       <ReviewHost />
+      <CommitHost />
     </div>
   );
 }

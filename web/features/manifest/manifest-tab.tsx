@@ -159,6 +159,7 @@ function Manifest({
       <DraftBar keeping={keeping} secret={secret} slot={slot}>
         {slot && <OtherDrafts slot={slot} uid={view.uid} keeping={keeping} />}
         <HistoryMenu
+          context={context}
           objectRef={objectRef}
           prefix={keyPrefix(context, objectRef)}
           draft={draft}

@@ -1,10 +1,13 @@
 import { type ReactNode, useRef, useState } from 'react';
+import type { CommitTarget } from '#core/api/commit.ts';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { SwitchView } from '#core/api/pause.ts';
 import { shortPath } from '#core/fields/path.ts';
 import { summariseReverts } from '#core/forecast/resumption.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { resumptionOf, rightsToFlip, type Shown, useRelease } from '#web/api/pause.ts';
+import { useIsSourceRead } from '#web/api/source.ts';
+import { CommitButton } from '#web/shared/commit/open-commit.tsx';
 import { useWrite } from '#web/shared/rights/use-write.ts';
 import { WriteButton } from '#web/shared/rights/write-button.tsx';
 import { WriteDialog } from '#web/shared/rights/write-dialog.tsx';
@@ -24,6 +27,12 @@ interface Props {
   isNew?: boolean;
   onResume: (reviewed: string[] | undefined, accept: string[]) => Promise<unknown>;
   onClose: () => void;
+}
+
+/** The objects of this context that have a change which their source lacks. */
+function objectsToCommit({ changes }: Shown): CommitTarget[] {
+  const lacking = changes.filter(({ context, forecast }) => !context && !forecast.inSource);
+  return [...new Map(lacking.map(({ ref }) => [describeRef(ref), { ref }])).values()];
 }
 
 export function ResumeDialog(props: Props): ReactNode {
@@ -49,9 +58,12 @@ export function ResumeDialog(props: Props): ReactNode {
     showsFailure: () => true,
   });
 
+  const objects = objectsToCommit(preview);
+  const canCommit = useIsSourceRead(context, objects[0]?.ref ?? objectRef) && objects.length > 0;
   const actions = (
     <>
       <Button onClick={onClose}>Cancel</Button>
+      {canCommit && <CommitButton disabled={isPending} fix={{ context, objects }} onOpen={onClose} />}
       <WriteButton
         {...rights}
         variant="primary"

@@ -9,6 +9,7 @@ import { describeOwner } from '#core/managers/describe.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { call } from '#web/api/call.ts';
 import { type Scan, type Scope, startScan } from '#web/api/survey.ts';
+import { CommitButton, type Fix } from '#web/shared/commit/open-commit.tsx';
 import { inWorker } from '#web/shared/editing/in-worker.ts';
 import { openReview } from '#web/shared/editing/open-review.tsx';
 import { fateOf } from '#core/forecast/fate.ts';
@@ -59,6 +60,15 @@ interface Props {
 const isForGit = ({ shared, deleted, forecast }: ManualField): boolean =>
   !shared && !deleted && !forecast.inSource;
 
+/** Unlike a patch, a commit can hold a deletion. */
+const isCommittable = ({ fields }: ManualFinding): boolean =>
+  fields.some(({ fromSource, shared, forecast }) => fromSource && !shared && !forecast.inSource);
+
+function fixOf({ context, survey }: Scan, { ref, uid }: ManualFinding): Fix {
+  const others = survey.manual.filter((other) => other.uid !== uid && isCommittable(other));
+  return { context, objects: [{ ref }], others: others.map((other) => other.ref) };
+}
+
 /** The values are read again, whole and as they are now. What Git already has is left out. */
 async function patchFor(context: string, finding: ManualFinding): Promise<string> {
   const view = await call(context, 'GET /object', { query: finding.ref });
@@ -105,10 +115,14 @@ function Finding({ scan, finding }: Props): ReactNode {
         <p className={styles.quiet}>
           Managed by {managedBy.kind} {managedBy.name}
         </p>
-        <Button size="small" disabled={!finding.fields.some(isForGit)} onClick={() => void copy()}>
-          <ClipboardCopy />
-          Copy as a patch
-        </Button>
+        {finding.fields.some(({ fromSource }) => fromSource) ? (
+          <CommitButton size="small" disabled={!isCommittable(finding)} fix={fixOf(scan, finding)} />
+        ) : (
+          <Button size="small" disabled={!finding.fields.some(isForGit)} onClick={() => void copy()}>
+            <ClipboardCopy />
+            Copy as a patch
+          </Button>
+        )}
       </header>
       <table className={`${styles.table} ${styles.fields}`}>
         <tbody>

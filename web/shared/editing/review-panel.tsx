@@ -1,10 +1,13 @@
 import { type ReactNode, useId } from 'react';
 import type { Right } from '#core/api/access.ts';
+import type { Proposal } from '#core/api/commit.ts';
 import type { EditResult } from '#core/api/edit.ts';
 import { isFailure } from '#core/api/failure.ts';
-import { isReplaced, undecided } from '#core/draft/draft.ts';
+import { type Draft, editRequest, isReplaced, undecided } from '#core/draft/draft.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { usePermission } from '#web/api/permission.ts';
+import { useIsSourceRead } from '#web/api/source.ts';
+import { CommitButton } from '#web/shared/commit/open-commit.tsx';
 import { PauseThenApply } from '#web/shared/pausing/pause-then-apply.tsx';
 import { leavesDoubt } from '#web/shared/rights/use-write.ts';
 import { WriteButton } from '#web/shared/rights/write-button.tsx';
@@ -54,6 +57,11 @@ function progress({ context, review: { current, result }, write }: Editing): str
   return result && !write.error ? `Checked by ${context}. Nothing is written yet.` : undefined;
 }
 
+function proposalOf(edited: Draft): Proposal {
+  const { base, draft } = editRequest(edited);
+  return edited.change ?? { base, draft };
+}
+
 /** If a pause was asked for, the server's message is shown, since it says whether that pause still stands. */
 function WriteFailure({ error, paused }: { error: Error; paused: boolean }): ReactNode {
   if (isFailure(error, 'conflict') && !paused) {
@@ -80,6 +88,7 @@ export function ReviewPanel({ editing, warnings, onGoToLine, children }: Props):
   const reason = refusal ?? obstacle(editing);
   const reasonId = useId();
   const changes = review.result?.changes ?? [];
+  const canPropose = useIsSourceRead(context, objectRef) && !deleted && !isReplaced(draft);
   const button = {
     context,
     needs,
@@ -98,7 +107,8 @@ export function ReviewPanel({ editing, warnings, onGoToLine, children }: Props):
         {denial && (
           <Notice title="You can read this object, but not change it.">
             The cluster checks an edit only for those who may make it, so there is no review.
-            {!draft.change && (
+            {canPropose && ' You can still propose your change in Git.'}
+            {!canPropose && !draft.change && (
               <>
                 {' '}
                 You can still copy your change for someone who may.
@@ -131,6 +141,13 @@ export function ReviewPanel({ editing, warnings, onGoToLine, children }: Props):
             Apply to {context}
           </WriteButton>
         </PauseThenApply>
+        {canPropose && (
+          <CommitButton
+            variant={refusal ? 'primary' : 'default'}
+            disabled={write.isPending}
+            fix={{ context, objects: [{ ref: objectRef, proposal: proposalOf(draft) }] }}
+          />
+        )}
         {children}
       </footer>
     </>

@@ -5,6 +5,7 @@ import type { StoredEdit } from '#core/draft/stored.ts';
 import { isSecret } from '#core/secrets/mask.ts';
 import { inWorker } from './in-worker.ts';
 import { yamlWorker } from './yaml-worker.ts';
+import { saveFile } from '#web/ui/save-file.ts';
 import { toast } from '#web/ui/toast.tsx';
 
 /** A text, and the one that it was made from. */
@@ -24,12 +25,6 @@ export function revisionOfEdit({ uid, undo }: StoredEdit, { shape }: ObjectView)
   return { text: undo.written, base: { uid, yaml: undo.earlier.yaml, shape } };
 }
 
-function saveFile(name: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text], { type: 'application/yaml' }));
-  Object.assign(document.createElement('a'), { href, download: name }).click();
-  URL.revokeObjectURL(href);
-}
-
 /** Sends a revision to the clipboard or to a file, and says how that went. */
 export async function sendExport(
   verb: 'Copied' | 'Downloaded',
@@ -42,7 +37,7 @@ export async function sendExport(
     const { text, base } = 'live' in source ? await revisionOfDraft(source) : source;
     const exported = await inWorker((jobs) => jobs[form](text, base));
     if (verb === 'Copied') await navigator.clipboard.writeText(exported);
-    else saveFile(file, exported);
+    else saveFile(file, exported, 'application/yaml');
     const what = form === 'patch' ? 'patch, for a kustomization.yaml' : form;
     toast(`${verb} the ${what}.${isSecret(ref) ? ' The Secret’s values stay hidden.' : ''}`);
   } catch (error) {

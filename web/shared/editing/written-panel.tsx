@@ -61,7 +61,16 @@ export function WrittenPanel({ editing, written, onGoToLine }: Props): ReactNode
         ))}
       </div>
       <footer className={styles.footer}>
-        {edit && <EditActions objectRef={objectRef} edit={edit} draft={draft} onUndo={undo} />}
+        {edit && (
+          <EditActions
+            context={context}
+            objectRef={objectRef}
+            edit={edit}
+            fields={changes.map(({ pointer }) => pointer)}
+            draft={draft}
+            onUndo={undo}
+          />
+        )}
         <Button onClick={write.reset}>Close</Button>
       </footer>
     </>

@@ -13,6 +13,7 @@ import { useHistory } from '#web/shared/editing/edit-store.ts';
 import styles from './history.module.css';
 
 interface Props {
+  context: string;
   objectRef: ObjectRef;
   prefix: string;
   draft: Draft;
@@ -26,7 +27,7 @@ function Edits({ prefix, ...actions }: Props): ReactNode {
       <h3>Edits from this browser</h3>
       {error && <Notice tone="bad">{error.message}</Notice>}
       {data?.readable.length === 0 && (
-        <p>None yet. Each edit that you apply is listed here, with its patch and Undo.</p>
+        <p>None yet. Each edit that you apply is listed here, with Undo and the way to Git.</p>
       )}
       <ol>
         {data?.readable.map(([key, edit]) => (

@@ -5,6 +5,7 @@ import type { Drift, ObjectSource } from '#core/api/source.ts';
 import { placeOf, sourceWord } from '#core/blame/source-lines.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { countOf } from '#core/words.ts';
+import { CommitButton } from '#web/shared/commit/open-commit.tsx';
 import { Card } from '#web/shared/editing/card.tsx';
 import { openReview } from '#web/shared/editing/open-review.tsx';
 import { Button } from '#web/ui/button.tsx';
@@ -106,6 +107,13 @@ export function DriftButton({
         Compare again
       </Button>
       <Button onClick={close}>Close</Button>
+      {isCurrent && source.drift.length > 0 && (
+        <CommitButton
+          variant="primary"
+          fix={{ context: subject.context, objects: [{ ref: subject.objectRef }] }}
+          onOpen={close}
+        />
+      )}
     </>
   );
   return (

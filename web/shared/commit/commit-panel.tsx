@@ -1,0 +1,87 @@
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { CommitPreview } from '#core/api/commit.ts';
+import { describeRef } from '#core/object/identity.ts';
+import { repositoryName } from '#core/source/url.ts';
+import { Button } from '#web/ui/button.tsx';
+import { Dialog } from '#web/ui/dialog.tsx';
+import { Notice, Warnings } from '#web/ui/notice.tsx';
+import { LoadingState } from '#web/ui/state.tsx';
+import { Changes, Objects } from './choices.tsx';
+import styles from './commit.module.css';
+import { Pushed, PushForm, TakeValues, useTerms } from './delivery.tsx';
+import { type Fix, isProposal, titleOf } from './open-commit.tsx';
+import { ProvenEdit } from './proven-edit.tsx';
+import { useCommit } from './use-commit.ts';
+
+function destination({ repository, base }: CommitPreview): string {
+  if (!repository) return 'This Helm release has no repository, so the fix goes into your values.';
+  return `To ${repositoryName(repository)}${base ? `, on a new branch from ${base.branch}` : ''}.`;
+}
+
+/** The changes to keep, the proven edit that puts them into the source, and its way to a pull request. */
+export default function CommitPanel({ fix, onClose }: { fix: Fix; onClose: () => void }): ReactNode {
+  const committing = useCommit(fix);
+  const { request, current, error, retry, push } = committing;
+  const preview = push.data ?? committing.preview;
+  const [terms, changeTerms] = useTerms(fix, committing);
+  // The outcome of the push is shown here, so closing waits for it.
+  const close = (): unknown => push.isPending || onClose();
+  const again = (
+    <Button size="small" onClick={retry}>
+      Try again
+    </Button>
+  );
+  return (
+    <Dialog bare title={titleOf(fix)} onClose={close}>
+      <header className={styles.header}>
+        <h2>{titleOf(fix)}</h2>
+        <Button variant="ghost" size="small" iconOnly aria-label="Close" onClick={close}>
+          <X />
+        </Button>
+        <p className={styles.quiet}>
+          {preview && destination(preview)} {isProposal(fix) && 'Nothing changes in the cluster.'}
+        </p>
+      </header>
+      <div className={styles.body}>
+        {error && (
+          <Notice tone="bad" action={again}>
+            {error.message}
+          </Notice>
+        )}
+        <Warnings of={preview?.warnings} />
+        <fieldset className={styles.choices} disabled={!!push.data}>
+          <Objects fix={fix} committing={committing} />
+          {preview &&
+            request.objects.map(({ ref }) => (
+              <Changes
+                key={describeRef(ref)}
+                objectRef={ref}
+                committing={committing}
+                removesRest={!!terms.removeRest}
+              />
+            ))}
+          {preview && <ProvenEdit preview={preview} committing={committing} />}
+        </fieldset>
+        {!preview && !error && <LoadingState label="Finding the edit, and building the source with it…" />}
+      </div>
+      {preview && (
+        <footer className={styles.footer}>
+          {push.data ? (
+            <Pushed {...push.data} />
+          ) : preview.repository ? (
+            <PushForm
+              context={fix.context}
+              preview={preview}
+              committing={committing}
+              terms={terms}
+              onChange={changeTerms}
+            />
+          ) : (
+            <TakeValues values={current ? preview.values : undefined} />
+          )}
+        </footer>
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,53 @@
+import { GitPullRequestArrow } from 'lucide-react';
+import { type ComponentProps, lazy, type ReactNode, Suspense, useEffect, useState } from 'react';
+import { useLocation } from 'react-router';
+import type { CommitTarget } from '#core/api/commit.ts';
+import type { ObjectRef } from '#core/api/common.ts';
+import { Button } from '#web/ui/button.tsx';
+
+const CommitPanel = lazy(() => import('./commit-panel.tsx'));
+
+/** What the panel starts with. */
+export interface Fix {
+  context: string;
+  objects: CommitTarget[];
+  /** More objects with manual changes, which the user may add to the commit. */
+  others?: ObjectRef[];
+}
+
+export const isProposal = ({ objects }: Fix): boolean => objects.some(({ proposal }) => proposal);
+
+export const titleOf = (fix: Fix): string => (isProposal(fix) ? 'Propose in Git' : 'Commit this fix');
+
+let show: ((fix: Fix) => void) | undefined;
+
+type ButtonProps = Omit<ComponentProps<typeof Button>, 'onClick'> & {
+  fix: Fix;
+  /** The panel outlives its button, so a dialog that holds the button may close. */
+  onOpen?: () => void;
+};
+
+/** The way into the panel. It needs no right in the cluster. */
+export function CommitButton({ fix, onOpen, ...rest }: ButtonProps): ReactNode {
+  function open(): void {
+    onOpen?.();
+    show?.(fix);
+  }
+  return (
+    <Button {...rest} onClick={open}>
+      <GitPullRequestArrow />
+      {titleOf(fix)}…
+    </Button>
+  );
+}
+
+/** Rendered once, by the shell. Going to another page closes the panel. */
+export function CommitHost(): ReactNode {
+  const { pathname } = useLocation();
+  const [fix, setFix] = useState<Fix>();
+  useEffect(() => {
+    show = setFix;
+    return () => setFix(undefined);
+  }, [pathname]);
+  return <Suspense>{fix && <CommitPanel fix={fix} onClose={() => setFix(undefined)} />}</Suspense>;
+}
