@@ -30,7 +30,7 @@ export interface ValuesFile {
 const SWITCH = /(enabled?|disabled?|create)$/i;
 
 /** As `--set` takes it: `env[0].value`. */
-const keyOf = (steps: Steps): string =>
+export const keyOf = (steps: Steps): string =>
   steps
     .map((step) => (typeof step === 'number' ? `[${step}]` : `.${step.replaceAll(/[\\.,=[]/g, '\\$&')}`))
     .join('')

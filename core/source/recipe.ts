@@ -1,3 +1,4 @@
+import type { Steps } from '#core/json/pointer.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import type { Files } from './files.ts';
 
@@ -47,6 +48,31 @@ export interface Inputs {
   programs: Programs;
 }
 
+/** Where some of a chart's values are written. */
+export type ValuesPlace =
+  | { in: 'file'; repository: GitSource; file: string }
+  /** A field of the reconciler: a map, or YAML as text. */
+  | { in: 'map' | 'text'; steps: Steps }
+  /** A field of the reconciler that holds the one value at `key`, as `--set` takes it. */
+  | { in: 'parameter'; steps: Steps; key: string[] }
+  /** `Inputs.values`. */
+  | { in: 'release' };
+
+export interface ValuesLayer {
+  values: JsonObject;
+  /** Absent if they cannot be edited. */
+  place?: ValuesPlace;
+  /** They are the chart's own, and so the last choice for a change. */
+  isDefaults?: boolean;
+  maybeSecret?: boolean;
+}
+
+export interface Chart {
+  /** Later ones win. */
+  layers: ValuesLayer[];
+  templates: string[];
+}
+
 /** How one reconciler makes its objects from its source. */
 export interface Recipe {
   /** As scripts see it: `flux`, `argocd` or `helm`. */
@@ -63,6 +89,12 @@ export interface Recipe {
   values?: JsonObject;
   /** The texts of that chart's templates. */
   templates?(): string[];
+  /** The charts that these inputs render. */
+  charts?(inputs: Inputs): Promise<Chart[]>;
+  /** The reconciler with one more Kustomize patch, which it applies after all others. */
+  withPatch?(reconciler: JsonObject, patch: JsonObject): JsonObject;
+  /** What else these inputs may change, where no render can show it. As sentences. */
+  unrendered?(inputs: Inputs): string[];
   /** Values that came from a Secret. They are shown only where the live object shows them already. */
   secretValues?: string[];
   /** Why the render may not be what the reconciler applies. */

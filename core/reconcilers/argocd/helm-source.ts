@@ -1,23 +1,30 @@
 import { Failure } from '#core/api/failure.ts';
-import { dig, isObject, type Json, type JsonObject, listAt, objectAt, stringAt } from '#core/json/value.ts';
+import { dig, isObject, type Json, type JsonObject, listAt, objectAt, stringAt, withValue } from '#core/json/value.ts';
 import { refOf } from '#core/object/identity.ts';
+import { overlaid } from '#core/reconcilers/helm/values.ts';
 import { documentsIn, refuseEncrypted } from '#core/source/manifests.ts';
 import { fromRoot, resolvePath } from '#core/source/paths.ts';
-import type { HelmInput } from '#core/source/recipe.ts';
+import type { Chart, GitSource, HelmInput, ValuesLayer } from '#core/source/recipe.ts';
 import { decodeText } from '#core/yaml/decode.ts';
 import type { SourceBuild } from './source-build.ts';
 
 /** A path is from the chart's folder, from the root if it starts with `/`, or from that of another source with `$ref/`. */
-async function readNamed(from: SourceBuild, written: string): Promise<Uint8Array | undefined> {
+function locateNamed(from: SourceBuild, written: string): { repository: GitSource; file: string } {
   if (/^[a-z][\w+-]*:\/\//i.test(written))
     throw new Failure('invalid', 'A values file is given as a URL, and Kadastre reads only files in Git.');
   const [, ref = '', rest = ''] = /^\$([^/]+)\/(.*)/.exec(written) ?? [];
-  const referred = ref ? from.filesOfRef(ref) : undefined;
+  const referred = ref ? from.repositoryOfRef(ref) : undefined;
   const path = from.expand(referred ? rest : written);
   const isFromRoot = referred !== undefined || path.startsWith('/');
-  const content = await (referred ?? from.files).read(
-    isFromRoot ? fromRoot(path) : resolvePath(from.folder, path),
-  );
+  return {
+    repository: referred ?? from.repository,
+    file: isFromRoot ? fromRoot(path) : resolvePath(from.folder, path),
+  };
+}
+
+async function readNamed(from: SourceBuild, written: string): Promise<Uint8Array | undefined> {
+  const { repository, file } = locateNamed(from, written);
+  const content = await from.inputs.filesOf(repository).read(file);
   if (content) refuseEncrypted(written, content);
   return content;
 }
@@ -25,21 +32,22 @@ async function readNamed(from: SourceBuild, written: string): Promise<Uint8Array
 const missing = (path: string): Failure =>
   new Failure('not-found', `The Application names the file ${path}, which is not in Git at this revision.`);
 
-const valuesIn = (name: string, content: Uint8Array | string): JsonObject[] =>
-  documentsIn(name, content).filter(isObject);
+const valuesIn = (name: string, content: Uint8Array | string): JsonObject =>
+  documentsIn(name, content).filter(isObject).reduce(overlaid, {});
 
-async function valuesOf(from: SourceBuild, helm: JsonObject): Promise<JsonObject[]> {
+async function layersOf(from: SourceBuild, helm: JsonObject): Promise<ValuesLayer[]> {
   const paths = listAt(helm, 'valueFiles').filter((path) => typeof path === 'string');
-  const fromFiles = paths.map(async (path) => {
+  const fromFiles = paths.map(async (path): Promise<ValuesLayer[]> => {
     const content = await readNamed(from, path);
     if (!content && helm.ignoreMissingValueFiles !== true) throw missing(path);
-    return valuesIn(path, content ?? '');
+    return content ? [{ values: valuesIn(path, content), place: { in: 'file', ...locateNamed(from, path) } }] : [];
   });
   // With `valuesObject`, `values` is ignored whole.
-  const inline = isObject(helm.valuesObject)
-    ? [helm.valuesObject]
-    : valuesIn('helm.values', stringAt(helm, 'values') ?? '');
-  return [...(await Promise.all(fromFiles)).flat(), ...inline];
+  const text = isObject(helm.valuesObject) ? undefined : stringAt(helm, 'values');
+  const inline: ValuesLayer = text
+    ? { values: valuesIn('helm.values', text), place: { in: 'text', steps: [...from.steps, 'helm', 'values'] } }
+    : { values: objectAt(helm, 'valuesObject'), place: { in: 'map', steps: [...from.steps, 'helm', 'valuesObject'] } };
+  return [...(await Promise.all(fromFiles)).flat(), inline];
 }
 
 /** To Argo CD a comma is part of the value, unless that is a list in braces. */
@@ -86,11 +94,41 @@ export async function helmInputOf(from: SourceBuild): Promise<HelmInput> {
     chart: { files, folder },
     release: stringAt(helm, 'releaseName') || refOf(app).name,
     namespace: stringAt(helm, 'namespace') || stringAt(app, 'spec', 'destination', 'namespace') || 'default',
-    values: await valuesOf(from, helm),
+    values: [...(await layersOf(from, helm)).map(({ values }) => values), from.inputs.values ?? {}],
     parameters: await parametersOf(from, helm),
     apiVersions: apiVersionsOf(app, helm),
     kubeVersion: stringAt(helm, 'kubeVersion'),
     withHooks: true,
     withCrds: helm.skipCrds !== true,
+  };
+}
+
+/** Without the parameters that set a list or one of its items, which do not merge as other values do. */
+function parameterLayers({ steps }: SourceBuild, helm: JsonObject): ValuesLayer[] {
+  return listAt(helm, 'parameters').flatMap((parameter, index): ValuesLayer[] => {
+    const [name = '', value = ''] = [stringAt(parameter, 'name'), stringAt(parameter, 'value')];
+    if (name.includes('[') || value.startsWith('{')) return [];
+    const key = name.split(/(?<!\\)\./).map((step) => step.replaceAll('\\', ''));
+    const field = [...steps, 'helm', 'parameters', index, 'value'];
+    return [{ values: withValue({}, key, value), place: { in: 'parameter', steps: field, key } }];
+  });
+}
+
+export async function chartOf(from: SourceBuild): Promise<Chart> {
+  const { source, repository, files, folder } = from;
+  const helm = objectAt(source, 'helm');
+  const file = resolvePath(folder, 'values.yaml');
+  const content = await files.read(file);
+  const defaults: ValuesLayer = {
+    values: valuesIn(file, content ?? ''),
+    place: content && { in: 'file', repository, file },
+    isDefaults: true,
+  };
+  const templates = (await files.list(resolvePath(folder, 'templates'))).map(async (path) =>
+    new TextDecoder().decode(await files.read(path)),
+  );
+  return {
+    layers: [defaults, ...(await layersOf(from, helm)), ...parameterLayers(from, helm)],
+    templates: await Promise.all(templates),
   };
 }

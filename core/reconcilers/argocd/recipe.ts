@@ -20,7 +20,7 @@ import { fromRoot, resolvePath } from '#core/source/paths.ts';
 import type { GitSource, Inputs, Recipe } from '#core/source/recipe.ts';
 import { expandVariables, instanceOf } from './build-environment.ts';
 import { renderDirectory } from './directory-source.ts';
-import { helmInputOf } from './helm-source.ts';
+import { chartOf, helmInputOf } from './helm-source.ts';
 import { withSettings } from './kustomize-source.ts';
 import type { SourceBuild } from './source-build.ts';
 import { readTracking, withTracking } from './tracking.ts';
@@ -134,23 +134,26 @@ export async function applicationRecipe(application: JsonObject, lookup: Lookup)
   const main = Math.max(0, sources.findIndex(hasManifests));
   const tracking = await readTracking(application, lookup);
 
-  async function renderSource(repository: GitSource, index: number, inputs: Inputs): Promise<JsonObject[]> {
+  async function buildsOf(inputs: Inputs): Promise<SourceBuild[]> {
     const app = inputs.reconciler;
-    const stated = sourcesOf(app)[index];
-    if (!stated || !hasManifests(stated)) return [];
-    const [files, folder] = [inputs.filesOf(repository), fromRoot(stringAt(stated, 'path'))];
-    const build: SourceBuild = {
-      source: await withOverrides(stated, app, files, folder),
-      files,
-      folder,
-      inputs,
-      expand: (text) => expandVariables(text, app, stated),
-      filesOfRef(ref) {
-        const lender = repositories[sources.findIndex((other) => other.ref === ref)];
-        return lender && inputs.filesOf(lender);
-      },
-    };
-    return RENDERERS[await typeOf(build)](build);
+    const builds = repositories.map(async (repository, index): Promise<SourceBuild[]> => {
+      const stated = sourcesOf(app)[index];
+      if (!stated || !hasManifests(stated)) return [];
+      const [files, folder] = [inputs.filesOf(repository), fromRoot(stringAt(stated, 'path'))];
+      return [
+        {
+          source: await withOverrides(stated, app, files, folder),
+          steps: listAt(app, 'spec', 'sources').length > 0 ? ['spec', 'sources', index] : ['spec', 'source'],
+          repository,
+          files,
+          folder,
+          inputs,
+          expand: (text) => expandVariables(text, app, stated),
+          repositoryOfRef: (ref) => repositories[sources.findIndex((other) => other.ref === ref)],
+        },
+      ];
+    });
+    return (await Promise.all(builds)).flat();
   }
 
   return {
@@ -158,10 +161,15 @@ export async function applicationRecipe(application: JsonObject, lookup: Lookup)
     repositories: [...repositories.slice(main), ...repositories.slice(0, main)],
     path: fromRoot(stringAt(sources[main], 'path')),
     version: JSON.stringify(tracking),
-    async render(inputs) {
-      const rendered = await Promise.all(
-        repositories.map((repository, index) => renderSource(repository, index, inputs)),
+    async charts(inputs) {
+      const charts = (await buildsOf(inputs)).map(async (build) =>
+        (await typeOf(build)) === 'helm' ? [await chartOf(build)] : [],
       );
+      return (await Promise.all(charts)).flat();
+    },
+    async render(inputs) {
+      const builds = await buildsOf(inputs);
+      const rendered = await Promise.all(builds.map(async (build) => RENDERERS[await typeOf(build)](build)));
       const objects = await Promise.all(
         rendered.flat().map((object) => placed(object, inputs.reconciler, lookup)),
       );

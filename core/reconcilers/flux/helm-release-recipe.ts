@@ -3,7 +3,7 @@ import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import { stringifyJson } from '#core/json/text.ts';
 import { equal, type JsonObject, listAt, objectAt, stringAt, withValue } from '#core/json/value.ts';
 import { refOf } from '#core/object/identity.ts';
-import { releaseRecipe } from '#core/reconcilers/helm/recipe.ts';
+import { type Installer, releaseRecipe } from '#core/reconcilers/helm/recipe.ts';
 import { readRelease } from '#core/reconcilers/helm/storage.ts';
 import { overlaid } from '#core/reconcilers/helm/values.ts';
 import type { Lookup } from '#core/reconcilers/parent.ts';
@@ -60,6 +60,16 @@ async function postRender(
   return objects.map((object) => overlaid(object, { metadata: objectAt(spec, 'commonMetadata') }));
 }
 
+/** It joins the last post-renderer, unless that has `images`, which come after its patches. */
+function withPatch(reconciler: JsonObject, patch: JsonObject): JsonObject {
+  const renderers = listAt(reconciler, 'spec', 'postRenderers');
+  const last = objectAt(renderers.at(-1));
+  const joins = renderers.length > 0 && listAt(last, 'kustomize', 'images').length === 0;
+  const [others, own] = joins ? [renderers.slice(0, -1), last] : [renderers, {}];
+  const patched = withValue(own, ['kustomize', 'patches'], [...listAt(own, 'kustomize', 'patches'), patch]);
+  return withValue(reconciler, ['spec', 'postRenderers'], [...others, patched]);
+}
+
 /** The release has what `valuesFrom` gave, so none of its ConfigMaps and Secrets is read. */
 export async function helmReleaseRecipe(reconciler: JsonObject, lookup: Lookup): Promise<Recipe> {
   const { name, namespace } = storageOf(reconciler);
@@ -71,7 +81,7 @@ export async function helmReleaseRecipe(reconciler: JsonObject, lookup: Lookup):
       `HelmRelease ${refOf(reconciler).name} has values that revision ${release.revision} of its release lacks. Its next upgrade may change more than is shown here.`,
     );
   }
-  const installer = { tool: 'flux', reconciler, valuesOf: inlineValues, postRender };
+  const installer: Installer = { tool: 'flux', reconciler, valuesOf: inlineValues, valuesPlace: { in: 'map', steps: ['spec', 'values'] }, postRender };
   const recipe = releaseRecipe(release, cluster, installer);
-  return { ...recipe, version: `${recipe.version} ${stringifyJson(reconciler.spec)}` };
+  return { ...recipe, withPatch, version: `${recipe.version} ${stringifyJson(reconciler.spec)}` };
 }

@@ -1,5 +1,5 @@
 import { canonicalJson } from '#core/json/text.ts';
-import { type JsonObject, objectAt, stringAt, withValue } from '#core/json/value.ts';
+import { type JsonObject, listAt, objectAt, stringAt, withValue } from '#core/json/value.ts';
 import { refOf } from '#core/object/identity.ts';
 import type { Lookup } from '#core/reconcilers/parent.ts';
 import { withKustomization } from '#core/source/kustomization.ts';
@@ -45,6 +45,8 @@ export async function kustomizationRecipe(kustomization: JsonObject, lookup: Loo
     path: artifact.locate(folderBuiltBy(kustomization)),
     version: canonicalJson([artifact.version, stored.version]),
     secretValues: stored.secretValues,
+    withPatch: (reconciler, patch) =>
+      withValue(reconciler, ['spec', 'patches'], [...listAt(reconciler, 'spec', 'patches'), patch]),
     async render(inputs) {
       const { reconciler, programs } = inputs;
       const [files, folder] = [await artifact.files(inputs), folderBuiltBy(reconciler)];

@@ -5,11 +5,11 @@ import { groupKindOf, refOf } from '#core/object/identity.ts';
 import type { Lookup } from '#core/reconcilers/parent.ts';
 import { isSecret, SHORTEST_COPY, spellings } from '#core/secrets/mask.ts';
 import { objectsAmong } from '#core/source/manifests.ts';
-import type { Inputs, Programs, Recipe } from '#core/source/recipe.ts';
+import type { Inputs, Programs, Recipe, ValuesLayer, ValuesPlace } from '#core/source/recipe.ts';
 import { readYamlDocuments } from '#core/yaml/read.ts';
 import type { Release } from './storage.ts';
-import { chartFiles, templatesOf } from './stored-chart.ts';
-import { overlaid, scalarsIn, withChange } from './values.ts';
+import { chartFiles, templatesOf, unrenderedReaders } from './stored-chart.ts';
+import { differing, overlaid, scalarsIn, withChange } from './values.ts';
 
 /** A tool that installs through Helm, and whose own object adds to the release. */
 export interface Installer {
@@ -17,6 +17,7 @@ export interface Installer {
   reconciler: JsonObject;
   /** The values that this version of the reconciler sets in the open. */
   valuesOf(reconciler: JsonObject): JsonObject;
+  valuesPlace: ValuesPlace;
   postRender(objects: JsonObject[], reconciler: JsonObject, programs: Programs): Promise<JsonObject[]>;
 }
 
@@ -110,10 +111,33 @@ export function releaseRecipe(release: Release, lookup: Lookup, installer?: Inst
   }
   let baseline: Promise<Baseline> | undefined;
 
-  async function objectsFor({ reconciler, values = {}, programs }: Inputs): Promise<JsonObject[]> {
-    const { config } = release;
-    const inline = withChange(config, open, installer?.valuesOf(reconciler) ?? {});
-    const changed = withChange(inline, config, overlaid(config, values));
+  const { config } = release;
+  const templates = (): string[] => templatesOf(release.chart).map(([, text]) => text);
+
+  function configFor({ reconciler, values = {} }: Inputs): JsonObject {
+    const inline = installer?.valuesOf(reconciler) ?? {};
+    const installed = overlaid(withChange(config, open, inline), differing(open, inline));
+    return overlaid(installed, differing(config, values));
+  }
+
+  const layersOf = ({ reconciler, values = {} }: Inputs): ValuesLayer[] => [
+    { values: objectAt(release.chart, 'values'), isDefaults: true },
+    { values: withChange(config, open, {}), maybeSecret: true },
+    ...(installer ? [{ values: installer.valuesOf(reconciler), place: installer.valuesPlace }] : []),
+    { values, place: { in: 'release' } },
+  ];
+
+  function unrendered(inputs: Inputs): string[] {
+    const changed = configFor(inputs);
+    const keys = Object.keys({ ...config, ...changed }).filter((key) => !equal(config[key], changed[key]));
+    return (keys.length > 0 ? unrenderedReaders(release.chart, keys) : []).map(
+      (part) => `The changed values may also reach ${part}. Its objects could not be rendered.`,
+    );
+  }
+
+  async function objectsFor(inputs: Inputs): Promise<JsonObject[]> {
+    const { reconciler, programs } = inputs;
+    const changed = configFor(inputs);
     const isSameSpec = !installer || equal(reconciler.spec, installer.reconciler.spec);
     if (isSameSpec && equal(changed, config)) return stored;
 
@@ -133,7 +157,9 @@ export function releaseRecipe(release: Release, lookup: Lookup, installer?: Inst
     revision: String(release.revision),
     version: release.version,
     values: overlaid(objectAt(release.chart, 'values'), release.config),
-    templates: () => templatesOf(release.chart).map(([, text]) => text),
+    templates,
+    charts: async (inputs) => [{ layers: layersOf(inputs), templates: templates() }],
+    unrendered,
     secretValues: secretValuesOf(release, stored, open),
     warnings: release.warnings,
     render: async (inputs) =>

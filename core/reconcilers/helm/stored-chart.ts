@@ -59,6 +59,33 @@ function silenced(templates: [string, string][]): [string, string][] {
   );
 }
 
+/** The parts that may read the values under these top-level keys, and that a render of the stored chart lacks. */
+export function unrenderedReaders(chart: JsonObject, keys: string[]): string[] {
+  const subcharts = listAt(chart, 'metadata', 'dependencies')
+    .map((dependency) => stringAt(dependency, 'alias') || (stringAt(dependency, 'name') ?? ''))
+    .filter((name) => keys.includes(name) || keys.includes('global'));
+  const templates = templatesOf(chart);
+  const asking = askingTheCluster(templates);
+  const actions = [...actionsOf(templates)];
+  function readsKeys(path: string): boolean {
+    const included = new Set([path]);
+    // The loop also visits what it adds.
+    for (const template of included) {
+      for (const [, action] of actions.filter(([name]) => name === template)) {
+        for (const [, key] of action.matchAll(/\.Values\b(?:\.(\w+))?/g))
+          if (key === undefined || keys.includes(key)) return true;
+        for (const [, quoted = ''] of action.matchAll(/"([^"]*)"/g)) included.add(quoted);
+      }
+    }
+    return false;
+  }
+  const silent = templates.map(([path]) => path).filter((path) => asking.has(path) && readsKeys(path));
+  return [
+    ...subcharts.map((name) => `the subchart ${name}, which Helm does not store`),
+    ...silent.map((path) => `${path}, which asks the cluster`),
+  ];
+}
+
 export function chartFiles(chart: JsonObject): Files {
   const stored = new Map([...entriesAt(chart, 'files'), ...entriesAt(chart, 'templates')]);
   // Helm would miss the subcharts, and has no cluster here to compare a version with.

@@ -1,10 +1,13 @@
 import { Failure } from '#core/api/failure.ts';
+import type { Shape } from '#core/api/schema.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { nameOf } from '#core/object/identity.ts';
+import { parentsOf } from '#core/reconcilers/chain.ts';
 import type { Lookup, Parent } from '#core/reconcilers/parent.ts';
 import type { Recipe } from '#core/source/recipe.ts';
 import { withoutCredentials } from '#core/source/url.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
+import { shapeOf } from '#server/cluster/resources/shapes.ts';
 
 /** A reconciler with the recipe by which it makes its objects. */
 export interface ReconcilerSource {
@@ -37,6 +40,17 @@ export async function findSource(
   const lookup = (parent.context && objects.management?.()) || objects;
   return { client, lookup, parent, recipe: await parent.type.recipe(parent.object, lookup) };
 }
+
+/** A HelmRelease is applied by a Kustomization, which may be applied by another, or by itself. */
+export const MOST_RECONCILERS = 3;
+
+/** The source of the reconciler itself. */
+export async function sourceOfReconciler({ client, lookup, parent }: ReconcilerSource): Promise<ReconcilerSource | undefined> {
+  return findSource(client, await parentsOf(parent.object, lookup), lookup);
+}
+
+export const shapeOfReconciler = ({ client, parent }: ReconcilerSource): Promise<Shape> =>
+  shapeOf(parent.context ? (client.management?.client() ?? client) : client, parent.object);
 
 /** The URLs of the source's repositories that the user has not connected. */
 export async function unconnected({ client, recipe }: ReconcilerSource): Promise<string[]> {

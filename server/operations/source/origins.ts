@@ -8,12 +8,10 @@ import { fromPointer, toPointer, valueAtSteps } from '#core/json/pointer.ts';
 import { equal, type Json, type JsonObject } from '#core/json/value.ts';
 import { nameOf } from '#core/object/identity.ts';
 import { manifestOf } from '#core/object/manifest.ts';
-import { parentsOf } from '#core/reconcilers/chain.ts';
 import { isSecret } from '#core/secrets/mask.ts';
 import type { Origins, Span } from '#core/source/recipe.ts';
-import { shapeOf } from '#server/cluster/resources/shapes.ts';
 import { type Build, buildOf, type Checkout, checkoutOf, type Revision } from './build.ts';
-import { findSource } from './find.ts';
+import { MOST_RECONCILERS, shapeOfReconciler, sourceOfReconciler } from './find.ts';
 
 /** Where a value is written. With none of these, that is not known. */
 export interface Place {
@@ -39,9 +37,6 @@ export interface Traced {
   warnings: string[];
 }
 
-/** A HelmRelease is applied by a Kustomization, which may be applied by another, or by itself. */
-const MOST_RECONCILERS = 3;
-
 async function originsOf(build: Build, rendered: JsonObject): Promise<Origins> {
   return (await build.origins())[build.objects.indexOf(rendered)] ?? new Map();
 }
@@ -58,15 +53,12 @@ async function placesInReconciler(
   revision: Revision,
   depth: number,
 ): Promise<PlaceOf | undefined> {
-  const { client, lookup, parent } = source;
-  const above = await findSource(client, await parentsOf(parent.object, lookup), lookup);
+  const { parent } = source;
+  const above = await sourceOfReconciler(source);
   const build = above && (await buildOf(above, revision));
   const rendered = build && renderedAs(build.objects, parent.object);
   if (!build || !rendered) return undefined;
-  const shape = await shapeOf(
-    parent.context ? (client.management?.client() ?? client) : client,
-    parent.object,
-  );
+  const shape = await shapeOfReconciler(source);
   const placeOf = await placesIn(build, await originsOf(build, rendered), revision, depth + 1, []);
   return async (pointer) => {
     const steps = fromPointer(pointer);
