@@ -8,6 +8,8 @@ import type { SourceEdit } from './source-edit.ts';
 export interface Task {
   recipe: Recipe;
   inputs: Inputs;
+  /** Why the reconciler's own spec cannot be edited, if it cannot. */
+  reconcilerObstacle?: string;
   /** All that these inputs render. */
   objects: JsonObject[];
   fix: Fix;

@@ -34,8 +34,13 @@ async function* guessesFor(task: Task, values: JsonObject, templates: string[]):
   if (byValue.length > BLIND_GUESSES) {
     const origins = [...(await task.origins())];
     const around = toPointer(field.slice(0, -1));
-    const keys = origins.flatMap(([pointer, { valuesKey }]) => (valuesKey && pointerWithin(pointer, around) ? valuesKey : []));
-    const isTraced = ({ steps }: Guess[number]): boolean => keys.some((key) => key.startsWith(keyOf(steps.slice(0, -1))) && (steps.length > 1 || key === keyOf(steps)));
+    const keys = origins.flatMap(([pointer, { valuesKey }]) =>
+      valuesKey && pointerWithin(pointer, around) ? valuesKey : [],
+    );
+    const isTraced = ({ steps }: Guess[number]): boolean =>
+      keys.some(
+        (key) => key.startsWith(keyOf(steps.slice(0, -1))) && (steps.length > 1 || key === keyOf(steps)),
+      );
     yield* byValue.slice(BLIND_GUESSES).filter((guess) => guess.some(isTraced));
   }
   // Fewer marks send fewer templates down another branch, so those named like the field go first.
@@ -56,10 +61,18 @@ function homesAmong(layers: ValuesLayer[], { reconcilerObstacle }: Task): number
 }
 
 /** A commit gets nothing that may be from a Secret. Values to merge get it only if the object shows it anyway. */
-function givesAwaySecret({ recipe, wanted }: Task, layers: ValuesLayer[], home: number, { key, value }: Assignment): boolean {
-  const textsIn = (held: Json | undefined): string[] => scalarsIn(held ?? []).map((scalar) => (typeof scalar === 'string' ? scalar : stringifyJson(scalar)));
+function givesAwaySecret(
+  { recipe, wanted }: Task,
+  layers: ValuesLayer[],
+  home: number,
+  { key, value }: Assignment,
+): boolean {
+  const textsIn = (held: Json | undefined): string[] =>
+    scalarsIn(held ?? []).map((scalar) => (typeof scalar === 'string' ? scalar : stringifyJson(scalar)));
   const open = new Set(layers.flatMap(({ values, maybeSecret }) => (maybeSecret ? [] : textsIn(values))));
-  const copied = layers.flatMap(({ values, maybeSecret }) => (maybeSecret && Array.isArray(value) ? textsIn(valueAtSteps(values, key)) : []));
+  const copied = layers.flatMap(({ values, maybeSecret }) =>
+    maybeSecret && Array.isArray(value) ? textsIn(valueAtSteps(values, key)) : [],
+  );
   const secrets = (recipe.secretValues ?? []).filter((secret) => secret.length >= SHORTEST_COPY);
   const shown = layers[home]?.place?.in === 'release' && !isSecret(wanted) ? textsIn(wanted) : [];
   return textsIn(value)
@@ -80,7 +93,9 @@ async function* candidatesIn(task: Task, { layers, templates }: Chart): AsyncIte
       tried.add(id);
       const secret = assignments.find((each) => givesAwaySecret(task, layers, home, each));
       yield secret
-        ? { obstacle: `The chart's value ${keyOf(secret.key)} would have to hold text that may come from a Secret. Change it where it is kept.` }
+        ? {
+            obstacle: `The chart's value ${keyOf(secret.key)} would have to hold text that may come from a Secret. Change it where it is kept.`,
+          }
         : await editOfLayers(task.inputs, layers, changed);
     }
   }

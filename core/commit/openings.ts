@@ -1,5 +1,14 @@
 import { pointerWithin, type Steps, toPointer, valueAtSteps } from '#core/json/pointer.ts';
-import { equal, isObject, type Json, type JsonObject, member, objectAt, stringAt, withValue } from '#core/json/value.ts';
+import {
+  equal,
+  isObject,
+  type Json,
+  type JsonObject,
+  member,
+  objectAt,
+  stringAt,
+  withValue,
+} from '#core/json/value.ts';
 import { entriesIn, type Guess, partsOf, type Setting, stepsToDifference } from './value-guesses.ts';
 import { assignmentsBetween } from './values-edit.ts';
 
@@ -28,7 +37,7 @@ function kindByUse(key: string[], templates: string): Opening['kind'] {
   if (loop) return loop[1] ? 'map' : 'list';
   const name = key.at(-1) ?? '';
   if (/(labels|annotations)$/i.test(name)) return 'map';
-  return /^extra/.test(name) ? 'list' : 'scalar';
+  return name.startsWith('extra') ? 'list' : 'scalar';
 }
 
 /** Also the values that a template reads and `values.yaml` does not list. */
@@ -60,7 +69,11 @@ function marked({ kind, value }: Opening, index: number): Json {
 
 /** Values to lay over the others. */
 export const marksFor = (openings: Opening[], isOn: (index: number) => boolean): JsonObject =>
-  openings.reduce((values, opening, index) => (isOn(index) ? withValue(values, opening.key, marked(opening, index)) : values), {});
+  openings.reduce(
+    (values, opening, index) =>
+      isOn(index) ? withValue(values, opening.key, marked(opening, index)) : values,
+    {},
+  );
 
 /** Where an opening's mark came out. */
 interface Landing {
@@ -79,7 +92,9 @@ function landingsIn(openings: Opening[], twin: Json, wanted: Json | undefined, s
   return entriesIn(twin).flatMap(([step, child]): Landing[] => {
     if (typeof step === 'string') {
       const [index] = indexesIn(step);
-      return index === undefined ? landingsIn(openings, child, member(wanted, step), [...steps, step]) : [{ index, steps }];
+      return index === undefined
+        ? landingsIn(openings, child, member(wanted, step), [...steps, step])
+        : [{ index, steps }];
     }
     const own = isObject(child) ? Object.values(child) : [child];
     const index = own.flatMap(indexesIn).find((each) => openings[each]?.kind !== 'scalar');
@@ -97,7 +112,10 @@ type Reading = Partial<Record<string, Json>>;
 function readBack(printed: Json, actual: Json | undefined, index: number): Reading {
   if (actual === undefined) return {};
   if (typeof printed !== 'string')
-    return Object.assign({}, ...entriesIn(printed).map(([step, child]) => readBack(child, valueAtSteps(actual, [step]), index)));
+    return Object.assign(
+      {},
+      ...entriesIn(printed).map(([step, child]) => readBack(child, valueAtSteps(actual, [step]), index)),
+    );
   // So Go prints the mark of a list whose items it expects to be text.
   const pieces = printed.replace(/map\[name:(\w+)\]/, '$1').split(new RegExp(`zq${index}([kv])qz`));
   const [roles, texts] = [pieces.filter((_, at) => at % 2 === 1), pieces.filter((_, at) => at % 2 === 0)];
@@ -109,16 +127,28 @@ function readBack(printed: Json, actual: Json | undefined, index: number): Readi
 }
 
 /** The list that prints the wanted items. Those that the template writes by itself stay out of it. */
-function listFor(held: Json[], before: Json[], after: Json[], valueOf: (item: Json) => Json | undefined): Json[] {
+function listFor(
+  held: Json[],
+  before: Json[],
+  after: Json[],
+  valueOf: (item: Json) => Json | undefined,
+): Json[] {
   const isHeld = (item: Json): boolean => held.some((each) => equal(each, valueOf(item)));
   const own = before.filter((item) => !isHeld(item));
-  return after.filter((item) => !own.some((each) => equal(each, item))).flatMap((item) => {
-    const value = valueOf(item);
-    return value === undefined ? [] : [value];
-  });
+  return after
+    .filter((item) => !own.some((each) => equal(each, item)))
+    .flatMap((item) => {
+      const value = valueOf(item);
+      return value === undefined ? [] : [value];
+    });
 }
 
-function valueFor({ kind, value }: Opening, { index, printed }: Landing, before: Json | undefined, after: Json | undefined): Json | undefined {
+function valueFor(
+  { kind, value }: Opening,
+  { index, printed }: Landing,
+  before: Json | undefined,
+  after: Json | undefined,
+): Json | undefined {
   const carry = (from: JsonObject, to: JsonObject): Json =>
     assignmentsBetween(from, to).reduce((map, each) => withValue(map, each.key, each.value), objectAt(value));
   if (printed === undefined) return carry(objectAt(before), objectAt(after));
@@ -126,24 +156,49 @@ function valueFor({ kind, value }: Opening, { index, printed }: Landing, before:
   const [from, to] = [Array.isArray(before) ? before : [], Array.isArray(after) ? after : []];
   if (kind === 'list') {
     const isVerbatim = member(printed, 'name') === markOf(index, 'v');
-    return listFor(Array.isArray(value) ? value : [], from, to, (item) => (isVerbatim ? item : readBack(printed, item, index).v));
+    return listFor(Array.isArray(value) ? value : [], from, to, (item) =>
+      isVerbatim ? item : readBack(printed, item, index).v,
+    );
   }
   const asMap = (items: Json[]): JsonObject =>
-    Object.fromEntries(items.map((item) => readBack(printed, item, index)).flatMap(({ k, v }) => (typeof k === 'string' && v !== undefined ? [[k, v]] : [])));
+    Object.fromEntries(
+      items
+        .map((item) => readBack(printed, item, index))
+        .flatMap(({ k, v }) => (typeof k === 'string' && v !== undefined ? [[k, v]] : [])),
+    );
   return carry(asMap(from), asMap(to));
 }
 
 /** `twin` is the rendered object with marks in the openings. */
-export function guessesByMarks(openings: Opening[], twin: JsonObject, rendered: JsonObject, wanted: JsonObject): Guess[] {
+export function guessesByMarks(
+  openings: Opening[],
+  twin: JsonObject,
+  rendered: JsonObject,
+  wanted: JsonObject,
+): Guess[] {
   const field = toPointer(stepsToDifference(rendered, wanted));
   const [around, inside]: [Setting[], Setting[]] = [[], []];
-  for (const landing of landingsIn(openings, twin, wanted).toSorted((a, b) => b.steps.length - a.steps.length)) {
+  for (const landing of landingsIn(openings, twin, wanted).toSorted(
+    (a, b) => b.steps.length - a.steps.length,
+  )) {
     const [opening, at] = [openings[landing.index], toPointer(landing.steps)];
     if (!opening || !(pointerWithin(field, at) || pointerWithin(at, field))) continue;
-    const value = valueFor(opening, landing, valueAtSteps(rendered, landing.steps), valueAtSteps(wanted, landing.steps));
-    const isSame = equal(value, opening.value) || (!opening.value && typeof value === 'object' && entriesIn(value).length === 0);
-    if (value !== undefined && !isSame) (pointerWithin(field, at) ? around : inside).push({ steps: opening.key, value });
+    const value = valueFor(
+      opening,
+      landing,
+      valueAtSteps(rendered, landing.steps),
+      valueAtSteps(wanted, landing.steps),
+    );
+    const isSame =
+      equal(value, opening.value) ||
+      (!opening.value && typeof value === 'object' && entriesIn(value).length === 0);
+    if (value !== undefined && !isSame)
+      (pointerWithin(field, at) ? around : inside).push({ steps: opening.key, value });
   }
   // A new block may take several values, as `resources` does where each limit has one of its own.
-  return [...around.map((setting) => [setting]), ...(inside.length > 1 ? [inside] : []), ...inside.map((setting) => [setting])];
+  return [
+    ...around.map((setting) => [setting]),
+    ...(inside.length > 1 ? [inside] : []),
+    ...inside.map((setting) => [setting]),
+  ];
 }

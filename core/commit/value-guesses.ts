@@ -19,14 +19,19 @@ export const entriesIn = (value: Json | undefined): [step: string | number, chil
   Array.isArray(value) ? [...value.entries()] : Object.entries(objectAt(value));
 
 export const partsOf = (root: Json | undefined, steps: Steps = []): Setting[] =>
-  entriesIn(root).flatMap(([step, value]) => [{ steps: [...steps, step], value }, ...partsOf(value, [...steps, step])]);
+  entriesIn(root).flatMap(([step, value]) => [
+    { steps: [...steps, step], value },
+    ...partsOf(value, [...steps, step]),
+  ]);
 
 /** The steps to the innermost value that holds all of the difference. */
 export function stepsToDifference(before: Json | undefined, after: Json | undefined): Steps {
   const areLists = Array.isArray(before) && Array.isArray(after) && before.length === after.length;
   if (!areLists && !(isObject(before) && isObject(after))) return [];
   const steps = new Set([...entriesIn(before), ...entriesIn(after)].map(([step]) => step));
-  const [step, another] = [...steps].filter((each) => !equal(valueAtSteps(before, [each]), valueAtSteps(after, [each])));
+  const [step, another] = [...steps].filter(
+    (each) => !equal(valueAtSteps(before, [each]), valueAtSteps(after, [each])),
+  );
   if (step === undefined || another !== undefined) return [];
   return [step, ...stepsToDifference(valueAtSteps(before, [step]), valueAtSteps(after, [step]))];
 }
@@ -53,7 +58,11 @@ function typedLike(model: Json, text: string): Json {
 }
 
 /** What `held` must become for a text that has it as a part to change from `before` to `after`. */
-export function changedPart(held: Json | undefined, before: Json | undefined, after: Json | undefined): Json | undefined {
+export function changedPart(
+  held: Json | undefined,
+  before: Json | undefined,
+  after: Json | undefined,
+): Json | undefined {
   const [whole, from, to] = [held, before, after].map(textOf);
   const part = whole?.trimEnd();
   if (held === undefined || !whole || !part || from === undefined || to === undefined) return undefined;
@@ -84,14 +93,20 @@ function byImage(parts: Setting[], before: Json | undefined, after: Json | undef
       const beside = parts.filter((part) => equal(part.steps.slice(0, -1), map));
       const tag = { steps, value: to[2] };
       if (from[1] !== to[1]) return byText(beside, from[1], to[1]).map((name) => [name, tag]);
-      return beside.some(({ value }) => typeof value === 'string' && value && from[1]?.endsWith(value)) ? [[tag]] : [];
+      return beside.some(({ value }) => typeof value === 'string' && value && from[1]?.endsWith(value))
+        ? [[tag]]
+        : [];
     });
 }
 
 /** Helm drops a key whose value is null. */
 const withoutNulls = (value: Json | undefined): Json | undefined =>
   isObject(value)
-    ? Object.fromEntries(Object.entries(value).flatMap(([key, child]) => (child === null ? [] : [[key, withoutNulls(child) ?? null]])))
+    ? Object.fromEntries(
+        Object.entries(value).flatMap(([key, child]) =>
+          child === null ? [] : [[key, withoutNulls(child) ?? null]],
+        ),
+      )
     : value;
 
 /** Guesses that take no render, the likeliest first. */
@@ -103,7 +118,8 @@ export function guessesByValue(values: JsonObject, rendered: JsonObject, wanted:
     const around = field.slice(0, depth + 1);
     const printed = withoutNulls(valueAtSteps(rendered, around));
     // A scalar that changes is found by its text, and an empty value by a mark.
-    if (textOf(printed) === undefined ? entriesIn(printed).length === 0 : textOf(after) !== undefined) return [];
+    if (textOf(printed) === undefined ? entriesIn(printed).length === 0 : textOf(after) !== undefined)
+      return [];
     const inside = field.slice(depth + 1);
     return parts
       .filter(({ value }) => equal(withoutNulls(value), printed))

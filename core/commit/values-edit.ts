@@ -1,5 +1,13 @@
 import { type Steps, valueAtSteps, withValueAtSteps } from '#core/json/pointer.ts';
-import { equal, isObject, type Json, type JsonObject, member, objectAt, withValue } from '#core/json/value.ts';
+import {
+  equal,
+  isObject,
+  type Json,
+  type JsonObject,
+  member,
+  objectAt,
+  withValue,
+} from '#core/json/value.ts';
 import { overlaid } from '#core/reconcilers/helm/values.ts';
 import type { Inputs, ValuesLayer } from '#core/source/recipe.ts';
 import { rewriteYaml } from '#core/yaml/rewrite.ts';
@@ -17,7 +25,11 @@ export interface Assignment {
 export const mergedValues = (layers: ValuesLayer[]): JsonObject =>
   layers.reduce((merged, { values }) => overlaid(merged, values), {});
 
-export function assignmentsBetween(from: Json | undefined, to: Json | undefined, key: string[] = []): Assignment[] {
+export function assignmentsBetween(
+  from: Json | undefined,
+  to: Json | undefined,
+  key: string[] = [],
+): Assignment[] {
   if (equal(from, to)) return [];
   if (!isObject(from) || !isObject(to)) return [{ key, value: to }];
   return Object.keys({ ...from, ...to }).flatMap((name) =>
@@ -32,10 +44,17 @@ function without(values: JsonObject, key: string[]): JsonObject {
 }
 
 /** Each goes to `home`, unless a later layer has its key and would win. Nothing if that one cannot be edited. */
-export function assigned(layers: ValuesLayer[], home: number, assignments: Assignment[]): ValuesLayer[] | undefined {
+export function assigned(
+  layers: ValuesLayer[],
+  home: number,
+  assignments: Assignment[],
+): ValuesLayer[] | undefined {
   const result = [...layers];
   for (const { key, value } of assignments) {
-    const index = Math.max(home, result.findLastIndex(({ values }) => valueAtSteps(values, key) !== undefined));
+    const index = Math.max(
+      home,
+      result.findLastIndex(({ values }) => valueAtSteps(values, key) !== undefined),
+    );
     const layer = result[index];
     if (!layer?.place) return undefined;
     // To Helm, null removes what an earlier layer sets.
@@ -55,7 +74,11 @@ function rewritten(text: string, before: JsonObject, values: JsonObject): string
   return kept + (text.includes('\r\n') ? added.replaceAll('\n', '\r\n') : added);
 }
 
-export async function editOfLayers(inputs: Inputs, before: ValuesLayer[], after: ValuesLayer[]): Promise<SourceEdit> {
+export async function editOfLayers(
+  inputs: Inputs,
+  before: ValuesLayer[],
+  after: ValuesLayer[],
+): Promise<SourceEdit> {
   let edit: SourceEdit = { files: [] };
   const inReconciler = (steps: Steps, value: Json): SourceEdit => ({
     files: [],
@@ -74,14 +97,22 @@ export async function editOfLayers(inputs: Inputs, before: ValuesLayer[], after:
     const held = valueAtSteps(inputs.reconciler, place.steps);
     if (place.in === 'parameter') {
       const value = valueAtSteps(values, place.key);
-      return inReconciler(place.steps, value === undefined || typeof value === 'object' ? 'null' : String(value));
+      return inReconciler(
+        place.steps,
+        value === undefined || typeof value === 'object' ? 'null' : String(value),
+      );
     }
-    if (place.in === 'text') return inReconciler(place.steps, rewritten(typeof held === 'string' ? held : '', old, values));
+    if (place.in === 'text')
+      return inReconciler(place.steps, rewritten(typeof held === 'string' ? held : '', old, values));
     // The field may hold more than its layer does: values that something else overrides.
-    const changed = assignmentsBetween(old, values).reduce((map, { key, value }) => withValue(map, key, value), objectAt(held));
+    const changed = assignmentsBetween(old, values).reduce(
+      (map, { key, value }) => withValue(map, key, value),
+      objectAt(held),
+    );
     return inReconciler(place.steps, changed);
   }
 
-  for (const [index, layer] of after.entries()) edit = combineEdits(edit, await editOf(layer, before[index]?.values ?? {}));
+  for (const [index, layer] of after.entries())
+    edit = combineEdits(edit, await editOf(layer, before[index]?.values ?? {}));
   return edit;
 }

@@ -1,5 +1,14 @@
 import { Failure } from '#core/api/failure.ts';
-import { dig, isObject, type Json, type JsonObject, listAt, objectAt, stringAt, withValue } from '#core/json/value.ts';
+import {
+  dig,
+  isObject,
+  type Json,
+  type JsonObject,
+  listAt,
+  objectAt,
+  stringAt,
+  withValue,
+} from '#core/json/value.ts';
 import { refOf } from '#core/object/identity.ts';
 import { overlaid } from '#core/reconcilers/helm/values.ts';
 import { documentsIn, refuseEncrypted } from '#core/source/manifests.ts';
@@ -40,13 +49,21 @@ async function layersOf(from: SourceBuild, helm: JsonObject): Promise<ValuesLaye
   const fromFiles = paths.map(async (path): Promise<ValuesLayer[]> => {
     const content = await readNamed(from, path);
     if (!content && helm.ignoreMissingValueFiles !== true) throw missing(path);
-    return content ? [{ values: valuesIn(path, content), place: { in: 'file', ...locateNamed(from, path) } }] : [];
+    return content
+      ? [{ values: valuesIn(path, content), place: { in: 'file', ...locateNamed(from, path) } }]
+      : [];
   });
   // With `valuesObject`, `values` is ignored whole.
   const text = isObject(helm.valuesObject) ? undefined : stringAt(helm, 'values');
   const inline: ValuesLayer = text
-    ? { values: valuesIn('helm.values', text), place: { in: 'text', steps: [...from.steps, 'helm', 'values'] } }
-    : { values: objectAt(helm, 'valuesObject'), place: { in: 'map', steps: [...from.steps, 'helm', 'valuesObject'] } };
+    ? {
+        values: valuesIn('helm.values', text),
+        place: { in: 'text', steps: [...from.steps, 'helm', 'values'] },
+      }
+    : {
+        values: objectAt(helm, 'valuesObject'),
+        place: { in: 'map', steps: [...from.steps, 'helm', 'valuesObject'] },
+      };
   return [...(await Promise.all(fromFiles)).flat(), inline];
 }
 

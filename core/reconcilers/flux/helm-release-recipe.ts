@@ -81,7 +81,13 @@ export async function helmReleaseRecipe(reconciler: JsonObject, lookup: Lookup):
       `HelmRelease ${refOf(reconciler).name} has values that revision ${release.revision} of its release lacks. Its next upgrade may change more than is shown here.`,
     );
   }
-  const installer: Installer = { tool: 'flux', reconciler, valuesOf: inlineValues, valuesPlace: { in: 'map', steps: ['spec', 'values'] }, postRender };
+  const installer: Installer = {
+    tool: 'flux',
+    reconciler,
+    valuesOf: inlineValues,
+    valuesPlace: { in: 'map', steps: ['spec', 'values'] },
+    postRender,
+  };
   const recipe = releaseRecipe(release, cluster, installer);
   return { ...recipe, withPatch, version: `${recipe.version} ${stringifyJson(reconciler.spec)}` };
 }

@@ -45,7 +45,11 @@ export async function findSource(
 export const MOST_RECONCILERS = 3;
 
 /** The source of the reconciler itself. */
-export async function sourceOfReconciler({ client, lookup, parent }: ReconcilerSource): Promise<ReconcilerSource | undefined> {
+export async function sourceOfReconciler({
+  client,
+  lookup,
+  parent,
+}: ReconcilerSource): Promise<ReconcilerSource | undefined> {
   return findSource(client, await parentsOf(parent.object, lookup), lookup);
 }
 

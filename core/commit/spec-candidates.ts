@@ -1,0 +1,84 @@
+import { gitPatch } from '#core/edit/git-patch.ts';
+import { fromPointer, toPointer, valueAtSteps, withValueAtSteps } from '#core/json/pointer.ts';
+import { isObject, type Json, listAt, objectAt } from '#core/json/value.ts';
+import { type Written, writtenIn } from '#core/source/written.ts';
+import { readYaml } from '#core/yaml/read.ts';
+import { rewriteYaml } from '#core/yaml/rewrite.ts';
+import type { Candidate, Task } from './candidate.ts';
+import { changedPart, partsOf, stepsToDifference } from './value-guesses.ts';
+
+// A reconciler's spec holds values of its own: images, patches, variables, parameters.
+
+type Change = (held: Json | undefined) => Json | undefined;
+
+/** A patch with its value on this line changed, in each way that there is. */
+function* changedPatches(text: string, line: number, change: Change, removes: boolean): Generator<string> {
+  const [root, another] = writtenIn(text, (innerLine) => ({ reconciler: '', innerLine }));
+  if (!root || another) return;
+  for (const { steps, value: held } of partsOf(root.value)) {
+    const origin = steps.reduce<Written | undefined>(
+      (parent, step) => parent?.children.get(String(step)),
+      root,
+    )?.origin;
+    const isOnLine = typeof held !== 'object' && origin && 'innerLine' in origin && origin.innerLine === line;
+    const value = isOnLine ? change(held) : undefined;
+    if (isOnLine && (removes || value !== undefined))
+      yield rewriteYaml(text, withValueAtSteps(readYaml(text), steps, value) ?? null);
+  }
+}
+
+/** For a text that ends in the whole value, as an image written `name=new:tag` does. */
+function changedEnd(held: string, before: Json | undefined, after: Json | undefined): string | undefined {
+  if (typeof before !== 'string' || typeof after !== 'string') return undefined;
+  return held.endsWith(before) ? held.slice(0, held.length - before.length) + after : undefined;
+}
+
+/** Changes the field of the reconciler that sets the value. */
+export async function* specCandidates({ inputs, rendered, wanted, origins }: Task): AsyncIterable<Candidate> {
+  const field = stepsToDifference(rendered, wanted);
+  const [before, after] = [valueAtSteps(rendered, field), valueAtSteps(wanted, field)];
+  if (typeof before === 'object' || before === undefined) return;
+  const origin = (await origins()).get(toPointer(field));
+  if (!origin || !('reconciler' in origin)) return;
+
+  const steps = fromPointer(origin.reconciler);
+  const held = valueAtSteps(inputs.reconciler, steps);
+  const holding = (value: Json | undefined, at = steps): Candidate => ({
+    files: [],
+    reconciler: objectAt(withValueAtSteps(inputs.reconciler, at, value)),
+  });
+  const change: Change = (part) => changedPart(part, before, after);
+  if (origin.innerLine !== undefined && typeof held === 'string') {
+    for (const text of changedPatches(held, origin.innerLine, change, after === undefined))
+      yield holding(text);
+    return;
+  }
+  const value = change(held) ?? (typeof held === 'string' ? changedEnd(held, before, after) : undefined);
+  if (value !== undefined || after === undefined) yield holding(value);
+
+  // An entry of `images` gives the name and the tag apart.
+  const entry = valueAtSteps(inputs.reconciler, steps.slice(0, -1));
+  const [, newName, newTag] = (typeof after === 'string' && /^([^@]+):([^:/]+)$/.exec(after)) || [];
+  if (steps.at(-3) === 'images' && isObject(entry) && newName && newTag)
+    yield holding({ ...entry, newName, newTag }, steps.slice(0, -1));
+}
+
+/** Adds a patch to the reconciler, which has the last word over its source. */
+export async function* specPatchCandidates({
+  recipe,
+  inputs,
+  fix,
+  rendered,
+  wanted,
+}: Task): AsyncIterable<Candidate> {
+  const text = recipe.withPatch && gitPatch(rendered, wanted, fix.shape);
+  if (!text) return;
+  const patches = listAt(readYaml(text), 'patches').filter(isObject);
+  yield {
+    files: [],
+    reconciler: patches.reduce(
+      (reconciler, patch) => recipe.withPatch?.(reconciler, patch) ?? reconciler,
+      inputs.reconciler,
+    ),
+  };
+}
