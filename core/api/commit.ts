@@ -47,6 +47,7 @@ const change = z.object({
     .boolean()
     .optional()
     .describe("Only the list's order differs. Each side has the keys of its items"),
+  manual: z.boolean().describe("Known to be made by hand, and so chosen by default. An autoscaler's is not"),
   chosen: z.boolean(),
 });
 export type CommitChange = z.infer<typeof change>;
@@ -93,12 +94,12 @@ const deliveryRequest = commitRequest.extend({
     .describe('The `fingerprint` that was shown. If it differs, the reply is `stale` with the new `commit`'),
   branch: z.string().min(1).max(200).optional(),
   message: z.string().trim().min(1).max(10_000).optional(),
-  push: z
+  push: z.boolean().optional().describe('Without it the branch stays on this machine'),
+  untilLanded: z.boolean().optional().describe('After the push, let the pause end once the fix is merged'),
+  removeRest: z
     .boolean()
     .optional()
-    .describe("Without it the branch is only made, which takes the user's own clone"),
-  untilLanded: z.boolean().optional().describe('After the push, let the pause end once the fix is merged'),
-  removeRest: z.boolean().optional().describe('That resume also removes the changes that were not chosen'),
+    .describe('That resume also removes the manual changes that were not chosen'),
 });
 export type DeliveryRequest = z.infer<typeof deliveryRequest>;
 

@@ -84,9 +84,10 @@ export async function makeSampleRepository(
     await runGit(['init', '--bare', '--template=', '--initial-branch=main', '--object-format=sha1', clone]);
     const input = sampleHistory(setupFor(url)).map(importCommand).join('');
     await runGit(['fast-import', '--quiet'], { gitDir: clone, input });
-    // The guide's commit must work for a newcomer whose git has no identity.
-    for (const [key, value] of Object.entries(AUTHOR))
-      await runGit(['config', '--local', `user.${key}`, value], { gitDir: clone });
+    // The guide's commit must work for a newcomer whose git has no identity, and this author has no key.
+    const settings = { 'user.name': AUTHOR.name, 'user.email': AUTHOR.email, 'commit.gpgSign': 'false' };
+    for (const setting of Object.entries(settings))
+      await runGit(['config', '--local', ...setting], { gitDir: clone });
     const repository = openClone(clone, url);
     await realPrograms({ signal }).kustomize(
       repository.filesAt(await repository.resolve('main')),

@@ -13,6 +13,10 @@ const EXAMPLES: Record<string, [options: string, purpose: string][]> = {
     ['deploy/checkout -n shop', 'where each field comes from, and what differs'],
     ['deploy/checkout --clone ~/src/fleet -o json', 'from your clone, for a script'],
   ],
+  commit: [
+    ['deploy/checkout -n shop --push', 'put a hotfix in Git, on a new branch'],
+    ['deploy/checkout --field /spec/replicas --dry-run', 'the diff and its proof, for one field'],
+  ],
   pause: [
     ['deploy/checkout -n shop', 'keep Flux from undoing an edit'],
     ['deploy/checkout --for 2h --reason "hotfix"', 'for a time, and say why'],

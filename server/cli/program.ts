@@ -4,6 +4,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { applyCommand } from './apply.ts';
 import { blameCommand } from './blame.ts';
 import { checkCommand } from './check.ts';
+import { commitCommand } from './commit.ts';
 import { examplesOf } from './examples.ts';
 import { freezeCommand, thawCommand } from './freeze.ts';
 import { harmless, report } from './output.ts';
@@ -17,6 +18,7 @@ const COMMANDS: (() => Command)[] = [
   serveCommand,
   blameCommand,
   sourceCommand,
+  commitCommand,
   pauseCommand,
   resumeCommand,
   freezeCommand,

@@ -103,6 +103,8 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
     // The next test gives these a source that can be read.
     'GET /object/source': [refused('not-found', { query })],
     'GET /object/source/file': [refused('not-found', { query: { ...query, file: 'apps.yaml' } })],
+    'POST /commit/preview': [refused('not-found', { body: { objects: [{ ref: query }] } })],
+    'POST /commit': [refused('not-found', { body: { objects: [{ ref: query }] } })],
     'GET /object/rollout': [{ query }],
     'GET /object/bootstrap': [refused('invalid', { query }), { query: config }],
     'GET /object/reconcilers': [{ query }],
@@ -215,7 +217,7 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
 });
 
 test.skipIf(!hasProgram('kustomize'))(
-  "a Secret's value in a source is in no field, drift or file",
+  "a Secret's value in a source is in no field, drift, file or commit",
   async () => {
     const namespace = await newNamespace();
     await apply('test', {
@@ -257,6 +259,8 @@ data:
       postBuild,
     });
     const connected = await startTestServer({ settings: repository.settings });
+    repository.git('config', 'user.name', 'Test User');
+    repository.git('config', 'user.email', 'user@example.com');
     onTestFinished(stop);
     onTestFinished(() => connected.close());
 
@@ -293,6 +297,39 @@ data:
       ]);
       expect(printed.stdout).toContain('<hidden>');
       seen.push(printed);
+      if (kind !== 'Secret') continue;
+      const merge = {
+        stringData: { added: `${MARKER}-proposed` },
+        metadata: { annotations: { copy: `${MARKER}-proposed` } },
+      };
+      for (const proposal of [undefined, { merge }]) {
+        const { body } = await connected.send('POST /commit', {
+          body: { objects: [{ ref: query, proposal }] },
+        });
+        expect(body.error.commit).toMatchObject({ proof: 'none', files: [] });
+        expect(body.error.commit.unplaced).toHaveLength(proposal ? 2 : Object.keys(data).length);
+        seen.push(body);
+      }
+    }
+
+    const settings = { apiVersion: 'v1', kind: 'ConfigMap', namespace, name: 'settings' };
+    const commit = (ref, merge) =>
+      connected.send('POST /commit', { body: { objects: [{ ref, proposal: { merge } }] } });
+    // The user typed this value, so the reply may repeat it. Git must not get it.
+    const copied = await commit(settings, { data: { copy: `${MARKER}-variable` } });
+    expect(repository.git('log', '--all', '--patch')).not.toContain(`${MARKER}-variable`);
+    expect(stringifyJson([copied.body.files, copied.body.error?.commit.files])).not.toContain(MARKER);
+    // These edits are made beside a Secret's values.
+    for (const name of ['plain', 'generated']) {
+      const objects = [
+        {
+          ref: { ...settings, kind: 'Secret', name },
+          proposal: { merge: { metadata: { labels: { tier: 'db' } } } },
+        },
+      ];
+      const preview = await connected.call('POST /commit/preview', { body: { objects } });
+      expect(preview.files).not.toEqual([]);
+      seen.push(preview);
     }
     expect(served.get('apps/all.yaml').split('\n').indexOf('  colour: red')).toBe(14);
     expect([...served.keys()]).toEqual(expect.arrayContaining(['apps/kustomization.yaml', 'apps/db.env']));

@@ -1,0 +1,174 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { describePath } from '#core/fields/path.ts';
+import { refOf } from '#core/object/identity.ts';
+import { recordedOn } from '#core/pause/record.ts';
+import { writeYaml } from '#core/yaml/write.ts';
+import { readOnlyClient } from '#server/cluster/transport/read-only.ts';
+import { pauseObject } from '#server/operations/pause/pause.ts';
+import { hasProgram } from '#test/binaries.ts';
+import { runCli, startCli } from '#test/cli.ts';
+import { client, kubectl, newNamespace } from '#test/cluster.ts';
+import { edit, live, update } from '#test/editing.ts';
+import { scratchFolder } from '#test/git.ts';
+import { deployFromRepository } from '#test/gitops.ts';
+import { configMap, deployment } from '#test/objects.ts';
+import { deliverCommit } from './deliver.ts';
+import { previewCommit } from './preview.ts';
+
+const withKustomize = test.skipIf(!hasProgram('kustomize'));
+const API = 'spec.template.spec.containers[api]';
+const api = (manifest) => manifest.spec.template.spec.containers[0];
+const raiseMemory = (to) => (draft) => (api(draft).resources.limits.memory = to);
+const listed = ({ changes }) => changes.map(({ path, after, chosen }) => [describePath(path), after, chosen]);
+
+/** The repository that is deployed from is also the user's clone, and has a remote of its own. */
+async function deploy() {
+  const namespace = await newNamespace();
+  const container = { name: 'api', image: 'shop/api:1', resources: { limits: { memory: '256Mi' } } };
+  const app = deployment(namespace, [container], { replicas: 2, minReadySeconds: 5 });
+  const settings = configMap(namespace, { colour: 'red' });
+  const flux = await deployFromRepository(client, namespace, {
+    'apps/app.yaml': writeYaml(app),
+    'apps/settings.yaml': writeYaml(settings),
+    'apps/kustomization.yaml': 'resources: [app.yaml, settings.yaml]\n',
+  });
+  onTestFinished(flux.stop);
+  const { git, folder, repositories } = flux.repository;
+  const remote = scratchFolder();
+  git('init', '--bare', '--template=', remote);
+  git('remote', 'add', 'origin', remote);
+  git('config', 'user.name', 'Test User');
+  git('config', 'user.email', 'user@example.com');
+  const ref = refOf(app);
+  const command = ['commit', `deploy/${ref.name}`, '-n', namespace, '--clone', folder];
+  const onRemote = (...args) => git('--git-dir', remote, ...args);
+  return { app, settings, ref, flux, git, remote, onRemote, command, user: { ...client, repositories } };
+}
+
+withKustomize(
+  "takes the manual changes, and neither a teammate's commit, a program's value nor a default",
+  async () => {
+    const { app, ref, flux, user } = await deploy();
+    await pauseObject(user, ref, {});
+    await edit(
+      app,
+      (draft) => {
+        delete draft.spec.minReadySeconds;
+        api(draft).readinessProbe = { httpGet: { path: '/ready', port: 80 } };
+      },
+      { take: 'all' },
+    );
+    await kubectl(['set', 'env', `deploy/${ref.name}`, '-n', ref.namespace, 'MODE=safe']);
+    await update('autoscaler', app, [{ op: 'replace', path: '/spec/replicas', value: 6 }]);
+    const theirs = structuredClone(app);
+    Object.assign(api(theirs), { image: 'shop/api:2', workingDir: '/srv' });
+    // A commit's time counts in seconds, and this one is to be later than the pause.
+    const [{ since }] = recordedOn(await live(app)).values();
+    await expect.poll(() => Date.now() - Date.parse(since)).toBeGreaterThan(1000);
+    await flux.commit({ 'apps/app.yaml': writeYaml(theirs) });
+
+    const preview = await previewCommit(user, { objects: [{ ref }] });
+    expect(listed(preview)).toEqual([
+      ['spec.minReadySeconds', undefined, true],
+      ['spec.replicas', 6, false],
+      [`${API}.env[MODE]`, { name: 'MODE', value: 'safe' }, true],
+      [`${API}.readinessProbe`, { httpGet: { path: '/ready', port: 80 } }, true],
+      [`${API}.workingDir`, undefined, false],
+    ]);
+    expect(preview).toMatchObject({ proof: 'exact', unplaced: [], paused: true });
+  },
+);
+
+withKustomize(
+  'pushes what was shown, for two objects, on a branch that has moved, and tells the pause',
+  async () => {
+    const { app, settings, ref, flux, user, onRemote } = await deploy();
+    await pauseObject(user, ref, { reason: 'OOM under load' });
+    await edit(app, raiseMemory('512Mi'), { take: 'all' });
+    await edit(settings, (draft) => (draft.data.colour = 'blue'), { take: 'all' });
+    const objects = [{ ref }, { ref: refOf(settings) }];
+    const push = ({ fingerprint }, as = user) =>
+      deliverCommit(as, { objects, approved: fingerprint, push: true, untilLanded: true });
+    const first = await previewCommit(user, { objects });
+
+    await edit(app, raiseMemory('1Gi'));
+    const { code, details } = await push(first).catch((error) => error);
+    expect([code, details.commit.changes[0].after]).toEqual(['stale', '1Gi']);
+    await expect(push(details.commit, readOnlyClient(user, 'Read-only'))).rejects.toMatchObject({
+      code: 'read-only',
+    });
+    await expect(push(details.commit, { ...user, repositories: undefined })).rejects.toThrow(
+      'no Git identity',
+    );
+    expect(onRemote('for-each-ref')).toBe('');
+
+    const tip = flux.repository.commit({ README: 'Fleet\n' });
+    const { branch, commit, url } = await push(details.commit);
+    expect(onRemote('log', '-1', '--format=%H %P %s', branch)).toMatch(
+      new RegExp(`^${commit} ${tip} .*OOM under load$`),
+    );
+    expect(
+      onRemote('diff', '-U0', tip, branch)
+        .match(/^\+ .*/gm)
+        .map((line) => line.slice(1).trim()),
+    ).toEqual(['memory: 1Gi', 'colour: blue']);
+    expect(url).toContain(`/compare/main...${branch}`);
+    const [{ for: dependents }] = recordedOn(await live(app)).values();
+    expect(dependents).toMatchObject([{ untilLanded: expect.anything(), proposals: [{ branch, url }] }]);
+    expect(await push(details.commit)).toMatchObject({ branch, commit });
+  },
+);
+
+withKustomize('proposes an edit with nothing but reads of the cluster', async () => {
+  const { ref, user, onRemote } = await deploy();
+  const methods = new Set();
+  const request = (sent) => (methods.add(sent.method ?? 'GET'), client.request(sent));
+  const objects = [{ ref, proposal: { merge: { spec: { replicas: 3 } } } }];
+  const { branch } = await deliverCommit({ ...user, request }, { objects, push: true, untilLanded: true });
+  expect(onRemote('show', `${branch}:apps/app.yaml`)).toContain('replicas: 3');
+  expect([...methods]).toEqual(['GET']);
+});
+
+withKustomize(
+  'the command commits only what it can place, and one commit survives its being killed',
+  async () => {
+    const { app, git, remote, onRemote, command } = await deploy();
+    const run = async (...flags) => {
+      const { status, stdout } = await runCli([...command, '-o', 'json', ...flags]);
+      return { status, ...JSON.parse(stdout) };
+    };
+    expect(await run()).toMatchObject({ status: 0, proof: 'none', files: [] });
+    await edit(app, raiseMemory('512Mi'), { take: 'all' });
+    expect(await run('--field', '/spec/template', '--field', '/spec/replicas')).toMatchObject({
+      status: 1,
+      unplaced: [{ pointer: '/spec/replicas' }],
+    });
+    const dry = await runCli([...command, '--dry-run', '--push']);
+    expect([dry.status, dry.stdout]).toEqual([0, expect.stringMatching(/^\+ +memory: 512Mi$[^]*Proven/m)]);
+    expect((await runCli([...command, '--field', 'spec.replicas'])).status).toBe(2);
+    expect(git('branch', '--format=%(refname:short)')).toBe('main');
+
+    // The remote holds the push up until the command is dead, and then refuses it.
+    const [hook, arrived] = [join(remote, 'hooks', 'pre-receive'), join(remote, 'arrived')];
+    mkdirSync(join(remote, 'hooks'));
+    const wait = 'while [ ! -e killed ] && [ -e arrived ]; do sleep 0.1; done';
+    writeFileSync(hook, `#!/bin/sh\n[ -e arrived ] && exit 0\ntouch arrived\n${wait}\nexit 1\n`, {
+      mode: 0o755,
+    });
+    const { child, ended } = startCli([...command, '--push', '--branch', 'fix']);
+    await expect.poll(() => existsSync(arrived), { timeout: 60_000 }).toBe(true);
+    child.kill('SIGKILL');
+    await ended;
+    writeFileSync(join(remote, 'killed'), '');
+    const commit = git('rev-parse', 'fix');
+    expect(await run('--push', '--branch', 'fix')).toMatchObject({
+      status: 0,
+      proof: 'exact',
+      branch: 'fix',
+      commit,
+    });
+    expect(onRemote('rev-parse', 'fix')).toBe(commit);
+  },
+);
