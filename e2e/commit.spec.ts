@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { hasProgram } from '#test/binaries.ts';
+import { scratchFolder } from '#test/git.ts';
 import { startGitea } from '#test/gitea.ts';
 import { deployFromRepository } from '#test/gitops.ts';
 import { pageUrl } from '#web/api/links.ts';
@@ -73,6 +74,8 @@ test('a hotfix goes through a pull request on Gitea, and its pause ends with no 
       await git.commit({ 'apps/kustomization.yaml': overlay('v2-broken') });
       git.repository.git('remote', 'add', 'origin', gitea.url);
       git.repository.git('-c', `include.path=${gitea.gitConfig}`, 'push', 'origin', 'main');
+      // Gitea takes note of a first push some time after it.
+      await expect.poll(() => gitea.api('/repos/ops/fleet')).toMatchObject({ empty: false });
       const config = JSON.stringify({ repositories: [{ url: gitea.url }] });
       await serveAnother({ config, env: { GIT_CONFIG_GLOBAL: gitea.gitConfig } });
       await editor.open({ apiVersion: 'apps/v1', kind: 'Deployment', namespace, name: 'api' });
@@ -181,6 +184,13 @@ test(
     const stored = () => kubectl(['-n', namespace, 'get', 'deploy/api', '-o', 'jsonpath={.spec}']);
     try {
       const before = await stored();
+      const remote = scratchFolder();
+      git.repository.git('init', '--bare', '--template=', remote);
+      git.repository.git('remote', 'add', 'origin', remote);
+      git.repository.git('config', 'user.name', 'Test Operator');
+      git.repository.git('config', 'user.email', 'ops@example.com');
+      const pushed = () => git.repository.git('--git-dir', remote, 'for-each-ref', '--format=%(subject)');
+
       const { kubeconfig } = await cluster.userWith([
         { apiGroups: ['*'], resources: ['*'], verbs: ['get', 'list', 'watch'] },
       ]);
@@ -200,7 +210,11 @@ test(
       await git.push({ 'apps/kustomization.yaml': overlay('v1').replace('release job', 'new job') });
       await press(panel, 'Push, for a pull request');
       await expect(panel.getByRole('figure')).toContainText('+ newTag: v4 # Set by the new job');
-      expect(git.repository.git('branch', '--format=%(refname:short)')).toBe('main');
+      await expect(panel).toContainText('Nothing was committed. Review it again.');
+      expect(pushed()).toBe('');
+      await press(panel, 'Push, for a pull request');
+      await expect(panel).toContainText('Pushed.');
+      expect(pushed()).toBe('Release v4');
       expect(await stored()).toBe(before);
     } finally {
       git.stop();

@@ -20,7 +20,7 @@ interface Props {
 
 function ChangeRow({ committing, removesRest, change }: Props & { change: CommitChange }): ReactNode {
   const { preview, current, isChosen, choose, push } = committing;
-  const { ref, id, path, before, after, reordered } = change;
+  const { ref, id, path, before, after, reordered, manual } = change;
   const chosen = isChosen(change);
   const unplaced = current && preview?.unplaced.filter(isAbout(ref)).find((each) => each.id === id);
   return (
@@ -31,7 +31,9 @@ function ChangeRow({ committing, removesRest, change }: Props & { change: Commit
           {reordered && ', its order'}
         </Checkbox>
         {!chosen && (
-          <span className={styles.quiet}>{removesRest ? 'removed at the resume' : 'left out'}</span>
+          <span className={styles.quiet}>
+            {!manual ? 'not made by hand' : removesRest ? 'removed at the resume' : 'left out'}
+          </span>
         )}
       </div>
       <ValueDiff before={before} after={after} />
@@ -49,8 +51,6 @@ export function Changes({ objectRef, ...props }: Props & { objectRef: ObjectRef 
   const { preview, current } = props.committing;
   const all = preview?.changes.filter(isAbout(objectRef)) ?? [];
   const [changes, more] = useFirst(all, 'changes', 20);
-  const unplaced = current ? preview?.unplaced.filter(isAbout(objectRef)) : undefined;
-  const unlisted = unplaced?.filter(({ id }) => !all.some((change) => change.id === id));
   return (
     <section className={styles.card} aria-label={describeRef(objectRef)}>
       <h3>{describeRef(objectRef)}</h3>
@@ -58,13 +58,7 @@ export function Changes({ objectRef, ...props }: Props & { objectRef: ObjectRef 
         {changes.map((change) => (
           <ChangeRow key={change.id} {...props} change={change} />
         ))}
-        {unlisted?.map(({ pointer, reason }) => (
-          <li key={pointer}>
-            <code>{pointer}</code>
-            <p className={styles.warn}>{reason}</p>
-          </li>
-        ))}
-        {unlisted?.length === 0 && all.length === 0 && (
+        {current && all.length === 0 && (
           <li className={styles.quiet}>It has no change that its source lacks.</li>
         )}
       </ul>

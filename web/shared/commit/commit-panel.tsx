@@ -14,8 +14,8 @@ import { type Fix, isProposal, titleOf } from './open-commit.tsx';
 import { ProvenEdit } from './proven-edit.tsx';
 import { useCommit } from './use-commit.ts';
 
-function destination({ repository, base }: CommitPreview): string {
-  if (!repository) return 'This Helm release has no repository, so the fix goes into your values.';
+function destination({ repository, base, values }: CommitPreview): string | undefined {
+  if (!repository) return values && 'This Helm release has no repository, so the fix goes into your values.';
   return `To ${repositoryName(repository)}${base ? `, on a new branch from ${base.branch}` : ''}.`;
 }
 
@@ -65,7 +65,7 @@ export default function CommitPanel({ fix, onClose }: { fix: Fix; onClose: () =>
         </fieldset>
         {!preview && !error && <LoadingState label="Finding the edit, and building the source with it…" />}
       </div>
-      {preview && (
+      {preview && (preview.repository || preview.values) && (
         <footer className={styles.footer}>
           {push.data ? (
             <Pushed {...push.data} />

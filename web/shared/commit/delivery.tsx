@@ -33,7 +33,8 @@ export function useTerms(
   }
   // Each is undefined where it is no choice.
   const untilLanded = preview?.paused && !isProposal(fix) ? (typed?.untilLanded ?? true) : undefined;
-  const removeRest = untilLanded && !preview?.changes.every(isChosen) ? !!typed?.removeRest : undefined;
+  const hasRest = preview?.changes.some((change) => change.manual && !isChosen(change));
+  const removeRest = untilLanded && hasRest ? !!typed?.removeRest : undefined;
   return [{ ...preview?.suggested, ...typed, untilLanded, removeRest }, change];
 }
 
@@ -109,20 +110,22 @@ export function PushForm({ context, preview, committing, terms, onChange }: Prop
       <p id={reasonId} className={styles.quiet}>
         {reason}
       </p>
-      <Button
-        variant="primary"
-        busy={push.isPending}
-        aria-disabled={reason !== undefined}
-        aria-describedby={reasonId}
-        // Only the end of the pause is written to the cluster.
-        onClick={() => (untilLanded ? confirm('Let the pause end once this is merged', send) : send())}
-      >
-        Push, for a pull request
-      </Button>
-      <Button disabled={!current || !diff} onClick={() => saveFile('fix.diff', diff, 'text/x-diff')}>
-        <Download />
-        Download the diff
-      </Button>
+      <div className={styles.buttons}>
+        <Button
+          variant="primary"
+          busy={push.isPending}
+          aria-disabled={reason !== undefined}
+          aria-describedby={reasonId}
+          // Only the end of the pause is written to the cluster.
+          onClick={() => (untilLanded ? confirm('Let the pause end once this is merged', send) : send())}
+        >
+          Push, for a pull request
+        </Button>
+        <Button disabled={!current || !diff} onClick={() => saveFile('fix.diff', diff, 'text/x-diff')}>
+          <Download />
+          Download the diff
+        </Button>
+      </div>
       {dialog}
     </>
   );

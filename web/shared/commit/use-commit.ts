@@ -41,6 +41,12 @@ export const isAbout =
   (item: { ref: ObjectRef }): boolean =>
     describeRef(item.ref) === describeRef(ref);
 
+const withChanges = ({ ref, proposal }: CommitTarget, changes: CommitChange[]): CommitTarget => ({
+  ref,
+  proposal,
+  changes: changes.filter(isAbout(ref)).map(({ id }) => id),
+});
+
 function announce(delivery: Delivery, away: boolean): void {
   if (!away) return;
   toast(`Pushed ${delivery.branch}.${delivery.url ? ` Open its pull request at ${delivery.url}` : ''}`);
@@ -61,6 +67,11 @@ export function useCommit({ context, objects: start }: Fix): Committing {
   });
   const [preview, setPreview] = useState(data);
   if (data && data !== preview) setPreview(data);
+  // `fields` only set the first ticks. One that the source already has must not hold up the push.
+  if (data?.unplaced.some(({ id }) => !id) && objects.some(({ fields }) => fields)) {
+    const ticked = data.changes.filter(({ chosen }) => chosen);
+    setRequest({ objects: objects.map((target) => withChanges(target, ticked)) });
+  }
 
   const push = useWrite({
     action: 'push the fix',
@@ -91,12 +102,12 @@ export function useCommit({ context, objects: start }: Fix): Committing {
     objects.find(isAbout(ref))?.changes?.includes(id) ?? chosen;
 
   function choose(change: CommitChange, chosen: boolean): void {
-    const changes = (preview?.changes ?? [])
-      .filter(isAbout(change.ref))
-      .filter((each) => (each.id === change.id ? chosen : isChosen(each)))
-      .map(({ id }) => id);
-    const revised = ({ ref, proposal }: CommitTarget): CommitTarget => ({ ref, proposal, changes });
-    revise({ objects: objects.map((target) => (isAbout(change.ref)(target) ? revised(target) : target)) });
+    const ticked = (preview?.changes ?? []).filter((each) =>
+      each.id === change.id ? chosen : isChosen(each),
+    );
+    revise({
+      objects: objects.map((target) => (isAbout(change.ref)(target) ? withChanges(target, ticked) : target)),
+    });
   }
 
   return {
