@@ -43,13 +43,13 @@ async function isCheckedOut(gitDir: string, ref: string): Promise<boolean> {
 }
 
 /** Moves the ref only from where it was seen, so that two runs at once end with one commit. */
-async function setBranch({ gitDir, isUsers }: Outlet, branch: NewBranch, content: Content): Promise<string> {
+async function setBranch({ gitDir, isClone }: Outlet, branch: NewBranch, content: Content): Promise<string> {
   const { name, message, reword } = branch;
-  const ref = isUsers ? headOf(name) : `refs/proposed/${name}`;
+  const ref = isClone ? headOf(name) : `refs/proposed/${name}`;
   const earlier = await firstCommit(gitDir, [ref]);
   const isOurs = earlier !== undefined && (await holds(gitDir, earlier, content));
   if (isOurs && (!reword || (await messageOf(gitDir, earlier)) === message)) return earlier;
-  if (isUsers && earlier && !isOurs) throw taken(name);
+  if (isClone && earlier && !isOurs) throw taken(name);
   if (await isCheckedOut(gitDir, ref))
     throw new Failure(
       'exists',
@@ -116,7 +116,7 @@ export async function pushBranch(repository: Repository, branch: NewBranch): Pro
   if (!remote) return keepAndFail(new Failure('invalid', 'Your clone has no remote for this repository.'));
   const [pushed, baseTip] = await tipsOn(gitDir, remote, [name, base.branch ?? name]).catch(keepAndFail);
   if (base.branch && baseTip && baseTip !== base.commit) {
-    const advice = outlet.isUsers ? 'Run git fetch in your clone, and try again.' : 'Try again.';
+    const advice = outlet.isClone ? 'Run git fetch in your clone, and try again.' : 'Try again.';
     throw new BaseMoved('stale', `${base.branch} has moved since this edit was proven. ${advice}`);
   }
   if (pushed) {

@@ -37,10 +37,10 @@ async function outletOf(folder: string, url: string): Promise<Outlet> {
   const gitDir = await gitDirOf(folder);
   const transports = ['https', 'http', 'ssh', 'git', 'file'];
   // The sandbox's repository is its own remote.
-  if (url === `file://${folder}`) return { gitDir, isUsers: false, remote: { target: gitDir, transports } };
+  if (url === `file://${folder}`) return { gitDir, isClone: true, remote: { target: gitDir, transports } };
   const target = (await remoteFor(gitDir, url)) ?? 'origin';
   const isKnown = (await remotesOf(gitDir)).some(([name]) => name === target);
-  return { gitDir, isUsers: true, remote: isKnown ? { target, transports } : undefined };
+  return { gitDir, isClone: true, remote: isKnown ? { target, transports } : undefined };
 }
 
 /** Only its commits are read. Nothing is fetched, and its working tree, index and stash are never opened. */

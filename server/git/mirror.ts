@@ -44,7 +44,7 @@ export function openMirror(url: string, gitDir: string): Mirror {
     ...openHistory(locate),
     update: (options) =>
       isWhole(gitDir) ? fetchInto(gitDir, url, BRANCHES_AND_TAGS, options) : create(gitDir, url, options),
-    outlet: async () => ({ gitDir: await locate(), isUsers: false, remote: remoteAt(url) }),
+    outlet: async () => ({ gitDir: await locate(), isClone: false, remote: remoteAt(url) }),
     async branchOf(name = 'HEAD') {
       await locate();
       const ref =

@@ -5,8 +5,8 @@ import type { Files } from '#core/source/files.ts';
 /** Where a repository's new commits are made, and where they are pushed. */
 export interface Outlet {
   gitDir: string;
-  /** Whether a new branch is one of the user's own. If not, it is kept out of sight until it is pushed. */
-  isUsers: boolean;
+  /** A mirror's branches are the remote's, so there a new one is kept out of sight until it is pushed. */
+  isClone: boolean;
   /** Absent for a clone that has no remote. */
   remote?: { target: string; transports: string[] };
 }

@@ -121,6 +121,18 @@ withKustomize(
   },
 );
 
+withKustomize('says that it would replace a commit which the reconciler has yet to apply', async () => {
+  const { app, ref, flux, user } = await deploy();
+  await edit(app, raiseMemory('512Mi'), { take: 'all' });
+  const theirs = structuredClone(app);
+  Object.assign(api(theirs), { workingDir: '/srv', resources: { limits: { memory: '300Mi' } } });
+  flux.repository.commit({ 'apps/app.yaml': writeYaml(theirs) });
+  expect(await previewCommit(user, { objects: [{ ref }] })).toMatchObject({
+    changes: [{ before: '300Mi', after: '512Mi' }],
+    warnings: [expect.stringContaining('A newer commit also changes')],
+  });
+});
+
 withKustomize('proposes an edit with nothing but reads of the cluster', async () => {
   const { ref, user, onRemote } = await deploy();
   const methods = new Set();

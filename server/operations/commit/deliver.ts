@@ -13,6 +13,9 @@ import { ownPauseOf, type Subject } from './subject.ts';
 /** How often the edit is proven again for a branch that moves between the proof and the push. */
 const MOST_RETRIES = 2;
 
+const ONLY_IN_MIRROR =
+  "The branch is only in Kadastre's mirror. Push it, or name your clone to have it there.";
+
 const fieldsOf = ({ changes }: Subject, chosen: boolean): ObjectField[] =>
   changes
     .filter((change) => change.chosen === chosen && (chosen || change.manual))
@@ -69,7 +72,10 @@ async function deliver(client: ClusterClient, plan: Plan, request: DeliveryReque
     message: message ?? preview.suggested.message,
     reword: message !== undefined,
   });
-  if (!push) return { ...preview, branch, commit, pushed: false };
+  if (!push) {
+    const hidden = (await repository.outlet()).isClone ? [] : [ONLY_IN_MIRROR];
+    return { ...preview, warnings: [...preview.warnings, ...hidden], branch, commit, pushed: false };
+  }
 
   const url = pullRequestLink(named.url, branch, preview.base?.branch);
   const isAsked = untilLanded !== undefined || request.removeRest;

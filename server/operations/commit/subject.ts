@@ -6,8 +6,9 @@ import { type Offer, proposedOffer, standingOffer, withChoice } from '#core/comm
 import { asStored, renderedAs } from '#core/drift/rendered.ts';
 import { targetOf } from '#core/edit/draft-target.ts';
 import { mergePartial } from '#core/edit/partial.ts';
+import { pathId, shortPath } from '#core/fields/path.ts';
 import { manualChangesOf } from '#core/forecast/manual-changes.ts';
-import type { JsonObject } from '#core/json/value.ts';
+import { equal, type JsonObject } from '#core/json/value.ts';
 import { describeRef, nameOf, refOf } from '#core/object/identity.ts';
 import { manifestOf } from '#core/object/manifest.ts';
 import { recordedOn } from '#core/pause/record.ts';
@@ -67,14 +68,23 @@ async function readStanding(reconciled: ReconciledObject, build: Build): Promise
   if (!apply) throw absent(build, reconciled.object);
   const { live, shape, caveat } = apply;
   const drift = driftFrom(build, apply);
+  const appliedDrift = earlier ? driftFrom(applied, earlier) : drift;
   const offer = standingOffer(apply, {
     drift,
-    appliedDrift: earlier ? driftFrom(applied, earlier) : drift,
+    appliedDrift,
     standing: manualChangesOf({ ...reconciled, object: live }, shape).changes,
     claims: claimsNow(live, build.source.parent),
     isLeftBehind: await isLeftBehind(live, applied),
   });
-  return { ...offer, shape, warnings: caveat ? [caveat] : [] };
+  const contested = offer.changes
+    .filter(({ id, before }) =>
+      appliedDrift.some(({ path, source }) => pathId(path) === id && !equal(source, before)),
+    )
+    .map(
+      ({ path }) =>
+        `A newer commit also changes ${shortPath(path)} of ${nameOf(refOf(live))}. Yours would replace its value.`,
+    );
+  return { ...offer, shape, warnings: [...(caveat ? [caveat] : []), ...contested] };
 }
 
 /** Only reads the cluster, not even with a dry run, so that it takes no right to write. */
