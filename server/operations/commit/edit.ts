@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { encode } from 'js-base64';
 import type { CommitChange, CommitPreview } from '#core/api/commit.ts';
 import { Failure } from '#core/api/failure.ts';
@@ -102,6 +103,17 @@ function leakedBy(files: FileEdit[], builds: Build[]): string[] {
     );
 }
 
+/** A commit replaces the file that a link leads to, and must leave its other bytes as they are. */
+async function asCommitted(file: FileEdit, { repository, commit }: Checkout): Promise<FileEdit> {
+  const bytes = await repository.filesAt(commit).read(file.path);
+  if (bytes && !isUtf8(bytes))
+    throw new Failure(
+      'invalid',
+      `The change belongs in ${file.path}, which is not UTF-8. Edit that file yourself.`,
+    );
+  return { ...file, path: await repository.realPath(commit, file.path) };
+}
+
 export async function findEdit(subjects: Subject[], shared?: boolean): Promise<Edit> {
   const { placed, files } = await placeAll(subjects, shared);
   const builds = [...subjects.map(({ build }) => build), ...placed.flatMap((each) => each.builds)];
@@ -135,13 +147,11 @@ export async function findEdit(subjects: Subject[], shared?: boolean): Promise<E
       unplaced: [...unplaced, ...unplacedAs(OF_A_SECRET, holders.length > 0 ? holders : chosen)],
     };
   }
-  const realPathOf = async (path: string): Promise<string> =>
-    checkout?.repository.realPath(checkout.commit, path) ?? path;
   return {
     ...none,
     proof:
       (['wider', 'exact'] as const).find((proof) => placed.some((each) => each.proof === proof)) ?? 'none',
-    files: await Promise.all(files.map(async (file) => ({ ...file, path: await realPathOf(file.path) }))),
+    files: checkout ? await Promise.all(files.map((file) => asCommitted(file, checkout))) : [],
     values: values[0],
     alsoChanges: [...new Set(placed.flatMap((each) => each.alsoChanges))],
     sharedBases: placed.flatMap((each) => each.sharedBases),
