@@ -14,6 +14,9 @@ const reconciler = z.object({
 });
 export type Reconciler = z.infer<typeof reconciler>;
 
+export const proposalView = z.object({ branch: z.string().optional(), url: webLink.optional() });
+export type ProposalView = z.infer<typeof proposalView>;
+
 export const pause = z.object({
   state: z
     .enum(['paused', 'requested', 'confirmed', 'undone'])
@@ -35,7 +38,7 @@ export const pause = z.object({
   overdue: z.boolean().optional().describe('It is past `until`, and nothing has resumed it'),
   untilLanded: z.boolean().optional().describe('It ends by itself once the source has the fix'),
   proposals: z
-    .array(z.object({ branch: z.string().optional(), url: webLink.optional() }))
+    .array(proposalView)
     .optional()
     .describe('Where its fixes wait to be merged. Whoever may write to the object may have written these'),
   forThisObject: z.boolean().describe('Whether resuming this object, with no switch named, releases it'),
@@ -113,8 +116,20 @@ const manualChange = z.object({
   live: json.optional().describe("Absent for a field that was deleted. A Secret's value is hidden"),
   source: json.optional().describe('The value that it goes back to, where that is known'),
   forecast,
+  givenUp: z.boolean().optional().describe("It is in a proposal's `discard`, so losing it is no risk"),
 });
 export type ManualChange = z.infer<typeof manualChange>;
+
+const landing = z.object({
+  state: z
+    .enum(['waiting', 'differs', 'blocked', 'unread', 'landed'])
+    .describe(
+      '`differs`: the source got another value. `blocked`: something else would be lost, or needs the pause',
+    ),
+  message: z.string(),
+  changes: z.array(manualChange).describe('Those that the message is about'),
+});
+export type Landing = z.infer<typeof landing>;
 
 const reverts = z.object({
   changes: z
@@ -159,11 +174,13 @@ export const resumePreview = reverts.extend({
         path: fieldPath,
         from: owner,
         heir: owner.optional().describe('The reconciler, if it does not hold the field yet. Hand it over'),
+        atResume: z.boolean().optional().describe('The source was read, so a resume does that by itself'),
       }),
     )
     .describe(
       'Fields that the reconciler or its source now sets to the same value. Release them from `from`',
     ),
+  landing: landing.optional().describe('For a pause with `untilLanded`: whether it may end by itself'),
   sideEffects: sideEffects.optional(),
   warnings: z.array(z.string()),
 });

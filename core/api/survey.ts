@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { fieldPath, json, kindRef, objectRef, owner, pointer, type RouteContract } from './common.ts';
 import { forecast } from './edit.ts';
-import { pause } from './pause.ts';
+import { pause, proposalView } from './pause.ts';
 
 const surveyScope = z.object({
   namespace: z.string().min(1).optional().describe('Without one, the whole cluster'),
@@ -48,6 +48,11 @@ const manualField = z.object({
     .optional()
     .describe('The pause that was on at that time. `by` made the pause, and perhaps not the change'),
   forecast,
+  stage: z
+    .enum(['cluster', 'proposed', 'in-git', 'done'])
+    .optional()
+    .describe('How far it has come. `done`: the source has it, no pause is on, and Kadastre holds no claim'),
+  proposal: proposalView.optional().describe("From the pause's record, for the stage `proposed`"),
   shared: z.boolean().describe('The reconciler sets the same value now, so the claim can be released'),
 });
 export type ManualField = z.infer<typeof manualField>;

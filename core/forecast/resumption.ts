@@ -1,3 +1,4 @@
+import type { Owner } from '#core/api/common.ts';
 import type { ManualChange, ResumePreview, Reverts } from '#core/api/pause.ts';
 import type { Change, Forecast } from '#core/api/edit.ts';
 import { ownerOf } from '#core/fields/entries.ts';
@@ -26,12 +27,20 @@ const LONGEST_VALUE = 120;
 
 export type Aftermath = Required<Pick<ResumePreview, 'changes' | 'caughtUp' | 'incoming'>>;
 
+/** The field manager under which a reconciler holds an object's fields. */
+export function heirOf(object: JsonObject, parent: Parent): Owner | undefined {
+  const entries = writersOf(object).filter((entry) => isWrittenBy(parent, entry));
+  const entry = entries.find(({ operation }) => operation === 'Apply') ?? entries[0];
+  if (entry) return ownerOf({ ...entry, time: undefined });
+  // Edits may have taken every field that it had.
+  const { manager, clientSide } = parent.type;
+  return manager === undefined ? undefined : { manager, operation: clientSide ? 'Update' : 'Apply' };
+}
+
 /** A reconciler that skips an apply which changes no value never comes to share the field, so it is handed over. */
 function heirsOf(object: JsonObject, parent: Parent, changes: Change[]): ResumePreview['caughtUp'] {
   const writers = writersOf(object);
-  const entries = writers.filter((entry) => isWrittenBy(parent, entry));
-  const entry = entries.find(({ operation }) => operation === 'Apply') ?? entries[0];
-  const heir = entry && ownerOf({ ...entry, time: undefined });
+  const heir = heirOf(object, parent);
   return changes
     .filter(({ forecast }) => forecast.inSource)
     .flatMap(({ pointer, path }) =>
@@ -97,6 +106,8 @@ export function changesAfterResume(
 export const mayBeReverted = ({ forecast: { verdict } }: { forecast: Forecast }): boolean =>
   verdict === 'reverted' || verdict === 'unknown';
 
+export const isAtRisk = (change: ManualChange): boolean => mayBeReverted(change) && !change.givenUp;
+
 /** The part of a review that someone may lose by. */
 export const revertsOf = ({ changes, recreates }: Reverts): Reverts => ({
   changes: changes.filter(mayBeReverted),
@@ -123,6 +134,12 @@ function describeValue(value: Json | undefined): string {
 
 const nameOfChange = ({ ref, path }: ManualChange): string => `${describeRef(ref)} ${describePath(path)}`;
 
+/** With the live value, and the source's where that is known. */
+export function describeChange(change: ManualChange): string {
+  const { live, source } = change;
+  return `${nameOfChange(change)}: ${describeValue(live)}${source === undefined ? '' : ` → ${describeValue(source)}`}`;
+}
+
 /** What is at risk, without values, for where more people read than may read the objects: a log or an Event. */
 export const nameReverts = ({ changes, recreates }: Reverts): string[] => [
   ...changes.filter(mayBeReverted).map(nameOfChange),
@@ -133,10 +150,9 @@ export const nameReverts = ({ changes, recreates }: Reverts): string[] => [
 export function describeReverts({ changes, recreates }: Reverts): string[] {
   return [
     ...changes.filter(mayBeReverted).map((change) => {
-      const { live, source, forecast } = change;
+      const { forecast } = change;
       const fate = forecast.verdict === 'reverted' ? 'will be reverted' : 'may be reverted';
-      const values = describeValue(live) + (source === undefined ? '' : ` → ${describeValue(source)}`);
-      return `${fate}: ${nameOfChange(change)}: ${values}. ${forecast.reason}`;
+      return `${fate}: ${describeChange(change)}. ${forecast.reason}`;
     }),
     ...recreates.map((ref) => `will be created: ${describeRef(ref)}, which is missing.`),
   ];

@@ -5,9 +5,10 @@ import { PAUSE_MANAGER } from '#core/fields/manager-names.ts';
 import { holdersOf, pathOfPointer, valueAtPointer } from '#core/fields/pointers.ts';
 import { fromPointer, toPointer } from '#core/json/pointer.ts';
 import { dig, equal, isObject, type JsonObject, stringAt, withValue } from '#core/json/value.ts';
-import { nameOf, refOf } from '#core/object/identity.ts';
+import { nameOf, refOf, uidOf } from '#core/object/identity.ts';
 import { manifestOf } from '#core/object/manifest.ts';
 import type { Switch } from '#core/reconcilers/switch.ts';
+import { type Awaiting, withAwaiting } from './proposals.ts';
 import { type Dependent, isDue, recordedOn, type SwitchRecord, withRecord } from './record.ts';
 import { fieldToSet } from './rollback.ts';
 import { fieldsInForce, isOn } from './switches.ts';
@@ -27,6 +28,7 @@ export interface PausePlan extends Plan {
 export interface Pauser extends Pick<SwitchRecord, 'by' | 'reason' | 'since'> {
   /** Null means no end. If absent, an earlier end is kept as long as it has not passed. */
   until?: string | null;
+  awaiting?: Awaiting;
 }
 
 /** Whether the switch is as we set it. One that was lifted and set again by another tool is theirs. */
@@ -90,23 +92,31 @@ function pauseAgain(
   dependent: Dependent,
 ): PausePlan {
   const name = nameOf(refOf(live));
-  const known = earlier.for.find((each) => isSame(each, dependent));
+  // One who paused a whole reconciler, and then commits a fix to one of its objects, means that pause.
+  const isMeant = (each: Dependent): boolean =>
+    pauser.awaiting !== undefined && earlier.by === pauser.by && each.uid === uidOf(live) && !each.switch;
+  const known = earlier.for.find((each) => isSame(each, dependent)) ?? earlier.for.find(isMeant);
   const keepsEnd = pauser.until === undefined && known && !isDue(known, Date.parse(pauser.since));
   const until = keepsEnd ? known.until : (pauser.until ?? undefined);
-  const ours = known
-    ? { ...known, until, freeze: dependent.freeze, edits: editsOf(known, dependent) }
-    : { ...dependent, until };
+  const ours = withAwaiting(
+    known
+      ? { ...known, until, freeze: dependent.freeze, edits: editsOf(known, dependent) }
+      : { ...dependent, until },
+    pauser.awaiting,
+  );
   const dependents = known
     ? earlier.for.map((each) => (each === known ? ours : each))
     : [...earlier.for, ours];
   const reason = reasonAfter(earlier, pauser);
   const entry = withDependents({ ...earlier, reason }, dependents);
 
-  const hasNewTerms = pauser.until !== undefined || reason !== earlier.reason;
+  const hasNewTerms =
+    pauser.until !== undefined || pauser.awaiting !== undefined || reason !== earlier.reason;
   const kept = pauser.reason && !reason?.includes(pauser.reason) ? ', whose reason is kept' : '';
   const isAmendment = known && hasNewTerms && earlier.by === pauser.by;
   const warnings = isAmendment ? [] : [`${name} was already paused by ${earlier.by}${kept}.`];
-  if (ours.until && entry.until !== ours.until)
+  const isOutlasted = pauser.awaiting?.untilLanded && dependents.some((each) => !each.untilLanded);
+  if (isOutlasted || (ours.until && entry.until !== ours.until))
     warnings.push(`${name} stays paused for longer, as another pause needs it.`);
   return {
     manifest: withRecord(manifestOf(live), live, id, entry),
@@ -149,21 +159,21 @@ export function planPause(
       const idle = `${nameOf(refOf(live))} acts only when someone asks it to, so there is nothing to pause.`;
       return { manifest: manifestOf(live), warnings: [idle] };
     }
-    const end = pauser.until ? ', with no end' : '';
+    const end = pauser.until || pauser.awaiting?.untilLanded ? ', with no end' : '';
     const offer = canTakeOver({ definition, target: live })
       ? ' To make it yours, take it over (--take-over).'
       : '';
     const warning = `${nameOf(refOf(live))} was already paused by another tool, and is left as it is${end}.${offer}`;
     return { manifest: manifestOf(live), warnings: [warning] };
   }
-  const { until, ...who } = pauser;
+  const { until, awaiting, ...who } = pauser;
   const { field, value, previous } = held
     ? asFound(live, definition, held)
     : toWrite(live, definition, earlier, remove);
   const others = earlier && !earlier.resuming ? earlier.for.filter((each) => !isSame(each, dependent)) : [];
   const entry = withDependents({ ...who, for: [], field, value, previous }, [
     ...others,
-    { ...dependent, until: until ?? undefined },
+    withAwaiting({ ...dependent, until: until ?? undefined }, awaiting),
   ]);
   const manifest = withValue(manifestOf(live), fromPointer(field), value ?? undefined);
   return { manifest: withRecord(manifest, live, definition.id, entry), warnings: [], made: true };

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { json, objectRef, owner, pointer } from '#core/api/common.ts';
+import { fieldPath, json, objectRef, owner, pointer } from '#core/api/common.ts';
 import { Failure } from '#core/api/failure.ts';
 import { PAUSE_MANAGER } from '#core/fields/manager-names.ts';
 import { holdersOf } from '#core/fields/pointers.ts';
@@ -21,6 +21,17 @@ const RECORD_LIMIT = 64 * 1024;
 
 // This format is stored in clusters. Version 1 may gain optional keys, so unknown ones are kept.
 
+const objectField = z.looseObject({ ref: objectRef, path: fieldPath });
+
+/** A commit that waits to be merged. `digest` tells whether a field that was given up has changed since. */
+const proposal = z.looseObject({
+  branch: z.string().optional(),
+  url: z.string().optional(),
+  fields: z.array(objectField).optional(),
+  discard: z.array(objectField.extend({ digest: z.string() })).optional(),
+});
+export type RecordedProposal = z.infer<typeof proposal>;
+
 /** An object that the pause protects. The switch stays on until the last of these is resumed. */
 const dependent = z.looseObject({
   ...objectRef.shape,
@@ -29,6 +40,9 @@ const dependent = z.looseObject({
   switch: z.string().optional(),
   since: z.iso.datetime().optional(),
   until: z.iso.datetime().optional(),
+  /** It needs the pause only until its fix has landed. `revision` is where the source stood when `by` said so. */
+  untilLanded: z.looseObject({ by: z.string(), revision: z.string().optional() }).optional(),
+  proposals: z.array(proposal).optional(),
   /** The IDs of the edits that it was paused for. The last of them to fail takes it back. Absent if it was asked for outright. */
   edits: z.array(z.string()).optional(),
   /** Set when the dependent is a frozen namespace: its terms, and that this pause is `step` of so many `steps`. */

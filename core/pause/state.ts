@@ -5,6 +5,7 @@ import { type JsonObject, listAt, numberAt, stringAt } from '#core/json/value.ts
 import { uidOf } from '#core/object/identity.ts';
 import type { Confirmation } from '#core/reconcilers/switch.ts';
 import { isAsRecorded } from './plan-pause.ts';
+import { proposalViews, waitsToLand } from './proposals.ts';
 import { isDue, recordedOn } from './record.ts';
 import { isResumable } from './resume-steps.ts';
 import { isLeftover, wasRolledBack } from './rollback.ts';
@@ -58,5 +59,12 @@ export function pauseOf(reconciled: ReconciledObject, option: PauseOption, now: 
     const [rollback, takeOver] = [isLeftover(option) || undefined, canTakeOver(option) || undefined];
     return { state, owner, forThisObject, rollback, canTakeOver: takeOver };
   }
-  return { state, ...recorded, until: entry.until, overdue: isDue(entry, now) || undefined };
+  return {
+    state,
+    ...recorded,
+    until: entry.until,
+    overdue: isDue(entry, now) || undefined,
+    untilLanded: waitsToLand(entry) || undefined,
+    proposals: proposalViews(entry),
+  };
 }

@@ -5,6 +5,7 @@ import { allClaims } from '#core/fields/claims.ts';
 import { ownerOf, readOwner } from '#core/fields/entries.ts';
 import { has, setOf } from '#core/fields/field-set.ts';
 import { locate, stepsOf } from '#core/fields/locate.ts';
+import { EDIT_MANAGER } from '#core/fields/manager-names.ts';
 import { type FieldPath, itemKeyOf, pathId } from '#core/fields/path.ts';
 import { childrenOf } from '#core/fields/shape.ts';
 import { differencesFrom } from '#core/forecast/differences.ts';
@@ -21,7 +22,8 @@ import { toPointer } from '#core/json/pointer.ts';
 import { stringifyJson } from '#core/json/text.ts';
 import { equal, type Json, type JsonObject, listAt } from '#core/json/value.ts';
 import { nameOf, refOf, uidOf } from '#core/object/identity.ts';
-import { recordedOn } from '#core/pause/record.ts';
+import { proposalsOf, proposes, viewOfProposal } from '#core/pause/proposals.ts';
+import { recordedOn, type SwitchRecord } from '#core/pause/record.ts';
 import { switchesAgainst } from '#core/pause/switches.ts';
 import { type Planned, stays } from '#core/reconcilers/forecaster.ts';
 import type { Parent } from '#core/reconcilers/parent.ts';
@@ -59,14 +61,31 @@ function valuesAt(
   return isTooLong || equal(value, before) ? { value } : { value, before };
 }
 
-/** Kubernetes records the program that wrote, never the user. Only a pause names one. */
-function pauseAround(object: JsonObject, parents: Parent[], { time = '' }: Owner): ManualField['during'] {
-  const record = parents
+const pausesProtecting = (object: JsonObject, parents: Parent[]): SwitchRecord[] =>
+  parents
     .flatMap((parent) => switchesAgainst(parent, object))
-    .flatMap(({ definition, target }) => recordedOn(target).get(definition.id) ?? [])
-    // The time of a write is in whole seconds.
-    .find(({ since }) => Date.parse(since) < Date.parse(time) + 1000);
+    .flatMap(({ definition, target }) => recordedOn(target).get(definition.id) ?? []);
+
+/** Kubernetes records the program that wrote, never the user. Only a pause names one. */
+function pauseAround(pauses: SwitchRecord[], { time = '' }: Owner): ManualField['during'] {
+  // The time of a write is in whole seconds.
+  const record = pauses.find(({ since }) => Date.parse(since) < Date.parse(time) + 1000);
   return record && { by: record.by, reason: record.reason };
+}
+
+function stageOf(
+  object: JsonObject,
+  pauses: SwitchRecord[],
+  { path, owner, forecast, shared }: ManualField,
+): Pick<ManualField, 'stage' | 'proposal'> {
+  if (shared || forecast.inSource) {
+    const isOpen = pauses.length > 0 || forecast.afterResume !== undefined || owner.manager === EDIT_MANAGER;
+    return { stage: isOpen ? 'in-git' : 'done' };
+  }
+  const proposal = proposalsOf(pauses.flatMap((pause) => pause.for)).findLast((each) =>
+    proposes(each, refOf(object), path),
+  );
+  return proposal ? { stage: 'proposed', proposal: viewOfProposal(proposal) } : { stage: 'cluster' };
 }
 
 /** A deletion leaves no trace of who made it. */
@@ -97,6 +116,7 @@ export function manualChangesOn(
   const shown = maskSecret(object);
   const source =
     reading?.shown ?? (deployer.clientSide && !isSecret(object) ? evidence.lastApplied : undefined);
+  const pauses = pausesProtecting(object, parents);
   const deployed = allClaims(entries);
   const planned = held.map(({ path }) => ({
     id: pathId(path),
@@ -114,7 +134,7 @@ export function manualChangesOn(
     const shared = !deleted && has(deployed, path);
     const forecast = shared ? stays(`${nameOf(deployer.ref)} now sets the same value.`) : change.forecast;
     const values = valuesAt(path, shape, shown, source);
-    const during = pauseAround(object, parents, from);
+    const during = pauseAround(pauses, from);
     const fromSource = reading && {
       sets: shownAt(reading, shape, path) !== undefined,
       putBack: reading.drift.find((each) => each.source !== undefined && pathId(each.path) === pathId(path))
@@ -122,7 +142,7 @@ export function manualChangesOn(
     };
     const before = forecast.inSource ? undefined : values.before;
     const field = { pointer: change.pointer, path, ...values, before, owner: from, during, forecast, shared };
-    return [{ ...field, fromSource, ...(deleted && { deleted }) }];
+    return [{ ...field, ...stageOf(object, pauses, field), fromSource, ...(deleted && { deleted }) }];
   });
   const heir: Owner | undefined = entries.find(({ operation }) => operation === 'Apply') ?? entries[0];
   return {

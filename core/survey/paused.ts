@@ -71,6 +71,8 @@ export function pausesOn(object: JsonObject, definitions: Definitions, now: numb
       reason,
       since,
       until,
+      untilLanded: pause?.untilLanded,
+      proposals: pause?.proposals,
       overdue: isDue({ until }, now) || undefined,
       kind: definition?.kind,
       effect: definition?.effect ?? 'This switch is not in your config file.',

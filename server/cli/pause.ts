@@ -2,13 +2,13 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { ObjectRef } from '#core/api/common.ts';
 import { isFailure } from '#core/api/failure.ts';
 import type { Reconciliation, ResumePreview, SwitchView } from '#core/api/pause.ts';
-import { describeIncoming, describeReverts } from '#core/forecast/resumption.ts';
+import { describeIncoming, describeReverts, revertsOf } from '#core/forecast/resumption.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { endOf } from '#core/pause/duration.ts';
 import { describePause } from '#core/pause/words.ts';
 import { previewExpired, resumeExpired } from '#server/operations/pause/expiry.ts';
 import { pauseObject } from '#server/operations/pause/pause.ts';
-import { previewResume } from '#server/operations/pause/resume-preview.ts';
+import { planResumeOf, previewResume, reviewSteps } from '#server/operations/pause/resume-preview.ts';
 import { lastLook, resumeReviewed } from '#server/operations/pause/reviewed-resume.ts';
 import { print, printJson, report } from './output.ts';
 import {
@@ -24,6 +24,7 @@ interface Options {
   switch?: string;
   reason?: string;
   for?: string;
+  untilLanded?: boolean;
   withParent?: boolean;
   takeOver?: boolean;
   expired?: boolean;
@@ -39,14 +40,24 @@ export const EXPIRY_NOTE =
   'When the pause ends, manual changes may be reverted with nobody watching. ' +
   'It ends only while your dashboard runs, or by "kadastre resume --expired".';
 
+export const LANDING_NOTE =
+  'The pause ends once the source has the fix, but only while your dashboard runs, or by "kadastre resume --expired". ' +
+  'Either needs the repository connected.';
+
 function pauseLines(view: SwitchView): string[] {
   const { id, pause } = view;
   if (!pause) return [];
   const since = pause.since ? ` since ${pause.since}` : '';
   const reason = pause.reason ? `: ${JSON.stringify(pause.reason)}` : '';
-  const until = pause.until ? ` until ${pause.until}` : '';
+  const ends = [pause.until, pause.untilLanded && 'its fix has landed'].filter(Boolean);
+  const until = ends.length > 0 ? ` until ${ends.join(' or ')}` : '';
   const notes = [id, STATE_NOTES[pause.state], pause.overdue && 'overdue'].filter(Boolean).join(', ');
-  return [`${describePause(view, pause)}${since}${until} (${notes})${reason}`];
+  return [
+    `${describePause(view, pause)}${since}${until} (${notes})${reason}`,
+    ...(pause.proposals ?? []).map(
+      ({ branch, url }) => `a fix is proposed in ${url ?? `the branch ${JSON.stringify(branch)}`}`,
+    ),
+  ];
 }
 
 export function parseDuration(text: string): string {
@@ -66,7 +77,9 @@ export function showPreview(preview: ResumePreview, { output, ifSafe }: Options)
   if (lifts.length === 0) return print('No pause would be lifted.');
   for (const { on, id } of lifts) print(`${describeRef(on)}: would be resumed (${id})`);
   for (const line of [...describeReverts(preview), ...describeIncoming(preview)]) print(line);
-  if (risks.length === 0) print('No manual change was found that would be reverted.');
+  if (preview.landing) print(preview.landing.message);
+  if (risks.length + revertsOf(preview).changes.length === 0)
+    print('No manual change was found that would be reverted.');
 }
 
 /** Lists what a refused resume would have reverted. */
@@ -108,6 +121,8 @@ export function pauseCommand(): Command {
     .option('--reason <text>', 'why, for whoever finds it paused')
     .option('--switch <id>', 'the switch to use, such as flux-suspend, in place of the narrowest')
     .option('--for <duration>', 'end it this long from now: 30m, 2h, 7d, or forever', parseDuration)
+    .option('--until-landed', 'resume by itself once the source has the fix, and that reverts nothing')
+    .option('--no-until-landed', 'take that off a pause')
     .option('--with-parent', 'also pause a parent that would undo this pause')
     .option('--take-over', 'make a pause that kubectl or another tool made your own')
     .option('--yes', 'go ahead with a switch that does harm, or if admission changes more than the switch')
@@ -119,15 +134,20 @@ export function pauseCommand(): Command {
         switch: options.switch,
         reason: options.reason,
         for: options.for,
+        untilLanded: options.untilLanded,
         confirm: options.yes,
         withParent: options.withParent,
         takeOver: options.takeOver,
       };
       const result = await pauseObject(client, ref, request);
       show(ref, result, options);
+      if (options.untilLanded && result.switches.some(({ pause }) => pause?.untilLanded))
+        report(LANDING_NOTE);
       if (!options.for || !result.switches.some(({ pause }) => pause?.until)) return;
       report(EXPIRY_NOTE);
-      const { reverts } = await lastLook(() => previewResume(client, ref, options.switch));
+      const { reverts } = await lastLook(async () =>
+        reviewSteps(client, [await planResumeOf(client, { ref, switch: options.switch })]),
+      );
       for (const line of describeReverts(reverts)) report(`when it ends, ${line}`);
     });
 }
@@ -139,7 +159,7 @@ export function resumeCommand(): Command {
     .addOption(
       new Option(
         '--expired',
-        "resume anyone's pauses that are due, in all namespaces or that of -n",
+        "resume anyone's pauses that are due or whose fix has landed, in all namespaces or that of -n",
       ).conflicts('switch'),
     )
     .addOption(cloneOption().conflicts('expired'))

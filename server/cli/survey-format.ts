@@ -29,9 +29,13 @@ function table(rows: Row[]): string {
 const ageOf = (time: string | undefined, now: number): string | undefined =>
   time && formatAge(now - Date.parse(time));
 
-function endOf({ state, resuming, until, overdue }: PausedFinding, now: number): string | undefined {
+function endOf(
+  { state, resuming, until, untilLanded, overdue }: PausedFinding,
+  now: number,
+): string | undefined {
   if (resuming) return 'resume unfinished';
   if (state === 'undone') return 'undone';
+  if (untilLanded && !until) return 'once its fix has landed';
   return overdue ? `overdue by ${ageOf(until, now)}` : until && `in ${formatAge(Date.parse(until) - now)}`;
 }
 

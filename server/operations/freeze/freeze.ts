@@ -107,7 +107,7 @@ export async function freezeNamespace(
       if (held.length === 0) throw new Failure('conflict', 'Another tool paused it in the meantime.');
       made.push(...held);
       plan.warnings.push(...warnings);
-      noteDeadline(client, step.on, step.switch, recordedOn(after).get(step.switch)?.until);
+      noteDeadline(client, step.on, step.switch, { until: recordedOn(after).get(step.switch)?.until });
       step.state = 'frozen';
     } catch (error) {
       if (!isFailure(error)) throw error;

@@ -11,6 +11,7 @@ import { assertNamespace } from '#server/cluster/resources/scan.ts';
 import { type PlannedResume, reviewSteps } from '#server/operations/pause/resume-preview.ts';
 import { runResume } from '#server/operations/pause/resume.ts';
 import { assertReviewed } from '#server/operations/pause/reviewed-resume.ts';
+import { handBack } from '#server/operations/pause/settlement.ts';
 import { readReconciled, viewAfter } from '#server/operations/reconcilers/reconcilers.ts';
 import { findHolds, READS_AT_ONCE } from './find.ts';
 
@@ -43,12 +44,13 @@ export async function thawNamespace(
   if (!freeze) await assertNamespace(client, namespace);
 
   const resumes = await planThaw(client, namespace, holds);
-  const review = await reviewSteps(client, resumes);
+  const { preview: review, settlements } = await reviewSteps(client, resumes);
   const failures = mayHide ? [`${unsearched}, where a part of the freeze may stay.`] : [];
   const thaw = { ...review, freeze, failures };
   if (request.dryRun) return thaw;
   if (request.reviewed) assertReviewed(review, request.reviewed);
 
+  thaw.warnings = [...thaw.warnings, ...(await handBack(settlements))];
   for (const { reconciled, steps } of resumes) {
     try {
       const { written, warnings } = await runResume(client, reconciled, steps, request);

@@ -2,13 +2,16 @@ import type { Logger } from 'pino';
 import { isFailure } from '#core/api/failure.ts';
 import { nameReverts } from '#core/forecast/resumption.ts';
 import { refOf } from '#core/object/identity.ts';
+import { waitsToLand } from '#core/pause/proposals.ts';
 import { isDue, recordedOn } from '#core/pause/record.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import type { Contexts, KubeconfigContexts } from '#server/cluster/contexts.ts';
 import { userName } from '#server/cluster/resources/user-name.ts';
 import { successorOf } from '#server/cluster/transport/retirement.ts';
-import { type Deadline, deadlines, noteDeadline } from '#server/operations/deadlines.ts';
-import { expireObject, findPaused, planExpiry } from './expiry.ts';
+import { type Deadline, deadlines, noteDeadline, type Reminder } from '#server/operations/deadlines.ts';
+import { readReconciled } from '#server/operations/reconcilers/reconcilers.ts';
+import { expireObject, findPaused, landObject, planExpiry, planLanding } from './expiry.ts';
+import { versionOf } from './landing.ts';
 import { reviewSteps } from './resume-preview.ts';
 
 const TICK_MS = 1000;
@@ -16,6 +19,16 @@ const TICK_MS = 1000;
 const SEARCH_MS = 120_000;
 /** How long before its end a pause is reviewed in the log. */
 const NOTICE_MS = 300_000;
+/** How often the cluster is asked whether the source of a pause that waits for its fix has a new revision. */
+const GLANCE_MS = 5000;
+/** How often that pause is reviewed all the same: a repository may get connected, or a branch move unannounced. */
+const REVIEW_MS = 60_000;
+
+/** A pause that waits for its fix, and its last review. */
+interface Wait extends Reminder {
+  nextGlance: number;
+  last?: { version: string; time: number; message?: string };
+}
 
 export interface Expiry {
   /** The same contexts. Asking these for a client puts its context in use. */
@@ -25,11 +38,12 @@ export interface Expiry {
 
 async function search(client: ClusterClient): Promise<void> {
   for (const object of (await findPaused(client)).objects) {
-    for (const [id, { until }] of recordedOn(object)) noteDeadline(client, refOf(object), id, until);
+    for (const [id, entry] of recordedOn(object))
+      noteDeadline(client, refOf(object), id, { until: entry.until, untilLanded: waitsToLand(entry) });
   }
 }
 
-/** Resumes the user's own pauses when they are due, in the current context and any that is opened later. */
+/** Resumes the user's own pauses when they are due or their fix has landed, in the current context and any that is opened later. */
 export function startExpiry(contexts: KubeconfigContexts, log: Logger): Expiry {
   const nextSearch = new Map<string, number>(contexts.current === undefined ? [] : [[contexts.current, 0]]);
   const pending = new Map<string, Deadline>();
@@ -38,13 +52,18 @@ export function startExpiry(contexts: KubeconfigContexts, log: Logger): Expiry {
   const note = (deadline: Deadline): void => {
     if (contexts.issued(deadline.client)) pending.set(deadline.key, deadline);
   };
-  deadlines.on('noted', note);
+  const waits = new Map<string, Wait>();
+  const noteWait = (reminder: Reminder): void => {
+    if (contexts.issued(reminder.client) && !waits.has(reminder.key))
+      waits.set(reminder.key, { ...reminder, nextGlance: 0 });
+  };
+  deadlines.on('noted', note).on('waiting', noteWait);
   const isWritable = (context: string): boolean =>
     contexts.list().some(({ name, readOnly }) => name === context && !readOnly);
 
   /** Runs as the user of the deadline's context, where that is known and may write. */
   async function asUser(
-    { client: noted, ref }: Deadline,
+    { client: noted, ref }: Reminder,
     failure: string,
     work: (client: ClusterClient, user: string) => Promise<void>,
   ): Promise<void> {
@@ -61,7 +80,7 @@ export function startExpiry(contexts: KubeconfigContexts, log: Logger): Expiry {
     asUser(deadline, 'could not review a pause that ends soon', async (client, user) => {
       const { ref, until } = deadline;
       const plan = await planExpiry(client, ref, Date.parse(until), user);
-      const review = await reviewSteps(client, [plan], { dryRuns: false });
+      const { preview: review } = await reviewSteps(client, [plan], { dryRuns: false });
       if (review.risks.length === 0) return;
       const facts = { on: ref, until, reverts: nameReverts(review), unread: review.unread };
       log.warn({ context: client.context, ...facts }, 'a pause ends soon, and changes may be reverted');
@@ -75,6 +94,34 @@ export function startExpiry(contexts: KubeconfigContexts, log: Logger): Expiry {
         log.warn({ context: client.context, ...facts }, 'resumed a pause that was due');
       }
     });
+
+  /** A wait that fails, or is not this user's, is dropped until the next search finds it. */
+  async function glance(wait: Wait): Promise<void> {
+    const { key, ref, last } = wait;
+    wait.nextGlance = Infinity;
+    await asUser(wait, 'could not resume a pause that waits for its fix', async (client, user) => {
+      const reconciled = await readReconciled(client, ref);
+      if (planLanding(reconciled, user).steps.length === 0) return;
+      const version = await versionOf(client, reconciled);
+      if (version !== last?.version || Date.now() >= last.time + REVIEW_MS) {
+        const { resumed, reverts, warnings, landing } = await landObject(client, ref, user);
+        const { context } = client;
+        for (const each of resumed)
+          log.warn(
+            { context, ...each, reverts: nameReverts(reverts), warnings },
+            'resumed a pause whose fix has landed',
+          );
+        if (landing && landing.state !== 'landed' && landing.message !== last?.message)
+          log[landing.state === 'waiting' ? 'info' : 'warn'](
+            { context, on: ref, why: landing.message },
+            'a pause stays until its fix has landed',
+          );
+        wait.last = { version, time: Date.now(), message: landing?.message };
+      }
+      wait.nextGlance = Date.now() + GLANCE_MS;
+    });
+    if (wait.nextGlance === Infinity) waits.delete(key);
+  }
 
   async function searchIn(context: string): Promise<void> {
     nextSearch.set(context, Infinity);
@@ -90,6 +137,7 @@ export function startExpiry(contexts: KubeconfigContexts, log: Logger): Expiry {
   const timer = setInterval(() => {
     const now = Date.now();
     for (const [context, time] of nextSearch) if (time <= now) void searchIn(context);
+    for (const wait of waits.values()) if (wait.nextGlance <= now) void glance(wait);
     for (const [key, deadline] of pending) {
       if (isDue(deadline, now)) {
         pending.delete(key);
@@ -109,7 +157,7 @@ export function startExpiry(contexts: KubeconfigContexts, log: Logger): Expiry {
   }
   function stop(): void {
     clearInterval(timer);
-    deadlines.off('noted', note);
+    deadlines.off('noted', note).off('waiting', noteWait);
   }
   return { contexts: { ...contexts, client }, stop };
 }

@@ -1,21 +1,25 @@
 import type { ObjectRef } from '#core/api/common.ts';
 import type { Resource } from '#core/api/discovery.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
-import type { ResumePreview, ResumeRequest, Reverts } from '#core/api/pause.ts';
-import { describeReverts } from '#core/forecast/resumption.ts';
+import type { Landing, ResumePreview, ResumeRequest, Reverts } from '#core/api/pause.ts';
+import { describeChange, describeReverts } from '#core/forecast/resumption.ts';
+import { stringifyJson } from '#core/json/text.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { describeRef, refOf } from '#core/object/identity.ts';
+import { waitsToLand } from '#core/pause/proposals.ts';
 import { isDue, PAUSED_LABEL, recordedOn, type SwitchRecord } from '#core/pause/record.ts';
 import { recordedSteps } from '#core/pause/resume-steps.ts';
+import type { ReconciledObject } from '#core/pause/switches.ts';
 import { mayLoseLabels } from '#core/reconcilers/tools.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { listObjects } from '#server/cluster/resources/objects.ts';
 import { kindsToScan, scanKinds } from '#server/cluster/resources/scan.ts';
 import { readReconciled } from '#server/operations/reconcilers/reconcilers.ts';
 import { recordExpiry } from './expiry-event.ts';
-import { type PlannedResume, reviewSteps } from './resume-preview.ts';
+import { type PlannedResume, type Reviewed, reviewSteps } from './resume-preview.ts';
 import { runResume } from './resume.ts';
 import { lastLook } from './reviewed-resume.ts';
+import { handBack, removeGivenUp } from './settlement.ts';
 
 const KINDS_NAMED = 5;
 
@@ -23,6 +27,8 @@ interface Expired {
   resumed: { id: string; on: ObjectRef }[];
   reverts: Reverts;
   warnings: string[];
+  /** Of a pause that waits for its fix. */
+  landing?: Landing;
 }
 
 type Terms = Omit<ResumeRequest, 'switch' | 'undo'>;
@@ -41,6 +47,24 @@ export async function planExpiry(
   return { reconciled, steps };
 }
 
+/** Resumes with nobody to ask. */
+async function resumeUnattended(
+  client: ClusterClient,
+  { reconciled, steps }: PlannedResume,
+  review: () => Promise<Reviewed>,
+  terms: Terms,
+): Promise<Expired> {
+  const { reverts, settlements, ...look } = await lastLook(review, terms.reviewed);
+  const handed = await handBack(settlements);
+  const { ended, warnings } = await runResume(client, reconciled, steps, terms);
+  if (ended.length === 0) return { resumed: [], reverts: { changes: [], recreates: [] }, warnings };
+  return {
+    resumed: ended.map(({ id, target }) => ({ id, on: refOf(target) })),
+    reverts,
+    warnings: [...new Set([...look.warnings, ...handed, ...warnings, ...(await removeGivenUp(settlements))])],
+  };
+}
+
 /**
  * Lifts the object's switches that are due, and says what that reverts. What is due is judged again
  * at the write, so an extension that comes first wins, and a second expiry finds nothing to do.
@@ -53,15 +77,56 @@ export async function expireObject(
   terms: Terms = {},
 ): Promise<Expired> {
   const plan = await planExpiry(client, ref, now, user);
-  const look = await lastLook(() => reviewSteps(client, [plan], { dryRuns: false }), terms.reviewed);
-  const { ended, warnings } = await runResume(client, plan.reconciled, plan.steps, terms);
-  if (ended.length === 0) return { resumed: [], reverts: { changes: [], recreates: [] }, warnings };
-  await recordExpiry(client, plan.reconciled.object, look.reverts);
+  const expired = await resumeUnattended(
+    client,
+    plan,
+    () => reviewSteps(client, [plan], { dryRuns: false }),
+    terms,
+  );
+  await recordExpiry(client, plan.reconciled.object, expired.reverts);
+  return expired;
+}
+
+/** The object's switches that wait for a fix: those that one user made or set to wait, or else anyone's. */
+export function planLanding(reconciled: ReconciledObject, user?: string): PlannedResume {
+  const steps = recordedSteps(reconciled, reconciled.object).flatMap((step) => {
+    const entry = recordedOn(step.target).get(step.id);
+    if (!entry || !waitsToLand(entry)) return [];
+    const users = [entry.by, ...entry.for.map(({ untilLanded }) => untilLanded?.by)];
+    // Whoever joins the pause or changes its terms before the write wins.
+    const when = (now: SwitchRecord): boolean => stringifyJson(now.for) === stringifyJson(entry.for);
+    return user === undefined || users.includes(user) ? [{ ...step, when }] : [];
+  });
+  return { reconciled, steps };
+}
+
+/** Lifts the object's switches whose fix has landed. `landing` says why not, and is absent if none waits. */
+export async function landObject(
+  client: ClusterClient,
+  ref: ObjectRef,
+  user?: string,
+  terms: Terms = {},
+): Promise<Expired> {
+  async function look(): Promise<Reviewed & { plan: PlannedResume }> {
+    const plan = planLanding(await readReconciled(client, ref), user);
+    return { plan, ...(await reviewSteps(client, [plan], { dryRuns: false })) };
+  }
+  const first = await look();
+  // The first look may have waited for Git, and someone may have edited meanwhile. The second finds the build done.
+  const { plan, ...reviewed } = first.preview.landing?.state === 'landed' ? await look() : first;
+  const { landing } = reviewed.preview;
+  if (landing?.state !== 'landed')
+    return { resumed: [], reverts: { changes: [], recreates: [] }, warnings: [], landing };
   return {
-    resumed: ended.map(({ id, target }) => ({ id, on: refOf(target) })),
-    reverts: look.reverts,
-    warnings: [...new Set([...look.warnings, ...warnings])],
+    ...(await resumeUnattended(client, plan, async () => reviewed, { ...terms, reviewed: [] })),
+    landing,
   };
+}
+
+function whyPaused(ref: ObjectRef, landing?: Landing): string[] {
+  if (!landing || landing.state === 'landed') return [];
+  const lines = landing.changes.map((change) => `  ${describeChange(change)}`);
+  return [[`${describeRef(ref)} stays paused. ${landing.message}`, ...lines].join('\n')];
 }
 
 /**
@@ -98,13 +163,14 @@ async function findDue(
   client: ClusterClient,
   namespace: string | undefined,
   now: number,
-): Promise<{ refs: ObjectRef[]; warnings: string[] }> {
+): Promise<{ refs: ObjectRef[]; waiting: ObjectRef[]; warnings: string[] }> {
   const { objects, unsearched } = await findPaused(client, namespace);
   const more = unsearched.length > KINDS_NAMED ? ` and ${unsearched.length - KINDS_NAMED} more` : '';
+  const refsWith = (test: (entry: SwitchRecord) => boolean): ObjectRef[] =>
+    objects.filter((each) => [...recordedOn(each).values()].some(test)).map(refOf);
   return {
-    refs: objects
-      .filter((each) => [...recordedOn(each).values()].some((entry) => isDue(entry, now)))
-      .map(refOf),
+    refs: refsWith((entry) => isDue(entry, now)),
+    waiting: refsWith((entry) => waitsToLand(entry) && !isDue(entry, now)),
     warnings:
       unsearched.length > 0
         ? [`Could not search ${unsearched.slice(0, KINDS_NAMED).join(', ')}${more}.`]
@@ -118,14 +184,20 @@ export async function previewExpired(
   namespace?: string,
   now = Date.now(),
 ): Promise<ResumePreview> {
-  const { refs, warnings } = await findDue(client, namespace, now);
+  const { refs, waiting, warnings } = await findDue(client, namespace, now);
   const plans: PlannedResume[] = [];
   for (const ref of refs) plans.push(await planExpiry(client, ref, now));
-  const preview = await reviewSteps(client, plans);
+  for (const ref of waiting) {
+    const plan = planLanding(await readReconciled(client, ref));
+    const { landing } = (await reviewSteps(client, [plan], { dryRuns: false })).preview;
+    if (landing?.state === 'landed') plans.push(plan);
+    warnings.push(...whyPaused(ref, landing));
+  }
+  const { preview } = await reviewSteps(client, plans);
   return { ...preview, warnings: [...warnings, ...preview.warnings] };
 }
 
-/** Resumes anyone's pauses that are due. One that fails does not hold up the others. */
+/** Resumes anyone's pauses that are due, or whose fix has landed. One that fails does not hold up the others. */
 export async function resumeExpired(
   client: ClusterClient,
   namespace?: string,
@@ -143,13 +215,16 @@ export async function resumeExpired(
     all.failures.push(error.message);
   });
   all.warnings.push(...(due?.warnings ?? []));
-  for (const ref of due?.refs ?? []) {
+  const { refs = [], waiting = [] } = due ?? {};
+  for (const ref of [...refs, ...waiting]) {
     try {
-      const { resumed, reverts, warnings } = await expireObject(client, ref, now, undefined, terms);
+      const { resumed, reverts, warnings, landing } = refs.includes(ref)
+        ? await expireObject(client, ref, now, undefined, terms)
+        : await landObject(client, ref, undefined, terms);
       all.resumed.push(...resumed);
       all.reverts.changes.push(...reverts.changes);
       all.reverts.recreates.push(...reverts.recreates);
-      all.warnings.push(...warnings);
+      all.warnings.push(...warnings, ...whyPaused(ref, landing));
     } catch (error) {
       if (!isFailure(error)) throw error;
       if (error.code === 'not-found') continue;

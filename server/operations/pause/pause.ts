@@ -12,7 +12,14 @@ import { endOf } from '#core/pause/duration.ts';
 import { type PausePlan, type Pauser, planPause } from '#core/pause/plan-pause.ts';
 import { type Dependent, recordedOn, withRecord } from '#core/pause/record.ts';
 import { canTakeOver, takenOver } from '#core/pause/take-over.ts';
-import { chooseSwitch, isOn, type PauseOption, type ReconciledObject } from '#core/pause/switches.ts';
+import {
+  chooseSwitch,
+  isByNameOnly,
+  isOn,
+  type PauseOption,
+  pauseOptions,
+  type ReconciledObject,
+} from '#core/pause/switches.ts';
 import { recordWipeWarning, remediesFor } from '#core/pause/threats.ts';
 import { gapIn } from '#core/reconcilers/chain.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
@@ -22,6 +29,7 @@ import { lookupIn } from '#server/operations/reconcilers/lookup.ts';
 import { clientOf, readReconciled, viewAfter } from '#server/operations/reconcilers/reconcilers.ts';
 import { stallsOf } from '#server/operations/reconcilers/stalls.ts';
 import { settleOwnership } from '#server/operations/write/move-ownership.ts';
+import { awaitingOf } from './landing.ts';
 import { type Vet, vetBy, withWarnings, writePlan } from './pause-write.ts';
 import { updateReplicaSets } from './replica-sets.ts';
 import { runResume } from './resume.ts';
@@ -139,6 +147,19 @@ async function withoutParents(
   );
 }
 
+/** A fix waits under the pause that protects it already, which need not be the narrowest. */
+function switchAwaiting(
+  reconciled: ReconciledObject,
+  { untilLanded, proposal }: PauseRequest,
+): string | undefined {
+  if (untilLanded === undefined && !proposal) return undefined;
+  const inForce = pauseOptions(reconciled).filter(
+    (option) => isOn(option) && recordedOn(option.target).has(option.definition.id),
+  );
+  return (inForce.find(({ against }) => against) ?? inForce.find((option) => !isByNameOnly(option)))
+    ?.definition.id;
+}
+
 /** The edit that a pause is made for. */
 interface Edit {
   id: string;
@@ -157,7 +178,7 @@ export async function pauseObject(
   const until = request.for === undefined ? undefined : endOf(request.for, now);
   const since = new Date(now).toISOString();
   const reconciled = await readReconciled(client, ref);
-  const chosen = chooseSwitch(reconciled, request.switch);
+  const chosen = chooseSwitch(reconciled, request.switch ?? switchAwaiting(reconciled, request));
   const gap = gapIn(reconciled.chain);
   if (gap && request.withParent) throw new Failure('unavailable', gap);
   const parents = request.withParent ? remediesFor(reconciled, chosen) : [];
@@ -169,6 +190,7 @@ export async function pauseObject(
 
   // A cluster that will not say who we are must not stand in the way of a pause.
   const by = (await userName(clientOf(client, chosen))) ?? 'an unknown user';
+  const awaiting = await awaitingOf(client, reconciled, chosen, request, by);
   // From the top down, so that nothing is undone in between. A parent gets no end: it resumes with its child.
   const steps = [
     ...parents.toReversed().map(({ remedy, child }) => ({
@@ -178,7 +200,7 @@ export async function pauseObject(
     })),
     {
       option: chosen,
-      pauser: { by, reason, since, until },
+      pauser: { by, reason, since, until, awaiting },
       dependent: dependentOf(reconciled.object, chosen.against),
     },
   ];

@@ -2,16 +2,24 @@ import { createHash } from 'node:crypto';
 import pMap from 'p-map';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { IncomingChange, ManualChange, Resume, ResumePreview } from '#core/api/pause.ts';
+import type { Shape } from '#core/api/schema.ts';
 import type { Unread } from '#core/api/survey.ts';
 import { renderedAs } from '#core/drift/rendered.ts';
 import { holdersOf, pathOfPointer, valueAtPointer } from '#core/fields/pointers.ts';
-import type { NoReading, Reading } from '#core/forecast/reading.ts';
-import { type Aftermath, changesAfterResume, mayBeReverted } from '#core/forecast/resumption.ts';
+import { isAbout, type NoReading, type Reading } from '#core/forecast/reading.ts';
+import {
+  type Aftermath,
+  changesAfterResume,
+  heirOf,
+  isAtRisk,
+  mayBeReverted,
+} from '#core/forecast/resumption.ts';
 import { stringifyJson } from '#core/json/text.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { describeRef, nameOf, refOf, uidOf } from '#core/object/identity.ts';
 import { planResume } from '#core/pause/plan-resume.ts';
-import { recordedOn } from '#core/pause/record.ts';
+import { proposalsOf, waitsToLand } from '#core/pause/proposals.ts';
+import { type Dependent, type RecordedProposal, recordedOn } from '#core/pause/record.ts';
 import { ResumeSimulation } from '#core/pause/resume-simulation.ts';
 import { type ResumeStep, resumeSteps } from '#core/pause/resume-steps.ts';
 import { fieldsInForce, isOn, type ReconciledObject, stopSwitchesOf } from '#core/pause/switches.ts';
@@ -26,7 +34,9 @@ import { lookupIn, remembering } from '#server/operations/reconcilers/lookup.ts'
 import { readMembers } from '#server/operations/reconcilers/members.ts';
 import { clientOf, knownSwitches, readReconciled } from '#server/operations/reconcilers/reconcilers.ts';
 import { createSourceReader, type SourceReader } from '#server/operations/source/reader.ts';
+import { type Examined, landingOf } from './landing.ts';
 import { foreseeEffect } from './pause-write.ts';
+import { type Settlement, withGivenUp } from './settlement.ts';
 
 // The one review of a resume: from a page, a selection, the command line, a timer or a thaw.
 
@@ -38,6 +48,12 @@ const SOURCE_PATIENCE_MS = 15_000;
 export interface PlannedResume {
   reconciled: ReconciledObject;
   steps: ResumeStep[];
+}
+
+/** A review, and what a resume that follows it has to settle. */
+export interface Reviewed {
+  preview: ResumePreview;
+  settlements: Settlement[];
 }
 
 interface Options {
@@ -67,6 +83,9 @@ interface Review {
   /** By UID. */
   readings: Map<string, Promise<Reading | NoReading | undefined>>;
   caveats: string[];
+  /** Those of the dependents that are released. */
+  proposals: RecordedProposal[];
+  settlements: Settlement[];
 }
 
 function readSource(review: Review, exposed: Exposed): Promise<Reading | NoReading | undefined> {
@@ -169,7 +188,29 @@ function undonePauses({ simulation }: Review, exposed: Exposed): ManualChange[] 
   });
 }
 
-async function examine(review: Review, exposed: Exposed): Promise<Aftermath> {
+/** Notes what the resume settles on an object whose source was read. */
+function withSettlement(
+  review: Review,
+  exposed: Exposed,
+  reading: Reading,
+  shape: Shape,
+  aftermath: Aftermath,
+): Aftermath {
+  const { object: live, chain } = exposed;
+  const parent = chain.find((link) => isAbout(reading, link));
+  const heir = parent && heirOf(live, parent);
+  if (!heir) return aftermath;
+  const comparison = { live, source: reading.source, outcome: reading.outcome, shape };
+  const { changes, removals } = withGivenUp(aftermath.changes, reading.drift, comparison, review.proposals);
+  review.settlements.push({ ...comparison, client: clientOf(review.client, exposed), heir, removals });
+  return {
+    ...aftermath,
+    changes,
+    caughtUp: aftermath.caughtUp.map((each) => Object.assign(each, { atResume: true })),
+  };
+}
+
+async function examine(review: Review, exposed: Exposed): Promise<Examined> {
   const { client, simulation, unread } = review;
   const { object, definitions, context } = exposed;
   const undone = undonePauses(review, exposed);
@@ -180,7 +221,7 @@ async function examine(review: Review, exposed: Exposed): Promise<Aftermath> {
   );
   const reading = await readSource(review, exposed);
   if (reading) noteGaps(review, object, reading);
-  const { changes, caughtUp, incoming } = shape
+  const aftermath = shape
     ? changesAfterResume(exposed, simulation.after(exposed), {
         shape,
         definitions,
@@ -188,11 +229,23 @@ async function examine(review: Review, exposed: Exposed): Promise<Aftermath> {
         lastApplied: lastAppliedOf(object),
       })
     : { changes: [], caughtUp: [], incoming: [] };
+  const { changes, caughtUp, incoming } =
+    shape && reading?.state === 'read'
+      ? withSettlement(review, exposed, reading, shape, aftermath)
+      : aftermath;
   const all = [...undone, ...changes].map((change) => Object.assign(change, context && { context }));
   // A reconciler that loses its pause, or its edited settings, passes that on to its own members.
   if (undone.length > 0 || (reconcilerTypeOf(refOf(object)) && changes.some(mayBeReverted)))
     await exposeMembers(review, object, context);
-  return { changes: all, caughtUp, incoming };
+  return {
+    object,
+    shape,
+    reading,
+    changes: all,
+    caughtUp,
+    incoming,
+    isOpened: review.opened.has(uidOf(object)),
+  };
 }
 
 function unreadWarning(unread: Unread[]): string[] {
@@ -208,7 +261,7 @@ function unreadWarning(unread: Unread[]): string[] {
 function risksOf({ changes, recreates, unread }: Omit<ResumePreview, 'risks'>): string[] {
   const risks = [
     ...changes
-      .filter(mayBeReverted)
+      .filter(isAtRisk)
       .map(({ ref, path, live, source, forecast }) => [
         describeRef(ref),
         path,
@@ -224,12 +277,17 @@ function risksOf({ changes, recreates, unread }: Omit<ResumePreview, 'risks'>): 
   );
 }
 
+function releasedBy({ id, target, only = () => true, when = () => true }: ResumeStep): Dependent[] {
+  const entry = recordedOn(target).get(id);
+  return entry && when(entry) ? entry.for.filter(only) : [];
+}
+
 /** Plays these steps without writing, and forecasts the manual changes of every object that they expose. */
 export async function reviewSteps(
   client: ClusterClient,
   resumes: PlannedResume[],
   { dryRuns = true, patienceMs = SOURCE_PATIENCE_MS }: Options = {},
-): Promise<ResumePreview> {
+): Promise<Reviewed> {
   const simulation = new ResumeSimulation();
   for (const { reconciled, steps } of resumes) for (const step of steps) simulation.play(reconciled, step);
   const effects = await pMap(
@@ -254,13 +312,15 @@ export async function reviewSteps(
     sources: new Map(),
     readings: new Map(),
     caveats: [],
+    proposals: proposalsOf(resumes.flatMap(({ steps }) => steps).flatMap(releasedBy)),
+    settlements: [],
   };
   for (const { definition, target, context } of simulation.ended) {
     const guardsMembers = !definition || (definition.kind === 'stop' && !definition.protectsNothing);
     if (guardsMembers) await exposeMembers(review, target, context);
   }
   await pMap([...exposed.values()], (each) => readSource(review, each), { concurrency });
-  const findings: Aftermath[] = [];
+  const findings: Examined[] = [];
   // Examining one object can add more to the map.
   for (const each of exposed.values()) findings.push(await examine(review, each));
 
@@ -280,7 +340,26 @@ export async function reviewSteps(
       ...new Set([...gaps, ...warnings, ...unreadWarning(review.unread), ...review.caveats.slice(0, 1)]),
     ],
   };
-  return { ...preview, risks: lifts.length > 0 ? risksOf(preview) : [] };
+  const waiting = simulation.ended
+    .flatMap(({ id, target }) => recordedOn(target).get(id) ?? [])
+    .filter(waitsToLand);
+  const builds = [...review.sources.values()].flatMap((reader) => reader.builds).map(({ next }) => next);
+  const unread = [...gaps, ...unreadWarning(review.unread)];
+  const landing = waiting.length > 0 && {
+    landing: await landingOf(waiting, findings, builds, { ...preview, unread }),
+  };
+  return {
+    preview: { ...preview, ...landing, risks: lifts.length > 0 ? risksOf(preview) : [] },
+    settlements: review.settlements,
+  };
+}
+
+export async function planResumeOf(
+  client: ClusterClient,
+  { ref, ...request }: Resume,
+): Promise<PlannedResume> {
+  const reconciled = await readReconciled(client, ref);
+  return { reconciled, steps: resumeSteps(reconciled, request) };
 }
 
 /** Reviews several resumes as one: a reconciler that was paused for two objects runs again only after both. */
@@ -289,11 +368,8 @@ export async function reviewResume(
   resumes: Resume[],
   options?: Options,
 ): Promise<ResumePreview> {
-  const plan = async ({ ref, ...request }: Resume): Promise<PlannedResume> => {
-    const reconciled = await readReconciled(client, ref);
-    return { reconciled, steps: resumeSteps(reconciled, request) };
-  };
-  return reviewSteps(client, await pMap(resumes, plan, { concurrency }), options);
+  const plans = await pMap(resumes, (each) => planResumeOf(client, each), { concurrency });
+  return (await reviewSteps(client, plans, options)).preview;
 }
 
 export const previewResume = (client: ClusterClient, ref: ObjectRef, id?: string): Promise<ResumePreview> =>
@@ -304,8 +380,8 @@ export async function findCaughtUp(
   client: ClusterClient,
   ref: ObjectRef,
 ): Promise<Pick<ResumePreview, 'caughtUp'>> {
-  const { caughtUp } = await reviewSteps(client, [
+  const { preview } = await reviewSteps(client, [
     { reconciled: await readReconciled(client, ref), steps: [] },
   ]);
-  return { caughtUp };
+  return { caughtUp: preview.caughtUp };
 }

@@ -3,8 +3,9 @@ import { Failure, isFailure } from '#core/api/failure.ts';
 import type { ResumePreview, ResumeRequest, ResumeResult, Reverts } from '#core/api/pause.ts';
 import { revertsOf, summariseReverts } from '#core/forecast/resumption.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { reviewResume } from './resume-preview.ts';
+import { planResumeOf, type Reviewed, reviewSteps } from './resume-preview.ts';
 import { resumeObject } from './resume.ts';
+import { handBack, removeGivenUp, type Settlement } from './settlement.ts';
 
 const NONE: Reverts = { changes: [], recreates: [] };
 
@@ -19,20 +20,25 @@ export function assertReviewed(resumption: ResumePreview, reviewed: string[]): v
 
 /** The look just before the write. One that fails holds up only a resume that is bound to a review. */
 export async function lastLook(
-  review: () => Promise<ResumePreview>,
+  review: () => Promise<Reviewed>,
   reviewed?: string[],
-): Promise<{ reverts: Reverts; warnings: string[] }> {
+): Promise<{ reverts: Reverts; settlements: Settlement[]; warnings: string[] }> {
   try {
-    const resumption = await review();
+    const { preview: resumption, settlements } = await review();
     if (reviewed) assertReviewed(resumption, reviewed);
     const { lifts, unread } = resumption;
     return {
       reverts: lifts.length > 0 ? revertsOf(resumption) : NONE,
+      settlements,
       warnings: unread.length > 0 ? resumption.warnings : [],
     };
   } catch (error) {
     if (reviewed || !isFailure(error)) throw error;
-    return { reverts: NONE, warnings: [`What this resume reverts is unknown. ${error.message}`] };
+    return {
+      reverts: NONE,
+      settlements: [],
+      warnings: [`What this resume reverts is unknown. ${error.message}`],
+    };
   }
 }
 
@@ -42,8 +48,11 @@ export async function resumeReviewed(
   ref: ObjectRef,
   request: ResumeRequest,
 ): Promise<ResumeResult> {
-  const look = (): Promise<ResumePreview> => reviewResume(client, [{ ref, ...request }], { dryRuns: false });
-  const { reverts, warnings } = await lastLook(look, request.reviewed);
+  const look = async (): Promise<Reviewed> =>
+    reviewSteps(client, [await planResumeOf(client, { ref, ...request })], { dryRuns: false });
+  const { reverts, settlements, ...seen } = await lastLook(look, request.reviewed);
+  const warnings = [...seen.warnings, ...(await handBack(settlements))];
   const view = await resumeObject(client, ref, request);
+  warnings.push(...(await removeGivenUp(settlements)));
   return { ...view, reverts, warnings: [...new Set([...warnings, ...view.warnings])] };
 }

@@ -43,7 +43,7 @@ export function viewAfter(
     link.object ? { ...link, object: latest(link.object) } : link,
   );
   const view = viewOf(latest(reconciled.object), chain, reconciled.definitions);
-  for (const each of view.switches) noteDeadline(clientOf(client, each), each.on, each.id, each.pause?.until);
+  for (const each of view.switches) noteDeadline(clientOf(client, each), each.on, each.id, each.pause);
   return view;
 }
 
