@@ -99,6 +99,8 @@ export interface Recipe {
   secretValues?: string[];
   /** Why the render may not be what the reconciler applies. */
   warnings?: string[];
+  /** Set if its next run has inputs that no revision names, as a suspended HelmRelease with new values does. */
+  upcoming?: Recipe;
   /** The objects as the reconciler would apply them, with its own marks. */
   render(inputs: Inputs): Promise<JsonObject[]>;
 }

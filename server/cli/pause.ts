@@ -18,6 +18,7 @@ import {
   outputOption,
   resolveTarget,
   targetCommand,
+  withNamedClone,
 } from './target.ts';
 
 interface Options {
@@ -40,7 +41,7 @@ export const EXPIRY_NOTE =
   'When the pause ends, manual changes may be reverted with nobody watching. ' +
   'It ends only while your dashboard runs, or by "kadastre resume --expired".';
 
-export const LANDING_NOTE =
+const LANDING_NOTE =
   'The pause ends once the source has the fix, but only while your dashboard runs, or by "kadastre resume --expired". ' +
   'Either needs the repository connected.';
 
@@ -92,7 +93,8 @@ export function explain(error: unknown): never {
 
 async function expire(command: Command, options: Options): Promise<void> {
   const { output, yes, dryRun, ifSafe } = options;
-  const [client, { namespace }] = [openClient(command), clusterOptions(command)];
+  const client = await withNamedClone(openClient(command), command);
+  const { namespace } = clusterOptions(command);
   if (dryRun) return showPreview(await previewExpired(client, namespace), options);
   const result = await resumeExpired(client, namespace, Date.now(), {
     confirm: yes,
@@ -162,7 +164,7 @@ export function resumeCommand(): Command {
         "resume anyone's pauses that are due or whose fix has landed, in all namespaces or that of -n",
       ).conflicts('switch'),
     )
-    .addOption(cloneOption().conflicts('expired'))
+    .addOption(cloneOption())
     .option('--dry-run', 'show what would be lifted and reverted, and change nothing')
     .option('--if-safe', 'exit 1 and leave the pause if a change would be reverted, or might be')
     .option('--yes', 'go ahead if admission changes more than the switch')

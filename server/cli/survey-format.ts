@@ -51,13 +51,16 @@ function valueCell(value: Json | undefined): string {
 }
 
 const manualRows = ({ ref, managedBy, fields }: ManualFinding, now: number): Row[] =>
-  fields.map(({ path, value, before, owner, during, forecast, shared, deleted }) => [
+  fields.map(({ path, value, before, owner, during, forecast, shared, deleted, stage }) => [
     describeRef(ref),
     describePath(path),
     (deleted ? 'unknown' : describeOwner(owner).name) + (during ? ` (paused by ${during.by})` : ''),
     ageOf(owner.time, now),
     nameOf(managedBy),
-    shared ? 'shared' : fateOf(forecast).replace('holds', 'holds until resume').replace('in-git', 'in Git'),
+    (shared
+      ? 'shared'
+      : fateOf(forecast).replace('holds', 'holds until resume').replace('in-git', 'in Git')) +
+      (stage === 'proposed' ? ' (proposed)' : ''),
     before === undefined
       ? valueCell(value)
       : `${valueCell(before)} → ${deleted ? '(deleted)' : valueCell(value)}`,

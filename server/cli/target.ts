@@ -53,7 +53,7 @@ export function openClient(command: Command): ClusterClient {
   return ((unconfigured && podContexts({ ...options, settings })) || contexts).client();
 }
 
-async function withNamedClone(client: ClusterClient, command: Command): Promise<ClusterClient> {
+export async function withNamedClone(client: ClusterClient, command: Command): Promise<ClusterClient> {
   const { clone } = command.opts<{ clone?: string }>();
   if (clone === undefined) return client;
   return { ...client, repositories: await withClone(client.repositories ?? openRepositories(), clone) };

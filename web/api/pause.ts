@@ -46,11 +46,16 @@ export const resumptionOf = (error: unknown): ResumePreview | undefined =>
 const REVIEW_AGAIN_MS = 60_000;
 
 /** Follows all that the switch covers. */
-export function useResumePreview(context: string, ref: ObjectRef, id: string): UseQueryResult<ResumePreview> {
+export function useResumePreview(
+  context: string,
+  ref: ObjectRef,
+  id: string,
+  againMs = REVIEW_AGAIN_MS,
+): UseQueryResult<ResumePreview> {
   return useQuery({
     queryKey: [...objectKey(context, ref), 'resumption', id],
     queryFn: () => previewResume(context, ref, id),
-    refetchInterval: REVIEW_AGAIN_MS,
+    refetchInterval: againMs,
     gcTime: 0,
   });
 }

@@ -76,7 +76,9 @@ export async function helmReleaseRecipe(reconciler: JsonObject, lookup: Lookup):
   // A remote release is stored beside its objects.
   const cluster = lookup.managed?.() ?? lookup;
   const release = await readRelease(name, namespace, cluster);
-  if (!equal(overlaid(release.config, inlineValues(reconciler)), release.config)) {
+  const values = inlineValues(reconciler);
+  const isBehind = !equal(overlaid(release.config, values), release.config);
+  if (isBehind) {
     release.warnings.push(
       `HelmRelease ${refOf(reconciler).name} has values that revision ${release.revision} of its release lacks. Its next upgrade may change more than is shown here.`,
     );
@@ -89,5 +91,12 @@ export async function helmReleaseRecipe(reconciler: JsonObject, lookup: Lookup):
     postRender,
   };
   const recipe = releaseRecipe(release, cluster, installer);
-  return { ...recipe, withPatch, version: `${recipe.version} ${stringifyJson(reconciler.spec)}` };
+  const version = `${recipe.version} ${stringifyJson(reconciler.spec)}`;
+  const upcoming: Recipe = {
+    ...recipe,
+    version: `${version} upcoming`,
+    values: overlaid(recipe.values ?? {}, values),
+    render: (inputs) => recipe.render({ ...inputs, values: overlaid(values, inputs.values ?? {}) }),
+  };
+  return { ...recipe, withPatch, version, upcoming: isBehind ? upcoming : undefined };
 }

@@ -93,7 +93,8 @@ function readSource(review: Review, exposed: Exposed): Promise<Reading | NoReadi
   const { object, chain, context } = exposed;
   const there = clientOf(review.client, exposed);
   const reader =
-    sources.get(context) ?? createSourceReader(there, lookupIn(there), { patienceMs, withEarlier: true });
+    sources.get(context) ??
+    createSourceReader(there, lookupIn(there), { patienceMs, withEarlier: true, withUpcoming: true });
   sources.set(context, reader);
   const parents = chain.filter(({ depth }) => depth === 1);
   const reading = readings.get(uidOf(object)) ?? reader.read({ live: object, parents });

@@ -54,7 +54,11 @@ function describePlace(fields: SetField[], path: FieldPath): string | undefined 
 export function createSourceReader(
   client: ClusterClient,
   lookup: Lookup,
-  { patienceMs, withEarlier = false }: { patienceMs: number; withEarlier?: boolean },
+  {
+    patienceMs,
+    withEarlier = false,
+    withUpcoming = false,
+  }: { patienceMs: number; withEarlier?: boolean; withUpcoming?: boolean },
 ): SourceReader {
   const attempts = new Map<string, Promise<Builds | NoReading>>();
   const builds: Builds[] = [];
@@ -95,7 +99,8 @@ export function createSourceReader(
         return { state, reconciler, message };
       }
       state = 'failed';
-      const [next, earlier] = await Promise.all([built(source, 'next'), earlierOf(source)]);
+      const recipe = (withUpcoming && source.recipe.upcoming) || source.recipe;
+      const [next, earlier] = await Promise.all([built({ ...source, recipe }, 'next'), earlierOf(source)]);
       if (!next)
         return { state: 'slow', reconciler, message: `Kadastre is still reading ${name}.`, pending: true };
       builds.push({ next, earlier });

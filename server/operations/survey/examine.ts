@@ -31,7 +31,11 @@ export interface Examiner {
 export function createExaminer(client: ClusterClient, signal: AbortSignal): Examiner {
   const definitions = knownSwitches(client);
   const lookup = remembering(lookupIn(client));
-  const sources = createSourceReader(client, lookup, { patienceMs: SOURCE_PATIENCE_MS, withEarlier: true });
+  const sources = createSourceReader(client, lookup, {
+    patienceMs: SOURCE_PATIENCE_MS,
+    withEarlier: true,
+    withUpcoming: true,
+  });
   const sieve = pauseSieve(definitions);
   const mayBePaused = (listed: JsonObject, whole: boolean): boolean =>
     whole ? pausesOn(listed, definitions, Date.now()).length > 0 : sieve(listed);

@@ -8,9 +8,11 @@ import { Badge } from '#web/ui/badge.tsx';
 import { Time } from '#web/ui/time.tsx';
 import type { Tone } from '#web/ui/tone.ts';
 import { Expiry } from './expiry.tsx';
+import { Landing } from './landing.tsx';
 import { PauseTerms } from './pause-terms.tsx';
 import { ResumeNotice } from './resume-notice.tsx';
 import { isInForce } from '#web/shared/pausing/labels.ts';
+import { ProposalLink } from '#web/shared/pausing/proposal-link.tsx';
 import styles from './reconciler-line.module.css';
 
 const STATES: Record<Pause['state'], { text: string; tone: Tone }> = {
@@ -53,6 +55,12 @@ export function PauseLine(props: Props): ReactNode {
         {isInForce(view) && <PauseTerms {...props} pause={pause} />}
       </div>
       {isInForce(view) && threat && <p className={styles.warning}>{threat.message}</p>}
+      {pause.proposals?.map((each) => (
+        <p key={`${each.branch} ${each.url}`}>
+          A fix is proposed in <ProposalLink {...each} />
+        </p>
+      ))}
+      {isInForce(view) && pause.untilLanded && <Landing {...props} />}
       {isInForce(view) && until && <Expiry {...props} until={until} />}
       {isInForce(view) && until && <ResumeNotice {...props} until={until} />}
     </>

@@ -9,6 +9,7 @@ import { useWrite } from '#web/shared/rights/use-write.ts';
 import { PermittedButton, WriteButton } from '#web/shared/rights/write-button.tsx';
 import { WriteDialog } from '#web/shared/rights/write-dialog.tsx';
 import { Button } from '#web/ui/button.tsx';
+import { Checkbox } from '#web/ui/checkbox.tsx';
 import { Notice, Warnings } from '#web/ui/notice.tsx';
 import { extendedBy } from './countdown.ts';
 import { toastFlip } from './toast-flip.ts';
@@ -31,6 +32,7 @@ function TermsDialog({
   // The dialog must not turn into the other one when its write lands.
   const [takeOver] = useState(pause.canTakeOver);
   const [terms, setTerms] = useState<Terms>({ reason: pause.reason });
+  const [untilLanded, setUntilLanded] = useState<boolean>();
   const rights = rightsToFlip(context, [view]);
   const flip = useFlip(context, objectRef);
   const { shown, learnFrom } = useSideEffects();
@@ -40,7 +42,14 @@ function TermsDialog({
   async function save(): Promise<void> {
     // The end may be that of another object under this pause, which joining with none would remove.
     const length = terms.for ?? (end && extendedBy(0, end, Date.now()));
-    const request = { reason: terms.reason, for: length, switch: view.id, takeOver, confirm: !!view.harm };
+    const request = {
+      reason: terms.reason,
+      for: length,
+      untilLanded,
+      switch: view.id,
+      takeOver,
+      confirm: !!view.harm,
+    };
     const reply = await flip({ verb: 'pause', ...request, accept: shown });
     toastFlip(takeOver ? 'Took over the pause of' : 'Changed the pause of', context, [view], reply);
   }
@@ -72,6 +81,11 @@ function TermsDialog({
         <Warnings of={shown} />
         {takeOver && <p>It stays paused, under your name. Resuming removes the switch.</p>}
         <TermsFields terms={terms} onChange={setTerms} unset={end && 'with the same end'} />
+        {(view.kind === 'protect' || pause.untilLanded || pause.proposals) && (
+          <Checkbox checked={untilLanded ?? !!pause.untilLanded} onChange={setUntilLanded}>
+            Resume once the fix is merged
+          </Checkbox>
+        )}
         {error && !sideEffectsOf(error) && <Notice tone="bad">{error.message}</Notice>}
       </form>
     </WriteDialog>

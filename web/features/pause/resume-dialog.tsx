@@ -37,7 +37,11 @@ function objectsToCommit({ changes }: Shown): CommitTarget[] {
 
 export function ResumeDialog(props: Props): ReactNode {
   const { context, objectRef, views, preview, isNew, onResume, onClose } = props;
-  const { changes, recreates, incoming, risks, caughtUp, warnings } = preview;
+  const { changes, recreates, incoming, risks, warnings } = preview;
+  const caughtUp = preview.caughtUp.filter(({ atResume }) => !atResume);
+  const handedBack = new Set(
+    preview.caughtUp.flatMap(({ path, atResume }) => (atResume ? [shortPath(path)] : [])),
+  );
   const summary = summariseReverts(preview);
   const rights = rightsToFlip(context, views);
   const release = useRelease(context, objectRef);
@@ -92,6 +96,12 @@ export function ResumeDialog(props: Props): ReactNode {
         <p>A resume can start the next run at once, so this may take only seconds.</p>
       )}
       <Warnings of={[...shown, ...warnings]} />
+      {handedBack.size > 0 && (
+        <p>
+          The source has <code>{[...handedBack].join(', ')}</code> too, so the resume hands Kadastre’s claim
+          back. No value changes.
+        </p>
+      )}
       {caughtUp.length > 0 && (
         <Checkbox checked={releasing} onChange={setReleasing}>
           Git has caught up: also release Kadastre’s claim on{' '}

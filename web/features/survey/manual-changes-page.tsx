@@ -21,6 +21,7 @@ import { Button } from '#web/ui/button.tsx';
 import { Time } from '#web/ui/time.tsx';
 import { toast } from '#web/ui/toast.tsx';
 import { ValueDiff } from '#web/ui/value-diff.tsx';
+import { DoneFixes, FixStage } from './fix-stage.tsx';
 import { NoFindings } from './no-findings.tsx';
 import { ObjectLink } from './object-link.tsx';
 import { SurveyFrame } from './survey-frame.tsx';
@@ -34,7 +35,12 @@ export function ManualChangesPage(scope: Scope): ReactNode {
       title="Manual changes"
       about="Fields that people hold on objects that Git, Helm or a bundle manages. An age is that of the manager’s last write to any field."
     >
-      {(scan) => <Findings scan={scan} />}
+      {(scan) => (
+        <>
+          <Findings scan={scan} />
+          <DoneFixes scan={scan} />
+        </>
+      )}
     </SurveyFrame>
   );
 }
@@ -191,6 +197,7 @@ function FieldRow({ scan, finding, field, whyKept }: RowProps): ReactNode {
           {owner.time && <Time value={owner.time} />}
           {during && ` · during a pause by ${during.by}${during.reason ? `: ${during.reason}` : ''}`}
         </p>
+        <FixStage {...field} />
       </td>
       <td className={styles.who}>
         <Badge tone={tone}>{title}</Badge>

@@ -4,6 +4,7 @@ import type { PausedFinding } from '#core/api/survey.ts';
 import { describeOwner } from '#core/managers/describe.ts';
 import { describeRef } from '#core/object/identity.ts';
 import type { Scan, Scope } from '#web/api/survey.ts';
+import { ProposalLink } from '#web/shared/pausing/proposal-link.tsx';
 import { Badge } from '#web/ui/badge.tsx';
 import { Time } from '#web/ui/time.tsx';
 import { useNow } from '#web/ui/use-now.ts';
@@ -88,7 +89,7 @@ function describeEffect({ state, resuming, rollback, effect }: PausedFinding): s
 }
 
 function PauseCells({ scope, pause, overdue }: CellsProps): ReactNode {
-  const { ref, context, state, resuming, protects, by, owner, reason, since, until } = pause;
+  const { ref, context, state, resuming, protects, by, owner, reason, since, until, untilLanded } = pause;
   const who = by ?? (owner && describeOwner(owner).name);
   // A manager's time is that of its last write to any field.
   const began = since ?? owner?.time;
@@ -107,6 +108,11 @@ function PauseCells({ scope, pause, overdue }: CellsProps): ReactNode {
             {scope.namespace ?? scope.context}, or their reconciler.
           </p>
         )}
+        {pause.proposals?.map((each) => (
+          <p key={`${each.branch} ${each.url}`} className={styles.detail}>
+            A fix is proposed in <ProposalLink {...each} />
+          </p>
+        ))}
         {protects.map((each) => (
           <p key={describeRef(each)} className={styles.detail}>
             For <ObjectLink scope={scope} to={each} />
@@ -127,8 +133,9 @@ function PauseCells({ scope, pause, overdue }: CellsProps): ReactNode {
         ) : until ? (
           <Time value={until} deadline />
         ) : (
-          unsaid(state === 'undone' ? 'ended' : 'no end set')
+          !untilLanded && unsaid(state === 'undone' ? 'ended' : 'no end set')
         )}
+        {untilLanded && <p>{until && 'or '}once its fix is merged</p>}
       </td>
     </>
   );
