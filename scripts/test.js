@@ -6,7 +6,9 @@ import { installIfNeeded, ROOT, runOrExit } from './install.js';
 const { all } = parseArgs({ options: { all: { type: 'boolean' } } }).values;
 
 const FIRST = ['lint', 'format:check', 'typecheck', 'unused', 'test:binaries'];
-const SLOW_CLUSTER_TESTS = ['corpus', 'leaks'].map((name) => `--exclude=**/${name}.cluster.test.ts`);
+const SLOW_CLUSTER_TESTS = ['corpus', 'interruptions', 'leaks'].map(
+  (name) => `--exclude=**/${name}.cluster.test.ts`,
+);
 
 /** These run side by side. Without `--all`, the slowest tests are left out, to keep the run short. CI passes `--all`. */
 const LANES = all

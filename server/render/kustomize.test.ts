@@ -112,11 +112,11 @@ describe.skipIf(!hasProgram('kubectl'))('a build of a repository', () => {
       const { url, first, repositories } = makeRepository({
         'app/kustomization.yaml': `resources: [${resource}]`,
         'app/link': { link },
-        'shared/a.yaml': configMap('a'),
+        'common/a.yaml': configMap('a'),
       });
       return programs.kustomize((await repositories.find(url)).filesAt(first), 'app');
     };
-    expect(await through('../shared', 'link/a.yaml')).toHaveLength(1);
+    expect(await through('../common', 'link/a.yaml')).toHaveLength(1);
     await expect(through(file, 'link')).rejects.toThrow('leads out of the repository');
     await expect(through(`${'../'.repeat(20)}${outside}`, 'link/private.yaml')).rejects.toThrow(
       'leads out of the repository',

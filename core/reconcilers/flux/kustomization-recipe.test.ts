@@ -100,10 +100,10 @@ describe.skipIf(!hasProgram('flux') || !hasProgram('kustomize'))(
     it('with all that a Kustomization adds', async () => {
       const files = filesFrom({
         'base/kustomization.yaml':
-          'resources: [web.yaml]\nconfigMapGenerator: [{ name: settings, files: [a.conf=../shared/app.conf], envs: [app.env] }]',
+          'resources: [web.yaml]\nconfigMapGenerator: [{ name: settings, files: [a.conf=../common/app.conf], envs: [app.env] }]',
         'base/web.yaml': DEPLOYMENT,
         'base/app.env': 'MODE=on\n',
-        'shared/app.conf': 'region = ${region}\n',
+        'common/app.conf': 'region = ${region}\n',
         'debug/kustomization.yaml':
           'apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\ncommonAnnotations: { debug: "yes" }',
         'prod/kustomization.yml': `
