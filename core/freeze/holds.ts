@@ -73,3 +73,9 @@ export function freezingSwitches(
     .map(({ definition }) => definition)
     .filter((definition) => definition.kind === 'stop' && !definition.protectsNothing);
 }
+
+/** For an API that does not say which kinds it has. */
+export const mayHaveHolds = (apiVersion: string, definitions: readonly Switch[]): boolean =>
+  definitions
+    .flatMap((definition) => (definition.kind === 'stop' ? Object.values(definition.kinds).flat() : []))
+    .some((kind) => freezingSwitches({ apiVersion, kind }, definitions).length > 0);

@@ -3,7 +3,14 @@ import type { Resource } from '#core/api/discovery.ts';
 import { isFailure } from '#core/api/failure.ts';
 import type { FreezeState } from '#core/api/freeze.ts';
 import type { Unread } from '#core/api/survey.ts';
-import { freezeOf, freezingSwitches, type Hold, holdsOn, isBuiltIn } from '#core/freeze/holds.ts';
+import {
+  freezeOf,
+  freezingSwitches,
+  type Hold,
+  holdsOn,
+  isBuiltIn,
+  mayHaveHolds,
+} from '#core/freeze/holds.ts';
 import type { Found } from '#core/freeze/plan.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { describeRef, groupOf, refOf } from '#core/object/identity.ts';
@@ -62,9 +69,10 @@ export async function findReconcilers(
 export async function findHolds(
   client: ClusterClient,
   namespace: string,
+  { fresh = false } = {},
 ): Promise<{ holds: Hold[]; unread: Unread[] }> {
-  const { kinds } = await kindsToScan(client, { verb: 'patch' });
-  const unread: Unread[] = [];
+  const { kinds, unread: silent } = await kindsToScan(client, { verb: 'patch', fresh });
+  const unread = silent.filter(({ what }) => mayHaveHolds(what, knownSwitches(client)));
   const onUnread = (each: Unread): number => unread.push(each);
   async function search(resource: Resource): Promise<JsonObject[]> {
     const labelSelector = mayLoseLabels(resource) ? undefined : `${PAUSED_LABEL}=true`;

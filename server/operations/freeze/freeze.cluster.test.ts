@@ -154,6 +154,24 @@ test('a user who cannot see a reconciler is told so by a freeze and a thaw', asy
   await expect(thawNamespace(blind, namespace, {})).rejects.toThrow('is unknown');
 });
 
+test('a thaw does not say "not frozen" while an API that may hold a freeze is not answering', async () => {
+  const namespace = await newNamespace();
+  const without = (name) => ({
+    ...client,
+    async request(request) {
+      const reply = await client.request(request);
+      if (request.path.join() !== 'apis') return reply;
+      const stale = { metadata: { name }, versions: [{ version: 'v1', freshness: 'Stale' }] };
+      const others = reply.body.items.filter(({ metadata }) => metadata.name !== name);
+      return { ...reply, body: { ...reply.body, items: [...others, stale] } };
+    },
+  });
+  await expect(thawNamespace(without('kustomize.toolkit.fluxcd.io'), namespace, {})).rejects.toThrow(
+    'is unknown',
+  );
+  expect((await thawNamespace(without('metrics.k8s.io'), namespace, {})).failures).toEqual([]);
+});
+
 test('a plan that reaches further than the one approved pauses nothing', async () => {
   const { namespace, outside, far, suspended } = await shop();
   const { fingerprint } = await freezeNamespace(client, namespace, { dryRun: true });

@@ -32,7 +32,7 @@ export async function thawNamespace(
   namespace: string,
   request: ThawRequest,
 ): Promise<Thaw> {
-  const { holds, unread } = await findHolds(client, namespace);
+  const { holds, unread } = await findHolds(client, namespace, { fresh: true });
   const freeze = freezeOf(holds);
   const unsearched = `Could not search ${listOf(unread.map(({ what }) => what))}`;
   const mayHide = unread.length > 0 && freeze?.missing !== 0;
