@@ -226,6 +226,16 @@ describe.skipIf(!hasProgram('kubectl'))('a build of a repository', () => {
     expect(message).not.toMatch(/hunter2|104 117 110|kadastre-render/);
   });
 
+  it('says so if its scratch folder cannot be made or filled', async () => {
+    const long = `${'a'.repeat(300)}.yaml`;
+    const failure = (code) => ({ code: 'unavailable', message: expect.stringContaining(code) });
+    await expect(build({ resources: [long] }, { [`app/${long}`]: configMap('b') })).rejects.toMatchObject(
+      failure('ENAMETOOLONG'),
+    );
+    vi.stubEnv('TMPDIR', file);
+    await expect(build({ resources: ['a.yaml'] })).rejects.toMatchObject(failure('ENOTDIR'));
+  });
+
   it('falls back to kubectl, and says what to install without either', async () => {
     vi.stubEnv('PATH', dirname(binary('kubectl')));
     expect(await build({ resources: ['a.yaml'] })).toHaveLength(1);

@@ -15,3 +15,11 @@ test.each([
   [() => node('console.log("a".repeat(2 ** 21))'), /printed more than 1 MiB/],
   [() => runProgram('no-such-program', [], limits), /^no-such-program is not on PATH/],
 ])('a failure names its cause (%#)', (run, cause) => expect(run()).rejects.toThrow(cause));
+
+test('an argument that no program can take is refused, and not quoted', async () => {
+  const running = runProgram(process.execPath, ['hunter2\0'], { timeoutMs: 60_000, maxBytes: 100 });
+  await expect(running).rejects.toMatchObject({
+    code: 'invalid',
+    message: expect.not.stringContaining('hunter2'),
+  });
+});

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { Failure } from '#core/api/failure.ts';
+import { Failure, isFailure } from '#core/api/failure.ts';
 
 export interface ProgramLimits {
   timeoutMs: number;
@@ -26,7 +26,7 @@ export function runProgram(
   { timeoutMs, maxBytes, signal }: ProgramLimits,
 ): Promise<ProgramOutput> {
   const options = { timeout: timeoutMs, maxBuffer: maxBytes, killSignal: 'SIGKILL', signal } as const;
-  return new Promise((resolve, reject) => {
+  return new Promise<ProgramOutput>((resolve, reject) => {
     execFile(program, args, options, (error, stdout, stderr) => {
       if (!error) resolve({ stdout, stderr });
       else if (signal?.aborted) reject(error);
@@ -37,5 +37,9 @@ export function runProgram(
         reject(new Failure('unavailable', `${program} did not finish in ${timeoutMs / 1000} s.`));
       else reject(new Failure('invalid', `${program} failed: ${stderr.trim() || error.message}`));
     }).stdin?.end();
+  }).catch((error: NodeJS.ErrnoException) => {
+    if (isFailure(error) || signal?.aborted) throw error;
+    // Node refuses an argument that is too long or holds a NUL, and its message quotes that argument.
+    throw new Failure('invalid', `${program} could not be started with these arguments (${error.code}).`);
   });
 }
