@@ -41,6 +41,8 @@ export interface FailureDetails {
   sideEffects?: string[];
   /** The review of a resume that has more at risk than was `reviewed`. */
   resumption?: ResumePreview;
+  /** The URLs of repositories that must be connected first. */
+  connect?: string[];
 }
 
 /** The `error` of a failed reply. */

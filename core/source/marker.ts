@@ -20,16 +20,15 @@ const JOINING =
 /** Lists whose items join by their value, and have no map to hold a shadow. */
 const JOINING_ITEM = /(^|\/)(resourceNames|finalizers)\/[\d-]+$/;
 
-/** The settings, of a kustomization file or a reconciler, whose values end up in objects. */
+/** Kustomize's settings whose values end up in objects. A reconciler may have them too, and its recipe names any others. */
 const SETTINGS = {
   pairs: /(^|\/)(commonLabels|commonAnnotations|labels|annotations|pairs)$/,
   value:
-    /(^|\/)((images\/\d+|imageTag)\/(newTag|digest|tagSuffix)|(replicas\/\d+|replica)\/count|substitute\/[^/]+|targetNamespace|(destination|kustomize)\/namespace|Generator\/\d+\/type)$/,
+    /(^|\/)((images\/\d+|imageTag)\/(newTag|digest|tagSuffix)|(replicas\/\d+|replica)\/count|Generator\/\d+\/type)$/,
   newName: /(^|\/)(images\/\d+|imageTag)\/newName$/,
   image: /(^|\/)images\/\d+$/,
   literal: /(^|\/)literals\/\d+$/,
   patch: /(^|\/)(patch|patchesStrategicMerge\/\d+)$/,
-  chart: /(^|\/)(helm|helmCharts|values|status)$/,
 };
 
 const isLeaf = ({ children }: Written): boolean => children.size === 0;
@@ -106,11 +105,13 @@ export class Marker {
   settings(written: Written, path: Path = [], parent: Json = null): Json {
     const { value, origin } = written;
     const at = path.join('/');
-    if (SETTINGS.chart.test(at) || path[0] === 'metadata') return value;
+    const { fields } = this.#usage;
+    if (fields.chart?.test(at) || path[0] === 'metadata') return value;
     if (isObject(value) && SETTINGS.pairs.test(at)) return this.#field(written, ['labels']);
     if (typeof value === 'object')
       return this.#copy(written, (child, key) => this.settings(child, [...path, key], value));
-    if (SETTINGS.value.test(at) && value !== '') return this.#setting(value, written);
+    if ((SETTINGS.value.test(at) || fields.value?.test(at)) && value !== '')
+      return this.#setting(value, written);
     if (typeof value !== 'string' || value === '') return value;
     if (SETTINGS.newName.test(at) && !this.#usage.images.has(value)) return this.marks.add(value, origin);
     if (SETTINGS.image.test(at) && !value.endsWith('*')) return this.marks.add(value, origin);
@@ -124,7 +125,7 @@ export class Marker {
     return textOf(documents.map((document) => this.document(document, roleOfPatch(parent))));
   }
 
-  /** Argo CD takes a count as text too, and reads it as a number. */
+  /** A reconciler may take a count as text, and read it as a number. */
   #setting(value: string | number | bigint | boolean, { origin }: Written): Json {
     const isCount = typeof value === 'string' && /^[1-9]\d{0,8}$/.test(value);
     return isCount ? String(this.marks.add(Number(value), origin)) : this.marks.add(value, origin);

@@ -47,6 +47,14 @@ export interface Inputs {
   programs: Programs;
 }
 
+/** A reconciler's settings that Kustomize does not have. Each is tested on a path such as `spec/targetNamespace`. */
+export interface ReconcilerFields {
+  /** Scalars that end up in objects. */
+  value?: RegExp;
+  /** What holds a chart's values, which are traced apart. */
+  chart?: RegExp;
+}
+
 /** How one reconciler makes its objects from its source. */
 export interface Recipe {
   /** As scripts see it: `flux`, `argocd` or `helm`. */
@@ -57,6 +65,7 @@ export interface Recipe {
   path?: string;
   /** Changes with whatever else a render depends on, such as a release's revision or a ConfigMap of variables. */
   version: string;
+  fields?: ReconcilerFields;
   /** Of a source with no repository, such as a release. */
   revision?: string;
   /** A chart's values that are in no file: its defaults, under those of the release. They may be secret. */

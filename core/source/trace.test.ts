@@ -441,3 +441,19 @@ test('where a mark fails the render, the other values still get their lines', as
   const found = Object.fromEntries([...origins].map(([pointer, { line }]) => [pointer, line]));
   expect(found).toEqual({ '/kind': 1, '/a': 2, '/b': 3, '/d': 5 });
 });
+
+test('a trace is tried again after its program was unavailable', async () => {
+  let renders = 0;
+  const recipe = {
+    async render({ filesOf }) {
+      if (++renders === 2) throw new Failure('unavailable', 'kustomize did not finish in 60 s.');
+      return documentsIn('a.yaml', await filesOf({ url: URL }).read('a.yaml'));
+    },
+  };
+  const files = filesFrom({ 'a.yaml': 'kind: Settings\na: one' });
+  const { origins } = await renderSource(recipe, { reconciler: {}, filesOf: () => files, programs });
+  await expect(origins()).rejects.toThrow('did not finish');
+  expect((await origins())[0].get('/a').line).toBe(2);
+  await origins();
+  expect(renders).toBe(3);
+});

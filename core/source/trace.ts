@@ -35,8 +35,15 @@ interface InputFile {
 
 const keyOf = ({ url, ref }: GitSource): string => `${url}#${ref ?? ''}`;
 
-/** Renders a source, and notes the files that it reads, so that each value can be traced to one of them. */
-export async function renderSource(recipe: Recipe, inputs: Inputs): Promise<Rendered> {
+/**
+ * Renders a source, and notes the files that it reads, so that each value can be traced to one of them.
+ * The render and the trace are each one task for `run`.
+ */
+export async function renderSource(
+  recipe: Recipe,
+  inputs: Inputs,
+  run = <Result>(task: () => Promise<Result>): Promise<Result> => task(),
+): Promise<Rendered> {
   const read = new Map<string, ReadFile>();
   const filesOf = (repository: GitSource): Files => {
     const files = inputs.filesOf(repository);
@@ -49,9 +56,15 @@ export async function renderSource(recipe: Recipe, inputs: Inputs): Promise<Rend
       },
     };
   };
-  const objects = await recipe.render({ ...inputs, filesOf });
+  const objects = await run(() => recipe.render({ ...inputs, filesOf }));
   let origins: Promise<Origins[]> | undefined;
-  return { objects, origins: () => (origins ??= trace(recipe, inputs, [...read.values()], objects)) };
+  const traced = (): Promise<Origins[]> =>
+    run(() => trace(recipe, inputs, [...read.values()], objects)).catch((error: unknown) => {
+      // A program that was missing or too slow may do better next time.
+      if (isFailure(error, 'unavailable')) origins = undefined;
+      throw error;
+    });
+  return { objects, origins: () => (origins ??= traced()) };
 }
 
 function textIn(bytes: () => Uint8Array): string | undefined {
@@ -89,7 +102,7 @@ async function trace(
 ): Promise<Origins[]> {
   const files = read.flatMap(parse);
   const reconciler = writtenInReconciler(objectAt(inputs.reconciler, 'spec'), ['spec']);
-  const usage = new Usage();
+  const usage = new Usage(recipe.fields);
   usage.addSettings(reconciler.value);
   for (const { repository, file, documents } of files)
     for (const { value } of documents) usage.addFile(repository, file, value);

@@ -1,5 +1,6 @@
 import { isObject, type Json, listAt, member, stringAt } from '#core/json/value.ts';
 import { folderOf, resolvePath } from './paths.ts';
+import type { ReconcilerFields } from './recipe.ts';
 import { writtenIn } from './written.ts';
 
 /** How a Kustomization uses a file, where that is not as a resource. */
@@ -33,6 +34,11 @@ export class Usage {
   readonly images = new Set<string>();
   readonly #roles = new Map<string, Role>();
   readonly #replaced: { kind: string | undefined; keys: string }[] = [];
+  readonly fields: ReconcilerFields;
+
+  constructor(fields: ReconcilerFields = {}) {
+    this.fields = fields;
+  }
 
   roleOf(repository: string, file: string): Role | undefined {
     return this.#roles.get(`${repository} ${file}`);

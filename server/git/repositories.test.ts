@@ -189,3 +189,12 @@ test("a clone for one run stands for the object's repository and its own remotes
   expect(await repositories.find(`${url}/other`)).toBeUndefined();
   expect(await open().list()).toEqual([]);
 });
+
+test('a clone of the second repository of a source does not stand for the first', async () => {
+  const { made, url, open } = await setUp();
+  const urls = [`${url}/chart`, `${url}/values`];
+  made.git('remote', 'add', 'origin', urls[1]);
+  const repositories = await withClone(open(), made.folder);
+  const found = await Promise.all(urls.map((each) => repositories.find(each, urls)));
+  expect(found.map(Boolean)).toEqual([false, true]);
+});

@@ -69,19 +69,23 @@ async function checkClone(folder: string): Promise<void> {
 }
 
 /**
- * For `--clone`: the clone stands for the first repository that is asked for, which is the object's own, whatever
- * its URL. Any other, such as that of a remote base, must be a remote of the clone or be connected.
+ * For `--clone`: the clone stands for its remotes. If none of them is a repository of the first source that is asked
+ * for, it stands for that source's main one too, since a cluster may know a repository by another URL.
  */
 export async function withClone(repositories: Repositories, folder: string): Promise<Repositories> {
   const gitDir = await gitDirOf(folder);
   const opened = new Map<string, Repository>();
+  const isRemote = async (url: string): Promise<boolean> => (await remoteFor(gitDir, url)) !== undefined;
+  const assumedAmong = async (urls: string[]): Promise<string | undefined> =>
+    (await Promise.all(urls.map(isRemote))).includes(true) ? undefined : urls.map(repositoryKey)[0];
+  let assumed: Promise<string | undefined> | undefined;
   return {
     ...repositories,
-    async find(url) {
+    async find(url, among = [url]) {
       const key = repositoryKey(url);
-      if (!opened.has(key) && (opened.size === 0 || (await remoteFor(gitDir, url)))) {
+      assumed ??= assumedAmong(among);
+      if (!opened.has(key) && (key === (await assumed) || (await isRemote(url))))
         opened.set(key, openClone(folder, url));
-      }
       return opened.get(key) ?? repositories.find(url);
     },
   };

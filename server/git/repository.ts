@@ -21,8 +21,8 @@ export interface ConnectOptions {
 
 /** The repositories that the user has connected. A server for a team has none. */
 export interface Repositories {
-  /** Nothing if it is not connected. Runs no program. */
-  find(url: string): Promise<Repository | undefined>;
+  /** Nothing if it is not connected. Fetches nothing. `among` has all repositories of its source, the main one first. */
+  find(url: string, among?: string[]): Promise<Repository | undefined>;
   list(): Promise<Connection[]>;
   /** Nothing is stored unless the repository can be read. */
   connect(request: ConnectRequest, options?: ConnectOptions): Promise<Connection>;

@@ -1,6 +1,7 @@
 import { Failure } from '#core/api/failure.ts';
 import type { Files } from '#core/source/files.ts';
 import { fromRoot } from '#core/source/paths.ts';
+import { withoutCredentials } from '#core/source/url.ts';
 
 /** A folder in another repository, which a kustomization names by a URL. */
 export interface RemoteBase {
@@ -13,11 +14,11 @@ export interface RemoteBase {
 export type OpenRemote = (url: string, ref: string | undefined) => Promise<Files | undefined>;
 
 export class UnconnectedBase extends Failure {
-  readonly url: string;
-
-  constructor(file: string, url: string) {
-    super('unavailable', `${file} builds on ${url}, which is not connected. Connect that repository too.`);
-    this.url = url;
+  constructor(file: string, written: string) {
+    const url = withoutCredentials(written);
+    super('unavailable', `${file} builds on ${url}, which is not connected. Connect that repository too.`, {
+      connect: [url],
+    });
   }
 }
 

@@ -158,6 +158,7 @@ export async function applicationRecipe(application: JsonObject, lookup: Lookup)
     repositories: [...repositories.slice(main), ...repositories.slice(0, main)],
     path: fromRoot(stringAt(sources[main], 'path')),
     version: JSON.stringify(tracking),
+    fields: { value: /(^|\/)(destination|kustomize)\/namespace$/, chart: /(^|\/)helm$/ },
     async render(inputs) {
       const rendered = await Promise.all(
         repositories.map((repository, index) => renderSource(repository, index, inputs)),

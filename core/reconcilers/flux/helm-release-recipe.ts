@@ -73,5 +73,9 @@ export async function helmReleaseRecipe(reconciler: JsonObject, lookup: Lookup):
   }
   const installer = { tool: 'flux', reconciler, valuesOf: inlineValues, postRender };
   const recipe = releaseRecipe(release, cluster, installer);
-  return { ...recipe, version: `${recipe.version} ${stringifyJson(reconciler.spec)}` };
+  return {
+    ...recipe,
+    fields: { chart: /^spec\/values$/ },
+    version: `${recipe.version} ${stringifyJson(reconciler.spec)}`,
+  };
 }

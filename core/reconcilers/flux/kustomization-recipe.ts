@@ -44,6 +44,7 @@ export async function kustomizationRecipe(kustomization: JsonObject, lookup: Loo
     repositories: artifact.repositories,
     path: artifact.locate(folderBuiltBy(kustomization)),
     version: canonicalJson([artifact.version, stored.version]),
+    fields: { value: /^spec\/(targetNamespace|postBuild\/substitute\/[^/]+)$/ },
     secretValues: stored.secretValues,
     async render(inputs) {
       const { reconciler, programs } = inputs;

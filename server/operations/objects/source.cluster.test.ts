@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { fateOf } from '#core/forecast/fate.ts';
 import { refOf } from '#core/object/identity.ts';
 import { parentsOf } from '#core/reconcilers/chain.ts';
 import { writeYaml } from '#core/yaml/write.ts';
@@ -9,15 +10,15 @@ import { openRepositories } from '#server/git/repositories.ts';
 import { changeObject } from '#server/operations/edit/change.ts';
 import { pauseObject } from '#server/operations/pause/pause.ts';
 import { lookupIn } from '#server/operations/reconcilers/lookup.ts';
-import { buildIfReady } from '#server/operations/source/build.ts';
+import { buildIfReady, buildOf } from '#server/operations/source/build.ts';
 import { findSource } from '#server/operations/source/find.ts';
 import { nextApplyOf } from '#server/operations/source/next-apply.ts';
 import { binary, hasHelm, hasProgram } from '#test/binaries.ts';
 import { runCli } from '#test/cli.ts';
 import { apply, client, kubeconfig, kubectl, newNamespace, userWith, webhooks } from '#test/cluster.ts';
-import { scratchFolder } from '#test/git.ts';
+import { makeRepository, scratchFolder, serveRepository } from '#test/git.ts';
 import { deployFromRepository } from '#test/gitops.ts';
-import { helmIn, installChart } from '#test/helm.ts';
+import { createChart, helmIn, installChart } from '#test/helm.ts';
 import { configMap } from '#test/objects.ts';
 import { readSource, readSourceFile, readSourceStatus } from './source.ts';
 
@@ -183,8 +184,11 @@ describe.skipIf(!hasProgram('kustomize'))('an object from Git', () => {
       expect.stringContaining('the right to patch'),
     ]);
 
-    for (const { putBack } of (await readSource(reader, ref)).drift)
-      await changeObject(client, ref, { change: { merge: putBack }, take: 'all' });
+    for (const { putBack, source } of (await readSource(reader, ref)).drift) {
+      const { changes } = await changeObject(reader, ref, { change: { merge: putBack }, take: 'all' });
+      const fates = changes.filter(({ untyped }) => !untyped).map(({ forecast }) => fateOf(forecast));
+      if (source !== undefined) expect(new Set(fates)).toEqual(new Set(['in-git']));
+    }
     expect((await getObject(client, ref)).spec).toEqual(before.spec);
     expect(await driftOf(reader, ref)).toEqual([]);
   });
@@ -273,6 +277,30 @@ describe.skipIf(!hasProgram('kustomize'))('an object from Git', () => {
     await expect(readSource(client, loose)).rejects.toThrow('has no source');
   });
 
+  test('names a remote base that is not connected, and reads a connected one where its branch is now', async () => {
+    const { reader, settings, kustomization, repository, push } = await deployed();
+    const base = (colour) => ({
+      'kustomization.yaml': 'resources: [settings.yaml]\n',
+      'settings.yaml': FILES['base/settings.yaml'].replace('red', colour),
+    });
+    const shared = makeRepository(base('red'));
+    const { url, close } = await serveRepository(shared);
+    onTestFinished(close);
+    await pauseObject(client, kustomization, {});
+    await push({ 'apps/kustomization.yaml': `resources: ['${url}?ref=main']\n` });
+    async function nextBuild(as) {
+      const [live, lookup] = [await getObject(client, settings), lookupIn(as)];
+      return buildOf(await findSource(as, await parentsOf(live, lookup), lookup), 'next');
+    }
+    await expect(nextBuild(reader)).rejects.toMatchObject({ details: { connect: [url] } });
+
+    const repositories = openRepositories([...repository.settings.repositories, { url }]);
+    const colour = async () => (await nextBuild({ ...client, repositories })).objects[0].data.colour;
+    expect(await colour()).toBe('red');
+    shared.commit(base('green'));
+    expect(await colour()).toBe('green');
+  });
+
   test('follows a value in its Kustomization on into the source of that', async () => {
     const namespace = await newNamespace();
     const child = writeYaml({
@@ -349,6 +377,21 @@ describe.skipIf(!hasHelm)('an object of a Helm release', () => {
     expect(await readSource(team, ref)).toMatchObject({ source: { tool: 'helm', revision: '1' }, drift: [] });
     await kubectl(['patch', 'configmap', ref.name, '-n', namespace, '-p', '{"data":{"size":null}}']);
     expect(await driftOf(team, ref)).toEqual([{ pointer: '/data/size', source: 'large' }]);
+  });
+
+  test('is edited and compared on a server whose disk is read-only', async () => {
+    const namespace = await newNamespace();
+    const { home, helm } = await helmIn(kubeconfig, namespace);
+    await helm(['install', 'shop', await createChart(home), '--set=replicaCount=0']);
+    const ref = { apiVersion: 'v1', kind: 'ConfigMap', namespace, name: 'settings' };
+    vi.stubEnv('TMPDIR', kubeconfig);
+    expect(await readSource(client, ref)).toMatchObject({
+      drift: [],
+      warnings: [expect.stringContaining('could not be written')],
+    });
+    const change = { merge: { data: { colour: 'green' } } };
+    const { changes } = await changeObject(client, ref, { change, take: 'all' });
+    expect(changes[0].forecast.reason).toContain('set this back to blue');
   });
 
   test("shows a value of the release only where the object does, and the chart's defaults anywhere", async () => {

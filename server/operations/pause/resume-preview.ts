@@ -107,6 +107,12 @@ function newObjects({ sources, opened }: Review): IncomingChange[] {
     .map((object) => ({ ref: refOf(object), pointer: '', path: [], op: 'add' }));
 }
 
+/** Why a source that was read may not be what is applied next, as for a release whose values have moved on. */
+const sourceWarnings = ({ sources }: Review): string[] =>
+  [...sources.values()].flatMap(({ builds }) =>
+    builds.flatMap(({ next }) => next.source.recipe.warnings ?? []),
+  );
+
 /** Adds the members of a reconciler, and the objects for whose sake it was paused. */
 async function exposeMembers(review: Review, reconciler: JsonObject, where?: string): Promise<void> {
   const { client, exposed, opened, unread } = review;
@@ -277,7 +283,13 @@ export async function reviewSteps(
     caughtUp: findings.slice(0, asked).flatMap(({ caughtUp }) => caughtUp),
     ...(sideEffects.length > 0 && { sideEffects }),
     warnings: [
-      ...new Set([...gaps, ...warnings, ...unreadWarning(review.unread), ...review.caveats.slice(0, 1)]),
+      ...new Set([
+        ...gaps,
+        ...warnings,
+        ...unreadWarning(review.unread),
+        ...review.caveats.slice(0, 1),
+        ...sourceWarnings(review),
+      ]),
     ],
   };
   return { ...preview, risks: lifts.length > 0 ? risksOf(preview) : [] };

@@ -34,14 +34,23 @@ export interface Build extends Rendered {
 
 type Connected = Omit<Checkout, 'commit'>;
 
-type Kept = Rendered & { commits: string[] };
+/** The commit of each remote base, by its URL and ref. All renders of one build use the same. */
+type Bases = Map<string, string>;
+
+type Kept = Rendered & { commits: string[]; bases: Bases };
 
 /** For how long a branch is taken to be where it was, if the cluster names no commit. */
 const BRANCH_MS = 30_000;
+/** The cluster never tells where a remote base is, and finding out takes a build. */
+const REMOTE_BASE_MS = 5 * 60_000;
 /** Counted in rendered objects. The files and the origins take a few times as much. */
 const KEPT_CHARACTERS = 32 * 2 ** 20;
 
-const renders = createWorkCache<Kept>(KEPT_CHARACTERS, ({ objects }) => stringifyJson(objects).length);
+const renders = createWorkCache<Kept>(
+  KEPT_CHARACTERS,
+  ({ objects }) => stringifyJson(objects).length,
+  ({ bases }) => (bases.size > 0 ? REMOTE_BASE_MS : undefined),
+);
 
 const commitAt = ({ applied, next }: GitSource, revision: Revision): string | undefined =>
   revision === 'applied' ? (applied ?? next) : next;
@@ -77,7 +86,7 @@ export function checkoutOf(checkouts: Checkout[], { url, ref }: GitSource): Chec
   return found;
 }
 
-const inputsOf = ({ client, parent }: ReconcilerSource, checkouts: Checkout[]): Inputs => ({
+const inputsOf = ({ client, parent }: ReconcilerSource, checkouts: Checkout[], bases: Bases): Inputs => ({
   reconciler: parent.object,
   filesOf(named) {
     const { repository, commit } = checkoutOf(checkouts, named);
@@ -86,7 +95,11 @@ const inputsOf = ({ client, parent }: ReconcilerSource, checkouts: Checkout[]): 
   programs: realPrograms({
     async openRemote(url, ref) {
       const repository = await client.repositories?.find(url);
-      return repository?.filesAt(await repository.resolve(ref));
+      if (!repository) return undefined;
+      const key = JSON.stringify([url, ref]);
+      const commit = bases.get(key) ?? (await repository.resolve(ref, { fresh: true }));
+      bases.set(key, commit);
+      return repository.filesAt(commit);
     },
   }),
 });
@@ -95,9 +108,10 @@ const checkoutsAt = (connected: Connected[], commits: string[]): Checkout[] =>
   connected.map((each, index) => ({ ...each, commit: commits[index] ?? '' }));
 
 function connectedOf({ client, recipe }: ReconcilerSource): Promise<Connected[]> {
+  const urls = recipe.repositories.map(({ url }) => url);
   return Promise.all(
     recipe.repositories.map(async (named) => {
-      const repository = await client.repositories?.find(named.url);
+      const repository = await client.repositories?.find(named.url, urls);
       if (!repository) throw notConnected(client, [named.url]);
       return { named, repository };
     }),
@@ -107,15 +121,12 @@ function connectedOf({ client, recipe }: ReconcilerSource): Promise<Connected[]>
 async function render(source: ReconcilerSource, checkouts: Checkout[]): Promise<Kept> {
   const build = <Result>(task: () => Promise<Result>): Promise<Result> =>
     inTurn(task).catch((error: unknown) => {
-      throw isFailure(error) ? new Failure(error.code, withoutSecrets(source, error.message)) : error;
+      if (!isFailure(error)) throw error;
+      throw new Failure(error.code, withoutSecrets(source, error.message), error.details);
     });
-  const rendered = await build(() => renderSource(source.recipe, inputsOf(source, checkouts)));
-  let origins: ReturnType<Rendered['origins']> | undefined;
-  return {
-    commits: checkouts.map(({ commit }) => commit),
-    objects: rendered.objects,
-    origins: () => (origins ??= build(() => rendered.origins())),
-  };
+  const bases: Bases = new Map();
+  const rendered = await renderSource(source.recipe, inputsOf(source, checkouts, bases), build);
+  return { ...rendered, commits: checkouts.map(({ commit }) => commit), bases };
 }
 
 /** Finds the commits, and then renders them unless that was done under another name. */
@@ -134,9 +145,13 @@ function workFor(source: ReconcilerSource, connected: Connected[], revision: Rev
   return { client, key: `named ${idOf(source, names)}`, run, maxAgeMs };
 }
 
-function buildFrom(source: ReconcilerSource, connected: Connected[], { commits, ...rendered }: Kept): Build {
+function buildFrom(
+  source: ReconcilerSource,
+  connected: Connected[],
+  { commits, bases, ...rendered }: Kept,
+): Build {
   const checkouts = checkoutsAt(connected, commits);
-  return { ...rendered, source, checkouts, inputs: inputsOf(source, checkouts) };
+  return { ...rendered, source, checkouts, inputs: inputsOf(source, checkouts, bases) };
 }
 
 /** Renders a source once for each revision and user. Fails, saying what to do, if it cannot be read or built. */

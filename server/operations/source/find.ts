@@ -41,7 +41,7 @@ export async function findSource(
 /** The URLs of the source's repositories that the user has not connected. */
 export async function unconnected({ client, recipe }: ReconcilerSource): Promise<string[]> {
   const urls = [...new Set(recipe.repositories.map(({ url }) => url))];
-  const found = await Promise.all(urls.map(async (url) => client.repositories?.find(url)));
+  const found = await Promise.all(urls.map(async (url) => client.repositories?.find(url, urls)));
   return urls.filter((_, index) => !found[index]);
 }
 

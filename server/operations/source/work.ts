@@ -45,8 +45,15 @@ export interface WorkCache<Value> {
 
 const clientIds = new WeakMap<ClusterClient, string>();
 
-/** Results are kept for each client apart, and for all of them together up to `maxSize`. */
-export function createWorkCache<Value>(maxSize: number, sizeOf: (value: Value) => number): WorkCache<Value> {
+/**
+ * Results are kept for each client apart, and for all of them together up to `maxSize`.
+ * `maxAgeOf` is for a result that itself shows that it will go out of date.
+ */
+export function createWorkCache<Value>(
+  maxSize: number,
+  sizeOf: (value: Value) => number,
+  maxAgeOf?: (value: Value) => number | undefined,
+): WorkCache<Value> {
   const entries = new LRUCache<string, Entry<Value>>({ max: MOST_ENTRIES, maxSize });
 
   function entryOf({ client, key, run, maxAgeMs }: Work<Value>, retry: boolean): Entry<Value> {
@@ -61,7 +68,8 @@ export function createWorkCache<Value>(maxSize: number, sizeOf: (value: Value) =
     void Promise.allSettled([promise]).then(([settled]) => {
       const isDone = settled.status === 'fulfilled';
       const size = isDone ? Math.min(maxSize, 1 + sizeOf(settled.value)) : 1;
-      return entries.set(id, { promise, settled }, { size, ttl: isDone ? maxAgeMs : FAILURE_MS });
+      const ttl = isDone ? (maxAgeMs ?? maxAgeOf?.(settled.value)) : FAILURE_MS;
+      return entries.set(id, { promise, settled }, { size, ttl });
     });
     return { promise };
   }
