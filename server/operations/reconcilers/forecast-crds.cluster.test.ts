@@ -1,15 +1,22 @@
+import { existsSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { refOf } from '#core/object/identity.ts';
+import { groupKindOf, refOf } from '#core/object/identity.ts';
+import { documentsIn } from '#core/source/manifests.ts';
 import { startControlPlane } from '#sandbox/control-plane/control-plane.ts';
 import { until } from '#sandbox/until.ts';
 import { openContexts } from '#server/cluster/contexts.ts';
+import { readSource } from '#server/operations/objects/source.ts';
+import { hasHelm } from '#test/binaries.ts';
 import { clusterTools, uniqueName } from '#test/cluster-tools.ts';
 import * as shared from '#test/cluster.ts';
 import { open } from '#test/editing.ts';
+import { makeRepository } from '#test/git.ts';
+import { installChart } from '#test/helm.ts';
 import { configMap } from '#test/objects.ts';
+import { filesIn } from '#test/source.ts';
 import { pauseObject } from '#server/operations/pause/pause.ts';
 import { readReconcilers } from './reconcilers.ts';
 import { previewResume } from '#server/operations/pause/resume-preview.ts';
@@ -244,6 +251,139 @@ describe.skipIf(!shared.corpus)('against the CRDs of Flux and Argo CD', () => {
     const object = configMap(namespace, { git: '1' }, { labels });
     await hub.kubectl(['create', '--field-manager=helm-controller', '-f', '-'], JSON.stringify(object));
     expect(await forecasts(object, ['git', 'new'])).toEqual(expected);
+  });
+
+  describe.skipIf(!hasHelm || !existsSync(join(shared.corpus ?? '', 'gitops')))('drift', () => {
+    const TRACKING_ID = 'argocd.argoproj.io/tracking-id';
+    const driftOf = async (reader, ref) => {
+      const { drift, warnings, absent } = await readSource(reader, ref);
+      expect([warnings, absent]).toEqual([[], undefined]);
+      return drift.map(({ pointer, live, source }) => ({ pointer, live, source }));
+    };
+
+    /** A project of the corpus as a repository, and what kubectl builds from one of its folders. */
+    async function project(name, path) {
+      const folder = join(shared.corpus, 'gitops', name);
+      const files = filesIn(folder);
+      const paths = await files.list('');
+      const repository = makeRepository(
+        Object.fromEntries(await Promise.all(paths.map(async (each) => [each, await files.read(each)]))),
+      );
+      const objects = documentsIn(path, await hub.kubectl(['kustomize', join(folder, path)]));
+      return {
+        url: repository.url,
+        objects,
+        reader: { ...hub.client, repositories: repository.repositories },
+      };
+    }
+
+    async function expectNoDrift(reader, objects, flags) {
+      const list = JSON.stringify({ apiVersion: 'v1', kind: 'List', items: objects });
+      await hub.kubectl(['apply', ...flags, '-f', '-'], list);
+      for (const object of objects) expect(await driftOf(reader, refOf(object))).toEqual([]);
+    }
+
+    test.each([
+      ['microservices-demo', 'kustomize', 35],
+      ['flux-example', 'apps/production', 2],
+    ])('is not found in what Flux applied of %s', async (name, path, count) => {
+      const crds = ['kustomization', 'gitrepository'].map(
+        (kind) => `--filename=${join(shared.corpus, 'crds', `flux-${kind}.yaml`)}`,
+      );
+      await hub.kubectl(['apply', '--server-side', ...crds]);
+      await until('the CRDs', () => hub.kubectl(['get', 'kustomizations,gitrepositories']));
+      const { url, objects, reader } = await project(name, path);
+      const metadata = { namespace, name };
+      await hub.apply('test', {
+        apiVersion: 'source.toolkit.fluxcd.io/v1',
+        kind: 'GitRepository',
+        metadata,
+        spec: { interval: '5m', url, ref: { branch: 'main' } },
+      });
+      await hub.apply('test', {
+        apiVersion: 'kustomize.toolkit.fluxcd.io/v1',
+        kind: 'Kustomization',
+        metadata,
+        spec: { interval: '5m', prune: false, path, sourceRef: { kind: 'GitRepository', name } },
+      });
+      const served = objects.filter(({ kind }) => !/^(HelmRepository|HTTPRoute)$/.test(kind));
+      expect(served).toHaveLength(count);
+      for (const object of served) {
+        if (object.kind !== 'Namespace') object.metadata.namespace ??= namespace;
+        object.metadata.labels = {
+          ...object.metadata.labels,
+          'kustomize.toolkit.fluxcd.io/name': name,
+          'kustomize.toolkit.fluxcd.io/namespace': namespace,
+        };
+      }
+      await expectNoDrift(reader, served, ['--server-side', '--field-manager=kustomize-controller']);
+    });
+
+    test('of a client-side sync by Argo CD is only what was done by hand', async () => {
+      const { url, objects, reader } = await project('microservices-demo', 'kustomize');
+      const home = await hub.newNamespace();
+      const app = await application({
+        source: { repoURL: url, path: 'kustomize' },
+        destination: { server: 'https://kubernetes.default.svc', namespace: home },
+      });
+      for (const object of objects) {
+        const id = `${app}:${groupKindOf(object)}:${home}/${object.metadata.name}`;
+        object.metadata.namespace = home;
+        object.metadata.annotations = { ...object.metadata.annotations, [TRACKING_ID]: id };
+      }
+      await expectNoDrift(reader, objects, ['--field-manager=argocd-controller']);
+
+      const ref = { apiVersion: 'apps/v1', kind: 'Deployment', namespace: home, name: 'redis-cart' };
+      const redis = '/spec/template/spec/containers/0';
+      const byHand = [
+        { op: 'add', path: '/metadata/labels/incident', value: 'open' },
+        { op: 'replace', path: `${redis}/image`, value: 'redis:hotfix' },
+        { op: 'remove', path: `${redis}/resources/limits/memory` },
+      ];
+      await hub.kubectl([
+        'patch',
+        'deploy',
+        ref.name,
+        '-n',
+        home,
+        '--type=json',
+        '-p',
+        JSON.stringify(byHand),
+      ]);
+      expect(await driftOf(reader, ref)).toEqual([
+        { pointer: byHand[0].path, live: 'open' },
+        { pointer: byHand[1].path, live: 'redis:hotfix', source: expect.stringMatching(/^redis:alpine/) },
+        { pointer: byHand[2].path, source: '256Mi' },
+      ]);
+    });
+
+    test("of a HelmRelease is from its release, and a resume's review warns of newer values", async () => {
+      const home = await hub.newNamespace();
+      const labels = { 'helm.toolkit.fluxcd.io/name': 'shop', 'helm.toolkit.fluxcd.io/namespace': home };
+      const manifest = configMap(home, { colour: 'red', size: 'large' }, { labels });
+      // The real Helm stands in for helm-controller, which stores a release in the same way.
+      await installChart(plane.kubeconfig, home, [manifest]);
+      const release = (values) => ({
+        apiVersion: 'helm.toolkit.fluxcd.io/v2',
+        kind: 'HelmRelease',
+        metadata: { namespace: home, name: 'shop' },
+        spec: { interval: '5m', chartRef: { kind: 'OCIRepository', name: 'shop' }, values },
+      });
+      await hub.apply('test', release());
+      const ref = refOf(manifest);
+      expect(await driftOf(hub.client, ref)).toEqual([]);
+
+      await pauseObject(hub.client, ref, { switch: 'flux-suspend' });
+      await hub.kubectl(['patch', 'cm', ref.name, '-n', home, '-p', '{"data":{"colour":"fix","size":null}}']);
+      expect(await driftOf(hub.client, ref)).toEqual([
+        { pointer: '/data/colour', live: 'fix', source: 'red' },
+        { pointer: '/data/size', source: 'large' },
+      ]);
+      await hub.apply('test', release({ colour: 'fix' }));
+      expect((await previewResume(hub.client, ref)).warnings).toContainEqual(
+        expect.stringContaining('has values that revision 1 of its release lacks'),
+      );
+    });
   });
 
   test("an add-on's compressed copy shows what its file sets", async () => {
