@@ -9,6 +9,10 @@ import { HIDDEN, isSecret, maskSecret, SHORTEST_COPY } from '#core/secrets/mask.
 import { scrub } from '#core/secrets/scrub.ts';
 import type { Comparison } from './drift.ts';
 
+/** For wherever a value of the source is left out. */
+export const WHY_HIDDEN =
+  'Hidden since it may be secret: it comes from a Secret, or from the values that were given to a release.';
+
 function textsIn(value: Json): string[] {
   if (value === null) return [];
   return typeof value === 'object' ? Object.entries(value).flat().flatMap(textsIn) : [String(value)];

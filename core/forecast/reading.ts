@@ -60,10 +60,11 @@ export const isAbout = ({ reconciler }: Reading | NoReading, { ref }: Parent): b
 export const shownAt = ({ shown }: Reading, shape: Shape, path: FieldPath): Json | undefined =>
   locate(shown, shape, path)?.value ?? undefined;
 
-/** Nothing for a value that is hidden, or too long for a sentence. */
+/** Nothing for a value that is too long for a sentence. */
 function inWords(value: Json): string | undefined {
   const text = typeof value === 'string' && /^\S+$/.test(value) ? value : stringifyJson(value);
-  return text.length > LONGEST_VALUE || text.includes(HIDDEN) ? undefined : text;
+  if (text.includes(HIDDEN)) return 'a value that is hidden since it may be secret';
+  return text.length > LONGEST_VALUE ? undefined : text;
 }
 
 export function sourceFrom(

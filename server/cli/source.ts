@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { Drift, ObjectSource, SourceField, SourcePlace } from '#core/api/source.ts';
+import { WHY_HIDDEN } from '#core/drift/shown.ts';
 import { describePath } from '#core/fields/path.ts';
 import { fromPointer } from '#core/json/pointer.ts';
 import { stringifyJson } from '#core/json/text.ts';
@@ -49,11 +50,12 @@ function fieldRow(field: SourceField, { commits }: ObjectSource): string[] {
 
 const shown = (value: Json | undefined): string => (value === undefined ? '(not set)' : stringifyJson(value));
 
-function driftLines({ path, live, source, reordered, setBy }: Drift): string[] {
+function driftLines({ path, live, source, reordered, hidden, setBy }: Drift): string[] {
   return [
     `  ${describePath(path)}${reordered ? ' (order)' : ''}`,
     `    live:    ${shown(live)}`,
     `    source:  ${shown(source)}`,
+    ...(hidden ? [`             ${WHY_HIDDEN}`] : []),
     ...(setBy ? [`    set by:  ${describePlace(setBy)}`] : []),
   ];
 }

@@ -1,12 +1,15 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
+import { isFailure } from '#core/api/failure.ts';
 import type { Drift, ObjectSource } from '#core/api/source.ts';
 import { placeOf, sourceWord } from '#core/blame/source-lines.ts';
+import { WHY_HIDDEN } from '#core/drift/shown.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { countOf } from '#core/words.ts';
 import { Card } from '#web/shared/editing/card.tsx';
 import { openReview } from '#web/shared/editing/open-review.tsx';
+import { ConnectOffer } from '#web/shared/source/connect-offer.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { Dialog } from '#web/ui/dialog.tsx';
 import { Notice, Warnings } from '#web/ui/notice.tsx';
@@ -32,6 +35,7 @@ export function DriftValues({ drift, source }: { drift: Drift; source: ObjectSou
     <>
       <p className={styles.quiet}>{remarkOn(drift, sourceWord(source))}</p>
       <ValueDiff before={drift.source} after={drift.live} />
+      {drift.hidden && <p className={styles.quiet}>{WHY_HIDDEN}</p>}
     </>
   );
 }
@@ -122,6 +126,10 @@ export function DriftButton({
       {isOpen && (
         <Dialog title={summary} actions={actions} onClose={close}>
           {error && <Notice tone="warn">{error.message}</Notice>}
+          {isFailure(error) &&
+            error.details.connect?.map((url) => (
+              <ConnectOffer key={url} context={subject.context} url={url} />
+            ))}
           {source && !error && (
             <>
               <Warnings of={source.warnings} />

@@ -6,6 +6,8 @@ import type { ObjectView } from '#core/api/object.ts';
 import type { Drift, ObjectSource, SourceField } from '#core/api/source.ts';
 import { type SourceLine, type SourceRun, sourceRunsOf, sourceWord } from '#core/blame/source-lines.ts';
 import { describePath } from '#core/fields/path.ts';
+import { stringifyJson } from '#core/json/text.ts';
+import { nameOf } from '#core/object/identity.ts';
 import { carryOver } from '#core/text/line-edits.ts';
 import { yamlWorker } from '#web/shared/editing/yaml-worker.ts';
 import { useEditorAction } from '#web/ui/monaco/use-editor-action.ts';
@@ -34,8 +36,10 @@ const LOOKS: Record<SourceRun['kind'], Pick<Bar, 'colour' | 'text'>> = {
 
 function useSourceLines({ base: { yaml, shape }, text, source }: Props): SourceLine[] {
   const { fields = [], drift = [] } = source ?? {};
+  // One version and revision can be compared again with another result.
+  const compared = useMemo(() => source && stringifyJson(source), [source]);
   const { data } = useQuery({
-    queryKey: ['source-lines', yaml, source?.resourceVersion, source?.source.revision],
+    queryKey: ['source-lines', yaml, compared],
     queryFn: () => yamlWorker.sourceLinesOf(yaml, shape, { fields, drift }),
     gcTime: 0,
   });
@@ -43,10 +47,15 @@ function useSourceLines({ base: { yaml, shape }, text, source }: Props): SourceL
 }
 
 function Origin({ field, source }: { field: SourceField; source: ObjectSource }): ReactNode {
-  const { file, line, valuesKey, commit: id } = field;
+  const { file, line, valuesKey, reconciler, commit: id } = field;
   const commit = id ? source.commits[id] : undefined;
-  if (!file && !valuesKey)
-    return <p>The source sets this, but no line of it is known to. Its reconciler may add it.</p>;
+  if (!file && !valuesKey && !reconciler) {
+    return source.source.repository ? (
+      <p>No line in Git was found for this. Kustomize, a template or the reconciler may write it.</p>
+    ) : (
+      <p>No values key was found for this. The chart’s template, or Helm itself, may write it.</p>
+    );
+  }
   return (
     <dl>
       {file && (
@@ -56,6 +65,14 @@ function Origin({ field, source }: { field: SourceField; source: ObjectSource })
             <code>
               {file}:{line}
             </code>
+          </dd>
+        </>
+      )}
+      {reconciler && (
+        <>
+          <dt>Set by</dt>
+          <dd>
+            {nameOf(reconciler.ref)} <code>{reconciler.pointer}</code>
           </dd>
         </>
       )}
