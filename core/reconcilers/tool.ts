@@ -59,6 +59,8 @@ export interface ReconcilerType {
   memberSelector?: (reconciler: ObjectRef) => string;
   /** How it makes its objects from its source. Fails, saying what to do, for a source that cannot be rendered here. */
   recipe?: (reconciler: JsonObject, lookup: Lookup) => Promise<Recipe>;
+  /** What it does to a rendered object just before it applies it. */
+  normalise?: (manifest: JsonObject) => JsonObject;
 
   /** The field manager under which it applies. */
   manager?: string;

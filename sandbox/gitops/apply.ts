@@ -1,6 +1,7 @@
-import { dig, equal, isObject, type JsonObject, listAt, withValue } from '#core/json/value.ts';
-import { groupKindOf, refOf, resourceVersionOf } from '#core/object/identity.ts';
+import { dig, equal, type JsonObject, withValue } from '#core/json/value.ts';
+import { refOf, resourceVersionOf } from '#core/object/identity.ts';
 import { manifestOf } from '#core/object/manifest.ts';
+import { normalise } from '#core/reconcilers/flux/common.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { applyObject, getObject } from '#server/cluster/resources/objects.ts';
 import { mergePatch } from '../writes.ts';
@@ -22,7 +23,7 @@ export async function applyFromGit(
   kustomization: JsonObject,
   source: JsonObject,
 ): Promise<Outcome> {
-  const manifest = labelled(normalised(source), kustomization);
+  const manifest = labelled(normalise(source), kustomization);
   if (isExempt(manifest)) return 'skipped';
   const live = await findObject(client, refOf(manifest));
   if (live && (isExempt(live) || says(manifest, 'ssa', 'ifnotpresent'))) return 'skipped';
@@ -42,14 +43,6 @@ export async function applyFromGit(
   }
   await applyObject(client, guarded, FORCED);
   return 'configured';
-}
-
-/** Flux passes a built-in kind through its Go type, in which a Service's `targetPort` cannot be absent. So it owns that. */
-function normalised(manifest: JsonObject): JsonObject {
-  const ports =
-    groupKindOf(manifest) === '/Service' ? listAt(manifest, 'spec', 'ports').filter(isObject) : [];
-  const filled = ports.map((port) => Object.assign({ targetPort: 0 }, port));
-  return filled.length > 0 ? withValue(manifest, ['spec', 'ports'], filled) : manifest;
 }
 
 function labelled(manifest: JsonObject, kustomization: JsonObject): JsonObject {

@@ -1,6 +1,6 @@
 import type { KindRef } from '#core/api/common.ts';
-import { dig, type JsonObject } from '#core/json/value.ts';
-import { groupOf, labelOf } from '#core/object/identity.ts';
+import { dig, isObject, type JsonObject, listAt, withValue } from '#core/json/value.ts';
+import { groupKindOf, groupOf, labelOf } from '#core/object/identity.ts';
 import type { ParentRef } from '#core/reconcilers/parent.ts';
 import type { ReconcilerType } from '#core/reconcilers/tool.ts';
 import { inventoryOf } from './inventory.ts';
@@ -29,4 +29,12 @@ export function toolkitReconciler(kind: KindRef): Omit<ReconcilerType, 'forecast
     interval: '/spec/interval',
     wakeAnnotation: WAKE_ANNOTATION,
   };
+}
+
+/** Flux passes a built-in kind through its Go type, in which a Service's `targetPort` cannot be absent. So it sets that. */
+export function normalise(manifest: JsonObject): JsonObject {
+  const ports =
+    groupKindOf(manifest) === '/Service' ? listAt(manifest, 'spec', 'ports').filter(isObject) : [];
+  const filled = ports.map((port) => Object.assign({ targetPort: port.port ?? 0 }, port));
+  return filled.length > 0 ? withValue(manifest, ['spec', 'ports'], filled) : manifest;
 }

@@ -21,7 +21,7 @@ import {
 import { exceptOrphans } from '#core/reconcilers/orphans.ts';
 import type { Parent } from '#core/reconcilers/parent.ts';
 import type { ReconcilerType } from '#core/reconcilers/tool.ts';
-import { KUSTOMIZE_GROUP, toolkitReconciler } from './common.ts';
+import { KUSTOMIZE_GROUP, normalise, toolkitReconciler } from './common.ts';
 import { stalledBy } from './dependants.ts';
 import { isIgnored } from './ignore-rules.ts';
 import { asOrphan } from './inventory.ts';
@@ -154,6 +154,7 @@ export const kustomization: ReconcilerType = {
   manager: 'kustomize-controller',
   sourceName: 'Git',
   recipe: kustomizationRecipe,
+  normalise,
   strips,
   forecaster: exceptOrphans(asOrphan, { changes, deletion }),
   stalls: stalledBy,

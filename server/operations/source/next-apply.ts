@@ -28,7 +28,7 @@ export async function nextApplyOf(build: Build, object: JsonObject): Promise<Nex
   const { client, parent } = build.source;
   const rendered = renderedAs(build.objects, object);
   if (!rendered) return undefined;
-  const source = asStored(rendered, object);
+  const source = asStored(parent.type.normalise?.(rendered) ?? rendered, object);
   const live = source.apiVersion === object.apiVersion ? object : await getObject(client, refOf(source));
   const shape = await shapeOf(client, live);
   try {

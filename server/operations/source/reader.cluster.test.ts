@@ -185,3 +185,16 @@ withKustomize("Manual changes shows the source's values, and removes to them", a
   await editObject(client, ref, { ...request, take: 'all' });
   expect((await live(app)).spec).toEqual(before.spec);
 });
+
+withKustomize('Flux sets back a targetPort that Git leaves out', async () => {
+  const namespace = await newNamespace();
+  const metadata = { namespace, name: 'api' };
+  const service = { apiVersion: 'v1', kind: 'Service', metadata, spec: { ports: [{ port: 9090 }] } };
+  const flux = await deployFromRepository(client, namespace, { 'apps/service.yaml': writeYaml(service) });
+  onTestFinished(flux.stop);
+  const reading = { ...client, repositories: flux.repository.repositories };
+
+  expect(await preview(service, reading, (draft) => (draft.spec.ports[0].targetPort = 81))).toMatchObject([
+    { verdict: 'reverted', reason: expect.stringContaining('9090') },
+  ]);
+});
