@@ -48,14 +48,16 @@ function inValue(value: Json, folder: string, contents: Contents): string[] {
   ];
 }
 
-/** Where Kustomize quotes its input whole: a patch, a plugin's settings, a line's bytes, a value that it takes for an alias. */
+/** Where a program quotes its input whole: a patch, a plugin's settings, a line's bytes, a value taken for an alias or a key. */
 const QUOTED_INPUT =
-  /(?<=\[patch: )"(?:[^"\\]|\\.)*"|(?<=with config: )`.*`|\[\d+(?: \d+)+\]|(?<=unknown anchor )'[^']*'/gs;
+  /(?<=\[patch: )"(?:[^"\\]|\\.)*"|(?<=with config: )`.*`|\[\d+(?: \d+)+\]|(?<=unknown anchor )'[^']*'|(?<=invalid map key: )[^\n]*/gs;
+
+export const withoutQuotedInput = (message: string): string => message.replaceAll(QUOTED_INPUT, '…');
 
 /** Kustomize's message, without what the files of its build put into Secrets. */
 export function withoutSecrets(message: string, contents: Contents): string {
   const values = [...contents].flatMap(([path, content]) =>
     inText(textOf(content), posix.dirname(path), contents),
   );
-  return scrub(message.replaceAll(QUOTED_INPUT, '…'), values);
+  return scrub(withoutQuotedInput(message), values);
 }

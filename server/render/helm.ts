@@ -7,6 +7,7 @@ import type { Files } from '#core/source/files.ts';
 import { documentsIn, objectsAmong } from '#core/source/manifests.ts';
 import { below, resolvePath } from '#core/source/paths.ts';
 import type { HelmInput } from '#core/source/recipe.ts';
+import { withoutQuotedInput } from './build-secrets.ts';
 import { MissingProgram, type ProgramLimits, runProgram } from './program.ts';
 import { inScratchFolder } from './scratch.ts';
 
@@ -85,7 +86,7 @@ function explain(error: Failure, { chart, release, isSecret }: HelmInput, root: 
     'invalid',
     missing
       ? `${name} depends on ${missing}, and Kadastre downloads no chart. To read this source, commit its charts/ folder.`
-      : `${name} does not render. Correct it in Git. ${error.message.replaceAll(root + sep, '')}`,
+      : `${name} does not render. Correct it in Git. ${withoutQuotedInput(error.message.replaceAll(root + sep, ''))}`,
   );
 }
 

@@ -79,6 +79,20 @@ describe.skipIf(!hasHelm)('a chart in an Application', { timeout: 60_000 }, () =
     expect(data).toMatchObject({ own: 'same', near: 'prod', inline: 'object', set: '{a,b}' });
   });
 
+  test.each(['*hunter2', '{{hunter2}}'])(
+    "a failure does not quote the Secret's value %s",
+    async (password) => {
+      const secret =
+        'apiVersion: v1\nkind: Secret\nmetadata:\n  name: s\nstringData:\n  a: {{ .Values.password }}';
+      const failure = await render(
+        { valuesObject: { password } },
+        { 'shop/templates/all.yaml': secret },
+      ).catch((error) => error);
+      expect(failure.message).toMatch(/does not render.*templates\/all\.yaml/s);
+      expect(failure.message).not.toContain('hunter2');
+    },
+  );
+
   test.each([
     [{ valueFiles: ['absent.yaml'] }, {}, /absent\.yaml, which is not in Git/],
     [{ valueFiles: ['../../outside.yaml'] }, {}, /leads outside the repository/],
