@@ -22,6 +22,10 @@ export function checkName(name: string): void {
   throw new Failure('invalid', `${JSON.stringify(name)} is not the name of a branch, a tag or a commit.`);
 }
 
+function checkCommitId(commit: string): void {
+  if (!isCommitId(commit)) throw new Failure('invalid', `${JSON.stringify(commit)} is not a commit's ID.`);
+}
+
 /** The commit of the first of these names that exists. */
 export async function firstCommit(gitDir: string, names: string[]): Promise<string | undefined> {
   const input = names.map((name) => `${name}^{commit}\n`).join('');
@@ -30,20 +34,28 @@ export async function firstCommit(gitDir: string, names: string[]): Promise<stri
 }
 
 /** `locate` gives git's folder, once it is there. A commit never changes, so what was read of it is kept. */
-export function openHistory(locate: () => Promise<string>): Pick<Repository, 'filesAt' | 'blame'> {
+export function openHistory(
+  locate: () => Promise<string>,
+): Pick<Repository, 'commitAsOf' | 'filesAt' | 'blame'> {
   let readBlob: ReturnType<typeof blobReader> | undefined;
   const trees = new LRUCache<string, Promise<Tree>>({ max: 8 });
   const blames = new LRUCache<string, Promise<(BlamedLine | undefined)[]>>({ max: 200 });
 
   const treeAt = (commit: string): Promise<Tree> =>
     kept(trees, commit, async () => {
-      if (!isCommitId(commit))
-        throw new Failure('invalid', `${JSON.stringify(commit)} is not a commit's ID.`);
+      checkCommitId(commit);
       const gitDir = await locate();
       return readTree(gitDir, commit, (readBlob ??= blobReader(gitDir)));
     });
 
   return {
+    async commitAsOf(commit, time) {
+      checkCommitId(commit);
+      const flags = ['--max-count=1', '--first-parent', `--min-age=${Math.floor(time.getTime() / 1000)}`];
+      return (
+        (await runGit(['rev-list', ...flags, commit, '--'], { gitDir: await locate() })).trim() || undefined
+      );
+    },
     filesAt: (commit) => ({
       list: async (folder) => (await treeAt(commit)).list(folder),
       read: async (path) => (await treeAt(commit)).read(path),

@@ -9,6 +9,8 @@ export interface Repository {
    * the commit, or if `fresh` asks where a branch is now. A clone is read as it is.
    */
   resolve(name: string | undefined, options?: { fresh?: boolean }): Promise<string>;
+  /** Where the branch that has this commit was at an earlier time, going by the dates of its commits. */
+  commitAsOf(commit: string, time: Date): Promise<string | undefined>;
   filesAt(commit: string): Files;
   /** The last commit to change each line, from line 1 on. Nothing where a shallow clone cannot tell. */
   blame(commit: string, file: string): Promise<((Commit & { id: string }) | undefined)[]>;

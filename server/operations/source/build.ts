@@ -166,3 +166,15 @@ export async function buildIfReady(source: ReconcilerSource, revision: Revision)
   const rendered = renders.ifDone(workFor(source, connected, revision));
   return rendered && buildFrom(source, connected, rendered);
 }
+
+/** The same source as its repositories were at an earlier time. Nothing if a history does not go back so far. */
+export async function buildAsOf({ source, checkouts }: Build, time: Date): Promise<Build | undefined> {
+  const repositories = await Promise.all(
+    checkouts.map(async ({ named, repository, commit }) => ({
+      ...named,
+      applied: await repository.commitAsOf(commit, time),
+    })),
+  );
+  if (!repositories.every(({ applied }) => applied)) return undefined;
+  return buildOf({ ...source, recipe: { ...source.recipe, repositories } }, 'applied');
+}

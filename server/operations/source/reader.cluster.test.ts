@@ -1,4 +1,4 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { describePath } from '#core/fields/path.ts';
 import { refOf } from '#core/object/identity.ts';
 import { removalOf } from '#core/survey/actions.ts';
@@ -137,6 +137,25 @@ withKustomize('a resume is judged by the next revision, and shows what else that
   const after = await live(app);
   expect([api(after).image, after.spec.replicas]).toEqual(['shop/api:2.4.1', 3]);
 });
+
+withKustomize(
+  'while one object is paused, a field that is new in Git is told from a deleted one',
+  async () => {
+    const { app, ref, flux, reading } = await deploy();
+    await update('kubectl-patch', app, [
+      { op: 'remove', path: '/spec/template/spec/containers/0/readinessProbe' },
+    ]);
+    await pauseObject(client, ref, { switch: 'flux-object' });
+    // Dates are in whole seconds, and this commit must be later than the first apply.
+    vi.stubEnv('GIT_COMMITTER_DATE', new Date(Date.now() + 2000).toISOString());
+    onTestFinished(() => vi.unstubAllEnvs());
+    await flux.commit({ 'apps/app.yaml': writeYaml({ ...app, spec: { ...app.spec, minReadySeconds: 5 } }) });
+
+    const review = await previewResume(reading, ref);
+    expect(fates(review)).toEqual([[`${API}.readinessProbe`, 'reverted', PROBE]]);
+    expect(review.incoming).toMatchObject([{ op: 'add', pointer: '/spec/minReadySeconds', source: 5 }]);
+  },
+);
 
 withKustomize(
   'a connected source that is slow or fails is not taken for safe, and holds up no edit',

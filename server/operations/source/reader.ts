@@ -6,10 +6,12 @@ import { type FieldPath, isWithin } from '#core/fields/path.ts';
 import type { NoReading, Reading } from '#core/forecast/reading.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { describeRef, nameOf, refOf } from '#core/object/identity.ts';
-import type { Lookup, Parent } from '#core/reconcilers/parent.ts';
+import { recordedOn } from '#core/pause/record.ts';
+import { writersOf } from '#core/reconcilers/claims.ts';
+import { isWrittenBy, type Lookup, type Parent } from '#core/reconcilers/parent.ts';
 import { maskSecret } from '#core/secrets/mask.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { type Build, buildIfReady, buildOf, type Revision } from './build.ts';
+import { type Build, buildAsOf, buildIfReady, buildOf, type Revision } from './build.ts';
 import { driftFrom } from './compare.ts';
 import { findSource, notConnected, type ReconcilerSource, unconnected } from './find.ts';
 import { nextApplyOf } from './next-apply.ts';
@@ -50,6 +52,11 @@ function describePlace(fields: SetField[], path: FieldPath): string | undefined 
   return key && `the chart's value ${key}`;
 }
 
+/** An earlier build only tells a new field from a deleted one, so a source does not fail for it. */
+function withoutEarlier(error: unknown): undefined {
+  if (!isFailure(error)) throw error;
+}
+
 /** All of a reader's waits for programs end `patienceMs` after the first has begun. */
 export function createSourceReader(
   client: ClusterClient,
@@ -69,14 +76,18 @@ export function createSourceReader(
   const built = async (source: ReconcilerSource, revision: Revision): Promise<Build | undefined> =>
     (await buildIfReady(source, revision)) ?? inTime(buildOf(source, revision));
 
-  /** It only tells a new field from a deleted one, so a source does not fail for it. */
   async function earlierOf(source: ReconcilerSource): Promise<Build | undefined> {
     const hasMoved = source.recipe.repositories.some(({ applied, next }) => applied && applied !== next);
     if (!withEarlier || !hasMoved) return undefined;
-    return built(source, 'applied').catch((error: unknown) => {
-      if (!isFailure(error)) throw error;
-      return undefined;
-    });
+    return built(source, 'applied').catch(withoutEarlier);
+  }
+
+  /** A reconciler that skips a paused object still reports each revision as applied. Its last write tells which was. */
+  async function lastAppliedTo(live: JsonObject, next: Build): Promise<Build | undefined> {
+    if (!withEarlier || recordedOn(live).size === 0) return undefined;
+    const writes = writersOf(live).filter((owner) => isWrittenBy(next.source.parent, owner));
+    const last = Math.max(...writes.map(({ time = '' }) => Date.parse(time)));
+    return last > 0 ? inTime(buildAsOf(next, new Date(last))).catch(withoutEarlier) : undefined;
   }
 
   async function attempt(parent: Parent): Promise<Builds | NoReading> {
@@ -124,7 +135,9 @@ export function createSourceReader(
     const drift = driftFrom(next, apply);
     const traced =
       edited || drift.length > 0 ? await inTime(traceFields(next, live, shape, 'next')) : { fields: [] };
-    const before = earlier && renderedAs(earlier.objects, live);
+    const isInDoubt = drift.some((each) => each.live === undefined || each.reordered);
+    const applied = (isInDoubt && (await lastAppliedTo(live, next))) || earlier;
+    const before = applied && renderedAs(applied.objects, live);
     return {
       state: 'read',
       reconciler,
