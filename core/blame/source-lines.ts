@@ -94,7 +94,8 @@ function describeLine(
     };
   if (!field) return undefined;
   const time = field.commit && source.commits[field.commit]?.time;
-  return { kind: 'set', label: time ? `${place} · ${ago(time, now)}` : (place ?? 'from the source') };
+  const unplaced = source.source.repository ? 'from the source' : 'from the chart';
+  return { kind: 'set', label: time ? `${place} · ${ago(time, now)}` : (place ?? unplaced) };
 }
 
 /** Lines that follow one another in one file, from one commit, share the first one's label. */

@@ -201,7 +201,7 @@ function FieldRow({ scan, finding, field, whyKept }: RowProps): ReactNode {
         {!isCaughtUp &&
           (putsBack || !(whyKept || deleted)) &&
           offer(
-            deleted ? 'Put back' : 'Remove',
+            putsBack ? 'Put back' : 'Remove',
             putsBack ? 'Goes back to the value that the source sets.' : 'Takes the field out of the object.',
             () => reviewRemoval(scan, finding, field),
           )}

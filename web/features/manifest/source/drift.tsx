@@ -25,9 +25,7 @@ interface Subject {
 function remarkOn({ live, source, reordered }: Drift, word: string): string {
   if (reordered) return `The order in ${word} (−) and in the cluster (+)`;
   if (source === undefined) return `In the cluster, and not in ${word}`;
-  return live === undefined
-    ? `In ${word}, and deleted in the cluster`
-    : `In ${word} (−) and in the cluster (+)`;
+  return live === undefined ? `In ${word}, and not in the cluster` : `In ${word} (−) and in the cluster (+)`;
 }
 
 export function DriftValues({ drift, source }: { drift: Drift; source: ObjectSource }): ReactNode {
@@ -143,8 +141,8 @@ export function DriftButton({
                 />
               ))}
               <p className={styles.quiet}>
-                This is the revision that was last applied. Defaults, and what other controllers write, do not
-                count as differences.
+                This is the revision that the reconciler last applied, which may have passed over a paused
+                object. Defaults, and what other controllers write, do not count as differences.
               </p>
             </>
           )}
