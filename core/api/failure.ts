@@ -44,6 +44,8 @@ export interface FailureDetails {
   resumption?: ResumePreview;
   /** The edit as it is now, where that is not the one that was `approved`, or cannot be committed. */
   commit?: CommitPreview;
+  /** The URLs of repositories that must be connected first. */
+  connect?: string[];
 }
 
 /** The `error` of a failed reply. */

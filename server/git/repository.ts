@@ -21,6 +21,8 @@ export interface Repository {
   /** The branch that `resolve` takes this name for. Nothing for a tag or a commit. */
   branchOf(name: string | undefined): Promise<string | undefined>;
   outlet(): Promise<Outlet>;
+  /** Where the branch that has this commit was at an earlier time, going by the dates of its commits. */
+  commitAsOf(commit: string, time: Date): Promise<string | undefined>;
   filesAt(commit: string): Files;
   /** Where a path leads once its links are followed. */
   realPath(commit: string, file: string): Promise<string>;
@@ -37,8 +39,8 @@ export interface ConnectOptions {
 
 /** The repositories that the user has connected. A server for a team has none. */
 export interface Repositories {
-  /** Nothing if it is not connected. Runs no program. */
-  find(url: string): Promise<Repository | undefined>;
+  /** Nothing if it is not connected. Fetches nothing. `among` has all repositories of its source, the main one first. */
+  find(url: string, among?: string[]): Promise<Repository | undefined>;
   list(): Promise<Connection[]>;
   /** Nothing is stored unless the repository can be read. */
   connect(request: ConnectRequest, options?: ConnectOptions): Promise<Connection>;

@@ -112,11 +112,11 @@ describe.skipIf(!hasProgram('kubectl'))('a build of a repository', () => {
       const { url, first, repositories } = makeRepository({
         'app/kustomization.yaml': `resources: [${resource}]`,
         'app/link': { link },
-        'shared/a.yaml': configMap('a'),
+        'common/a.yaml': configMap('a'),
       });
       return programs.kustomize((await repositories.find(url)).filesAt(first), 'app');
     };
-    expect(await through('../shared', 'link/a.yaml')).toHaveLength(1);
+    expect(await through('../common', 'link/a.yaml')).toHaveLength(1);
     await expect(through(file, 'link')).rejects.toThrow('leads out of the repository');
     await expect(through(`${'../'.repeat(20)}${outside}`, 'link/private.yaml')).rejects.toThrow(
       'leads out of the repository',
@@ -224,6 +224,16 @@ describe.skipIf(!hasProgram('kubectl'))('a build of a repository', () => {
     const { message } = await build(kustomization, more).catch((error) => error);
     expect(message).toContain('Correct it in Git');
     expect(message).not.toMatch(/hunter2|104 117 110|kadastre-render/);
+  });
+
+  it('says so if its scratch folder cannot be made or filled', async () => {
+    const long = `${'a'.repeat(300)}.yaml`;
+    const failure = (code) => ({ code: 'unavailable', message: expect.stringContaining(code) });
+    await expect(build({ resources: [long] }, { [`app/${long}`]: configMap('b') })).rejects.toMatchObject(
+      failure('ENAMETOOLONG'),
+    );
+    vi.stubEnv('TMPDIR', file);
+    await expect(build({ resources: ['a.yaml'] })).rejects.toMatchObject(failure('ENOTDIR'));
   });
 
   it('falls back to kubectl, and says what to install without either', async () => {

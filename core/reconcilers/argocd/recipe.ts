@@ -161,6 +161,7 @@ export async function applicationRecipe(application: JsonObject, lookup: Lookup)
     repositories: [...repositories.slice(main), ...repositories.slice(0, main)],
     path: fromRoot(stringAt(sources[main], 'path')),
     version: JSON.stringify(tracking),
+    fields: { value: /(^|\/)(destination|kustomize)\/namespace$/, chart: /(^|\/)helm$/ },
     async charts(inputs) {
       const charts = (await buildsOf(inputs)).map(async (build) =>
         (await typeOf(build)) === 'helm' ? [await chartOf(build)] : [],

@@ -90,7 +90,10 @@ export async function helmReleaseRecipe(reconciler: JsonObject, lookup: Lookup):
     valuesPlace: { in: 'map', steps: ['spec', 'values'] },
     postRender,
   };
-  const recipe = releaseRecipe(release, cluster, installer);
+  const recipe: Recipe = {
+    ...releaseRecipe(release, cluster, installer),
+    fields: { chart: /^spec\/values$/ },
+  };
   const version = `${recipe.version} ${stringifyJson(reconciler.spec)}`;
   const upcoming: Recipe = {
     ...recipe,

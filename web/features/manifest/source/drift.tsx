@@ -1,13 +1,16 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
+import { isFailure } from '#core/api/failure.ts';
 import type { Drift, ObjectSource } from '#core/api/source.ts';
 import { placeOf, sourceWord } from '#core/blame/source-lines.ts';
+import { WHY_HIDDEN } from '#core/drift/shown.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { countOf } from '#core/words.ts';
 import { CommitButton } from '#web/shared/commit/open-commit.tsx';
 import { Card } from '#web/shared/editing/card.tsx';
 import { openReview } from '#web/shared/editing/open-review.tsx';
+import { ConnectOffer } from '#web/shared/source/connect-offer.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { Dialog } from '#web/ui/dialog.tsx';
 import { Notice, Warnings } from '#web/ui/notice.tsx';
@@ -23,9 +26,7 @@ interface Subject {
 function remarkOn({ live, source, reordered }: Drift, word: string): string {
   if (reordered) return `The order in ${word} (−) and in the cluster (+)`;
   if (source === undefined) return `In the cluster, and not in ${word}`;
-  return live === undefined
-    ? `In ${word}, and deleted in the cluster`
-    : `In ${word} (−) and in the cluster (+)`;
+  return live === undefined ? `In ${word}, and not in the cluster` : `In ${word} (−) and in the cluster (+)`;
 }
 
 export function DriftValues({ drift, source }: { drift: Drift; source: ObjectSource }): ReactNode {
@@ -33,6 +34,7 @@ export function DriftValues({ drift, source }: { drift: Drift; source: ObjectSou
     <>
       <p className={styles.quiet}>{remarkOn(drift, sourceWord(source))}</p>
       <ValueDiff before={drift.source} after={drift.live} />
+      {drift.hidden && <p className={styles.quiet}>{WHY_HIDDEN}</p>}
     </>
   );
 }
@@ -130,6 +132,10 @@ export function DriftButton({
       {isOpen && (
         <Dialog title={summary} actions={actions} onClose={close}>
           {error && <Notice tone="warn">{error.message}</Notice>}
+          {isFailure(error) &&
+            error.details.connect?.map((url) => (
+              <ConnectOffer key={url} context={subject.context} url={url} />
+            ))}
           {source && !error && (
             <>
               <Warnings of={source.warnings} />
@@ -143,8 +149,8 @@ export function DriftButton({
                 />
               ))}
               <p className={styles.quiet}>
-                This is the revision that was last applied. Defaults, and what other controllers write, do not
-                count as differences.
+                This is the revision that the reconciler last applied, which may have passed over a paused
+                object. Defaults, and what other controllers write, do not count as differences.
               </p>
             </>
           )}
