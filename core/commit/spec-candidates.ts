@@ -1,6 +1,5 @@
-import { gitPatch } from '#core/edit/git-patch.ts';
 import { fromPointer, toPointer, valueAtSteps, withValueAtSteps } from '#core/json/pointer.ts';
-import { isObject, type Json, listAt, objectAt } from '#core/json/value.ts';
+import { isObject, type Json, objectAt } from '#core/json/value.ts';
 import { type Written, writtenIn } from '#core/source/written.ts';
 import { readYaml } from '#core/yaml/read.ts';
 import { rewriteYaml } from '#core/yaml/rewrite.ts';
@@ -61,24 +60,4 @@ export async function* specCandidates({ inputs, rendered, wanted, origins }: Tas
   const [, newName, newTag] = (typeof after === 'string' && /^([^@]+):([^:/]+)$/.exec(after)) || [];
   if (steps.at(-3) === 'images' && isObject(entry) && newName && newTag)
     yield holding({ ...entry, newName, newTag }, steps.slice(0, -1));
-}
-
-/** Adds a patch to the reconciler, which has the last word over its source. */
-export async function* specPatchCandidates({
-  recipe,
-  inputs,
-  fix,
-  rendered,
-  wanted,
-}: Task): AsyncIterable<Candidate> {
-  const text = recipe.withPatch && gitPatch(rendered, wanted, fix.shape);
-  if (!text) return;
-  const patches = listAt(readYaml(text), 'patches').filter(isObject);
-  yield {
-    files: [],
-    reconciler: patches.reduce(
-      (reconciler, patch) => recipe.withPatch?.(reconciler, patch) ?? reconciler,
-      inputs.reconciler,
-    ),
-  };
 }

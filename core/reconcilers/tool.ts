@@ -1,6 +1,6 @@
 import type { KindRef, ObjectRef, Owner } from '#core/api/common.ts';
 import type { JsonObject } from '#core/json/value.ts';
-import type { Recipe } from '#core/source/recipe.ts';
+import type { Deployed, Reading, Recipe } from '#core/source/recipe.ts';
 import type { Forecaster } from './forecaster.ts';
 import type { Hook } from './hook.ts';
 import type { Controller } from './owner-reference.ts';
@@ -61,6 +61,8 @@ export interface ReconcilerType {
   recipe?: (reconciler: JsonObject, lookup: Lookup) => Promise<Recipe>;
   /** What it does to a rendered object just before it applies it. */
   normalise?: (manifest: JsonObject) => JsonObject;
+  /** What one of its reconcilers reads of the repository that `known` is deployed from, its own folder first. */
+  reads?: (reconciler: JsonObject, known: Deployed) => Reading[];
 
   /** The field manager under which it applies. */
   manager?: string;

@@ -4,6 +4,8 @@ export interface Files {
   list(folder: string): Promise<string[]>;
   /** Nothing if there is no such file. A link is followed only while it stays among these files. */
   read(path: string): Promise<Uint8Array | undefined>;
+  /** Where a path leads once its links are followed. Absent where there are no links. */
+  realPath?(path: string): Promise<string>;
 }
 
 /** New texts, by path. A path that the files lack is added. */
@@ -16,6 +18,7 @@ export const isInFolder = (path: string, folder: string): boolean =>
 
 export function withEdits(files: Files, edits: FileEdits): Files {
   return {
+    realPath: files.realPath?.bind(files),
     async list(folder) {
       const edited = [...edits.keys()].filter((path) => isInFolder(path, folder));
       return [...new Set([...(await files.list(folder)), ...edited])];

@@ -25,8 +25,10 @@ export const objectsAmong = (documents: Json[]): JsonObject[] =>
         : [object],
     );
 
+export const isEncrypted = (text: string): boolean => /\bENC\[AES256_GCM,data:/.test(text);
+
 export function refuseEncrypted(file: string, content: Uint8Array): void {
-  if (!/\bENC\[AES256_GCM,data:/.test(new TextDecoder().decode(content))) return;
+  if (!isEncrypted(new TextDecoder().decode(content))) return;
   throw new Failure(
     'invalid',
     `${file} is encrypted with SOPS, and Kadastre decrypts nothing. To read the rest of this source, deploy the encrypted files from a folder of their own.`,

@@ -114,6 +114,20 @@ export interface Recipe {
   render(inputs: Inputs): Promise<JsonObject[]>;
 }
 
+/** One of the repositories that a reconciler builds from. */
+export interface Deployed {
+  reconciler: JsonObject;
+  recipe: Recipe;
+  repository: GitSource;
+}
+
+/** A file or a folder that a reconciler reads. */
+export interface Reading {
+  path: string;
+  /** If it is a plain folder, those below it are left out. */
+  isFlat?: boolean;
+}
+
 export interface Span {
   start: number;
   end: number;

@@ -15,7 +15,7 @@ export const isSettings = (file: string, document: Json): boolean =>
 export const roleOfPatch = (entry: Json): Role =>
   Object.values(member(entry, 'options') ?? {}).includes(true) ? 'renaming-patch' : 'patch';
 
-const isInline = (patch: string): boolean => /\n|^\s*[[{]/.test(patch);
+export const isInline = (patch: string): boolean => /\n|^\s*[[{]/.test(patch);
 
 const texts = (values: (Json | undefined)[]): string[] => values.filter((value) => typeof value === 'string');
 

@@ -2,7 +2,7 @@ import { equal, isObject, type Json, type JsonObject, member } from '#core/json/
 import { matchItems } from './match-items.ts';
 import { looksLikeJson } from './parse.ts';
 import type { SourceNode } from './source-node.ts';
-import { inlineString, quote } from './write-scalar.ts';
+import { blockString, inlineString, quote } from './write-scalar.ts';
 import { writeEntry, writeInline } from './write.ts';
 
 /** An entry that a map or list is to have, and the one in the text that it continues. */
@@ -11,6 +11,8 @@ interface Slot {
   value: Json;
   node?: SourceNode;
 }
+
+const BLOCK_HEAD = /^(&\S+ +|)\|[-+]?([ \t].*|)[\r\n]+( +)\S/;
 
 /** Written keys stay in their order. A new key follows the one that it follows in `value`. */
 function mapSlots({ children, value: before }: SourceNode, value: JsonObject): Slot[] {
@@ -81,7 +83,8 @@ export class Splicer {
       pending = '';
     }
     const entries = slots.map(
-      (slot) => (above.get(slot.node) ?? '') + this.#lineBreak + indent + this.#blockEntry(slot, indent),
+      (slot) =>
+        (above.get(slot.node) ?? '') + this.#breakBefore(slot.node) + indent + this.#blockEntry(slot, indent),
     );
     return entries.join('').trimStart() + pending;
   }
@@ -92,14 +95,38 @@ export class Splicer {
     const end = this.#lineEnd(node.valueEnd);
     const reused = this.#reuse(node, value, end);
     if (reused !== undefined) return reused;
-    if (node.style === 'block' || node.style === 'block-scalar') return fresh();
+    if (node.style === 'block-scalar') return this.#literalBlock(node, value, end) ?? fresh();
+    if (node.style === 'block') return fresh();
 
     const comment = this.#text.slice(node.valueEnd, end).replace(/^#/, ' #');
-    const inline = typeof value === 'string' && value.includes('\n') ? undefined : writeInline(value);
+    const inline = typeof value === 'string' && value.includes('\n') ? undefined : this.#inline(node, value);
     // The comment goes on the first line that a backslash does not continue.
     if (inline === undefined || node.valueStart === node.valueEnd)
       return fresh().replace(/(?<![\\\r])$/m, () => comment);
     return this.#text.slice(node.start, node.valueStart) + inline + comment;
+  }
+
+  /** Keeps the block's indentation, and what follows its `|`. */
+  #literalBlock(node: SourceNode, value: Json, end: number): string | undefined {
+    const [, anchor, remark, indent] = BLOCK_HEAD.exec(this.#text.slice(node.valueStart, end)) ?? [];
+    const block = indent && typeof value === 'string' ? blockString(value, indent) : undefined;
+    if (!block || block.startsWith('|2')) return undefined;
+    const lines = block.replace('\n', () => `${remark}\n`).replaceAll('\n', this.#lineBreak);
+    return this.#text.slice(node.start, node.valueStart) + anchor + lines;
+  }
+
+  /** Keeps the old value's anchor, and quotes that it had by choice. */
+  #inline(node: SourceNode, value: Json, plain = writeInline(value)): string | undefined {
+    const [, anchor = '', old = ''] =
+      /^(&\S+ +)?(.*)/s.exec(this.#text.slice(node.valueStart, node.valueEnd)) ?? [];
+    if (plain === undefined) return undefined;
+    if (typeof value !== 'string' || typeof node.value !== 'string' || old === inlineString(node.value))
+      return anchor + plain;
+    if (old.startsWith('"')) return anchor + quote(value);
+    return (
+      anchor +
+      (old.startsWith("'") && quote(value) === `"${value}"` ? `'${value.replaceAll("'", "''")}'` : plain)
+    );
   }
 
   /** The entry's text up to `end`, if its value is the same or can be changed entry by entry. */
@@ -123,7 +150,9 @@ export class Splicer {
   #flowEntry({ key, value, node }: Slot): string {
     if (!node) return (key === undefined ? '' : `${this.#flowValue(key)}: `) + this.#flowValue(value);
     const head = this.#text.slice(node.start, node.valueStart);
-    return this.#reuse(node, value, node.valueEnd) ?? head + this.#flowValue(value);
+    return (
+      this.#reuse(node, value, node.valueEnd) ?? head + this.#inline(node, value, this.#flowValue(value))
+    );
   }
 
   #flowValue(value: Json): string {
@@ -133,6 +162,13 @@ export class Splicer {
     if (!isObject(value)) return String(value);
     const entries = Object.entries(value).map(([key, child]) => this.#flowEntry({ key, value: child }));
     return `{${entries.join(', ')}}`;
+  }
+
+  /** A file may have both kinds of line end. */
+  #breakBefore(node: SourceNode | undefined): string {
+    const end = node ? this.#text.lastIndexOf('\n', node.start) : -1;
+    if (end < 0) return this.#lineBreak;
+    return this.#text[end - 1] === '\r' ? '\r\n' : '\n';
   }
 
   #indentAt(offset: number): string {

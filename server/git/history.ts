@@ -67,6 +67,7 @@ export function openHistory(
     filesAt: (commit) => ({
       list: async (folder) => (await treeAt(commit)).list(folder),
       read: async (path) => (await treeAt(commit)).read(path),
+      realPath: async (path) => (await treeAt(commit)).realPath(path),
     }),
     realPath: async (commit, file) => (await treeAt(commit)).realPath(file),
     async timeOf(commit) {

@@ -6,7 +6,7 @@ import { isAmong } from '#core/reconcilers/orphans.ts';
 import type { Lookup, ParentRef } from '#core/reconcilers/parent.ts';
 import type { ReconcilerType } from '#core/reconcilers/tool.ts';
 import { applicationForecaster } from './forecast.ts';
-import { applicationRecipe } from './recipe.ts';
+import { applicationRecipe, readByApplication } from './recipe.ts';
 import { resourcesOf, trackedBy } from './resources.ts';
 import { INSTANCE_LABELS, TRACKING_ID } from './tracking.ts';
 
@@ -76,6 +76,7 @@ export const application: ReconcilerType = {
     stringAt(app, 'spec', 'destination', 'name') !== 'in-cluster',
   members: resourcesOf,
   recipe: applicationRecipe,
+  reads: readByApplication,
   manager: MANAGER,
   clientSide: true,
   forecaster: applicationForecaster,

@@ -17,7 +17,8 @@ import type { Files } from '#core/source/files.ts';
 import { readKustomization } from '#core/source/kustomization.ts';
 import { documentsIn } from '#core/source/manifests.ts';
 import { fromRoot, resolvePath } from '#core/source/paths.ts';
-import type { GitSource, Inputs, Recipe } from '#core/source/recipe.ts';
+import type { Deployed, GitSource, Inputs, Reading, Recipe } from '#core/source/recipe.ts';
+import { repositoryKey } from '#core/source/url.ts';
 import { expandVariables, instanceOf } from './build-environment.ts';
 import { renderDirectory } from './directory-source.ts';
 import { chartOf, helmInputOf } from './helm-source.ts';
@@ -66,6 +67,24 @@ function sourcesOf(app: JsonObject): JsonObject[] {
 
 /** A source with a `ref` and no path only lends its files to the others. */
 const hasManifests = (source: JsonObject): boolean => Boolean(source.path) || !source.ref;
+
+export function readByApplication(app: JsonObject, { repository }: Deployed): Reading[] {
+  const sources = sourcesOf(app);
+  const isHere = (source: JsonObject | undefined): boolean =>
+    repositoryKey(stringAt(source, 'repoURL') ?? '') === repositoryKey(repository.url);
+  return sources.filter(hasManifests).flatMap((source) => {
+    const folder = fromRoot(stringAt(source, 'path'));
+    const named = [...listAt(source, 'kustomize', 'components'), ...listAt(source, 'helm', 'valueFiles')];
+    const others = named.flatMap((path) => {
+      if (typeof path !== 'string') return [];
+      const [, ref, rest] = /^(?:\$([^/]+))?\/(.*)/.exec(path) ?? [];
+      if (!isHere(ref ? sources.find((lender) => lender.ref === ref) : source)) return [];
+      return { path: rest === undefined ? resolvePath(folder, path) : fromRoot(rest) };
+    });
+    const own = { path: folder, isFlat: dig(source, 'directory', 'recurse') !== true };
+    return isHere(source) ? [own, ...others] : others;
+  });
+}
 
 function repositoryOf(source: JsonObject, index: number, app: JsonObject): GitSource {
   const url = stringAt(source, 'repoURL') ?? '';

@@ -3,8 +3,8 @@ import { type JsonObject, listAt, objectAt, stringAt, withValue } from '#core/js
 import { refOf } from '#core/object/identity.ts';
 import type { Lookup } from '#core/reconcilers/parent.ts';
 import { withKustomization } from '#core/source/kustomization.ts';
-import { fromRoot } from '#core/source/paths.ts';
-import type { Recipe } from '#core/source/recipe.ts';
+import { fromRoot, resolvePath } from '#core/source/paths.ts';
+import type { Deployed, Reading, Recipe } from '#core/source/recipe.ts';
 import { readArtifact } from './artifact.ts';
 import { KUSTOMIZE_GROUP } from './common.ts';
 import { kustomizationFor } from './generator.ts';
@@ -12,6 +12,19 @@ import { readVariables, substitute } from './post-build.ts';
 
 const folderBuiltBy = (kustomization: JsonObject): string =>
   fromRoot(stringAt(kustomization, 'spec', 'path'));
+
+/** A Kustomization names no URL, so it reads the same repository only if it names the same source. */
+export function readByKustomization(kustomization: JsonObject, known: Deployed): Reading[] {
+  const { reconciler, recipe, repository } = known;
+  const [source, other] = [kustomization, reconciler].map((each) => objectAt(each, 'spec', 'sourceRef'));
+  if (source?.kind !== other?.kind || source?.name !== other?.name) return [];
+  const named = folderBuiltBy(kustomization);
+  const inRepository = source?.kind === 'GitRepository' ? named : undefined;
+  const folder = named === folderBuiltBy(reconciler) ? recipe.path : inRepository;
+  if (folder === undefined || repository.url !== recipe.repositories[0]?.url) return [];
+  const components = listAt(kustomization, 'spec', 'components').filter((path) => typeof path === 'string');
+  return ['.', ...components].map((path) => ({ path: resolvePath(folder, path) }));
+}
 
 /** Flux adds `commonMetadata` and its own labels after the build, so they reach no Pod template or selector. */
 function withMetadata(object: JsonObject, kustomization: JsonObject): JsonObject {

@@ -25,7 +25,7 @@ import { KUSTOMIZE_GROUP, normalise, toolkitReconciler } from './common.ts';
 import { stalledBy } from './dependants.ts';
 import { isIgnored } from './ignore-rules.ts';
 import { asOrphan } from './inventory.ts';
-import { kustomizationRecipe } from './kustomization-recipe.ts';
+import { kustomizationRecipe, readByKustomization } from './kustomization-recipe.ts';
 import { prunedWith } from './prune.ts';
 
 /** Flux merges these managers into its own, and then deletes their fields unless Git has them. */
@@ -155,6 +155,7 @@ export const kustomization: ReconcilerType = {
   sourceName: 'Git',
   recipe: kustomizationRecipe,
   normalise,
+  reads: readByKustomization,
   strips,
   forecaster: exceptOrphans(asOrphan, { changes, deletion }),
   stalls: stalledBy,
