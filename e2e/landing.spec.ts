@@ -40,7 +40,7 @@ test('a fix is followed from its proposal, past another value, until it is done 
     await expect(page.getByText('Proposed in fix/mode')).toBeVisible();
     await git.push(settings('hotfix'));
     await expect.poll(async () => recordedOn(await getObject(client, ref)).size, { timeout: 30_000 }).toBe(0);
-    await page.getByRole('button', { name: 'Scan again' }).click();
+    await page.getByRole('button', { name: 'Rescan' }).click();
     await expect(page.getByRole('region', { name: /^Done: .*data\.mode/ })).toBeVisible();
   } finally {
     git.stop();

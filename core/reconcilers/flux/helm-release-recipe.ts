@@ -1,7 +1,7 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import { stringifyJson } from '#core/json/text.ts';
-import { equal, type JsonObject, listAt, objectAt, stringAt, withValue } from '#core/json/value.ts';
+import { dig, equal, type JsonObject, listAt, objectAt, stringAt, withValue } from '#core/json/value.ts';
 import { refOf } from '#core/object/identity.ts';
 import { type Installer, releaseRecipe } from '#core/reconcilers/helm/recipe.ts';
 import { readRelease } from '#core/reconcilers/helm/storage.ts';
@@ -95,11 +95,19 @@ export async function helmReleaseRecipe(reconciler: JsonObject, lookup: Lookup):
     fields: { chart: /^spec\/values$/ },
   };
   const version = `${recipe.version} ${stringifyJson(reconciler.spec)}`;
+  // The release does not tell which post-renderers it has been through, so all count as new where it agrees with the chart.
+  const unpatched = { ...installer, reconciler: withValue(reconciler, ['spec', 'postRenderers'], undefined) };
+  const mayLackPatches =
+    dig(reconciler, 'spec', 'suspend') === true && listAt(reconciler, 'spec', 'postRenderers').length > 0;
+  let pending: Recipe | undefined;
   const upcoming: Recipe = {
     ...recipe,
     version: `${version} upcoming`,
     values: overlaid(recipe.values ?? {}, values),
-    render: (inputs) => recipe.render({ ...inputs, values: overlaid(values, inputs.values ?? {}) }),
+    render(inputs) {
+      pending ??= mayLackPatches ? releaseRecipe(release, cluster, unpatched) : recipe;
+      return pending.render({ ...inputs, values: overlaid(values, inputs.values ?? {}) });
+    },
   };
-  return { ...recipe, withPatch, version, upcoming: isBehind ? upcoming : undefined };
+  return { ...recipe, withPatch, version, upcoming: isBehind || mayLackPatches ? upcoming : undefined };
 }

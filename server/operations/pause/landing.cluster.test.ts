@@ -9,9 +9,10 @@ import { lookupIn } from '#server/operations/reconcilers/lookup.ts';
 import { readReconcilers } from '#server/operations/reconcilers/reconcilers.ts';
 import { createSourceReader } from '#server/operations/source/reader.ts';
 import { createExaminer } from '#server/operations/survey/examine.ts';
+import { injectSidecar } from '#test/admission.ts';
 import { hasHelm, hasProgram } from '#test/binaries.ts';
 import { runCli } from '#test/cli.ts';
-import { apply, client, kubeconfig, newNamespace, userWith } from '#test/cluster.ts';
+import { apply, client, kubeconfig, newNamespace, userWith, webhooks } from '#test/cluster.ts';
 import { edit, heldBy, live, update } from '#test/editing.ts';
 import { deployFromGit, deployFromRepository } from '#test/gitops.ts';
 import { createChart, helmIn, installChart } from '#test/helm.ts';
@@ -170,6 +171,31 @@ describe.skipIf(!hasProgram('kustomize'))('a pause until landed', () => {
     expect(recordedOn(await live({ ...flux.ref, metadata: flux.ref })).size).toBe(0);
   });
 
+  test('waits for a fix that kubectl made too', async () => {
+    const { app, ref, merge, land } = await deploy();
+    await pauseObject(client, ref, { untilLanded: true });
+    await update('kubectl-set', app, [
+      { op: 'replace', path: '/spec/template/spec/containers/0/image', value: 'shop/api:2' },
+    ]);
+    expect(await land()).toMatchObject({ state: 'waiting', changes: [{ path: IMAGE }] });
+    await merge(setImage('2'));
+    expect(await land()).toMatchObject({ state: 'landed' });
+  });
+
+  test('keeps its claims where handing them back would roll out', async () => {
+    const { namespace, app, ref, flux, reading, merge } = await deploy();
+    await pauseObject(client, flux.ref, {});
+    await edit(app, (draft) => (draft.spec.replicas = 5));
+    await merge((draft) => (draft.spec.replicas = 5));
+    await webhooks.mutating({ namespace, resources: ['deployments'] }, injectSidecar);
+    const { warnings } = await resumeReviewed(reading, ref, { switch: 'flux-object' });
+    expect(warnings.join()).toContain('Kadastre still holds fields');
+    expect([await heldBy(app), (await live(app)).spec.template.spec.containers.length]).toEqual([
+      ['spec.replicas'],
+      1,
+    ]);
+  });
+
   test('is ended by a dashboard that starts later, which logs no value', async () => {
     const { namespace, app, ref, flux, merge, isPaused } = await deploy();
     const user = await userWith([{ apiGroups: ['*'], resources: ['*'], verbs: ['*'] }], namespace);
@@ -238,23 +264,35 @@ describe.skipIf(!hasHelm)('under Helm', () => {
     expect((await live(app)).data).toEqual({ mode: 'later', size: 'small', extra: 'ours' });
   });
 
-  test('a suspended HelmRelease is judged by its values, which its release lacks yet', async () => {
+  test('a suspended HelmRelease is judged by its values and patches, which its release lacks yet', async () => {
     await import('#test/source.ts');
     const namespace = await newNamespace();
     const { home, helm } = await helmIn(kubeconfig, namespace);
     const chart = await createChart(home);
     await helm(['install', 'shop', chart, '--set=replicaCount=0']);
     const app = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { namespace, name: 'settings' } };
+    const patch = writeYaml({ ...app, metadata: { name: 'settings' }, data: { fixed: 'red' } });
     const object = {
       apiVersion: 'helm.toolkit.fluxcd.io/v2',
       kind: 'HelmRelease',
       metadata: { namespace, name: 'shop' },
-      spec: { suspend: true, values: { colour: 'green' } },
+      spec: {
+        suspend: true,
+        values: { colour: 'green' },
+        postRenderers: [{ kustomize: { patches: [{ patch }] } }],
+      },
     };
     const subject = { live: await live(app), parents: [{ type: helmRelease, ref: refOf(object), object }] };
-    const colour = async (withUpcoming) =>
+    const dataOf = async (withUpcoming) =>
       (await createSourceReader(client, lookupIn(client), { patienceMs: 50_000, withUpcoming }).read(subject))
-        .source.data.colour;
-    expect([await colour(false), await colour(true)]).toEqual(['blue', 'green']);
+        .source.data;
+    const stored = await dataOf(false);
+    expect(stored).toMatchObject({ colour: 'blue', fixed: 'blue' });
+    expect(await dataOf(true)).toEqual({
+      ...stored,
+      colour: 'green',
+      fixed: 'red',
+      checksum: expect.any(String),
+    });
   });
 });

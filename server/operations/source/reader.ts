@@ -80,6 +80,16 @@ export function createSourceReader(
   const built = async (source: ReconcilerSource, revision: Revision): Promise<Build | undefined> =>
     (await buildIfReady(source, revision)) ?? inTime(buildOf(source, revision));
 
+  /** What is stored takes no program, so it stands in for upcoming inputs that cannot be rendered here. */
+  function nextOf(source: ReconcilerSource): Promise<Build | undefined> {
+    const recipe = withUpcoming && source.recipe.upcoming;
+    if (!recipe) return built(source, 'next');
+    return built({ ...source, recipe }, 'next').catch((error: unknown) => {
+      if (!isFailure(error)) throw error;
+      return built(source, 'next');
+    });
+  }
+
   async function earlierOf(source: ReconcilerSource): Promise<Build | undefined> {
     const hasMoved = source.recipe.repositories.some(({ applied, next }) => applied && applied !== next);
     if (!withEarlier || !hasMoved) return undefined;
@@ -110,8 +120,7 @@ export function createSourceReader(
         return { state, reconciler, message };
       }
       state = 'failed';
-      const recipe = (withUpcoming && source.recipe.upcoming) || source.recipe;
-      const [next, earlier] = await Promise.all([built({ ...source, recipe }, 'next'), earlierOf(source)]);
+      const [next, earlier] = await Promise.all([nextOf(source), earlierOf(source)]);
       if (!next)
         return { state: 'slow', reconciler, message: `Kadastre is still reading ${name}.`, pending: true };
       builds.push({ next, earlier });

@@ -37,6 +37,7 @@ function Progress({ state, message, changes }: Verdict): ReactNode {
     <details>
       <summary>{line}</summary>
       <div className={styles.reverts}>
+        <p>If you resume by hand:</p>
         <ManualChanges changes={changes} />
       </div>
     </details>
