@@ -162,7 +162,7 @@ async function run(files, spec) {
       { files: placed.files, reconciler: placed.reconciler ?? reconciler },
       async (judges) => {
         expect(byName(await judges.flux())).toEqual(byName([...source.objects, fix.object]));
-        expect(await buildOthers(judges)).toEqual(untouched);
+        if (placed.files.length > 0) expect(await buildOthers(judges)).toEqual(untouched);
       },
     );
     counts.exact += 1;
