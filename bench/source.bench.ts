@@ -1,8 +1,9 @@
 import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { test } from '@playwright/test';
+import { expect, test } from '@playwright/test';
 import { openRepositories } from '#server/git/repositories.ts';
+import { previewCommit } from '#server/operations/commit/preview.ts';
 import { readObject } from '#server/operations/objects/read.ts';
 import { readSource } from '#server/operations/objects/source.ts';
 import { readReconcilers } from '#server/operations/reconcilers/reconcilers.ts';
@@ -41,14 +42,15 @@ function overlay(folder: string): Record<string, string> {
 }
 
 async function measure(files: Record<string, string>) {
-  const { client, newNamespace } = clusterTools(process.env.KADASTRE_E2E_KUBECONFIG);
+  const { client, kubectl, newNamespace } = clusterTools(process.env.KADASTRE_E2E_KUBECONFIG);
   const namespace = await newNamespace();
   const { repository, stop } = await deployFromRepository(client, namespace, files, {
     targetNamespace: namespace,
   });
   stop();
   const refTo = (name) => ({ apiVersion: 'apps/v1', kind: 'Deployment', namespace, name });
-  const times = { first: [], further: [], build: [] };
+  await kubectl(['set', 'env', 'deploy/service-1', '-n', namespace, 'SETTING_3=hotfix']);
+  const times = { first: [], further: [], build: [], diff: [] };
   for (let round = 0; round < ROUNDS; round++) {
     // A new client has no build and no tree. It has read the object, as it has when its page is open.
     const reader = { ...client, repositories: openRepositories(repository.settings.repositories) };
@@ -57,11 +59,24 @@ async function measure(files: Record<string, string>) {
     times.first.push(await timed(() => readSource(reader, refTo('service-0'))));
     times.further.push(await timed(() => readSource(reader, refTo('service-1'))));
     times.build.push(await timed(() => run(binary('kustomize'), ['build', join(repository.folder, 'apps')])));
+
+    // With nothing built yet, as for the command. A page has the render and the trace already.
+    const committer = { ...client, repositories: openRepositories(repository.settings.repositories) };
+    await readObject(committer, refTo('service-1'));
+    await readReconcilers(committer, refTo('service-1'));
+    times.diff.push(
+      await timed(async () => {
+        const { proof, files: edited } = await previewCommit(committer, {
+          objects: [{ ref: refTo('service-1') }],
+        });
+        expect([proof, edited.length]).toEqual(['exact', 1]);
+      }),
+    );
   }
   return times;
 }
 
-test('the source of an object, against kustomize build', async () => {
+test('the source of an object and the diff of a fix, against kustomize build', async () => {
   test.skip(!hasProgram('kustomize'), 'Kustomize is not installed');
   test.setTimeout(600_000);
   const others = Array.from({ length: OVERLAYS - 1 }, (_, index) => overlay(`overlays/${index}`));
@@ -76,4 +91,6 @@ test('the source of an object, against kustomize build', async () => {
     small.first,
     1.25,
   );
+  compare('A proven one-field diff', small.diff, 'kustomize build', small.build, 6);
+  report(`The same among 5,000 files and 200 overlays: ${median(large.diff).toFixed(0)} ms`);
 });
