@@ -96,7 +96,10 @@ async function* candidatesIn(task: Task, { layers, templates }: Chart): AsyncIte
         ? {
             obstacle: `The chart's value ${keyOf(secret.key)} would have to hold text that may come from a Secret. Change it where it is kept.`,
           }
-        : await editOfLayers(task.inputs, layers, changed);
+        : ((await editOfLayers(task.inputs, layers, changed)) ?? {
+            obstacle:
+              'The values are written in a way that Kadastre cannot edit line by line. Change them by hand.',
+          });
     }
   }
 }

@@ -10,7 +10,7 @@ import {
   withValue,
 } from '#core/json/value.ts';
 import { entriesIn, type Guess, partsOf, type Setting, stepsToDifference } from './value-guesses.ts';
-import { assignmentsBetween } from './values-edit.ts';
+import { assignmentsBetween, withAssignments } from './values-edit.ts';
 
 // An empty value prints nothing, so only a mark in it shows where it would land. A list or a map that has entries
 // gets one more, since a template may print it among entries of its own.
@@ -150,7 +150,7 @@ function valueFor(
   after: Json | undefined,
 ): Json | undefined {
   const carry = (from: JsonObject, to: JsonObject): Json =>
-    assignmentsBetween(from, to).reduce((map, each) => withValue(map, each.key, each.value), objectAt(value));
+    withAssignments(objectAt(value), assignmentsBetween(from, to));
   if (printed === undefined) return carry(objectAt(before), objectAt(after));
   if (kind === 'scalar') return readBack(printed, after, index).v;
   const [from, to] = [Array.isArray(before) ? before : [], Array.isArray(after) ? after : []];

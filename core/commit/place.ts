@@ -19,6 +19,7 @@ import { counterpartOf, judge, type Verdict, type Wish } from './proof.ts';
 import { findUsers, type User } from './sharing.ts';
 import { combineEdits, editedInputs, type FileEdit, type SourceEdit } from './source-edit.ts';
 import { specCandidates } from './spec-candidates.ts';
+import { steadied } from './steady.ts';
 
 export interface PlaceRequest {
   recipe: Recipe;
@@ -54,8 +55,8 @@ export interface Placement extends SourceEdit {
 /** Where candidates come from, in the order in which they are tried. */
 const PROPOSERS: Proposer[] = [
   chartCandidates,
-  proposeLines,
   specCandidates,
+  proposeLines,
   proposeInOverlay,
   proposeReconcilerPatch,
 ];
@@ -124,6 +125,11 @@ class Placer {
         `The source ${change.op === 'remove' ? 'does not set' : 'already has'} ${field}, so that needs no edit.`,
       );
     }
+  }
+
+  /** What the source renders with the edits so far. */
+  get objects(): JsonObject[] {
+    return this.#draft.rendered.objects;
   }
 
   async placeAll(): Promise<Placement> {
@@ -280,8 +286,9 @@ function unlessBroken(error: unknown): undefined {
 
 /** Finds the edit that makes a source give the wanted changes, and proves it by rendering. */
 export async function placeFixes(request: PlaceRequest): Promise<Placement> {
-  return new Placer(
-    request,
-    request.rendered ?? (await renderSource(request.recipe, request.inputs)),
-  ).placeAll();
+  const rendered = request.rendered ?? (await renderSource(request.recipe, request.inputs));
+  const { recipe, checksumsIn } = await steadied(request.recipe, request.inputs, rendered.objects);
+  const placer = new Placer({ ...request, recipe }, rendered);
+  const placement = await placer.placeAll();
+  return { ...placement, warnings: [...placement.warnings, ...checksumsIn(placer.objects)] };
 }

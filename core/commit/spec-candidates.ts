@@ -1,10 +1,12 @@
-import { fromPointer, toPointer, valueAtSteps, withValueAtSteps } from '#core/json/pointer.ts';
+import { fromPointer, type Steps, toPointer, valueAtSteps, withValueAtSteps } from '#core/json/pointer.ts';
 import { isObject, type Json, objectAt } from '#core/json/value.ts';
+import type { Inputs, Origin } from '#core/source/recipe.ts';
 import { type Written, writtenIn } from '#core/source/written.ts';
 import { readYaml } from '#core/yaml/read.ts';
 import { rewriteYaml } from '#core/yaml/rewrite.ts';
 import type { Candidate, Task } from './candidate.ts';
-import { changedPart, partsOf, stepsToDifference } from './value-guesses.ts';
+import { openFile } from './documents.ts';
+import { changedPart, partsOf, type Setting, stepsToDifference } from './value-guesses.ts';
 
 // A reconciler's spec holds values of its own: images, patches, variables, parameters.
 
@@ -32,28 +34,41 @@ function changedEnd(held: string, before: Json | undefined, after: Json | undefi
   return held.endsWith(before) ? held.slice(0, held.length - before.length) + after : undefined;
 }
 
+/** The fields of the reconciler that are named as a `${VARIABLE}` in the text at this origin. */
+async function variablesAt(inputs: Inputs, origin: Origin | undefined): Promise<Setting[]> {
+  if (!origin || !('file' in origin) || !origin.span) return [];
+  const file = await openFile(inputs, origin.repository, origin.file);
+  const written = file?.value.slice(origin.span.start, origin.span.end) ?? '';
+  const names = new Set<unknown>([...written.matchAll(/\$\{(\w+)/g)].map(([, name]) => name));
+  return partsOf(inputs.reconciler.spec, ['spec']).filter(({ steps }) => names.has(steps.at(-1)));
+}
+
 /** Changes the field of the reconciler that sets the value. */
 export async function* specCandidates({ inputs, rendered, wanted, origins }: Task): AsyncIterable<Candidate> {
   const field = stepsToDifference(rendered, wanted);
   const [before, after] = [valueAtSteps(rendered, field), valueAtSteps(wanted, field)];
   if (typeof before === 'object' || before === undefined) return;
   const origin = (await origins()).get(toPointer(field));
-  if (!origin || !('reconciler' in origin)) return;
-
-  const steps = fromPointer(origin.reconciler);
-  const held = valueAtSteps(inputs.reconciler, steps);
-  const holding = (value: Json | undefined, at = steps): Candidate => ({
+  const holding = (value: Json | undefined, at: Steps): Candidate => ({
     files: [],
     reconciler: objectAt(withValueAtSteps(inputs.reconciler, at, value)),
   });
   const change: Change = (part) => changedPart(part, before, after);
+
+  for (const variable of await variablesAt(inputs, origin)) {
+    const value = change(variable.value);
+    if (value !== undefined) yield holding(value, variable.steps);
+  }
+  if (!origin || !('reconciler' in origin)) return;
+  const steps = fromPointer(origin.reconciler);
+  const held = valueAtSteps(inputs.reconciler, steps);
   if (origin.innerLine !== undefined && typeof held === 'string') {
     for (const text of changedPatches(held, origin.innerLine, change, after === undefined))
-      yield holding(text);
+      yield holding(text, steps);
     return;
   }
   const value = change(held) ?? (typeof held === 'string' ? changedEnd(held, before, after) : undefined);
-  if (value !== undefined || after === undefined) yield holding(value);
+  if (value !== undefined || after === undefined) yield holding(value, steps);
 
   // An entry of `images` gives the name and the tag apart.
   const entry = valueAtSteps(inputs.reconciler, steps.slice(0, -1));

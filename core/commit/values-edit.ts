@@ -1,4 +1,4 @@
-import { type Steps, valueAtSteps, withValueAtSteps } from '#core/json/pointer.ts';
+import { valueAtSteps, withValueAtSteps } from '#core/json/pointer.ts';
 import {
   equal,
   isObject,
@@ -9,10 +9,11 @@ import {
   withValue,
 } from '#core/json/value.ts';
 import { overlaid } from '#core/reconcilers/helm/values.ts';
-import type { Inputs, ValuesLayer } from '#core/source/recipe.ts';
-import { rewriteYaml } from '#core/yaml/rewrite.ts';
+import type { Inputs, ValuesLayer, ValuesPlace } from '#core/source/recipe.ts';
+import { rewriteDocument } from '#core/yaml/rewrite.ts';
 import { writeYaml } from '#core/yaml/write.ts';
-import { combineEdits, type SourceEdit } from './source-edit.ts';
+import { openFile } from './documents.ts';
+import { combineEdits, editedInputs, type SourceEdit } from './source-edit.ts';
 
 // From the values that a chart is to get, to an edit of the places where its values are written.
 
@@ -36,6 +37,9 @@ export function assignmentsBetween(
     assignmentsBetween(member(from, name), member(to, name), [...key, name]),
   );
 }
+
+export const withAssignments = (values: JsonObject, assignments: Assignment[]): JsonObject =>
+  assignments.reduce((result, { key, value }) => withValue(result, key, value), values);
 
 /** Removes the key, and the maps that this leaves empty. */
 function without(values: JsonObject, key: string[]): JsonObject {
@@ -66,53 +70,54 @@ export function assigned(
   return result;
 }
 
-/** A text with no values yet, such as one of comments alone, keeps what it has. */
-function rewritten(text: string, before: JsonObject, values: JsonObject): string {
-  if (Object.keys(before).length > 0) return rewriteYaml(text, values);
+/** Nothing if the text would have to be written anew. One with no values, before or after, keeps its comments. */
+function rewritten(text: string, before: JsonObject, values: JsonObject): string | undefined {
+  if (equal(values, {})) return text.replaceAll(/^(?![ \t]*(#|\r?$)).*\r?\n?/gm, '');
+  if (!equal(before, {})) return rewriteDocument(text, 0, values);
   const kept = text.replace(/^\{\s*\}[ \t]*\r?\n?/m, '');
   const added = (kept === '' || kept.endsWith('\n') ? '' : '\n') + writeYaml(values);
   return kept + (text.includes('\r\n') ? added.replaceAll('\n', '\r\n') : added);
 }
 
+async function editOfLayer(
+  inputs: Inputs,
+  place: ValuesPlace,
+  before: JsonObject,
+  values: JsonObject,
+): Promise<SourceEdit | undefined> {
+  if (place.in === 'release') return { files: [], values };
+  if (place.in === 'file') {
+    const file = await openFile(inputs, place.repository, place.file);
+    const text = file && rewritten(file.value, before, values);
+    return text === undefined ? undefined : file?.write(text)[0];
+  }
+  const held = valueAtSteps(inputs.reconciler, place.steps);
+  const holding = (value: Json | undefined): SourceEdit | undefined =>
+    value === undefined
+      ? undefined
+      : { files: [], reconciler: objectAt(withValueAtSteps(inputs.reconciler, place.steps, value)) };
+  if (place.in === 'parameter') {
+    const value = valueAtSteps(values, place.key);
+    return holding(value === undefined || typeof value === 'object' ? 'null' : String(value));
+  }
+  if (place.in === 'text') return holding(rewritten(typeof held === 'string' ? held : '', before, values));
+  // The field may hold more than its layer does: values that something else overrides.
+  return holding(withAssignments(objectAt(held), assignmentsBetween(before, values)));
+}
+
+/** Nothing if one of the changed layers cannot be written. */
 export async function editOfLayers(
   inputs: Inputs,
   before: ValuesLayer[],
   after: ValuesLayer[],
-): Promise<SourceEdit> {
+): Promise<SourceEdit | undefined> {
   let edit: SourceEdit = { files: [] };
-  const inReconciler = (steps: Steps, value: Json): SourceEdit => ({
-    files: [],
-    reconciler: objectAt(withValueAtSteps(edit.reconciler ?? inputs.reconciler, steps, value)),
-  });
-
-  async function editOf({ place, values }: ValuesLayer, old: JsonObject): Promise<SourceEdit> {
-    if (!place || equal(values, old)) return { files: [] };
-    if (place.in === 'release') return { files: [], values };
-    if (place.in === 'file') {
-      const { repository, file: path } = place;
-      const bytes = await inputs.filesOf(repository).read(path);
-      const text = new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes);
-      return { files: [{ repository, path, before: text, after: rewritten(text, old, values) }] };
-    }
-    const held = valueAtSteps(inputs.reconciler, place.steps);
-    if (place.in === 'parameter') {
-      const value = valueAtSteps(values, place.key);
-      return inReconciler(
-        place.steps,
-        value === undefined || typeof value === 'object' ? 'null' : String(value),
-      );
-    }
-    if (place.in === 'text')
-      return inReconciler(place.steps, rewritten(typeof held === 'string' ? held : '', old, values));
-    // The field may hold more than its layer does: values that something else overrides.
-    const changed = assignmentsBetween(old, values).reduce(
-      (map, { key, value }) => withValue(map, key, value),
-      objectAt(held),
-    );
-    return inReconciler(place.steps, changed);
+  for (const [index, { place, values }] of after.entries()) {
+    const old = before[index]?.values ?? {};
+    if (!place || equal(values, old)) continue;
+    const next = await editOfLayer(editedInputs(inputs, edit), place, old, values);
+    if (!next) return undefined;
+    edit = combineEdits(edit, next);
   }
-
-  for (const [index, layer] of after.entries())
-    edit = combineEdits(edit, await editOf(layer, before[index]?.values ?? {}));
   return edit;
 }

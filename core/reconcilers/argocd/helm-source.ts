@@ -131,6 +131,20 @@ function parameterLayers({ steps }: SourceBuild, helm: JsonObject): ValuesLayer[
   });
 }
 
+/** The defaults of the subcharts that are folders, each under its alias or name. A packed one is not opened. */
+async function subchartLayers({ files, folder }: SourceBuild): Promise<ValuesLayer[]> {
+  const read = async (path: string): Promise<JsonObject> => valuesIn(path, (await files.read(path)) ?? '');
+  const layers = listAt(await read(resolvePath(folder, 'Chart.yaml')), 'dependencies').map(
+    async (dependency) => {
+      const name = stringAt(dependency, 'name') ?? '';
+      const local = /^file:\/\/(.*)/.exec(stringAt(dependency, 'repository') ?? '')?.[1];
+      const values = await read(resolvePath(folder, `${local ?? `charts/${name}`}/values.yaml`));
+      return { values: { [stringAt(dependency, 'alias') || name]: values }, isDefaults: true };
+    },
+  );
+  return Promise.all(layers);
+}
+
 export async function chartOf(from: SourceBuild): Promise<Chart> {
   const { source, repository, files, folder } = from;
   const helm = objectAt(source, 'helm');
@@ -145,7 +159,12 @@ export async function chartOf(from: SourceBuild): Promise<Chart> {
     new TextDecoder().decode(await files.read(path)),
   );
   return {
-    layers: [defaults, ...(await layersOf(from, helm)), ...parameterLayers(from, helm)],
+    layers: [
+      ...(await subchartLayers(from)),
+      defaults,
+      ...(await layersOf(from, helm)),
+      ...parameterLayers(from, helm),
+    ],
     templates: await Promise.all(templates),
   };
 }

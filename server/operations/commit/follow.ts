@@ -96,8 +96,7 @@ export async function placeFollowing(
     },
   );
   if (typeof above === 'string') {
-    const again = { ...request, reconcilerObstacle: above };
-    const without = await placeFixes(again);
+    const without = await placeFixes({ ...request, reconcilerObstacle: above });
     return {
       ...without,
       warnings: [...without.warnings, ...(without.values ? [above] : [])],

@@ -9,7 +9,7 @@ import { secretHider } from '#core/drift/shown.ts';
 import { stringifyJson } from '#core/json/text.ts';
 import { equal, objectAt } from '#core/json/value.ts';
 import { describeRef, refOf } from '#core/object/identity.ts';
-import { isSecret, maskSecret } from '#core/secrets/mask.ts';
+import { isSecret, maskSecret, SHORTEST_COPY } from '#core/secrets/mask.ts';
 import { withoutCredentials } from '#core/source/url.ts';
 import { countOf } from '#core/words.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
@@ -38,7 +38,9 @@ function shownEdit(
   const hide = (text: string): string => shownFile(text, { object: {}, secrets, values: secretValues });
   const diffs = files.map((file) => ({ path: file.path, ...shownDiff(file, hide) }));
   const items = subjects.map(({ object }) => maskSecret(object));
-  const shownValues = values && objectAt(secretHider({ items }, secretValues)(values));
+  // The search lets no short value through that its object lacks, and hiding those would spoil a list such as `env`.
+  const long = secretValues.filter((value) => value.length >= SHORTEST_COPY);
+  const shownValues = values && objectAt(secretHider({ items }, long)(values));
   return {
     files: diffs.map(({ path, diff }) => ({ path, diff })),
     values: shownValues,
