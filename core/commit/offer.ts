@@ -5,7 +5,7 @@ import { leavesIn } from '#core/drift/rendered.ts';
 import { secretHider } from '#core/drift/shown.ts';
 import { diffManifests } from '#core/edit/diff.ts';
 import { revert } from '#core/edit/revert.ts';
-import { covers, has, setOf, touches, union } from '#core/fields/field-set.ts';
+import { covers, type FieldSet, has, setOf, touches, union } from '#core/fields/field-set.ts';
 import { locate } from '#core/fields/locate.ts';
 import { type FieldPath, isItemKey, isWithin, pathId } from '#core/fields/path.ts';
 import type { StandingChange } from '#core/forecast/manual-changes.ts';
@@ -37,9 +37,12 @@ export interface Evidence {
 }
 
 /** Without the defaults that the cluster put into a part that was added by hand. Nobody would write those. */
-function withoutDefaults({ live, source, shape }: Comparison, added: FieldPath[]): JsonObject {
+function withoutDefaults(
+  { live, source, shape }: Comparison,
+  added: FieldPath[],
+  typed: FieldSet,
+): JsonObject {
   if (added.length === 0) return live;
-  const typed = setOf(manualClaimsOf(live).map(({ path }) => path));
   return leavesIn(live, shape)
     .map(({ path }) => path)
     .filter(
@@ -54,21 +57,22 @@ function withoutDefaults({ live, source, shape }: Comparison, added: FieldPath[]
 /** What the live object has and its source lacks. The manual changes are chosen. */
 export function standingOffer(comparison: Comparison, evidence: Evidence): Offer {
   const { drift, appliedDrift, standing, claims, isLeftBehind } = evidence;
+  const typed = setOf(manualClaimsOf(comparison.live).map(({ path }) => path));
 
   function isManual({ path, live, reordered = false }: Drift): boolean {
     if (standing.some((each) => (each.op === 'reorder') === reordered && overlap(each.path, path)))
       return true;
-    // A deletion or a new order leaves no owner, and looks like a commit that the object has yet to get.
+    // A deletion, a new order or a claim that the reconciler shares looks like a commit that the object has yet to get.
     const hasOwner =
       live !== undefined && !reordered && touches(union(claims.reconciler, claims.others), path);
-    return !hasOwner && !isLeftBehind;
+    return !isLeftBehind && (!hasOwner || touches(typed, path));
   }
 
   const differing = drift
     .filter(({ path }) => appliedDrift.some((each) => overlap(each.path, path)))
     .filter((each) => isManual(each) || each.reordered || !has(claims.reconciler, each.path));
   const added = differing.filter(({ source }) => source === undefined).map(({ path }) => path);
-  const object = withoutDefaults(comparison, added);
+  const object = withoutDefaults(comparison, added, typed);
   const shown = maskSecret(object, comparison.source);
   const changes = differing.map((each): CommitChange => {
     const { path, pointer, source, live, reordered } = each;

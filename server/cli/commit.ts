@@ -64,7 +64,7 @@ function formatCommit(result: Result): string {
     ...(values ? [`Merge these into the release's values:\n\n${writeYaml(values).trimEnd()}`] : []),
     ...verdict(result),
     ...listed('This also changes:', alsoChanges),
-    ...listed('With --shared, a shared file is edited instead:', sharedOffer),
+    ...listed('With --shared, a shared file is edited instead, which also changes:', sharedOffer),
     ...listed(
       'These have no place in the source:',
       unplaced.map((each) => `${each.pointer}: ${each.reason}`),
