@@ -46,8 +46,11 @@ export interface Reading {
 
 /** Why there is no reading. */
 export interface NoReading {
-  /** `unavailable` is for a source that is not set up to be read, and `left` for one that lacks the object. */
-  state: 'unavailable' | 'slow' | 'failed' | 'left';
+  /**
+   * `unavailable` is for a source that is not set up to be read, `unrenderable` for one that cannot be read here
+   * however often it is tried, and `left` for one that lacks the object.
+   */
+  state: 'unavailable' | 'unrenderable' | 'slow' | 'failed' | 'left';
   reconciler: ObjectRef;
   message: string;
   pending?: boolean;

@@ -2,6 +2,7 @@ import { Failure, isFailure } from '#core/api/failure.ts';
 import { isObject, type Json, type JsonObject, listAt, stringAt } from '#core/json/value.ts';
 import { decodeText } from '#core/yaml/decode.ts';
 import { readYamlDocuments } from '#core/yaml/read.ts';
+import { Unrenderable } from './unrenderable.ts';
 
 /** A file's documents. A failure names the line and no more, since the parser may quote a Secret's value. */
 export function documentsIn(file: string, content: Uint8Array | string): Json[] {
@@ -29,7 +30,7 @@ export const isEncrypted = (text: string): boolean => /\bENC\[AES256_GCM,data:/.
 
 export function refuseEncrypted(file: string, content: Uint8Array): void {
   if (!isEncrypted(new TextDecoder().decode(content))) return;
-  throw new Failure(
+  throw new Unrenderable(
     'invalid',
     `${file} is encrypted with SOPS, and Kadastre decrypts nothing. To read the rest of this source, deploy the encrypted files from a folder of their own.`,
   );

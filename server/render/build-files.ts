@@ -7,6 +7,7 @@ import type { Files } from '#core/source/files.ts';
 import { readKustomization } from '#core/source/kustomization.ts';
 import { documentsIn, objectsAmong, refuseEncrypted } from '#core/source/manifests.ts';
 import { resolvePath } from '#core/source/paths.ts';
+import { Unrenderable } from '#core/source/unrenderable.ts';
 import { type OpenRemote, parseRemoteBase, UnconnectedBase } from './remote-base.ts';
 
 const MAX_FILES = 5000;
@@ -238,13 +239,13 @@ const missing = (file: string, what: string): Failure =>
   );
 
 const download = ({ file }: Referrer): Failure =>
-  new Failure(
+  new Unrenderable(
     'invalid',
     `${file} names a file by its URL, and Kadastre downloads none. Commit a copy of that file.`,
   );
 
 const cannotRun = ({ file }: Referrer, what: string): Failure =>
-  new Failure(
+  new Unrenderable(
     'invalid',
     `${file} uses ${what}, and Kadastre runs no plugins. Build it yourself to see what it sets.`,
   );

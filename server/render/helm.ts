@@ -7,6 +7,7 @@ import type { Files } from '#core/source/files.ts';
 import { documentsIn, objectsAmong } from '#core/source/manifests.ts';
 import { below, resolvePath } from '#core/source/paths.ts';
 import type { HelmInput } from '#core/source/recipe.ts';
+import { Unrenderable } from '#core/source/unrenderable.ts';
 import { withoutQuotedInput } from './build-secrets.ts';
 import { MissingProgram, type ProgramLimits, runProgram } from './program.ts';
 import { inScratchFolder } from './scratch.ts';
@@ -75,18 +76,22 @@ function explain(error: Failure, { chart, release, isSecret }: HelmInput, root: 
   if (error.message.includes('unknown flag: --skip-schema-validation'))
     return new MissingProgram('Rendering a chart needs Helm 3.16 or later. The helm on PATH is older.');
   if (isSecret) {
-    return new Failure(
+    return new Unrenderable(
       'invalid',
       `The chart of ${release} does not render from what its release stores. It may need a subchart, which Helm does not store.`,
     );
   }
   const name = `The chart in ${chart.folder || 'the repository'}`;
   const missing = /missing in charts\/ directory: (.*)/.exec(error.message)?.[1];
+  if (missing) {
+    return new Unrenderable(
+      'invalid',
+      `${name} depends on ${missing}, and Kadastre downloads no chart. To read this source, commit its charts/ folder.`,
+    );
+  }
   return new Failure(
     'invalid',
-    missing
-      ? `${name} depends on ${missing}, and Kadastre downloads no chart. To read this source, commit its charts/ folder.`
-      : `${name} does not render. Correct it in Git. ${withoutQuotedInput(error.message.replaceAll(root + sep, ''))}`,
+    `${name} does not render. Correct it in Git. ${withoutQuotedInput(error.message.replaceAll(root + sep, ''))}`,
   );
 }
 

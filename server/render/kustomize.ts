@@ -3,6 +3,7 @@ import { Failure, isFailure } from '#core/api/failure.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import type { Files } from '#core/source/files.ts';
 import { documentsIn, objectsAmong } from '#core/source/manifests.ts';
+import { reworded } from '#core/source/unrenderable.ts';
 import { BuildFiles, OWN_FILES } from './build-files.ts';
 import { withoutSecrets } from './build-secrets.ts';
 import { MissingProgram, type ProgramLimits, type ProgramOutput, runProgram } from './program.ts';
@@ -50,7 +51,7 @@ export async function kustomizeFiles(
         const message = error.message
           .replaceAll(join(root, OWN_FILES) + sep, '')
           .replaceAll(join(root, OWN_FILES), '.');
-        if (error.code !== 'invalid') throw new Failure(error.code, message);
+        if (error.code !== 'invalid') throw reworded(error, message);
         throw new Failure(
           'invalid',
           `${folder || 'The repository'} does not build. Correct it in Git. ${withoutSecrets(message, contents)}`,

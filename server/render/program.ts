@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { Failure, isFailure } from '#core/api/failure.ts';
+import { Unrenderable } from '#core/source/unrenderable.ts';
 
 export interface ProgramLimits {
   timeoutMs: number;
@@ -13,7 +14,7 @@ export interface ProgramOutput {
   stderr: string;
 }
 
-export class MissingProgram extends Failure {
+export class MissingProgram extends Unrenderable {
   constructor(message: string) {
     super('unavailable', message);
   }

@@ -1,6 +1,6 @@
-import { Failure } from '#core/api/failure.ts';
 import type { Files } from '#core/source/files.ts';
 import { fromRoot } from '#core/source/paths.ts';
+import { Unrenderable } from '#core/source/unrenderable.ts';
 import { withoutCredentials } from '#core/source/url.ts';
 
 /** A folder in another repository, which a kustomization names by a URL. */
@@ -13,7 +13,7 @@ export interface RemoteBase {
 /** The files of a repository at a ref, or nothing if it is not connected. */
 export type OpenRemote = (url: string, ref: string | undefined) => Promise<Files | undefined>;
 
-export class UnconnectedBase extends Failure {
+export class UnconnectedBase extends Unrenderable {
   constructor(file: string, written: string) {
     const url = withoutCredentials(written);
     super('unavailable', `${file} builds on ${url}, which is not connected. Connect that repository too.`, {

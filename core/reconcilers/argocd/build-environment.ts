@@ -1,6 +1,6 @@
-import { Failure } from '#core/api/failure.ts';
 import { type JsonObject, stringAt } from '#core/json/value.ts';
 import { refOf } from '#core/object/identity.ts';
+import { Unrenderable } from '#core/source/unrenderable.ts';
 
 /** "name", or "namespace_name" for an Application outside Argo CD's own namespace. */
 export function instanceOf(app: JsonObject): string {
@@ -23,7 +23,7 @@ export function expandVariables(text: string, app: JsonObject, source: JsonObjec
   return text.replaceAll(/\$(?:\{(\w+)\}|(\w+|\$))/g, (_, braced?: string, bare?: string) => {
     const name = braced ?? bare ?? '';
     if (!/^(ARGOCD_APP_REVISION|KUBE_)/.test(name)) return variables.get(name) ?? '';
-    throw new Failure(
+    throw new Unrenderable(
       'invalid',
       `This Application uses $${name}, which Kadastre cannot fill in. See what it sets with \`argocd app manifests\`.`,
     );

@@ -4,6 +4,7 @@ import { type JsonObject, stringAt } from '#core/json/value.ts';
 import type { Files } from '#core/source/files.ts';
 import { documentsIn, objectsAmong, refuseEncrypted } from '#core/source/manifests.ts';
 import { below } from '#core/source/paths.ts';
+import { Unrenderable } from '#core/source/unrenderable.ts';
 
 /** In Argo CD's patterns, `*` also matches `/`. */
 const matches = (path: string, pattern: string): boolean =>
@@ -11,7 +12,7 @@ const matches = (path: string, pattern: string): boolean =>
 
 async function manifestsIn(files: Files, path: string): Promise<JsonObject[]> {
   if (path.endsWith('.jsonnet'))
-    throw new Failure(
+    throw new Unrenderable(
       'invalid',
       `${path} is Jsonnet, which Kadastre does not run. See what it sets with \`argocd app manifests\`.`,
     );

@@ -14,13 +14,17 @@ import { overlaid } from '#core/reconcilers/helm/values.ts';
 import { documentsIn, refuseEncrypted } from '#core/source/manifests.ts';
 import { fromRoot, resolvePath } from '#core/source/paths.ts';
 import type { Chart, GitSource, HelmInput, ValuesLayer } from '#core/source/recipe.ts';
+import { Unrenderable } from '#core/source/unrenderable.ts';
 import { decodeText } from '#core/yaml/decode.ts';
 import type { SourceBuild } from './source-build.ts';
 
 /** A path is from the chart's folder, from the root if it starts with `/`, or from that of another source with `$ref/`. */
 function locateNamed(from: SourceBuild, written: string): { repository: GitSource; file: string } {
   if (/^[a-z][\w+-]*:\/\//i.test(written))
-    throw new Failure('invalid', 'A values file is given as a URL, and Kadastre reads only files in Git.');
+    throw new Unrenderable(
+      'invalid',
+      'A values file is given as a URL, and Kadastre reads only files in Git.',
+    );
   const [, ref = '', rest = ''] = /^\$([^/]+)\/(.*)/.exec(written) ?? [];
   const referred = ref ? from.repositoryOfRef(ref) : undefined;
   const path = from.expand(referred ? rest : written);

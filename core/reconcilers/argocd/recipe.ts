@@ -1,4 +1,4 @@
-import { Failure } from '#core/api/failure.ts';
+import type { Failure } from '#core/api/failure.ts';
 import {
   dig,
   isObject,
@@ -18,6 +18,7 @@ import { readKustomization } from '#core/source/kustomization.ts';
 import { documentsIn } from '#core/source/manifests.ts';
 import { fromRoot, resolvePath } from '#core/source/paths.ts';
 import type { Deployed, GitSource, Inputs, Reading, Recipe } from '#core/source/recipe.ts';
+import { Unrenderable } from '#core/source/unrenderable.ts';
 import { repositoryKey } from '#core/source/url.ts';
 import { expandVariables, instanceOf } from './build-environment.ts';
 import { renderDirectory } from './directory-source.ts';
@@ -27,7 +28,7 @@ import type { SourceBuild } from './source-build.ts';
 import { readTracking, withTracking } from './tracking.ts';
 
 const cannotRender = (what: string): Failure =>
-  new Failure(
+  new Unrenderable(
     'invalid',
     `This Application uses ${what}, which Kadastre cannot render. See what it sets with \`argocd app manifests\`.`,
   );

@@ -1,11 +1,12 @@
 import type { ObjectRef } from '#core/api/common.ts';
-import { Failure } from '#core/api/failure.ts';
+import type { Failure } from '#core/api/failure.ts';
 import { dig, type Json, type JsonObject, listAt, objectAt, stringAt } from '#core/json/value.ts';
 import { nameOf, refOf } from '#core/object/identity.ts';
 import type { Lookup } from '#core/reconcilers/parent.ts';
 import { type Files, isInFolder } from '#core/source/files.ts';
 import { fromRoot } from '#core/source/paths.ts';
 import type { GitSource, Inputs } from '#core/source/recipe.ts';
+import { Unrenderable } from '#core/source/unrenderable.ts';
 import { assemble, type Copy, originOf } from './copies.ts';
 import { withoutIgnored } from './source-ignore.ts';
 
@@ -44,7 +45,7 @@ const revisionOf = (source: JsonObject): string | undefined =>
   stringAt(source, 'status', 'artifact', 'revision');
 
 const cannotRead = (reason: string): Failure =>
-  new Failure(
+  new Unrenderable(
     'invalid',
     `${reason} To see what Flux would change, run \`flux diff kustomization\` on a copy of the files.`,
   );

@@ -1,7 +1,8 @@
 import picomatch from 'picomatch';
-import { Failure } from '#core/api/failure.ts';
+import type { Failure } from '#core/api/failure.ts';
 import { type Files, isInFolder } from '#core/source/files.ts';
 import { baseNameOf, below, folderOf, foldersAbove, fromRoot, resolvePath } from '#core/source/paths.ts';
+import { Unrenderable } from '#core/source/unrenderable.ts';
 
 /** A rule by which an ArtifactGenerator, or a GitRepository's `include`, puts files into an artifact. It works like `cp -r`. */
 export interface Copy {
@@ -78,7 +79,7 @@ export async function assemble(parts: { copy: Copy; files: Files }[]): Promise<F
 }
 
 const merged = (path: string): Failure =>
-  new Failure(
+  new Unrenderable(
     'invalid',
     `An ArtifactGenerator merges several files into ${path}, which Kadastre cannot do. Look at those files in Git.`,
   );

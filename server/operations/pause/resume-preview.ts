@@ -133,6 +133,14 @@ const sourceWarnings = ({ sources }: Review): string[] =>
     builds.flatMap(({ next }) => next.source.recipe.warnings ?? []),
   );
 
+/** These sources count as not read, and are no risk by themselves: no second try would read them. */
+const unrenderableAmong = (findings: Examined[]): string[] =>
+  findings.flatMap(({ reading }) =>
+    reading?.state === 'unrenderable'
+      ? [`The objects of ${nameOf(reading.reconciler)} are judged without their source. ${reading.message}`]
+      : [],
+  );
+
 /** Adds the members of a reconciler, and the objects for whose sake it was paused. */
 async function exposeMembers(review: Review, reconciler: JsonObject, where?: string): Promise<void> {
   const { client, exposed, opened, unread } = review;
@@ -350,6 +358,7 @@ export async function reviewSteps(
         ...unreadWarning(review.unread),
         ...review.caveats.slice(0, 1),
         ...sourceWarnings(review),
+        ...unrenderableAmong(findings),
       ]),
     ],
   };

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { Failure, isFailure } from '#core/api/failure.ts';
+import { isFailure } from '#core/api/failure.ts';
 import type { SourceName } from '#core/api/source.ts';
 import { fromPointer } from '#core/json/pointer.ts';
 import { canonicalJson, stringifyJson } from '#core/json/text.ts';
@@ -9,6 +9,7 @@ import { SWITCHES } from '#core/reconcilers/tools.ts';
 import { scrub } from '#core/secrets/scrub.ts';
 import type { GitSource, Inputs } from '#core/source/recipe.ts';
 import { type Rendered, renderSource } from '#core/source/trace.ts';
+import { reworded } from '#core/source/unrenderable.ts';
 import { withoutCredentials } from '#core/source/url.ts';
 import type { Repository } from '#server/git/repository.ts';
 import { realPrograms } from '#server/render/programs.ts';
@@ -125,7 +126,7 @@ async function render(source: ReconcilerSource, checkouts: Checkout[]): Promise<
   const build = <Result>(task: () => Promise<Result>): Promise<Result> =>
     inTurn(task).catch((error: unknown) => {
       if (!isFailure(error)) throw error;
-      throw new Failure(error.code, withoutSecrets(source, error.message), error.details);
+      throw reworded(error, withoutSecrets(source, error.message));
     });
   const bases: Bases = new Map();
   const rendered = await renderSource(source.recipe, inputsOf(source, checkouts, bases), build);

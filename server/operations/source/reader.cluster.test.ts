@@ -180,6 +180,51 @@ withKustomize(
   },
 );
 
+withKustomize(
+  'a source that Kadastre cannot render is named, and judged as one that is not read',
+  async () => {
+    const { namespace, app, ref, flux, reading } = await deploy();
+    await pauseObject(client, ref, { switch: 'flux-suspend' });
+    const resources = (...names) => kustomization('2.4.0', ['app.yaml', ...names]);
+    const encrypted = {
+      ...configMap(namespace, { mode: 'ENC[AES256_GCM,data:AA==]' }),
+      sops: { mac: 'ENC[AES256_GCM,data:AA==]', version: '3.9.0' },
+    };
+    const plugin = { apiVersion: 'example.com/v1', kind: 'Stamper', metadata: { name: 'stamp' } };
+    async function expectNamed(cause) {
+      const review = await previewResume(reading, ref);
+      expect(review).toMatchObject({ risks: [], unread: [] });
+      expect(review.warnings).toEqual([expect.stringContaining(cause)]);
+    }
+
+    await flux.push({
+      'apps/stamp.yaml': writeYaml(plugin),
+      'apps/kustomization.yaml': `${resources()}transformers: [stamp.yaml]\n`,
+    });
+    await expectNamed('runs no plugins');
+    await flux.push({
+      'apps/login.yaml': writeYaml(encrypted),
+      'apps/kustomization.yaml': resources('login.yaml'),
+    });
+    await expectNamed('encrypted with SOPS');
+
+    await edit(app, setImage('2.4.1'));
+    const resume = [
+      'resume',
+      `deploy/${ref.name}`,
+      '-n',
+      namespace,
+      '--clone',
+      flux.repository.folder,
+      '--if-safe',
+    ];
+    expect(await runCli(resume)).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('shop/api:2.4.1'),
+    });
+  },
+);
+
 withKustomize("Manual changes shows the source's values, and removes to them", async () => {
   const { app, ref, reading } = await deploy();
   const before = await live(app);

@@ -10,6 +10,7 @@ import { recordedOn } from '#core/pause/record.ts';
 import { writersOf } from '#core/reconcilers/claims.ts';
 import { isWrittenBy, type Lookup, type Parent } from '#core/reconcilers/parent.ts';
 import { maskSecret } from '#core/secrets/mask.ts';
+import { Unrenderable } from '#core/source/unrenderable.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { type Build, buildAsOf, buildIfReady, buildOf, type Revision } from './build.ts';
 import { driftFrom } from './compare.ts';
@@ -129,6 +130,7 @@ export function createSourceReader(
       if (!isFailure(error)) throw error;
       // An outage may hide a source that is connected.
       if (error.code === 'unavailable') state = 'failed';
+      if (error instanceof Unrenderable) state = 'unrenderable';
       return { state, reconciler, message: `Kadastre has not read ${name}. ${error.message}` };
     }
   }
