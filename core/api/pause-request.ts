@@ -21,7 +21,6 @@ const proposal = z.strictObject({
     .optional()
     .describe('The changes that are given up. The resume removes them, unless they have changed again'),
 });
-export type Proposal = z.infer<typeof proposal>;
 
 /** Apart from the other pause contracts, which import the edit's: an edit can carry one too. */
 export const pauseRequest = z.strictObject({

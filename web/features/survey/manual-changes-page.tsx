@@ -37,8 +37,8 @@ export function ManualChangesPage(scope: Scope): ReactNode {
     >
       {(scan) => (
         <>
-          <Findings scan={scan} />
           <DoneFixes scan={scan} />
+          <Findings scan={scan} />
         </>
       )}
     </SurveyFrame>
