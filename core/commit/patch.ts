@@ -30,7 +30,7 @@ export interface Manner {
   isMerge?: boolean;
 }
 
-export const deltaAt = (delta: Delta, key: string): Delta => ({
+const deltaAt = (delta: Delta, key: string): Delta => ({
   rendered: member(delta.rendered, key),
   wanted: member(delta.wanted, key),
   shape: childShape(delta.shape, fieldSegment(key)),

@@ -19,7 +19,7 @@ export interface SourceEdit {
   values?: JsonObject;
 }
 
-export const isSameRepository = (a: GitSource, b: GitSource): boolean => a.url === b.url && a.ref === b.ref;
+const isSameRepository = (a: GitSource, b: GitSource): boolean => a.url === b.url && a.ref === b.ref;
 
 export function editedInputs(inputs: Inputs, { files, reconciler, values }: SourceEdit): Inputs {
   return {
