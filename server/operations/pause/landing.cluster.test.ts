@@ -48,7 +48,7 @@ async function deploy() {
     flux,
     reading,
     /** Git gets the first manifest with these changes. */
-    merge(...changes) {
+    merge: (...changes) => {
       const manifest = structuredClone(app);
       for (const change of changes) change(manifest);
       return flux.push({ 'apps/app.yaml': writeYaml(manifest) });
