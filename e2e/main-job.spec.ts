@@ -7,6 +7,8 @@ const [IN_GIT, FIXED] = ['checkout:2.4.0', 'checkout:2.4.1'];
 
 // Monaco draws only the lines on screen.
 test.use({ viewport: { width: 1440, height: 1500 }, guided: true });
+// Both wait for rollouts, for the reconciler's passes and for a proof.
+test.describe.configure({ timeout: 180_000 });
 
 test('an edit is reverted, holds during a pause, and is reverted on resume', async ({ page, kubectl }) => {
   const editor = editorOn(page);

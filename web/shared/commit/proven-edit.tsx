@@ -37,8 +37,8 @@ function AlsoChanged({ items }: { items: string[] }): ReactNode {
 
 function Proof({ proof, changes, unplaced, alsoChanges }: CommitPreview): ReactNode {
   const placed = changes.filter(({ chosen }) => chosen).length - unplaced.filter(({ id }) => id).length;
-  const fields = `the ticked ${placed === 1 ? 'field' : 'fields'}`;
-  const what = unplaced.length > 0 ? `${fields} with a place` : fields;
+  const [fields, have] = placed === 1 ? ['field', 'has'] : ['fields', 'have'];
+  const what = unplaced.length > 0 ? `the ${fields} that ${have} a place,` : `the ticked ${fields}`;
   return proof === 'exact' ? (
     <p>
       <strong className={styles.good}>Proven.</strong> Built with this edit, the source changes {what} and
@@ -48,7 +48,7 @@ function Proof({ proof, changes, unplaced, alsoChanges }: CommitPreview): ReactN
     <>
       <p>
         <strong className={styles.warn}>This changes more.</strong> Built with this edit, the source changes{' '}
-        {what}, and also:
+        {what} and also:
       </p>
       <AlsoChanged items={alsoChanges} />
     </>
