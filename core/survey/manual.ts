@@ -1,12 +1,14 @@
 import type { Owner } from '#core/api/common.ts';
 import type { Shape } from '#core/api/schema.ts';
 import type { ManualField, ManualFinding } from '#core/api/survey.ts';
+import { asStored, leavesIn } from '#core/drift/rendered.ts';
 import { allClaims } from '#core/fields/claims.ts';
 import { ownerOf, readOwner } from '#core/fields/entries.ts';
-import { has, setOf } from '#core/fields/field-set.ts';
+import { has, setOf, touches } from '#core/fields/field-set.ts';
 import { locate, stepsOf } from '#core/fields/locate.ts';
 import { EDIT_MANAGER } from '#core/fields/manager-names.ts';
 import { type FieldPath, itemKeyOf, pathId } from '#core/fields/path.ts';
+import { pathOfPointer } from '#core/fields/pointers.ts';
 import { childrenOf } from '#core/fields/shape.ts';
 import { differencesFrom } from '#core/forecast/differences.ts';
 import { withForecasts } from '#core/forecast/forecast.ts';
@@ -25,6 +27,7 @@ import { nameOf, refOf, uidOf } from '#core/object/identity.ts';
 import { proposalsOf, proposes, viewOfProposal } from '#core/pause/proposals.ts';
 import { recordedOn, type SwitchRecord } from '#core/pause/record.ts';
 import { switchesAgainst } from '#core/pause/switches.ts';
+import { writersOf } from '#core/reconcilers/claims.ts';
 import { type Planned, stays } from '#core/reconcilers/forecaster.ts';
 import type { Parent } from '#core/reconcilers/parent.ts';
 import type { Switch } from '#core/reconcilers/switch.ts';
@@ -47,6 +50,20 @@ export const mayHaveManualChanges = (object: JsonObject): boolean =>
   listAt(object, 'metadata', 'managedFields').some((entry) => isManual(readOwner(entry))) &&
   mayBeDeployed(object) &&
   manualClaimsOf(object).length > 0;
+
+/** The API server records no owner for these. */
+const IDENTITY = setOf(['/apiVersion', '/kind', '/metadata/name', '/metadata/namespace'].map(pathOfPointer));
+
+/** A deletion erases every claim on the field, so metadata is enough to tell that one of the source's may be gone. */
+export function mayLackFields(object: JsonObject, rendered: JsonObject, shape: Shape): boolean {
+  const writers = writersOf(object);
+  const claimed = allClaims(writers);
+  // Only an apply claims a zero value that the cluster does not store.
+  const claimsZeros = writers.some(({ operation }) => operation === 'Apply');
+  return leavesIn(asStored(rendered, object), shape).some(
+    ({ path, value }) => (claimsZeros || Boolean(value)) && !has(IDENTITY, path) && !touches(claimed, path),
+  );
+}
 
 function valuesAt(
   path: FieldPath,

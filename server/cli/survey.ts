@@ -41,7 +41,11 @@ export function surveyCommand(): Command {
       const namespace = allNamespaces ? undefined : client.namespace;
       let result = NO_SURVEY;
       try {
-        for await (const event of survey(client, { namespace, secrets: secrets ? 'true' : 'false' })) {
+        for await (const event of survey(client, {
+          namespace,
+          secrets: secrets ? 'true' : 'false',
+          isOnlyScan: true,
+        })) {
           result = withEvent(result, event);
           showProgress(progressOf(result));
         }

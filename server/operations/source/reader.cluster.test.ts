@@ -10,6 +10,7 @@ import { pauseObject } from '#server/operations/pause/pause.ts';
 import { findCaughtUp, previewResume, reviewResume } from '#server/operations/pause/resume-preview.ts';
 import { resumeReviewed } from '#server/operations/pause/reviewed-resume.ts';
 import { createExaminer } from '#server/operations/survey/examine.ts';
+import { survey } from '#server/operations/survey/survey.ts';
 import { hasProgram } from '#test/binaries.ts';
 import { runCli } from '#test/cli.ts';
 import { client, newNamespace } from '#test/cluster.ts';
@@ -248,6 +249,51 @@ withKustomize("Manual changes shows the source's values, and removes to them", a
   expect(warnings).toEqual([]);
   await editObject(client, ref, { ...request, take: 'all' });
   expect((await live(app)).spec).toEqual(before.spec);
+});
+
+withKustomize('a survey finds a field that was only deleted, and tries out no other object', async () => {
+  const namespace = await newNamespace();
+  const container = {
+    name: 'api',
+    image: 'shop/api',
+    ports: [{ containerPort: 80 }],
+    resources: {},
+    stdin: false,
+  };
+  const [cut, whole] = ['cut', 'whole'].map((name) => {
+    const app = deployment(namespace, [{ ...container, readinessProbe: PROBE }]);
+    return { ...app, metadata: { ...app.metadata, name } };
+  });
+  // A survey lists only its metadata.
+  const settings = configMap(namespace, { mode: 'git', size: '1' }, { name: 'settings' });
+  const files = Object.fromEntries(
+    [cut, whole, settings].map((each) => [`apps/${each.metadata.name}.yaml`, writeYaml(each)]),
+  );
+  const flux = await deployFromRepository(client, namespace, files);
+  flux.stop();
+  await update('kubectl-patch', cut, [
+    { op: 'remove', path: '/spec/template/spec/containers/0/readinessProbe' },
+  ]);
+  await update('kubectl-patch', settings, [{ op: 'remove', path: '/data/size' }]);
+  async function manualIn(as) {
+    const found = [];
+    for await (const event of survey(as, { namespace })) found.push(...(event.manual ?? []));
+    return found.toSorted((a, b) => a.ref.name.localeCompare(b.ref.name));
+  }
+
+  const stuck = { ...client, repositories: { find: async () => ({ resolve: () => new Promise(() => {}) }) } };
+  expect(await manualIn(stuck)).toEqual([]);
+
+  const reading = { ...client, repositories: flux.repository.repositories };
+  await previewResume(reading, refOf(cut));
+  const request = vi.fn(client.request);
+  reading.request = request;
+  expect(await manualIn(reading)).toMatchObject([
+    { ref: { name: 'cut' }, fields: [{ deleted: true, before: PROBE, forecast: { verdict: 'reverted' } }] },
+    { ref: { name: 'settings' }, fields: [{ deleted: true, pointer: '/data/size', before: '1' }] },
+  ]);
+  const tried = request.mock.calls.flatMap(([{ query, path }]) => (query?.dryRun ? [path.at(-1)] : []));
+  expect(tried.toSorted((a, b) => a.localeCompare(b))).toEqual(['cut', 'settings']);
 });
 
 withKustomize('Flux sets back a targetPort that Git leaves out', async () => {

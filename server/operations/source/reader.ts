@@ -39,6 +39,8 @@ interface Subject {
 export interface SourceReader {
   /** Nothing for an object whose reconcilers have no source. */
   read(subject: Subject): Promise<Reading | NoReading | undefined>;
+  /** The object as its source renders it, if that is read. Costs no request for the object. */
+  rendered(subject: Subject): Promise<JsonObject | undefined>;
   /** Of the sources that were read so far. */
   builds: Builds[];
 }
@@ -171,20 +173,28 @@ export function createSourceReader(
     };
   }
 
+  function attemptOnce({ parents }: Subject): Promise<Builds | NoReading> | undefined {
+    const parent = parents.find(({ type }) => type.recipe);
+    if (!parent) return undefined;
+    const id = `${parent.context} ${describeRef(parent.ref)}`;
+    const started = attempts.get(id) ?? attempt(parent);
+    attempts.set(id, started);
+    return started;
+  }
+
   return {
     builds,
+    async rendered(subject) {
+      const result = await attemptOnce(subject);
+      return result && 'next' in result ? renderedAs(result.next.objects, subject.live) : undefined;
+    },
     async read(subject) {
-      const parent = subject.parents.find(({ type }) => type.recipe);
-      if (!parent) return undefined;
-      const id = `${parent.context} ${describeRef(parent.ref)}`;
-      const started = attempts.get(id) ?? attempt(parent);
-      attempts.set(id, started);
-      const result = await started;
-      if ('state' in result) return result;
+      const result = await attemptOnce(subject);
+      if (!result || 'state' in result) return result;
       return compare(result, subject).catch((error: unknown): NoReading => {
         if (!isFailure(error)) throw error;
         const message = `Kadastre could not compare it with its source. ${error.message}`;
-        return { state: 'failed', reconciler: parent.ref, message };
+        return { state: 'failed', reconciler: result.next.source.parent.ref, message };
       });
     },
   };

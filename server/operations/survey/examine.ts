@@ -1,9 +1,10 @@
 import type { ManualFinding, PausedFinding } from '#core/api/survey.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { refOf } from '#core/object/identity.ts';
-import { parentsOf } from '#core/reconcilers/chain.ts';
+import { markedTypes, parentsOf } from '#core/reconcilers/chain.ts';
+import type { Parent } from '#core/reconcilers/parent.ts';
 import { deployerOf } from '#core/survey/deployer.ts';
-import { manualChangesOn, mayHaveManualChanges } from '#core/survey/manual.ts';
+import { manualChangesOn, mayHaveManualChanges, mayLackFields } from '#core/survey/manual.ts';
 import { pauseSieve, pausesOn } from '#core/survey/paused.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
@@ -28,7 +29,18 @@ export interface Examiner {
   examine(listed: JsonObject, whole: boolean): Promise<Findings>;
 }
 
-export function createExaminer(client: ClusterClient, signal: AbortSignal): Examiner {
+const mayHaveSource = (listed: JsonObject): boolean => markedTypes(listed).some(({ recipe }) => recipe);
+
+export interface ScanOptions {
+  /** No scan follows in this process, so a build that this one does not wait for would only delay the exit. */
+  isOnlyScan?: boolean;
+}
+
+export function createExaminer(
+  client: ClusterClient,
+  signal: AbortSignal,
+  { isOnlyScan }: ScanOptions = {},
+): Examiner {
   const definitions = knownSwitches(client);
   const lookup = remembering(lookupIn(client));
   const sources = createSourceReader(client, lookup, {
@@ -36,16 +48,29 @@ export function createExaminer(client: ClusterClient, signal: AbortSignal): Exam
     withEarlier: true,
     withUpcoming: true,
   });
+  const readySources = createSourceReader(
+    isOnlyScan ? { ...client, repositories: undefined } : client,
+    lookup,
+    { patienceMs: 0 },
+  );
   const sieve = pauseSieve(definitions);
   const mayBePaused = (listed: JsonObject, whole: boolean): boolean =>
     whole ? pausesOn(listed, definitions, Date.now()).length > 0 : sieve(listed);
 
+  async function mayHaveDeletions(listed: JsonObject, parents: Parent[]): Promise<boolean> {
+    const rendered = await readySources.rendered({ live: listed, parents });
+    if (!rendered || rendered.apiVersion !== listed.apiVersion) return false;
+    return mayLackFields(listed, rendered, await shapeOf(client, listed));
+  }
+
   return {
-    suspects: (listed, whole) => mayBePaused(listed, whole) || mayHaveManualChanges(listed),
+    suspects: (listed, whole) =>
+      mayBePaused(listed, whole) || mayHaveSource(listed) || mayHaveManualChanges(listed),
     async examine(listed, whole) {
       signal.throwIfAborted();
-      const suspected = mayHaveManualChanges(listed);
-      const parents = suspected ? await parentsOf(listed, lookup) : [];
+      const isClaimed = mayHaveManualChanges(listed);
+      const parents = isClaimed || mayHaveSource(listed) ? await parentsOf(listed, lookup) : [];
+      const suspected = isClaimed || (await mayHaveDeletions(listed, parents));
       const deployed = suspected && deployerOf(listed, parents) !== undefined;
       if (!deployed && !mayBePaused(listed, whole)) return { paused: [], manual: [] };
 

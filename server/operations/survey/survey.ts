@@ -11,7 +11,7 @@ import { listPages } from '#server/cluster/resources/objects.ts';
 import { assertNamespace, kindsToScan, scanKinds, unlessUnread } from '#server/cluster/resources/scan.ts';
 import { eventsOf } from '#server/operations/event-stream.ts';
 import { knownSwitches } from '#server/operations/reconcilers/reconcilers.ts';
-import { createExaminer, type Findings } from './examine.ts';
+import { createExaminer, type Findings, type ScanOptions } from './examine.ts';
 import { outsidePauses } from './pauses.ts';
 
 /** Numerous, always changing, and never edited by people. */
@@ -46,7 +46,7 @@ function createTally({ apiVersion, kind }: KindRef): Tally {
 
 async function scan(
   client: ClusterClient,
-  { namespace, secrets }: SurveyScope,
+  { namespace, secrets, isOnlyScan }: SurveyScope & ScanOptions,
   signal: AbortSignal,
   emit: (event: SurveyEvent) => void,
   caughtUp: () => Promise<void>,
@@ -56,7 +56,7 @@ async function scan(
   const kinds = listable.kinds.filter((resource) =>
     isSecret(resource) ? secrets === 'true' : !SKIPPED.has(groupKindOf(resource)),
   );
-  const examiner = createExaminer(client, signal);
+  const examiner = createExaminer(client, signal, { isOnlyScan });
   const onUnread = (unread: Unread): void => emit({ type: 'unread', unread });
   const outside = outsidePauses(client, namespace, onUnread);
 
@@ -107,7 +107,7 @@ async function scan(
 /** Keeps no object beyond its page. The signal cancels it, and so does leaving the loop that reads it. */
 export function survey(
   client: ClusterClient,
-  scope: SurveyScope,
+  scope: SurveyScope & ScanOptions,
   signal?: AbortSignal,
 ): AsyncGenerator<SurveyEvent> {
   return eventsOf((emit, cancelled, caughtUp) => scan(client, scope, cancelled, emit, caughtUp), signal);
