@@ -44,6 +44,14 @@ spec:
             {{- end }}
         - name: helper
           image: busybox
+          args:
+            - run
+            {{- with .Values.proxy }}
+            - --proxy={{ . }}
+            {{- end }}
+            {{- with .Values.mirror }}
+            - --mirror={{ . }}
+            {{- end }}
           env:
             {{- range $name, $value := .Values.helperEnv }}
             - name: {{ $name }}
@@ -54,6 +62,8 @@ const QUEUE =
   'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: queue\ndata:\n  depth: "{{ .Values.depth }}"\n  seed: {{ .Values.seed }}\n';
 const DEFAULTS = `
 depth: 10
+proxy: ''
+mirror: ''
 helperEnv: {ZONE: a}
 worker:
   image: {registry: registry.test, repository: shop/worker, tag: "1.0"}
@@ -114,6 +124,7 @@ export const HOTFIXES = [
     'helperEnv.A',
     (o, n) => pod(o).containers[1].env.unshift({ name: 'A', value: `${n}` }),
   ],
+  ['an optional argument', 'worker', 'mirror', (o, n) => pod(o).containers[1].args.push(`--mirror=m${n}`)],
   ['a value under a checksum', 'queue', 'depth', (o, n) => (o.data.depth = `${n}00`)],
   ['a default', 'settings', 'unset', (o, n) => (o.data.fallback = `f${n}`)],
   ['one of two equal values', 'settings', 'whenFast', (o, n) => (o.data.branch = `b${n}`)],
@@ -137,17 +148,21 @@ export async function createHotfixChart(folder: string) {
 export const named = (objects, name) =>
   objects.find(({ kind, metadata }) => metadata.name === name && /Deployment|ConfigMap/.test(kind));
 
-/** The fix that `edit` makes of one of the objects. */
-export function fixOf(objects, name, edit) {
-  const object = structuredClone(named(objects, name));
-  edit(object);
-  const changes = diffManifests(named(objects, name), object, SHAPE).map(({ op, path, steps, after }) => ({
+export function fixBetween(before, object) {
+  const changes = diffManifests(before, object, SHAPE).map(({ op, path, steps, after }) => ({
     op: op === 'add' || op === 'replace' ? 'set' : op,
     path,
     pointer: toPointer(steps),
     value: after,
   }));
   return { object, shape: SHAPE, changes };
+}
+
+/** The fix that `edit` makes of one of the objects. */
+export function fixOf(objects, name, edit) {
+  const object = structuredClone(named(objects, name));
+  edit(object);
+  return fixBetween(named(objects, name), object);
 }
 
 /** What Helm alone makes of these values files, without what moves by itself. */

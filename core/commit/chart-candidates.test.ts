@@ -2,6 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { renderedAs } from '#core/drift/rendered.ts';
 import { applicationRecipe } from '#core/reconcilers/argocd/recipe.ts';
 import { withEdits } from '#core/source/files.ts';
 import { readYaml } from '#core/yaml/read.ts';
@@ -9,6 +10,7 @@ import { hasHelm } from '#test/binaries.ts';
 import {
   createHotfixChart,
   first,
+  fixBetween,
   fixOf,
   helmTemplate,
   HOTFIXES,
@@ -17,6 +19,8 @@ import {
 } from '#test/chart-hotfixes.ts';
 import { filesIn, lookupAmong, programs } from '#test/source.ts';
 import { placeFixes } from './place.ts';
+import { partsOf, withGuess } from './value-guesses.ts';
+import { assignmentsBetween, mergedValues, withAssignments } from './values-edit.ts';
 
 const PROD =
   '# Production\r\nreplicaCount: 2 # at night\r\n\r\nresources:\r\n  limits:\r\n    memory: 64Mi\r\n';
@@ -115,5 +119,44 @@ describe.skipIf(!hasHelm)(
       expect(path).toBe('shop/values.yaml');
       expect(after).toBe(before.replace('replicaCount: 1', 'replicaCount: 5'));
     });
+  },
+);
+
+// Each scalar of the values is changed in turn. What that does to the objects is a hotfix that a value can set.
+test.skipIf(!process.env.KADASTRE_CHART)(
+  'what any value of a chart sets is placed in its values',
+  { timeout: 3_600_000 },
+  async () => {
+    const reconciler = {
+      kind: 'Application',
+      metadata: { name: 'shop' },
+      spec: { source: { repoURL: 'https://git.test/shop', path: '.' } },
+    };
+    const recipe = await applicationRecipe(reconciler, lookupAmong([]));
+    const files = filesIn(process.env.KADASTRE_CHART);
+    const helm = (input) => programs.helm({ ...input, withHooks: false });
+    const inputs = { reconciler, filesOf: () => files, programs: { helm } };
+    const before = await recipe.render(inputs);
+    const values = mergedValues((await recipe.charts(inputs))[0].layers);
+    const outcomes = {};
+    for (const { steps, value } of partsOf(values)) {
+      if (typeof value === 'object' || typeof value === 'boolean') continue;
+      const changed = withGuess(values, [
+        { steps, value: typeof value === 'number' ? value + 7 : `${value}x` },
+      ]);
+      const given = { ...inputs, values: withAssignments({}, assignmentsBetween(values, changed)) };
+      const after = await recipe.render(given).catch(() => before);
+      if (after.length !== before.length || !before.every((object) => renderedAs(after, object))) continue;
+      const fixes = before.map((object) => fixBetween(object, renderedAs(after, object)));
+      if (fixes.every(({ changes }) => changes.length === 0)) continue;
+      const placed = await placeFixes({ recipe, inputs, fixes });
+      const isRight = placed.proof === 'exact' && placed.unplaced.length === 0;
+      outcomes[steps.join('.')] = isRight;
+      console.log(steps.join('.'), isRight ? 'is placed' : placed);
+      if (isRight) expect(await recipe.render({ ...inputs, reconciler: placed.reconciler })).toEqual(after);
+    }
+    const missed = Object.keys(outcomes).filter((key) => !outcomes[key]);
+    console.log(`${Object.keys(outcomes).length} values change a field.`);
+    expect(missed).toEqual([]);
   },
 );

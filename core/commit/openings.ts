@@ -101,7 +101,9 @@ function landingsIn(openings: Opening[], twin: Json, wanted: Json | undefined, s
     if (index !== undefined) return [{ index, steps, printed: child }];
     // Other marks may have added items before this one.
     const name = stringAt(child, 'name');
-    const position = name === undefined ? step : items.findIndex((item) => stringAt(item, 'name') === name);
+    const fits = (item: Json | undefined): boolean =>
+      stringAt(item, 'name') === name && indexesIn(child).every((each) => 'v' in readBack(child, item, each));
+    const position = fits(items[step]) ? step : items.findIndex(fits);
     return position < 0 ? [] : landingsIn(openings, child, items[position], [...steps, position]);
   });
 }
