@@ -1,9 +1,12 @@
 import { z } from 'zod';
 import type { RouteContract } from './common.ts';
 
+const charts = z.boolean().optional().describe('It is a Helm repository, and not Git');
+
 const connection = z.object({
   url: z.string().describe('Without credentials. One from the config file may end in `*`'),
   clone: z.string().optional().describe("The user's own clone. Without it, Kadastre keeps a mirror"),
+  charts,
   configured: z.boolean().describe('Whether it comes from the config file, and so cannot be removed here'),
 });
 export type Connection = z.infer<typeof connection>;
@@ -18,6 +21,7 @@ const connectRequest = z.object({
     .max(4096)
     .optional()
     .describe('The full path of a clone, to read in place of a mirror'),
+  charts,
 });
 export type ConnectRequest = z.infer<typeof connectRequest>;
 

@@ -15,6 +15,7 @@ const sourceStatus = z.object({
     .describe('`none` if no reconciler with a source applies the object'),
   source: source.optional(),
   connect: z.array(z.string()).optional().describe('The URLs of the repositories that are not connected'),
+  charts: z.array(z.string()).optional().describe('Those of `connect` that are Helm repositories'),
   message: z.string().optional().describe('Why it cannot be read, and what to do'),
 });
 export type SourceStatus = z.infer<typeof sourceStatus>;

@@ -48,6 +48,7 @@ export async function objectionToEdit(
 ): Promise<string | undefined> {
   if (reconciler && task.reconcilerObstacle) return task.reconcilerObstacle;
   for (const { repository, path, before = '' } of files) {
+    if (repository.chart) return `${path} is part of a published chart, which no commit can change.`;
     if (isEncrypted(before)) return `${path} is encrypted with SOPS. Change it with \`sops\`.`;
     const real = (await task.inputs.filesOf(repository).realPath?.(path)) ?? path;
     if (real !== path)

@@ -11,6 +11,8 @@ export interface GitSource {
   applied?: string;
   /** The commit that it applies next, where the cluster tells. */
   next?: string;
+  /** Set for a Helm repository. Its commits are then this chart's versions, and its files cannot be edited. */
+  chart?: string;
 }
 
 export interface HelmInput {

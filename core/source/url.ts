@@ -53,6 +53,15 @@ export function parseRepositoryUrl(written: string): RepositoryAddress | undefin
   return { transport, url, key: SSH_ALIASES.reduce((text, [from, to]) => text.replace(from, to), key) };
 }
 
+/** Without credentials. Nothing unless it is a plain HTTP or HTTPS URL, as that of a Helm repository is. */
+export function chartRepositoryUrl(url: string): string | undefined {
+  const address = parseRepositoryUrl(url);
+  return address?.transport.startsWith('http') ? address.url : undefined;
+}
+
+/** One version, and not a range such as `1.x`. */
+export const isChartVersion = (text: string): boolean => /^v?\d+\.\d+\.\d+([-+][\w.+-]{1,100})?$/.test(text);
+
 /** What two URLs of one repository share. */
 export const repositoryKey = (url: string): string => parseRepositoryUrl(url)?.key ?? withoutCredentials(url);
 

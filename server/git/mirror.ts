@@ -18,7 +18,7 @@ export interface Mirror extends Repository {
 const BRANCHES_AND_TAGS = ['+refs/heads/*:refs/heads/*', '+refs/tags/*:refs/tags/*'];
 /** The remote's default branch as last fetched. The mirror's own HEAD tells only what it was at first. */
 const DEFAULT_BRANCH = 'refs/default';
-const PARTIAL = 'partial-';
+export const PARTIAL = 'partial-';
 const MINUTE = 60_000;
 
 /** A bare copy in `gitDir`, made when it is first needed. Other processes may use it at the same time. */

@@ -1,8 +1,15 @@
 import { isAbsolute, join } from 'node:path';
 import { Failure } from '#core/api/failure.ts';
 import type { ConnectRequest } from '#core/api/repositories.ts';
-import { matchRepository, parseRepositoryUrl, repositoryKey, withoutCredentials } from '#core/source/url.ts';
+import {
+  chartRepositoryUrl,
+  matchRepository,
+  parseRepositoryUrl,
+  repositoryKey,
+  withoutCredentials,
+} from '#core/source/url.ts';
 import { mirrorsFolder, stateFolder } from '#server/folders.ts';
+import { checkChartRepository, openChart } from './charts.ts';
 import { gitDirOf, openClone, remoteFor } from './clone.ts';
 import { deleteMirror, notFetchable, openMirror } from './mirror.ts';
 import type { Repositories, Repository } from './repository.ts';
@@ -12,27 +19,43 @@ import { fileNameOf, forget, listStored, readStored, store } from './stored.ts';
 export function openRepositories(configured: ConnectRequest[] = [], env = process.env): Repositories {
   const folder = join(stateFolder(env), 'repositories');
   const mirrorOf = (url: string): string => join(mirrorsFolder(env), `${fileNameOf(url)}.git`);
+  const chartsOf = (url: string): string => join(mirrorsFolder(env), `${fileNameOf(url)}.charts`);
   const opened = new Map<string, Repository>();
 
-  function open({ url, clone }: ConnectRequest): Repository {
-    const key = JSON.stringify([url, clone]);
-    const repository = opened.get(key) ?? (clone ? openClone(clone, url) : openMirror(url, mirrorOf(url)));
+  function once(id: (string | undefined)[], make: () => Repository): Repository {
+    const key = JSON.stringify(id);
+    const repository = opened.get(key) ?? make();
     opened.set(key, repository);
     return repository;
   }
 
+  const open = ({ url, clone }: ConnectRequest): Repository =>
+    once([url, clone], () => (clone ? openClone(clone, url) : openMirror(url, mirrorOf(url))));
+
+  /** Those that stand for this URL, the best first. */
+  async function connectionsOf(wanted: string): Promise<ConnectRequest[]> {
+    const stored = await readStored(folder, wanted);
+    const matching = configured
+      .toSorted((a, b) => Number(a.url.endsWith('*')) - Number(b.url.endsWith('*')))
+      .flatMap(({ url: pattern, clone }) => {
+        const url = matchRepository(pattern, wanted);
+        return url === undefined ? [] : [{ url, clone }];
+      });
+    return stored ? [stored, ...matching] : matching;
+  }
+
   return {
     async find(wanted) {
-      const stored = await readStored(folder, wanted);
-      if (stored) return open(stored);
-      const exactFirst = configured.toSorted(
-        (a, b) => Number(a.url.endsWith('*')) - Number(b.url.endsWith('*')),
-      );
-      for (const { url: pattern, clone } of exactFirst) {
-        const url = matchRepository(pattern, wanted);
-        if (url !== undefined) return open({ url, clone });
-      }
-      return undefined;
+      const connection = (await connectionsOf(wanted)).find(({ charts }) => !charts);
+      return connection && open(connection);
+    },
+
+    async findChart(wanted, chart) {
+      const { url } =
+        (await connectionsOf(wanted)).find((each) => !each.clone && chartRepositoryUrl(each.url)) ?? {};
+      return url === undefined
+        ? undefined
+        : once(['chart', url, chart], () => openChart(url, chart, chartsOf(url)));
     },
 
     list: async () => [
@@ -40,15 +63,17 @@ export function openRepositories(configured: ConnectRequest[] = [], env = proces
       ...configured.map(({ url, clone }) => ({ url: withoutCredentials(url), clone, configured: true })),
     ],
 
-    async connect({ url: written, clone }, options = {}) {
+    async connect({ url: written, clone, charts }, options = {}) {
       const url = withoutCredentials(written);
-      if (clone !== undefined) await checkClone(clone);
+      if (charts && clone !== undefined) throw new Failure('invalid', 'A Helm repository has no clone.');
+      if (charts) await checkChartRepository(url, chartsOf(url), options.signal);
+      else if (clone !== undefined) await checkClone(clone);
       // A cluster must not be able to point one click at the user's own disk.
       else if ((parseRepositoryUrl(url)?.transport ?? 'file') === 'file') throw notFetchable(url);
       else await openMirror(url, mirrorOf(url)).update(options);
       options.signal?.throwIfAborted();
-      await store(folder, { url, clone });
-      return { url, clone, configured: false };
+      await store(folder, { url, clone, charts });
+      return { url, clone, charts, configured: false };
     },
 
     async remove(url) {
@@ -57,6 +82,7 @@ export function openRepositories(configured: ConnectRequest[] = [], env = proces
       }
       await forget(folder, url);
       await deleteMirror(mirrorOf(url));
+      await deleteMirror(chartsOf(url));
     },
   };
 }

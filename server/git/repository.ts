@@ -11,7 +11,7 @@ export interface Outlet {
   remote?: { target: string; transports: string[] };
 }
 
-/** A connected repository: a mirror in the cache, or the user's own clone. */
+/** A connected repository: a mirror in the cache, the user's own clone, or a chart in a Helm repository. */
 export interface Repository {
   /**
    * The full ID of a commit, a branch or a tag, or with no name of the default branch. A mirror fetches if it lacks
@@ -41,6 +41,8 @@ export interface ConnectOptions {
 export interface Repositories {
   /** Nothing if it is not connected. Fetches nothing. `among` has all repositories of its source, the main one first. */
   find(url: string, among?: string[]): Promise<Repository | undefined>;
+  /** As `find`, for one chart of a Helm repository. */
+  findChart(url: string, chart: string): Promise<Repository | undefined>;
   list(): Promise<Connection[]>;
   /** Nothing is stored unless the repository can be read. */
   connect(request: ConnectRequest, options?: ConnectOptions): Promise<Connection>;

@@ -8,7 +8,12 @@ import { repositoryKey } from '#core/source/url.ts';
 
 // What was connected from the browser. Each connection is a file, so two processes never undo each other's changes.
 
-const record = z.object({ version: z.literal(1), url: z.string(), clone: z.string().optional() });
+const record = z.object({
+  version: z.literal(1),
+  url: z.string(),
+  clone: z.string().optional(),
+  charts: z.boolean().optional(),
+});
 
 /** A name for a file or folder, the same for every form of the URL. */
 export const fileNameOf = (url: string): string =>
@@ -25,8 +30,8 @@ async function read(file: string): Promise<ConnectRequest | undefined> {
   const text = await readFile(file, 'utf8').catch(unlessMissing);
   if (text === undefined) return undefined;
   try {
-    const { url, clone } = record.parse(JSON.parse(text));
-    return { url, clone };
+    const { url, clone, charts } = record.parse(JSON.parse(text));
+    return { url, clone, charts };
   } catch {
     throw new Failure(
       'invalid',
@@ -45,11 +50,11 @@ export async function listStored(folder: string): Promise<ConnectRequest[]> {
   return connections.sort((a, b) => a.url.localeCompare(b.url));
 }
 
-export async function store(folder: string, { url, clone }: ConnectRequest): Promise<void> {
+export async function store(folder: string, { url, clone, charts }: ConnectRequest): Promise<void> {
   const aside = join(folder, `${randomUUID()}.partial`);
   try {
     await mkdir(folder, { recursive: true, mode: 0o700 });
-    await writeFile(aside, `${JSON.stringify({ version: 1, url, clone })}\n`, { mode: 0o600 });
+    await writeFile(aside, `${JSON.stringify({ version: 1, url, clone, charts })}\n`, { mode: 0o600 });
     await rename(aside, fileOf(folder, url));
   } catch (error) {
     throw new Failure('unavailable', `The connection cannot be saved: ${(error as Error).message}`);

@@ -14,12 +14,12 @@ import { inScratchFolder } from './scratch.ts';
 
 const CHART = 'chart';
 const LOCAL = 'file://';
-const MAX_FILES = 10_000;
-const MAX_BYTES = 64 * 2 ** 20;
+export const MAX_FILES = 10_000;
+export const MAX_BYTES = 64 * 2 ** 20;
 /** Charts that depend on each other would be copied without end. */
 const MAX_NESTING = 8;
 
-const tooLarge = (limit: string): Failure =>
+export const tooLarge = (limit: string): Failure =>
   new Failure('too-large', `The chart is not rendered, since it has more than ${limit}.`);
 
 /** A chart's files, with those of its `file://` dependencies where `helm dependency build` would put them. */
@@ -86,7 +86,7 @@ function explain(error: Failure, { chart, release, isSecret }: HelmInput, root: 
   if (missing) {
     return new Unrenderable(
       'invalid',
-      `${name} depends on ${missing}, and Kadastre downloads no chart. To read this source, commit its charts/ folder.`,
+      `${name} depends on ${missing}, and Kadastre downloads no dependency. To read this source, commit its charts/ folder.`,
     );
   }
   return new Failure(

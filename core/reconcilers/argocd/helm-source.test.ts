@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { renderSource } from '#core/source/trace.ts';
 import { hasHelm } from '#test/binaries.ts';
+import { fixOf, openSource } from '#test/placing.ts';
 import { filesFrom, lookupAmong, programs } from '#test/source.ts';
 import { applicationRecipe } from './recipe.ts';
 
@@ -60,6 +61,27 @@ describe.skipIf(!hasHelm)('a chart in an Application', { timeout: 60_000 }, () =
       '/data/flag': { file: 'shop/prod.yaml', line: 3 },
     });
     expect(origins[cache].get('/data/size')).toMatchObject({ file: 'cache/values.yaml', line: 1 });
+  });
+
+  test("a fix never edits a published chart's files", async () => {
+    const files = filesFrom({
+      'shop/Chart.yaml': chart('shop'),
+      'shop/values.yaml': 'size: small\n',
+      'shop/templates/valued.yaml': configMap('valued', ['size']),
+      'shop/templates/plain.yaml': `${configMap('plain', [])}  size: fixed\n`,
+    });
+    const source = { repoURL: 'https://charts.test', chart: 'shop', targetRevision: '1.0.0' };
+    const { objects, place } = await openSource(files, {
+      kind: 'Application',
+      metadata: { name: 'app' },
+      spec: { source },
+    });
+    const fixes = objects.map((object) => fixOf(object, ({ data }) => (data.size = 'large')));
+    const placed = await place(fixes, { reconcilerObstacle: 'It is not in Git.' });
+    expect(placed).toMatchObject({ proof: 'none', files: [] });
+    expect(placed.unplaced.map(({ reason }) => reason).join()).toContain(
+      'plain.yaml is part of a published chart',
+    );
   });
 
   test('prefers valuesObject to values, and may go without a file', async () => {

@@ -13,7 +13,7 @@ import { refOf } from '#core/object/identity.ts';
 import { overlaid } from '#core/reconcilers/helm/values.ts';
 import { documentsIn, refuseEncrypted } from '#core/source/manifests.ts';
 import { fromRoot, resolvePath } from '#core/source/paths.ts';
-import type { Chart, GitSource, HelmInput, ValuesLayer } from '#core/source/recipe.ts';
+import type { Chart, GitSource, HelmInput, ValuesLayer, ValuesPlace } from '#core/source/recipe.ts';
 import { Unrenderable } from '#core/source/unrenderable.ts';
 import { decodeText } from '#core/yaml/decode.ts';
 import type { SourceBuild } from './source-build.ts';
@@ -29,11 +29,18 @@ function locateNamed(from: SourceBuild, written: string): { repository: GitSourc
   const referred = ref ? from.repositoryOfRef(ref) : undefined;
   const path = from.expand(referred ? rest : written);
   const isFromRoot = referred !== undefined || path.startsWith('/');
+  const repository = referred ?? from.repository;
+  // A chart from a Helm repository is its own root.
+  const root = repository.chart ?? '';
   return {
-    repository: referred ?? from.repository,
-    file: isFromRoot ? fromRoot(path) : resolvePath(from.folder, path),
+    repository,
+    file: isFromRoot ? resolvePath(root, fromRoot(path)) : resolvePath(from.folder, path),
   };
 }
+
+/** Nothing for a file of a published chart, which no commit can change. */
+const editable = (at: { repository: GitSource; file: string }): ValuesPlace | undefined =>
+  at.repository.chart ? undefined : { in: 'file', ...at };
 
 async function readNamed(from: SourceBuild, written: string): Promise<Uint8Array | undefined> {
   const { repository, file } = locateNamed(from, written);
@@ -53,9 +60,7 @@ async function layersOf(from: SourceBuild, helm: JsonObject): Promise<ValuesLaye
   const fromFiles = paths.map(async (path): Promise<ValuesLayer[]> => {
     const content = await readNamed(from, path);
     if (!content && helm.ignoreMissingValueFiles !== true) throw missing(path);
-    return content
-      ? [{ values: valuesIn(path, content), place: { in: 'file', ...locateNamed(from, path) } }]
-      : [];
+    return content ? [{ values: valuesIn(path, content), place: editable(locateNamed(from, path)) }] : [];
   });
   // With `valuesObject`, `values` is ignored whole.
   const text = isObject(helm.valuesObject) ? undefined : stringAt(helm, 'values');
@@ -156,7 +161,7 @@ export async function chartOf(from: SourceBuild): Promise<Chart> {
   const content = await files.read(file);
   const defaults: ValuesLayer = {
     values: valuesIn(file, content ?? ''),
-    place: content && { in: 'file', repository, file },
+    place: content && editable({ repository, file }),
     isDefaults: true,
   };
   const templates = (await files.list(resolvePath(folder, 'templates'))).map(async (path) =>

@@ -184,6 +184,9 @@ describe.skipIf(!hasProgram('kustomize'))('a Kustomize source', () => {
 
 it.each([
   [{ repoURL: 'oci://registry.example/app' }, {}, 'an OCI image'],
+  [{ repoURL: 'registry.example/charts', chart: 'shop' }, {}, 'the chart shop from an OCI registry'],
+  [{ repoURL: 's3://charts', chart: 'shop' }, {}, 'not plain HTTPS or HTTP'],
+  [{ repoURL: 'https://charts.example', chart: 'shop', targetRevision: '1.x' }, {}, 'which version'],
   [{ plugin: {} }, {}, 'a plugin'],
   [{}, { 'app/.argocd-source.yaml': 'plugin: { name: cue }' }, 'a plugin'],
   [{}, { 'app/main.jsonnet': '{}' }, 'app/main.jsonnet is Jsonnet'],

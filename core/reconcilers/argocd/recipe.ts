@@ -20,6 +20,7 @@ import { fromRoot, resolvePath } from '#core/source/paths.ts';
 import type { Deployed, GitSource, Inputs, Reading, Recipe } from '#core/source/recipe.ts';
 import { Unrenderable } from '#core/source/unrenderable.ts';
 import { repositoryKey } from '#core/source/url.ts';
+import { chartRepositoryUrl, isChartVersion } from '#core/source/url.ts';
 import { expandVariables, instanceOf } from './build-environment.ts';
 import { renderDirectory } from './directory-source.ts';
 import { chartOf, helmInputOf } from './helm-source.ts';
@@ -67,7 +68,12 @@ function sourcesOf(app: JsonObject): JsonObject[] {
 }
 
 /** A source with a `ref` and no path only lends its files to the others. */
-const hasManifests = (source: JsonObject): boolean => Boolean(source.path) || !source.ref;
+const hasManifests = (source: JsonObject): boolean => Boolean(source.path || source.chart) || !source.ref;
+
+const folderIn = (source: Json | undefined): string =>
+  fromRoot(stringAt(source, 'chart') || stringAt(source, 'path'));
+
+const isCommit = (text: string): boolean => /^[\da-f]{40,64}$/.test(text);
 
 export function readByApplication(app: JsonObject, { repository }: Deployed): Reading[] {
   const sources = sourcesOf(app);
@@ -89,23 +95,32 @@ export function readByApplication(app: JsonObject, { repository }: Deployed): Re
 
 function repositoryOf(source: JsonObject, index: number, app: JsonObject): GitSource {
   const url = stringAt(source, 'repoURL') ?? '';
+  const chart = stringAt(source, 'chart');
+  // A registry of charts is written with no scheme.
+  if (chart && !/^(?!oci:)\w+:\/\//.test(url)) throw cannotRender(`the chart ${chart} from an OCI registry`);
   if (url.startsWith('oci://')) throw cannotRender('an OCI image');
-  if (source.chart) throw cannotRender(`the chart ${stringAt(source, 'chart')} from a Helm repository`);
+  if (chart && !chartRepositoryUrl(url))
+    throw cannotRender(`the chart ${chart} from a URL that is not plain HTTPS or HTTP`);
   if (source.plugin) throw cannotRender('a plugin');
   const commitIn = (record: Json | undefined): string | undefined => {
     const commit = listAt(record, 'revisions')[index] ?? member(record, 'revision');
-    return typeof commit === 'string' && /^[\da-f]{40,64}$/.test(commit) ? commit : undefined;
+    return typeof commit === 'string' && (chart ? isChartVersion : isCommit)(commit) ? commit : undefined;
   };
   // `status.sync` names the commit that was last compared, which may not have been synced.
   const next = commitIn(dig(app, 'status', 'sync'));
   const isSynced = stringAt(app, 'status', 'sync', 'status') === 'Synced';
   const ref = stringAt(source, 'targetRevision');
-  return {
-    url,
-    ref: ref && ref !== 'HEAD' ? ref : undefined,
-    applied: isSynced ? next : (commitIn(listAt(app, 'status', 'history').at(-1)) ?? next),
-    next,
-  };
+  const applied = isSynced ? next : (commitIn(listAt(app, 'status', 'history').at(-1)) ?? next);
+  if (!chart) return { url, ref: ref && ref !== 'HEAD' ? ref : undefined, applied, next };
+
+  const version = next ?? (ref && isChartVersion(ref) ? ref : applied);
+  if (!version)
+    throw new Unrenderable(
+      'invalid',
+      `The Application does not yet say which version of the chart ${chart} it uses. Refresh it in Argo CD.`,
+    );
+  // The ref tells apart several charts of one repository.
+  return { url, chart, ref: `${chart}@${ref ?? ''}`, applied: applied ?? version, next: version };
 }
 
 /** As a JSON merge patch does it. */
@@ -159,7 +174,7 @@ export async function applicationRecipe(application: JsonObject, lookup: Lookup)
     const builds = repositories.map(async (repository, index): Promise<SourceBuild[]> => {
       const stated = sourcesOf(app)[index];
       if (!stated || !hasManifests(stated)) return [];
-      const [files, folder] = [inputs.filesOf(repository), fromRoot(stringAt(stated, 'path'))];
+      const [files, folder] = [inputs.filesOf(repository), folderIn(stated)];
       return [
         {
           source: await withOverrides(stated, app, files, folder),
@@ -179,7 +194,7 @@ export async function applicationRecipe(application: JsonObject, lookup: Lookup)
   return {
     tool: 'argocd',
     repositories: [...repositories.slice(main), ...repositories.slice(0, main)],
-    path: fromRoot(stringAt(sources[main], 'path')),
+    path: folderIn(sources[main]),
     version: JSON.stringify(tracking),
     fields: { value: /(^|\/)(destination|kustomize)\/namespace$/, chart: /(^|\/)helm$/ },
     async charts(inputs) {

@@ -84,7 +84,8 @@ function onlyCheckout(builds: Build[], files: FileEdit[], releases: number): Che
   const places = new Map(
     edited.map((each) => [`${repositoryKey(each.named.url)} ${each.commit}`, each.named]),
   );
-  if (places.size + releases <= 1) return edited[0] ?? (releases === 0 ? all[0] : undefined);
+  if (places.size + releases <= 1)
+    return edited[0] ?? (releases === 0 ? all.find(({ named }) => !named.chart) : undefined);
   const names = [...places.values()].map(
     ({ url, ref }) => `${repositoryName(url)}${ref ? ` at ${ref}` : ''}`,
   );

@@ -51,8 +51,16 @@ export async function readSourceStatus(client: ClusterClient, ref: ObjectRef): P
     if (!found) return { state: 'none' };
     const [source, urls] = [nameOfSource(found), await unconnected(found)];
     if (urls.length === 0) return { state: 'readable', source };
+    const charts = urls.filter((url) =>
+      found.recipe.repositories.some((each) => each.chart && each.url === url),
+    );
     return client.repositories
-      ? { state: 'not-connected', source, connect: urls.map(withoutCredentials) }
+      ? {
+          state: 'not-connected',
+          source,
+          connect: urls.map(withoutCredentials),
+          charts: charts.length > 0 ? charts.map(withoutCredentials) : undefined,
+        }
       : { state: 'unreadable', source, message: notConnected(client, urls).message };
   } catch (error) {
     if (!isFailure(error) || error.code === 'credentials') throw error;
@@ -201,5 +209,6 @@ export async function readSourceFile(
     secrets: builds.flatMap(({ objects }) => objects.filter(isSecret)),
     values: builds.flatMap(({ source }) => source.recipe.secretValues ?? []),
   });
-  return { text, url: forgeLink(place.checkout.named.url, place.checkout.commit, file) };
+  const { named, commit } = place.checkout;
+  return { text, url: named.chart ? undefined : forgeLink(named.url, commit, file) };
 }

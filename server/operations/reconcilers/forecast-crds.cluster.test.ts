@@ -2,18 +2,21 @@ import { existsSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { groupKindOf, refOf } from '#core/object/identity.ts';
 import { documentsIn } from '#core/source/manifests.ts';
 import { startControlPlane } from '#sandbox/control-plane/control-plane.ts';
 import { until } from '#sandbox/until.ts';
 import { openContexts } from '#server/cluster/contexts.ts';
-import { readSource } from '#server/operations/objects/source.ts';
+import { openRepositories } from '#server/git/repositories.ts';
+import { previewCommit } from '#server/operations/commit/preview.ts';
+import { readSource, readSourceFile, readSourceStatus } from '#server/operations/objects/source.ts';
 import { hasHelm } from '#test/binaries.ts';
+import { serveCharts } from '#test/chart-repository.ts';
 import { clusterTools, uniqueName } from '#test/cluster-tools.ts';
 import * as shared from '#test/cluster.ts';
 import { open } from '#test/editing.ts';
-import { makeRepository } from '#test/git.ts';
+import { makeRepository, scratchFolder } from '#test/git.ts';
 import { installChart } from '#test/helm.ts';
 import { configMap } from '#test/objects.ts';
 import { filesIn } from '#test/source.ts';
@@ -67,6 +70,69 @@ describe.skipIf(!shared.corpus)('against the CRDs of Flux and Argo CD', () => {
     const annotations = { 'argocd.argoproj.io/tracking-id': `${app}:/ConfigMap:${home}/${name}` };
     return configMap(home, { git: '1' }, { name, annotations });
   }
+
+  test.skipIf(!hasHelm)(
+    'a chart from a Helm repository is read once connected, and fixed in its values',
+    async () => {
+      const served = await serveCharts();
+      for (const [name, value] of Object.entries(served.env)) vi.stubEnv(name, value);
+      onTestFinished(served.close);
+      onTestFinished(() => vi.unstubAllEnvs());
+      const git = makeRepository({ 'prod/shop.yaml': '# Production\nsize: large\n' });
+      const helm = {
+        releaseName: uniqueName('shop'),
+        valueFiles: ['/values.yaml', '$values/prod/shop.yaml'],
+      };
+      const sources = [
+        { repoURL: served.url, chart: 'shop', targetRevision: '1.x', helm },
+        { repoURL: git.url, ref: 'values' },
+      ];
+      const destination = { server: 'https://kubernetes.default.svc', namespace };
+      const sync = { status: 'Synced', revisions: ['1.0.0', git.first] };
+      const app = await application({ sources, destination }, { sync });
+      const data = { colour: 'blue', size: 'large', version: '1.0.0' };
+      const manifest = { ...tracked(app, namespace, helm.releaseName), data };
+      await hub.apply('argocd-controller', manifest);
+      const ref = refOf(manifest);
+      const env = { XDG_STATE_HOME: scratchFolder(), XDG_CACHE_HOME: scratchFolder() };
+      const reading = { ...hub.client, repositories: openRepositories(git.settings.repositories, env) };
+
+      expect(await readSourceStatus(reading, ref)).toMatchObject({
+        state: 'not-connected',
+        connect: [served.url],
+        charts: [served.url],
+      });
+      await expect(readSource(reading, ref)).rejects.toThrow(`Kadastre has not read ${served.url}`);
+      expect(served.requests).toEqual([]);
+
+      await reading.repositories.connect({ url: served.url, charts: true });
+      const { source, fields, drift, warnings } = await readSource(reading, ref);
+      expect(source).toEqual({ tool: 'argocd', repository: served.url, revision: '1.0.0', path: 'shop' });
+      expect([drift, warnings]).toEqual([[], []]);
+      expect(Object.fromEntries(fields.map((field) => [field.pointer, field]))).toMatchObject({
+        '/data/size': {
+          repository: git.url,
+          file: 'prod/shop.yaml',
+          line: 2,
+          valuesKey: 'size',
+          commit: git.first,
+        },
+        '/data/colour': { file: 'shop/values.yaml', line: 1, valuesKey: 'colour', commit: undefined },
+      });
+      expect(await readSourceFile(reading, { ...ref, file: 'shop/values.yaml' })).toEqual({
+        text: 'colour: blue\nsize: small\n',
+      });
+
+      const commit = (changed) =>
+        previewCommit(reading, { objects: [{ ref, proposal: { merge: { data: changed } } }] });
+      expect(await commit({ colour: 'red' })).toMatchObject({
+        proof: 'exact',
+        repository: git.url,
+        files: [{ path: 'prod/shop.yaml', diff: expect.stringContaining('+colour: red') }],
+      });
+      expect(await commit({ version: 'other' })).toMatchObject({ proof: 'none', files: [] });
+    },
+  );
 
   const healing = { syncPolicy: { automated: { selfHeal: true } } };
 

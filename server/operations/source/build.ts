@@ -13,7 +13,7 @@ import { reworded } from '#core/source/unrenderable.ts';
 import { withoutCredentials } from '#core/source/url.ts';
 import type { Repository } from '#server/git/repository.ts';
 import { realPrograms } from '#server/render/programs.ts';
-import { notConnected, type ReconcilerSource } from './find.ts';
+import { findRepository, notConnected, type ReconcilerSource } from './find.ts';
 import { createWorkCache, inTurn, type Work } from './work.ts';
 
 /**
@@ -111,11 +111,11 @@ const inputsOf = ({ client, parent }: ReconcilerSource, checkouts: Checkout[], b
 const checkoutsAt = (connected: Connected[], commits: string[]): Checkout[] =>
   connected.map((each, index) => ({ ...each, commit: commits[index] ?? '' }));
 
-function connectedOf({ client, recipe }: ReconcilerSource): Promise<Connected[]> {
-  const urls = recipe.repositories.map(({ url }) => url);
+function connectedOf(source: ReconcilerSource): Promise<Connected[]> {
+  const { client, recipe } = source;
   return Promise.all(
     recipe.repositories.map(async (named) => {
-      const repository = await client.repositories?.find(named.url, urls);
+      const repository = await findRepository(source, named);
       if (!repository) throw notConnected(client, [named.url]);
       return { named, repository };
     }),

@@ -4,10 +4,11 @@ import type { JsonObject } from '#core/json/value.ts';
 import { nameOf } from '#core/object/identity.ts';
 import { parentsOf } from '#core/reconcilers/chain.ts';
 import type { Lookup, Parent } from '#core/reconcilers/parent.ts';
-import type { Recipe } from '#core/source/recipe.ts';
+import type { GitSource, Recipe } from '#core/source/recipe.ts';
 import { withoutCredentials } from '#core/source/url.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { shapeOf } from '#server/cluster/resources/shapes.ts';
+import type { Repository } from '#server/git/repository.ts';
 
 /** A reconciler with the recipe by which it makes its objects. */
 export interface ReconcilerSource {
@@ -56,11 +57,21 @@ export async function sourceOfReconciler({
 export const shapeOfReconciler = ({ client, parent }: ReconcilerSource): Promise<Shape> =>
   shapeOf(parent.context ? (client.management?.client() ?? client) : client, parent.object);
 
+/** One of the source's repositories, if the user has connected it. */
+export async function findRepository(
+  { client, recipe }: ReconcilerSource,
+  { url, chart }: GitSource,
+): Promise<Repository | undefined> {
+  if (chart) return client.repositories?.findChart(url, chart);
+  const inGit = recipe.repositories.flatMap((each) => (each.chart ? [] : each.url));
+  return client.repositories?.find(url, inGit);
+}
+
 /** The URLs of the source's repositories that the user has not connected. */
-export async function unconnected({ client, recipe }: ReconcilerSource): Promise<string[]> {
-  const urls = [...new Set(recipe.repositories.map(({ url }) => url))];
-  const found = await Promise.all(urls.map(async (url) => client.repositories?.find(url, urls)));
-  return urls.filter((_, index) => !found[index]);
+export async function unconnected(source: ReconcilerSource): Promise<string[]> {
+  const { repositories } = source.recipe;
+  const found = await Promise.all(repositories.map((named) => findRepository(source, named)));
+  return [...new Set(repositories.flatMap(({ url }, index) => (found[index] ? [] : url)))];
 }
 
 export function notConnected({ repositories }: ClusterClient, urls: string[]): Failure {
@@ -68,7 +79,7 @@ export function notConnected({ repositories }: ClusterClient, urls: string[]): F
   return new Failure(
     'unavailable',
     repositories
-      ? `Kadastre has not read ${names}. Connect it on the object's page, or name your clone of it with --clone.`
+      ? `Kadastre has not read ${names}. Connect it on the object's page, or, if it is Git, name your clone with --clone.`
       : `This server has no Git identity, so it cannot read ${names}. Run Kadastre on your own machine to read Git.`,
   );
 }

@@ -34,7 +34,15 @@ function ConnectionTable({ connections, onRemove }: TableProps): ReactNode {
               <th scope="row">
                 <code>{connection.url}</code>
               </th>
-              <td>{connection.clone ? <code>{connection.clone}</code> : 'A mirror in the cache'}</td>
+              <td>
+                {connection.clone ? (
+                  <code>{connection.clone}</code>
+                ) : connection.charts ? (
+                  'Its charts, in the cache'
+                ) : (
+                  'A mirror in the cache'
+                )}
+              </td>
               <td>
                 {connection.configured ? (
                   'Set in the configuration'
@@ -102,7 +110,7 @@ export function RepositoriesPage({ context }: { context: string }): ReactNode {
         >
           {removing.clone
             ? 'Kadastre forgets this connection. Your clone stays as it is.'
-            : 'Kadastre forgets this connection and deletes its mirror. The repository itself stays as it is.'}
+            : `Kadastre forgets this connection and deletes its ${removing.charts ? 'copies of the charts' : 'mirror'}. The repository itself stays as it is.`}
         </ConfirmDialog>
       )}
     </>

@@ -31,14 +31,16 @@ function Named({ repository, revision, path }: SourceName): ReactNode {
 export function SourceLine({ context, objectRef }: { context: string; objectRef: ObjectRef }): ReactNode {
   const status = useSourceStatus(context, objectRef).data;
   if (!status || status.state === 'none') return null;
-  const { state, source, connect = [], message } = status;
+  const { state, source, connect = [], charts = [], message } = status;
   return (
     <section className={styles.line} aria-label="Source">
       {state === 'readable' && source && <Named {...source} />}
       {state === 'unreadable' && <span>Its source is not read. {message}</span>}
-      {state === 'not-connected' && <span>Kadastre has not read Git.</span>}
+      {state === 'not-connected' && (
+        <span>Kadastre has not read {charts.length === connect.length ? 'its chart' : 'Git'}.</span>
+      )}
       {connect.map((url) => (
-        <ConnectOffer key={url} context={context} url={url} />
+        <ConnectOffer key={url} context={context} url={url} charts={charts.includes(url)} />
       ))}
     </section>
   );

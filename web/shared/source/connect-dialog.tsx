@@ -13,18 +13,27 @@ interface ConnectDialogProps {
   context: string;
   /** Without it, the user types one. */
   url?: string;
+  /** That URL is of a Helm repository. */
+  charts?: boolean;
   /** Starts to mirror at once, for a click that was made beside the URL. */
   start?: boolean;
   onClose: () => void;
 }
 
 /** Closing it stops a download. */
-export function ConnectDialog({ context, url: given, start, onClose }: ConnectDialogProps): ReactNode {
+export function ConnectDialog({
+  context,
+  url: given,
+  charts,
+  start,
+  onClose,
+}: ConnectDialogProps): ReactNode {
   const queryClient = useQueryClient();
   const form = useId();
   const [url, setUrl] = useState(given ?? '');
   const [clone, setClone] = useState('');
-  const [request, setRequest] = useState<ConnectRequest | undefined>(start ? { url } : undefined);
+  const kind = charts ? { charts } : {};
+  const [request, setRequest] = useState<ConnectRequest | undefined>(start ? { url, ...kind } : undefined);
   const [progress, setProgress] = useState<MirrorProgress>();
 
   const { mutate, error } = useMutation({
@@ -53,7 +62,7 @@ export function ConnectDialog({ context, url: given, start, onClose }: ConnectDi
     <>
       <Button onClick={onClose}>Cancel</Button>
       <Button variant="primary" type="submit" form={form} busy={busy}>
-        {clone.trim() ? 'Use this clone' : 'Mirror it'}
+        {charts ? 'Connect' : clone.trim() ? 'Use this clone' : 'Mirror it'}
       </Button>
     </>
   );
@@ -71,7 +80,7 @@ export function ConnectDialog({ context, url: given, start, onClose }: ConnectDi
           if (busy) return;
           const bare = withoutCredentials(url.trim());
           setUrl(bare);
-          setRequest({ url: bare, clone: clone.trim() || undefined });
+          setRequest({ url: bare, clone: clone.trim() || undefined, ...kind });
         }}
       >
         {given ? (
@@ -89,23 +98,31 @@ export function ConnectDialog({ context, url: given, start, onClose }: ConnectDi
             />
           </label>
         )}
-        <p className={styles.quiet}>
-          Kadastre mirrors it into its cache with your own git and credentials. Or name your clone, which is
-          read as it is: nothing in it is fetched or changed.
-        </p>
-        <label htmlFor={`${form}-clone`}>
-          Your clone (optional)
-          <Input
-            id={`${form}-clone`}
-            readOnly={busy}
-            value={clone}
-            placeholder="~/src/fleet"
-            onChange={(event) => setClone(event.target.value)}
-          />
-        </label>
+        {charts ? (
+          <p className={styles.quiet}>
+            Kadastre fetches the charts that are deployed from it into its cache, with your own helm.
+          </p>
+        ) : (
+          <>
+            <p className={styles.quiet}>
+              Kadastre mirrors it into its cache with your own git and credentials. Or name your clone, which
+              is read as it is: nothing in it is fetched or changed.
+            </p>
+            <label htmlFor={`${form}-clone`}>
+              Your clone (optional)
+              <Input
+                id={`${form}-clone`}
+                readOnly={busy}
+                value={clone}
+                placeholder="~/src/fleet"
+                onChange={(event) => setClone(event.target.value)}
+              />
+            </label>
+          </>
+        )}
         {busy && (
           <label>
-            {progress ? `${progress.step}: ${progress.percent}%` : 'Waiting for git…'}
+            {progress ? `${progress.step}: ${progress.percent}%` : `Waiting for ${charts ? 'helm' : 'git'}…`}
             <progress max={100} value={progress?.percent} />
           </label>
         )}
