@@ -105,7 +105,7 @@ async function searchKinds(type: ReconcilerType, object: JsonObject, lookup: Loo
 }
 
 /**
- * A deployer that left no mark, here or in the management cluster. One that cannot be listed is left out:
+ * A deployer that no mark leads to, here or in the management cluster. One that cannot be listed is left out:
  * it owns fields, and the forecast for an owner that is no known reconciler is "unknown" already.
  */
 async function searchDeployers(type: ReconcilerType, object: JsonObject, lookup: Lookup): Promise<Parent[]> {
@@ -134,10 +134,17 @@ async function withSettings(parent: Parent, lookup: Lookup): Promise<Parent> {
   }
 }
 
+/** A mark that was edited names a reconciler that is not there, or one that does not apply the object. */
+const isDeadEnd = (parent: Parent, live: JsonObject): boolean =>
+  parent.unread?.state === 'missing' || parent.type.forecaster.isOrphan?.({ live, parent }) === true;
+
 async function parentsOfType(type: ReconcilerType, object: JsonObject, lookup: Lookup): Promise<Parent[]> {
   if (type.role === 'autoscaler') return searchKinds(type, object, lookup);
   const marked = await followMarks(type, object, lookup);
-  const found = marked.length > 0 ? marked : await searchDeployers(type, object, lookup);
+  const listing = marked.every((parent) => isDeadEnd(parent, object))
+    ? await searchDeployers(type, object, lookup)
+    : [];
+  const found = listing.length > 0 ? listing : marked;
   return Promise.all(found.map((parent) => withSettings(parent, lookup)));
 }
 

@@ -6,7 +6,7 @@ import { holdersOf, pathOfPointer } from '#core/fields/pointers.ts';
 import { toPointer } from '#core/json/pointer.ts';
 import { type JsonObject, listAt, stringAt } from '#core/json/value.ts';
 import { nameOf } from '#core/object/identity.ts';
-import { claimsNow, writersOf } from '#core/reconcilers/claims.ts';
+import { claimsNow, hasWritten, writersOf } from '#core/reconcilers/claims.ts';
 import {
   atNextRun,
   type Judge,
@@ -18,15 +18,17 @@ import {
   unknown,
   unreadParent,
 } from '#core/reconcilers/forecaster.ts';
-import { exceptOrphans } from '#core/reconcilers/orphans.ts';
+import { exceptOrphans, isAmong } from '#core/reconcilers/orphans.ts';
 import type { Parent } from '#core/reconcilers/parent.ts';
 import type { ReconcilerType } from '#core/reconcilers/tool.ts';
 import { KUSTOMIZE_GROUP, normalise, toolkitReconciler } from './common.ts';
 import { stalledBy } from './dependants.ts';
 import { isIgnored } from './ignore-rules.ts';
-import { asOrphan } from './inventory.ts';
+import { asOrphan, inventoryOf } from './inventory.ts';
 import { kustomizationRecipe, readByKustomization } from './kustomization-recipe.ts';
 import { prunedWith } from './prune.ts';
+
+const MANAGER = 'kustomize-controller';
 
 /** Flux merges these managers into its own, and then deletes their fields unless Git has them. */
 const TAKEN_OVER = /^(kubectl|before-first-apply)/;
@@ -149,9 +151,22 @@ function strips(parent: Parent, live: JsonObject, pointer: string): boolean {
   );
 }
 
+/** Whether Flux applied the object, and the labels that name its Kustomization are not as it left them. */
+function hasLostLabels(object: JsonObject): boolean {
+  const isHeld = (key: string): boolean =>
+    holdersOf(object, toPointer(['metadata', 'labels', `${KUSTOMIZE_GROUP}/${key}`])).some(
+      ({ manager }) => manager === MANAGER,
+    );
+  return hasWritten(object, MANAGER, 'Apply') && !['name', 'namespace'].every(isHeld);
+}
+
 export const kustomization: ReconcilerType = {
   ...toolkitReconciler({ apiVersion: `${KUSTOMIZE_GROUP}/v1`, kind: 'Kustomization' }),
-  manager: 'kustomize-controller',
+  // Flux goes by its inventory, and puts its labels back like any other field.
+  suspects: hasLostLabels,
+  search: async (kind, object, lookup) =>
+    (await lookup.list(kind, {})).filter((each) => isAmong(inventoryOf(each), object)),
+  manager: MANAGER,
   sourceName: 'Git',
   recipe: kustomizationRecipe,
   normalise,

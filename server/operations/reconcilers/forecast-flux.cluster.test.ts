@@ -95,9 +95,6 @@ function expectedOf(changes) {
   return verdicts.has('unknown') ? undefined : 'unchanged';
 }
 
-/** After an edit of Flux's labels the object no longer leads to its source. */
-const unlabels = ({ pointer }) => /^\/metadata\/labels($|\/kustomize\.toolkit)/.test(pointer);
-
 /** The pause's own marks, which would make the edit a resume. */
 const marksOf = ({ metadata }) =>
   Object.entries({ ...metadata.labels, ...metadata.annotations })
@@ -199,7 +196,7 @@ test.skipIf(!hasProgram('flux')).for(Object.keys(SETUPS))(
     function judge(stage, edited, changes, expected, actual) {
       const key = `${stage}: we said ${expected ?? 'unknown'}, Flux ${actual}`;
       tally[key] = (tally[key] ?? 0) + 1;
-      const mayGuess = source === 'is not read' || (stage === 'resumed' && edited.some(unlabels));
+      const mayGuess = source === 'is not read';
       const guesses = changes.some(({ forecast }) => forecast.verdict === 'unknown');
       if (guesses ? mayGuess && [undefined, actual].includes(expected) : expected === actual) return;
       const edits = edited.map(({ op, path }) => `${op} ${describePath(path)}`);

@@ -226,6 +226,24 @@ withKustomize(
   },
 );
 
+const NAME_LABEL = 'kustomize.toolkit.fluxcd.io/name';
+
+withKustomize.for([
+  ['deleted', (labels) => delete labels[NAME_LABEL]],
+  ['changed', (labels) => (labels[NAME_LABEL] = 'other')],
+])("the inventory leads to the source once Flux's label is %s", async ([, change]) => {
+  const { app, ref, reading } = await deploy();
+  await pauseObject(client, ref, { switch: 'flux-object' });
+  await edit(app, (draft) => {
+    change(draft.metadata.labels);
+    setImage('2.4.1')(draft);
+  });
+  expect(fates(await previewResume(reading, ref)).toSorted(([a], [b]) => a.localeCompare(b))).toEqual([
+    [expect.stringContaining(NAME_LABEL), 'reverted', 'apps'],
+    [`${API}.image`, 'reverted', 'shop/api:2.4.0'],
+  ]);
+});
+
 withKustomize("Manual changes shows the source's values, and removes to them", async () => {
   const { app, ref, reading } = await deploy();
   const before = await live(app);
