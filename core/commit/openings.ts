@@ -114,9 +114,10 @@ type Reading = Partial<Record<string, Json>>;
 function readBack(printed: Json, actual: Json | undefined, index: number): Reading {
   if (actual === undefined) return {};
   if (typeof printed !== 'string')
-    return Object.assign(
-      {},
-      ...entriesIn(printed).map(([step, child]) => readBack(child, valueAtSteps(actual, [step]), index)),
+    return Object.fromEntries(
+      entriesIn(printed).flatMap(([step, child]) =>
+        Object.entries(readBack(child, valueAtSteps(actual, [step]), index)),
+      ),
     );
   // So Go prints the mark of a list whose items it expects to be text.
   const pieces = printed.replace(/map\[name:(\w+)\]/, '$1').split(new RegExp(`zq${index}([kv])qz`));

@@ -74,11 +74,7 @@ const linesOf = ({ path, before, after }) => {
   return [path, ...changed];
 };
 
-async function place(
-  contents,
-  changes,
-  { spec = {}, reconciler = undefined, cluster = [], ...options } = {},
-) {
+async function place(contents, changes, { spec = {}, reconciler, cluster = [], ...options } = {}) {
   const source = await openSource(
     filesFrom(contents),
     reconciler ?? fluxKustomization({ path: 'prod', ...spec }),

@@ -139,11 +139,9 @@ test('a mirror pushes over HTTP, and finds its push again after it was deleted',
   onTestFinished(server.close);
   const open = () => openMirror(server.url, join(scratchFolder(), 'mirror.git'));
   const mirror = open();
-  expect(await Promise.all([undefined, 'refs/heads/main', remote.first].map(mirror.branchOf))).toEqual([
-    'main',
-    'main',
-    undefined,
-  ]);
+  expect(
+    await Promise.all([undefined, 'refs/heads/main', remote.first].map((name) => mirror.branchOf(name))),
+  ).toEqual(['main', 'main', undefined]);
 
   server.hooks.before = () => 403;
   await expect(pushBranch(mirror, branch)).rejects.toThrow('Its commit is kept');

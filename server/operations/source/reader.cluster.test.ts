@@ -304,7 +304,7 @@ withKustomize('a survey finds a field that was only deleted, and tries out no ot
 
   const reading = { ...client, repositories: flux.repository.repositories };
   await previewResume(reading, refOf(cut));
-  const request = vi.fn(client.request);
+  const request = vi.fn((sent) => client.request(sent));
   reading.request = request;
   expect(await manualIn(reading)).toMatchObject([
     { ref: { name: 'cut' }, fields: [{ deleted: true, before: PROBE, forecast: { verdict: 'reverted' } }] },
