@@ -92,6 +92,10 @@ const deliveryRequest = commitRequest.extend({
     .string()
     .optional()
     .describe('The `fingerprint` that was shown. If it differs, the reply is `stale` with the new `commit`'),
+  wider: z
+    .boolean()
+    .optional()
+    .describe('Allow what `alsoChanges` lists. Unlike `shared`, it has no shared file edited'),
   branch: z.string().min(1).max(200).optional(),
   message: z.string().trim().min(1).max(10_000).optional(),
   push: z.boolean().optional().describe('Without it the branch stays on this machine'),

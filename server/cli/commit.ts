@@ -11,7 +11,10 @@ import { obstacleTo, previewCommit } from '#server/operations/commit/preview.ts'
 import { print, printJson, report } from './output.ts';
 import { cloneOption, outputOption, resolveTarget, targetCommand } from './target.ts';
 
-interface Options extends Pick<DeliveryRequest, 'shared' | 'branch' | 'message' | 'push' | 'untilLanded'> {
+interface Options extends Pick<
+  DeliveryRequest,
+  'shared' | 'wider' | 'branch' | 'message' | 'push' | 'untilLanded'
+> {
   field?: string[];
   dryRun?: boolean;
   output?: 'json';
@@ -44,14 +47,15 @@ function verdict({ proof, changes, unplaced }: CommitPreview): string[] {
 }
 
 function outcome(result: Result): string[] {
-  if (!('commit' in result)) return [];
-  const { branch, commit, pushed, url, untilLanded } = result;
+  if (!('commit' in result))
+    return result.values ? ['No repository has these values, so nothing was committed or pushed.'] : [];
+  const { base, branch, commit, pushed, url, untilLanded } = result;
+  const landed = base ? 'this is merged' : 'the reconciler follows a revision with this fix';
   const where = `${commit.slice(0, 7)} on the branch ${branch}`;
   const lines = [
     pushed ? `Pushed ${where}.` : `Committed ${where}. Nothing was pushed: run this again with --push.`,
     url && `Open the pull request: ${url}`,
-    untilLanded &&
-      'The pause ends once this is merged, if a dashboard or "kadastre resume --expired" is running.',
+    untilLanded && `The pause ends once ${landed}, if a dashboard or "kadastre resume --expired" is running.`,
   ];
   return [lines.filter(Boolean).join('\n')];
 }
@@ -92,6 +96,7 @@ export function commitCommand(): Command {
     .addOption(cloneOption())
     .option('--field <pointer>', 'only this field, such as /spec/replicas. May be repeated', addField)
     .option('--shared', 'allow an edit that also changes other objects or deployments')
+    .option('--wider', 'allow what the edit also changes, but edit no shared file')
     .option('--branch <name>', 'the name of the new branch', nonEmpty)
     .option('--message <text>', "the commit's message, in place of one from the pause's reason", nonEmpty)
     .option('--push', 'push the branch, and print the link that opens the pull request')
@@ -99,17 +104,20 @@ export function commitCommand(): Command {
     .option('--dry-run', 'show the diff and its proof, and commit nothing')
     .addOption(outputOption());
   return command.action(async () => {
-    const { field, shared, branch, message, push, untilLanded, dryRun, output } = command.opts<Options>();
+    const { field, shared, wider, branch, message, push, untilLanded, dryRun, output } =
+      command.opts<Options>();
     if (untilLanded && !push) command.error('error: --until-landed needs --push');
     const { client, ref } = await resolveTarget(command);
-    const request = { objects: [{ ref, fields: field }], shared, branch, message, push, untilLanded };
+    const request = { objects: [{ ref, fields: field }], shared, wider, branch, message, push, untilLanded };
     const result = await run(client, request, dryRun);
     if (output) printJson(result);
     else print(formatCommit(result));
     for (const warning of result.warnings) report(`warning: ${warning}`);
     const obstacle = obstacleTo(result, request);
     if (!obstacle) return;
-    const advice = result.unplaced.length > 0 ? 'Name the others with --field.' : 'Allow that with --shared.';
+    const allowing = result.sharedOffer ? '--wider' : '--shared';
+    const advice =
+      result.unplaced.length > 0 ? 'Name the others with --field.' : `Allow that with ${allowing}.`;
     report(`error: ${obstacle} Nothing was committed. ${advice}`);
     process.exitCode = 1;
   });

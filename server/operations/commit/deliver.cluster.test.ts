@@ -6,10 +6,11 @@ import { refOf } from '#core/object/identity.ts';
 import { recordedOn } from '#core/pause/record.ts';
 import { writeYaml } from '#core/yaml/write.ts';
 import { readOnlyClient } from '#server/cluster/transport/read-only.ts';
+import { landObject } from '#server/operations/pause/expiry.ts';
 import { pauseObject } from '#server/operations/pause/pause.ts';
 import { hasProgram } from '#test/binaries.ts';
 import { runCli, startCli } from '#test/cli.ts';
-import { client, kubectl, newNamespace } from '#test/cluster.ts';
+import { apply, client, kubectl, newNamespace } from '#test/cluster.ts';
 import { edit, live, update } from '#test/editing.ts';
 import { scratchFolder } from '#test/git.ts';
 import { deployFromRepository } from '#test/gitops.ts';
@@ -182,5 +183,92 @@ withKustomize(
       commit,
     });
     expect(onRemote('rev-parse', 'fix')).toBe(commit);
+  },
+);
+
+withKustomize("waits under a whole reconciler's pause, whose end removes what was left out", async () => {
+  const { app, ref, flux, git, user } = await deploy();
+  await pauseObject(user, flux.ref, { reason: 'OOM under load' });
+  await edit(app, raiseMemory('512Mi'), { take: 'all' });
+  await edit(app, (draft) => (api(draft).env = [{ name: 'DEBUG', value: 'on' }]));
+  const objects = [{ ref, fields: ['/spec/template/spec/containers/0/resources'] }];
+  const delivery = await deliverCommit(user, { objects, push: true, untilLanded: true, removeRest: true });
+  expect(delivery).toMatchObject({
+    untilLanded: true,
+    warnings: [],
+    suggested: { message: expect.stringContaining('OOM under load') },
+  });
+  expect((await landObject(user, flux.ref)).landing.state).toBe('waiting');
+
+  git('merge', '--squash', delivery.branch);
+  await flux.push({});
+  expect((await landObject(user, flux.ref)).resumed).toHaveLength(1);
+  await flux.reconcile();
+  const { env, resources } = api(await live(app));
+  expect([env, resources.limits.memory]).toEqual([undefined, '512Mi']);
+});
+
+withKustomize('says that a pause outlasts the merge, and does not prolong it unasked', async () => {
+  const { app, settings, ref, flux, user } = await deploy();
+  await pauseObject(user, refOf(settings), { switch: 'flux-suspend', for: '1h' });
+  await edit(app, raiseMemory('512Mi'), { take: 'all' });
+  const push = (untilLanded) => deliverCommit(user, { objects: [{ ref }], push: true, untilLanded });
+  await push(false);
+  const [entry] = recordedOn(await live({ ...flux.ref, metadata: flux.ref })).values();
+  expect(entry).toMatchObject({ until: expect.any(String), for: [{ kind: 'ConfigMap' }] });
+  expect((await push(true)).warnings).toContainEqual(expect.stringContaining('stays paused for longer'));
+});
+
+withKustomize(
+  'the command starts from a pinned tag, and says that a merge does not end the pause',
+  async () => {
+    const { app, ref, flux, git, onRemote, command, user } = await deploy();
+    git('tag', 'v1');
+    const { url, first } = flux.repository;
+    const { namespace, name, ...type } = flux.sourceRef;
+    const spec = { interval: '1h0m0s', url, ref: { tag: 'v1' } };
+    await apply('test', { ...type, metadata: { namespace, name }, spec });
+    await flux.push({ README: 'Past the tag\n' });
+    await pauseObject(user, ref, {});
+    await edit(app, raiseMemory('512Mi'), { take: 'all' });
+
+    expect((await runCli([...command, '--until-landed'])).status).toBe(2);
+    const { status, stdout, stderr } = await runCli([...command, '--push', '--until-landed', '--branch=fix']);
+    expect([status, onRemote('rev-parse', 'fix^')]).toEqual([0, first]);
+    expect(stderr).toContain('A merge alone will not deploy it');
+    expect(stdout).toContain('The pause ends once the reconciler follows a revision with this fix');
+    const [{ for: dependents }] = recordedOn(await live(app)).values();
+    expect(dependents).toMatchObject([{ untilLanded: expect.anything(), proposals: [{ branch: 'fix' }] }]);
+  },
+);
+
+withKustomize(
+  'the command makes a wider edit only if allowed, and in the base only with --shared',
+  async () => {
+    const namespace = await newNamespace();
+    const overlay = 'resources: [../base]\n';
+    const files = {
+      'base/kustomization.yaml': 'configMapGenerator:\n  - name: flags\n    literals:\n      - mode=calm\n',
+      'apps/kustomization.yaml': overlay,
+      'staging/kustomization.yaml': overlay,
+    };
+    const flux = await deployFromRepository(client, namespace, files, { targetNamespace: namespace });
+    onTestFinished(flux.stop);
+    const { git, folder } = flux.repository;
+    git('config', 'user.name', 'Test User');
+    git('config', 'user.email', 'user@example.com');
+    const [flags] = /\S+flags\S+/.exec(await kubectl(['get', 'cm', '-n', namespace, '-o', 'name']));
+    await kubectl(['patch', flags, '-n', namespace, '-p', '{"data":{"mode":"wild"}}']);
+    const run = (...more) => runCli(['commit', flags, '-n', namespace, '--clone', folder, ...more]);
+
+    expect(await run()).toMatchObject({ status: 1, stderr: expect.stringContaining('with --wider') });
+    expect(git('branch', '--format=%(refname:short)')).toBe('main');
+    expect((await run('--wider', '--branch=own')).status).toBe(0);
+    expect(git('diff', '--name-only', 'main', 'own')).toBe('apps/kustomization.yaml');
+    expect(await run('--shared', '--branch=all')).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining('In staging'),
+    });
+    expect(git('diff', '--name-only', 'main', 'all')).toBe('base/kustomization.yaml');
   },
 );

@@ -21,32 +21,38 @@ const fieldsOf = ({ changes }: Subject, chosen: boolean): ObjectField[] =>
     .filter((change) => change.chosen === chosen && (chosen || change.manual))
     .map(({ ref, path }) => ({ ref, path }));
 
-/** The push stands whatever happens here, so a failure is a warning. */
+/** The push stands whatever happens here, so a failure is a warning. `isWaiting` if each pause waits for the merge. */
 async function noteInPauses(
   client: ClusterClient,
   subjects: Subject[],
   { untilLanded, removeRest }: DeliveryRequest,
   where: Pick<Delivery, 'branch' | 'url'>,
-): Promise<string[]> {
-  const warnings: string[] = [];
+): Promise<{ warnings: string[]; isWaiting: boolean }> {
+  const [warnings, missed]: [string[], string[]] = [[], []];
   // A pause that several objects share keeps one proposal for each branch, so each is told of all the fields.
   const standing = subjects.filter(({ target }) => !target.proposal);
   const fields = standing.flatMap((each) => fieldsOf(each, true));
   const discard = removeRest ? standing.flatMap((each) => fieldsOf(each, false)) : undefined;
   for (const { ref } of standing.map(({ target }) => target)) {
     try {
-      if (ownPauseOf(await readReconciled(client, ref)))
-        await pauseObject(client, ref, { untilLanded, proposal: { ...where, fields, discard } });
-      else if (untilLanded)
-        warnings.push(`${describeRef(ref)} is not paused by Kadastre, so it has no pause to end.`);
+      const pause = ownPauseOf(await readReconciled(client, ref));
+      // To join a wider pause only to name the branch would hold it on past its end.
+      if (pause && (untilLanded || pause.forThisObject)) {
+        const proposal = { ...where, fields, discard };
+        warnings.push(...(await pauseObject(client, ref, { untilLanded, proposal })).warnings);
+      } else if (untilLanded)
+        missed.push(`${describeRef(ref)} is not paused by Kadastre, so it has no pause to end.`);
     } catch (error) {
       if (!isFailure(error)) throw error;
-      warnings.push(
+      missed.push(
         `The pause of ${describeRef(ref)} was not told of the branch, so resume it yourself. ${error.message}`,
       );
     }
   }
-  return warnings;
+  return {
+    warnings: [...new Set([...missed, ...warnings])],
+    isWaiting: standing.length > 0 && missed.length === 0,
+  };
 }
 
 async function deliver(client: ClusterClient, plan: Plan, request: DeliveryRequest): Promise<Delivery> {
@@ -79,15 +85,15 @@ async function deliver(client: ClusterClient, plan: Plan, request: DeliveryReque
 
   const url = pullRequestLink(named.url, branch, preview.base?.branch);
   const isAsked = untilLanded !== undefined || request.removeRest;
-  const missed = isAsked ? await noteInPauses(client, subjects, request, { branch, url }) : [];
+  const noted = isAsked ? await noteInPauses(client, subjects, request, { branch, url }) : undefined;
   return {
     ...preview,
-    warnings: [...preview.warnings, ...missed],
+    warnings: [...preview.warnings, ...(noted?.warnings ?? [])],
     branch,
     commit,
     pushed: true,
     url,
-    untilLanded: untilLanded && preview.paused && missed.length === 0,
+    untilLanded: untilLanded && noted?.isWaiting,
   };
 }
 

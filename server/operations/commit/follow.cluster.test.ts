@@ -20,6 +20,7 @@ import {
   named,
   NUMBERS,
 } from '#test/chart-hotfixes.ts';
+import { runCli } from '#test/cli.ts';
 import { client, kubeconfig, newNamespace } from '#test/cluster.ts';
 import { edit, live } from '#test/editing.ts';
 import { makeRepository } from '#test/git.ts';
@@ -207,6 +208,10 @@ spec:
     const preview = await previewCommit(client, { objects: [{ ref: refOf(app) }] });
     expect(preview).toMatchObject({ proof: 'exact', files: [], unplaced: [] });
     expect(JSON.stringify(preview)).not.toContain(PASSWORD);
+
+    const { status, stdout } = await runCli(['commit', 'deploy/shop', '-n', namespace, '--push']);
+    expect([status, stdout]).toEqual([0, expect.stringContaining(writeYaml(preview.values))]);
+    expect(stdout).toContain('nothing was committed or pushed');
 
     await writeFile(join(home, 'fix.yaml'), writeYaml(preview.values));
     await helm(['upgrade', 'shop', chart, '--reuse-values', `--values=${join(home, 'fix.yaml')}`]);

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import pMap from 'p-map';
-import type { CommitChange, CommitPreview, CommitRequest } from '#core/api/commit.ts';
+import type { CommitChange, CommitPreview, CommitRequest, DeliveryRequest } from '#core/api/commit.ts';
 import { Failure } from '#core/api/failure.ts';
 import { suggestBranch, suggestMessage } from '#core/commit/message.ts';
 import { shownDiff, withoutPositions } from '#core/commit/shown-diff.ts';
@@ -137,9 +137,9 @@ export async function previewCommit(client: ClusterClient, request: CommitReques
 /** Why an edit may not be committed as it is. */
 export function obstacleTo(
   { unplaced, proof }: CommitPreview,
-  { shared }: CommitRequest,
+  { shared, wider }: DeliveryRequest,
 ): string | undefined {
   if (unplaced.length > 0)
     return `No place in the source was found for ${countOf(unplaced.length, 'field')}.`;
-  return proof === 'wider' && !shared ? 'The edit changes more than the chosen fields.' : undefined;
+  return proof === 'wider' && !shared && !wider ? 'The edit changes more than the chosen fields.' : undefined;
 }

@@ -37,10 +37,13 @@ export interface Subject extends Offer {
   warnings: string[];
 }
 
+/** One that was made for the object, or for all of the reconciler that applies it. */
 export function ownPauseOf({ object, chain, definitions }: ReconciledObject): Pause | undefined {
   return viewOf(object, chain, definitions)
-    .switches.flatMap(({ pause }) => pause ?? [])
-    .find(({ by, forThisObject, state }) => by !== undefined && forThisObject && state !== 'undone');
+    .switches.flatMap(({ kind, pause }) =>
+      pause && (pause.forThisObject || kind === 'protect') ? [pause] : [],
+    )
+    .find(({ by, state }) => by !== undefined && state !== 'undone');
 }
 
 const absent = ({ source }: Build, object: JsonObject): Failure =>

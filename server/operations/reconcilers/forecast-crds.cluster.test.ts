@@ -5,12 +5,15 @@ import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { groupKindOf, refOf } from '#core/object/identity.ts';
 import { documentsIn } from '#core/source/manifests.ts';
+import { writeYaml } from '#core/yaml/write.ts';
 import { startControlPlane } from '#sandbox/control-plane/control-plane.ts';
 import { until } from '#sandbox/until.ts';
 import { openContexts } from '#server/cluster/contexts.ts';
 import { openRepositories } from '#server/git/repositories.ts';
 import { previewCommit } from '#server/operations/commit/preview.ts';
 import { readSource, readSourceFile, readSourceStatus } from '#server/operations/objects/source.ts';
+import { deliverCommit } from '#server/operations/commit/deliver.ts';
+import { landObject } from '#server/operations/pause/expiry.ts';
 import { hasHelm } from '#test/binaries.ts';
 import { serveCharts } from '#test/chart-repository.ts';
 import { clusterTools, uniqueName } from '#test/cluster-tools.ts';
@@ -449,6 +452,63 @@ describe.skipIf(!shared.corpus)('against the CRDs of Flux and Argo CD', () => {
       expect((await previewResume(hub.client, ref)).warnings).toContainEqual(
         expect.stringContaining('has values that revision 1 of its release lacks'),
       );
+    });
+
+    test("of a HelmRelease is committed to that object's file, and lands with its new values", async () => {
+      const crds = ['kustomization', 'gitrepository'].map(
+        (kind) => `--filename=${join(shared.corpus, 'crds', `flux-${kind}.yaml`)}`,
+      );
+      await hub.kubectl(['apply', '--server-side', ...crds]);
+      await until('the CRDs', () => hub.kubectl(['get', 'kustomizations,gitrepositories']));
+      const home = await hub.newNamespace();
+      const marks = (tool) => ({
+        [`${tool}.toolkit.fluxcd.io/name`]: 'shop',
+        [`${tool}.toolkit.fluxcd.io/namespace`]: home,
+      });
+      const manifest = configMap(home, { colour: '{{ .Values.colour }}' }, { labels: marks('helm') });
+      const { upgrade } = await installChart(plane.kubeconfig, home, [manifest]);
+      await upgrade(['--set=colour=red']);
+      const metadata = { namespace: home, name: 'shop' };
+      const release = (colour, labels) => ({
+        apiVersion: 'helm.toolkit.fluxcd.io/v2',
+        kind: 'HelmRelease',
+        metadata: { ...metadata, labels },
+        spec: { interval: '5m', chartRef: { kind: 'OCIRepository', name: 'shop' }, values: { colour } },
+      });
+      const { url, git, repositories } = makeRepository({ 'apps/shop.yaml': writeYaml(release('red')) });
+      git('config', 'user.name', 'Test User');
+      git('config', 'user.email', 'user@example.com');
+      git('remote', 'add', 'origin', makeRepository().folder);
+      git('push', '--quiet', 'origin', 'main:live');
+      await hub.apply('test', {
+        apiVersion: 'source.toolkit.fluxcd.io/v1',
+        kind: 'GitRepository',
+        metadata,
+        spec: { interval: '5m', url, ref: { branch: 'live' } },
+      });
+      await hub.apply('test', {
+        apiVersion: 'kustomize.toolkit.fluxcd.io/v1',
+        kind: 'Kustomization',
+        metadata,
+        spec: {
+          interval: '5m',
+          path: './apps',
+          prune: false,
+          sourceRef: { kind: 'GitRepository', name: 'shop' },
+        },
+      });
+      await hub.apply('kustomize-controller', release('red', marks('kustomize')));
+      const [user, ref] = [{ ...hub.client, repositories }, refOf(manifest)];
+      await pauseObject(user, ref, { switch: 'flux-suspend' });
+      await hub.kubectl(['patch', 'cm', ref.name, '-n', home, '-p', '{"data":{"colour":"green"}}']);
+
+      const delivery = await deliverCommit(user, { objects: [{ ref }], push: true, untilLanded: true });
+      expect(delivery).toMatchObject({ proof: 'exact', pushed: true, untilLanded: true });
+      expect(git('show', `${delivery.branch}:apps/shop.yaml`)).toBe(writeYaml(release('green')).trim());
+      const land = async () => (await landObject(user, refOf(release()))).landing.state;
+      expect(await land()).toBe('waiting');
+      await hub.apply('kustomize-controller', release('green', marks('kustomize')));
+      expect(await land()).toBe('landed');
     });
   });
 

@@ -41,14 +41,14 @@ export function useTerms(
 /** Why the edit cannot be pushed now. */
 function obstacle(
   preview: CommitPreview,
-  { current, error, request }: Committing,
+  { current, error, request, wider }: Committing,
   terms: Terms,
 ): string | undefined {
   if (!current) return error ? 'Settle the problem above first.' : 'Waiting for the proof.';
   if (preview.cannotPush) return preview.cannotPush;
   if (preview.unplaced.length > 0) return 'Untick what has no place in the source, to push the rest.';
   if (preview.proof === 'none') return 'Tick a change to commit.';
-  if (preview.proof === 'wider' && !request.shared) return 'Allow the other changes above first.';
+  if (preview.proof === 'wider' && !request.shared && !wider) return 'Allow the other changes above first.';
   return terms.message?.trim() && terms.branch?.trim() ? undefined : 'Give a message and a branch.';
 }
 
@@ -161,7 +161,8 @@ export function Pushed({ branch, commit, base, url, untilLanded, paused }: Deliv
       </Notice>
       {untilLanded && (
         <p>
-          The pause ends by itself after the merge. <ExpiryNeeds />
+          The pause ends by itself{' '}
+          {base ? 'after the merge' : 'once the reconciler follows a revision with this fix'}. <ExpiryNeeds />
         </p>
       )}
       {paused && !untilLanded && <p>The merge does not end the pause. Resume it afterwards.</p>}

@@ -61,11 +61,11 @@ interface Props {
 }
 
 /** A shared file is edited only on request, which can be taken back. */
-function Sharing({ preview: { proof, sharedOffer }, committing: { request, share } }: Props): ReactNode {
-  if (request.shared || proof === 'wider') {
+function Sharing({ preview: { sharedOffer }, committing: { request, share } }: Props): ReactNode {
+  if (request.shared) {
     return (
       <div>
-        <Checkbox checked={!!request.shared} onChange={share}>
+        <Checkbox checked onChange={share}>
           Allow an edit that changes other objects or deployments too
         </Checkbox>
       </div>
@@ -104,6 +104,13 @@ export function ProvenEdit(props: Props): ReactNode {
       {proof !== 'none' && (
         <div>
           <Proof {...preview} />
+        </div>
+      )}
+      {proof === 'wider' && !committing.request.shared && (
+        <div>
+          <Checkbox checked={committing.wider} onChange={committing.allowWider}>
+            Allow these other changes
+          </Checkbox>
         </div>
       )}
       <Sharing {...props} />

@@ -33,6 +33,9 @@ export interface Committing {
   choose: (change: CommitChange, chosen: boolean) => void;
   include: (ref: ObjectRef, included: boolean) => void;
   share: (shared: boolean) => void;
+  /** Whether the user accepts what else this very edit changes. */
+  wider: boolean;
+  allowWider: (allowed: boolean) => void;
   push: Write<Terms, Delivery>;
 }
 
@@ -73,11 +76,14 @@ export function useCommit({ context, objects: start }: Fix): Committing {
     setRequest({ objects: objects.map((target) => withChanges(target, ticked)) });
   }
 
+  const [allowed, setAllowed] = useState<string>();
+  const wider = allowed !== undefined && allowed === preview?.fingerprint;
+
   const push = useWrite({
     action: 'push the fix',
     async send(terms: Terms) {
       try {
-        const body = { ...request, ...terms, approved: preview?.fingerprint, push: true };
+        const body = { ...request, ...terms, wider, approved: preview?.fingerprint, push: true };
         return await call(context, 'POST /commit', { body });
       } catch (failure) {
         if (isFailure(failure) && failure.details.commit)
@@ -121,6 +127,8 @@ export function useCommit({ context, objects: start }: Fix): Committing {
     include: (ref, included) =>
       revise({ objects: included ? [...objects, { ref }] : objects.filter((each) => !isAbout(ref)(each)) }),
     share: (shared) => revise({ shared }),
+    wider,
+    allowWider: (isAllowed) => setAllowed(isAllowed ? preview?.fingerprint : undefined),
     push,
   };
 }
