@@ -110,8 +110,16 @@ function hotfix(object, choices) {
   ])();
 }
 
+/** The cluster stores no empty map of labels, so there it is the same as none. */
+const asStored = (object) =>
+  JSON.parse(
+    JSON.stringify(object, (key, value) => (key === 'labels' && equal(value, {}) ? undefined : value)),
+  );
+
 const byName = (objects) =>
-  Object.fromEntries(objects.map((each) => [`${shortName(each)} ${each.metadata.namespace}`, each]));
+  Object.fromEntries(
+    objects.map((each) => [`${shortName(each)} ${each.metadata.namespace}`, asStored(each)]),
+  );
 
 async function overlaysIn(files) {
   const overlays = [];
