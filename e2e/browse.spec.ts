@@ -88,7 +88,7 @@ test('an object page follows its object from absent to deleted', async ({
   await expect(page.locator('.view-lines')).toContainText('example.com/hold');
 });
 
-test('creates an object, refuses its name a second time, and deletes it', async ({
+test('creates an object, refuses its name a second time, and deletes it @slow', async ({
   page,
   cluster,
   kubectl,

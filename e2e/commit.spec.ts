@@ -51,7 +51,7 @@ async function downloadedDiff(page, panel) {
   return download.path();
 }
 
-test('a hotfix goes through a pull request on Gitea, and its pause ends with no rollout', async ({
+test('a hotfix goes through a pull request on Gitea, and its pause ends with no rollout @slow', async ({
   page,
   cluster,
   kubectl,
