@@ -1,6 +1,7 @@
 import type { KindRef, ObjectRef } from '#core/api/common.ts';
 import { describePath, type FieldPath } from '#core/fields/path.ts';
 import { groupOf } from '#core/object/identity.ts';
+import { runsPods } from '#core/object/workload-kinds.ts';
 
 // Views live at /c/{context}/{namespace}/{Kind.version.group}/{name}/{tab}.
 
@@ -57,6 +58,11 @@ export function createUrl(context: string, kind: KindRef, namespace?: string): s
 
 export function objectUrl(context: string, ref: ObjectRef, tab?: string): string {
   return `${listUrl(context, ref, ref.namespace)}/${toSegment(ref.name)}${tab ? `/${tab}` : ''}`;
+}
+
+/** Where a click on an object leads: its Summary if it has one, and otherwise its manifest. */
+export function openUrl(context: string, ref: ObjectRef): string {
+  return objectUrl(context, ref, runsPods(ref) ? 'summary' : undefined);
 }
 
 /** The Manifest tab, at the line of a field. */
