@@ -5,20 +5,13 @@ import { locate } from '#core/fields/locate.ts';
 import { type FieldPath, fieldNameOf, isItemKey } from '#core/fields/path.ts';
 import { isObject, type Json, type JsonObject, member } from '#core/json/value.ts';
 import { manifestOf } from '#core/object/manifest.ts';
+import { parseQuantity } from '#core/object/quantity.ts';
 import type { Claims } from '#core/reconcilers/claims.ts';
 import { leavesIn } from './rendered.ts';
 
 const QUANTITY_FIELDS = new Set(['limits', 'requests', 'hard', 'capacity', 'overhead', 'sizeLimit']);
-const DECIMAL = ['n', 'u', 'm', '', 'k', 'M', 'G', 'T', 'P', 'E'];
-const BINARY = ['', 'Ki', 'Mi', 'Gi', 'Ti', 'Pi', 'Ei'];
 
-function amountOf(value: Json | undefined): string | undefined {
-  const text = typeof value === 'string' || typeof value === 'number' ? String(value) : '';
-  const [, digits, unit = ''] = /^([\d.]+(?:e\d+)?)([a-zA-Z]*)$/.exec(text) ?? [];
-  if (!digits) return undefined;
-  const factor = DECIMAL.includes(unit) ? 1000 ** (DECIMAL.indexOf(unit) - 3) : 1024 ** BINARY.indexOf(unit);
-  return (Number(digits) * factor).toPrecision(14);
-}
+const amountOf = (value: Json | undefined): string | undefined => parseQuantity(value)?.toPrecision(14);
 
 /** Whether the cluster would store `set` as `stored`: it drops zero values, fills in defaults and rewrites quantities. */
 function isStoredAs(set: Json, stored: Json | undefined, isQuantity: boolean): boolean {

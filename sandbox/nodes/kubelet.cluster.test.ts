@@ -11,6 +11,13 @@ const pod = (namespace, image, spec = {}) => ({
   spec: { containers: [{ name: 'web', image }], ...spec },
 });
 
+const podWith = (namespace, container, spec = {}) =>
+  pod(namespace, container.image, { containers: [{ name: 'web', ...container }], ...spec });
+
+const warnings = async (namespace) =>
+  (await listObjects(client, { apiVersion: 'v1', kind: 'Event' }, { namespace }))
+    .filter(({ type }) => type === 'Warning')
+    .map(({ message }) => message);
 const status = async (object) => (await getObject(client, refOf(object))).status;
 const condition = async (object, type) =>
   (await status(object)).conditions?.find((found) => found.type === type);
@@ -38,6 +45,68 @@ describe.skipIf(!hasControllers)('simulated Nodes', () => {
     });
 
     await apply('test', pod(namespace, 'web:1'));
+    await expect.poll(() => condition(web, 'Ready')).toMatchObject({ status: 'True' });
+  });
+
+  test('kill a hungry image while its memory limit is under 512Mi', async () => {
+    const limitedTo = async (memory) =>
+      apply('test', podWith(await newNamespace(), { image: 'web:oom', resources: { limits: { memory } } }));
+    const [tight, roomy] = await Promise.all([limitedTo('511Mi'), limitedTo('0.5Gi')]);
+    await expect
+      .poll(() => status(tight))
+      .toMatchObject({
+        phase: 'Running',
+        containerStatuses: [
+          {
+            state: { waiting: { reason: 'CrashLoopBackOff' } },
+            lastState: { terminated: { reason: 'OOMKilled', exitCode: 137 } },
+          },
+        ],
+      });
+    await expect.poll(() => condition(roomy, 'Ready')).toMatchObject({ status: 'True' });
+  });
+
+  test.for([
+    ['readinessProbe', /^Readiness probe failed/, { running: {} }],
+    ['livenessProbe', /^Liveness probe failed/, { waiting: { reason: 'CrashLoopBackOff' } }],
+  ])('fail the %s of an unhealthy image', async ([probe, message, state]) => {
+    const namespace = await newNamespace();
+    const container = { image: 'web:unhealthy', [probe]: { httpGet: { port: 80 } } };
+    const web = await apply('test', podWith(namespace, container));
+    await expect.poll(() => warnings(namespace)).toContainEqual(expect.stringMatching(message));
+    expect(await status(web)).toMatchObject({
+      phase: 'Running',
+      containerStatuses: [{ ready: false, state }],
+    });
+  });
+
+  test('wait for a volume and then for a variable, but for nothing optional', async () => {
+    const namespace = await newNamespace();
+    const container = {
+      image: 'web:1',
+      volumeMounts: [{ name: 'tls', mountPath: '/tls' }],
+      envFrom: [{ configMapRef: { name: 'extras', optional: true } }],
+      env: [{ name: 'MODE', valueFrom: { configMapKeyRef: { name: 'settings', key: 'mode' } } }],
+    };
+    const volumes = [{ name: 'tls', secret: { secretName: 'tls' } }];
+    const web = await apply('test', podWith(namespace, container, { volumes }));
+    const waiting = async () => (await status(web)).containerStatuses[0].state.waiting;
+    const add = (kind, name, data) =>
+      apply('test', { apiVersion: 'v1', kind, metadata: { namespace, name }, data });
+
+    await expect
+      .poll(() => warnings(namespace))
+      .toEqual(['MountVolume.SetUp failed for volume "tls" : secret "tls" not found']);
+    expect(await waiting()).toEqual({ reason: 'ContainerCreating' });
+    await add('Secret', 'tls', {});
+    await expect
+      .poll(waiting)
+      .toEqual({ reason: 'CreateContainerConfigError', message: 'configmap "settings" not found' });
+    await add('ConfigMap', 'settings', {});
+    await expect
+      .poll(waiting)
+      .toMatchObject({ message: `couldn't find key mode in ConfigMap ${namespace}/settings` });
+    await add('ConfigMap', 'settings', { mode: '' });
     await expect.poll(() => condition(web, 'Ready')).toMatchObject({ status: 'True' });
   });
 

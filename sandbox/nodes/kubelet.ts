@@ -1,13 +1,19 @@
-import { dig, equal, type Json, type JsonObject, listAt, stringAt } from '#core/json/value.ts';
+import { isDeepStrictEqual } from 'node:util';
+import { dig, equal, type JsonObject, listAt, stringAt } from '#core/json/value.ts';
 import { refOf, resourceVersionOf, uidOf } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { objectPath } from '#server/cluster/resources/objects.ts';
 import { LOOPBACK } from '../control-plane/ports.ts';
 import { type Runtime, runController } from '../controller.ts';
-import { type NewEvent, mergePatch, recordEvent } from '../writes.ts';
+import { mergePatch, recordEvent } from '../writes.ts';
+import { containersOf, imageOf, type MissingConfig } from './faults.ts';
 import { serveLogs } from './log-server.ts';
+import { findMissingConfig } from './missing-config.ts';
 import { NODES, registerNodes } from './nodes.ts';
-import { imageOf, isCrashing, isUnpullable, settledStatus } from './pod-status.ts';
+import { settle } from './pod-status.ts';
+
+/** How often a Pod that lacks a ConfigMap or a Secret is tried again. */
+const RETRY_MS = 1000;
 
 /** Registers the simulated Nodes, and reports status and events, as a kubelet would, for the Pods that are bound to them. */
 export async function simulateNodes(runtime: Runtime, folder: string): Promise<void> {
@@ -15,18 +21,29 @@ export async function simulateNodes(runtime: Runtime, folder: string): Promise<v
   let addresses = 0;
   const nextAddress = (): string => `10.244.${(++addresses >> 7) & 255}.${(addresses & 127) + 1}`;
 
+  /** What each Pod that waits for a ConfigMap or a Secret was last said to lack, by uid. */
+  const lacking = new Map<string, MissingConfig>();
+
+  async function run(pod: JsonObject): Promise<number | undefined> {
+    const uid = uidOf(pod);
+    const isNew = needsStart(pod);
+    if (!isNew && !lacking.has(uid)) return undefined;
+    const missing = await findMissingConfig(client, pod);
+    if (isNew || !isDeepStrictEqual(missing, lacking.get(uid)))
+      await start(client, pod, missing, stringAt(pod, 'status', 'podIP') ?? nextAddress());
+    if (missing.volumes.size + missing.containers.size > 0) lacking.set(uid, missing);
+    else lacking.delete(uid);
+    return lacking.has(uid) ? RETRY_MS : undefined;
+  }
+
   await registerNodes(client, await serveLogs(runtime, folder));
   runController(runtime, { apiVersion: 'v1', kind: 'Pod' }, async (pod, deleted) => {
-    const node = NODES.find(({ name }) => name === stringAt(pod, 'spec', 'nodeName'));
-    if (deleted || !node) return undefined;
-    if (dig(pod, 'metadata', 'deletionTimestamp')) await finishDeletion(client, pod);
-    else if (needsStart(pod)) await start(client, pod, stringAt(pod, 'status', 'podIP') ?? nextAddress());
+    if (deleted) lacking.delete(uidOf(pod));
+    if (deleted || !NODES.some(({ name }) => name === stringAt(pod, 'spec', 'nodeName'))) return undefined;
+    if (!dig(pod, 'metadata', 'deletionTimestamp')) return run(pod);
+    await finishDeletion(client, pod);
     return undefined;
   });
-}
-
-function containersOf(pod: JsonObject): Json[] {
-  return [...listAt(pod, 'spec', 'initContainers'), ...listAt(pod, 'spec', 'containers')];
 }
 
 /** True of a new Pod, and of one whose image was changed in place. */
@@ -39,29 +56,19 @@ function needsStart(pod: JsonObject): boolean {
   return !equal(containersOf(pod).map(imageOf), reported.map(imageOf));
 }
 
-async function start(client: ClusterClient, pod: JsonObject, podIP: string): Promise<void> {
+async function start(
+  client: ClusterClient,
+  pod: JsonObject,
+  missing: MissingConfig,
+  podIP: string,
+): Promise<void> {
+  const { status, events } = settle(pod, missing);
   const patch = {
     metadata: { resourceVersion: resourceVersionOf(pod) },
-    status: { ...settledStatus(pod), hostIP: LOOPBACK, podIP },
+    status: { ...status, hostIP: LOOPBACK, podIP },
   };
   await mergePatch(client, pod, patch, { manager: 'kubelet', subresource: 'status' });
-  for (const event of containersOf(pod).flatMap(eventsOf)) {
-    await recordEvent(client, pod, 'simulated-kubelet', event);
-  }
-}
-
-function eventsOf(container: Json): NewEvent[] {
-  const image = imageOf(container);
-  const pulled: NewEvent = { type: 'Normal', reason: 'Pulled', message: `Pulled image "${image}"` };
-  if (isCrashing(container)) {
-    const message = `Back-off restarting failed container ${stringAt(container, 'name')}`;
-    return [pulled, { type: 'Warning', reason: 'BackOff', message }];
-  }
-  if (!isUnpullable(container)) return [pulled];
-  return [
-    { type: 'Warning', reason: 'Failed', message: `Failed to pull image "${image}": not found` },
-    { type: 'Normal', reason: 'BackOff', message: `Back-off pulling image "${image}"` },
-  ];
+  for (const event of events) await recordEvent(client, pod, 'simulated-kubelet', event);
 }
 
 async function finishDeletion(client: ClusterClient, pod: JsonObject): Promise<void> {

@@ -1,84 +1,92 @@
 import { type Json, type JsonObject, listAt, stringAt } from '#core/json/value.ts';
-import { timestamp } from '../writes.ts';
+import { type NewEvent, timestamp } from '../writes.ts';
+import { type Fault, faultOf, imageOf, type MissingConfig, nameOf, pulledEvent, warning } from './faults.ts';
 
-type State = 'running' | 'completed' | 'unpullable' | 'crashing' | 'initializing';
-
-const CONDITIONS = ['PodReadyToStartContainers', 'Initialized', 'ContainersReady', 'Ready'];
-
-export const imageOf = (container: Json): string => stringAt(container, 'image') ?? '';
-
-export function isUnpullable(container: Json): boolean {
-  return /broken|missing/i.test(imageOf(container));
+/** A container that is `held` has not had its turn: it waits for a volume or for an init container. */
+interface Run {
+  container: Json;
+  held: boolean;
+  fault?: Fault;
 }
 
-export function isCrashing(container: Json): boolean {
-  return /:[^/]*crash[^/]*$/i.test(imageOf(container)) && !isUnpullable(container);
-}
+const works = ({ held, fault }: Run): boolean => !held && !fault;
+const hasRun = ({ held, fault }: Run): boolean => !held && (!fault?.waiting || !!fault.ending);
 
-const fails = (container: Json): boolean => isUnpullable(container) || isCrashing(container);
-
-/** The status that a Pod settles in on a Node where every program starts at once, and every task succeeds. */
-export function settledStatus(pod: JsonObject): JsonObject {
+/** What a Pod comes to on a Node where every program starts at once, and every task succeeds. */
+export function settle(pod: JsonObject, missing: MissingConfig): { status: JsonObject; events: NewEvent[] } {
   const now = timestamp();
-  const initContainers = listAt(pod, 'spec', 'initContainers');
-  const containers = listAt(pod, 'spec', 'containers');
-  const initialized = !initContainers.some(fails);
-  const started = initialized && !containers.some(fails);
-  const pulled = initialized && !containers.some(isUnpullable);
+  const mounted = missing.volumes.size === 0;
+  const runOf = (container: Json, after: Run[]): Run =>
+    mounted && after.every(works)
+      ? { container, held: false, fault: faultOf(pod, container, missing) }
+      : { container, held: true };
+  const init: Run[] = [];
+  for (const container of listAt(pod, 'spec', 'initContainers')) init.push(runOf(container, init));
+  const main = listAt(pod, 'spec', 'containers').map((container) => runOf(container, init));
+
   const isTask = stringAt(pod, 'spec', 'restartPolicy') !== 'Always';
-  const wasRunning = stringAt(pod, 'status', 'phase') === 'Running';
-  const finished = started && isTask;
+  const finished = isTask && main.every(works);
+  const running = main.every(hasRun) || stringAt(pod, 'status', 'phase') === 'Running';
+  const isSidecar = ({ container }: Run): boolean => stringAt(container, 'restartPolicy') === 'Always';
+  const heldAs = init.length > 0 ? 'PodInitializing' : 'ContainerCreating';
+  const ready = finished ? { reason: 'PodCompleted' } : unmet(main, 'ContainersNotReady', 'unready');
+  const conditions = {
+    PodReadyToStartContainers: mounted ? undefined : {},
+    Initialized: unmet(init, 'ContainersNotInitialized', 'incomplete'),
+    ContainersReady: ready,
+    Ready: ready,
+  };
 
-  const initState = (container: Json): State =>
-    stringAt(container, 'restartPolicy') === 'Always' && !finished ? 'running' : 'completed';
-  const mainState = isTask ? 'completed' : 'running';
-  const holds = (type: string): boolean =>
-    type.endsWith('Ready') ? started && !isTask : type !== 'Initialized' || initialized;
-
-  return {
-    phase: finished ? 'Succeeded' : pulled || wasRunning ? 'Running' : 'Pending',
+  const status = {
+    phase: finished ? 'Succeeded' : running ? 'Running' : 'Pending',
     startTime: stringAt(pod, 'status', 'startTime') ?? now,
     conditions: [
       ...listAt(pod, 'status', 'conditions').filter(
-        (other) => !CONDITIONS.includes(stringAt(other, 'type') ?? ''),
+        (other) => !Object.hasOwn(conditions, stringAt(other, 'type') ?? ''),
       ),
-      ...CONDITIONS.map((type) => ({
+      ...Object.entries(conditions).map(([type, whyNot]) => ({
         type,
-        status: holds(type) ? 'True' : 'False',
+        status: whyNot ? 'False' : 'True',
         lastTransitionTime: now,
+        ...whyNot,
       })),
     ],
-    initContainerStatuses: initContainers.map((container) =>
-      containerStatus(container, initState(container), now),
-    ),
-    containerStatuses: containers.map((container) =>
-      containerStatus(container, initialized ? mainState : 'initializing', now),
-    ),
+    initContainerStatuses: init.map((run) => containerStatus(run, finished || !isSidecar(run), heldAs, now)),
+    containerStatuses: main.map((run) => containerStatus(run, isTask, heldAs, now)),
   };
+  const events = [
+    ...[...missing.volumes].map(([volume, complaint]) =>
+      warning('FailedMount', `MountVolume.SetUp failed for volume "${volume}" : ${complaint}`),
+    ),
+    ...[...init, ...main]
+      .filter(({ held }) => !held)
+      .flatMap(({ container, fault }) => fault?.events ?? [pulledEvent(container)]),
+  ];
+  return { status, events };
 }
 
-function containerStatus(container: Json, ifPulled: State, now: string): JsonObject {
-  const image = imageOf(container);
-  const crashes = isCrashing(container) && ifPulled !== 'initializing';
-  const state = isUnpullable(container) ? 'unpullable' : crashes ? 'crashing' : ifPulled;
-  const crash = { exitCode: 1, reason: 'Error', startedAt: now, finishedAt: now };
-  const details: Record<State, JsonObject> = {
-    running: { running: { startedAt: now } },
-    completed: { terminated: { exitCode: 0, reason: 'Completed', startedAt: now, finishedAt: now } },
-    unpullable: { waiting: { reason: 'ImagePullBackOff', message: `Back-off pulling image "${image}"` } },
-    crashing: { waiting: { reason: 'CrashLoopBackOff', message: 'Back-off restarting failed container' } },
-    initializing: { waiting: { reason: 'PodInitializing' } },
-  };
-  const running = state === 'running';
-  const name = stringAt(container, 'name') ?? '';
+function unmet(runs: Run[], reason: string, adjective: string): JsonObject | undefined {
+  const names = runs.filter((run) => !works(run)).map(({ container }) => nameOf(container));
+  if (names.length === 0) return undefined;
+  return { reason, message: `containers with ${adjective} status: [${names.join(' ')}]` };
+}
+
+function containerStatus(run: Run, ends: boolean, heldAs: string, now: string): JsonObject {
+  const { container, held, fault } = run;
+  const times = { startedAt: now, finishedAt: now };
+  const waiting = held ? { reason: heldAs } : fault?.waiting;
+  const completed = ends && works(run);
+  const active: JsonObject = completed
+    ? { terminated: { exitCode: 0, reason: 'Completed', ...times } }
+    : { running: { startedAt: now } };
   return {
-    name,
-    image,
+    name: nameOf(container),
+    image: imageOf(container),
     imageID: '',
-    restartCount: crashes ? 1 : 0,
-    lastState: crashes ? { terminated: crash } : {},
-    ready: running,
-    started: running,
-    state: details[state],
+    restartCount: fault?.ending ? 1 : 0,
+    lastState: fault?.ending ? { terminated: { ...fault.ending, ...times } } : {},
+    ready: works(run) && !completed,
+    started: !waiting && !completed,
+    state: waiting ? { waiting } : active,
   };
 }
