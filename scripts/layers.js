@@ -14,7 +14,7 @@ const LAYERS = {
     'yaml secrets list',
     'object',
     'fields readiness scheduling',
-    'source',
+    'source health',
     'schema reconcilers bootstrap',
     'managers lifecycle',
     'blame pause',

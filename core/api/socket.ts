@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { kindRef, objectRef } from './common.ts';
 import type { FailureBody } from './failure.ts';
+import { type Health, type ProblemReport, problemScope } from './health.ts';
 import type { ObjectView } from './object.ts';
 
 const listQuery = kindRef.extend({
@@ -18,12 +19,14 @@ const objectQuery = objectRef.extend({ context: z.string().min(1) });
 const topic = z.discriminatedUnion('topic', [
   z.object({ topic: z.literal('list'), query: listQuery }),
   z.object({ topic: z.literal('object'), query: objectQuery }),
+  z.object({ topic: z.literal('problems'), query: problemScope.extend({ context: z.string().min(1) }) }),
 ]);
 
 /** What each topic sends. A status alone must be a valid update: it is how a subscription is refused. */
 interface Updates {
   list: ListUpdate;
   object: ObjectUpdate;
+  problems: ProblemsUpdate;
 }
 
 export type Topic = z.infer<typeof topic>['topic'];
@@ -67,6 +70,13 @@ export interface ObjectUpdate {
   status: TopicStatus;
 }
 
+/** Each update replaces the last. While `loading`, more problems may be found: none so far does not mean none. */
+export interface ProblemsUpdate extends Partial<ProblemReport> {
+  /** How many there are, as `problems` holds only the worst 500. */
+  total?: number;
+  status: TopicStatus;
+}
+
 export interface Column {
   name: string;
   /** An OpenAPI type, or "date". */
@@ -91,6 +101,8 @@ export interface Row {
   deleting?: boolean;
   /** The object itself is paused, not just something above it. */
   paused?: boolean;
+  /** Set only if it, or something below it such as a Pod, needs attention. */
+  health?: Pick<Health, 'state' | 'label' | 'message'>;
   /** The raw names of all who have written to it. */
   managers: string[];
   /** The plain names of those who own more than its status. */

@@ -5,6 +5,8 @@ export interface Condition {
   reason?: string;
   /** Its message, or else its reason. */
   text?: string;
+  /** When its status last changed. */
+  since?: string;
 }
 
 export function conditionOf(object: JsonObject, type: string): Condition | undefined {
@@ -13,7 +15,12 @@ export function conditionOf(object: JsonObject, type: string): Condition | undef
   );
   if (!found) return undefined;
   const reason = stringAt(found, 'reason');
-  return { status: stringAt(found, 'status') ?? '', reason, text: stringAt(found, 'message') || reason };
+  return {
+    status: stringAt(found, 'status') ?? '',
+    reason,
+    text: stringAt(found, 'message') || reason,
+    since: stringAt(found, 'lastTransitionTime'),
+  };
 }
 
 /** The condition, if its status is True. */

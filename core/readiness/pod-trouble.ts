@@ -35,7 +35,7 @@ export function suspicionOf(pod: JsonObject): Omit<Trouble, 'reason'> | undefine
   return running ? { container: stringAt(running, 'name'), run: 'current' } : {};
 }
 
-function containerStatuses(pod: JsonObject): Json[] {
+export function containerStatuses(pod: JsonObject): Json[] {
   return [...listAt(pod, 'status', 'initContainerStatuses'), ...listAt(pod, 'status', 'containerStatuses')];
 }
 

@@ -24,6 +24,15 @@ type Follow<Name extends Topic> = (
 const TOPICS: { [Name in Topic]: Follow<Name> } = {
   list: followList,
   object: followObject,
+  problems: (_client, _query, send) => {
+    send({
+      status: {
+        state: 'failed',
+        error: new Failure('unavailable', 'Problems are not followed yet.').toBody(),
+      },
+    });
+    return { acknowledge() {}, close() {} };
+  },
 };
 
 export const MAX_SUBSCRIPTIONS = 64;
