@@ -19,7 +19,7 @@ const LAYERS = {
     'managers lifecycle',
     'blame pause',
     'edit owners freeze',
-    'draft forecast',
+    'draft forecast actions',
     'drift',
     'bundle survey commit',
   ],

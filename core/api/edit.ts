@@ -100,15 +100,48 @@ const editRequest = writeOptions.extend({
 });
 export type EditRequest = z.infer<typeof editRequest>;
 
-/** A change that needs no text: the server works it out from the object as it is then. */
-export const objectChange = z.strictObject({
-  merge: z
-    .record(z.string(), json)
-    .describe('Part of a manifest. List items match by their keys, and null deletes'),
-});
-export type ObjectChange = z.infer<typeof objectChange>;
+const MOST_REPLICAS = 2 ** 31 - 1;
 
-const changeRequest = writeOptions.extend({ change: objectChange });
+const CHANGE_FORMS =
+  'must be one of { merge: PARTIAL }, { restart: true }, { scale: N }, { rollback: REVISION } and { images: { CONTAINER: IMAGE } }';
+
+/** A change that needs no text: the server works it out from the object as it is then. */
+export const objectChange = z.union(
+  [
+    z.strictObject({
+      merge: z
+        .record(z.string(), json)
+        .describe('Part of a manifest. List items match by their keys, and null deletes'),
+    }),
+    z.strictObject({
+      restart: z.literal(true),
+      at: z.iso
+        .datetime({ offset: true })
+        .optional()
+        .describe('The time to mark it with. A repeated request with one time restarts once'),
+    }),
+    z.strictObject({ scale: z.int().min(0).max(MOST_REPLICAS) }),
+    z.strictObject({ rollback: z.int().min(0).describe('A revision, or 0 for the one before the current') }),
+    z.strictObject({
+      images: z
+        .record(z.string(), z.string().regex(/^\S+$/, 'must be an image, with no spaces'))
+        .describe('By the name of a container or an init container'),
+    }),
+  ],
+  CHANGE_FORMS,
+);
+export type ObjectChange = z.infer<typeof objectChange>;
+export type Action = Exclude<ObjectChange, { merge: unknown }>;
+
+const changeRequest = writeOptions.extend({
+  change: objectChange,
+  reviewed: z
+    .string()
+    .optional()
+    .describe(
+      'The `digest` of a dry run. If the change would now do something else, it is refused as `stale`',
+    ),
+});
 export type ChangeRequest = z.infer<typeof changeRequest>;
 
 const deviation = z.object({
@@ -130,6 +163,7 @@ const editResult = z.object({
     .array(deviation)
     .optional()
     .describe('After a write, where the stored object is not as previewed. `changes` are as stored'),
+  digest: z.string().optional().describe('From a dry run of a change. Send it back as `reviewed`'),
   restart: z.string().optional().describe('What the edit restarts, if anything'),
   undo: z
     .object({ written: z.string().describe('The text after the edit, without status'), earlier })
@@ -146,7 +180,7 @@ export const editRoutes = {
     reply: editResult,
   },
   'POST /object/change': {
-    summary: 'Preview or write a change, given as part of a manifest',
+    summary: 'Preview or write a change: part of a manifest, a restart, a scale, a rollback or new images',
     query: objectRef,
     body: changeRequest,
     reply: editResult,

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { accessRoutes } from './access.ts';
+import { actionRoutes } from './actions.ts';
 import { bootstrapRoutes } from './bootstrap.ts';
 import { bundleRoutes } from './bundle.ts';
 import { commitRoutes } from './commit.ts';
@@ -22,6 +23,7 @@ export const routes = {
   ...discoveryRoutes,
   ...objectRoutes,
   ...editRoutes,
+  ...actionRoutes,
   ...bundleRoutes,
   ...bootstrapRoutes,
   ...ownershipRoutes,

@@ -6,7 +6,7 @@ import { type FieldPath, fieldsPath, isItemKey, isWithin, itemKeyOf, itemsAlong 
 import { pathOfPointer } from '#core/fields/pointers.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { describeOwner } from '#core/managers/describe.ts';
-import { LAST_APPLIED } from '#core/object/well-known.ts';
+import { CHANGE_CAUSE, LAST_APPLIED, RESTARTED_AT } from '#core/object/well-known.ts';
 import { writersOf } from '#core/reconcilers/claims.ts';
 import { fieldsOf, type Switch } from '#core/reconcilers/switch.ts';
 import { RECONCILER_TYPES, SWITCHES } from '#core/reconcilers/tools.ts';
@@ -22,10 +22,10 @@ const ANNOTATIONS = fieldsPath('metadata', 'annotations');
 
 /** What commands such as "flux reconcile" and "kubectl rollout restart" leave behind. */
 const NOTES = [
-  fieldsPath('spec', 'template', 'metadata', 'annotations', 'kubectl.kubernetes.io/restartedAt'),
+  fieldsPath('spec', 'template', 'metadata', 'annotations', RESTARTED_AT),
   ...[
     LAST_APPLIED,
-    'kubernetes.io/change-cause',
+    CHANGE_CAUSE,
     ...RECONCILER_TYPES.flatMap(({ wakeAnnotation }) => wakeAnnotation ?? []),
   ].map((key) => fieldsPath('metadata', 'annotations', key)),
 ];

@@ -1,3 +1,4 @@
+import type { Autoscaler } from '#core/api/actions.ts';
 import type { KindRef, ObjectRef, Owner } from '#core/api/common.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import type { Deployed, Reading, Recipe } from '#core/source/recipe.ts';
@@ -32,6 +33,8 @@ export interface Tool {
 export interface ReconcilerType {
   /** A deployer applies a source (Git, a chart, a file), a controller is named by an ownerReference. */
   role: 'deployer' | 'controller' | 'autoscaler';
+  /** For an autoscaler: the fields that bound the replicas, each with its value when it is not set. */
+  limits?: Pick<Autoscaler, 'min' | 'max'>;
   /** The kinds of the reconciler itself. */
   kinds: KindRef[];
   /** The reconciler is not an API object, so there is nothing to read or to link to. */

@@ -10,6 +10,9 @@ import { deleteObject, previewDeletion } from '#server/operations/objects/delete
 import { listEvents } from '#server/operations/objects/events.ts';
 import { changeObject } from '#server/operations/edit/change.ts';
 import { editObject } from '#server/operations/edit/edit.ts';
+import { runCronJob } from '#server/operations/edit/run.ts';
+import { readRevisions } from '#server/operations/objects/revisions.ts';
+import { readScaling } from '#server/operations/objects/scaling.ts';
 import { readFreeze } from '#server/operations/freeze/find.ts';
 import { freezeNamespace } from '#server/operations/freeze/freeze.ts';
 import { thawNamespace } from '#server/operations/freeze/thaw.ts';
@@ -50,6 +53,9 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'POST /object/reveal': ({ client, query, body }) => revealValue(client, query, body.key),
   'POST /object/edit': ({ client, query, body }) => editObject(client, query, body),
   'POST /object/change': ({ client, query, body }) => changeObject(client, query, body),
+  'GET /object/revisions': ({ client, query }) => readRevisions(client, query),
+  'GET /object/scaling': ({ client, query }) => readScaling(client, query),
+  'POST /object/run': ({ client, query, body }) => runCronJob(client, query, body),
   'GET /object/ownership': ({ client, query }) => readOwnership(client, query),
   'POST /object/ownership': ({ client, query, body }) => repairOwnership(client, query, body),
   'GET /object/reconcilers': ({ client, query }) => readReconcilers(client, query),

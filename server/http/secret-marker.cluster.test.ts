@@ -142,6 +142,9 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
       refused('conflict', edit(withData(`stringData: {password: new-${MARKER}}`))),
       edit(withData(`stringData: {password: new-${MARKER}}`), { take: 'all' }),
     ],
+    'GET /object/revisions': [{ query }],
+    'GET /object/scaling': [refused('invalid', { query })],
+    'POST /object/run': [refused('invalid', { query, body: {} })],
     'POST /object/change': [
       refused('invalid', merge({ data: { password: `${MARKER}!` } })),
       refused('invalid', merge({ stringData: { password: [MARKER] } })),

@@ -59,9 +59,11 @@ function byKeda({ parent, protection }: Situation, replicas: number): Forecast {
 function autoscaler(
   kind: KindRef,
   judge: (situation: Situation, replicas: number) => Forecast,
+  limits: ReconcilerType['limits'],
 ): ReconcilerType {
   return {
     role: 'autoscaler',
+    limits,
     kinds: [kind],
     search: autoscalersOf,
     writesAs: ({ subresource }) => subresource === 'scale',
@@ -82,9 +84,15 @@ function autoscaler(
 
 export const autoscalers: Tool = {
   reconcilers: [
-    autoscaler({ apiVersion: 'autoscaling/v2', kind: 'HorizontalPodAutoscaler' }, byHpa),
+    autoscaler({ apiVersion: 'autoscaling/v2', kind: 'HorizontalPodAutoscaler' }, byHpa, {
+      min: { field: 'minReplicas', value: 1 },
+      max: { field: 'maxReplicas', value: 1 },
+    }),
     // Sought by its own target and not through its HPA, which KEDA deletes during a pause.
-    autoscaler({ apiVersion: 'keda.sh/v1alpha1', kind: 'ScaledObject' }, byKeda),
+    autoscaler({ apiVersion: 'keda.sh/v1alpha1', kind: 'ScaledObject' }, byKeda, {
+      min: { field: 'minReplicaCount', value: 0 },
+      max: { field: 'maxReplicaCount', value: 100 },
+    }),
   ],
   managers: [
     {

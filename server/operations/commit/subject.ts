@@ -1,4 +1,5 @@
 import type { CommitTarget, Proposal } from '#core/api/commit.ts';
+import type { ObjectChange } from '#core/api/edit.ts';
 import { Failure } from '#core/api/failure.ts';
 import type { Pause } from '#core/api/pause.ts';
 import type { Shape } from '#core/api/schema.ts';
@@ -19,6 +20,7 @@ import { maskSecret } from '#core/secrets/mask.ts';
 import { readYaml } from '#core/yaml/read.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { shapeOf } from '#server/cluster/resources/shapes.ts';
+import { prepareAction } from '#server/operations/objects/actions.ts';
 import { lookupIn, remembering } from '#server/operations/reconcilers/lookup.ts';
 import { readReconciled } from '#server/operations/reconcilers/reconcilers.ts';
 import { type Build, buildOf } from '#server/operations/source/build.ts';
@@ -99,10 +101,14 @@ async function readProposed(live: JsonObject, build: Build, proposal: Proposal):
     throw new Failure('invalid', `The source has this object as ${apiVersion}. Edit it at that version.`);
   const shape = await shapeOf(build.source.client, live);
   const opened = maskSecret(manifestOf(live));
+  const changed = async (change: ObjectChange): Promise<JsonObject> =>
+    'merge' in change
+      ? mergePartial(opened, change.merge, shape)
+      : (await prepareAction(build.source.client, refOf(live), change))(opened);
   const texts =
-    'merge' in proposal
-      ? { base: opened, draft: mergePartial(opened, proposal.merge, shape) }
-      : { base: readYaml(proposal.base), draft: readYaml(proposal.draft) };
+    'draft' in proposal
+      ? { base: readYaml(proposal.base), draft: readYaml(proposal.draft) }
+      : { base: opened, draft: await changed(proposal) };
   const comparison = { live, source: asStored(rendered, live), shape };
   const offer = proposedOffer(comparison, targetOf(texts, live, shape), build.source.recipe.secretValues);
   return { ...offer, shape, warnings: [] };

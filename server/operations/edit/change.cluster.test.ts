@@ -155,9 +155,9 @@ test('a bad request names its cause and writes nothing', async () => {
   const nested = Array.from({ length: 2000 }).reduce((inner) => ({ a: inner }), 1);
   for (const [body, status, message] of [
     [{}, 400, 'body.change'],
-    [{ change: {} }, 400, 'body.change.merge'],
-    [{ change: { merge: [] } }, 400, 'body.change.merge'],
-    [{ change: { merge: null } }, 400, 'body.change.merge'],
+    [{ change: {} }, 400, 'must be one of'],
+    [{ change: { merge: [] } }, 400, 'merge: PARTIAL'],
+    [{ change: { merge: null } }, 400, 'merge: PARTIAL'],
     [{ change: { merge: { spec: { replicas: 3 } }, dryRun: true } }, 400, 'dryRun'],
     [{ change: { merge: { spec: { replicas: 3 } } }, dryrun: true }, 400, 'dryrun'],
     [{ change: { merge: { metadata: { name: 'other' } } } }, 422, 'metadata.name must stay'],

@@ -1,5 +1,5 @@
 import type { ObjectRef } from '#core/api/common.ts';
-import type { EditResult, WriteOptions } from '#core/api/edit.ts';
+import type { ChangeRequest, EditResult } from '#core/api/edit.ts';
 import { withNote } from '#core/api/failure.ts';
 import type { PauseRequest } from '#core/api/pause.ts';
 import { type Draft, editRequest } from '#core/draft/draft.ts';
@@ -18,13 +18,13 @@ export function postDraft(
   context: string,
   query: ObjectRef,
   draft: Draft,
-  options: Pick<WriteOptions, 'dryRun' | 'pause'>,
+  { reviewed, ...options }: Pick<ChangeRequest, 'dryRun' | 'pause' | 'reviewed'>,
   signal?: AbortSignal,
 ): Promise<EditResult> {
   const { change, base, approved } = draft;
   if (!change)
     return call(context, 'POST /object/edit', { query, body: { ...editRequest(draft), ...options }, signal });
-  const body = { change, uid: base.uid, take: approved, ...options };
+  const body = { change, uid: base.uid, take: approved, reviewed, ...options };
   return call(context, 'POST /object/change', { query, body, signal });
 }
 
@@ -55,7 +55,7 @@ export async function sendEdit(
   pause?: PauseRequest,
 ): Promise<EditResult> {
   try {
-    const result = await postDraft(context, ref, draft, { pause });
+    const result = await postDraft(context, ref, draft, { pause, reviewed: reviewed?.digest });
     return reviewed ? comparedWithReview(result, reviewed) : result;
   } catch (error) {
     if (!reviewed || !leavesDoubt(error)) throw error;

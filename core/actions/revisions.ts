@@ -1,0 +1,114 @@
+import type { Revision } from '#core/api/actions.ts';
+import { Failure } from '#core/api/failure.ts';
+import type { Shape } from '#core/api/schema.ts';
+import { diff, type Difference } from '#core/edit/diff.ts';
+import { entriesOf } from '#core/fields/entries.ts';
+import { touches } from '#core/fields/field-set.ts';
+import { toPointer } from '#core/json/pointer.ts';
+import {
+  dig,
+  equal,
+  type JsonObject,
+  numberAt,
+  objectAt,
+  omit,
+  stringAt,
+  withValue,
+} from '#core/json/value.ts';
+import { annotationOf, nameOf, refOf } from '#core/object/identity.ts';
+import { CHANGE_CAUSE, REVISION } from '#core/object/well-known.ts';
+import { rollsBackAnnotations } from '#core/pause/record.ts';
+import { listOf } from '#core/words.ts';
+import { imagesOf } from './images.ts';
+import { rolloutObstacle } from './restart.ts';
+
+const TEMPLATE = ['spec', 'template'];
+const FORMER_NUMBERS = 'deployment.kubernetes.io/revision-history';
+
+/** The template that a ReplicaSet or a ControllerRevision records, without what its controller added. */
+function templateIn(record: JsonObject, workload: JsonObject): JsonObject {
+  const hash = ['metadata', 'labels', 'pod-template-hash'];
+  const template =
+    record.kind === 'ReplicaSet'
+      ? withValue(objectAt(record, ...TEMPLATE), hash, dig(workload, ...TEMPLATE, ...hash))
+      : omit(objectAt(record, 'data', ...TEMPLATE), ['$patch']);
+  // Kubernetes wrote a null here before 1.34, and a record outlives an upgrade.
+  const created = ['metadata', 'creationTimestamp'];
+  return withValue(template, created, dig(workload, ...TEMPLATE, ...created));
+}
+
+function differences(before: JsonObject, after: JsonObject, shape: Shape): Difference[] {
+  return diff({ spec: { template: before } }, { spec: { template: after } }, shape);
+}
+
+/** The one manager that holds all that the current template changed. A removal leaves no such trace. */
+function authorOf(workload: JsonObject, previous: JsonObject, shape: Shape): string | undefined {
+  const changed = differences(previous, objectAt(workload, ...TEMPLATE), shape);
+  const [author, rival] = entriesOf(workload).filter(({ fields }) =>
+    changed.some(({ path }) => touches(fields, path)),
+  );
+  const holdsAll = author && changed.every(({ op, path }) => op !== 'remove' && touches(author.fields, path));
+  return holdsAll && !rival ? author.manager : undefined;
+}
+
+/** A workload's revisions, newest first, from the ReplicaSets or ControllerRevisions that it controls. */
+export function revisionsOf(workload: JsonObject, records: JsonObject[], shape: Shape): Revision[] {
+  const live = objectAt(workload, ...TEMPLATE);
+  const revisions = records
+    .map((record): Revision => {
+      const template = templateIn(record, workload);
+      return {
+        revision: numberAt(record, 'revision') ?? Number(annotationOf(record, REVISION)),
+        ref: refOf(record),
+        time: stringAt(record, 'metadata', 'creationTimestamp'),
+        formerly: annotationOf(record, FORMER_NUMBERS)?.split(',').map(Number).filter(Number.isInteger),
+        current: equal(template, live),
+        template,
+        images: imagesOf(template),
+        cause: annotationOf(record, CHANGE_CAUSE),
+        changes: differences(live, template, shape).map(({ steps, path, before, after }) => ({
+          pointer: toPointer(steps),
+          path,
+          before,
+          after,
+        })),
+      };
+    })
+    .filter(({ revision }) => revision > 0)
+    .toSorted((a, b) => b.revision - a.revision);
+
+  const [newest, previous] = revisions;
+  if (!newest?.current || previous?.revision !== newest.revision - 1) return revisions;
+  return revisions.with(0, { ...newest, manager: authorOf(workload, previous.template, shape) });
+}
+
+function pick(manifest: JsonObject, revisions: Revision[], number: number): Revision {
+  const found = revisions.find(({ revision, current }) => (number === 0 ? !current : revision === number));
+  if (found) return found;
+  const name = nameOf(refOf(manifest));
+  if (number === 0) throw new Failure('invalid', `${name} has no earlier revision.`);
+  const renumbered = revisions.find(({ formerly }) => formerly?.includes(number));
+  const known = listOf(revisions.map(({ revision }) => String(revision))) || 'none';
+  throw new Failure(
+    'invalid',
+    renumbered
+      ? `Revision ${number} of ${name} was rolled out again, and is now revision ${renumbered.revision}.`
+      : `${name} has no revision ${number}. It has ${known}.`,
+  );
+}
+
+/**
+ * The manifest with the template of a revision, or for 0 that of the one before. kubectl also replaces all of a
+ * Deployment's annotations, which would drop a pause or bring one back. Only the change cause goes along here,
+ * since the controller would otherwise write the newer cause over that of the revision.
+ */
+export function rolledBack(manifest: JsonObject, revisions: Revision[], number: number): JsonObject {
+  const obstacle = rolloutObstacle(manifest, 'rolled back');
+  if (obstacle) throw new Failure('invalid', obstacle);
+  const { template, cause } = pick(manifest, revisions, number);
+  if (equal(template, dig(manifest, ...TEMPLATE))) return manifest;
+  const target = withValue(manifest, TEMPLATE, template);
+  return rollsBackAnnotations(manifest)
+    ? withValue(target, ['metadata', 'annotations', CHANGE_CAUSE], cause)
+    : target;
+}
