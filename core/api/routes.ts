@@ -6,6 +6,7 @@ import { bundleRoutes } from './bundle.ts';
 import { commitRoutes } from './commit.ts';
 import { discoveryRoutes } from './discovery.ts';
 import { editRoutes } from './edit.ts';
+import { findRoutes } from './find.ts';
 import { freezeRoutes } from './freeze.ts';
 import { lifecycleRoutes } from './lifecycle.ts';
 import { objectRoutes } from './object.ts';
@@ -21,6 +22,7 @@ import { surveyRoutes } from './survey.ts';
 /** Every route under /api/v1/contexts/{context}. The browser imports only the types. */
 export const routes = {
   ...discoveryRoutes,
+  ...findRoutes,
   ...objectRoutes,
   ...editRoutes,
   ...actionRoutes,

@@ -34,6 +34,16 @@ test('the filter wants every word, in any column and any case', () => {
   expect(arrangement.arrange(rows, '(')).toEqual([rows[2]]);
 });
 
+test.each([
+  ['!Running', ['web-2', 'web-3']],
+  ['web !running !COMPLETED', ['web-2']],
+  ['web !', ['web-1', 'web-2', 'web-3']],
+])('the filter %s leaves out the rows with a word after "!"', (filter, names) => {
+  const rows = [row('web-1', 'Running'), row('web-2', 'Pending'), row('web-3', 'Completed')];
+  const arranged = new Arrangement(columnsOf('Status'), undefined, false).arrange(rows, filter);
+  expect(arranged.map(({ name }) => name)).toEqual(names);
+});
+
 test('arranging change by change equals arranging afresh', () => {
   const columns = columnsOf('Data');
   const change = fc.tuple(fc.nat(9), fc.option(fc.nat(3), { freq: 3 }));

@@ -49,6 +49,15 @@ function mergeInto(many: Entry[], few: Entry[], compare: (a: Entry, b: Entry) =>
   }
 }
 
+/** Every word must be in the text, and no word that follows a "!". A lone "!" is still being typed. */
+function matcherOf(filter: string): (text: string) => boolean {
+  const words = filter.toLowerCase().split(/\s+/);
+  const terms = words
+    .map((word) => ({ word: word.replace(/^!/, ''), wanted: !word.startsWith('!') }))
+    .filter(({ word }) => word !== '');
+  return (text) => terms.every(({ word, wanted }) => text.includes(word) === wanted);
+}
+
 /** Sorts and filters a changing list. Only the rows that changed since the last call are read and placed anew. */
 export class Arrangement {
   readonly #searched: readonly ViewColumn[];
@@ -63,13 +72,13 @@ export class Arrangement {
     this.#descending = descending;
   }
 
-  /** The wanted rows that hold every word of the filter, in order. */
+  /** The wanted rows that pass the filter, in order. */
   arrange(rows: readonly Row[], filter: string, isWanted: (row: Row) => boolean = () => true): Row[] {
     if (rows !== this.#rows) this.#update(rows);
-    const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
+    const passes = matcherOf(filter);
     const matches: Row[] = [];
     for (const { row, text } of this.#entries) {
-      if (words.every((word) => text.includes(word)) && isWanted(row)) matches.push(row);
+      if (passes(text) && isWanted(row)) matches.push(row);
     }
     return matches;
   }

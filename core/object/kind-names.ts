@@ -20,3 +20,11 @@ export function pluralTitle({ kind, plural }: Pick<Resource, 'kind' | 'plural'>)
 export function findKind(resources: Resource[], { apiVersion, kind }: KindRef): Resource | undefined {
   return resources.find((each) => each.kind === kind && groupOf(each.apiVersion) === groupOf(apiVersion));
 }
+
+/** Those of the named kinds, such as "Deployment.apps" and "Pod", that are served, in the order of the names. */
+export function kindsNamed(served: Resource[], names: readonly string[]): Resource[] {
+  const byName = new Map(
+    served.map((each) => [[each.kind, groupOf(each.apiVersion)].filter(Boolean).join('.'), each]),
+  );
+  return names.flatMap((name) => byName.get(name) ?? []);
+}

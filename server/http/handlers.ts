@@ -7,6 +7,7 @@ import { deliverCommit } from '#server/operations/commit/deliver.ts';
 import { previewCommit } from '#server/operations/commit/preview.ts';
 import { createObject } from '#server/operations/objects/create.ts';
 import { deleteObject, previewDeletion } from '#server/operations/objects/delete.ts';
+import { findByName } from '#server/operations/objects/find.ts';
 import { listEvents } from '#server/operations/objects/events.ts';
 import { changeObject } from '#server/operations/edit/change.ts';
 import { editObject } from '#server/operations/edit/edit.ts';
@@ -48,6 +49,7 @@ type Handler<Name extends RouteName> = (input: {
 /** One line for each route. The input has already been checked against the route's contract. */
 export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'GET /discovery': ({ client }) => discover(client, { fresh: true }),
+  'GET /find': ({ client, query }) => findByName(client, query),
   'GET /schema': ({ client, query }) => readSchema(client, query),
   'GET /object': ({ client, query }) => readObject(client, query),
   'POST /object/reveal': ({ client, query, body }) => revealValue(client, query, body.key),

@@ -89,6 +89,7 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
   /** A route that is added must be added here. Routes that change the Secret come last. */
   const calls = {
     'GET /discovery': [{}],
+    'GET /find': [{ query: { name: query.name, namespace } }],
     'GET /access': [{ query: { ...query, verb: 'patch' } }],
     'GET /schema': [{ query: { apiVersion: 'v1', kind: 'Secret' } }],
     'GET /object/scheduling': [refused('invalid', { query })],

@@ -39,7 +39,15 @@ export function homeUrl(context: string, namespace?: string): string {
 }
 
 /** The path of each page in web/app/pages.tsx. The Overview has none. */
-export type PageName = '' | 'paused' | 'manual-changes' | 'apply' | 'bundles' | 'repositories' | 'kinds';
+export type PageName =
+  | ''
+  | 'paused'
+  | 'manual-changes'
+  | 'events'
+  | 'apply'
+  | 'bundles'
+  | 'repositories'
+  | 'kinds';
 
 export function pageUrl(context: string, page: PageName, namespace?: string): string {
   return `${homeUrl(context, namespace)}${page && `/${page}`}`;

@@ -1,4 +1,4 @@
-import { useQuery, useQueryClient, type UseQueryResult } from '@tanstack/react-query';
+import { skipToken, useQuery, useQueryClient, type UseQueryResult } from '@tanstack/react-query';
 import type { Right } from '#core/api/access.ts';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { PauseRequest, Reconciliation, ResumePreview, SwitchView } from '#core/api/pause.ts';
@@ -13,10 +13,12 @@ const reconcilersKey = (context: string, ref: ObjectRef): unknown[] => [
   'reconcilers',
 ];
 
-export function useReconcilers(context: string, ref: ObjectRef): UseQueryResult<Reconciliation> {
+export function useReconcilers(context: string, ref: ObjectRef | undefined): UseQueryResult<Reconciliation> {
   return useQuery({
-    queryKey: reconcilersKey(context, ref),
-    queryFn: ({ signal }) => call(context, 'GET /object/reconcilers', { query: ref, signal }),
+    queryKey: ref ? reconcilersKey(context, ref) : ['no-reconcilers'],
+    queryFn: ref
+      ? ({ signal }) => call(context, 'GET /object/reconcilers', { query: ref, signal })
+      : skipToken,
     refetchInterval: ({ state: { error, data } }) =>
       againIf(isOutage(error) || data?.reconcilers.some(({ state }) => state === 'unreachable')),
     gcTime: 0,

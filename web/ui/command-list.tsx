@@ -26,6 +26,8 @@ interface CommandListProps {
   /** Already filtered and in order. */
   groups: ChoiceGroup[];
   onChosen: () => void;
+  /** More choices may be on their way. */
+  searching?: boolean;
   footer?: ReactNode;
 }
 
@@ -37,6 +39,7 @@ export function CommandList({
   onSearch,
   groups,
   onChosen,
+  searching,
   footer,
 }: CommandListProps): ReactNode {
   const ids = groups.flatMap(({ choices }) => choices.map(({ id }) => id));
@@ -80,7 +83,9 @@ export function CommandList({
             </Command.Group>
           ))}
       </Command.List>
-      {ids.length === 0 && search && <output className={styles.empty}>Nothing matches.</output>}
+      {ids.length === 0 && search && (
+        <output className={styles.empty}>{searching ? 'Searching…' : 'Nothing matches.'}</output>
+      )}
       {footer && <div className={styles.footer}>{footer}</div>}
     </Command>
   );

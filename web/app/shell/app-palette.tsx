@@ -4,10 +4,12 @@ import { findKind } from '#core/object/kind-names.ts';
 import { useDiscovery } from '#web/api/discovery.ts';
 import { createUrl, freezeUrl, pageUrl } from '#web/api/links.ts';
 import { needsToCreate, usePermission, usePermissions } from '#web/api/permission.ts';
+import { rightsToFlip, useReconcilers } from '#web/api/pause.ts';
 import { useContextInfo } from '#web/api/session.ts';
 import { OBJECT_ACTIONS } from '#web/app/object/actions.ts';
 import { type Page, pages } from '#web/app/pages.tsx';
 import { Palette } from '#web/features/palette/palette.tsx';
+import { mainFlip, pauseLabel, resumeLabel } from '#web/shared/pausing/labels.ts';
 import type { Choice } from '#web/ui/command-list.tsx';
 import { toggleTheme } from '#web/ui/theme.ts';
 import { showHelp } from './help-state.ts';
@@ -16,6 +18,20 @@ import type { Place } from '#web/app/place.ts';
 import { commonKindsFirst } from './sections.ts';
 
 const action = (label: string, choose: () => void): Choice => ({ id: `action:${label}`, label, choose });
+
+/** Pause or Resume, in the words of the object's own button. */
+function usePauseAction({ context, object }: Place): Choice | undefined {
+  const navigate = useNavigate();
+  const { pathname } = useLocation();
+  const flip = mainFlip(useReconcilers(context, object).data?.switches ?? []);
+  const rights = flip ? rightsToFlip(context, flip.views) : { context, needs: [] };
+  const { refusal } = usePermission(rights.context, rights.needs);
+  if (!flip || refusal) return undefined;
+  const [label, search] = flip.paused
+    ? [resumeLabel(flip.views), '?resume']
+    : [pauseLabel(flip.main), '?pause'];
+  return action(`${label}…`, () => void navigate({ pathname, search }, { replace: true }));
+}
 
 /** The palette, with the places and actions that the app has to offer. */
 export function AppPalette({ place, onClose }: { place: Place; onClose: () => void }): ReactNode {
@@ -43,6 +59,7 @@ export function AppPalette({ place, onClose }: { place: Place; onClose: () => vo
         action(palette.label ?? title, () => void navigate(pageUrl(context, name, namespace))),
       );
   const actions = [
+    usePauseAction(place),
     resource?.verbs.includes('create') &&
       !creating.refusal &&
       action(

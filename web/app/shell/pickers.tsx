@@ -1,6 +1,6 @@
 import { ChevronDown } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { bestMatches } from '#web/ui/best-matches.ts';
+import { bestMatches } from '#core/text/best-matches.ts';
 import { Button } from '#web/ui/button.tsx';
 import { CommandList } from '#web/ui/command-list.tsx';
 import { Popover } from '#web/ui/popover.tsx';

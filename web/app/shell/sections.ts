@@ -1,5 +1,5 @@
 import type { Resource } from '#core/api/discovery.ts';
-import { groupOf } from '#core/object/identity.ts';
+import { kindsNamed } from '#core/object/kind-names.ts';
 import { TOOLS } from '#core/reconcilers/tools.ts';
 
 const COMMON_KINDS = {
@@ -17,11 +17,8 @@ export interface Section {
 
 /** The common kinds among those that a cluster serves. */
 export function sectionsOf(served: Resource[]): Section[] {
-  const byName = new Map(
-    served.map((each) => [[each.kind, groupOf(each.apiVersion)].filter(Boolean).join('.'), each]),
-  );
   return Object.entries(COMMON_KINDS)
-    .map(([title, names]) => ({ title, resources: names.flatMap((name) => byName.get(name) ?? []) }))
+    .map(([title, names]) => ({ title, resources: kindsNamed(served, names) }))
     .filter(({ resources }) => resources.length > 0);
 }
 

@@ -5,7 +5,7 @@ import { namesOfKind, pluralTitle } from '#core/object/kind-names.ts';
 import { useDiscovery } from '#web/api/discovery.ts';
 import { listUrl } from '#web/api/links.ts';
 import { useLastError } from '#web/api/use-last-error.ts';
-import { bestMatches } from '#web/ui/best-matches.ts';
+import { bestMatches } from '#core/text/best-matches.ts';
 import { Input } from '#web/ui/input.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 import { PageHeader } from '#web/ui/page-header.tsx';

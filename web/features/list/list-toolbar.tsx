@@ -56,7 +56,7 @@ export function ListToolbar({
           ref={filterInput}
           aria-label="Filter"
           aria-keyshortcuts="/"
-          placeholder="Filter by any column"
+          placeholder="Filter, such as web or !Running"
           value={typed.filter ?? view.filter}
           onChange={(event) => setFilter(event.target.value)}
           onKeyDown={onFilterKey}

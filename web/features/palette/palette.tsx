@@ -3,12 +3,13 @@ import { useNavigate } from 'react-router';
 import type { Resource } from '#core/api/discovery.ts';
 import { groupOf } from '#core/object/identity.ts';
 import { namesOfKind, pluralTitle } from '#core/object/kind-names.ts';
-import { listUrl, objectUrl, typeName } from '#web/api/links.ts';
+import { listUrl, openUrl, typeName } from '#web/api/links.ts';
 import { useLiveList } from '#web/api/live-list.ts';
-import { bestMatches } from '#web/ui/best-matches.ts';
+import { bestMatches } from '#core/text/best-matches.ts';
 import { type Choice, type ChoiceGroup, CommandList } from '#web/ui/command-list.tsx';
 import { Dialog } from '#web/ui/dialog.tsx';
 import { Kbd } from '#web/ui/kbd.tsx';
+import { useFound } from './use-found.ts';
 
 interface PaletteProps {
   context: string;
@@ -35,24 +36,31 @@ export function Palette({
   const [search, setSearch] = useState('');
   const listable = resources.filter(({ verbs }) => verbs.includes('list'));
 
-  // "deploy/che" names a kind and an object. Any other text may name an object of the current kind.
+  // "deploy/che" names a kind and an object. Any other text may name an object of the current kind, or of a common one.
   const [, type, name = search] = /^([^/]+)\/(.*)$/.exec(search) ?? [];
   const typedKind = type ? bestMatches(listable, type, namesOfKind)[0] : undefined;
   const kind = typedKind ?? currentKind;
   const list = useLiveList(kind && { context, namespace, apiVersion: kind.apiVersion, kind: kind.kind });
-  const rows = bestMatches(list.rows, name, (row) => [row.name]).slice(0, MOST_OBJECTS);
-
-  const objects: ChoiceGroup = {
-    heading: kind && pluralTitle(kind),
-    choices: kind
-      ? rows.map((row) => ({
-          id: `object:${row.namespace}/${row.name}`,
-          label: row.name,
-          detail: row.namespace,
-          choose: () =>
-            void navigate(objectUrl(context, { ...kind, namespace: row.namespace, name: row.name })),
+  const found = useFound(context, namespace, search);
+  const listed = kind
+    ? bestMatches(list.rows, name, (row) => [row.name])
+        .slice(0, MOST_OBJECTS)
+        .map((row) => ({
+          apiVersion: kind.apiVersion,
+          kind: kind.kind,
+          namespace: row.namespace,
+          name: row.name,
         }))
-      : [],
+    : [];
+  const choices = bestMatches([...listed, ...found.objects], name, (ref) => [ref.name]).map((ref) => ({
+    id: `object:${openUrl(context, ref)}`,
+    label: ref.name,
+    detail: [ref.kind, ref.namespace].filter(Boolean).join(' · '),
+    choose: () => void navigate(openUrl(context, ref)),
+  }));
+  const objects: ChoiceGroup = {
+    heading: kind && (typedKind || !search) ? pluralTitle(kind) : 'Objects',
+    choices: [...new Map(choices.map((choice) => [choice.id, choice])).values()],
   };
   const choiceOfKind = (resource: Resource): Choice => ({
     id: `kind:${typeName(resource)}`,
@@ -70,9 +78,13 @@ export function Palette({
   const kindNames = listable.flatMap(namesOfKind);
   const namesIn = (group: ChoiceGroup): string[] =>
     group === kinds ? kindNames : group.choices.map(({ label }) => label);
-  const mixed = bestMatches([kinds, objects, ...others], search, namesIn).map((group) => ({
+  const mixed = bestMatches(
+    search ? [kinds, ...others, objects] : [kinds, objects, ...others],
+    search,
+    namesIn,
+  ).map((group) => ({
     ...group,
-    choices: group.choices.slice(0, MOST_IN_A_GROUP),
+    choices: group.choices.slice(0, search && group === objects ? MOST_OBJECTS : MOST_IN_A_GROUP),
   }));
 
   return (
@@ -84,13 +96,19 @@ export function Palette({
         onSearch={setSearch}
         groups={typedKind ? [objects, ...others] : mixed}
         onChosen={onClose}
+        searching={found.searching || (!!typedKind && list.state === 'loading')}
         footer={
-          (typedKind && list.error?.message) ?? (
+          (typedKind && list.error?.message) ??
+          (found.reach ? (
+            <>
+              {found.reach} For any other kind, type as in <code>secret/name</code>.
+            </>
+          ) : (
             <>
               <Kbd>↑</Kbd> <Kbd>↓</Kbd> to move, <Kbd>↵</Kbd> to open. For an object of any kind, type as in{' '}
               <code>deploy/name</code>.
             </>
-          )
+          ))
         }
       />
     </Dialog>

@@ -1,5 +1,6 @@
 import { Pause, Play } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import { useSearchParams } from 'react-router';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { PauseRequest, SwitchView } from '#core/api/pause.ts';
 import { describeRef } from '#core/object/identity.ts';
@@ -13,7 +14,7 @@ import {
   asksFirst,
   isInForce,
   KIND_LABELS,
-  ownPauses,
+  mainFlip,
   pauseLabel,
   reachesFurther,
   resumeLabel,
@@ -47,11 +48,24 @@ export function PauseButton({ context, objectRef }: { context: string; objectRef
   const sideEffects = sideEffectsOf(pausing.error);
   const [asked, ...alternatives] = sideEffects && pausing.variables ? [pausing.variables] : offered;
 
-  const ours = ownPauses(switches);
-  const main = ours[0] ?? switches[0];
-  if (!main) return null;
-  const paused = ours.length > 0 || isInForce(main);
-  const views = ours.length > 0 ? ours : [main];
+  const askForTerms = (): void => ask(switches.filter((view) => !isInForce(view)));
+  const flipping = mainFlip(switches);
+
+  // `?pause` and `?resume` only open a dialog: following a link must change nothing.
+  const [params, setParams] = useSearchParams();
+  const linked = flipping && ['pause', 'resume'].find((name) => params.has(name));
+  const followLink = useEffectEvent(() => {
+    setParams({}, { replace: true });
+    if (linked === 'pause') askForTerms();
+    else if (flipping?.paused) resuming.start({ ...flipping, askFirst: true });
+  });
+  useEffect(() => {
+    // oxlint-disable-next-line react/set-state-in-effect -- The URL is outside React.
+    if (linked) followLink();
+  }, [linked]);
+
+  if (!flipping) return null;
+  const { main, views, paused } = flipping;
   const rights = rightsToFlip(context, views);
   const about = paused ? `Covers ${main.reach}.` : `${KIND_LABELS[main.kind]}. ${describeSwitch(main)}`;
 
@@ -71,9 +85,7 @@ export function PauseButton({ context, objectRef }: { context: string; objectRef
           </>
         }
         aria-disabled={pausing.isPending || resuming.isPending}
-        onClick={() =>
-          paused ? resuming.start({ views, id: ours.length > 0 ? undefined : main.id }) : startPause(main)
-        }
+        onClick={() => (paused ? resuming.start(flipping) : startPause(main))}
       >
         {paused ? <Play /> : <Pause />}
         {paused ? resumeLabel(views) : pauseLabel(main)}
@@ -84,7 +96,7 @@ export function PauseButton({ context, objectRef }: { context: string; objectRef
         switches={switches}
         onPause={startPause}
         onResume={(view) => resuming.start({ views: [view], id: view.id })}
-        onTerms={() => ask(switches.filter((view) => !isInForce(view)))}
+        onTerms={askForTerms}
       />
       {dialog}
       {resuming.dialogs}

@@ -23,6 +23,8 @@ interface Asked {
   views: SwitchView[];
   /** Absent to lift all that were made for this object. */
   id?: string;
+  /** Asks even where there is nothing to tell. */
+  askFirst?: boolean;
 }
 
 export interface Resuming {
@@ -60,7 +62,7 @@ export function useResume(context: string, objectRef: ObjectRef): Resuming {
     return () => void (canAsk.current = false);
   }, []);
 
-  async function start({ views, id }: Asked): Promise<void> {
+  async function start({ views, id, askFirst }: Asked): Promise<void> {
     if (isPending) return;
     setReading(true);
     const preview = await previewResume(context, objectRef, id).catch(unforeseen);
@@ -72,6 +74,7 @@ export function useResume(context: string, objectRef: ObjectRef): Resuming {
     const { changes, recreates, caughtUp, warnings, sideEffects, incoming } = preview;
     const elsewhere = rightsToFlip(context, views).context !== context;
     if (
+      askFirst ||
       elsewhere ||
       sideEffects ||
       incoming ||

@@ -6,6 +6,16 @@ export const isInForce = ({ pause }: SwitchView): boolean => pause !== undefined
 export const ownPauses = (switches: SwitchView[]): SwitchView[] =>
   switches.filter((view) => (isInForce(view) || view.pause?.resuming) && view.pause?.forThisObject);
 
+/** What an object's one button does: lifts the pauses in `views`, or pauses with `main`. */
+export function mainFlip(
+  switches: SwitchView[],
+): { main: SwitchView; views: SwitchView[]; paused: boolean; id?: string } | undefined {
+  const ours = ownPauses(switches);
+  if (ours[0]) return { main: ours[0], views: ours, paused: true };
+  const [main] = switches;
+  return main && { main, views: [main], paused: isInForce(main), id: main.id };
+}
+
 /** Such a pause is never made in one click. */
 export const asksFirst = ({ harm, threat }: SwitchView): boolean => !!harm || !!threat;
 
