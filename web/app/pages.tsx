@@ -27,7 +27,13 @@ const lazyPage = (load: () => Promise<ComponentType<Scope>>): ComponentType<Scop
 const PAGES: Record<PageName, Page> = {
   '': {
     title: 'Overview',
-    Content: lazyPage(async () => (await import('#web/features/survey/overview-page.tsx')).OverviewPage),
+    Content: lazyPage(async () => {
+      const [{ OverviewPage }, { ResumeButton }] = await Promise.all([
+        import('#web/features/overview/overview-page.tsx'),
+        import('#web/features/pause/resume-button.tsx'),
+      ]);
+      return (scope) => <OverviewPage {...scope} Resume={ResumeButton} />;
+    }),
     aboutNamespace: true,
     sidebar: {},
     palette: { group: 'Survey' },
@@ -52,6 +58,13 @@ const PAGES: Record<PageName, Page> = {
     ),
     aboutNamespace: true,
     sidebar: { count: ({ manual }) => manual.length },
+    palette: { group: 'Survey' },
+  },
+  events: {
+    title: 'Events',
+    Content: lazyPage(async () => (await import('#web/features/events/events-page.tsx')).EventsPage),
+    aboutNamespace: true,
+    sidebar: {},
     palette: { group: 'Survey' },
   },
   apply: {

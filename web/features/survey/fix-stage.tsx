@@ -11,7 +11,7 @@ import { readYaml } from '#core/yaml/read.ts';
 import { call } from '#web/api/call.ts';
 import type { Scan } from '#web/api/survey.ts';
 import { ProposalLink } from '#web/shared/pausing/proposal-link.tsx';
-import { ObjectLink } from './object-link.tsx';
+import { ObjectLink } from '#web/shared/survey/object-link.tsx';
 import styles from './survey.module.css';
 
 // How far each fix has come on its way to Git.

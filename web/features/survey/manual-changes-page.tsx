@@ -7,9 +7,10 @@ import { ownerId } from '#core/fields/entries.ts';
 import { describePath, pathId } from '#core/fields/path.ts';
 import { describeOwner } from '#core/managers/describe.ts';
 import { describeRef } from '#core/object/identity.ts';
+import { commitOf, isCommittable } from '#core/survey/open.ts';
 import { call } from '#web/api/call.ts';
 import { type Scan, type Scope, startScan } from '#web/api/survey.ts';
-import { CommitButton, type Fix } from '#web/shared/commit/open-commit.tsx';
+import { CommitButton } from '#web/shared/commit/open-commit.tsx';
 import { inWorker } from '#web/shared/editing/in-worker.ts';
 import { openReview } from '#web/shared/editing/open-review.tsx';
 import { fateOf } from '#core/forecast/fate.ts';
@@ -23,7 +24,7 @@ import { toast } from '#web/ui/toast.tsx';
 import { ValueDiff } from '#web/ui/value-diff.tsx';
 import { DoneFixes, FixStage } from './fix-stage.tsx';
 import { NoFindings } from './no-findings.tsx';
-import { ObjectLink } from './object-link.tsx';
+import { ObjectLink } from '#web/shared/survey/object-link.tsx';
 import { SurveyFrame } from './survey-frame.tsx';
 import styles from './survey.module.css';
 import { useFirst } from '#web/ui/use-first.tsx';
@@ -65,15 +66,6 @@ interface Props {
 
 const isForGit = ({ shared, deleted, forecast }: ManualField): boolean =>
   !shared && !deleted && !forecast.inSource;
-
-/** Unlike a patch, a commit can hold a deletion. */
-const isCommittable = ({ fields }: ManualFinding): boolean =>
-  fields.some(({ fromSource, shared, forecast }) => fromSource && !shared && !forecast.inSource);
-
-function fixOf({ context, survey }: Scan, { ref, uid }: ManualFinding): Fix {
-  const others = survey.manual.filter((other) => other.uid !== uid && isCommittable(other));
-  return { context, objects: [{ ref }], others: others.map((other) => other.ref) };
-}
 
 /** The values are read again, whole and as they are now. What Git already has is left out. */
 async function patchFor(context: string, finding: ManualFinding): Promise<string> {
@@ -122,7 +114,11 @@ function Finding({ scan, finding }: Props): ReactNode {
           Managed by {managedBy.kind} {managedBy.name}
         </p>
         {finding.fields.some(({ fromSource }) => fromSource) ? (
-          <CommitButton size="small" disabled={!isCommittable(finding)} fix={fixOf(scan, finding)} />
+          <CommitButton
+            size="small"
+            disabled={!isCommittable(finding)}
+            fix={{ context: scan.context, ...commitOf(scan.survey, finding) }}
+          />
         ) : (
           <Button size="small" disabled={!finding.fields.some(isForGit)} onClick={() => void copy()}>
             <ClipboardCopy />

@@ -3,23 +3,20 @@ import type { ObjectRef } from '#core/api/common.ts';
 import type { PausedFinding } from '#core/api/survey.ts';
 import { describeOwner } from '#core/managers/describe.ts';
 import { describeRef } from '#core/object/identity.ts';
+import { isOverdue } from '#core/survey/open.ts';
 import type { Scan, Scope } from '#web/api/survey.ts';
 import { ProposalLink } from '#web/shared/pausing/proposal-link.tsx';
 import { Badge } from '#web/ui/badge.tsx';
 import { Time } from '#web/ui/time.tsx';
 import { useNow } from '#web/ui/use-now.ts';
-import { FollowPauses } from './follow-pauses.tsx';
+import { FollowPauses } from '#web/shared/survey/follow-pauses.tsx';
 import { NoFindings } from './no-findings.tsx';
-import { ObjectLink } from './object-link.tsx';
+import { ObjectLink } from '#web/shared/survey/object-link.tsx';
 import { SurveyFrame } from './survey-frame.tsx';
 import styles from './survey.module.css';
 import { useFirst } from '#web/ui/use-first.tsx';
 
 type Resume = ComponentType<{ context: string; objectRef: ObjectRef; switchId: string }>;
-
-/** A pause may run out while its scan is kept. */
-export const isOverdue = ({ overdue, until }: PausedFinding, now: number): boolean =>
-  !!overdue || (until !== undefined && Date.parse(until) <= now);
 
 export function PausedPage({ Resume, ...scope }: Scope & { Resume: Resume }): ReactNode {
   return (

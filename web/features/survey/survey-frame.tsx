@@ -1,14 +1,10 @@
-import { Radar, Snowflake } from 'lucide-react';
-import { type ReactNode, useEffect, useState } from 'react';
-import { useNavigate } from 'react-router';
+import { Radar } from 'lucide-react';
+import { type ReactNode, useEffect } from 'react';
 import { catchUp, type Scan, type Scope, startScan, useScan } from '#web/api/survey.ts';
-import { PermittedButton } from '#web/shared/rights/write-button.tsx';
-import { Button } from '#web/ui/button.tsx';
-import { Checkbox } from '#web/ui/checkbox.tsx';
 import { PageHeader } from '#web/ui/page-header.tsx';
 import { EmptyState, FailureState } from '#web/ui/state.tsx';
-import { ScanControls, ScanProgress } from './scan-controls.tsx';
-import { ScanNotices } from './scan-notices.tsx';
+import { FreezeButton, ScanClusterButton, ScanControls } from '#web/shared/survey/scan-controls.tsx';
+import { ScanNotices } from '#web/shared/survey/scan-notices.tsx';
 import styles from './survey.module.css';
 import { scopeName } from './wording.ts';
 
@@ -22,20 +18,10 @@ interface Props extends Scope {
 export function SurveyFrame({ context, namespace, title, about, children }: Props): ReactNode {
   const scan = useScan({ context, namespace });
   useEffect(() => catchUp({ context, namespace }), [context, namespace, scan]);
-  const navigate = useNavigate();
   const actions = (
     <>
       {scan && <ScanControls scan={scan} />}
-      {namespace && (
-        <PermittedButton
-          context={context}
-          needs={[]}
-          onClick={() => void navigate('?freeze', { replace: true })}
-        >
-          <Snowflake />
-          Freeze…
-        </PermittedButton>
-      )}
+      <FreezeButton context={context} namespace={namespace} />
     </>
   );
   return (
@@ -59,24 +45,25 @@ export function SurveyFrame({ context, namespace, title, about, children }: Prop
 }
 
 function ClusterOffer({ context }: Scope): ReactNode {
-  const [secrets, setSecrets] = useState(false);
   return (
     <EmptyState
       icon={Radar}
       title={`Survey all of ${context}?`}
-      action={
-        <div className={styles.offer}>
-          <Button variant="primary" onClick={() => startScan({ context }, secrets)}>
-            Scan the whole cluster
-          </Button>
-          <Checkbox checked={secrets} onChange={setSecrets}>
-            Include Secrets
-          </Checkbox>
-        </div>
-      }
+      action={<ScanClusterButton context={context} />}
     >
       The scan lists the metadata of each kind, a page at a time, and writes nothing. You can cancel it. For a
       lighter one, choose a namespace.
     </EmptyState>
+  );
+}
+
+/** The rule under the header, which fills as the scan goes. */
+function ScanProgress({ scan }: { scan?: Scan }): ReactNode {
+  return (
+    <div className={styles.rule}>
+      {scan?.state === 'running' && (
+        <progress aria-label="Scan" value={scan.progress.kindsDone} max={scan.progress.kinds || 1} />
+      )}
+    </div>
   );
 }

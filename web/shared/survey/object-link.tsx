@@ -3,7 +3,7 @@ import { Link } from 'react-router';
 import type { ObjectRef } from '#core/api/common.ts';
 import { objectUrl } from '#web/api/links.ts';
 import type { Scope } from '#web/api/survey.ts';
-import styles from './survey.module.css';
+import styles from './scan.module.css';
 
 export function ObjectLink({ scope, to }: { scope: Scope; to: ObjectRef }): ReactNode {
   return (

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { Unread } from '#core/api/survey.ts';
 import type { Scan } from '#web/api/survey.ts';
 import { Notice } from '#web/ui/notice.tsx';
-import styles from './survey.module.css';
+import styles from './scan.module.css';
 import { countOf, listOf } from '#core/words.ts';
 
 const MOST_NAMED = 4;
@@ -30,7 +30,7 @@ export function ScanNotices({ scan: { state, error, survey, outdated } }: { scan
   );
 }
 
-function UnreadNotice({ unread }: { unread: Unread[] }): ReactNode {
+export function UnreadNotice({ unread }: { unread: Unread[] }): ReactNode {
   const named = unread.slice(0, MOST_NAMED).map(({ what }) => what);
   if (unread.length > MOST_NAMED) named.push(`${unread.length - MOST_NAMED} more`);
   return (
