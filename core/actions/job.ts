@@ -5,8 +5,9 @@ import { listOf } from '#core/words.ts';
 /** A Job's name goes into a label of its Pods. */
 const LONGEST_NAME = 63;
 
-export function jobName(cronJob: string, suffix: string): string {
-  const ending = `-manual-${suffix}`;
+/** A new name at each call. */
+export function jobName(cronJob: string): string {
+  const ending = `-manual-${Math.random().toString(36).slice(2, 7).padEnd(5, '0')}`;
   return cronJob.slice(0, LONGEST_NAME - ending.length).replace(/\.$/, '') + ending;
 }
 

@@ -17,5 +17,8 @@ export const rollsOut = (kind: KindRef): boolean => HISTORY.has(groupKindOf(kind
 
 export const isCronJob = (kind: KindRef): boolean => groupKindOf(kind) === 'batch/CronJob';
 
-/** A Job's template is immutable, so no image can be set in it. */
-export const takesImages = (kind: KindRef): boolean => groupKindOf(kind) !== 'batch/Job';
+const WITH_IMAGES = ['/Pod', '/ReplicationController', 'apps/ReplicaSet', 'batch/CronJob'];
+
+/** The kinds for which setting an image is offered. A Job's template cannot be changed. */
+export const takesImages = (kind: KindRef): boolean =>
+  rollsOut(kind) || WITH_IMAGES.includes(groupKindOf(kind));

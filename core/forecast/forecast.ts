@@ -6,6 +6,7 @@ import { uidOf } from '#core/object/identity.ts';
 import { ownerUids } from '#core/object/owner-references.ts';
 import { type Judge, type Planned, type Situation, stays, unknown } from '#core/reconcilers/forecaster.ts';
 import { isWrittenBy, type Parent } from '#core/reconcilers/parent.ts';
+import { asRestart, isRestartMark } from './restart.ts';
 import { type Evidence, resumedIn, situationOf, sourceOf } from './situation.ts';
 import { unreconciledChanges, unreconciledDeletion } from './unreconciled.ts';
 
@@ -103,7 +104,11 @@ export function withForecasts(
     (situations) => judgeOfChanges(live, situations, evidence),
   );
   const note = evidence.reading?.pending && { provisional: true };
-  return changes.map((change) => ({ ...change, forecast: { ...forecastOf(change), ...note } }));
+  return changes.map((change) => {
+    const forecast = { ...forecastOf(change), ...note };
+    const restarts = change.op !== 'remove' && isRestartMark(change);
+    return { ...change, forecast: restarts ? asRestart(forecast) : forecast };
+  });
 }
 
 export function deletionForecast(live: JsonObject, parents: Parent[]): Forecast {

@@ -6,10 +6,11 @@ import { type FieldPath, fieldsPath, isItemKey, isWithin, itemKeyOf, itemsAlong 
 import { pathOfPointer } from '#core/fields/pointers.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { describeOwner } from '#core/managers/describe.ts';
-import { CHANGE_CAUSE, LAST_APPLIED, RESTARTED_AT } from '#core/object/well-known.ts';
+import { CHANGE_CAUSE, LAST_APPLIED } from '#core/object/well-known.ts';
 import { writersOf } from '#core/reconcilers/claims.ts';
 import { fieldsOf, type Switch } from '#core/reconcilers/switch.ts';
 import { RECONCILER_TYPES, SWITCHES } from '#core/reconcilers/tools.ts';
+import { RESTART_MARK } from './restart.ts';
 
 // Which of the claims in managedFields are someone's manual changes. Metadata is enough to tell.
 
@@ -22,7 +23,7 @@ const ANNOTATIONS = fieldsPath('metadata', 'annotations');
 
 /** What commands such as "flux reconcile" and "kubectl rollout restart" leave behind. */
 const NOTES = [
-  fieldsPath('spec', 'template', 'metadata', 'annotations', RESTARTED_AT),
+  RESTART_MARK,
   ...[
     LAST_APPLIED,
     CHANGE_CAUSE,

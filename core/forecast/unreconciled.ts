@@ -5,6 +5,7 @@ import type { JsonObject } from '#core/json/value.ts';
 import { describeOwner } from '#core/managers/describe.ts';
 import { writersOf } from '#core/reconcilers/claims.ts';
 import { blocks, type Planned, stays, unknown } from '#core/reconcilers/forecaster.ts';
+import { isRestartMark } from './restart.ts';
 
 // For an object with no known reconciler, the only evidence is who has written to the object.
 
@@ -27,7 +28,9 @@ export function unreconciledChanges(live: JsonObject): (change: Planned) => Fore
         `${applier} meets a conflict when it next applies the old value, and fails unless it is forced.`,
       );
     }
-    const owner = nameOfFirst(change.takenFrom);
+    // Whoever restarted it by hand before has no value to put back.
+    const rivals = change.takenFrom.filter((each) => !isRestartMark(change) || !describeOwner(each).person);
+    const owner = nameOfFirst(rivals);
     if (owner) return unknown(`${owner} set this field, and may set it again.`, owner);
     if (program) return unknown(`${program} writes to this object, and may overwrite this.`, program);
     return stays('No reconciler has written to this object.');

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { imagesOf } from '#core/actions/images.ts';
 import { isFinished, jobFrom, jobName, runCautions } from '#core/actions/job.ts';
 import { isCronJob } from '#core/actions/kinds.ts';
@@ -32,7 +31,7 @@ async function cautionsOn(client: ClusterClient, cronJob: JsonObject, job: Objec
 export async function runCronJob(
   client: ClusterClient,
   ref: ObjectRef,
-  { uid, name = jobName(ref.name, randomUUID().slice(0, 5)), reviewed, dryRun }: RunRequest,
+  { uid, name = jobName(ref.name), reviewed, dryRun }: RunRequest,
 ): Promise<Run> {
   if (!isCronJob(ref)) throw new Failure('invalid', `${nameOf(ref)} cannot be run: only a CronJob can.`);
   const cronJob = await getObject(client, ref);

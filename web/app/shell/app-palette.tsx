@@ -42,11 +42,12 @@ export function AppPalette({ place, onClose }: { place: Place; onClose: () => vo
   const resources = useDiscovery(context, { fresh: true }).data?.resources ?? [];
   const resource = kind && findKind(resources, kind);
   const creating = usePermission(context, resource ? needsToCreate(resource, namespace) : []);
-  const offered = object
-    ? OBJECT_ACTIONS.flatMap(({ id, palette }) =>
-        palette ? { id, label: palette.label(object), need: { ...object, verb: palette.verb } } : [],
-      )
-    : [];
+  const offered = OBJECT_ACTIONS.flatMap(({ palette = [] }) => palette).flatMap(
+    ({ id, label, appliesTo, needs }) =>
+      object && resource && appliesTo(resource)
+        ? { id, label: `${label} ${object.name}…`, need: needs(object) }
+        : [],
+  );
   const permissions = usePermissions(
     context,
     offered.map(({ need }) => need),

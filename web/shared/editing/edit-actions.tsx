@@ -4,6 +4,8 @@ import type { ObjectRef } from '#core/api/common.ts';
 import type { Draft } from '#core/draft/draft.ts';
 import { undoObstacle } from '#core/draft/history.ts';
 import type { StoredEdit } from '#core/draft/stored.ts';
+import { pathOfPointer } from '#core/fields/pointers.ts';
+import { isRestartMark } from '#core/forecast/restart.ts';
 import { useIsSourceRead } from '#web/api/source.ts';
 import { CommitButton } from '#web/shared/commit/open-commit.tsx';
 import { Button } from '#web/ui/button.tsx';
@@ -29,9 +31,12 @@ export function EditActions({ context, objectRef, edit, fields, draft, onUndo }:
   const caveat = hidden.length > 0 && `A hidden value cannot be undone: type ${listOf(hidden)} again.`;
   const noteId = useId();
   const isRead = useIsSourceRead(context, objectRef);
+  // A restart leaves nothing that belongs in Git.
+  const isRestart =
+    fields?.length === 1 && fields.every((field) => isRestartMark({ path: pathOfPointer(field) }));
   return (
     <div className={styles.actions}>
-      {isRead ? (
+      {isRestart ? null : isRead ? (
         <CommitButton size="small" fix={{ context, objects: [{ ref: objectRef, fields }] }} />
       ) : (
         <CopyPatchButton objectRef={objectRef} revision={revisionOfEdit(edit, draft.live)} />

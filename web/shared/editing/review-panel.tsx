@@ -88,7 +88,9 @@ export function ReviewPanel({ editing, warnings, onGoToLine, children }: Props):
   const reason = refusal ?? obstacle(editing);
   const reasonId = useId();
   const changes = review.result?.changes ?? [];
-  const canPropose = useIsSourceRead(context, objectRef) && !deleted && !isReplaced(draft);
+  // A restart leaves nothing that belongs in Git.
+  const isRestart = !!draft.change && 'restart' in draft.change;
+  const canPropose = useIsSourceRead(context, objectRef) && !deleted && !isReplaced(draft) && !isRestart;
   const button = {
     context,
     needs,
