@@ -14,7 +14,7 @@ const LAYERS = {
     'yaml secrets list',
     'object',
     'fields readiness scheduling',
-    'source health',
+    'source related health',
     'schema reconcilers bootstrap',
     'managers lifecycle',
     'blame pause',
@@ -35,7 +35,7 @@ const LAYERS = {
   ],
   'server/operations': [
     '*',
-    'write scheduling bootstrap',
+    'write scheduling related bootstrap',
     'source',
     'reconcilers',
     'objects lists pause survey',

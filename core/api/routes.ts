@@ -12,6 +12,7 @@ import { lifecycleRoutes } from './lifecycle.ts';
 import { objectRoutes } from './object.ts';
 import { ownershipRoutes } from './ownership.ts';
 import { pauseRoutes } from './pause.ts';
+import { relatedRoutes } from './related.ts';
 import { repositoryRoutes } from './repositories.ts';
 import { schedulingRoutes } from './scheduling.ts';
 import { schemaRoutes } from './schema.ts';
@@ -32,6 +33,7 @@ export const routes = {
   ...lifecycleRoutes,
   ...pauseRoutes,
   ...freezeRoutes,
+  ...relatedRoutes,
   ...repositoryRoutes,
   ...schedulingRoutes,
   ...schemaRoutes,

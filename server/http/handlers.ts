@@ -23,6 +23,7 @@ import { resumeReviewed } from '#server/operations/pause/reviewed-resume.ts';
 import { readOwnership, repairOwnership } from '#server/operations/objects/ownership.ts';
 import { readObject, readSchema, revealValue } from '#server/operations/objects/read.ts';
 import { readReconcilers } from '#server/operations/reconcilers/reconcilers.ts';
+import { readRelated } from '#server/operations/related/related.ts';
 import { applyBundle } from '../operations/bundle/apply.ts';
 import { deleteBundle, listBundles, readMembers } from '../operations/bundle/named.ts';
 import {
@@ -77,6 +78,7 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'GET /bundles': async ({ client, query }) => ({ bundles: await listBundles(client, query.namespace) }),
   'GET /bundle': async ({ client, query }) => ({ members: await readMembers(client, query) }),
   'POST /bundle/delete': ({ client, query, body, signal }) => deleteBundle(client, query, body, signal),
+  'GET /object/related': ({ client, query, signal }) => readRelated(client, query, signal),
   'GET /object/scheduling': ({ client, query, signal }) => readScheduling(client, query, signal),
   'GET /scheduling/nodes': ({ client, query, signal }) => readSchedulingFacts(client, query, signal),
   'GET /scheduling/pods': async ({ client, query }) => ({ pods: await listNodePods(client, query.node) }),

@@ -95,6 +95,7 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
     'GET /object/scheduling': [refused('invalid', { query })],
     'GET /scheduling/nodes': [{}],
     'GET /scheduling/pods': [{ query: { node: 'simulated-general-1' } }],
+    'GET /object/related': [{ query }],
     'GET /object/pauses': [{ query }],
     'GET /survey': [{ query: { namespace, secrets: 'true' } }],
     'GET /object': [{ query }],

@@ -27,6 +27,10 @@ const SchedulingTab = lazyWhenIdle(
   async () => (await import('#web/features/scheduling/scheduling-tab.tsx')).SchedulingTab,
   <LoadingState />,
 );
+const RelatedTab = lazyWhenIdle(
+  async () => (await import('#web/features/related/related-tab.tsx')).RelatedTab,
+  <LoadingState />,
+);
 const TaintsTab = lazyWhenIdle(
   async () => (await import('#web/features/scheduling/taints-tab.tsx')).TaintsTab,
   <LoadingState />,
@@ -61,6 +65,7 @@ const TABS: Tab[] = [
     appliesTo: ({ apiVersion, kind }) => apiVersion === 'v1' && kind === 'Node',
     Form: TaintsTab,
   },
+  { id: 'related', label: 'Related', Content: RelatedTab },
   { id: 'events', label: 'Events', Content: EventsTab },
   {
     id: 'bootstrap',

@@ -1,0 +1,144 @@
+import { beforeAll, expect, test } from 'vitest';
+import { refOf, uidOf } from '#core/object/identity.ts';
+import { until } from '#sandbox/until.ts';
+import { apply, client, installCrd, kubectl, newNamespace, userWith } from '#test/cluster.ts';
+import { uniqueName } from '#test/cluster-tools.ts';
+import { readRelated } from './related.ts';
+
+let namespace: string;
+const make = (apiVersion, kind, name, rest = {}, metadata = {}) =>
+  apply('test', { apiVersion, kind, metadata: { namespace, name, ...metadata }, ...rest });
+const ownedBy = (owner) => {
+  const { namespace: _, ...ref } = refOf(owner);
+  return { ownerReferences: [{ ...ref, uid: uidOf(owner), controller: true }] };
+};
+
+/** A line for each object, with the way to it. Generated names are cut off. */
+async function linesOf(apiVersion, kind, name, as = client) {
+  const { related } = await readRelated(as, { apiVersion, kind, namespace, name });
+  const wayTo = ({ ref, relation, through }) =>
+    `${through === undefined ? '' : `${wayTo(related[through])} > `}${relation} ${ref.kind} ${ref.name.replace(/^web-.*/, 'web-*')}`;
+  return related
+    .map((entry) =>
+      [wayTo(entry), entry.state !== 'found' && entry.state, entry.warning].filter(Boolean).join(': '),
+    )
+    .toSorted();
+}
+
+beforeAll(async () => {
+  namespace = await newNamespace();
+  const labels = { app: 'web' };
+  const container = {
+    name: 'web',
+    image: 'web:1',
+    env: [{ name: 'A', valueFrom: { configMapKeyRef: { name: 'settings', key: 'lost' } } }],
+    envFrom: [{ secretRef: { name: 'gone' } }, { secretRef: { name: 'extra', optional: true } }],
+  };
+  const backend = (name) => ({
+    path: '/',
+    pathType: 'Prefix',
+    backend: { service: { name, port: { number: 80 } } },
+  });
+  await Promise.all([
+    make('v1', 'ConfigMap', 'settings', { data: { a: '1' } }),
+    make('v1', 'Secret', 'cert'),
+    make('apps/v1', 'Deployment', 'web', {
+      spec: {
+        selector: { matchLabels: labels },
+        template: { metadata: { labels }, spec: { containers: [container] } },
+      },
+    }),
+    make('v1', 'Service', 'web', { spec: { clusterIP: 'None', selector: labels } }),
+    make('v1', 'Service', 'typo', { spec: { clusterIP: 'None', selector: { app: 'wbe' } } }),
+    make('networking.k8s.io/v1', 'Ingress', 'edge', {
+      spec: {
+        tls: [{ secretName: 'cert' }],
+        rules: [{ http: { paths: ['web', 'typo', 'none'].map(backend) } }],
+      },
+    }),
+    make('autoscaling/v2', 'HorizontalPodAutoscaler', 'web', {
+      spec: { maxReplicas: 1, scaleTargetRef: { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' } },
+    }),
+  ]);
+  await until('a Pod', async () => expect(await kubectl(['get', 'pods', '-n', namespace])).toContain('web-'));
+});
+
+test('a Deployment has its traffic, its Pods and what it needs, and only a needed object is missing', async () => {
+  expect(await linesOf('apps/v1', 'Deployment', 'web')).toEqual([
+    'autoscaler HorizontalPodAutoscaler web',
+    'child ReplicaSet web-*',
+    'child ReplicaSet web-* > child Pod web-*',
+    'service Service web',
+    'service Service web > route Ingress edge',
+    'used ConfigMap settings: Missing key lost',
+    'used Secret extra: absent',
+    'used Secret gone: missing',
+  ]);
+});
+
+test('an Ingress leads to the Pods, or to where the way ends', async () => {
+  expect(await linesOf('networking.k8s.io/v1', 'Ingress', 'edge')).toEqual([
+    'backend Service none: missing',
+    'backend Service typo: Selects no Pods',
+    'backend Service web',
+    'backend Service web > selected Deployment web',
+    'backend Service web > selected Deployment web > selected Pod web-*',
+    'used Secret cert',
+  ]);
+});
+
+test('a user is named once, as its workload, even where only its Pods hold the reference', async () => {
+  expect(await linesOf('v1', 'ConfigMap', 'settings')).toEqual(['user Deployment web: Missing key lost']);
+  expect(await linesOf('v1', 'ServiceAccount', 'default')).toEqual(['user Deployment web']);
+  expect(await linesOf('v1', 'Secret', 'cert')).toEqual(['user Ingress edge']);
+});
+
+test('what may not be read is said, and is not missing', async () => {
+  const user = await userWith([{ apiGroups: ['apps'], resources: ['*'], verbs: ['get', 'list'] }], namespace);
+  expect(await linesOf('apps/v1', 'Deployment', 'web', user.client)).toEqual([
+    'child ReplicaSet web-*',
+    'used ConfigMap settings: unread',
+    'used Secret extra: unread',
+    'used Secret gone: unread',
+  ]);
+  const view = await readRelated(user.client, {
+    apiVersion: 'apps/v1',
+    kind: 'Deployment',
+    namespace,
+    name: 'web',
+  });
+  expect(view.unread.filter(({ forbidden }) => forbidden).map(({ what }) => what)).toEqual(
+    expect.arrayContaining(['Pod', 'Service', 'HorizontalPodAutoscaler', `Secret ${namespace}/gone`]),
+  );
+  expect(view.searched).toEqual(['ReplicaSet']);
+});
+
+test("an operator's objects are found from either end, with no value of a Secret, and a circle ends", async () => {
+  const group = `${uniqueName('related')}.example.com`;
+  const version = {
+    name: 'v2',
+    served: true,
+    storage: true,
+    schema: { openAPIV3Schema: { type: 'object' } },
+  };
+  await installCrd({
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: `stores.${group}` },
+    spec: { group, scope: 'Namespaced', names: { kind: 'Store', plural: 'stores' }, versions: [version] },
+  });
+  const apiVersion = `${group}/v2`;
+  const second = await make(apiVersion, 'Store', 'b', {}, ownedBy(await make(apiVersion, 'Store', 'a')));
+  await make(apiVersion, 'Store', 'a', {}, ownedBy(second));
+  await make('v1', 'Secret', 'login', { stringData: { password: 'swordfish' } }, ownedBy(second));
+
+  expect(await linesOf('v1', 'Secret', 'login')).toEqual([
+    'owner Store b',
+    'owner Store b > owner Store a',
+    'owner Store b > owner Store a > owner Store b',
+  ]);
+  expect(await linesOf(apiVersion, 'Store', 'b')).toEqual(
+    expect.arrayContaining(['child Secret login', 'child Store a']),
+  );
+  expect(JSON.stringify(await readRelated(client, refOf(second)))).not.toMatch(/swordfish|c3dvcmRmaXNo/);
+});
