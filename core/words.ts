@@ -22,3 +22,7 @@ export function fromNow(time: string, now: number): string {
 
 /** For what has happened. It is never ahead, though `now` may be stale and the cluster's clock fast. */
 export const ago = (time: string, now: number): string => fromNow(time, Math.max(now, Date.parse(time)));
+
+/** "5m" or "2h", for how long something has been so. */
+export const lasting = (since: string, now: number): string =>
+  ago(since, now).replace(' ago', '').replace('just now', 'under a minute');

@@ -59,7 +59,7 @@ test('an object and its edit', async ({ page, editor, look }) => {
   await press(page, 'Diff');
   await look('diff', page.getByRole('dialog').getByText('2.4.1'));
   await press(page, 'Close');
-  await follow(page, 'Events');
+  await follow(page.getByRole('main'), 'Events');
   await look('events-in-review', 'Last seen');
 });
 
@@ -72,7 +72,7 @@ test('the tabs and dialogs of an object', async ({ page, look }) => {
     .click();
   await look('repair', page.getByRole('dialog'));
   await escape(page);
-  await follow(page, 'Events');
+  await follow(page.getByRole('main'), 'Events');
   await look('events', 'Last seen');
   await press(page, 'Delete…');
   await look('delete', 'It will be brought back.');

@@ -42,7 +42,7 @@ const LAYERS = {
     'edit bundle freeze commit',
   ],
   web: ['api ui', 'shared', 'features', 'app', '*'],
-  'web/shared': ['rights', 'source', 'pausing repair survey', 'commit', 'editing', 'actions'],
+  'web/shared': ['rights', 'source', 'pausing repair survey health', 'commit', 'editing', 'actions'],
   'web/features': [],
 };
 

@@ -52,7 +52,7 @@ export const STARTER_BODIES: Record<string, string> = {
 };
 
 /** A text to start a new object from. It names no namespace, so that the chosen one applies. */
-export function starterText({ apiVersion, kind }: KindRef): string {
+export function starterText({ apiVersion, kind }: KindRef, name?: string): string {
   const body = STARTER_BODIES[groupKindOf({ apiVersion, kind })] ?? '';
-  return `apiVersion: ${apiVersion}\nkind: ${kind}\nmetadata:\n  name: example\n${body}`;
+  return `apiVersion: ${apiVersion}\nkind: ${kind}\nmetadata:\n  name: ${name ? JSON.stringify(name) : 'example'}\n${body}`;
 }

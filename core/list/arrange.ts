@@ -102,6 +102,7 @@ export class Arrangement {
       place: textKey([row.name, row.namespace].join(' ')),
       text: this.#searched
         .map((column) => column.text(row, row.printedAt))
+        .concat(row.health?.label ?? [])
         .join('\n')
         .toLowerCase(),
     };

@@ -60,8 +60,9 @@ export function listUrl(context: string, kind: KindRef, namespace?: string): str
   return `${homeUrl(context, namespace)}/${toSegment(typeName(kind))}`;
 }
 
-export function createUrl(context: string, kind: KindRef, namespace?: string): string {
-  return `${homeUrl(context, namespace)}/create/${toSegment(typeName(kind))}`;
+export function createUrl(context: string, kind: KindRef, namespace?: string, name?: string): string {
+  const search = name ? `?name=${encodeURIComponent(name)}` : '';
+  return `${homeUrl(context, namespace)}/create/${toSegment(typeName(kind))}${search}`;
 }
 
 export function objectUrl(context: string, ref: ObjectRef, tab?: string): string {

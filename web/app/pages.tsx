@@ -6,6 +6,7 @@ import { lazyWhenIdle } from '#web/ui/lazy-when-idle.tsx';
 import { LoadingState } from '#web/ui/state.tsx';
 import { PageTitle } from './page-title.tsx';
 import { type Place, usePlace } from './place.ts';
+import { ProblemCount } from './shell/problem-count.tsx';
 
 type Scope = Pick<Place, 'context' | 'namespace'>;
 
@@ -14,8 +15,8 @@ export interface Page {
   Content: ComponentType<Scope>;
   /** Whether the browser's tab names the namespace too. */
   aboutNamespace?: true;
-  /** Lists it at the top of the sidebar, with a count from the latest survey. */
-  sidebar?: { count?: (survey: Survey) => number };
+  /** Lists it at the top of the sidebar, with a count from the latest survey or a mark of its own. */
+  sidebar?: { count?: (survey: Survey) => number; Mark?: ComponentType<Scope> };
   /** Its group in the palette, and its label there if that is not the title. */
   palette: { group: 'Survey' | 'Actions'; label?: string };
 }
@@ -35,7 +36,7 @@ const PAGES: Record<PageName, Page> = {
       return (scope) => <OverviewPage {...scope} Resume={ResumeButton} />;
     }),
     aboutNamespace: true,
-    sidebar: {},
+    sidebar: { Mark: ProblemCount },
     palette: { group: 'Survey' },
   },
   paused: {

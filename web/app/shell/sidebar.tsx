@@ -32,8 +32,9 @@ export function Sidebar({ place: { context, namespace, kind } }: { place: Place 
             sidebar && (
               <NavLink key={name} end to={pageUrl(context, name, namespace)}>
                 <span>{title}</span>
-                {scan && isCurrent(scan) && (
-                  <span className={styles.count}>{sidebar.count?.(scan.survey)}</span>
+                {sidebar.Mark && <sidebar.Mark context={context} namespace={namespace} />}
+                {sidebar.count && scan && isCurrent(scan) && (
+                  <span className={styles.count}>{sidebar.count(scan.survey)}</span>
                 )}
               </NavLink>
             ),

@@ -1,5 +1,5 @@
 import { lazy, type ReactNode, Suspense, useRef, useState } from 'react';
-import { Link, useNavigate } from 'react-router';
+import { Link, useNavigate, useSearchParams } from 'react-router';
 import type { KindRef } from '#core/api/common.ts';
 import type { Resource } from '#core/api/discovery.ts';
 import { isFailure, type Problem } from '#core/api/failure.ts';
@@ -39,8 +39,9 @@ interface NewText {
 
 /** The text of a new object, which is still there when the user looks something up and comes back. */
 function useNewText(context: string, kind: KindRef): NewText {
-  const key = createUrl(context, kind);
-  const [text, setText] = useState(unsent.get(key) ?? starterText(kind));
+  const name = useSearchParams()[0].get('name') ?? undefined;
+  const key = createUrl(context, kind, undefined, name);
+  const [text, setText] = useState(unsent.get(key) ?? starterText(kind, name));
   return {
     text,
     setText: (typed) => {

@@ -51,6 +51,8 @@ function rowsMovedBy(key: string, page: number): number | undefined {
 
 const SAMPLE_SIZE = 200;
 const CHECKBOX = 3;
+/** Room for a row's health, in a list that has any. */
+const BADGE = 12;
 const WIDEST = 64;
 /** Room for a cell's padding, and for the arrow in a heading. */
 const MARGIN = 4;
@@ -65,12 +67,13 @@ function columnWidths(
 ): { tracks: string; least: number } {
   const step = Math.ceil(rows.length / SAMPLE_SIZE);
   const sample = Array.from({ length: SAMPLE_SIZE }, (_, index) => rows[index * step] ?? []).flat();
+  const marked = rows.some(({ health }) => health);
   const tracks = columns.map((column, index) => {
     const lengths = column.ticks ? [6] : sample.map((row) => column.text(row, row.printedAt).length);
     const heading = column.title.length + MARGIN;
     const wanted = Math.min(WIDEST, Math.max(heading, ...lengths.map((length) => length + MARGIN)));
     const least = Math.min(wanted, Math.max(heading, index === 0 ? 28 : 18));
-    const extra = index === 0 ? CHECKBOX : 0;
+    const extra = index === 0 ? CHECKBOX + (marked ? BADGE : 0) : 0;
     return { least: least + extra, wanted: wanted + extra };
   });
   return {
@@ -144,7 +147,8 @@ export function ListGrid({
     virtualizer.scrollToIndex(index);
   }
 
-  return (
+  const { name, health } = rows[cursor] ?? {};
+  const grid = (
     <div
       ref={ref}
       role="grid"
@@ -203,5 +207,16 @@ export function ListGrid({
         })}
       </div>
     </div>
+  );
+  return (
+    <>
+      {grid}
+      {/* A badge tells its reason to the pointer, and this line to the keyboard. */}
+      {health?.message && (
+        <output className={styles.reason}>
+          <strong>{name}</strong> {health.message}
+        </output>
+      )}
+    </>
   );
 }

@@ -9,6 +9,7 @@ import { objectUrl } from '#web/api/links.ts';
 import { useLiveList } from '#web/api/live-list.ts';
 import { Badge } from '#web/ui/badge.tsx';
 import { Button } from '#web/ui/button.tsx';
+import { Checkbox } from '#web/ui/checkbox.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 import { ListGrid } from './list-grid.tsx';
 import styles from './list-page.module.css';
@@ -62,10 +63,14 @@ export function ListPage({
       arrangement.arrange(
         list.rows,
         view.filter,
-        (row) => (!view.paused || !!row.paused) && (!view.owner || row.managers.includes(view.owner)),
+        (row) =>
+          (!view.paused || !!row.paused) &&
+          (!view.unhealthy || !!row.health) &&
+          (!view.owner || row.managers.includes(view.owner)),
       ),
-    [arrangement, list.rows, view.filter, view.owner, view.paused],
+    [arrangement, list.rows, view.filter, view.owner, view.paused, view.unhealthy],
   );
+  const unhealthy = useMemo(() => list.rows.filter(({ health }) => health).length, [list.rows]);
   const selection = useSelection(rows);
   const refOf = (row: Row): ObjectRef => ({ apiVersion, kind, namespace: row.namespace, name: row.name });
 
@@ -101,6 +106,11 @@ export function ListPage({
         onLeave={() => grid.current?.focus()}
       >
         <OwnerFilter managers={list.managers} view={view} onChange={changeView} />
+        {(unhealthy > 0 || view.unhealthy) && (
+          <Checkbox checked={view.unhealthy} onChange={(only) => changeView({ unhealthy: only })}>
+            Unhealthy ({unhealthy.toLocaleString()})
+          </Checkbox>
+        )}
       </ListToolbar>
       {list.state === 'stale' && (
         <Notice banner tone="warn" title="These rows may be out of date.">

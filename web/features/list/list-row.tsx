@@ -5,6 +5,7 @@ import type { Row } from '#core/api/socket.ts';
 import { OWNERS, type ViewColumn } from '#core/list/columns.ts';
 import { isAbsent } from '#core/list/sort-key.ts';
 import { Badge } from '#web/ui/badge.tsx';
+import { HealthBadge } from '#web/ui/health-badge.tsx';
 import styles from './list-grid.module.css';
 import type { Selection } from './use-selection.ts';
 
@@ -39,6 +40,7 @@ export const ListRow = memo(function ListRow(props: ListRowProps): ReactNode {
       aria-rowindex={index + 2}
       aria-selected={selected}
       data-cursor={atCursor || undefined}
+      data-health={row.health?.state}
       className={styles.row}
       style={{ top: `calc(${index} * var(--row-height))` }}
     >
@@ -53,8 +55,9 @@ export const ListRow = memo(function ListRow(props: ListRowProps): ReactNode {
         <Link to={url} tabIndex={-1} title={row.name}>
           {row.name}
         </Link>
+        {row.health && <HealthBadge health={row.health} />}
         {row.paused && <Badge tone="warn">Paused</Badge>}
-        {row.deleting && <Badge tone="warn">Deleting</Badge>}
+        {row.deleting && !row.health && <Badge tone="warn">Deleting</Badge>}
       </div>
       {columns.slice(1).map((column) => {
         const text = column.text(row, now);

@@ -31,9 +31,11 @@ export function NoRows({ list, title, namespace, view, onChange }: NoRowsProps):
     );
   }
   if (list.state === 'failed' && list.error) return <FailureState error={list.error} />;
-  if (view.filter || view.labels || view.owner || view.paused) {
+  if (view.filter || view.labels || view.owner || view.paused || view.unhealthy) {
     const action = (
-      <Button onClick={() => onChange({ filter: '', labels: '', owner: '', paused: false })}>
+      <Button
+        onClick={() => onChange({ filter: '', labels: '', owner: '', paused: false, unhealthy: false })}
+      >
         Clear the filters
       </Button>
     );

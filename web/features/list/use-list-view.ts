@@ -7,6 +7,7 @@ export interface ListView {
   /** A manager's raw name. */
   owner: string;
   paused: boolean;
+  unhealthy: boolean;
   /** A column's id. */
   sort: string;
   descending: boolean;
@@ -19,6 +20,7 @@ function readView(params: URLSearchParams): ListView {
     labels: params.get('labels') ?? '',
     owner: params.get('owner') ?? '',
     paused: params.has('paused'),
+    unhealthy: params.has('unhealthy'),
     sort: params.get('sort') ?? '',
     descending: params.has('descending'),
     wide: params.has('wide'),

@@ -6,6 +6,7 @@ import { catchUp, type Scope, useScan } from '#web/api/survey.ts';
 import { FreezeButton } from '#web/shared/survey/scan-controls.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { PageHeader } from '#web/ui/page-header.tsx';
+import { NeedsAttention } from './needs-attention.tsx';
 import { OpenWorkPanel, type Resume } from './open-work.tsx';
 import styles from './overview.module.css';
 import { Panel } from './panel.tsx';
@@ -31,9 +32,16 @@ export function OverviewPage({ context, namespace, Resume, Applications }: Props
       <div key={namespace} className={styles.page}>
         <div className={styles.columns}>
           <div className={styles.main}>
+            <NeedsAttention {...scope} />
             <OpenWorkPanel {...scope} scan={scan} Resume={Resume} />
           </div>
-          <div className={styles.side}>{Applications && <Applications {...scope} />}</div>
+          <div className={styles.side}>
+            {Applications && (
+              <Panel title="Applications">
+                <Applications {...scope} />
+              </Panel>
+            )}
+          </div>
         </div>
         {scan && scan.survey.counts.length > 0 && (
           <Panel
