@@ -36,7 +36,7 @@ const LAYERS = {
   'server/operations': [
     '*',
     'write scheduling related bootstrap',
-    'source',
+    'source health',
     'reconcilers',
     'objects lists pause survey',
     'edit bundle freeze commit',

@@ -8,6 +8,7 @@ import { discoveryRoutes } from './discovery.ts';
 import { editRoutes } from './edit.ts';
 import { findRoutes } from './find.ts';
 import { freezeRoutes } from './freeze.ts';
+import { healthRoutes } from './health.ts';
 import { lifecycleRoutes } from './lifecycle.ts';
 import { objectRoutes } from './object.ts';
 import { ownershipRoutes } from './ownership.ts';
@@ -41,6 +42,7 @@ export const routes = {
   ...sourceRoutes,
   ...commitRoutes,
   ...rolloutRoutes,
+  ...healthRoutes,
   ...surveyRoutes,
 };
 

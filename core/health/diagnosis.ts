@@ -2,6 +2,15 @@ import type { Health, NextStep } from '#core/api/health.ts';
 
 export const MINUTE = 60_000;
 
+/** The Warning events that say what an object's status does not. */
+export const WARNING_REASONS = {
+  /** Only a Deployment and a ReplicaSet have a condition for refused Pods. */
+  refused: ['FailedCreate'],
+  unstarted: ['FailedMount', 'FailedAttachVolume', 'FailedCreatePodSandBox'],
+  probe: ['Unhealthy'],
+  unbound: ['ProvisioningFailed', 'FailedBinding', 'VolumeMismatch'],
+};
+
 /** What one object says of its health. It holds for any time, so the object need not be kept to be judged again. */
 export interface Diagnosis extends Health {
   /** Until this time it is a normal wait, which `meanwhile` describes. */
@@ -11,6 +20,8 @@ export interface Diagnosis extends Health {
   expires?: number;
   /** The reasons of the Warning events that would say what it waits for. */
   explainedBy?: readonly string[];
+  /** The probes that may be the cause, which only an event can confirm. */
+  probes?: { event: string; message: string; steps: NextStep[] }[];
 }
 
 export const healthy = (label = 'Healthy', message?: string): Health => ({
@@ -45,9 +56,19 @@ export function afterGrace(problem: Health, graceMs: number, meanwhile: Health):
 }
 
 export function healthAt(diagnosis: Diagnosis, now: number): Health {
-  const { graceEnds = 0, meanwhile, expires = Infinity, explainedBy: _reasons, ...health } = diagnosis;
+  const {
+    state,
+    label,
+    reason,
+    message,
+    since,
+    steps,
+    graceEnds = 0,
+    meanwhile,
+    expires = Infinity,
+  } = diagnosis;
   if (meanwhile && now < graceEnds) return meanwhile;
-  return now < expires ? health : healthy('Running');
+  return now < expires ? { state, label, reason, message, since, steps } : healthy('Running');
 }
 
 export const stepsOf = (...steps: (NextStep | undefined)[]): NextStep[] =>

@@ -5,7 +5,16 @@ import { type JsonObject, listAt, stringAt } from '#core/json/value.ts';
 import { groupKindOf, refOf } from '#core/object/identity.ts';
 import { listOf } from '#core/words.ts';
 import { diagnoseByConditions, diagnoseByReportedHealth } from './conditions.ts';
-import { afterGrace, type Diagnosis, healthAt, MINUTE, progressing, sentence } from './diagnosis.ts';
+import {
+  afterGrace,
+  type Diagnosis,
+  healthAt,
+  MINUTE,
+  needsAttention,
+  progressing,
+  sentence,
+  WARNING_REASONS,
+} from './diagnosis.ts';
 import { diagnoseClaim, diagnoseNode } from './infrastructure.ts';
 import { missingIn, refusalOf } from './messages.ts';
 import { diagnosePod } from './pod.ts';
@@ -61,8 +70,25 @@ export function diagnose(object: JsonObject): Diagnosis | undefined {
 
 export type Warning = Pick<ObjectEvent, 'reason' | 'message' | 'lastSeen'>;
 
+/** The reasons that any diagnosis is `explainedBy`. No other event need be kept. */
+export const EXPLAINING = new Set(Object.values(WARNING_REASONS).flat());
+
 /** A controller that is still refused tries again, and says so, at least this often. */
 const WARNING_LIFE_MS = 20 * MINUTE;
+
+function withFailedProbe(health: Health, { probes = [] }: Diagnosis, warnings: Warning[]): Health {
+  for (const { message: said } of warnings) {
+    const probe = probes.find(({ event }) => said.toLowerCase().startsWith(event));
+    if (!probe) continue;
+    const detail = said.replace(/^[^:]*:?/, '').trim();
+    return {
+      ...health,
+      message: sentence(detail ? `${probe.message}: ${detail}` : probe.message),
+      steps: probe.steps,
+    };
+  }
+  return health;
+}
 
 /** Some causes show only in an event, such as a volume whose ConfigMap is missing. */
 export function judge(
@@ -72,13 +98,11 @@ export function judge(
   now: number,
 ): Health {
   const health = healthAt(diagnosis, now);
-  const [warning] = warnings
-    .filter(
-      (each) =>
-        diagnosis.explainedBy?.includes(each.reason) && now - Date.parse(each.lastSeen) < WARNING_LIFE_MS,
-    )
+  const recent = warnings
+    .filter(({ lastSeen }) => now - Date.parse(lastSeen) < WARNING_LIFE_MS)
     .toSorted((a, b) => b.lastSeen.localeCompare(a.lastSeen));
-  if (!warning) return health;
+  const warning = recent.find(({ reason }) => diagnosis.explainedBy?.includes(reason));
+  if (!warning) return needsAttention(health) ? withFailedProbe(health, diagnosis, recent) : health;
 
   const { reason, message } = warning;
   const found = { state: 'failing', reason, since: diagnosis.since } as const;

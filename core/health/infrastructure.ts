@@ -10,6 +10,7 @@ import {
   progressing,
   sentence,
   suspended,
+  WARNING_REASONS,
 } from './diagnosis.ts';
 
 const JOIN_GRACE_MS = 2 * MINUTE;
@@ -72,7 +73,7 @@ export function diagnoseClaim(claim: JsonObject): Diagnosis {
     return unbound('No volume matches it, and it names no storage class that could make one.');
 
   const provisioner = annotationOf(claim, 'volume.kubernetes.io/storage-provisioner');
-  const explainedBy = ['ProvisioningFailed', 'FailedBinding', 'VolumeMismatch'];
+  const explainedBy = WARNING_REASONS.unbound;
   // A class may make no volume until a Pod needs it, and a claim that no Pod uses then waits for good.
   if (!volume && !provisioner)
     return { ...progressing('Pending', 'It waits for a Pod to use it.'), explainedBy };

@@ -3,13 +3,24 @@ import { dig, type Json, type JsonObject, listAt, numberAt, stringAt } from '#co
 import { refOf } from '#core/object/identity.ts';
 import { conditionOf, holding } from '#core/readiness/conditions.ts';
 import { containerStatuses, type Trouble, troubleOf } from '#core/readiness/pod-trouble.ts';
-import { afterGrace, type Diagnosis, healthy, MINUTE, progressing, sentence, stepsOf } from './diagnosis.ts';
+import {
+  afterGrace,
+  type Diagnosis,
+  healthy,
+  MINUTE,
+  progressing,
+  sentence,
+  stepsOf,
+  WARNING_REASONS,
+} from './diagnosis.ts';
 import { missingIn, pullFailureIn, schedulerVerdict } from './messages.ts';
 
 /** Long enough to pull a large image and attach a disk. */
 const START_GRACE_MS = 5 * MINUTE;
 /** The kubelet's longest wait between restarts. A container that has run for longer counts as steady. */
 const STEADY_MS = 5 * MINUTE;
+/** On top of what its probes allow, as few programs with a slow start have a startup probe. */
+const WARM_UP_MS = 30_000;
 const RESTARTS_OF_A_LOOP = 3;
 const PULL_REASONS = /^(ErrImage|ImagePull|ImageInspect|InvalidImageName|RegistryUnavailable)/;
 const STARTING = progressing('Starting', 'Not yet ready.');
@@ -42,7 +53,23 @@ const createdAt = (pod: JsonObject): string | undefined => stringAt(pod, 'metada
 const unreadySince = (pod: JsonObject): string | undefined =>
   conditionOf(pod, 'Ready')?.since ?? createdAt(pod);
 
-function crash(container: Container, previous: boolean): Omit<Health, 'state'> {
+/** Those of the probes that the container has, and what to say if an event shows that one fails. */
+function probesOf(
+  container: Container,
+  types: string[],
+  effect: string,
+  logs: NextStep,
+): Diagnosis['probes'] {
+  return types
+    .filter((type) => dig(container.spec, `${type}Probe`))
+    .map((type) => ({
+      event: `${type} probe`,
+      message: `${container.name} ${effect} its ${type} probe`,
+      steps: [logs, container.edit(`${type} probe`, `${type}Probe`)],
+    }));
+}
+
+function crash(container: Container, previous: boolean): Omit<Diagnosis, 'state'> {
   const { name, spec, status } = container;
   const ending = dig(status, previous ? 'lastState' : 'state', 'terminated');
   const runs = (numberAt(status, 'restartCount') ?? 0) + (previous ? 0 : 1);
@@ -65,6 +92,7 @@ function crash(container: Container, previous: boolean): Omit<Health, 'state'> {
     reason: runs > 1 || previous ? 'CrashLoopBackOff' : 'Error',
     message: unstarted ? sentence(`${name} cannot start: ${unstarted}`) : `${name} ${how}${times}.`,
     steps: [logs],
+    probes: probesOf(container, ['startup', 'liveness'], 'was restarted for failing', logs),
   };
 }
 
@@ -106,7 +134,7 @@ function unschedulable(pod: JsonObject, { reason, message = 'No Node can take it
   return underWay ? afterGrace(problem, MINUTE, progressing('Pending', problem.message)) : problem;
 }
 
-function ended(pod: JsonObject, { reason, message, container }: Trouble): Health {
+function ended(pod: JsonObject, { reason, message, container }: Trouble): Diagnosis {
   const last = container === undefined ? undefined : containerOf(pod, container);
   const since = stringAt(last?.status, 'state', 'terminated', 'finishedAt') ?? unreadySince(pod);
   if (last && !stringAt(pod, 'status', 'reason'))
@@ -150,7 +178,8 @@ function failingProbe(pod: JsonObject, container: Container): Diagnosis {
   const probe = dig(spec, `${type}Probe`);
   const path = stringAt(probe, 'httpGet', 'path');
   const since = unreadySince(pod);
-  const started = stringAt(status, 'state', 'running', 'startedAt') ?? since ?? '';
+  const started = Date.parse(stringAt(status, 'state', 'running', 'startedAt') ?? since ?? '');
+  const allowance = allowanceOf(dig(spec, 'startupProbe')) + allowanceOf(dig(spec, 'readinessProbe'));
   return {
     state: 'failing',
     label: 'Not ready',
@@ -163,22 +192,34 @@ function failingProbe(pod: JsonObject, container: Container): Diagnosis {
       container.logs(false),
       probe ? container.edit(`${type} probe`, `${type}Probe`) : undefined,
     ),
-    // Counted from the container's start, so one that was ready and is no longer has no grace.
-    graceEnds:
-      Date.parse(started) + allowanceOf(dig(spec, 'startupProbe')) + allowanceOf(dig(spec, 'readinessProbe')),
+    probes: probesOf(container, [type], 'is running, but fails', container.logs(false)),
+    // Counted from the container's start, so one that has long been ready has no grace.
+    graceEnds: started + allowance + WARM_UP_MS,
     meanwhile: STARTING,
   };
 }
 
+/** Between two crashes a container runs. If it is steady and still not ready, the crash is no longer the cause. */
+function runningAgain(pod: JsonObject, container: Container, crashing: Diagnosis): Diagnosis {
+  const unready = failingProbe(pod, container);
+  const last = dig(container.status, 'lastState', 'terminated');
+  const steadyFrom = Date.parse(stringAt(last, 'finishedAt') ?? '') + STEADY_MS;
+  const rebooted = stringAt(last, 'reason') === 'Unknown';
+  if (rebooted || Date.parse(crashing.since ?? '') > steadyFrom) return unready;
+  const { probes = [], ...meanwhile } = crashing;
+  return { ...unready, probes, graceEnds: steadyFrom || Infinity, meanwhile };
+}
+
 /** Every container is ready and the Pod is not: a readiness gate is shut, or its Node has fallen silent. */
 function heldBack(pod: JsonObject): Diagnosis {
-  const { reason = 'NodeNotReady', text, since } = conditionOf(pod, 'Ready') ?? {};
+  const { reason, text, since } = conditionOf(pod, 'Ready') ?? {};
   const name = stringAt(pod, 'spec', 'nodeName') ?? '';
-  const problem = { state: 'failing', label: 'Not ready', reason, since } as const;
+  const problem = { state: 'failing', label: 'Not ready', since } as const;
   if (reason === 'ReadinessGatesNotReady')
-    return afterGrace({ ...problem, message: sentence(text ?? reason) }, START_GRACE_MS, STARTING);
+    return afterGrace({ ...problem, reason, message: sentence(text ?? reason) }, START_GRACE_MS, STARTING);
   return {
     ...problem,
+    reason: 'NodeLost',
     message: `Its Node, ${name}, no longer reports it as ready.`,
     steps: [{ type: 'open', object: { apiVersion: 'v1', kind: 'Node', name } }],
   };
@@ -202,7 +243,7 @@ function notStarted(pod: JsonObject): Diagnosis {
   };
   return {
     ...afterGrace(problem, START_GRACE_MS, STARTING),
-    explainedBy: init ? undefined : ['FailedMount', 'FailedAttachVolume', 'FailedCreatePodSandBox'],
+    explainedBy: init ? undefined : WARNING_REASONS.unstarted,
   };
 }
 
@@ -219,16 +260,9 @@ export function diagnosePod(pod: JsonObject): Diagnosis {
     const cause = trouble.run
       ? crash(container, trouble.run === 'previous')
       : cannotStart(pod, container, trouble);
-    const problem: Health = { ...cause, state: 'failing', since: unreadySince(pod) };
+    const problem: Diagnosis = { ...cause, state: 'failing', since: unreadySince(pod) };
     if (!dig(container.status, 'state', 'running')) return problem;
-    // It runs again. If it is still not ready once it is steady, the crash is no longer the cause.
-    const crashed = Date.parse(stringAt(container.status, 'lastState', 'terminated', 'finishedAt') ?? '');
-    if (Date.parse(problem.since ?? '') > crashed + STEADY_MS) return failingProbe(pod, container);
-    return {
-      ...failingProbe(pod, container),
-      graceEnds: (crashed || Infinity) + STEADY_MS,
-      meanwhile: problem,
-    };
+    return runningAgain(pod, container, problem);
   }
 
   const statuses = containerStatuses(pod);

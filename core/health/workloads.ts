@@ -13,6 +13,7 @@ import {
   progressing,
   sentence,
   suspended,
+  WARNING_REASONS,
 } from './diagnosis.ts';
 import { refusalOf } from './messages.ts';
 
@@ -20,9 +21,6 @@ import { refusalOf } from './messages.ts';
 const UNAVAILABLE_GRACE_MS = 10 * MINUTE;
 
 const count = (object: JsonObject, field: string): number => numberAt(object, 'status', field) ?? 0;
-
-/** Only a Deployment and a ReplicaSet have a condition for refused Pods. The others have an event. */
-const REFUSED = ['FailedCreate'];
 
 function lacksPods(object: JsonObject): boolean {
   const made = count(object, 'replicas') + count(object, 'currentNumberScheduled');
@@ -57,7 +55,8 @@ export function diagnoseWorkload(object: JsonObject): Diagnosis {
   }
   const rolling = progressing('Rolling out', message);
   const availability = conditionOf(object, 'Available');
-  if (!availability) return { ...rolling, explainedBy: lacksPods(object) ? REFUSED : undefined };
+  if (!availability)
+    return { ...rolling, explainedBy: lacksPods(object) ? WARNING_REASONS.refused : undefined };
   if (availability.status !== 'False' || !isObserved(object)) return rolling;
   const unavailable: Health = {
     state: 'warning',
@@ -76,7 +75,10 @@ export function diagnoseJob(job: JsonObject): Diagnosis {
   const failure = holding(job, 'Failed') ?? holding(job, 'FailureTarget');
   if (!failure) {
     if (dig(job, 'spec', 'suspend') === true) return suspended('Suspended', 'It starts no Pods.');
-    return { ...progressing('Running'), explainedBy: count(job, 'active') === 0 ? REFUSED : undefined };
+    return {
+      ...progressing('Running'),
+      explainedBy: count(job, 'active') === 0 ? WARNING_REASONS.refused : undefined,
+    };
   }
   const { reason = 'Failed', text = reason, since } = failure;
   const { name } = refOf(job);

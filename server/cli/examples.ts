@@ -34,6 +34,10 @@ const EXAMPLES: Record<string, [options: string, purpose: string][]> = {
     ['-n shop', 'lift the freeze'],
     ['-n shop --if-safe', 'only if no change would be reverted'],
   ],
+  problems: [
+    ['-A', 'what needs attention, worst first'],
+    ['-n shop -o json', 'one namespace, for a script'],
+  ],
   survey: [
     ['-A', 'all that is paused or was changed by hand'],
     ['-n shop --secrets -o json', 'one namespace, for a script'],

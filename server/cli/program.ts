@@ -10,6 +10,7 @@ import { freezeCommand, thawCommand } from './freeze.ts';
 import { harmless, report } from './output.ts';
 import { pauseCommand, resumeCommand } from './pause.ts';
 import { serveCommand } from './serve.ts';
+import { problemsCommand } from './problems.ts';
 import { sourceCommand } from './source.ts';
 import { surveyCommand } from './survey.ts';
 import { addClusterOptions } from './target.ts';
@@ -23,6 +24,7 @@ const COMMANDS: (() => Command)[] = [
   resumeCommand,
   freezeCommand,
   thawCommand,
+  problemsCommand,
   surveyCommand,
   applyCommand,
   checkCommand,

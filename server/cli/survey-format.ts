@@ -7,27 +7,13 @@ import { formatAge } from '#core/list/age.ts';
 import { describeOwner } from '#core/managers/describe.ts';
 import { describeRef, nameOf } from '#core/object/identity.ts';
 import type { Survey } from '#core/survey/result.ts';
-import { harmless } from './output.ts';
+import { ageOf, table } from './output.ts';
 
 type Row = (string | undefined)[];
 
 const PAUSED_HEAD = ['OBJECT', 'SWITCH', 'BY', 'AGE', 'ENDS', 'REASON'];
 const MANUAL_HEAD = ['OBJECT', 'FIELD', 'BY', 'AGE', 'MANAGED BY', 'FORECAST', 'VALUE'];
 const WIDEST_VALUE = 80;
-
-/** A cell keeps to its line, so that no text from the cluster can pass for a row. */
-function table(rows: Row[]): string {
-  const cells = rows.map((row) => row.map((cell) => harmless((cell || '-').replaceAll(/\s+/g, ' '))));
-  const widths = cells.reduce<number[]>(
-    (widest, row) => row.map((cell, column) => Math.max(cell.length, widest[column] ?? 0)),
-    [],
-  );
-  const line = (row: string[]): string => row.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join('   ');
-  return cells.map((row) => line(row).trimEnd()).join('\n');
-}
-
-const ageOf = (time: string | undefined, now: number): string | undefined =>
-  time && formatAge(now - Date.parse(time));
 
 function endOf(
   { state, resuming, until, untilLanded, overdue }: PausedFinding,

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { NO_SURVEY, type Survey, withEvent } from '#core/survey/result.ts';
 import { survey } from '../operations/survey/survey.ts';
-import { print, printJson, report } from './output.ts';
+import { print, printJson, report, reportUnread } from './output.ts';
 import { formatSurvey } from './survey-format.ts';
 import { openClient, outputOption } from './target.ts';
 
@@ -19,14 +19,6 @@ function showProgress(text: string): void {
   process.stderr.cursorTo(0);
   process.stderr.write(text);
   process.stderr.clearLine(1);
-}
-
-function reportUnread({ unread }: Survey): void {
-  const forbidden = unread.filter((each) => each.forbidden).map(({ what }) => what);
-  if (forbidden.length > 0) report(`warning: you may not read ${forbidden.join(', ')}`);
-  for (const { what, message } of unread.filter((each) => !each.forbidden)) {
-    report(`warning: could not read ${what}: ${message}`);
-  }
 }
 
 export function surveyCommand(): Command {
@@ -57,7 +49,7 @@ export function surveyCommand(): Command {
       report(
         `Surveyed ${result.objects} objects in ${namespace ? `namespace ${namespace}` : 'the cluster'}.`,
       );
-      reportUnread(result);
+      reportUnread(result.unread);
       // Having seen nothing is not the same as having found nothing.
       if (result.objects === 0 && result.unread.length >= result.kinds) process.exitCode = 1;
     });

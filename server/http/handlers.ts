@@ -36,6 +36,7 @@ import { readSource, readSourceFile, readSourceStatus } from '#server/operations
 import { listNodePods } from '#server/operations/scheduling/evictions.ts';
 import { readScheduling, readSchedulingFacts } from '#server/operations/scheduling/scheduling.ts';
 import { findUnremovable } from '../operations/survey/removals.ts';
+import { readProblems } from '#server/operations/health/problems.ts';
 import { readPauses } from '#server/operations/survey/pauses.ts';
 import { survey } from '../operations/survey/survey.ts';
 
@@ -84,6 +85,7 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'GET /scheduling/pods': async ({ client, query }) => ({ pods: await listNodePods(client, query.node) }),
   'GET /access': ({ client, query }) => reviewAccess(client, query),
   'GET /object/bootstrap': ({ client, query }) => checkBootstrap(client, query),
+  'GET /problems': ({ client, query, signal }) => readProblems(client, query, signal),
   'GET /survey': ({ client, query, signal }) => survey(client, query, signal),
   'GET /object/pauses': async ({ client, query }) => ({ paused: await readPauses(client, query) }),
   'GET /object/source/status': ({ client, query }) => readSourceStatus(client, query),

@@ -97,6 +97,7 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
     'GET /scheduling/pods': [{ query: { node: 'simulated-general-1' } }],
     'GET /object/related': [{ query }],
     'GET /object/pauses': [{ query }],
+    'GET /problems': [{ query: { namespace } }],
     'GET /survey': [{ query: { namespace, secrets: 'true' } }],
     'GET /object': [{ query }],
     'GET /object/ownership': [{ query }],

@@ -11,6 +11,7 @@ import {
   type TopicUpdate,
 } from '#core/api/socket.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
+import { followProblems } from '#server/operations/health/follow-problems.ts';
 import { followList } from '#server/operations/lists/follow-list.ts';
 import { followObject } from '#server/operations/objects/follow-object.ts';
 
@@ -24,15 +25,7 @@ type Follow<Name extends Topic> = (
 const TOPICS: { [Name in Topic]: Follow<Name> } = {
   list: followList,
   object: followObject,
-  problems: (_client, _query, send) => {
-    send({
-      status: {
-        state: 'failed',
-        error: new Failure('unavailable', 'Problems are not followed yet.').toBody(),
-      },
-    });
-    return { acknowledge() {}, close() {} };
-  },
+  problems: followProblems,
 };
 
 export const MAX_SUBSCRIPTIONS = 64;

@@ -7,6 +7,7 @@ import { SharedReflectors } from '#server/cluster/resources/shared-reflectors.ts
 import type { WatchEvent } from '#server/cluster/resources/watch.ts';
 import { knownSwitches } from '#server/operations/reconcilers/reconcilers.ts';
 import { Feed } from './feed.ts';
+import { markHealth } from './row-health.ts';
 import { type Marker, markerFor } from './row-marks.ts';
 import { RowStore } from './row-store.ts';
 import { ACCEPT_TABLE, readTable } from './table.ts';
@@ -72,10 +73,12 @@ export function followList(
 ): Subscription {
   const { sink, leave } = lists.join(client, query, () => new TableSink(client, query));
   const feed = new Feed(sink.store, send);
+  const stopMarking = markHealth(client, query, sink.store);
   return {
     acknowledge: () => feed.acknowledge(),
     close() {
       feed.close();
+      stopMarking();
       leave();
     },
   };

@@ -12,13 +12,28 @@ export class RowStore {
   readonly rows = new Map<string, Row>();
   columns: Column[] = [];
   status: TopicStatus = { state: 'loading' };
+  #health: ReadonlyMap<string, Row['health']> = new Map();
 
   put(row: Row): void {
     const known = this.rows.get(row.uid);
     const sameVersion = row.resourceVersion !== '' && known?.resourceVersion === row.resourceVersion;
-    if (sameVersion) return;
-    this.rows.set(row.uid, row);
-    for (const observer of this.observers) observer.rowChanged(row.uid, known ? 'modified' : 'added');
+    if (!sameVersion) this.#set(row, known ? 'modified' : 'added');
+  }
+
+  /** A row's health can change while its object does not, as when one of its Pods crashes. */
+  setHealth(byUid: ReadonlyMap<string, Row['health']>): void {
+    const uids = new Set([...this.#health.keys(), ...byUid.keys()]);
+    this.#health = byUid;
+    for (const uid of uids) {
+      const row = this.rows.get(uid);
+      if (row && !isDeepStrictEqual(row.health, byUid.get(uid))) this.#set(row, 'modified');
+    }
+  }
+
+  #set(row: Row, change: 'added' | 'modified'): void {
+    const health = this.#health.get(row.uid);
+    this.rows.set(row.uid, health === row.health ? row : { ...row, health });
+    for (const observer of this.observers) observer.rowChanged(row.uid, change);
   }
 
   remove(uid: string): void {

@@ -1,0 +1,92 @@
+import type { Failure } from '#core/api/failure.ts';
+import type { Unread } from '#core/api/survey.ts';
+import { digestOf } from '#core/health/digest.ts';
+import { Families } from '#core/health/family.ts';
+import { EXPLAINING, type Warning } from '#core/health/health.ts';
+import { type Findings, findProblems } from '#core/health/problems.ts';
+import { dig, stringAt } from '#core/json/value.ts';
+import { eventOf } from '#core/object/event.ts';
+import { groupOf } from '#core/object/identity.ts';
+import { isCustom, type Kind, WARNINGS } from './kinds.ts';
+import { type Shelf, Source } from './source.ts';
+
+/** What is known of the health of a namespace or a cluster, and what could not be read. It holds no whole object. */
+export class Picture {
+  /** The APIs that did not say which kinds they have. */
+  undiscovered: Unread[] = [];
+  readonly #sources = new Map<string, Source>();
+  readonly #families = new Families();
+  /** By the event's uid. */
+  readonly #warnings = new Map<string, Warning & { about: string }>();
+  readonly #changed: () => void;
+
+  constructor(changed: () => void = () => {}) {
+    this.#changed = changed;
+  }
+
+  sourceOf(kind: Kind): Source {
+    const key = `${kind.apiVersion}/${kind.kind}`;
+    const source = this.#sources.get(key) ?? new Source(kind, this.#shelfFor(kind), this.#changed);
+    this.#sources.set(key, source);
+    return source;
+  }
+
+  /** Forgets, and gives, the custom kinds that are no longer served. */
+  forgetAllBut(served: Source[]): Source[] {
+    const gone = [...this.#sources].filter(([, source]) => isCustom(source.kind) && !served.includes(source));
+    for (const [key, source] of gone) {
+      source.clear();
+      this.#sources.delete(key);
+    }
+    return gone.map(([, source]) => source);
+  }
+
+  /** Why nothing at all could be read, if that is so. */
+  totalFailure(): Failure | undefined {
+    const sources = [...this.#sources.values()];
+    return sources.every(({ failure }) => failure) ? sources[0]?.failure : undefined;
+  }
+
+  findings(now: number, loading = false): Findings {
+    const warnings = new Map<string, Warning[]>();
+    for (const warning of this.#warnings.values())
+      warnings.set(warning.about, [...(warnings.get(warning.about) ?? []), warning]);
+    return findProblems(this.#families, warnings, now, loading);
+  }
+
+  unread(): Unread[] {
+    const failed = [...this.#sources.values()].flatMap(({ kind: { apiVersion, kind }, failure }) => {
+      if (!failure) return [];
+      const what = groupOf(apiVersion).includes('.') ? `${kind}.${groupOf(apiVersion)}` : kind;
+      return [{ what, forbidden: failure.code === 'forbidden', message: failure.message }];
+    });
+    return [...failed, ...this.undiscovered];
+  }
+
+  #shelfFor(kind: Kind): Shelf {
+    if (kind === WARNINGS) {
+      return {
+        put: (event) => {
+          const { uid, reason, message, lastSeen } = eventOf(event);
+          if (!EXPLAINING.has(reason)) return false;
+          this.#warnings.set(uid, {
+            reason,
+            message,
+            lastSeen,
+            about: stringAt(event, 'involvedObject', 'uid') ?? '',
+          });
+          return true;
+        },
+        delete: (uid) => this.#warnings.delete(uid),
+      };
+    }
+    return {
+      put: (object) => {
+        if (kind.metadataOnly && !dig(object, 'metadata', 'deletionTimestamp')) return false;
+        this.#families.put(digestOf(object));
+        return true;
+      },
+      delete: (uid) => this.#families.delete(uid),
+    };
+  }
+}
