@@ -79,7 +79,12 @@ test.skipIf(!hasControllers)(
       app(namespace, 'hungry', { image: 'shop/web:oom', resources: { limits: { memory: '256Mi' } } }, {}, 2),
       app(namespace, 'typo', { image: 'shop/missing:1' }),
       app(namespace, 'env', { envFrom: [{ secretRef: { name: 'keys' } }] }),
-      app(namespace, 'mount', {}, { volumes: [{ name: 'conf', configMap: { name: 'conf' } }] }),
+      app(
+        namespace,
+        'mount',
+        { volumeMounts: [{ name: 'conf', mountPath: '/conf' }] },
+        { volumes: [{ name: 'conf', configMap: { name: 'conf' } }] },
+      ),
       app(namespace, 'dead', { image: 'shop/web:unhealthy', livenessProbe: { httpGet: { port: 80 } } }),
       app(namespace, 'huge', { resources: { requests: { cpu: '5000' } } }),
       {
@@ -200,11 +205,9 @@ test('shares its watches, ends them with the last reader, and is not live while 
   onTestFinished(() => proxy.close());
   const mend = proxy.inject({ path: /\/pods\?/ }, 'cut');
   const [first, second] = [follow(proxy.client, namespace), follow(proxy.client, namespace)];
-  await expect
-    .poll(first.latest, PATIENT)
-    .toMatchObject({
-      unread: expect.arrayContaining([expect.objectContaining({ what: 'Pod', forbidden: false })]),
-    });
+  await expect.poll(first.latest, PATIENT).toMatchObject({
+    unread: expect.arrayContaining([expect.objectContaining({ what: 'Pod', forbidden: false })]),
+  });
   expect(first.updates.map(({ status }) => status.state)).not.toContain('live');
 
   mend();
