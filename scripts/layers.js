@@ -21,7 +21,7 @@ const LAYERS = {
     'edit owners freeze',
     'draft forecast actions',
     'drift',
-    'bundle survey commit',
+    'applications bundle survey commit',
   ],
   server: ['config *', 'render', 'git', 'cluster', 'operations', 'http', 'team', 'cli', 'main.ts'],
   'server/cluster': [
@@ -40,6 +40,7 @@ const LAYERS = {
     'reconcilers',
     'objects lists pause survey',
     'edit bundle freeze commit',
+    'applications',
   ],
   web: ['api ui', 'shared', 'features', 'app', '*'],
   'web/shared': ['rights', 'source', 'pausing repair survey health', 'commit', 'editing', 'actions'],

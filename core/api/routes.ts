@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { accessRoutes } from './access.ts';
 import { actionRoutes } from './actions.ts';
+import { applicationRoutes } from './applications.ts';
 import { bootstrapRoutes } from './bootstrap.ts';
 import { bundleRoutes } from './bundle.ts';
 import { commitRoutes } from './commit.ts';
@@ -29,6 +30,7 @@ export const routes = {
   ...editRoutes,
   ...actionRoutes,
   ...bundleRoutes,
+  ...applicationRoutes,
   ...bootstrapRoutes,
   ...ownershipRoutes,
   ...lifecycleRoutes,

@@ -2,6 +2,7 @@ import type { Autoscaler } from '#core/api/actions.ts';
 import type { KindRef, ObjectRef, Owner } from '#core/api/common.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import type { Deployed, Reading, Recipe } from '#core/source/recipe.ts';
+import type { ApplicationType } from './application-type.ts';
 import type { Forecaster } from './forecaster.ts';
 import type { Hook } from './hook.ts';
 import type { Controller } from './owner-reference.ts';
@@ -39,6 +40,7 @@ export interface ReconcilerType {
   kinds: KindRef[];
   /** The reconciler is not an API object, so there is nothing to read or to link to. */
   objectless?: true;
+  application?: ApplicationType;
 
   /** The reconciler that the object's labels, annotations or owners name. */
   find?: (object: JsonObject) => ParentRef | undefined;

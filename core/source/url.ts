@@ -65,6 +65,10 @@ export const isChartVersion = (text: string): boolean => /^v?\d+\.\d+\.\d+([-+][
 /** What two URLs of one repository share. */
 export const repositoryKey = (url: string): string => parseRepositoryUrl(url)?.key ?? withoutCredentials(url);
 
+/** "main@91d04aa", from a revision with a whole commit ID or digest. */
+export const shortRevision = (revision: string): string =>
+  revision.replaceAll(/(?:sha1:|sha256:)?([\da-f]{7})[\da-f]{33,57}/g, '$1');
+
 /** As people call it: `ops/fleet`. */
 export const repositoryName = (url: string): string => repositoryKey(url).split('/').slice(-2).join('/');
 

@@ -2,6 +2,8 @@ import type { BodyOf, QueryOf, ReplyOf, RouteName, StreamName } from '#core/api/
 import type { ClusterClient } from '../cluster/client.ts';
 import { discover } from '#server/cluster/resources/discovery.ts';
 import { reviewAccess } from '#server/operations/objects/access.ts';
+import { listApplications, readApplication } from '#server/operations/applications/applications.ts';
+import { previewReconcile, reconcileNow } from '#server/operations/applications/reconcile.ts';
 import { checkBootstrap } from '../operations/bootstrap/check.ts';
 import { deliverCommit } from '#server/operations/commit/deliver.ts';
 import { previewCommit } from '#server/operations/commit/preview.ts';
@@ -76,6 +78,10 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'GET /repositories': ({ client }) => listConnections(client),
   'POST /repositories/connect': ({ client, body, signal }) => connectRepository(client, body, signal),
   'POST /repositories/remove': ({ client, body }) => removeConnection(client, body.url),
+  'GET /applications': ({ client, query, signal }) => listApplications(client, query, signal),
+  'GET /application': ({ client, query, signal }) => readApplication(client, query, signal),
+  'GET /application/reconcile': ({ client, query }) => previewReconcile(client, query),
+  'POST /application/reconcile': ({ client, query, body }) => reconcileNow(client, query, body),
   'GET /bundles': async ({ client, query }) => ({ bundles: await listBundles(client, query.namespace) }),
   'GET /bundle': async ({ client, query }) => ({ members: await readMembers(client, query) }),
   'POST /bundle/delete': ({ client, query, body, signal }) => deleteBundle(client, query, body, signal),

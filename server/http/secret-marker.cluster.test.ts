@@ -66,7 +66,7 @@ async function bootstrapConfig(namespace: string) {
 test("a Secret's value is in no route's reply, the socket, the log or a command's output, until it is revealed", async () => {
   const namespace = await newNamespace();
   const manifest = secret(namespace, { data: { password: ENCODED } });
-  await deployFromGit(client, namespace, [manifest], { interval: '1h' });
+  const { ref: application } = await deployFromGit(client, namespace, [manifest], { interval: '1h' });
   manifest.metadata.annotations = { hint: `user:${MARKER}@db` };
   await kubectl(['apply', '-f', '-'], JSON.stringify(manifest));
   const query = refOf(manifest);
@@ -131,6 +131,10 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
         },
       },
     ],
+    'GET /applications': [{ query: { namespace } }],
+    'GET /application': [{ query: application }],
+    'GET /application/reconcile': [{ query: application }],
+    'POST /application/reconcile': [refused('conflict', { query: application, body: {} })],
     'POST /object/pause': [{ query, body: {} }],
     'GET /object/resumption': [{ query }],
     'GET /object/caught-up': [{ query }],

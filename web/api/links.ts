@@ -44,6 +44,7 @@ export type PageName =
   | 'paused'
   | 'manual-changes'
   | 'events'
+  | 'applications'
   | 'apply'
   | 'bundles'
   | 'repositories'
@@ -55,6 +56,10 @@ export function pageUrl(context: string, page: PageName, namespace?: string): st
 
 export const freezeUrl = (context: string, namespace: string): string =>
   `${pageUrl(context, 'paused', namespace)}?freeze`;
+
+export function applicationUrl(context: string, ref: ObjectRef): string {
+  return `${pageUrl(context, 'applications', ref.namespace)}/${toSegment(typeName(ref))}/${toSegment(ref.name)}`;
+}
 
 export function listUrl(context: string, kind: KindRef, namespace?: string): string {
   return `${homeUrl(context, namespace)}/${toSegment(typeName(kind))}`;

@@ -29,11 +29,12 @@ const PAGES: Record<PageName, Page> = {
   '': {
     title: 'Overview',
     Content: lazyPage(async () => {
-      const [{ OverviewPage }, { ResumeButton }] = await Promise.all([
+      const [{ OverviewPage }, { ResumeButton }, { ApplicationsPanel }] = await Promise.all([
         import('#web/features/overview/overview-page.tsx'),
         import('#web/features/pause/resume-button.tsx'),
+        import('#web/features/applications/applications-panel.tsx'),
       ]);
-      return (scope) => <OverviewPage {...scope} Resume={ResumeButton} />;
+      return (scope) => <OverviewPage {...scope} Resume={ResumeButton} Applications={ApplicationsPanel} />;
     }),
     aboutNamespace: true,
     sidebar: { Mark: ProblemCount },
@@ -64,6 +65,15 @@ const PAGES: Record<PageName, Page> = {
   events: {
     title: 'Events',
     Content: lazyPage(async () => (await import('#web/features/events/events-page.tsx')).EventsPage),
+    aboutNamespace: true,
+    sidebar: {},
+    palette: { group: 'Survey' },
+  },
+  applications: {
+    title: 'Applications',
+    Content: lazyPage(
+      async () => (await import('#web/features/applications/applications-page.tsx')).ApplicationsPage,
+    ),
     aboutNamespace: true,
     sidebar: {},
     palette: { group: 'Survey' },

@@ -1,4 +1,5 @@
 import type { RouteObject } from 'react-router';
+import { ApplicationRoute } from './application-route.tsx';
 import { CrashScreen, NoSuchPage } from './dead-ends.tsx';
 import { PageRoute, pages } from './pages.tsx';
 import { CreateRoute, ListRoute, ObjectRoute, StartRoute } from './screens.tsx';
@@ -25,6 +26,7 @@ export const routes: RouteObject[] = [
                 index: path === '',
                 element: <PageRoute page={page} />,
               })),
+              { path: 'applications/:applicationType/:applicationName', Component: ApplicationRoute },
               { path: 'create/:type', Component: CreateRoute },
               { path: ':type', Component: ListRoute },
               { path: ':type/:name/:tab?', Component: ObjectRoute },

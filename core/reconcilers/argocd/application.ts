@@ -8,6 +8,7 @@ import type { ReconcilerType } from '#core/reconcilers/tool.ts';
 import { applicationForecaster } from './forecast.ts';
 import { applicationRecipe, readByApplication } from './recipe.ts';
 import { resourcesOf, trackedBy } from './resources.ts';
+import { argoCdApplication } from './standing.ts';
 import { INSTANCE_LABELS, TRACKING_ID } from './tracking.ts';
 
 const APPLICATION = { apiVersion: 'argoproj.io/v1alpha1', kind: 'Application' };
@@ -65,6 +66,7 @@ function readProject(app: JsonObject, lookup: Lookup): Promise<JsonObject> {
 export const application: ReconcilerType = {
   role: 'deployer',
   kinds: [APPLICATION],
+  application: argoCdApplication,
   find: applicationOf,
   read: readApplications,
   // The tracking label can have any key, and a CRD gets no mark at all.

@@ -14,7 +14,7 @@ const LONGEST_NAME = 53;
 const HASH_LENGTH = 12;
 
 /** The status says where the release is. The spec says where it will be, which may be elsewhere. */
-function storageOf(reconciler: JsonObject): { name: string; namespace: string } {
+export function storageOf(reconciler: JsonObject): { name: string; namespace: string } {
   const own = refOf(reconciler);
   const { spec, status } = reconciler;
   const target = stringAt(spec, 'targetNamespace');

@@ -1,5 +1,5 @@
 import type { Forecast } from '#core/api/edit.ts';
-import { dig, type JsonObject, listAt, stringAt } from '#core/json/value.ts';
+import { dig, listAt, stringAt } from '#core/json/value.ts';
 import { nameOf } from '#core/object/identity.ts';
 import { hasWritten } from '#core/reconcilers/claims.ts';
 import {
@@ -15,12 +15,10 @@ import {
   wholeObject,
 } from '#core/reconcilers/forecaster.ts';
 import type { ReconcilerType } from '#core/reconcilers/tool.ts';
+import { detectsDrift, helmReleaseApplication } from './applications.ts';
 import { toolkitReconciler } from './common.ts';
 import { helmReleaseRecipe } from './helm-release-recipe.ts';
 import { isIgnored } from './ignore-rules.ts';
-
-const detectsDrift = (release: JsonObject | undefined): boolean =>
-  stringAt(release, 'spec', 'driftDetection', 'mode') === 'enabled';
 
 function correctsDrift({ live, parent, protection }: Situation, pointer: string): Answer {
   if (!detectsDrift(parent.object) || protection.paused) return 'no';
@@ -77,6 +75,7 @@ function deletion(situation: Situation): Forecast {
 
 export const helmRelease: ReconcilerType = {
   ...toolkitReconciler({ apiVersion: 'helm.toolkit.fluxcd.io/v2', kind: 'HelmRelease' }),
+  application: helmReleaseApplication,
   manager: 'helm-controller',
   keepsUpdates: detectsDrift,
   recipe: helmReleaseRecipe,

@@ -21,6 +21,7 @@ import {
 import { exceptOrphans, isAmong } from '#core/reconcilers/orphans.ts';
 import type { Parent } from '#core/reconcilers/parent.ts';
 import type { ReconcilerType } from '#core/reconcilers/tool.ts';
+import { kustomizationApplication } from './applications.ts';
 import { KUSTOMIZE_GROUP, normalise, toolkitReconciler } from './common.ts';
 import { stalledBy } from './dependants.ts';
 import { isIgnored } from './ignore-rules.ts';
@@ -162,6 +163,7 @@ function hasLostLabels(object: JsonObject): boolean {
 
 export const kustomization: ReconcilerType = {
   ...toolkitReconciler({ apiVersion: `${KUSTOMIZE_GROUP}/v1`, kind: 'Kustomization' }),
+  application: kustomizationApplication,
   // Flux goes by its inventory, and puts its labels back like any other field.
   suspects: hasLostLabels,
   search: async (kind, object, lookup) =>

@@ -15,12 +15,12 @@ import {
 } from '#core/reconcilers/forecaster.ts';
 import type { ParentRef } from '#core/reconcilers/parent.ts';
 import type { ReconcilerType, Tool } from '#core/reconcilers/tool.ts';
+import { RELEASE, releaseApplication } from './application.ts';
 import { helmHook } from './hooks.ts';
 import { releaseRecipe } from './recipe.ts';
 import { readRelease } from './storage.ts';
 
 const MANAGER = 'helm';
-const RELEASE = { apiVersion: 'helm.sh/v3', kind: 'Helm release' };
 
 function releaseOf(object: JsonObject): ParentRef | undefined {
   const name = annotationOf(object, 'meta.helm.sh/release-name');
@@ -54,6 +54,7 @@ export const release: ReconcilerType = {
   role: 'deployer',
   kinds: [RELEASE],
   objectless: true,
+  application: releaseApplication,
   find: releaseOf,
   async recipe(reconciler, lookup) {
     const { name, namespace = 'default' } = refOf(reconciler);

@@ -28,7 +28,7 @@ interface Baseline {
   finish(objects: JsonObject[], reconciler: JsonObject): Promise<JsonObject>;
 }
 
-function storedObjects({ name, manifest }: Release): JsonObject[] {
+export function storedObjects({ name, manifest }: Release): JsonObject[] {
   try {
     return objectsAmong(readYamlDocuments(manifest).map(({ value }) => value));
   } catch (error) {
@@ -39,7 +39,7 @@ function storedObjects({ name, manifest }: Release): JsonObject[] {
   }
 }
 
-function secretValuesOf({ config }: Release, objects: JsonObject[], open: JsonObject): string[] {
+export function secretValuesOf({ config }: Release, objects: JsonObject[], open: JsonObject): string[] {
   const shown = new Set(scalarsIn(open));
   const values = scalarsIn(config)
     .filter((value) => !shown.has(value))
@@ -53,7 +53,7 @@ function secretValuesOf({ config }: Release, objects: JsonObject[], open: JsonOb
 }
 
 /** Helm adds these as it applies, so the stored manifest lacks them. */
-async function asApplied(object: JsonObject, release: Release, lookup: Lookup): Promise<JsonObject> {
+export async function asApplied(object: JsonObject, release: Release, lookup: Lookup): Promise<JsonObject> {
   const ref = refOf(object);
   const isNamespaced = (await lookup.served(ref))?.namespaced ?? true;
   const namespace = isNamespaced ? ref.namespace || release.namespace : undefined;

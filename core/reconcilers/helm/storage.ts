@@ -26,8 +26,13 @@ export interface Release {
   config: JsonObject;
   /** Without its subcharts. */
   chart: JsonObject;
+  /** Why this revision failed, in Helm's words, which may quote a Secret. */
+  failure?: string;
   warnings: string[];
 }
+
+/** `deployed` is the last revision that was, or else the newest. */
+type Wanted = 'deployed' | 'newest';
 
 interface Revision {
   ref: ObjectRef;
@@ -47,6 +52,22 @@ async function revisionsOf(name: string, namespace: string, lookup: Lookup): Pro
     }))
     .filter(({ number }) => Number.isInteger(number))
     .toSorted((a, b) => b.number - a.number);
+}
+
+/** The metadata of each installed release's newest Secret. The cluster leaves out the history, which is most of them. */
+export async function newestRevisions(
+  { namespace, name }: { namespace?: string; name?: string },
+  lookup: Lookup,
+): Promise<JsonObject[]> {
+  if (name !== undefined && !RELEASE_NAME.test(name)) return [];
+  const labelSelector = `owner=helm,status!=superseded,version,${name ? `name=${name}` : 'name'}`;
+  const secrets = await lookup.list(SECRET, { namespace, labelSelector, metadataOnly: true });
+  const newest = new Map(
+    secrets
+      .toSorted((a, b) => Number(labelOf(a, 'version')) - Number(labelOf(b, 'version')))
+      .map((secret) => [`${refOf(secret).namespace}/${labelOf(secret, 'name')}`, secret]),
+  );
+  return [...newest.values()].filter((secret) => labelOf(secret, 'status') !== 'uninstalled');
 }
 
 function warningsOf(name: string, used: Revision, newest: Revision): string[] {
@@ -73,7 +94,7 @@ async function unpack(secret: JsonObject, lookup: Lookup): Promise<Json> {
   throw new Failure('invalid', `The Secret ${name} does not hold a Helm release that can be read.`);
 }
 
-async function readStored(name: string, namespace: string, lookup: Lookup): Promise<Release> {
+async function readStored(name: string, namespace: string, lookup: Lookup, wanted: Wanted): Promise<Release> {
   const revisions = RELEASE_NAME.test(name) ? await revisionsOf(name, namespace, lookup) : [];
   const [newest] = revisions;
   if (!newest) {
@@ -86,7 +107,7 @@ async function readStored(name: string, namespace: string, lookup: Lookup): Prom
     throw new Failure('not-found', `The Helm release ${name} was uninstalled, and left this object behind.`);
 
   // An upgrade starts from the same revision.
-  const used = revisions.find(({ status }) => status === 'deployed') ?? newest;
+  const used = revisions.find(({ status }) => wanted === 'newest' || status === 'deployed') ?? newest;
   const secret = await lookup.get(used.ref);
   const stored = await unpack(secret, lookup);
   return {
@@ -97,13 +118,18 @@ async function readStored(name: string, namespace: string, lookup: Lookup): Prom
     manifest: stringAt(stored, 'manifest') ?? '',
     config: objectAt(stored, 'config'),
     chart: objectAt(stored, 'chart'),
+    failure: used.status === 'failed' ? stringAt(stored, 'info', 'description') : undefined,
     warnings: warningsOf(name, used, newest),
   };
 }
 
-/** The last revision that was deployed, or else the newest. */
-export function readRelease(name: string, namespace: string, lookup: Lookup): Promise<Release> {
-  return readStored(name, namespace, lookup).catch((error: unknown) => {
+export function readRelease(
+  name: string,
+  namespace: string,
+  lookup: Lookup,
+  wanted: Wanted = 'deployed',
+): Promise<Release> {
+  return readStored(name, namespace, lookup, wanted).catch((error: unknown) => {
     if (!isFailure(error, 'forbidden')) throw error;
     throw new Failure(
       'forbidden',

@@ -60,6 +60,8 @@ interface Options {
   /** Whether to learn by dry runs what admission adds. A write that follows at once finds that out itself. */
   dryRuns?: boolean;
   patienceMs?: number;
+  /** A reconciler that is asked to run now, which exposes its members as a resume would. */
+  running?: JsonObject;
 }
 
 /** An object that a resume lets a reconciler write to again, and its context if that is another. */
@@ -301,7 +303,7 @@ function releasedBy({ id, target, only = () => true, when = () => true }: Resume
 export async function reviewSteps(
   client: ClusterClient,
   resumes: PlannedResume[],
-  { dryRuns = true, patienceMs = SOURCE_PATIENCE_MS }: Options = {},
+  { dryRuns = true, patienceMs = SOURCE_PATIENCE_MS, running }: Options = {},
 ): Promise<Reviewed> {
   const simulation = new ResumeSimulation();
   for (const { reconciled, steps } of resumes) for (const step of steps) simulation.play(reconciled, step);
@@ -334,6 +336,7 @@ export async function reviewSteps(
     const guardsMembers = !definition || (definition.kind === 'stop' && !definition.protectsNothing);
     if (guardsMembers) await exposeMembers(review, target, context);
   }
+  if (running) await exposeMembers(review, running);
   await pMap([...exposed.values()], (each) => readSource(review, each), { concurrency });
   const findings: Examined[] = [];
   // Examining one object can add more to the map.
@@ -371,7 +374,7 @@ export async function reviewSteps(
     landing: await landingOf(waiting, findings, builds, { ...preview, unread }),
   };
   return {
-    preview: { ...preview, ...landing, risks: lifts.length > 0 ? risksOf(preview) : [] },
+    preview: { ...preview, ...landing, risks: lifts.length > 0 || running ? risksOf(preview) : [] },
     settlements: review.settlements,
   };
 }

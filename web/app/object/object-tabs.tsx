@@ -3,6 +3,7 @@ import { useNavigate, useParams } from 'react-router';
 import type { ObjectRef } from '#core/api/common.ts';
 import { isFailure } from '#core/api/failure.ts';
 import type { ObjectView } from '#core/api/object.ts';
+import { isApplication } from '#core/applications/kinds.ts';
 import { concernsBootstrap } from '#core/bootstrap/applies.ts';
 import type { DraftFormProps } from '#core/draft/draft.ts';
 import { objectUrl } from '#web/api/links.ts';
@@ -17,6 +18,10 @@ import styles from './object-tabs.module.css';
 
 const OwnersTab = lazyWhenIdle(
   async () => (await import('#web/features/owners/owners-tab.tsx')).OwnersTab,
+  <LoadingState />,
+);
+const MembersTab = lazyWhenIdle(
+  async () => (await import('#web/features/applications/members-tab.tsx')).MembersTab,
   <LoadingState />,
 );
 const GoneVersions = lazyWhenIdle(
@@ -57,6 +62,7 @@ interface Tab {
 
 /** The tabs after Manifest. Unlike it, they hold nothing typed, so they are mounted only while shown. */
 const TABS: Tab[] = [
+  { id: 'members', label: 'Members', appliesTo: isApplication, Content: MembersTab },
   { id: 'owners', label: 'Owners', Content: OwnersTab },
   { id: 'scheduling', label: 'Scheduling', appliesTo: (_, view) => !!view.hasPodSpec, Form: SchedulingTab },
   {

@@ -1,6 +1,6 @@
 import { useLocation, useNavigate } from 'react-router';
 import type { Failure } from '#core/api/failure.ts';
-import { homeUrl, listUrl, withNamespace } from '#web/api/links.ts';
+import { homeUrl, listUrl, pageUrl, withNamespace } from '#web/api/links.ts';
 import { useLiveList } from '#web/api/live-list.ts';
 import { useContextInfo, useSession } from '#web/api/session.ts';
 import type { Choice } from '#web/ui/command-list.tsx';
@@ -26,20 +26,26 @@ interface NamespaceChoices {
   error?: Failure;
 }
 
-export function useNamespaceChoices({ context, namespace: current, object }: Place): NamespaceChoices {
+export function useNamespaceChoices({
+  context,
+  namespace: current,
+  object,
+  application,
+}: Place): NamespaceChoices {
   const navigate = useNavigate();
   const { pathname, search } = useLocation();
   const own = useContextInfo(context).namespace;
   const { rows, state, error } = useLiveList({ context, apiVersion: 'v1', kind: 'Namespace' });
 
+  function urlIn(namespace?: string): string {
+    if (application) return pageUrl(context, 'applications', namespace);
+    return object ? listUrl(context, object, namespace) : withNamespace(pathname, namespace) + search;
+  }
   const choiceOf = (namespace?: string): Choice => ({
     id: `namespace:${namespace ?? ''}`,
     label: namespace ?? 'All namespaces',
     current: namespace === current,
-    choose: () =>
-      void navigate(
-        object ? listUrl(context, object, namespace) : withNamespace(pathname, namespace) + search,
-      ),
+    choose: () => void navigate(urlIn(namespace)),
   });
   const names = rows.length > 0 ? rows.map(({ name }) => name) : [...new Set([own, current ?? own])];
   return {

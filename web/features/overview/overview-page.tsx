@@ -14,7 +14,7 @@ import { WritersChart } from './writers-chart.tsx';
 
 interface Props extends Scope {
   Resume: Resume;
-  Applications?: ComponentType<Scope>;
+  Applications: ComponentType<Scope>;
 }
 
 /** What is broken, what was left open, and what is deployed, in the order in which someone on call asks. */
@@ -36,11 +36,9 @@ export function OverviewPage({ context, namespace, Resume, Applications }: Props
             <OpenWorkPanel {...scope} scan={scan} Resume={Resume} />
           </div>
           <div className={styles.side}>
-            {Applications && (
-              <Panel title="Applications">
-                <Applications {...scope} />
-              </Panel>
-            )}
+            <Panel title="Applications">
+              <Applications {...scope} />
+            </Panel>
           </div>
         </div>
         {scan && scan.survey.counts.length > 0 && (

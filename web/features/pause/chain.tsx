@@ -2,9 +2,10 @@ import { Fragment, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { Reconciler } from '#core/api/pause.ts';
+import { isApplication } from '#core/applications/kinds.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { reconcilerTypeOf } from '#core/reconcilers/tools.ts';
-import { objectUrl } from '#web/api/links.ts';
+import { applicationUrl, objectUrl } from '#web/api/links.ts';
 import { useObjectRow } from '#web/api/object.ts';
 import { useReconcilers } from '#web/api/pause.ts';
 import { useRefresh } from '#web/api/use-refresh.ts';
@@ -31,7 +32,7 @@ const BADGES: Record<Reconciler['state'], { text: string; tone: Tone } | undefin
 const isAutoscaler = ({ ref, depth }: Reconciler): boolean =>
   depth === 1 && reconcilerTypeOf(ref)?.role === 'autoscaler';
 
-/** A Helm release is no object, so it has no page and cannot be watched. */
+/** A Helm release is no object, so it cannot be watched. */
 const isObject = ({ ref }: Reconciler): boolean => !reconcilerTypeOf(ref)?.objectless;
 
 /** Reads the chain again whenever this reconciler changes. */
@@ -47,12 +48,13 @@ function ChainLink(props: LinkProps): ReactNode {
   const { ref, context, depth, state, interval, message } = props.reconciler;
   const exists = isObject(props.reconciler);
   const badge = BADGES[state];
+  const urlOf = isApplication(ref) && ref.namespace ? applicationUrl : exists && objectUrl;
   return (
     <>
       {exists && <Follow {...props} />}
       {ref.kind}{' '}
-      {exists && state !== 'missing' ? (
-        <Link to={objectUrl(context ?? props.context, ref)}>{ref.name}</Link>
+      {urlOf && state !== 'missing' ? (
+        <Link to={urlOf(context ?? props.context, ref)}>{ref.name}</Link>
       ) : (
         <b>{ref.name}</b>
       )}

@@ -12,7 +12,7 @@ import styles from './reconciler-line.module.css';
 interface Props {
   context: string;
   objectRef: ObjectRef;
-  view: ObjectView;
+  view?: ObjectView;
 }
 
 const hasAnEdit = ({ fields }: ObjectView): boolean =>
@@ -37,7 +37,7 @@ export function ReconcilerLine({ view, ...subject }: Props): ReactNode {
       {switches.map((each) => (
         <PauseLine key={each.id} {...subject} view={each} />
       ))}
-      {reconcilers.length > 0 && hasAnEdit(view) && <CaughtUp {...subject} />}
+      {reconcilers.length > 0 && view && hasAnEdit(view) && <CaughtUp {...subject} />}
       {warnings.map((warning) => (
         <p key={warning} className={styles.warning}>
           {warning}

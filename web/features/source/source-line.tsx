@@ -1,14 +1,10 @@
 import type { ReactNode } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { SourceName } from '#core/api/source.ts';
-import { repositoryName } from '#core/source/url.ts';
+import { repositoryName, shortRevision } from '#core/source/url.ts';
 import { useSourceStatus } from '#web/api/source.ts';
 import { ConnectOffer } from '#web/shared/source/connect-offer.tsx';
 import styles from './source-line.module.css';
-
-/** "main@91d04aa", from a revision with a whole commit ID. */
-const shortRevision = (revision: string): string =>
-  revision.replace(/(?:sha1:)?([\da-f]{7})[\da-f]{33}/, '$1');
 
 function Named({ repository, revision, path }: SourceName): ReactNode {
   return (

@@ -1,0 +1,30 @@
+import type { Member, Standing } from '#core/api/applications.ts';
+import { healthOf } from '#core/health/health.ts';
+import { type JsonObject, omit } from '#core/json/value.ts';
+import { refOf } from '#core/object/identity.ts';
+
+/** An object that does not say how it is, such as a ConfigMap, is ready by being there. */
+export function asMember(object: JsonObject): Member {
+  const health = healthOf(object, Date.now());
+  const state = health?.state ?? 'healthy';
+  return { ref: refOf(object), state, health };
+}
+
+/** An application's own state, by the rules for any object, and by what its tool knows beyond them. */
+export function standingOf(application: JsonObject, told: Partial<Standing>): Standing {
+  const now = Date.now();
+  // Without its spec it is not "suspended", which would hide how its last run ended.
+  const lastRun = healthOf(omit(application, ['spec']), now);
+  if (lastRun?.state === 'failing') return { ...told, state: 'failing', message: lastRun.message };
+  if (told.state) return { ...told, state: told.state };
+  if (!lastRun)
+    return { ...told, state: 'progressing', message: 'Its controller has not reported on it yet.' };
+  const {
+    state,
+    label,
+    message = `Its controller reports it as ${label}.`,
+  } = healthOf(application, now) ?? lastRun;
+  return state === 'healthy' || state === 'suspended'
+    ? { ...told, state: 'healthy' }
+    : { ...told, state, message };
+}

@@ -1,0 +1,49 @@
+import type { Standing } from '#core/api/applications.ts';
+import type { ObjectRef } from '#core/api/common.ts';
+import { type JsonObject, stringAt } from '#core/json/value.ts';
+import { labelOf, refOf, resourceVersionOf, uidOf } from '#core/object/identity.ts';
+import type { ApplicationType, Contents } from '#core/reconcilers/application-type.ts';
+import type { Lookup } from '#core/reconcilers/parent.ts';
+import { scrub } from '#core/secrets/scrub.ts';
+import { asApplied, secretValuesOf, storedObjects } from './recipe.ts';
+import { newestRevisions, readRelease } from './storage.ts';
+
+export const RELEASE = { apiVersion: 'helm.sh/v3', kind: 'Helm release' };
+
+function asRelease(secret: JsonObject): JsonObject {
+  const [name = '', version = '', status = ''] = ['name', 'version', 'status'].map((key) =>
+    labelOf(secret, key),
+  );
+  const { namespace = '' } = refOf(secret);
+  const metadata = { name, namespace, uid: uidOf(secret), resourceVersion: resourceVersionOf(secret) };
+  return { ...RELEASE, metadata, status: { version, status } };
+}
+
+function standing(release: JsonObject): Standing {
+  const [version, status] = ['version', 'status'].map((key) => stringAt(release, 'status', key));
+  const revision = `revision ${version}`;
+  if (status === 'deployed') return { state: 'healthy', revision };
+  return status === 'failed'
+    ? { state: 'failing', revision, message: `Revision ${version} failed.` }
+    : { state: 'progressing', revision, message: `Revision ${version} is ${status}.` };
+}
+
+/** The newest revision, even a failed one: its objects are those that Helm last tried to write. */
+export async function readReleaseContents(
+  { name, namespace = 'default' }: Pick<ObjectRef, 'name' | 'namespace'>,
+  lookup: Lookup,
+): Promise<Contents> {
+  const release = await readRelease(name, namespace, lookup, 'newest');
+  const objects = storedObjects(release);
+  const applied = await Promise.all(objects.map((object) => asApplied(object, release, lookup)));
+  const chart = ['name', 'version'].map((key) => stringAt(release.chart, 'metadata', key)).join(' ');
+  // Helm stores the API server's refusal, which may quote a value.
+  const message = release.failure && scrub(release.failure, secretValuesOf(release, objects, {}));
+  return { members: applied.map(refOf), standing: { source: `chart ${chart}`, ...(message && { message }) } };
+}
+
+export const releaseApplication: ApplicationType = {
+  standing,
+  list: async (where, lookup) => (await newestRevisions(where, lookup)).map(asRelease),
+  readContents: (release, lookup) => readReleaseContents(refOf(release), lookup),
+};

@@ -1,0 +1,63 @@
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import type { ApplicationDetail } from '#core/api/applications.ts';
+import { isApplication } from '#core/applications/kinds.ts';
+import { describeRef } from '#core/object/identity.ts';
+import { applicationUrl, openUrl } from '#web/api/links.ts';
+import { Notice } from '#web/ui/notice.tsx';
+import { useFirst } from '#web/ui/use-first.tsx';
+import styles from './applications.module.css';
+import { MemberBadge } from './badges.tsx';
+
+interface Props {
+  context: string;
+  detail: ApplicationDetail;
+  isStale: boolean;
+}
+
+const MISSING = 'It is listed as a member, but is not in the cluster.';
+
+/** Why the application is not ready, and then its members, worst first. */
+export function Members({ context, detail, isStale }: Props): ReactNode {
+  const { state, message, members, unlisted } = detail;
+  const [shown, more] = useFirst(members, 'members');
+  return (
+    <>
+      {state !== 'healthy' && (
+        <Notice
+          tone={state === 'failing' ? 'bad' : state === 'warning' ? 'warn' : 'neutral'}
+          title={state === 'failing' ? 'It has failed.' : 'It is not ready.'}
+        >
+          <span className={styles.message}>{message}</span>
+        </Notice>
+      )}
+      {unlisted && <Notice title="Its members are not known.">{unlisted}</Notice>}
+      {!unlisted && members.length === 0 && <p className={styles.quiet}>It has no members.</p>}
+      {shown.length > 0 && (
+        <ul className={styles.rows} aria-label="Members">
+          {shown.map((member) => {
+            const { ref } = member;
+            const isMissing = member.state === 'missing';
+            const urlOf = isApplication(ref) ? applicationUrl : openUrl;
+            return (
+              <li key={`${ref.apiVersion} ${describeRef(ref)}`}>
+                <div>
+                  {isMissing ? <b>{ref.name}</b> : <Link to={urlOf(context, ref)}>{ref.name}</Link>}{' '}
+                  <span className={styles.quiet}>
+                    {ref.kind}
+                    {ref.namespace && ` in ${ref.namespace}`}
+                  </span>
+                  {member.state !== 'healthy' && (
+                    <p className={styles.cause}>{isMissing ? MISSING : (member.health ?? member).message}</p>
+                  )}
+                </div>
+                <MemberBadge member={member} isStale={isStale} />
+              </li>
+            );
+          })}
+        </ul>
+      )}
+      {more}
+    </>
+  );
+}
