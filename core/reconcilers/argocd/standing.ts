@@ -53,7 +53,10 @@ const refresh: Trigger = {
     if (!isObject(automated) || automated.enabled === false)
       return { applies: 'never', effect: `${compares} Automated sync is off, so it applies nothing.` };
     return automated.selfHeal === true
-      ? { applies: 'always', effect: `${compares} It then syncs what differs.` }
+      ? {
+          applies: 'always',
+          effect: `${compares} It then syncs what differs, unless a sync window or a failed sync holds it back.`,
+        }
       : { applies: 'if-changed', effect: `${compares} It syncs if there is a new revision.` };
   },
 };

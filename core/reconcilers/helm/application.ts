@@ -6,7 +6,7 @@ import type { ApplicationType, Contents } from '#core/reconcilers/application-ty
 import type { Lookup } from '#core/reconcilers/parent.ts';
 import { scrub } from '#core/secrets/scrub.ts';
 import { asApplied, secretValuesOf, storedObjects } from './recipe.ts';
-import { newestRevisions, readRelease } from './storage.ts';
+import { newestRevisions, readRelease, type Release } from './storage.ts';
 
 export const RELEASE = { apiVersion: 'helm.sh/v3', kind: 'Helm release' };
 
@@ -28,6 +28,15 @@ function standing(release: JsonObject): Standing {
     : { state: 'progressing', revision, message: `Revision ${version} is ${status}.` };
 }
 
+/** Helm stores the API server's refusal. That of a Secret can quote the live one, whose values are not known here. */
+function failureOf(release: Release, objects: JsonObject[]): string | undefined {
+  const { name, namespace, revision, failure } = release;
+  if (!failure) return undefined;
+  return /\bSecret\b/.test(failure)
+    ? `Revision ${revision} failed, in words that may quote a Secret. To read them: helm history ${name} -n ${namespace}`
+    : scrub(failure, secretValuesOf(release, objects, {}));
+}
+
 /** The newest revision, even a failed one: its objects are those that Helm last tried to write. */
 export async function readReleaseContents(
   { name, namespace = 'default' }: Pick<ObjectRef, 'name' | 'namespace'>,
@@ -37,8 +46,7 @@ export async function readReleaseContents(
   const objects = storedObjects(release);
   const applied = await Promise.all(objects.map((object) => asApplied(object, release, lookup)));
   const chart = ['name', 'version'].map((key) => stringAt(release.chart, 'metadata', key)).join(' ');
-  // Helm stores the API server's refusal, which may quote a value.
-  const message = release.failure && scrub(release.failure, secretValuesOf(release, objects, {}));
+  const message = failureOf(release, objects);
   return { members: applied.map(refOf), standing: { source: `chart ${chart}`, ...(message && { message }) } };
 }
 

@@ -30,7 +30,11 @@ test('a Kustomization is listed where it deploys, with its failing and missing m
     spec: {
       activeDeadlineSeconds: 1,
       template: {
-        spec: { restartPolicy: 'Never', nodeSelector: { no: 'node' }, containers: [{ name: 'a', image: 'a' }] },
+        spec: {
+          restartPolicy: 'Never',
+          nodeSelector: { no: 'node' },
+          containers: [{ name: 'a', image: 'a' }],
+        },
       },
     },
   };
@@ -44,7 +48,15 @@ test('a Kustomization is listed where it deploys, with its failing and missing m
     expect(await listed(namespace)).toEqual(['Kustomization apps: 1 of 3 ready']);
   expect(await listed(other)).toEqual([]);
 
-  await kubectl(['-n', home, 'patch', 'kustomization/apps', '--type=merge', '-p', '{"spec":{"suspend":true}}']);
+  await kubectl([
+    '-n',
+    home,
+    'patch',
+    'kustomization/apps',
+    '--type=merge',
+    '-p',
+    '{"spec":{"suspend":true}}',
+  ]);
   expect(await readApplication(client, ref)).toMatchObject({ paused: true, state: 'healthy' });
 });
 
@@ -78,12 +90,18 @@ test('a bundle is an application', async () => {
   const files = [{ name: 'a.yaml', text: stringifyJson(named(namespace, 'a')) }];
   for await (const _ of applyBundle(client, files, { name: 'tools', namespace }));
   expect(await listed(namespace)).toEqual(['Bundle tools: 1 of 1 ready']);
-  expect(statesOf(await readApplication(client, { ...BUNDLE, namespace, name: 'tools' }))).toEqual(['a healthy']);
+  expect(statesOf(await readApplication(client, { ...BUNDLE, namespace, name: 'tools' }))).toEqual([
+    'a healthy',
+  ]);
 });
 
 test('a mistyped namespace or kind is an error, and not an empty list', async () => {
-  await expect(listApplications(client, { namespace: 'no-such' })).rejects.toMatchObject({ code: 'not-found' });
-  await expect(readApplication(client, refOf(named('default', 'a')))).rejects.toThrow('no kind of application');
+  await expect(listApplications(client, { namespace: 'no-such' })).rejects.toMatchObject({
+    code: 'not-found',
+  });
+  await expect(readApplication(client, refOf(named('default', 'a')))).rejects.toThrow(
+    'no kind of application',
+  );
   const forged = { ...RELEASE, namespace: 'default', name: 'a,owner' };
   await expect(readApplication(client, forged)).rejects.toMatchObject({ code: 'not-found' });
 });
@@ -105,7 +123,9 @@ describe.skipIf(!hasHelm)('a Helm release', () => {
     });
     const ofSecrets = requests.mock.calls.filter(([{ path }]) => path.includes('secrets'));
     requests.mockRestore();
-    expect(ofSecrets.map(([{ accept }]) => accept)).toEqual([expect.stringContaining('PartialObjectMetadata')]);
+    expect(ofSecrets.map(([{ accept }]) => accept)).toEqual([
+      expect.stringContaining('PartialObjectMetadata'),
+    ]);
 
     await (await helmIn(kubeconfig, namespace)).helm(['uninstall', 'shop', '--keep-history']);
     expect(await listed(namespace)).toEqual([]);
@@ -124,6 +144,12 @@ describe.skipIf(!hasHelm)('a Helm release', () => {
     expect(statesOf(release)[0]).toBe('refused missing');
     const said = stringifyJson([release, await listApplications(client, { namespace })]);
     for (const spelling of [password, btoa(password)]) expect(said).not.toContain(spelling);
+
+    const misnamed = secret(namespace, { stringData: { 'no key': 'x' } });
+    await expect(upgrade([], [misnamed])).rejects.toThrow('no key');
+    expect((await readApplication(client, release.ref)).message).toBe(
+      `Revision 3 failed, in words that may quote a Secret. To read them: helm history shop -n ${namespace}`,
+    );
   });
 
   test('that cannot be unpacked is not shown as healthy', async () => {

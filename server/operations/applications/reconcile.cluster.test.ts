@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { REQUESTED_AT } from '#sandbox/gitops/names.ts';
 import { pauseObject } from '#server/operations/pause/pause.ts';
-import { client, kubectl, newNamespace } from '#test/cluster.ts';
+import { client, kubectl, newNamespace, webhooks } from '#test/cluster.ts';
 import { deployFromGit } from '#test/gitops.ts';
 import { configMap } from '#test/objects.ts';
 import { readApplication } from './applications.ts';
@@ -12,7 +12,8 @@ async function deployed() {
   const maps = ['a', 'b'].map((name) => configMap(namespace, { mode: 'git' }, { name }));
   const { ref } = await deployFromGit(client, namespace, maps);
   const run = (...args) => kubectl(['-n', namespace, ...args]);
-  const stored = async () => JSON.parse(await run('get', 'kustomization/apps', '-ojson', '--show-managed-fields'));
+  const stored = async () =>
+    JSON.parse(await run('get', 'kustomization/apps', '-ojson', '--show-managed-fields'));
   return {
     ref,
     stored,
@@ -29,7 +30,9 @@ test('reverts only the manual changes that were shown, and leaves no claim', asy
   const before = await request();
   await fix('a');
   const shown = await previewReconcile(client, ref);
-  expect(shown.changes).toMatchObject([{ ref: { name: 'a' }, live: 'hotfix', forecast: { verdict: 'reverted' } }]);
+  expect(shown.changes).toMatchObject([
+    { ref: { name: 'a' }, live: 'hotfix', forecast: { verdict: 'reverted' } },
+  ]);
   await expect(reconcileNow(client, ref, {})).rejects.toThrow('1 change will be reverted');
 
   await fix('b');
@@ -40,7 +43,9 @@ test('reverts only the manual changes that were shown, and leaves no claim', asy
   await reconcileNow(client, ref, { reviewed: refusal.details.resumption.risks });
   await answered();
   expect([await mode('a'), await mode('b')]).toEqual(['git', 'git']);
-  expect((await stored()).metadata.managedFields.map(({ manager }) => manager).join()).not.toContain('kadastre');
+  expect((await stored()).metadata.managedFields.map(({ manager }) => manager).join()).not.toContain(
+    'kadastre',
+  );
 });
 
 test('a change under its own pause is no risk, and holds', async () => {
@@ -67,4 +72,12 @@ test('is refused while suspended, even if that happens just before the write', a
   await expect(reconcileNow(client, ref, {})).rejects.toThrow('is paused, so it would not run');
   expect(await request()).toBe(before);
   await expect(previewReconcile(client, ref)).rejects.toMatchObject({ code: 'conflict' });
+});
+
+test('a request that a webhook drops is not reported as made', async () => {
+  const { ref } = await deployed();
+  await webhooks.mutating({ namespace: ref.namespace, resources: ['kustomizations'] }, ({ oldObject }) => ({
+    patch: [{ op: 'replace', path: '/metadata/annotations', value: oldObject.metadata.annotations }],
+  }));
+  await expect(reconcileNow(client, ref, { confirm: true })).rejects.toThrow('did not store');
 });

@@ -10,6 +10,8 @@ import { startControlPlane } from '#sandbox/control-plane/control-plane.ts';
 import { until } from '#sandbox/until.ts';
 import { openContexts } from '#server/cluster/contexts.ts';
 import { openRepositories } from '#server/git/repositories.ts';
+import { listApplications, readApplication } from '#server/operations/applications/applications.ts';
+import { reconcileNow } from '#server/operations/applications/reconcile.ts';
 import { previewCommit } from '#server/operations/commit/preview.ts';
 import { readSource, readSourceFile, readSourceStatus } from '#server/operations/objects/source.ts';
 import { deliverCommit } from '#server/operations/commit/deliver.ts';
@@ -580,5 +582,103 @@ describe.skipIf(!shared.corpus)('against the CRDs of Flux and Argo CD', () => {
     });
     const resumed = await resumeObject(managedBy('hub'), refOf(remote), {});
     expect(resumed.switches[0].pause).toBeUndefined();
+  });
+
+  describe('as applications', () => {
+    const patch = (object, body, ...flags) =>
+      hub.kubectl([
+        'patch',
+        object.kind,
+        object.name,
+        '-n',
+        object.namespace,
+        '--type=merge',
+        '-p',
+        JSON.stringify(body),
+        ...flags,
+      ]);
+
+    test('an Application is listed where it deploys, and a refresh is pending until its mark is removed', async () => {
+      const home = await hub.newNamespace();
+      const source = { repoURL: 'https://user:token@git.invalid/ops/fleet.git', path: 'shop' };
+      const resources = [{ version: 'v1', kind: 'ConfigMap', namespace: home, name: 'flags' }];
+      const status = {
+        sync: { status: 'Synced', revision: 'abc' },
+        health: { status: 'Healthy' },
+        resources,
+      };
+      const name = await application({ source, ...healing }, status);
+      await hub.apply('argocd-controller', tracked(name, home, 'flags'));
+      const [{ ref, ...row }, ...others] = (await listApplications(hub.client, { namespace: home }))
+        .applications;
+      expect([ref.name, others]).toEqual([name, []]);
+      expect(row).toMatchObject({
+        state: 'healthy',
+        source: 'ops/fleet · shop',
+        revision: 'abc',
+        counts: { healthy: 1 },
+      });
+
+      await (
+        await open(tracked(name, home, 'flags'), hub.client)
+      ).save(({ data }) => (data.git = 'fix'), { take: 'all' });
+      await expect(reconcileNow(hub.client, ref, {})).rejects.toThrow(/1 change (will|may) be reverted/);
+
+      // With automated sync off, a refresh writes nothing, so it needs no review.
+      await pauseObject(hub.client, ref, { switch: 'argocd-auto-sync' });
+      await reconcileNow(hub.client, ref, {});
+      const run = async () => (await readApplication(hub.client, ref)).run;
+      expect(await run()).toMatchObject({ applies: 'never', pending: true });
+      await patch(ref, { metadata: { annotations: { 'argocd.argoproj.io/refresh': null } } });
+      expect(await run()).toMatchObject({ pending: false });
+
+      await patch(ref, { status: { sync: { status: 'OutOfSync', revision: 'def' } } });
+      const behind = await readApplication(hub.client, ref);
+      expect([behind.state, behind.revision]).toEqual(['warning', undefined]);
+      await pauseObject(hub.client, ref, { switch: 'argocd-skip' });
+      await expect(reconcileNow(hub.client, ref, {})).rejects.toThrow('is paused');
+    });
+
+    test.skipIf(!hasHelm)(
+      "a HelmRelease takes its release's place, and still fails while suspended",
+      async () => {
+        const home = await hub.newNamespace();
+        await installChart(plane.kubeconfig, home, [configMap(home, {})]);
+        const kinds = async () =>
+          (await listApplications(hub.client, { namespace: home })).applications.map(
+            ({ ref, counts }) => `${ref.kind} ${counts.healthy}`,
+          );
+        expect(await kinds()).toEqual(['Helm release 1']);
+        const ref = refOf(
+          await hub.apply('test', {
+            apiVersion: 'helm.toolkit.fluxcd.io/v2',
+            kind: 'HelmRelease',
+            metadata: { namespace: home, name: 'flux-shop' },
+            spec: { interval: '5m', releaseName: 'shop', chartRef: { kind: 'OCIRepository', name: 'shop' } },
+          }),
+        );
+        expect(await kinds()).toEqual(['HelmRelease 1']);
+
+        await reconcileNow(hub.client, ref, {});
+        expect((await readApplication(hub.client, ref)).run).toMatchObject({
+          applies: 'if-changed',
+          pending: true,
+        });
+        const { metadata } = JSON.parse(await hub.kubectl(['get', 'hr/flux-shop', '-n', home, '-ojson']));
+        const failed = { type: 'Ready', status: 'False', reason: 'UpgradeFailed', message: 'Timed out.' };
+        const status = {
+          lastHandledReconcileAt: metadata.annotations['reconcile.fluxcd.io/requestedAt'],
+          conditions: [{ ...failed, lastTransitionTime: metadata.creationTimestamp }],
+        };
+        await patch(ref, { status }, '--subresource=status');
+        await pauseObject(hub.client, ref, {});
+        expect(await readApplication(hub.client, ref)).toMatchObject({
+          state: 'failing',
+          message: 'Timed out.',
+          paused: true,
+          run: { pending: false, refusal: expect.stringContaining('is paused') },
+        });
+      },
+    );
   });
 });

@@ -1,10 +1,11 @@
-import { type ComponentType, type ReactNode, useState } from 'react';
+import { type ComponentProps, type ComponentType, type ReactNode, useState } from 'react';
 import { Link } from 'react-router';
 import type { ObjectRef } from '#core/api/common.ts';
 import { isFailure } from '#core/api/failure.ts';
 import { isBundle, isInCluster } from '#core/applications/kinds.ts';
 import { shortRevision } from '#core/source/url.ts';
 import { objectUrl, pageUrl } from '#web/api/links.ts';
+import { useObject } from '#web/api/object.ts';
 import { useLastError } from '#web/api/use-last-error.ts';
 import { Button } from '#web/ui/button.tsx';
 import { PageHeader } from '#web/ui/page-header.tsx';
@@ -25,6 +26,12 @@ interface Props extends Subject {
   PauseButton: Control;
   ReconcilerLine: Control;
   Review: Review;
+}
+
+/** Reads the page and its controls again whenever the object changes, as when someone suspends it with kubectl. */
+function Follow({ context, objectRef }: ComponentProps<Control>): null {
+  useObject(context, objectRef);
+  return null;
 }
 
 export function ApplicationPage({ PauseButton, ReconcilerLine, Review, ...subject }: Props): ReactNode {
@@ -70,6 +77,7 @@ export function ApplicationPage({ PauseButton, ReconcilerLine, Review, ...subjec
           </p>
         )}
         {object && <ReconcilerLine {...object} />}
+        {object && <Follow {...object} />}
       </PageHeader>
       {detail ? (
         <div className={styles.page}>
