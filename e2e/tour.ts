@@ -59,6 +59,8 @@ test('an object and its edit', async ({ page, editor, look }) => {
   await press(page, 'Diff');
   await look('diff', page.getByRole('dialog').getByText('2.4.1'));
   await press(page, 'Close');
+  await follow(page.getByRole('main'), 'Summary');
+  await look('summary', 'Recent events');
   await follow(page.getByRole('main'), 'Events');
   await look('events-in-review', 'Last seen');
 });

@@ -16,7 +16,7 @@ const LAYERS = {
     'fields readiness scheduling',
     'source related health',
     'schema reconcilers bootstrap',
-    'managers lifecycle',
+    'summary managers lifecycle',
     'blame pause',
     'edit owners freeze',
     'draft forecast actions',

@@ -20,6 +20,7 @@ import { schedulingRoutes } from './scheduling.ts';
 import { schemaRoutes } from './schema.ts';
 import { sourceRoutes } from './source.ts';
 import { rolloutRoutes } from './rollout.ts';
+import { summaryRoutes } from './summary.ts';
 import { surveyRoutes } from './survey.ts';
 
 /** Every route under /api/v1/contexts/{context}. The browser imports only the types. */
@@ -45,6 +46,7 @@ export const routes = {
   ...commitRoutes,
   ...rolloutRoutes,
   ...healthRoutes,
+  ...summaryRoutes,
   ...surveyRoutes,
 };
 

@@ -34,6 +34,7 @@ import {
   removeConnection,
 } from '#server/operations/source/connections.ts';
 import { readRollout } from '#server/operations/objects/rollout.ts';
+import { readSummary, readUsage } from '#server/operations/objects/summary.ts';
 import { readSource, readSourceFile, readSourceStatus } from '#server/operations/objects/source.ts';
 import { listNodePods } from '#server/operations/scheduling/evictions.ts';
 import { readScheduling, readSchedulingFacts } from '#server/operations/scheduling/scheduling.ts';
@@ -100,6 +101,8 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'POST /commit/preview': ({ client, body }) => previewCommit(client, body),
   'POST /commit': ({ client, body }) => deliverCommit(client, body),
   'GET /object/rollout': ({ client, query }) => readRollout(client, query),
+  'GET /object/summary': ({ client, query }) => readSummary(client, query),
+  'GET /object/usage': ({ client, query, signal }) => readUsage(client, query, signal),
   'GET /object/unremovable': async ({ client, query, signal }) => ({
     fields: await findUnremovable(client, query, signal),
   }),

@@ -109,6 +109,8 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
     'POST /commit/preview': [refused('not-found', { body: { objects: [{ ref: query }] } })],
     'POST /commit': [refused('not-found', { body: { objects: [{ ref: query }] } })],
     'GET /object/rollout': [{ query }],
+    'GET /object/summary': [refused('invalid', { query })],
+    'GET /object/usage': [refused('invalid', { query })],
     'GET /object/bootstrap': [refused('invalid', { query }), { query: config }],
     'GET /object/reconcilers': [{ query }],
     'GET /object/events': [{ query: { ...query, uid } }],

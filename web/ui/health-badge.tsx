@@ -3,7 +3,7 @@ import type { Health } from '#core/api/health.ts';
 import { Badge } from './badge.tsx';
 import type { Tone } from './tone.ts';
 
-const TONES: Record<Health['state'], Tone> = {
+export const HEALTH_TONES: Record<Health['state'], Tone> = {
   failing: 'bad',
   warning: 'warn',
   progressing: 'neutral',
@@ -13,7 +13,7 @@ const TONES: Record<Health['state'], Tone> = {
 
 export function HealthBadge({ health }: { health: Pick<Health, 'state' | 'label' | 'message'> }): ReactNode {
   return (
-    <Badge tone={TONES[health.state]} title={health.message}>
+    <Badge tone={HEALTH_TONES[health.state]} title={health.message}>
       {health.label}
     </Badge>
   );

@@ -7,10 +7,11 @@ import { refOf, uidOf } from '#core/object/identity.ts';
 import { suspicionOf, type Trouble, troubleOf } from '#core/readiness/pod-trouble.ts';
 import { isObserved, rolloutOf } from '#core/readiness/readiness.ts';
 import { isStranded, podCountsOf } from '#core/readiness/workloads.ts';
+import { isOfNewestTemplate } from '#core/summary/pods.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject, objectPath } from '#server/cluster/resources/objects.ts';
 import { listEvents } from './events.ts';
-import { newestPods } from './newest-pods.ts';
+import { readFamily } from './family.ts';
 
 const PODS_SHOWN = 3;
 const EVENTS_SHOWN = 5;
@@ -33,7 +34,9 @@ export async function readRollout(client: ClusterClient, ref: ObjectRef): Promis
 }
 
 async function failingPods(client: ClusterClient, object: JsonObject): Promise<RolloutView['failing']> {
-  const pods = await newestPods(client, object);
+  const family = await readFamily(client, object);
+  // Those of an older template say nothing about an edit, unless they hold it up.
+  const pods = family.pods.filter((pod) => isOfNewestTemplate(pod, family) || isStranded(pod, object));
   const troubled = pods.filter((pod) => troubleOf(pod));
   const examined = (troubled.length > 0 ? troubled : pods.filter((pod) => suspicionOf(pod))).slice(
     0,
@@ -84,7 +87,7 @@ async function logTail(
   }
 }
 
-function problemOf(error: unknown, what: string): string {
+export function problemOf(error: unknown, what: string): string {
   if (!isFailure(error)) throw error;
   return `${error.code === 'forbidden' ? 'You may not' : 'Could not'} read ${what}: ${error.message}`;
 }

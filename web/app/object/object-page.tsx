@@ -4,9 +4,9 @@ import { Link } from 'react-router';
 import type { ObjectRef } from '#core/api/common.ts';
 import { isFailure } from '#core/api/failure.ts';
 import type { ObjectView } from '#core/api/object.ts';
-import { headlineOf, withRollout } from '#core/object/headline.ts';
+import { type Headline, headlineOf, withRollout } from '#core/object/headline.ts';
 import { describeRef } from '#core/object/identity.ts';
-import { listUrl } from '#web/api/links.ts';
+import { listUrl, openUrl } from '#web/api/links.ts';
 import { useObject, useObjectRow } from '#web/api/object.ts';
 import { PageTitle } from '#web/app/page-title.tsx';
 import { useDraftedView } from '#web/features/manifest/storage/use-drafted-view.ts';
@@ -14,6 +14,7 @@ import { ReconcilerLine } from '#web/features/pause/reconciler-line.tsx';
 import { SourceLine } from '#web/features/source/source-line.tsx';
 import { Badge } from '#web/ui/badge.tsx';
 import { Button } from '#web/ui/button.tsx';
+import { HealthBadge } from '#web/ui/health-badge.tsx';
 import { PageHeader } from '#web/ui/page-header.tsx';
 import { SidePanelLayout } from '#web/ui/side-panel.tsx';
 import { EmptyState, FailureState, LoadingState } from '#web/ui/state.tsx';
@@ -31,14 +32,29 @@ function StatusBadge({
   view: ObjectView;
 }): ReactNode {
   const { columns, rows, state } = useObjectRow(context, objectRef);
-  if (view.deletingSince) return <Badge tone="warn">Terminating</Badge>;
-  const headline = headlineOf(
+  const live = state === 'live';
+  const health = live ? rows[0]?.health : undefined;
+  const printed = headlineOf(
     columns.map(({ name }) => name),
     rows[0]?.cells ?? [],
   );
-  if (!headline) return null;
-  const { text, tone } = withRollout(headline, view.rollout);
-  return <Badge tone={state === 'live' ? tone : 'neutral'}>{text}</Badge>;
+  const headline: Headline | undefined = view.deletingSince
+    ? { text: 'Terminating', tone: 'warn' }
+    : printed && withRollout(printed, view.rollout);
+  // Old Pods count as ready, so a count must not be green beside a failure.
+  const coloured = (live || !!view.deletingSince) && !health;
+  return (
+    <>
+      {health && (
+        <Link to={openUrl(context, objectRef)}>
+          <HealthBadge health={health} />
+        </Link>
+      )}
+      {headline && headline.text !== health?.label && (
+        <Badge tone={coloured ? headline.tone : 'neutral'}>{headline.text}</Badge>
+      )}
+    </>
+  );
 }
 
 export function ObjectPage({ context, objectRef }: { context: string; objectRef: ObjectRef }): ReactNode {

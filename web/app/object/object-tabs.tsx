@@ -6,6 +6,7 @@ import type { ObjectView } from '#core/api/object.ts';
 import { isApplication } from '#core/applications/kinds.ts';
 import { concernsBootstrap } from '#core/bootstrap/applies.ts';
 import type { DraftFormProps } from '#core/draft/draft.ts';
+import { runsPods } from '#core/object/workload-kinds.ts';
 import { objectUrl } from '#web/api/links.ts';
 import { EventsTab } from '#web/features/events/events-tab.tsx';
 import { lazyWhenIdle } from '#web/ui/lazy-when-idle.tsx';
@@ -16,6 +17,10 @@ import { Time } from '#web/ui/time.tsx';
 import { ManifestTab } from './lazy-manifest-tab.tsx';
 import styles from './object-tabs.module.css';
 
+const SummaryTab = lazyWhenIdle(
+  async () => (await import('#web/features/summary/summary-tab.tsx')).SummaryTab,
+  <LoadingState />,
+);
 const OwnersTab = lazyWhenIdle(
   async () => (await import('#web/features/owners/owners-tab.tsx')).OwnersTab,
   <LoadingState />,
@@ -52,7 +57,7 @@ interface Subject {
 }
 
 interface Tab {
-  id: string;
+  id?: string;
   label: string;
   appliesTo?: (objectRef: ObjectRef, view: ObjectView) => boolean;
   Content?: ComponentType<Subject>;
@@ -60,9 +65,13 @@ interface Tab {
   Form?: ComponentType<DraftFormProps>;
 }
 
-/** The tabs after Manifest. Unlike it, they hold nothing typed, so they are mounted only while shown. */
+/** What a URL with no tab opens. It alone holds what is typed, so it stays mounted behind the others. */
+const MANIFEST: Tab = { label: 'Manifest' };
+
 const TABS: Tab[] = [
   { id: 'members', label: 'Members', appliesTo: isApplication, Content: MembersTab },
+  { id: 'summary', label: 'Summary', appliesTo: runsPods, Content: SummaryTab },
+  MANIFEST,
   { id: 'owners', label: 'Owners', Content: OwnersTab },
   { id: 'scheduling', label: 'Scheduling', appliesTo: (_, view) => !!view.hasPodSpec, Form: SchedulingTab },
   {
@@ -85,23 +94,20 @@ export function ObjectTabs({ error, ...subject }: Subject & { error: Error | nul
   const { tab } = useParams();
   const navigate = useNavigate();
   const tabs = TABS.filter(({ appliesTo }) => appliesTo?.(subject.objectRef, subject.view) ?? true);
-  const shown = tabs.find(({ id }) => id === tab);
+  const shown = tabs.find(({ id }) => id === tab) ?? MANIFEST;
   const urlOf = (id?: string): string => objectUrl(subject.context, subject.objectRef, id);
   return (
     <>
       <Tabs
         label="Views of the object"
-        tabs={[
-          { label: 'Manifest', to: urlOf(), current: !shown },
-          ...tabs.map(({ id, label }) => ({ label, to: urlOf(id), current: id === tab })),
-        ]}
+        tabs={tabs.map(({ id, label }) => ({ label, to: urlOf(id), current: id === shown.id }))}
       />
       <ObjectNotice view={subject.view} error={error} />
       {!error && <GoneVersions {...subject} />}
-      <div className={styles.tab} hidden={!!shown?.Content}>
-        <ManifestTab {...subject} Form={shown?.Form} onLeaveForm={() => void navigate(urlOf())} />
+      <div className={styles.tab} hidden={!!shown.Content}>
+        <ManifestTab {...subject} Form={shown.Form} onLeaveForm={() => void navigate(urlOf())} />
       </div>
-      {shown?.Content && (
+      {shown.Content && (
         <div className={styles.tab}>
           <shown.Content {...subject} />
         </div>

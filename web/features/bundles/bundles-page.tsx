@@ -6,7 +6,7 @@ import type { BundleMember, NamedBundle } from '#core/api/bundle.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { listOf } from '#core/words.ts';
 import { call } from '#web/api/call.ts';
-import { objectUrl, pageUrl } from '#web/api/links.ts';
+import { openUrl, pageUrl } from '#web/api/links.ts';
 import { PermittedButton } from '#web/shared/rights/write-button.tsx';
 import { Badge } from '#web/ui/badge.tsx';
 import { Button } from '#web/ui/button.tsx';
@@ -81,7 +81,7 @@ function BundleCard({ context, bundle, onDelete }: CardProps): ReactNode {
           {[...unready, ...members.filter(({ state }) => state === 'ready')].map((member) => (
             <li key={member.apiVersion + describeRef(member)} className={styles.object}>
               <span>
-                <Link to={objectUrl(context, member)}>{describeRef(member)}</Link>{' '}
+                <Link to={openUrl(context, member)}>{describeRef(member)}</Link>{' '}
                 {member.state !== 'ready' && <span className={styles.quiet}>{member.message}</span>}
               </span>
               {member.applyOnly && <Badge>apply-only</Badge>}

@@ -5,7 +5,7 @@ import type { Row } from '#core/api/socket.ts';
 import { Arrangement } from '#core/list/arrange.ts';
 import { OWNERS, viewColumns } from '#core/list/columns.ts';
 import { pluralTitle } from '#core/object/kind-names.ts';
-import { objectUrl } from '#web/api/links.ts';
+import { openUrl } from '#web/api/links.ts';
 import { useLiveList } from '#web/api/live-list.ts';
 import { Badge } from '#web/ui/badge.tsx';
 import { Button } from '#web/ui/button.tsx';
@@ -128,7 +128,7 @@ export function ListPage({
           allRows={list.rows}
           sort={{ id: sortedBy?.id, descending: view.descending }}
           onSort={(sort) => changeView({ sort, descending: sort === sortedBy?.id && !view.descending })}
-          urlOf={(row) => objectUrl(context, refOf(row))}
+          urlOf={(row) => openUrl(context, refOf(row))}
           selection={selection}
         />
       )}

@@ -103,7 +103,7 @@ function VerdictRows({
               {findings.map((finding) => (
                 <Reason key={finding.reason} finding={finding} onTolerate={onTolerate} />
               ))}
-              {findings.length === 0 && <li className={styles.muted}>Nothing stands in the way.</li>}
+              {findings.length === 0 && <li className={styles.muted}>No taint or selector keeps it out.</li>}
             </ul>
           </td>
         </tr>

@@ -52,8 +52,8 @@ export function NodesSection({ facts, placement, drafted, ...matrix }: Props): R
     <section className={styles.section} aria-label="Nodes" tabIndex={-1}>
       <header>
         <h2 aria-live="polite">
-          {drafted ? 'With your draft, it' : 'It'} can go to {open === 0 ? 'none' : open.toLocaleString('en')}{' '}
-          of {countOf(data.nodes.length, 'Node')}
+          {drafted ? 'With your draft, taints' : 'Taints'} and selectors allow{' '}
+          {open === 0 ? 'none' : open.toLocaleString('en')} of {countOf(data.nodes.length, 'Node')}
         </h2>
       </header>
       {(data.nodes.length > FEW_NODES || search) && (

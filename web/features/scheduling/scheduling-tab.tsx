@@ -4,6 +4,7 @@ import { type DraftFormProps, isDirty } from '#core/draft/draft.ts';
 import { fromPointer, toPointer } from '#core/json/pointer.ts';
 import { equal, type Json, objectAt, omit, stringAt } from '#core/json/value.ts';
 import { groupKindOf } from '#core/object/identity.ts';
+import { runsPods } from '#core/object/workload-kinds.ts';
 import { tolerationProblems } from '#core/scheduling/entries.ts';
 import { describeCountdown, shortestStay } from '#core/scheduling/evictions.ts';
 import { taintsOf } from '#core/scheduling/groups.ts';
@@ -14,6 +15,7 @@ import { Notice } from '#web/ui/notice.tsx';
 import { Select } from '#web/ui/select.tsx';
 import { EntryList } from './entry-list.tsx';
 import { NodesSection } from './nodes-section.tsx';
+import { SchedulerVerdict } from './scheduler-verdict.tsx';
 import styles from './scheduling.module.css';
 import { Unreadable } from './unreadable.tsx';
 import { type DraftObject, useDraftObject } from './use-draft-object.ts';
@@ -30,6 +32,7 @@ export function SchedulingTab(props: DraftFormProps): ReactNode {
   }
   return (
     <div className={styles.page}>
+      {runsPods(props.objectRef) && <SchedulerVerdict {...props} />}
       {specs.length > 1 && (
         <Select
           label="Pod template"

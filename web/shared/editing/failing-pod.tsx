@@ -4,7 +4,7 @@ import type { ObjectRef } from '#core/api/common.ts';
 import type { FailingPod } from '#core/api/rollout.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { call } from '#web/api/call.ts';
-import { objectUrl } from '#web/api/links.ts';
+import { openUrl } from '#web/api/links.ts';
 import { useWrite } from '#web/shared/rights/use-write.ts';
 import { PermittedButton } from '#web/shared/rights/write-button.tsx';
 import { Badge } from '#web/ui/badge.tsx';
@@ -70,7 +70,7 @@ export function FailingPodCard({ context, pod, open }: Props): ReactNode {
       {stranded && <Stranded context={context} podRef={ref} uid={stranded.uid} />}
       <p>
         {container && <strong>{container}: </strong>}
-        {message} <Link to={objectUrl(context, ref)}>Open the Pod</Link>
+        {message} <Link to={openUrl(context, ref)}>Open the Pod</Link>
       </p>
       <h3>{log.previous ? 'Log before the last restart' : 'Log'}</h3>
       {log.text ? (
