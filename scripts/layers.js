@@ -21,7 +21,7 @@ const LAYERS = {
     'edit owners freeze',
     'draft forecast actions',
     'drift',
-    'applications bundle survey commit',
+    'applications bulk bundle survey commit',
   ],
   server: ['config *', 'render', 'git', 'cluster', 'operations', 'http', 'team', 'cli', 'main.ts'],
   'server/cluster': [
@@ -40,10 +40,10 @@ const LAYERS = {
     'reconcilers',
     'objects lists pause survey',
     'edit bundle freeze commit',
-    'applications',
+    'applications bulk',
   ],
   web: ['api ui', 'shared', 'features', 'app', '*'],
-  'web/shared': ['rights', 'source', 'pausing repair survey health', 'commit', 'editing', 'actions'],
+  'web/shared': ['rights', 'source', 'pausing repair survey health', 'commit', 'editing', 'actions bulk'],
   'web/features': [],
 };
 

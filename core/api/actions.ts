@@ -42,7 +42,7 @@ const scaling = z.object({
 });
 export type Scaling = z.infer<typeof scaling>;
 
-const runRequest = z.strictObject({
+export const runRequest = z.strictObject({
   uid: z.string().min(1).optional().describe('Another CronJob of the same name is not run'),
   name: z.string().min(1).optional().describe('For the Job. A repeated request with one name makes one Job'),
   reviewed: z.string().optional().describe('The `digest` of a dry run. Another Job than that is not made'),
@@ -50,7 +50,7 @@ const runRequest = z.strictObject({
 });
 export type RunRequest = z.infer<typeof runRequest>;
 
-const run = z.object({
+export const run = z.object({
   job: objectRef,
   images: revision.shape.images,
   digest: z.string(),

@@ -73,7 +73,7 @@ const earlier = z.object({
 });
 export type Earlier = z.infer<typeof earlier>;
 
-const writeOptions = z.object({
+export const writeOptions = z.object({
   uid: z.string().min(1).optional().describe('Another object of the same name is not written to'),
   take: z.union([z.array(z.string()), z.literal('all')]).optional(),
   dryRun: z.boolean().optional(),
@@ -155,7 +155,7 @@ const deviation = z.object({
 });
 export type Deviation = z.infer<typeof deviation>;
 
-const editResult = z.object({
+export const editResult = z.object({
   method: z.enum(['apply', 'patch', 'none']),
   changes: z.array(change),
   warnings: z.array(z.string()),

@@ -55,7 +55,7 @@ const threat = z.object({
 });
 export type Threat = z.infer<typeof threat>;
 
-const switchView = z.object({
+export const switchView = z.object({
   id: z.string(),
   kind: z.enum(['stop', 'protect']).describe('What it does for the object that was asked about'),
   on: objectRef.describe('The object that carries the switch'),

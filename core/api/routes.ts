@@ -3,6 +3,7 @@ import { accessRoutes } from './access.ts';
 import { actionRoutes } from './actions.ts';
 import { applicationRoutes } from './applications.ts';
 import { bootstrapRoutes } from './bootstrap.ts';
+import { bulkRoutes } from './bulk.ts';
 import { bundleRoutes } from './bundle.ts';
 import { commitRoutes } from './commit.ts';
 import { discoveryRoutes } from './discovery.ts';
@@ -30,6 +31,7 @@ export const routes = {
   ...objectRoutes,
   ...editRoutes,
   ...actionRoutes,
+  ...bulkRoutes,
   ...bundleRoutes,
   ...applicationRoutes,
   ...bootstrapRoutes,

@@ -5,6 +5,9 @@ import { reviewAccess } from '#server/operations/objects/access.ts';
 import { listApplications, readApplication } from '#server/operations/applications/applications.ts';
 import { previewReconcile, reconcileNow } from '#server/operations/applications/reconcile.ts';
 import { checkBootstrap } from '../operations/bootstrap/check.ts';
+import { changeObjects, undoChanges } from '#server/operations/bulk/change.ts';
+import { runCronJobs } from '#server/operations/bulk/run.ts';
+import { pauseObjects, resumeObjects } from '#server/operations/bulk/switches.ts';
 import { deliverCommit } from '#server/operations/commit/deliver.ts';
 import { previewCommit } from '#server/operations/commit/preview.ts';
 import { createObject } from '#server/operations/objects/create.ts';
@@ -71,6 +74,11 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'GET /object/caught-up': ({ client, query }) => findCaughtUp(client, query),
   'POST /objects/resumption': ({ client, body }) => reviewResume(client, body.resumes),
   'POST /object/resume': ({ client, query, body }) => resumeReviewed(client, query, body),
+  'POST /objects/change': ({ client, body, signal }) => changeObjects(client, body, signal),
+  'POST /objects/undo': ({ client, body, signal }) => undoChanges(client, body, signal),
+  'POST /objects/run': ({ client, body, signal }) => runCronJobs(client, body, signal),
+  'POST /objects/pause': ({ client, body, signal }) => pauseObjects(client, body, signal),
+  'POST /objects/resume': ({ client, body, signal }) => resumeObjects(client, body, signal),
   'GET /freeze': ({ client, query }) => readFreeze(client, query.namespace),
   'POST /freeze': ({ client, query, body }) => freezeNamespace(client, query.namespace, body),
   'POST /thaw': ({ client, query, body }) => thawNamespace(client, query.namespace, body),

@@ -162,6 +162,22 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
       merge({ stringData: { password: `changed-${MARKER}`, spare: MARKER } }, { take: 'all' }),
       merge({ data: { spare: null } }),
     ],
+    'POST /objects/change': [`changed-${MARKER}`, [MARKER], `new-${MARKER}`].flatMap((password) =>
+      [true, false].map((dryRun) => ({
+        body: { objects: [query], change: { merge: { stringData: { password } } }, take: 'all', dryRun },
+      })),
+    ),
+    'POST /objects/undo': [withData(`stringData: {password: ${MARKER}}`), ...broken.map(withData)].map(
+      (text) => ({
+        body: {
+          objects: [{ ...query, uid, undo: { written: withData(''), earlier: { yaml: text, owners: [] } } }],
+          dryRun: true,
+        },
+      }),
+    ),
+    'POST /objects/run': [{ body: { objects: [query] } }],
+    'POST /objects/pause': [{ body: { objects: [query] } }],
+    'POST /objects/resume': [true, false].map((dryRun) => ({ body: { objects: [query], dryRun } })),
     'POST /bundle/apply': [
       ...bundles(
         stringifyJson({

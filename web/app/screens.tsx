@@ -4,6 +4,7 @@ import { Link, Navigate } from 'react-router';
 import { pluralTitle } from '#core/object/kind-names.ts';
 import { createUrl, homeUrl, objectUrl, typeName } from '#web/api/links.ts';
 import { useSession } from '#web/api/session.ts';
+import { SelectionMenu } from '#web/features/bulk/selection-menu.tsx';
 import { ListPage } from '#web/features/list/list-page.tsx';
 import { SelectionActions } from '#web/features/pause/selection-actions.tsx';
 import { needsToCreate } from '#web/api/permission.ts';
@@ -45,7 +46,12 @@ export function ListRoute(): ReactNode {
             context={context}
             resource={resource}
             namespace={namespace}
-            selectionActions={(refs) => <SelectionActions context={context} refs={refs} />}
+            selectionActions={(refs) => (
+              <>
+                <SelectionMenu context={context} resource={resource} refs={refs} />
+                <SelectionActions context={context} refs={refs} />
+              </>
+            )}
             actions={
               resource.verbs.includes('create') && (
                 <PermittedButton asChild context={context} needs={needsToCreate(resource, namespace)}>

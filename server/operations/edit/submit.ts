@@ -78,7 +78,11 @@ const editsIn = (object: JsonObject): Json[] =>
   listAt(object, 'metadata', 'managedFields').filter((entry) => stringAt(entry, 'manager') === EDIT_MANAGER);
 
 /** Lifts what was paused for a failed edit alone, and says how that went. `before` is the object before the pause. */
-async function takeBack(client: ClusterClient, before: JsonObject, id: string): Promise<string | undefined> {
+export async function takeBack(
+  client: ClusterClient,
+  before: JsonObject,
+  id: string,
+): Promise<string | undefined> {
   const stays = 'The pause stays, as another edit or object needs it.';
   try {
     const reconciled = await readReconciled(client, refOf(before));

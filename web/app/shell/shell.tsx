@@ -7,6 +7,7 @@ import { NoSuchPage } from '#web/app/dead-ends.tsx';
 import { FreezeBanner } from '#web/features/freeze/freeze-banner.tsx';
 import { ManualChanges } from '#web/features/pause/manual-changes.tsx';
 import { CommitHost } from '#web/shared/commit/open-commit.tsx';
+import { BulkReviewHost } from '#web/shared/bulk/open-bulk-review.tsx';
 import { ReviewHost } from '#web/shared/editing/open-review.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 import { Header } from './header.tsx';
@@ -72,6 +73,7 @@ export function Shell(): ReactNode {
         <Outlet key={place.context} />
       </main>
       <ReviewHost />
+      <BulkReviewHost />
       <CommitHost />
     </div>
   );

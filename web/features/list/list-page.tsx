@@ -1,4 +1,5 @@
 import { type ReactNode, useMemo, useRef } from 'react';
+import type { Selected } from '#core/api/bulk.ts';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { Resource } from '#core/api/discovery.ts';
 import type { Row } from '#core/api/socket.ts';
@@ -26,7 +27,7 @@ interface ListPageProps {
   namespace?: string;
   actions?: ReactNode;
   /** Rendered even while nothing is selected. */
-  selectionActions?: (selected: ObjectRef[]) => ReactNode;
+  selectionActions?: (selected: Selected[]) => ReactNode;
 }
 
 function describeCount(shown: number, total: number): string {
@@ -94,7 +95,7 @@ export function ListPage({
               Clear {selection.rows.length.toLocaleString()} selected
             </Button>
           )}
-          {selectionActions?.(selection.rows.map(refOf))}
+          {selectionActions?.(selection.rows.map((row) => Object.assign(refOf(row), { uid: row.uid })))}
           {actions}
         </div>
       </header>

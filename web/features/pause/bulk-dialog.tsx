@@ -1,179 +1,164 @@
-import { useQuery } from '@tanstack/react-query';
-import pMap from 'p-map';
-import { type ReactNode, useId, useState } from 'react';
-import type { ObjectRef } from '#core/api/common.ts';
+import { type ReactNode, useState } from 'react';
+import type { BulkEvent, Outcome, Selected } from '#core/api/bulk.ts';
+import { tally } from '#core/bulk/tally.ts';
+import { revertsOf } from '#core/forecast/resumption.ts';
 import { describeRef } from '#core/object/identity.ts';
-import { countOf, listOf } from '#core/words.ts';
-import { type Flip, resumptionOf, sendFlip } from '#web/api/pause.ts';
-import { sideEffectsOf } from '#web/shared/pausing/use-side-effects.tsx';
-import { useWrite } from '#web/shared/rights/use-write.ts';
+import { countOf } from '#core/words.ts';
+import { stream } from '#web/api/call.ts';
+import type { Flip } from '#web/api/pause.ts';
+import { namesAmong, OutcomeList, OutcomeRow } from '#web/shared/bulk/outcome-row.tsx';
+import { useBulkPreview, useBulkWrite } from '#web/shared/bulk/use-bulk.ts';
+import { type Terms, TermsFields } from '#web/shared/pausing/terms.tsx';
 import { WriteButton } from '#web/shared/rights/write-button.tsx';
 import { WriteDialog } from '#web/shared/rights/write-dialog.tsx';
 import { Button } from '#web/ui/button.tsx';
-import { Warnings } from '#web/ui/notice.tsx';
+import { Notice, Warnings } from '#web/ui/notice.tsx';
 import { LoadingState } from '#web/ui/state.tsx';
-import { toast } from '#web/ui/toast.tsx';
-import { planStep, reviewSteps, type Step } from './bulk-plan.ts';
-import { BulkRow, type Choice, type Outcome } from './bulk-row.tsx';
+import { BulkPlan, type Choice, harmOf } from './bulk-plan.tsx';
 import { ManualChanges } from './manual-changes.tsx';
-import styles from './pause.module.css';
-import { type Terms, TermsFields } from '#web/shared/pausing/terms.tsx';
-
-/** Fewer than a browser's six connections, so that the page stays responsive. */
-const concurrency = 4;
 
 const WORDS = { pause: { action: 'Pause', done: 'Paused' }, resume: { action: 'Resume', done: 'Resumed' } };
 
 export interface Bulk {
   verb: Flip['verb'];
-  refs: ObjectRef[];
+  refs: Selected[];
 }
+
+type Props = Bulk & { context: string; onClose: () => void };
 
 const objects = (count: number): string => countOf(count, 'object');
 
-/** Says what will be done to each object, does it, and gives each one's result. */
-export function BulkDialog({
-  context,
-  verb,
-  refs,
-  onClose,
-}: Bulk & { context: string; onClose: () => void }): ReactNode {
+/** The write stopped to ask about side effects, or about more risks than were shown. */
+const asks = (outcome?: Outcome): boolean => !!(outcome?.error?.sideEffects ?? outcome?.error?.resumption);
+
+/** Says what will be done to each object, has the server do it, and gives each one's result. */
+export function BulkDialog({ context, verb, refs, onClose }: Props): ReactNode {
   const { action, done } = WORDS[verb];
   const [terms, setTerms] = useState<Terms>({});
-  const [choices, setChoices] = useState<ReadonlyMap<Step, Choice>>(new Map());
-  const [outcomes, setOutcomes] = useState<ReadonlyMap<Step, Outcome>>(new Map());
-  const plan = (ref: ObjectRef): Promise<Step> =>
-    planStep(context, verb, ref).catch(({ message }: Error) => ({ ref, text: message }));
-  const { data } = useQuery({
-    queryKey: ['bulk', useId()],
-    async queryFn({ signal }) {
-      const planned = await pMap(refs, plan, { concurrency, signal });
-      return { steps: planned, review: await reviewSteps(context, planned) };
-    },
-    // What was agreed to must be what is done.
-    staleTime: Infinity,
-    gcTime: 0,
+  const [choices, setChoices] = useState<ReadonlyMap<string, Choice>>(new Map());
+  /** Every refusal that the user has answered with "anyway". A second one must not take back the first yes. */
+  const [answered, setAnswered] = useState<Outcome[]>([]);
+  const write = useBulkWrite(context, `${verb} the selection`, done);
+  const isIdle = !write.isPending && write.outcomes.size === 0;
+  const { data, error, checked } = useBulkPreview(
+    (signal) => stream(context, `POST /objects/${verb}`, { body: { objects: refs, dryRun: true }, signal }),
+    { enabled: isIdle },
+  );
+  const previewOf = (ref: Selected): Outcome =>
+    data?.outcomes.get(describeRef(ref)) ?? { ref, status: 'skipped' };
+  const choiceOf = (ref: Selected): Choice => choices.get(describeRef(ref)) ?? {};
+  const wanted = refs.filter((ref) => {
+    const preview = previewOf(ref);
+    return preview.status === 'previewed' && (!harmOf(verb, preview) || choiceOf(ref).harmAgreed);
   });
-  const { steps, review } = data ?? {};
-  const isWanted = (step: Step): boolean => !!step.flip && (!step.harm || !!choices.get(step)?.harmAgreed);
-  const wanted = steps?.filter(isWanted) ?? [];
+  function resultOf(ref: Selected): Outcome | undefined {
+    if (wanted.includes(ref)) return write.outcomes.get(describeRef(ref));
+    const preview = previewOf(ref);
+    return preview.status === 'previewed'
+      ? { ref, status: 'skipped', message: harmOf(verb, preview) }
+      : preview;
+  }
+  const asking = wanted.filter((ref) => asks(resultOf(ref)));
 
-  async function outcomeOf(step: Step): Promise<Outcome> {
-    if (!step.flip || !isWanted(step))
-      return { label: 'Left out', tone: 'neutral', notes: [step.harm ?? step.text] };
-    const accept = outcomes.get(step)?.accept ?? step.flip.accept ?? [];
-    const asked = outcomes.get(step)?.review;
-    const reviewed = review?.risks && [...review.risks, ...(asked?.risks ?? [])];
-    try {
-      const flip = { ...step.flip, ...terms, accept, reviewed, withParent: choices.get(step)?.withParent };
-      return { label: done, tone: 'good', notes: (await sendFlip(context, step.ref, flip)).warnings };
-    } catch (error) {
-      const again = resumptionOf(error);
-      if (again) {
-        const notes = ['The cluster changed, and more is at risk than was shown.', ...again.warnings];
-        return { label: 'Not resumed', tone: 'warn', notes, accept, review: again };
-      }
-      const effects = sideEffectsOf(error);
-      if (effects)
-        return {
-          label: `Not ${done.toLowerCase()}`,
-          tone: 'warn',
-          notes: effects,
-          accept: [...accept, ...effects],
-          review: asked,
-        };
-      return { label: 'Failed', tone: 'bad', notes: [(error as Error).message] };
+  function send(round: Selected[], refusals: Outcome[]): AsyncIterable<BulkEvent> {
+    const acceptOf = (ref: Selected): string[] => [
+      ...(previewOf(ref).sideEffects ?? []),
+      ...refusals
+        .filter((each) => describeRef(each.ref) === describeRef(ref))
+        .flatMap((each) => each.error?.sideEffects ?? []),
+    ];
+    if (verb === 'resume') {
+      const more = refusals.flatMap((each) => each.error?.resumption?.risks ?? []);
+      const reviewed = data?.resumption && [...data.resumption.risks, ...more];
+      const body = { reviewed, objects: round.map((ref) => ({ ...ref, accept: acceptOf(ref) })) };
+      return stream(context, 'POST /objects/resume', { body });
     }
+    const pauses = round.map((ref) => {
+      const [view] = previewOf(ref).switches ?? [];
+      const { withParent } = choiceOf(ref);
+      const pause = { ...terms, switch: view?.id, confirm: !!view?.harm, accept: acceptOf(ref), withParent };
+      return { ...ref, pause };
+    });
+    return stream(context, 'POST /objects/pause', { body: { objects: pauses } });
   }
-  async function carryOut(step: Step): Promise<Outcome & { ref: ObjectRef }> {
-    const outcome = await outcomeOf(step);
-    setOutcomes((earlier) => new Map(earlier).set(step, outcome));
-    return { ...outcome, ref: step.ref };
+  function start(round: Selected[]): void {
+    const refusals = [...answered, ...round.flatMap((ref) => resultOf(ref) ?? [])];
+    setAnswered(refusals);
+    write.start({ objects: round, send: () => send(round, refusals) });
   }
-  const { mutate, status, isPending } = useWrite({
-    action: `${verb} the selection in ${context}`,
-    // Resumes go in turn, so that the one which ends a shared pause knows that it does.
-    send: (round: Step[]) => pMap(round, carryOut, { concurrency: review ? 1 : concurrency }),
-    announce(all, away) {
-      if (!away) return;
-      const failed = all
-        .filter(({ tone }) => tone === 'bad' || tone === 'warn')
-        .map(({ ref }) => describeRef(ref));
-      const count = all.filter(({ label }) => label === done).length;
-      const summary = `${done} ${count} of ${objects(all.length)} in ${context}.`;
-      if (failed.length > 0) toast(`${summary} Not ${done.toLowerCase()}: ${listOf(failed)}.`, 'bad');
-      else toast(summary);
-    },
-  });
-  const [isIdle, isSuccess] = [status === 'idle', status === 'success'];
-  const succeeded = [...outcomes.values()].filter(({ label }) => label === done).length;
-  const asking = steps?.filter((step) => outcomes.get(step)?.accept) ?? [];
 
+  const isOver = !isIdle && !write.isPending;
+  const round = isOver ? asking : wanted;
   const actions = (
     <>
-      <Button aria-disabled={isPending} onClick={onClose}>
-        {isSuccess ? 'Close' : 'Cancel'}
+      <Button aria-disabled={write.isPending} onClick={onClose}>
+        {isOver ? 'Close' : 'Cancel'}
       </Button>
-      {!isSuccess && (
+      {(!isOver || asking.length > 0) && (
         <WriteButton
+          // So that a key held on the first button does not also agree to what stopped it.
+          key={String(isOver)}
           context={context}
           // Rights differ from object to object, so a refusal is that object's result.
           needs={[]}
-          variant="primary"
-          disabled={wanted.length === 0}
-          busy={isPending}
-          action={`${action} ${objects(wanted.length)}`}
-          onWrite={() => mutate(steps ?? [])}
+          variant={isOver ? 'danger' : 'primary'}
+          disabled={round.length === 0}
+          busy={write.isPending}
+          action={`${action} ${objects(round.length)}`}
+          onWrite={() => start(round)}
         >
-          {action} {steps && objects(wanted.length)}
-        </WriteButton>
-      )}
-      {isSuccess && asking.length > 0 && (
-        <WriteButton
-          context={context}
-          needs={[]}
-          variant="danger"
-          action={`${action} ${objects(asking.length)}`}
-          onWrite={() => mutate(asking)}
-        >
-          {action} {objects(asking.length)} anyway
+          {action} {data && objects(round.length)}
+          {isOver && ' anyway'}
         </WriteButton>
       )}
     </>
   );
+  const nameOf = namesAmong(refs);
+  const failure = error ?? write.error;
   return (
     <WriteDialog
       context={context}
       title={`${action} the selection`}
       actions={actions}
-      onClose={() => isPending || onClose()}
+      onClose={() => write.isPending || onClose()}
     >
       {verb === 'pause' && isIdle && <TermsFields terms={terms} onChange={setTerms} />}
+      {failure && <Notice tone="bad">{failure.message}</Notice>}
       {!isIdle && (
         <output>
-          {done} {succeeded} of {objects(refs.length)}.
+          {tally(
+            done,
+            refs.flatMap((ref) => resultOf(ref) ?? []),
+            refs.length,
+          )}
         </output>
       )}
-      {review && isIdle && (
-        <>
-          <ManualChanges {...review} />
-          <Warnings of={review.warnings} />
-        </>
+      {isIdle && data?.resumption && <ManualChanges {...data.resumption} />}
+      <Warnings of={isIdle ? (data?.resumption ?? data)?.warnings : write.warnings} />
+      {!data && !error && <LoadingState label={`Reading ${objects(refs.length)}… ${checked} so far`} />}
+      {data && (
+        <OutcomeList>
+          {refs.map((ref) => {
+            const key = describeRef(ref);
+            const outcome = isIdle ? previewOf(ref) : resultOf(ref);
+            const again = outcome?.error?.resumption;
+            return (
+              <OutcomeRow key={key} name={nameOf(ref)} outcome={outcome} done={isIdle ? undefined : done}>
+                {outcome?.status === 'previewed' && (
+                  <BulkPlan
+                    verb={verb}
+                    preview={outcome}
+                    choice={choiceOf(ref)}
+                    onChoose={(choice) => setChoices(new Map(choices).set(key, choice))}
+                  />
+                )}
+                {again && <ManualChanges {...revertsOf(again)} />}
+                <Warnings of={again?.warnings} />
+              </OutcomeRow>
+            );
+          })}
+        </OutcomeList>
       )}
-      {!steps && <LoadingState label={`Reading ${objects(refs.length)}…`} />}
-      <ul className={styles.objects}>
-        {steps?.map((step) => (
-          <BulkRow
-            key={describeRef(step.ref)}
-            action={action}
-            step={step}
-            choice={choices.get(step) ?? {}}
-            outcome={outcomes.get(step)}
-            locked={!isIdle}
-            onChoose={(choice) => setChoices(new Map(choices).set(step, choice))}
-          />
-        ))}
-      </ul>
     </WriteDialog>
   );
 }

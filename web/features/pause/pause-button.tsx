@@ -5,6 +5,7 @@ import type { ObjectRef } from '#core/api/common.ts';
 import type { PauseRequest, SwitchView } from '#core/api/pause.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { describeSwitch } from '#core/pause/words.ts';
+import { isInForce } from '#core/pause/in-force.ts';
 import { rightsToFlip, useFlip, useReconcilers } from '#web/api/pause.ts';
 import { useConfirmation } from '#web/shared/rights/use-confirmation.tsx';
 import { useWrite } from '#web/shared/rights/use-write.ts';
@@ -12,7 +13,6 @@ import { PermittedButton } from '#web/shared/rights/write-button.tsx';
 import { WritesTo } from '#web/shared/rights/write-dialog.tsx';
 import {
   asksFirst,
-  isInForce,
   KIND_LABELS,
   mainFlip,
   pauseLabel,

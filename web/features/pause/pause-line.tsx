@@ -3,6 +3,7 @@ import { Link } from 'react-router';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { Pause, SwitchView } from '#core/api/pause.ts';
 import { describePause } from '#core/pause/words.ts';
+import { isInForce } from '#core/pause/in-force.ts';
 import { objectUrl } from '#web/api/links.ts';
 import { Badge } from '#web/ui/badge.tsx';
 import { Time } from '#web/ui/time.tsx';
@@ -11,7 +12,6 @@ import { Expiry } from './expiry.tsx';
 import { Landing } from './landing.tsx';
 import { PauseTerms } from './pause-terms.tsx';
 import { ResumeNotice } from './resume-notice.tsx';
-import { isInForce } from '#web/shared/pausing/labels.ts';
 import { ProposalLink } from '#web/shared/pausing/proposal-link.tsx';
 import styles from './reconciler-line.module.css';
 

@@ -1,21 +1,20 @@
 import { Pause, Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { ObjectRef } from '#core/api/common.ts';
+import { BULK_LIMIT } from '#core/api/bulk-terms.ts';
+import type { Selected } from '#core/api/bulk.ts';
 import { PermittedButton } from '#web/shared/rights/write-button.tsx';
 import { lazyWhenIdle } from '#web/ui/lazy-when-idle.tsx';
 import { toast } from '#web/ui/toast.tsx';
 import type { Bulk } from './bulk-dialog.tsx';
 
-const LIMIT = 200;
-
 const BulkDialog = lazyWhenIdle(async () => (await import('./bulk-dialog.tsx')).BulkDialog, null);
 
 /** Pauses or resumes the objects selected in a list. Its results outlive the selection. */
-export function SelectionActions({ context, refs }: { context: string; refs: ObjectRef[] }): ReactNode {
+export function SelectionActions({ context, refs }: { context: string; refs: Selected[] }): ReactNode {
   const [bulk, setBulk] = useState<Bulk>();
   const open = (verb: Bulk['verb']): void =>
-    refs.length > LIMIT
-      ? toast(`Select at most ${LIMIT} objects to ${verb} at once.`, 'warn')
+    refs.length > BULK_LIMIT
+      ? toast(`Select at most ${BULK_LIMIT} objects to ${verb} at once.`, 'warn')
       : setBulk({ verb, refs });
   return (
     <>

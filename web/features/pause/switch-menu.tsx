@@ -2,12 +2,13 @@ import { ChevronDown } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
 import type { SwitchView } from '#core/api/pause.ts';
 import { describeSwitch } from '#core/pause/words.ts';
+import { isInForce } from '#core/pause/in-force.ts';
 import { rightsToFlip } from '#web/api/pause.ts';
 import { PermittedMenuItem } from '#web/shared/rights/write-button.tsx';
 import { WritesTo } from '#web/shared/rights/write-dialog.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { Menu, MenuLabel, MenuSeparator } from '#web/ui/menu.tsx';
-import { asksFirst, isInForce, KIND_LABELS, pauseLabel, resumeLabel } from '#web/shared/pausing/labels.ts';
+import { asksFirst, KIND_LABELS, pauseLabel, resumeLabel } from '#web/shared/pausing/labels.ts';
 
 interface Props {
   context: string;

@@ -1,10 +1,5 @@
 import type { SwitchView } from '#core/api/pause.ts';
-
-export const isInForce = ({ pause }: SwitchView): boolean => pause !== undefined && pause.state !== 'undone';
-
-/** The pauses that a resume lifts when it names no switch. */
-export const ownPauses = (switches: SwitchView[]): SwitchView[] =>
-  switches.filter((view) => (isInForce(view) || view.pause?.resuming) && view.pause?.forThisObject);
+import { isInForce, ownPauses } from '#core/pause/in-force.ts';
 
 /** What an object's one button does: lifts the pauses in `views`, or pauses with `main`. */
 export function mainFlip(

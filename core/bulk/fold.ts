@@ -1,0 +1,44 @@
+import type { Outcome } from '#core/api/bulk.ts';
+import type { ObjectRef } from '#core/api/common.ts';
+import type { Change } from '#core/api/edit.ts';
+import { ownerId } from '#core/fields/entries.ts';
+import { fateOf } from '#core/forecast/fate.ts';
+import { stringifyJson } from '#core/json/text.ts';
+import { equal } from '#core/json/value.ts';
+
+/** Changes that read the same, and that one yes can take from the same owners. */
+export interface Fold {
+  key: string;
+  /** The first member's. */
+  change: Change;
+  members: { ref: ObjectRef; change: Change }[];
+  /** The members had different values before. */
+  varies: boolean;
+}
+
+const LONGEST_LISTED = 80;
+
+/** An earlier value that is short can be listed beside its object, so it need not part two changes. */
+function keyOf({ path, before, after, takenFrom, returnsTo, forecast, note }: Change): string {
+  const isListed = typeof before !== 'object' && String(before).length <= LONGEST_LISTED;
+  const owners = [takenFrom, returnsTo].map((each) => each?.map(ownerId).toSorted());
+  const fate = [fateOf(forecast), forecast.reason];
+  return stringifyJson({ path, before: isListed ? undefined : before, after, owners, fate, note });
+}
+
+/** The changes of several objects, like ones together, and those that need a decision first. */
+export function foldChanges(outcomes: Outcome[]): Fold[] {
+  const folds = new Map<string, Fold>();
+  for (const { ref, result } of outcomes) {
+    for (const change of result?.changes ?? []) {
+      const key = keyOf(change);
+      const fold = folds.get(key) ?? { key, change, members: [], varies: false };
+      fold.members.push({ ref, change });
+      fold.varies ||= !equal(change.before, fold.change.before);
+      folds.set(key, fold);
+    }
+  }
+  return [...folds.values()].toSorted((a, b) => Number(isConflict(b)) - Number(isConflict(a)));
+}
+
+export const isConflict = ({ change }: Fold): boolean => change.takenFrom.length > 0;

@@ -1,0 +1,89 @@
+import pMap from 'p-map';
+import { isTrouble } from '#core/api/bulk-terms.ts';
+import type { BulkEvent, Outcome, RunOptions, Selected, Summary } from '#core/api/bulk.ts';
+import type { ObjectRef } from '#core/api/common.ts';
+import { Failure, isFailure } from '#core/api/failure.ts';
+import type { JsonObject } from '#core/json/value.ts';
+import { describeRef, groupOf, uidOf } from '#core/object/identity.ts';
+import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
+import { eventsOf } from '#server/operations/event-stream.ts';
+
+const CONCURRENCY = 4;
+
+export type Report = Omit<Outcome, 'ref'>;
+
+interface Work<Item> {
+  act: (ref: ObjectRef, item: Item) => Promise<Report>;
+  inTurn?: boolean;
+  /** Runs once every object has its outcome, even if the caller has left. */
+  conclude?: (outcomes: Outcome[]) => Promise<Omit<Summary, 'ok'>>;
+}
+
+const refIn = ({ apiVersion, kind, namespace, name }: Selected): ObjectRef => ({
+  apiVersion,
+  kind,
+  namespace,
+  name,
+});
+
+function assertDistinct(objects: Selected[]): void {
+  const ids = objects.map((ref) => `${groupOf(ref.apiVersion)} ${describeRef(ref)}`);
+  const twice = objects.find((_, index) => ids.indexOf(ids[index] ?? '') < index);
+  if (twice) throw new Failure('bad-request', `${describeRef(twice)} is named twice.`);
+}
+
+export function assertSame(selected: Selected, live: JsonObject): void {
+  if (selected.uid !== undefined && selected.uid !== uidOf(live))
+    throw new Failure('stale', `${describeRef(selected)} was deleted and created again since you chose it.`);
+}
+
+function failed(error: Failure): Report {
+  const status = error instanceof Unconfirmed ? 'unconfirmed' : error.code === 'stale' ? 'moved' : 'failed';
+  return { status, error: error.toBody() };
+}
+
+/**
+ * Acts on each object, a few at a time, and tells each outcome as it comes. One object's failure is its outcome.
+ * When the caller leaves, no further object is begun, and those under way are finished.
+ */
+export async function* eachObject<Item extends Selected>(
+  { objects, dryRun, stopOnFailure }: RunOptions & { objects: Item[] },
+  { act, inTurn, conclude }: Work<Item>,
+  signal?: AbortSignal,
+): AsyncGenerator<BulkEvent> {
+  assertDistinct(objects);
+  const stops = stopOnFailure && !dryRun;
+  const concurrency = stops || (inTurn && !dryRun) ? 1 : CONCURRENCY;
+
+  async function run(emit: (event: BulkEvent) => void, left: AbortSignal): Promise<void> {
+    let halt: string | undefined;
+    const bugs: unknown[] = [];
+    async function outcomeOf(item: Item, index: number): Promise<Outcome> {
+      const ref = refIn(item);
+      if (left.aborted) halt ??= 'Not tried, as the request was closed.';
+      const report: Report = halt
+        ? { status: 'skipped', message: halt }
+        : await act(ref, item).catch((error: unknown) => {
+            if (isFailure(error)) return failed(error);
+            // It is thrown at the end, so that the other objects' outcomes are told first.
+            bugs.push(error);
+            return failed(new Unconfirmed('Kadastre met a bug.'));
+          });
+      if (isTrouble(report) && (stops || bugs.length > 0))
+        halt ??= `Not tried, as the run stopped at ${describeRef(ref)}.`;
+      emit({ type: 'object', index, ref, ...report });
+      return { ref, ...report };
+    }
+    const outcomes = await pMap(objects, outcomeOf, { concurrency });
+    emit({ type: 'done', ok: !outcomes.some(isTrouble), warnings: [], ...(await conclude?.(outcomes)) });
+    if (bugs.length > 0) throw bugs[0];
+  }
+
+  let running: Promise<void> | undefined;
+  try {
+    yield* eventsOf<BulkEvent>((emit, left) => (running = run(emit, left)), signal);
+  } finally {
+    // A server that shuts down waits for this, and so strands no pause.
+    await running;
+  }
+}
