@@ -13,7 +13,7 @@ const LAYERS = {
     'api',
     'yaml secrets list',
     'object',
-    'fields readiness scheduling',
+    'fields readiness scheduling logs',
     'source related health',
     'schema reconcilers bootstrap',
     'summary managers lifecycle',

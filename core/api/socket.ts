@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { kindRef, objectRef } from './common.ts';
 import type { FailureBody } from './failure.ts';
 import { type Health, type ProblemReport, problemScope } from './health.ts';
+import { type LogsNews, logsQuery } from './logs.ts';
 import type { ObjectView } from './object.ts';
 
 const listQuery = kindRef.extend({
@@ -19,6 +20,7 @@ const objectQuery = objectRef.extend({ context: z.string().min(1) });
 const topic = z.discriminatedUnion('topic', [
   z.object({ topic: z.literal('list'), query: listQuery }),
   z.object({ topic: z.literal('object'), query: objectQuery }),
+  z.object({ topic: z.literal('logs'), query: logsQuery }),
   z.object({ topic: z.literal('problems'), query: problemScope.extend({ context: z.string().min(1) }) }),
 ]);
 
@@ -26,6 +28,7 @@ const topic = z.discriminatedUnion('topic', [
 interface Updates {
   list: ListUpdate;
   object: ObjectUpdate;
+  logs: LogsNews & { status: TopicStatus };
   problems: ProblemsUpdate;
 }
 

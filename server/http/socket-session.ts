@@ -13,6 +13,7 @@ import {
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { followProblems } from '#server/operations/health/follow-problems.ts';
 import { followList } from '#server/operations/lists/follow-list.ts';
+import { followLogs } from '#server/operations/logs/follow-logs.ts';
 import { followObject } from '#server/operations/objects/follow-object.ts';
 
 type Follow<Name extends Topic> = (
@@ -26,6 +27,7 @@ const TOPICS: { [Name in Topic]: Follow<Name> } = {
   list: followList,
   object: followObject,
   problems: followProblems,
+  logs: followLogs,
 };
 
 export const MAX_SUBSCRIPTIONS = 64;

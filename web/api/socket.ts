@@ -10,9 +10,10 @@ export type Connection = 'live' | 'interrupted' | 'connecting' | 'offline';
 
 export interface Subscriber<Name extends Topic = Topic> {
   topic: Name;
-  query: TopicQuery<Name>;
+  /** Read again for each connection. */
+  readonly query: TopicQuery<Name>;
   onUpdate(update: TopicUpdate<Name>): void;
-  /** The connection is lost. Once it is back, the topic is sent again from its start. */
+  /** The connection is lost. Once it is back, the topic is asked for again. */
   onInterrupt(): void;
 }
 

@@ -13,6 +13,8 @@ export interface TopicReplica<Name extends Topic, Snapshot> {
   readonly snapshot: Snapshot;
   apply(update: TopicUpdate<Name>): void;
   interrupt(error: Failure): void;
+  /** What to add to the query so that a new connection goes on from here. Without it the topic starts over. */
+  resume?(): Partial<TopicQuery<Name>>;
 }
 
 interface Followed<Snapshot> {
@@ -37,7 +39,9 @@ export function topicHook<Name extends Topic, Snapshot>(
     const listeners = new Set<() => void>();
     const unsubscribe = subscribe({
       topic,
-      query: JSON.parse(key) as TopicQuery<Name>,
+      get query() {
+        return { ...(JSON.parse(key) as TopicQuery<Name>), ...replica.resume?.() };
+      },
       onUpdate(update) {
         replica.apply(update);
         for (const listener of listeners) listener();

@@ -1,4 +1,5 @@
 import { text as readText } from 'node:stream/consumers';
+import { stripVTControlCharacters } from 'node:util';
 import type { ObjectRef } from '#core/api/common.ts';
 import { isFailure } from '#core/api/failure.ts';
 import type { FailingPod, RolloutView } from '#core/api/rollout.ts';
@@ -78,7 +79,8 @@ async function logTail(
   try {
     const path = [...(await objectPath(client, ref)), 'log'];
     const query = { ...LOG_TAIL, container, previous: String(previous) };
-    return { text: await readText(await client.stream({ path, query, accept: '*/*', signal })), previous };
+    const text = await readText(await client.stream({ path, query, accept: '*/*', signal }));
+    return { text: stripVTControlCharacters(text), previous };
   } catch (error) {
     if (signal.aborted) return { text: '', previous, problem: 'Its Node did not send the log in time.' };
     // A stream that is cut fails with a plain system error.

@@ -45,6 +45,10 @@ const TaintsTab = lazyWhenIdle(
   async () => (await import('#web/features/scheduling/taints-tab.tsx')).TaintsTab,
   <LoadingState />,
 );
+const LogsTab = lazyWhenIdle(
+  async () => (await import('#web/features/logs/logs-tab.tsx')).LogsTab,
+  <LoadingState />,
+);
 const BootstrapTab = lazyWhenIdle(
   async () => (await import('#web/features/bootstrap/bootstrap-tab.tsx')).BootstrapTab,
   <LoadingState />,
@@ -80,6 +84,7 @@ const TABS: Tab[] = [
     appliesTo: ({ apiVersion, kind }) => apiVersion === 'v1' && kind === 'Node',
     Form: TaintsTab,
   },
+  { id: 'logs', label: 'Logs', appliesTo: (_, view) => !!view.hasPodSpec, Content: LogsTab },
   { id: 'related', label: 'Related', Content: RelatedTab },
   { id: 'events', label: 'Events', Content: EventsTab },
   {
