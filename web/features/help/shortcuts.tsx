@@ -18,6 +18,10 @@ const SHORTCUTS: Record<string, [keys: string[], action: string][]> = {
     [['Space', 'X'], 'Select'],
     [[`${MOD}A`], 'Select all'],
   ],
+  'In a log': [
+    [['/'], 'Search'],
+    [['↵'], 'Go to the earlier match, and with Shift the later'],
+  ],
   'In the tree of owners': [
     [['←', '→'], 'Fold or unfold'],
     [['↵'], 'Go to the field’s line'],
