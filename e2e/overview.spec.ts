@@ -49,7 +49,7 @@ test('a problem shows in the Overview, the sidebar, its list and the Events, and
   await expect(entry(page, 'Overview')).toHaveText('Overview');
 });
 
-test('the palette finds an object elsewhere and pauses it, and the Overview shows the hotfix until it is resumed', async ({
+test('the palette finds an object elsewhere and pauses it, and the Overview shows the hotfix until it is resumed @slow', async ({
   page,
   cluster,
   kubectl,

@@ -1,4 +1,4 @@
-import { CircleCheck, CircleDashed, Radar } from 'lucide-react';
+import { CircleCheck, CircleDashed, Pause, Radar } from 'lucide-react';
 import type { ComponentType, ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { ObjectRef } from '#core/api/common.ts';
@@ -10,7 +10,7 @@ import { describeOwner } from '#core/managers/describe.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { commitOf, isCommittable, isOverdue, type OpenWork, openWork } from '#core/survey/open.ts';
 import { countOf } from '#core/words.ts';
-import { fieldUrl, pageUrl } from '#web/api/links.ts';
+import { fieldUrl, objectUrl, pageUrl } from '#web/api/links.ts';
 import { isCurrent, type Scan, type Scope } from '#web/api/survey.ts';
 import { CommitButton } from '#web/shared/commit/open-commit.tsx';
 import { VERDICTS } from '#web/shared/editing/verdicts.ts';
@@ -20,6 +20,7 @@ import { ObjectLink } from '#web/shared/survey/object-link.tsx';
 import { ScanClusterButton, ScanControls } from '#web/shared/survey/scan-controls.tsx';
 import { ScanNotices } from '#web/shared/survey/scan-notices.tsx';
 import { Badge } from '#web/ui/badge.tsx';
+import { Button } from '#web/ui/button.tsx';
 import { Time } from '#web/ui/time.tsx';
 import { useFirst } from '#web/ui/use-first.tsx';
 import { useNow } from '#web/ui/use-now.ts';
@@ -109,9 +110,18 @@ function Work({ scan, work: { ref, fix, fate, pauses }, now, Resume }: WorkProps
       }
       actions={
         <>
-          {fix && isCommittable(fix) && (
-            <CommitButton size="small" fix={{ context, ...commitOf(scan.survey, fix) }} />
+          {pauses.length === 0 && fields.some(({ forecast }) => forecast.preventedBy) && (
+            <Button asChild size="small">
+              <Link to={`${objectUrl(context, ref)}?pause`}><Pause />Pause…</Link>
+            </Button>
           )}
+          {fix && (isCommittable(fix) ? (
+            <CommitButton size="small" fix={{ context, ...commitOf(scan.survey, fix) }} />
+          ) : (
+            <Button asChild size="small">
+              <Link to={pageUrl(context, 'manual-changes', namespace)}>Details</Link>
+            </Button>
+          ))}
           {pauses.map((pause) => (
             <Resume
               key={keyOf(pause)}
