@@ -32,12 +32,13 @@ test('a problem shows in the Overview, the sidebar, its list and the Events, and
   expect(await violations(page)).toEqual([]);
 
   await entry(page, 'Deployments').click();
-  await page.getByLabel('Unhealthy (1)').check();
+  await page.getByLabel('Unhealthy (1)').click();
   await page.getByRole('grid').focus();
   await expect(page.getByRole('status').filter({ hasText: app.metadata.name })).toContainText('rates');
 
   await entry(page, 'Events').click();
-  await page.getByLabel('Warnings only').check();
+  await page.getByLabel('Warnings only').click();
+  await expect(page.getByLabel('Warnings only')).toBeChecked();
   await expect(page.getByRole('list', { name: 'Events' })).toContainText('configmap "rates" not found');
   await page.getByLabel('Filter').fill('!rates');
   await expect(page.getByText(`No warnings in ${namespace} match`)).toBeVisible();

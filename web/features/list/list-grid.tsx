@@ -214,7 +214,7 @@ export function ListGrid({
       {/* A badge tells its reason to the pointer, and this line to the keyboard. */}
       {health?.message && (
         <output className={styles.reason}>
-          <strong>{name}</strong> {health.message}
+          <strong>{name}:</strong> {health.message}
         </output>
       )}
     </>

@@ -112,16 +112,20 @@ function Work({ scan, work: { ref, fix, fate, pauses }, now, Resume }: WorkProps
         <>
           {pauses.length === 0 && fields.some(({ forecast }) => forecast.preventedBy) && (
             <Button asChild size="small">
-              <Link to={`${objectUrl(context, ref)}?pause`}><Pause />Pause…</Link>
+              <Link to={`${objectUrl(context, ref)}?pause`}>
+                <Pause />
+                Pause…
+              </Link>
             </Button>
           )}
-          {fix && (isCommittable(fix) ? (
-            <CommitButton size="small" fix={{ context, ...commitOf(scan.survey, fix) }} />
-          ) : (
-            <Button asChild size="small">
-              <Link to={pageUrl(context, 'manual-changes', namespace)}>Details</Link>
-            </Button>
-          ))}
+          {fix &&
+            (isCommittable(fix) ? (
+              <CommitButton size="small" fix={{ context, ...commitOf(scan.survey, fix) }} />
+            ) : (
+              <Button asChild size="small">
+                <Link to={pageUrl(context, 'manual-changes', namespace)}>Details</Link>
+              </Button>
+            ))}
           {pauses.map((pause) => (
             <Resume
               key={keyOf(pause)}
