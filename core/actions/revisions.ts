@@ -23,6 +23,7 @@ import { imagesOf } from './images.ts';
 import { rolloutObstacle } from './restart.ts';
 
 const TEMPLATE = ['spec', 'template'];
+const CONTROLLER_LAG_MS = 5000;
 const FORMER_NUMBERS = 'deployment.kubernetes.io/revision-history';
 
 /** The template that a ReplicaSet or a ControllerRevision records, without what its controller added. */
@@ -41,14 +42,24 @@ function differences(before: JsonObject, after: JsonObject, shape: Shape): Diffe
   return diff({ spec: { template: before } }, { spec: { template: after } }, shape);
 }
 
-/** The one manager that holds all that the current template changed. A removal leaves no such trace. */
-function authorOf(workload: JsonObject, previous: JsonObject, shape: Shape): string | undefined {
-  const changed = differences(previous, objectAt(workload, ...TEMPLATE), shape);
+/**
+ * The one manager that holds all that the current template changed, and last wrote as its record was made.
+ * A later write may have taken the fields over, and a removal leaves no trace.
+ */
+function authorOf(
+  workload: JsonObject,
+  { time }: Revision,
+  previous: Revision,
+  shape: Shape,
+): string | undefined {
+  const changed = differences(previous.template, objectAt(workload, ...TEMPLATE), shape);
   const [author, rival] = entriesOf(workload).filter(({ fields }) =>
     changed.some(({ path }) => touches(fields, path)),
   );
-  const holdsAll = author && changed.every(({ op, path }) => op !== 'remove' && touches(author.fields, path));
-  return holdsAll && !rival ? author.manager : undefined;
+  if (!author || rival) return undefined;
+  const holdsAll = changed.every(({ op, path }) => op !== 'remove' && touches(author.fields, path));
+  const lag = Math.abs(Date.parse(time ?? '') - Date.parse(author.time ?? ''));
+  return holdsAll && lag <= CONTROLLER_LAG_MS ? author.manager : undefined;
 }
 
 /** A workload's revisions, newest first, from the ReplicaSets or ControllerRevisions that it controls. */
@@ -79,7 +90,7 @@ export function revisionsOf(workload: JsonObject, records: JsonObject[], shape: 
 
   const [newest, previous] = revisions;
   if (!newest?.current || previous?.revision !== newest.revision - 1) return revisions;
-  return revisions.with(0, { ...newest, manager: authorOf(workload, previous.template, shape) });
+  return revisions.with(0, { ...newest, manager: authorOf(workload, newest, previous, shape) });
 }
 
 function pick(manifest: JsonObject, revisions: Revision[], number: number): Revision {

@@ -4,6 +4,7 @@ import { viewOf } from '#core/pause/view.ts';
 import { chainOf, parentsOf } from '#core/reconcilers/chain.ts';
 import { memberSearch } from '#core/reconcilers/members.ts';
 import { deletionForecast, withForecasts } from './forecast.ts';
+import { RESTART_MARK } from './restart.ts';
 
 // Each expected value is read from the source of a controller that cannot run here.
 
@@ -127,6 +128,16 @@ describe('Argo CD', () => {
     [{ name: 'another-cluster' }, thrice('unknown')],
   ])('an object with no mark, under %j: %j', async (options, expected) => {
     expect(await forecasts(live, [app(options)])).toEqual(expected);
+  });
+
+  test.each([
+    [[], 'stays', 'does not set this field'],
+    [['Replace=true'], 'reverted', 'They restart again then'],
+  ])('a restart under the sync options %j: %s', async (syncOptions, verdict, words) => {
+    const parents = await parentsOf(live, clusterOf([app({ syncOptions })]));
+    const change = { op: 'add', path: RESTART_MARK, pointer: '/spec/template', takenFrom: [] };
+    const [{ forecast }] = withForecasts(live, parents, [change], { shape: {} });
+    expect(forecast).toMatchObject({ verdict, reason: expect.stringContaining(words) });
   });
 
   test("the label of Argo CD's own chart comes before that of the object's chart", async () => {

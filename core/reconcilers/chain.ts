@@ -144,8 +144,7 @@ async function parentsOfType(type: ReconcilerType, object: JsonObject, lookup: L
   const listing = marked.every((parent) => isDeadEnd(parent, object))
     ? await searchDeployers(type, object, lookup)
     : [];
-  const found = listing.length > 0 ? listing : marked;
-  return Promise.all(found.map((parent) => withSettings(parent, lookup)));
+  return listing.length > 0 ? listing : marked;
 }
 
 const idOf = ({ context = '', ref }: Parent): string =>
@@ -157,7 +156,10 @@ export async function parentsOf(object: JsonObject, lookup: Lookup): Promise<Par
     await Promise.all(RECONCILER_TYPES.map((type) => parentsOfType(type, object, lookup)))
   ).flat();
   const distinct = new Map(found.map((parent) => [idOf(parent), parent]));
-  return [...distinct.values()].filter(({ type }) => !found.some((other) => other.type.through === type));
+  const parents = [...distinct.values()].filter(
+    ({ type }) => !found.some((other) => other.type.through === type),
+  );
+  return Promise.all(parents.map((parent) => withSettings(parent, lookup)));
 }
 
 /** Every reconciler up to the top, nearest first and each once, so that a cycle ends. */

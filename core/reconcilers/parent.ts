@@ -41,7 +41,7 @@ export interface Lookup {
   /** For a management cluster: the cluster that it was reached from. */
   managed?(): Lookup;
   /** A kind's subresources, or nothing if it is not served. Only a kind that was not there before costs a request. */
-  served(kind: KindRef): Promise<{ subresources: string[]; namespaced: boolean } | undefined>;
+  served(kind: KindRef): Promise<{ plural: string; subresources: string[]; namespaced: boolean } | undefined>;
   get(ref: ObjectRef): Promise<JsonObject>;
   list(kind: KindRef, where: Where): Promise<JsonObject[]>;
   /** For what a tool stores packed. Fails as `too-large` past the limit. */

@@ -1,26 +1,39 @@
 import type { KindRef } from '#core/api/common.ts';
 import type { Forecast } from '#core/api/edit.ts';
+import { toPointer } from '#core/json/pointer.ts';
 import { type JsonObject, listAt, numberAt, objectAt, stringAt } from '#core/json/value.ts';
 import { annotationOf, groupKindOf, nameOf, refOf } from '#core/object/identity.ts';
+import { definitionOf, REPLICAS, replicasFieldBy } from '#core/object/replicas.ts';
 import { reverted, type Situation, stays, unknown } from '#core/reconcilers/forecaster.ts';
 import type { Lookup } from '#core/reconcilers/parent.ts';
 import { annotation } from '#core/reconcilers/switch.ts';
 import type { ReconcilerType, Tool } from '#core/reconcilers/tool.ts';
 
-const REPLICAS = '/spec/replicas';
+/** The defaults are KEDA's. */
+function targetOf(scaler: JsonObject): KindRef & { name?: string } {
+  const target = objectAt(scaler, 'spec', 'scaleTargetRef');
+  return {
+    apiVersion: stringAt(target, 'apiVersion') ?? 'apps/v1',
+    kind: stringAt(target, 'kind') ?? 'Deployment',
+    name: stringAt(target, 'name'),
+  };
+}
+
+/** A custom kind's definition says which field an autoscaler sets. */
+async function readTargetDefinition(scaler: JsonObject, lookup: Lookup): Promise<JsonObject> {
+  const target = targetOf(scaler);
+  const served = await lookup.served(target);
+  const definition = served && definitionOf(target, served.plural);
+  return definition ? lookup.get(definition) : {};
+}
 
 async function autoscalersOf(kind: KindRef, object: JsonObject, lookup: Lookup): Promise<JsonObject[]> {
   const ref = refOf(object);
   const scales = ref.namespace && (await lookup.served(ref))?.subresources.includes('scale');
   if (!scales || !(await lookup.served(kind))) return [];
   return (await lookup.list(kind, { namespace: ref.namespace })).filter((candidate) => {
-    // The defaults are KEDA's.
-    const scaled = {
-      apiVersion: 'apps/v1',
-      kind: 'Deployment',
-      ...objectAt(candidate, 'spec', 'scaleTargetRef'),
-    };
-    return groupKindOf(scaled) === groupKindOf(object) && stringAt(scaled, 'name') === ref.name;
+    const { name, ...scaled } = targetOf(candidate);
+    return groupKindOf(scaled) === groupKindOf(object) && name === ref.name;
   });
 }
 
@@ -66,14 +79,15 @@ function autoscaler(
     limits,
     kinds: [kind],
     search: autoscalersOf,
+    readSettings: readTargetDefinition,
     writesAs: ({ subresource }) => subresource === 'scale',
     forecaster: {
       // An autoscaler writes the replicas without having to own them, so the field's owners prove nothing.
       changes:
         (situation) =>
         ({ pointer, after }) => {
-          if (pointer !== REPLICAS) return undefined;
-          const { unread } = situation.parent;
+          const { unread, settings } = situation.parent;
+          if (pointer !== toPointer(replicasFieldBy(settings, refOf(situation.live)))) return undefined;
           if (unread) return unknown(`An autoscaler may set this field again. ${unread.message}`);
           return judge(situation, Number(after ?? 1));
         },
@@ -102,7 +116,7 @@ export const autoscalers: Tool = {
       subresource: 'scale',
       reconciles: true,
       keepsColour: true,
-      onlyField: REPLICAS,
+      onlyField: toPointer(REPLICAS),
     },
   ],
   switches: [

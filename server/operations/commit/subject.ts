@@ -104,7 +104,7 @@ async function readProposed(live: JsonObject, build: Build, proposal: Proposal):
   const changed = async (change: ObjectChange): Promise<JsonObject> =>
     'merge' in change
       ? mergePartial(opened, change.merge, shape)
-      : (await prepareAction(build.source.client, refOf(live), change))(opened);
+      : (await prepareAction(build.source.client, refOf(live), change)).perform(opened);
   const texts =
     'draft' in proposal
       ? { base: readYaml(proposal.base), draft: readYaml(proposal.draft) }

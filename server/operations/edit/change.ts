@@ -1,4 +1,3 @@
-import { restartCautions } from '#core/actions/restart.ts';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { ChangeRequest, EditResult, ObjectChange } from '#core/api/edit.ts';
 import { Failure } from '#core/api/failure.ts';
@@ -29,11 +28,8 @@ function merging(partial: JsonObject): Proposal {
 
 async function proposalOf(client: ClusterClient, ref: ObjectRef, change: ObjectChange): Promise<Proposal> {
   if ('merge' in change) return merging(change.merge);
-  const perform = await prepareAction(client, ref, change);
-  return {
-    target: (live) => perform(manifestOf(live)),
-    cautions: 'restart' in change ? restartCautions : () => [],
-  };
+  const { perform, cautions = () => [] } = await prepareAction(client, ref, change);
+  return { target: (live) => perform(manifestOf(live)), cautions };
 }
 
 /**

@@ -1,5 +1,5 @@
 import { withImages } from '#core/actions/images.ts';
-import { restarted, restartTime } from '#core/actions/restart.ts';
+import { restartCautions, restarted, restartTime } from '#core/actions/restart.ts';
 import { rolledBack } from '#core/actions/revisions.ts';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { Action } from '#core/api/edit.ts';
@@ -8,23 +8,29 @@ import type { ClusterClient } from '#server/cluster/client.ts';
 import { readRevisions } from './revisions.ts';
 import { replicasField } from './scaling.ts';
 
-/** Reads what an action needs, and gives the function that performs it on a manifest. Writes nothing. */
+export interface PreparedAction {
+  perform: (manifest: JsonObject) => JsonObject;
+  /** Says so if it is in vain. */
+  cautions?: (live: JsonObject) => string[];
+}
+
+/** Reads what an action needs, so that it can be performed on any version of the object. Writes nothing. */
 export async function prepareAction(
   client: ClusterClient,
   ref: ObjectRef,
   action: Action,
-): Promise<(manifest: JsonObject) => JsonObject> {
+): Promise<PreparedAction> {
   if ('restart' in action) {
     const at = action.at ?? restartTime(new Date());
-    return (manifest) => restarted(manifest, at);
+    return { perform: (manifest) => restarted(manifest, at), cautions: (live) => restartCautions(live, at) };
   }
   if ('scale' in action) {
     const field = await replicasField(client, ref);
-    return (manifest) => withValue(manifest, field, action.scale);
+    return { perform: (manifest) => withValue(manifest, field, action.scale) };
   }
   if ('rollback' in action) {
     const { revisions } = await readRevisions(client, ref);
-    return (manifest) => rolledBack(manifest, revisions, action.rollback);
+    return { perform: (manifest) => rolledBack(manifest, revisions, action.rollback) };
   }
-  return (manifest) => withImages(manifest, action.images);
+  return { perform: (manifest) => withImages(manifest, action.images) };
 }

@@ -2,20 +2,18 @@ import { autoscalersAmong } from '#core/actions/scale.ts';
 import type { Scaling } from '#core/api/actions.ts';
 import type { ObjectRef } from '#core/api/common.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
-import { listAt, numberAt, stringAt } from '#core/json/value.ts';
-import { groupOf, nameOf } from '#core/object/identity.ts';
+import { numberAt } from '#core/json/value.ts';
+import { nameOf } from '#core/object/identity.ts';
+import { definitionOf, REPLICAS, replicasFieldBy } from '#core/object/replicas.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { findResource } from '#server/cluster/resources/discovery.ts';
 import { getObject, objectPath } from '#server/cluster/resources/objects.ts';
 import { readParents } from '#server/operations/reconcilers/reconcilers.ts';
 
-const CRD = { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition' };
-const USUAL = ['spec', 'replicas'];
-
 /** For a user who may not read the definition: whether the scale subresource shows the usual field's value. */
 async function scalesAsUsual(client: ClusterClient, ref: ObjectRef): Promise<boolean> {
   const { body } = await client.request({ path: [...(await objectPath(client, ref)), 'scale'] });
-  return numberAt(await getObject(client, ref), ...USUAL) === (numberAt(body, ...USUAL) ?? 0);
+  return numberAt(await getObject(client, ref), ...REPLICAS) === (numberAt(body, ...REPLICAS) ?? 0);
 }
 
 /** The keys of the field that a kind's scale subresource sets. Writing that field gives it a review and an undo. */
@@ -23,18 +21,12 @@ export async function replicasField(client: ClusterClient, ref: ObjectRef): Prom
   const { plural, subresources } = await findResource(client, ref);
   if (!subresources.includes('scale'))
     throw new Failure('invalid', `${nameOf(ref)} cannot be scaled: its kind has no scale subresource.`);
-  const group = groupOf(ref.apiVersion);
-  // The group of a custom kind must have a dot.
-  if (!group.includes('.')) return USUAL;
+  const definition = definitionOf(ref, plural);
   try {
-    const definition = await getObject(client, { ...CRD, name: `${plural}.${group}` });
-    const version = listAt(definition, 'spec', 'versions').find(
-      (each) => `${group}/${stringAt(each, 'name')}` === ref.apiVersion,
-    );
-    return stringAt(version, 'subresources', 'scale', 'specReplicasPath')?.split('.').slice(1) ?? USUAL;
+    return replicasFieldBy(definition && (await getObject(client, definition)), ref);
   } catch (error) {
     if (!isFailure(error, 'forbidden', 'not-found')) throw error;
-    if (await scalesAsUsual(client, ref)) return USUAL;
+    if (await scalesAsUsual(client, ref)) return REPLICAS;
     const unknown = `Only the definition of ${ref.kind} says which field holds its replicas.`;
     throw new Failure('invalid', `${unknown} Edit that field in the manifest. ${error.message}`);
   }

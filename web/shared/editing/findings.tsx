@@ -32,8 +32,10 @@ export function goToField(
 }
 
 /** The cluster's answer: the changes, or what stands in their way. */
-export function Findings({ editing: { draft, review, dispatch }, onGoToLine }: Props): ReactNode {
-  const { result, failure, current } = review;
+export function Findings({ editing: { draft, review, dispatch, write }, onGoToLine }: Props): ReactNode {
+  const { result, current } = review;
+  // The check runs again as our own write lands, and a rollback then finds its revision renumbered.
+  const failure = write.isPending ? undefined : review.failure;
 
   async function keep(change: Change): Promise<void> {
     const text = await yamlWorker.textWithout(draft, change);
