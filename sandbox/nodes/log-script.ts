@@ -13,7 +13,7 @@ const REQUESTS = [
   'GET /products?q=café',
   'POST /orders',
   'GET /healthz',
-  'GET /products?q=抹茶',
+  'GET /products?q=crème',
 ];
 
 function lastWords(end: Json): string[] {

@@ -72,7 +72,7 @@ export function LogLines({
   });
   useEffect(() => {
     if (current) reveal(current);
-  }, [current]);
+  }, [current, entries, wrap]);
 
   function onScroll({ scrollTop, scrollHeight, clientHeight }: HTMLElement): void {
     const end = Math.min(pinnedAt.current ?? 0, scrollHeight - clientHeight);

@@ -100,7 +100,7 @@ function Logs({ context, objectRef, onRetry }: LogsTabProps & { onRetry: () => v
           current={matches?.[index]}
           labelOf={labelOf}
           wrap={wrap}
-          follow={follow}
+          follow={follow || log.state === 'loading'}
           onScrollBack={() => choose({ follow: false })}
         />
       )}
