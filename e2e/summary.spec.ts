@@ -53,9 +53,11 @@ test("Scheduling leads with the scheduler's verdict, for a workload and for its 
   const container = { name: 'api', image: 'shop/api:1', resources: { requests: { cpu: '1000' } } };
   const app = await cluster.apply('helm', deployment(namespace, [container], { paused: false }));
   await page.goto(objectUrl('sandbox', refOf(app), 'scheduling'));
-  await expect(page.getByRole('alert')).toContainText(/has not placed 1 Pod.*2 lack CPU/);
+  await expect(page.getByRole('main').getByRole('alert')).toContainText(/has not placed 1 Pod.*2 lack CPU/);
 
   await page.getByRole('link', { name: 'Open the Pod' }).click();
   await page.getByRole('link', { name: 'Why?' }).click();
-  await expect(page.getByRole('alert')).toContainText(/has not placed this Pod.*2 lack CPU/);
+  await expect(page.getByRole('main').getByRole('alert')).toContainText(
+    /has not placed this Pod.*2 lack CPU/,
+  );
 });

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { isObject, type JsonObject, stringAt } from '#core/json/value.ts';
 import { refOf, uidOf } from '#core/object/identity.ts';
 import { readYamlDocuments } from '#core/yaml/read.ts';
@@ -54,6 +53,11 @@ export async function mergePatch(
   return reply.body;
 }
 
+const CLOCK_OFFSET = BigInt(Date.now()) * 1_000_000n - process.hrtime.bigint();
+
+/** An Event's name ends in this, which orders those of one second. */
+const nanosecondsNow = (): bigint => CLOCK_OFFSET + process.hrtime.bigint();
+
 export async function recordEvent(
   client: ClusterClient,
   about: JsonObject,
@@ -66,7 +70,7 @@ export async function recordEvent(
   const event = {
     apiVersion: 'v1',
     kind: 'Event',
-    metadata: { namespace, name: `${name.slice(0, 200)}.${randomBytes(8).toString('hex')}` },
+    metadata: { namespace, name: `${name.slice(0, 200)}.${nanosecondsNow().toString(16)}` },
     involvedObject: { apiVersion, kind, namespace, name, uid: uidOf(about) },
     source: { component },
     firstTimestamp: now,

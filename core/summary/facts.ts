@@ -38,9 +38,12 @@ const FIELDS: Record<string, Record<string, string>> = {
   },
 };
 
+const COUNT = /^status\.(\w+Replicas|updatedNumberScheduled|succeeded|failed)$/;
+
 export function factsOf(object: JsonObject): Fact[] {
   function factAt(label: string, keys: string[]): Fact[] {
-    const value = dig(object, ...keys);
+    // A status leaves out a count of zero.
+    const value = dig(object, ...keys) ?? (COUNT.test(keys.join('.')) ? 0 : undefined);
     const isScalar = typeof value === 'string' || typeof value === 'number';
     return isScalar ? [{ label, value: String(value), path: fieldsPath(...keys) }] : [];
   }

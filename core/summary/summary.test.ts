@@ -63,6 +63,11 @@ test("a CronJob's values lead into its Job template", () => {
   ]);
 });
 
+test('a workload with no ready Pod says 0, though its status omits the count', () => {
+  const facts = factsOf({ apiVersion: 'apps/v1', kind: 'ReplicaSet', spec: { replicas: 2 }, status: {} });
+  expect(facts.map(({ label, value }) => `${label} ${value}`)).toEqual(['Replicas 2', 'Ready 0']);
+});
+
 test('Pods that the scheduler refuses alike are counted as one, without those that are leaving', () => {
   const scheduled = (status, message?, metadata?) =>
     pod({}, { conditions: [{ type: 'PodScheduled', status, message }] }, metadata);

@@ -13,7 +13,7 @@ import { type Family, podLine, refusalsOf, worstFirst } from '#core/summary/pods
 import { usageOf } from '#core/summary/usage.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
-import { listEvents } from './events.ts';
+import { listEvents, newestFirst } from './events.ts';
 import { podSelectorOf, readFamily, readOwners } from './family.ts';
 import { problemOf } from './rollout.ts';
 
@@ -47,9 +47,9 @@ export async function readSummary(client: ClusterClient, ref: ObjectRef): Promis
   // Some causes show only in an event.
   for (const { pod, line } of heard) line.health = podHealth(pod, now, events.byUid.get(uidOf(pod)));
   const lines = ranked.map(({ line }) => line).toSorted(worstFirst);
-  const newestFirst = [...events.byUid.values()]
+  const recent = [...events.byUid.values()]
     .flat()
-    .toSorted((a, b) => Date.parse(b.lastSeen) - Date.parse(a.lastSeen));
+    .toSorted((a, b) => newestFirst(a, b) || Number(b.warning) - Number(a.warning));
   return {
     ...familyHealth(family, owners, events.byUid, now),
     facts: factsOf(object),
@@ -62,7 +62,7 @@ export async function readSummary(client: ClusterClient, ref: ObjectRef): Promis
     unscheduled: refusalsOf(family.pods),
     containers: containerLines(object),
     conditions: conditionLines(object),
-    events: { items: newestFirst.slice(0, EVENTS_SHOWN), pods: heard.length, problem: events.problem },
+    events: { items: recent.slice(0, EVENTS_SHOWN), pods: heard.length, problem: events.problem },
   };
 }
 

@@ -4,10 +4,13 @@ import { Link } from 'react-router';
 import type { ObjectRef } from '#core/api/common.ts';
 import { isFailure } from '#core/api/failure.ts';
 import type { ObjectView } from '#core/api/object.ts';
-import { type Headline, headlineOf, withRollout } from '#core/object/headline.ts';
+import { needsAttention } from '#core/health/diagnosis.ts';
+import { headlineOf, withRollout } from '#core/object/headline.ts';
 import { describeRef } from '#core/object/identity.ts';
+import { runsPods } from '#core/object/workload-kinds.ts';
 import { listUrl, openUrl } from '#web/api/links.ts';
 import { useObject, useObjectRow } from '#web/api/object.ts';
+import { useSummary } from '#web/api/summary.ts';
 import { PageTitle } from '#web/app/page-title.tsx';
 import { useDraftedView } from '#web/features/manifest/storage/use-drafted-view.ts';
 import { ReconcilerLine } from '#web/features/pause/reconciler-line.tsx';
@@ -22,37 +25,37 @@ import { OBJECT_ACTIONS } from './actions.ts';
 import { ManifestTab } from './lazy-manifest-tab.tsx';
 import { ObjectTabs } from './object-tabs.tsx';
 
-function StatusBadge({
-  context,
-  objectRef,
-  view,
-}: {
+interface Subject {
   context: string;
   objectRef: ObjectRef;
   view: ObjectView;
-}): ReactNode {
+}
+
+function StatusBadge({ context, objectRef, view, muted }: Subject & { muted?: boolean }): ReactNode {
   const { columns, rows, state } = useObjectRow(context, objectRef);
-  const live = state === 'live';
-  const health = live ? rows[0]?.health : undefined;
-  const printed = headlineOf(
+  if (view.deletingSince) return <Badge tone="warn">Terminating</Badge>;
+  const headline = headlineOf(
     columns.map(({ name }) => name),
     rows[0]?.cells ?? [],
   );
-  const headline: Headline | undefined = view.deletingSince
-    ? { text: 'Terminating', tone: 'warn' }
-    : printed && withRollout(printed, view.rollout);
-  // Old Pods count as ready, so a count must not be green beside a failure.
-  const coloured = (live || !!view.deletingSince) && !health;
+  if (!headline) return null;
+  const { text, tone } = withRollout(headline, view.rollout);
+  return <Badge tone={state === 'live' && !muted ? tone : 'neutral'}>{text}</Badge>;
+}
+
+/** A workload's own counts can be full while its Pods fail, and must not be green then. */
+function WorkloadStatus(subject: Subject): ReactNode {
+  const { context, objectRef, view } = subject;
+  const { data, error } = useSummary(context, objectRef, view, { rarely: true });
+  const trouble = !error && needsAttention(data?.health) && data?.health;
   return (
     <>
-      {health && (
+      {trouble && (
         <Link to={openUrl(context, objectRef)}>
-          <HealthBadge health={health} />
+          <HealthBadge health={trouble} />
         </Link>
       )}
-      {headline && headline.text !== health?.label && (
-        <Badge tone={coloured ? headline.tone : 'neutral'}>{headline.text}</Badge>
-      )}
+      <StatusBadge {...subject} muted={!!trouble} />
     </>
   );
 }
@@ -65,6 +68,7 @@ export function ObjectPage({ context, objectRef }: { context: string; objectRef:
   const subject = view && { context, objectRef, view };
   const present = !gone && subject;
   const list = listUrl(context, objectRef, objectRef.namespace);
+  const Status = runsPods(objectRef) ? WorkloadStatus : StatusBadge;
   useEffect(() => ManifestTab.prefetch(), []);
 
   return (
@@ -75,7 +79,7 @@ export function ObjectPage({ context, objectRef }: { context: string; objectRef:
         details={
           <>
             <Link to={list}>{objectRef.kind}</Link>
-            {present && <StatusBadge {...present} />}
+            {present && <Status {...present} />}
             {gone && view && <Badge tone="bad">Deleted</Badge>}
           </>
         }
