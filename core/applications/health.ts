@@ -1,4 +1,5 @@
 import type { Member, Standing } from '#core/api/applications.ts';
+import type { Problem } from '#core/api/health.ts';
 import { healthOf } from '#core/health/health.ts';
 import { type JsonObject, omit } from '#core/json/value.ts';
 import { refOf } from '#core/object/identity.ts';
@@ -8,6 +9,13 @@ export function asMember(object: JsonObject): Member {
   const health = healthOf(object, Date.now());
   const state = health?.state ?? 'healthy';
   return { ref: refOf(object), state, health };
+}
+
+/** Between two crashes a workload's own status is calm. Its problem, which is found from its Pods, is not. */
+export function withProblem(member: Member, problem: Problem | undefined): Member {
+  if (!problem || member.state === 'missing') return member;
+  const { state, label, reason, message, since } = problem;
+  return { ref: member.ref, state, health: { state, label, reason, message, since } };
 }
 
 /** An application's own state, by the rules for any object, and by what its tool knows beyond them. */

@@ -6,7 +6,7 @@ import type { ClusterClient } from '../cluster/client.ts';
 import type { AppOptions } from './app.ts';
 import { handlers } from './handlers.ts';
 import { checkedInput, readBody } from './input.ts';
-import { notFound, sendEvents, sendJson } from './reply.ts';
+import { notFound, sendEvents, sendJson, sendReply } from './reply.ts';
 import { sandboxRouter } from './sandbox.ts';
 import { tokenOf, type Visitor } from './visitor.ts';
 
@@ -64,7 +64,7 @@ export function apiRouter({ admit, guards, traffic, forge }: AppOptions): Router
       if (response.closed) left.abort();
       const reply = handle({ client, signal: left.signal, ...checkedInput(request, contract) });
       if (contract.streams) await sendEvents(response, reply as AsyncIterable<unknown>, left.signal);
-      else sendJson(response, await reply);
+      else await sendReply(response, reply as Promise<unknown>, left.signal);
     };
     // A write goes on after its caller has left, so the work is tracked as well as the reply.
     router[verb](`${SESSION_PATH}/:context${path}`, readBody, (request, response: Reply) =>

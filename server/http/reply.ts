@@ -32,6 +32,19 @@ export async function sendEvents(
   }
 }
 
+/** Work that stopped because its caller left has not failed. */
+export async function sendReply(
+  response: Response,
+  reply: Promise<unknown>,
+  left: AbortSignal,
+): Promise<void> {
+  try {
+    sendJson(response, await reply);
+  } catch (error) {
+    if (!left.aborted || error !== left.reason) throw error;
+  }
+}
+
 export const notFound: RequestHandler = ({ method, baseUrl, path }) => {
   throw new Failure('not-found', `There is no ${method} ${baseUrl}${path}.`);
 };

@@ -135,8 +135,6 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
     ],
     'GET /applications': [{ query: { namespace } }],
     'GET /application': [{ query: application }],
-    'GET /application/reconcile': [{ query: application }],
-    'POST /application/reconcile': [refused('conflict', { query: application, body: {} })],
     'POST /object/pause': [{ query, body: {} }],
     'GET /object/resumption': [{ query }],
     'GET /object/caught-up': [{ query }],
@@ -151,6 +149,9 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
       refused('conflict', edit(withData(`stringData: {password: new-${MARKER}}`))),
       edit(withData(`stringData: {password: new-${MARKER}}`), { take: 'all' }),
     ],
+    // The edit has changed the value, which a run would revert.
+    'GET /application/reconcile': [{ query: application }],
+    'POST /application/reconcile': [refused('conflict', { query: application, body: {} })],
     'GET /object/revisions': [{ query }],
     'GET /object/scaling': [refused('invalid', { query })],
     'POST /object/run': [refused('invalid', { query, body: {} })],

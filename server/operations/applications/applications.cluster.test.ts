@@ -1,21 +1,21 @@
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { BUNDLE } from '#core/applications/kinds.ts';
 import { describeHealth, worstOf } from '#core/applications/verdict.ts';
 import { stringifyJson } from '#core/json/text.ts';
 import { refOf } from '#core/object/identity.ts';
 import { RELEASE } from '#core/reconcilers/helm/application.ts';
 import { applyBundle } from '#server/operations/bundle/apply.ts';
+import { track } from '#server/operations/health/tracker.ts';
 import { hasHelm } from '#test/binaries.ts';
 import { apply, client, kubeconfig, kubectl, newNamespace, userWith } from '#test/cluster.ts';
 import { deployFromGit } from '#test/gitops.ts';
 import { helmIn, installChart } from '#test/helm.ts';
-import { configMap, secret } from '#test/objects.ts';
+import { configMap, deployment, secret } from '#test/objects.ts';
 import { listApplications, readApplication } from './applications.ts';
 
 const named = (namespace, name) => configMap(namespace, { mode: 'git' }, { name });
 const statesOf = ({ members }) => members.map(({ ref, state }) => `${ref.name} ${state}`);
 
-/** Other tests' applications may be unreadable, and so unplaced, at any moment. */
 async function listed(namespace, as = client) {
   const { applications } = await listApplications(as, { namespace });
   return applications.map((each) => `${each.ref.kind} ${each.ref.name}: ${describeHealth(each)}`);
@@ -83,6 +83,20 @@ test('many members take one list, and a user who may not list them still gets ea
   expect(unread.map(({ what }) => what)).toEqual(
     expect.arrayContaining(['Bundles', 'Helm releases', `Kustomizations outside ${namespace}`]),
   );
+});
+
+test("a workload has its Pods' problem, where problems are followed", async () => {
+  const namespace = await newNamespace();
+  const containers = [{ name: 'api', image: 'shop/api:missing' }];
+  const { ref } = await deployFromGit(client, namespace, [
+    deployment(namespace, containers, { paused: false }),
+  ]);
+  const member = async () => (await readApplication(client, ref)).members[0];
+  expect((await member()).state).toBe('progressing');
+  onTestFinished(track(client, { namespace }, () => {}));
+  await expect
+    .poll(member, { timeout: 20_000 })
+    .toMatchObject({ state: 'failing', health: { message: expect.stringContaining('shop/api:missing') } });
 });
 
 test('a bundle is an application', async () => {

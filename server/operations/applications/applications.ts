@@ -9,10 +9,12 @@ import type {
 import { isFailure } from '#core/api/failure.ts';
 import type { QueryOf } from '#core/api/routes.ts';
 import type { Unread } from '#core/api/survey.ts';
+import { withProblem } from '#core/applications/health.ts';
 import { countsOf, worstFirst, worstMembersFirst } from '#core/applications/verdict.ts';
 import { describeRef } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { assertNamespace, CONCURRENT_KINDS, unlessUnread } from '#server/cluster/resources/scan.ts';
+import { knownProblems } from '#server/operations/health/tracker.ts';
 import { type Catalogue, catalogueOf, CATALOGUES, type Entry } from './catalogues.ts';
 import { idOf, readHealth } from './member-health.ts';
 
@@ -41,10 +43,13 @@ async function withHealth(
     unseen.map(({ ref }) => ref),
     signal,
   );
+  const problems = new Map(knownProblems(client).map((problem) => [idOf(problem.object), problem]));
   return opened.map(({ application, members: listed }) => {
-    const members = (listed ?? []).map((each): Member =>
-      'state' in each ? each : (health.get(idOf(each.ref)) ?? { ...each, state: 'unread' }),
-    );
+    const members = (listed ?? []).map((each) => {
+      const id = idOf(each.ref);
+      const read = 'state' in each ? each : health.get(id);
+      return withProblem(read ?? { ...each, state: 'unread' }, problems.get(id));
+    });
     return { application: { ...application, counts: listed && countsOf(members) }, members };
   });
 }

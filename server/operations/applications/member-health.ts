@@ -61,7 +61,7 @@ async function byList(
 
 /** The widest read that is worth it. Where the user may not make that one, the next narrower. */
 async function readKind(reading: Reading, refs: ObjectRef[]): Promise<Member[]> {
-  const { client, resource, signal } = reading;
+  const { client, resource } = reading;
   const byNamespace = groupBy(refs, ({ namespace }) => namespace);
   const isOnePlace = byNamespace.length === 1;
   if ((isOnePlace ? refs : byNamespace).length > FEW) {
@@ -76,9 +76,8 @@ async function readKind(reading: Reading, refs: ObjectRef[]): Promise<Member[]> 
   return pMap(
     refs,
     (ref) =>
-      getObject(client, { ...ref, apiVersion: resource.apiVersion }, signal).then(
-        asMember,
-        (error: unknown) => withoutAnswer(ref, error),
+      getObject(client, { ...ref, apiVersion: resource.apiVersion }).then(asMember, (error: unknown) =>
+        withoutAnswer(ref, error),
       ),
     { concurrency: FEW },
   );

@@ -1,4 +1,4 @@
-import { useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { type QueryClient, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import type { ApplicationDetail, ApplicationList, ApplicationRef } from '#core/api/applications.ts';
 import { call } from '#web/api/call.ts';
 import { objectKey } from '#web/api/object.ts';
@@ -48,9 +48,18 @@ export function useApplications({ context, namespace }: Scope): Applications {
 }
 
 /** Under the object's key, so that a pause or a resume reads it again. */
+const keyOf = ({ context, application }: Subject): unknown[] => [
+  ...objectKey(context, application),
+  'application',
+];
+
+/** A read in flight is let finish, or a busy namespace would leave none that did. */
+export const refreshApplication = (queryClient: QueryClient, subject: Subject): Promise<void> =>
+  queryClient.invalidateQueries({ queryKey: keyOf(subject) }, { cancelRefetch: false });
+
 export function useApplication({ context, application }: Subject): UseQueryResult<ApplicationDetail> {
   return useQuery({
-    queryKey: [...objectKey(context, application), 'application'],
+    queryKey: keyOf({ context, application }),
     queryFn: ({ signal }) => call(context, 'GET /application', { query: application, signal }),
     refetchInterval: ({ state: { data } }) =>
       data?.run?.pending && !data.run.refusal ? PENDING_AGAIN_MS : PAGE_AGAIN_MS,

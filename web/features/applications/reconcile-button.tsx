@@ -88,7 +88,7 @@ function ReconcileDialog(props: Props & { first: ResumePreview; onClose: () => v
       {summary && (
         <p>
           <strong>
-            {run.applies === 'if-changed' ? 'If it deploys' : 'If you go on'}, {summary}.
+            {run.applies === 'if-changed' ? 'If it deploys' : 'If you go on'}, {summary} at once.
           </strong>
         </p>
       )}

@@ -30,7 +30,7 @@ export function ApplicationRows({ context, namespace, applications, brief, ...st
           <li key={describeRef(ref)}>
             <div>
               <Link to={applicationUrl(context, ref)}>{ref.name}</Link>{' '}
-              <span className={styles.quiet}>{facts.filter(Boolean).join(' · ')}</span>
+              <span className={brief ? styles.below : styles.quiet}>{facts.filter(Boolean).join(' · ')}</span>
               {!brief && (message ?? unlisted) && <p className={styles.cause}>{message ?? unlisted}</p>}
             </div>
             <div className={styles.badges}>
