@@ -29,11 +29,13 @@ test('a selection is scaled under one pause, spares what moved, and is undone as
   await expect(button('Pause, then apply')).toBeDisabled();
   await button('Take from Flux').click();
   await run('scale', 'deploy/c', '--replicas=3');
-  await button('Pause, then apply to 3 objects').dblclick();
+  await button('Pause, then apply').dblclick();
   await expect(dialog).toContainText('Changed 2 of 3 objects. 1 changed by someone else.');
   expect(await replicas()).toBe('2 2 3');
   expect(await run('get', 'ks/apps', '-o', 'jsonpath={.spec.suspend}')).toBe('true');
 
+  await button('Undo 2 objects').click();
+  await button('Cancel').click();
   await button('Undo 2 objects').click();
   await expect(dialog.getByRole('article')).toHaveText([/Goes back to Flux/]);
   await button('Apply to 2 objects').click();

@@ -82,7 +82,7 @@ export interface Flip extends PauseRequest {
   reviewed?: string[];
 }
 
-export function sendFlip(context: string, ref: ObjectRef, { verb, ...body }: Flip): Promise<Reconciliation> {
+function sendFlip(context: string, ref: ObjectRef, { verb, ...body }: Flip): Promise<Reconciliation> {
   // A yes to a switch's harm is no yes to side effects that were never shown.
   return call(context, `POST /object/${verb}`, { query: ref, body: { ...body, accept: body.accept ?? [] } });
 }

@@ -15,18 +15,24 @@ import type { BulkReviewRequest } from './open-bulk-review.tsx';
 import { namesAmong, OutcomeList, OutcomeRow } from './outcome-row.tsx';
 import type { BulkWrite, Outcomes } from './use-bulk.ts';
 
+export interface Sent {
+  /** The objects of the last run. */
+  names: string[];
+  /** The last of each object. */
+  previews: Outcomes;
+  /** The objects for which any run asked for a pause. */
+  paused: string[];
+}
+
 interface Props {
   request: BulkReviewRequest;
   title: string;
   /** As "Changed". */
   done: string;
   write: BulkWrite;
-  /** The objects of the last run, and the review that it followed. */
-  sent: { names: ReadonlySet<string>; previews: Outcomes };
-  /** The objects for which a pause was asked. */
-  paused: ReadonlySet<string>;
+  sent: Sent;
   onReview: (names: string[]) => void;
-  onOpen: (request: BulkReviewRequest) => void;
+  onUndo: (request: BulkReviewRequest) => void;
   onClose: () => void;
 }
 
@@ -43,15 +49,16 @@ function undoOf(outcome: Outcome): BulkUndoRequest['objects'] {
 const fatesOf = ({ result }: Outcome): string =>
   [...new Set(result?.changes.map(({ forecast }) => `${VERDICTS[fateOf(forecast)].title}.`))].join(' ');
 
-export function BulkResults({ request, title, done, write, sent, paused, ...on }: Props): ReactNode {
+export function BulkResults({ request, title, done, write, sent, ...on }: Props): ReactNode {
   const { context, objects } = request;
   const nameOf = namesAmong(objects);
   function outcomeOf(ref: ObjectRef): Outcome | undefined {
     const name = describeRef(ref);
     const [written, previewed] = [write.outcomes.get(name), sent.previews.get(name)];
-    if (sent.names.has(name) && !write.error) return written;
-    if (!previewed) return written ?? { ref, status: 'skipped' };
-    return previewed.status === 'previewed' ? { ref, status: 'skipped' } : previewed;
+    if (written?.status === 'done' || (sent.names.includes(name) && !write.error)) return written;
+    return previewed && previewed.status !== 'previewed'
+      ? previewed
+      : (written ?? { ref, status: 'skipped' });
   }
   const outcomes = objects.flatMap((ref) => outcomeOf(ref) ?? []);
   const landed = outcomes.filter(({ status }) => status === 'done');
@@ -64,7 +71,7 @@ export function BulkResults({ request, title, done, write, sent, paused, ...on }
         Close
       </Button>
       {!write.isPending && undos.length > 0 && (
-        <Button onClick={() => on.onOpen({ context, title: 'Undo', objects: undos, undoes: true })}>
+        <Button onClick={() => on.onUndo({ context, title: 'Undo', objects: undos, undoes: true })}>
           <Undo2 />
           Undo {countOf(undos.length, 'object')}…
         </Button>
@@ -89,7 +96,7 @@ export function BulkResults({ request, title, done, write, sent, paused, ...on }
         </Notice>
       )}
       <Warnings of={write.warnings} />
-      {landed.some(({ ref }) => paused.has(describeRef(ref))) && (
+      {landed.some(({ ref }) => sent.paused.includes(describeRef(ref))) && (
         <Notice>
           The pause stays, even after an undo. To end it, select these objects and choose Resume.
         </Notice>

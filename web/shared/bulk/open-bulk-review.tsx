@@ -36,14 +36,7 @@ export function BulkReviewHost(): ReactNode {
   }, [pathname]);
   return (
     <Suspense>
-      {open && (
-        <BulkReview
-          key={open.id}
-          request={open.request}
-          onOpen={openBulkReview}
-          onClose={() => setOpen(undefined)}
-        />
-      )}
+      {open && <BulkReview key={open.id} request={open.request} onClose={() => setOpen(undefined)} />}
     </Suspense>
   );
 }

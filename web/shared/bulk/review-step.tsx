@@ -91,7 +91,7 @@ export function ReviewStep({
         action={`Apply to ${objects}`}
         onWrite={() => apply(false)}
       >
-        {offer ? 'Apply without pausing' : `Apply${data ? ` to ${objects}` : ''}`}
+        {offer ? 'Apply without pausing' : `Apply${wanted.length > 0 ? ` to ${objects}` : ''}`}
       </WriteButton>
       {offer && (
         <WriteButton
@@ -100,11 +100,12 @@ export function ReviewStep({
           action={`Pause ${offer.subject}. Apply to ${objects}`}
           onWrite={() => apply(true)}
         >
-          Pause, then apply to {objects}
+          Pause, then apply
         </WriteButton>
       )}
     </>
   );
+  const restarting = wanted.filter(({ result }) => result?.restart).length;
   const rest = all.filter(({ status }) => status !== 'previewed').length;
   return (
     <WriteDialog context={context} title={title} actions={actions} onClose={onClose}>
@@ -132,6 +133,11 @@ export function ReviewStep({
               <b> Decide {countOf(undecided, 'conflict')} first: take, or untick the objects.</b>
             )}
           </output>
+          {restarting > 0 && (
+            <Notice>
+              This may restart the Pods of {countOf(restarting, 'object')}. The list below says how.
+            </Notice>
+          )}
           <FoldedCards folds={folds} nameOf={nameOf} taken={taken} onTake={take} />
           {offer?.form}
           {wanted.length > 1 && (
