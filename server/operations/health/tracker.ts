@@ -31,7 +31,7 @@ import { Picture } from './picture.ts';
 import type { Source } from './source.ts';
 
 /** The other custom kinds are listed once in each sweep. */
-export const MOST_CUSTOM_WATCHES = 24;
+const MOST_CUSTOM_WATCHES = 24;
 const SWEEP_MS = 60_000;
 /** Each refusal is a line in the cluster's audit log, so a forbidden kind is asked for in few of the sweeps. */
 const SWEEPS_TO_ASK_AGAIN = 10;
