@@ -13,7 +13,7 @@ const CASES = [
   { title: 'ten Pods, wrapped and filtered', replicas: 10, search: '?wrap&filter&q=GET' },
 ];
 
-test.describe.configure({ mode: 'serial', timeout: 600_000 });
+test.describe.configure({ timeout: 600_000 });
 
 for (const { title, replicas, search } of CASES) {
   test(`10,000 lines a second from ${title}`, async ({ page }) => {

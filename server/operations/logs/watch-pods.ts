@@ -19,8 +19,8 @@ interface PodWatch {
   client: ClusterClient;
   signal: AbortSignal;
   /** All of them, after each change and after each recovery from a fault. */
-  onContainers(containers: LoggedContainer[]): void;
-  onFault(failure: Failure): void;
+  onContainers: (containers: LoggedContainer[]) => void;
+  onFault: (failure: Failure) => void;
 }
 
 /** Follows a collection, and holds only a digest of each object, by its uid. */
