@@ -50,6 +50,10 @@ const related = z.object({
   health: health.optional(),
   uses: z.array(use).optional(),
   idle: z.boolean().optional().describe('It has finished, or is scaled to zero'),
+  lackedKeys: z
+    .array(z.string())
+    .optional()
+    .describe('Those that are needed, and that the ConfigMap or Secret lacks'),
   warning: z.string().optional().describe('Such as a key that it lacks'),
 });
 export type Related = z.infer<typeof related>;

@@ -141,6 +141,12 @@ describe('who sees a change', () => {
     expect(verdictOf({ ref: { kind: 'Deployment' }, idle: true })).toBe('next-use');
   });
 
+  test('a restart is not offered while a needed key is lacking, unless the edit adds it', () => {
+    const user = { ref: { kind: 'Deployment' }, uses: [{ via: 'envFrom' }], lackedKeys: ['b'] };
+    expect(uptakeOf(user, { changed: ['a'], removed: [] }).verdict).toBe('breaks');
+    expect(uptakeOf(user, { changed: ['b'], removed: [] }).verdict).toBe('restart');
+  });
+
   test('a key that moves between maps is not removed, and a label is no key', () => {
     expect(
       changedKeysOf([

@@ -55,8 +55,15 @@ export interface Uptake {
 }
 
 /** Whether a user of a ConfigMap or Secret will see these keys change. */
-export function uptakeOf({ ref, uses = [], idle }: Related, { changed, removed }: ChangedKeys): Uptake {
-  const lost = removed.filter((key) => uses.some(({ needs }) => needs?.includes(key)));
+export function uptakeOf(
+  { ref, uses = [], lackedKeys = [], idle }: Related,
+  { changed, removed }: ChangedKeys,
+): Uptake {
+  // A key that was lost earlier goes unnoticed until a restart.
+  const lost = [
+    ...removed.filter((key) => uses.some(({ needs }) => needs?.includes(key))),
+    ...lackedKeys.filter((key) => !changed.includes(key)),
+  ];
   if (lost.length > 0)
     return { verdict: 'breaks', reason: `Its new Pods will not start without ${listOf(lost)}.` };
 

@@ -13,6 +13,22 @@ const ownedBy = (owner) => {
   return { ownerReferences: [{ ...ref, uid: uidOf(owner), controller: true }] };
 };
 
+function installKind(group, name, kind, annotations = {}) {
+  const plural = `${kind.toLowerCase()}s`;
+  const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
+  return installCrd({
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: `${plural}.${group}`, annotations },
+    spec: {
+      group,
+      scope: 'Namespaced',
+      names: { kind, plural },
+      versions: [{ name, served: true, storage: true, schema }],
+    },
+  });
+}
+
 /** A line for each object, with the way to it. Generated names are cut off. */
 async function linesOf(apiVersion, kind, name, as = client) {
   const { related } = await readRelated(as, { apiVersion, kind, namespace, name });
@@ -115,18 +131,7 @@ test('what may not be read is said, and is not missing', async () => {
 
 test("an operator's objects are found from either end, with no value of a Secret, and a circle ends", async () => {
   const group = `${uniqueName('related')}.example.com`;
-  const version = {
-    name: 'v2',
-    served: true,
-    storage: true,
-    schema: { openAPIV3Schema: { type: 'object' } },
-  };
-  await installCrd({
-    apiVersion: 'apiextensions.k8s.io/v1',
-    kind: 'CustomResourceDefinition',
-    metadata: { name: `stores.${group}` },
-    spec: { group, scope: 'Namespaced', names: { kind: 'Store', plural: 'stores' }, versions: [version] },
-  });
+  await installKind(group, 'v2', 'Store');
   const apiVersion = `${group}/v2`;
   const second = await make(apiVersion, 'Store', 'b', {}, ownedBy(await make(apiVersion, 'Store', 'a')));
   await make(apiVersion, 'Store', 'a', {}, ownedBy(second));
@@ -141,4 +146,33 @@ test("an operator's objects are found from either end, with no value of a Secret
     expect.arrayContaining(['child Secret login', 'child Store a']),
   );
   expect(JSON.stringify(await readRelated(client, refOf(second)))).not.toMatch(/swordfish|c3dvcmRmaXNo/);
+});
+
+test('a route in another namespace is found, or else it is said that only this one was searched', async () => {
+  // A stand-in for the Gateway API's CRD, with no schema, and not at the version that the table names.
+  const group = 'gateway.networking.k8s.io';
+  await installKind(group, 'v1alpha2', 'TCPRoute', {
+    'api-approved.kubernetes.io': 'unapproved, a stand-in',
+  });
+  await make('v1', 'Service', 'db', { spec: { clusterIP: 'None' } });
+  const route = (name, home, backend) =>
+    make(
+      `${group}/v1alpha2`,
+      'TCPRoute',
+      name,
+      { spec: { rules: [{ backendRefs: [backend] }] } },
+      { namespace: home },
+    );
+  const other = await newNamespace();
+  await route('near', namespace, { name: 'db' });
+  await route('far', other, { name: 'db', namespace });
+  await route('namesake', other, { name: 'db' });
+  expect(await linesOf('v1', 'Service', 'db')).toEqual(['route TCPRoute far', 'route TCPRoute near']);
+
+  const user = await userWith([{ apiGroups: ['*'], resources: ['*'], verbs: ['get', 'list'] }], namespace);
+  const view = await readRelated(user.client, { apiVersion: 'v1', kind: 'Service', namespace, name: 'db' });
+  expect(view.related.map(({ ref }) => ref.name)).toEqual(['near']);
+  expect(view.unread).toContainEqual(
+    expect.objectContaining({ what: 'TCPRoute in other namespaces', forbidden: true }),
+  );
 });

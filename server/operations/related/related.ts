@@ -24,11 +24,11 @@ function usesOf({ references = [] }: Link): Use[] {
   return [...new Map(uses.map((use) => [JSON.stringify(use), use])).values()];
 }
 
-function lackedKeys(holder: JsonObject, uses: Use[]): string | undefined {
+function keysLackedBy(holder: JsonObject, uses: Use[]): string[] | undefined {
   const lacked = [...new Set(uses.flatMap(({ needs = [] }) => needs))].filter((key) =>
     ['data', 'binaryData'].every((map) => dig(holder, map, key) === undefined),
   );
-  return lacked.length > 0 ? `Missing ${lacked.length > 1 ? 'keys' : 'key'} ${listOf(lacked)}` : undefined;
+  return lacked.length > 0 ? lacked : undefined;
 }
 
 async function emptySelection(reader: Reader, service: JsonObject): Promise<string | undefined> {
@@ -40,11 +40,15 @@ async function entryOf(reader: Reader, from: JsonObject, link: Link): Promise<Re
   const uses = usesOf(link);
   const entry = { ref, relation, state: stateOf(link), uses: uses.length > 0 ? uses : undefined };
   if (!object) return entry;
+  const lackedKeys = keysLackedBy(relation === 'user' ? from : object, uses);
   return {
     ...entry,
     health: healthOf(object, Date.now()),
     idle: isIdle(object) || undefined,
-    warning: lackedKeys(relation === 'user' ? from : object, uses) ?? (await emptySelection(reader, object)),
+    lackedKeys,
+    warning: lackedKeys
+      ? `Missing ${lackedKeys.length > 1 ? 'keys' : 'key'} ${listOf(lackedKeys)}`
+      : await emptySelection(reader, object),
   };
 }
 

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { Outlet } from 'react-router';
+import type { ObjectRef } from '#core/api/common.ts';
 import type { Session } from '#core/api/session.ts';
 import { FOR_TEAM } from '#web/api/base.ts';
 import { useSession } from '#web/api/session.ts';
@@ -7,8 +8,9 @@ import { NoSuchPage } from '#web/app/dead-ends.tsx';
 import { FreezeBanner } from '#web/features/freeze/freeze-banner.tsx';
 import { ManualChanges } from '#web/features/pause/manual-changes.tsx';
 import { CommitHost } from '#web/shared/commit/open-commit.tsx';
-import { BulkReviewHost } from '#web/shared/bulk/open-bulk-review.tsx';
+import { BulkReviewHost, openBulkReview } from '#web/shared/bulk/open-bulk-review.tsx';
 import { ReviewHost } from '#web/shared/editing/open-review.tsx';
+import { ReviewRestarts } from '#web/shared/editing/review-restarts.ts';
 import { Notice } from '#web/ui/notice.tsx';
 import { Header } from './header.tsx';
 import { Help } from './help.tsx';
@@ -30,6 +32,10 @@ function useWasEverListed(context: string, session: Session | undefined): boolea
   const isListed = session?.contexts.some(({ name }) => name === context) ?? false;
   if (isListed && listed !== context) setListed(context);
   return isListed || listed === context;
+}
+
+function reviewRestarts(context: string, objects: ObjectRef[]): void {
+  openBulkReview({ context, title: 'Restart', objects, change: { restart: true } });
 }
 
 export function Shell(): ReactNode {
@@ -70,9 +76,13 @@ export function Shell(): ReactNode {
           />
         )}
         <Help context={place.context} />
-        <Outlet key={place.context} />
+        <ReviewRestarts value={reviewRestarts}>
+          <Outlet key={place.context} />
+        </ReviewRestarts>
       </main>
-      <ReviewHost />
+      <ReviewRestarts value={reviewRestarts}>
+        <ReviewHost />
+      </ReviewRestarts>
       <BulkReviewHost />
       <CommitHost />
     </div>

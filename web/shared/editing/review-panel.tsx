@@ -1,4 +1,4 @@
-import { type ReactNode, useId } from 'react';
+import { type ReactNode, useId, useState } from 'react';
 import type { Right } from '#core/api/access.ts';
 import type { Proposal } from '#core/api/commit.ts';
 import type { EditResult } from '#core/api/edit.ts';
@@ -11,12 +11,15 @@ import { CommitButton } from '#web/shared/commit/open-commit.tsx';
 import { PauseThenApply } from '#web/shared/pausing/pause-then-apply.tsx';
 import { leavesDoubt } from '#web/shared/rights/use-write.ts';
 import { WriteButton } from '#web/shared/rights/write-button.tsx';
+import { Checkbox } from '#web/ui/checkbox.tsx';
 import { Notice, Warnings } from '#web/ui/notice.tsx';
 import { CopyPatchButton } from './copy-patch-button.tsx';
 import { Findings } from './findings.tsx';
 import styles from './review-panel.module.css';
 import type { Editing } from './use-editing.ts';
 import type { Review } from './use-review.ts';
+import { useUsers } from './use-users.ts';
+import { UsedBy } from './used-by.tsx';
 import { countOf } from '#core/words.ts';
 
 const METHODS: Record<EditResult['method'], string> = {
@@ -90,6 +93,10 @@ export function ReviewPanel({ editing, warnings, onGoToLine, children }: Props):
   const changes = review.result?.changes ?? [];
   // A restart leaves nothing that belongs in Git.
   const isRestart = !!draft.change && 'restart' in draft.change;
+  const users = useUsers(context, objectRef, changes);
+  const restarts = users?.restarts.length ? users.restarts : undefined;
+  const restartWords = restarts && `restart ${countOf(restarts.length, 'workload')}…`;
+  const [thenRestart, setThenRestart] = useState(false);
   const canPropose = useIsSourceRead(context, objectRef) && !deleted && !isReplaced(draft) && !isRestart;
   const button = {
     context,
@@ -125,6 +132,7 @@ export function ReviewPanel({ editing, warnings, onGoToLine, children }: Props):
           <>
             <Warnings of={warnings} />
             <Findings editing={editing} onGoToLine={onGoToLine} />
+            {users && <UsedBy users={users} />}
           </>
         )}
       </div>
@@ -137,11 +145,23 @@ export function ReviewPanel({ editing, warnings, onGoToLine, children }: Props):
           objectRef={objectRef}
           changes={changes}
           button={button}
-          onApply={(pause) => write.mutate({ draft, pause })}
+          options={
+            restarts && (
+              <Checkbox checked={thenRestart} onChange={setThenRestart}>
+                Apply and {restartWords}
+              </Checkbox>
+            )
+          }
+          onApply={(pause) => write.mutate({ draft, pause, restarts: thenRestart ? restarts : undefined })}
         >
           <WriteButton {...button} variant="primary" onWrite={() => write.mutate({ draft })}>
             Apply to {context}
           </WriteButton>
+          {restarts && (
+            <WriteButton {...button} onWrite={() => write.mutate({ draft, restarts })}>
+              Apply and {restartWords}
+            </WriteButton>
+          )}
         </PauseThenApply>
         {canPropose && (
           <CommitButton

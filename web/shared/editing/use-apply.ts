@@ -1,5 +1,6 @@
 import { useQueryClient } from '@tanstack/react-query';
-import { useEffect, useEffectEvent } from 'react';
+import { use, useEffect, useEffectEvent } from 'react';
+import type { ObjectRef } from '#core/api/common.ts';
 import type { EditResult } from '#core/api/edit.ts';
 import type { PauseRequest } from '#core/api/pause.ts';
 import { type Draft, type DraftFormProps, isDirty } from '#core/draft/draft.ts';
@@ -15,10 +16,13 @@ import { toast, toastWarnings } from '#web/ui/toast.tsx';
 import { forgetDraft, rememberEdit } from './edit-store.ts';
 import { REPLY_LOST, sendEdit } from './send-edit.ts';
 import type { Review } from './use-review.ts';
+import { ReviewRestarts } from './review-restarts.ts';
 import { countOf } from '#core/words.ts';
 
-export type Written = EditResult & { edit?: StoredEdit };
-type Sent = { draft: Draft; pause?: PauseRequest };
+/** `restarts` are workloads whose restart is to be reviewed once the write has landed. */
+type Sequel = { restarts?: ObjectRef[] };
+export type Written = EditResult & Sequel & { edit?: StoredEdit };
+type Sent = Sequel & { draft: Draft; pause?: PauseRequest };
 export type Apply = Write<Sent, Written>;
 
 /** The draft of a write that the user left, unless it has landed. A Secret's is kept nowhere else. */
@@ -31,12 +35,13 @@ export function useApply(
   key: string,
 ): Apply {
   const queryClient = useQueryClient();
+  const reviewRestarts = use(ReviewRestarts);
   const prefix = keyPrefix(context, ref);
   const name = `${describeRef(ref)} in ${context}`;
   const write: Apply = useWrite({
     key,
     action: `apply your edit to ${name}`,
-    async send({ draft, pause }): Promise<Written> {
+    async send({ draft, pause, restarts }): Promise<Written> {
       const result = await sendEdit(context, ref, draft, review.result, pause).catch(
         async (error: unknown) => {
           // A fresh review brings back whatever stopped the write, such as a new conflict.
@@ -55,8 +60,9 @@ export function useApply(
       await forgetDraft(prefix, draft.text).catch(() => undefined);
       dispatch({ type: 'written', text: draft.text, view: view && splitStatus(view).manifest });
       void refreshObject(queryClient, context, ref);
-      return { ...result, edit };
+      return { ...result, edit, restarts };
     },
+    onSuccess: ({ restarts }) => restarts && reviewRestarts?.(context, restarts),
     announce(written, away) {
       const applied = `Applied ${countOf(written.changes.length, 'change')}`;
       const isAltered = written.deviations?.some(({ expected }) => !expected);
@@ -64,6 +70,7 @@ export function useApply(
       const tone = isAltered ? 'warn' : 'good';
       if (!away) return toast(`${applied} to ${context}${ending}`, tone);
       toast(`${applied} to ${name}${ending}`, tone, { label: 'Open', to: objectUrl(context, ref) });
+      if (written.restarts) toast('Nothing was restarted, since you left before the review of that.', 'warn');
       toastWarnings(written);
     },
     showsFailure: ({ draft }) => draft.text === current.text,
@@ -83,6 +90,7 @@ export function useApply(
     if (!inDoubt) return;
     write.reset();
     toast(REPLY_LOST, 'warn');
+    if (write.variables?.restarts) reviewRestarts?.(context, write.variables.restarts);
   });
   useEffect(() => {
     if (hasLanded) conclude();

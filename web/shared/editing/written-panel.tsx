@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, use } from 'react';
 import { pathId } from '#core/fields/path.ts';
 import { Button } from '#web/ui/button.tsx';
 import { Warnings } from '#web/ui/notice.tsx';
@@ -12,6 +12,9 @@ import { UNDO_LOST } from './send-edit.ts';
 import { goToField } from './findings.tsx';
 import type { Editing } from './use-editing.ts';
 import type { Written } from './use-apply.ts';
+import { ReviewRestarts } from './review-restarts.ts';
+import { useUsers } from './use-users.ts';
+import { UsedBy } from './used-by.tsx';
 import { countOf } from '#core/words.ts';
 
 interface Props {
@@ -25,6 +28,8 @@ export function WrittenPanel({ editing, written, onGoToLine }: Props): ReactNode
   const { context, objectRef, draft, write, undo } = editing;
   const { changes, warnings, edit, deviations = [] } = written;
   const surprises = deviations.filter(({ expected }) => !expected);
+  const users = useUsers(context, objectRef, changes);
+  const reviewRestarts = use(ReviewRestarts);
   const goTo = goToField(draft, onGoToLine);
   return (
     <>
@@ -59,6 +64,7 @@ export function WrittenPanel({ editing, written, onGoToLine }: Props): ReactNode
             {note && <p>{note}</p>}
           </Card>
         ))}
+        {users && <UsedBy users={users} />}
       </div>
       <footer className={styles.footer}>
         {edit && (
@@ -70,6 +76,11 @@ export function WrittenPanel({ editing, written, onGoToLine }: Props): ReactNode
             draft={draft}
             onUndo={undo}
           />
+        )}
+        {users && users.restarts.length > 0 && (
+          <Button onClick={() => reviewRestarts?.(context, users.restarts)}>
+            Restart {countOf(users.restarts.length, 'workload')}…
+          </Button>
         )}
         <Button onClick={write.reset}>Close</Button>
       </footer>

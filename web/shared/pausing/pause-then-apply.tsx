@@ -20,13 +20,15 @@ interface Props {
   changes: Change[];
   /** For each button that applies. */
   button: Rights & { action: string; disabled: boolean; busy: boolean; 'aria-describedby': string };
+  /** More choices, shown with the terms of the pause. */
+  options?: ReactNode;
   onApply: (pause?: PauseRequest) => void;
   /** The button to show where no pause would help. */
   children: ReactNode;
 }
 
 /** The review's main button, where a switch can keep a change from being reverted. Otherwise its children. */
-export function PauseThenApply({ objectRef, changes, button, onApply, children }: Props): ReactNode {
+export function PauseThenApply({ objectRef, changes, button, options, onApply, children }: Props): ReactNode {
   const { context } = button;
   const [terms, setTerms] = useState<Terms>({});
   const [asked, ask] = useState<SwitchView>();
@@ -43,6 +45,7 @@ export function PauseThenApply({ objectRef, changes, button, onApply, children }
     <>
       <div className={styles.offer}>
         <TermsFields terms={terms} onChange={setTerms} />
+        {options}
         {reachesFurther(offered) && <p>{describeSwitch(offered)}</p>}
         <p>
           {offered.context && (
