@@ -7,7 +7,7 @@ import { listOf } from '#core/words.ts';
 /** When a running user gets a new value: only once it starts again, by itself, or the next time that it needs it. */
 type Timing = 'restart' | 'delayed' | 'next-use';
 
-export const VIAS: Record<Use['via'], { label: string; timing: Timing; when?: string }> = {
+const VIAS: Record<Use['via'], { label: string; timing: Timing; when?: string }> = {
   env: { label: 'env', timing: 'restart' },
   envFrom: { label: 'envFrom', timing: 'restart' },
   subPath: { label: 'subPath', timing: 'restart' },

@@ -27,7 +27,7 @@ function follow(as, namespace) {
     setImmediate(() => subscription.acknowledge());
   });
   onTestFinished(() => subscription.close());
-  return { updates, latest: () => updates.at(-1), close: subscription.close };
+  return { updates, latest: () => updates.at(-1), close: () => subscription.close() };
 }
 
 const causes = (report) =>

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { Fold } from '#core/bulk/fold.ts';
+import { stringifyJson } from '#core/json/text.ts';
 import { countOf } from '#core/words.ts';
 import { ChangeCard } from '#web/shared/editing/change-card.tsx';
 import { useFirst } from '#web/ui/use-first.tsx';
@@ -26,7 +27,7 @@ export function FoldedCards({ folds, nameOf, taken, onTake }: Props): ReactNode 
             {members
               .map(({ ref, change: { before } }) =>
                 varies
-                  ? `${nameOf(ref)} (now ${before === undefined ? 'not set' : String(before)})`
+                  ? `${nameOf(ref)} (now ${before === undefined ? 'not set' : stringifyJson(before)})`
                   : nameOf(ref),
               )
               .join(', ')}
