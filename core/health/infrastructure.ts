@@ -76,7 +76,7 @@ export function diagnoseClaim(claim: JsonObject): Diagnosis {
   const explainedBy = WARNING_REASONS.unbound;
   // A class may make no volume until a Pod needs it, and a claim that no Pod uses then waits for good.
   if (!volume && !provisioner)
-    return { ...progressing('Pending', 'It waits for a Pod to use it.'), explainedBy };
+    return { ...progressing('Pending', 'It waits for a Pod to use it.'), since, explainedBy };
   const message = volume
     ? `It is not bound to its volume, ${volume}.`
     : `${provisioner} has made no volume for it.`;

@@ -97,6 +97,18 @@ test("a failed Job is its CronJob's problem, until a later run succeeds or it is
   expect(namesIn([job('run-2', holding('Complete'), 30), attempt])).toEqual([]);
 });
 
+test('a CronJob whose failed Job has been deleted is still a problem, and a Job that is left says more', () => {
+  const cronJob = (status) =>
+    object('batch/v1', 'CronJob', 'report', { status: { lastScheduleTime: ago(30), ...status } });
+  const failed = object('batch/v1', 'Job', 'run', { status: holding('Failed', 'DeadlineExceeded') }, 30);
+  const messages = (objects) => find(objects).problems.map(({ message }) => message);
+
+  expect(messages([cronJob({ lastSuccessfulTime: ago(90) })])).toEqual(['No success is recorded for its latest run.']);
+  expect(messages([cronJob(), ownedBy(cronJob(), failed)])).toEqual(['Job run was stopped at its deadline.']);
+  expect(messages([cronJob({ lastSuccessfulTime: ago(29) })])).toEqual([]);
+  expect(messages([cronJob({ active: [{ name: 'run' }] })])).toEqual([]);
+});
+
 test("an operator's resource stands for its one workload, and a Node never for its static Pod", () => {
   const database = object('example.org/v1', 'Database', 'db');
   const below = (name) => {

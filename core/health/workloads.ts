@@ -100,13 +100,19 @@ export function diagnoseJob(job: JsonObject): Diagnosis {
   };
 }
 
-/** Whether its runs fail shows only in its Jobs. */
+/** Its Jobs say why a run failed, but a history limit or a TTL may have deleted them. */
 export function diagnoseCronJob(cronJob: JsonObject): Diagnosis {
   if (dig(cronJob, 'spec', 'suspend') === true) return suspended('Suspended', 'It starts no Jobs.');
   if (listAt(cronJob, 'status', 'active').length > 0) return progressing('Running');
   const scheduled = stringAt(cronJob, 'status', 'lastScheduleTime') ?? '';
   const succeeded = stringAt(cronJob, 'status', 'lastSuccessfulTime') ?? '';
-  return succeeded < scheduled
-    ? progressing('Scheduled', 'Its latest run did not succeed.')
-    : healthy('Scheduled');
+  if (succeeded >= scheduled) return healthy('Scheduled');
+  return {
+    state: 'warning',
+    label: 'Not succeeded',
+    reason: 'LastRunNotSucceeded',
+    message: 'No success is recorded for its latest run.',
+    since: scheduled,
+    steps: [{ type: 'events', object: refOf(cronJob) }],
+  };
 }
