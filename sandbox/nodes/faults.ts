@@ -11,7 +11,7 @@ export interface MissingConfig {
 
 /** What goes wrong with a container, in a real kubelet's words. */
 export interface Fault {
-  /** Absent if it runs, and is only not ready. */
+  /** Absent if it runs and is only not ready, or has ended for good. */
   waiting?: { reason: string; message: string };
   /** How its last run ended. Absent if none has. */
   ending?: { exitCode: number; reason: string };
@@ -72,6 +72,7 @@ function crashLoop(
   ending: Fault['ending'],
   before: NewEvent[] = [],
 ): Fault {
+  if (stringAt(pod, 'spec', 'restartPolicy') === 'Never') return { ending, events: before };
   const { name, namespace } = refOf(pod);
   const [which, where] = [nameOf(container), `${name}_${namespace}(${uidOf(pod)})`];
   return {

@@ -11,6 +11,7 @@ interface Run {
 
 const works = ({ held, fault }: Run): boolean => !held && !fault;
 const hasRun = ({ held, fault }: Run): boolean => !held && (!fault?.waiting || !!fault.ending);
+const finalEnding = ({ fault }: Run): Fault['ending'] => (fault?.waiting ? undefined : fault?.ending);
 
 /** What a Pod comes to on a Node where every program starts at once, and every task succeeds. */
 export function settle(pod: JsonObject, missing: MissingConfig): { status: JsonObject; events: NewEvent[] } {
@@ -26,6 +27,7 @@ export function settle(pod: JsonObject, missing: MissingConfig): { status: JsonO
 
   const isTask = stringAt(pod, 'spec', 'restartPolicy') !== 'Always';
   const finished = isTask && main.every(works);
+  const failed = init.some(finalEnding) || (main.some(finalEnding) && main.every((run) => works(run) || finalEnding(run)));
   const running = main.every(hasRun) || stringAt(pod, 'status', 'phase') === 'Running';
   const isSidecar = ({ container }: Run): boolean => stringAt(container, 'restartPolicy') === 'Always';
   const heldAs = init.length > 0 ? 'PodInitializing' : 'ContainerCreating';
@@ -38,7 +40,7 @@ export function settle(pod: JsonObject, missing: MissingConfig): { status: JsonO
   };
 
   const status = {
-    phase: finished ? 'Succeeded' : running ? 'Running' : 'Pending',
+    phase: failed ? 'Failed' : finished ? 'Succeeded' : running ? 'Running' : 'Pending',
     startTime: stringAt(pod, 'status', 'startTime') ?? now,
     conditions: [
       ...listAt(pod, 'status', 'conditions').filter(
@@ -75,18 +77,17 @@ function containerStatus(run: Run, ends: boolean, heldAs: string, now: string): 
   const { container, held, fault } = run;
   const times = { startedAt: now, finishedAt: now };
   const waiting = held ? { reason: heldAs } : fault?.waiting;
-  const completed = ends && works(run);
-  const active: JsonObject = completed
-    ? { terminated: { exitCode: 0, reason: 'Completed', ...times } }
-    : { running: { startedAt: now } };
+  const ending = ends && works(run) ? { exitCode: 0, reason: 'Completed' } : finalEnding(run);
+  const lastEnding = waiting && fault?.ending;
+  const active: JsonObject = ending ? { terminated: { ...ending, ...times } } : { running: { startedAt: now } };
   return {
     name: nameOf(container),
     image: imageOf(container),
     imageID: '',
-    restartCount: fault?.ending ? 1 : 0,
-    lastState: fault?.ending ? { terminated: { ...fault.ending, ...times } } : {},
-    ready: works(run) && !completed,
-    started: !waiting && !completed,
+    restartCount: lastEnding ? 1 : 0,
+    lastState: lastEnding ? { terminated: { ...lastEnding, ...times } } : {},
+    ready: works(run) && !ending,
+    started: !waiting && !ending,
     state: waiting ? { waiting } : active,
   };
 }
