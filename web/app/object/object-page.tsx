@@ -31,7 +31,14 @@ interface Subject {
   view: ObjectView;
 }
 
-function StatusBadge({ context, objectRef, view, muted }: Subject & { muted?: boolean }): ReactNode {
+interface StatusProps extends Subject {
+  /** Another badge says what is wrong. */
+  muted?: boolean;
+  /** It may be worse than its own status says. */
+  doubted?: boolean;
+}
+
+function StatusBadge({ context, objectRef, view, muted, doubted }: StatusProps): ReactNode {
   const { columns, rows, state } = useObjectRow(context, objectRef);
   if (view.deletingSince) return <Badge tone="warn">Terminating</Badge>;
   const headline = headlineOf(
@@ -40,10 +47,11 @@ function StatusBadge({ context, objectRef, view, muted }: Subject & { muted?: bo
   );
   if (!headline) return null;
   const { text, tone } = withRollout(headline, view.rollout);
-  return <Badge tone={state === 'live' && !muted ? tone : 'neutral'}>{text}</Badge>;
+  const isColoured = state === 'live' && !muted && !(doubted && tone === 'good');
+  return <Badge tone={isColoured ? tone : 'neutral'}>{text}</Badge>;
 }
 
-/** A workload's own counts can be full while its Pods fail, and must not be green then. */
+/** A workload's own counts can be full while its Pods fail, so they are green only once its Pods are known to be well. */
 function WorkloadStatus(subject: Subject): ReactNode {
   const { context, objectRef, view } = subject;
   const { data, error } = useSummary(context, objectRef, view, { rarely: true });
@@ -55,7 +63,7 @@ function WorkloadStatus(subject: Subject): ReactNode {
           <HealthBadge health={trouble} />
         </Link>
       )}
-      <StatusBadge {...subject} muted={!!trouble} />
+      <StatusBadge {...subject} muted={!!trouble} doubted={!data || !!error || !!data.pods.problem} />
     </>
   );
 }
