@@ -119,4 +119,6 @@ export interface ListUpdate {
   rows?: Row[];
   removed?: string[];
   status?: TopicStatus;
+  /** Why a row with no `health` may still need attention. Empty once there is no such reason. */
+  healthGap?: string;
 }

@@ -103,7 +103,9 @@ test('a CronJob whose failed Job has been deleted is still a problem, and a Job 
   const failed = object('batch/v1', 'Job', 'run', { status: holding('Failed', 'DeadlineExceeded') }, 30);
   const messages = (objects) => find(objects).problems.map(({ message }) => message);
 
-  expect(messages([cronJob({ lastSuccessfulTime: ago(90) })])).toEqual(['No success is recorded for its latest run.']);
+  expect(messages([cronJob({ lastSuccessfulTime: ago(90) })])).toEqual([
+    'No success is recorded for its latest run.',
+  ]);
   expect(messages([cronJob(), ownedBy(cronJob(), failed)])).toEqual(['Job run was stopped at its deadline.']);
   expect(messages([cronJob({ lastSuccessfulTime: ago(29) })])).toEqual([]);
   expect(messages([cronJob({ active: [{ name: 'run' }] })])).toEqual([]);

@@ -10,6 +10,7 @@ export interface ListSnapshot {
   state: TopicStatus['state'];
   error?: Failure;
   polled?: boolean;
+  healthGap?: string;
 }
 
 export const NO_ROWS_YET: ListSnapshot = { columns: [], rows: [], managers: new Set(), state: 'loading' };
@@ -21,7 +22,7 @@ export class Replica {
   /** Rows from before an interruption that have not been sent again. They may have been deleted in the gap. */
   #unconfirmed = new Set<string>();
 
-  apply({ columns, rows = [], removed = [], status }: ListUpdate): void {
+  apply({ columns, rows = [], removed = [], status, healthGap }: ListUpdate): void {
     for (const uid of removed) this.#rows.delete(uid);
     let { managers } = this.snapshot;
     for (const row of rows) {
@@ -41,6 +42,7 @@ export class Replica {
       columns: columns ?? this.snapshot.columns,
       rows: [...this.#rows.values()],
       managers,
+      healthGap: healthGap ?? this.snapshot.healthGap,
     };
     if (!status || !state) return;
     const error = status.error && new Failure(status.error.code, status.error.message);
@@ -49,6 +51,11 @@ export class Replica {
 
   interrupt(error: Failure): void {
     this.#unconfirmed = new Set(this.#rows.keys());
-    this.snapshot = { ...this.snapshot, state: this.#rows.size > 0 ? 'stale' : 'failed', error };
+    this.snapshot = {
+      ...this.snapshot,
+      state: this.#rows.size > 0 ? 'stale' : 'failed',
+      error,
+      healthGap: undefined,
+    };
   }
 }

@@ -7,6 +7,9 @@ test.each([
   ['OnFailure', 'Running', { restartCount: 1, state: { waiting: { reason: 'CrashLoopBackOff' } } }],
 ])('a crash under restartPolicy %s leaves its Pod %s', (restartPolicy, phase, container) => {
   const spec = { restartPolicy, containers: [{ name: 'run', image: 'job:crash' }] };
-  const { status } = settle(object('v1', 'Pod', 'a', { spec }), { volumes: new Map(), containers: new Map() });
+  const { status } = settle(object('v1', 'Pod', 'a', { spec }), {
+    volumes: new Map(),
+    containers: new Map(),
+  });
   expect(status).toMatchObject({ phase, containerStatuses: [container] });
 });

@@ -27,7 +27,8 @@ export function settle(pod: JsonObject, missing: MissingConfig): { status: JsonO
 
   const isTask = stringAt(pod, 'spec', 'restartPolicy') !== 'Always';
   const finished = isTask && main.every(works);
-  const failed = init.some(finalEnding) || (main.some(finalEnding) && main.every((run) => works(run) || finalEnding(run)));
+  const failed =
+    init.some(finalEnding) || (main.some(finalEnding) && main.every((run) => works(run) || finalEnding(run)));
   const running = main.every(hasRun) || stringAt(pod, 'status', 'phase') === 'Running';
   const isSidecar = ({ container }: Run): boolean => stringAt(container, 'restartPolicy') === 'Always';
   const heldAs = init.length > 0 ? 'PodInitializing' : 'ContainerCreating';
@@ -79,7 +80,9 @@ function containerStatus(run: Run, ends: boolean, heldAs: string, now: string): 
   const waiting = held ? { reason: heldAs } : fault?.waiting;
   const ending = ends && works(run) ? { exitCode: 0, reason: 'Completed' } : finalEnding(run);
   const lastEnding = waiting && fault?.ending;
-  const active: JsonObject = ending ? { terminated: { ...ending, ...times } } : { running: { startedAt: now } };
+  const active: JsonObject = ending
+    ? { terminated: { ...ending, ...times } }
+    : { running: { startedAt: now } };
   return {
     name: nameOf(container),
     image: imageOf(container),

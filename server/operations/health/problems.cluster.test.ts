@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { Replica } from '#core/list/replica.ts';
 import { followList } from '#server/operations/lists/follow-list.ts';
 import { hasControllers } from '#test/binaries.ts';
 import { runCli } from '#test/cli.ts';
@@ -73,6 +74,7 @@ test.skipIf(!hasControllers)(
       spec: { hard: { pods: '0' } },
     });
     const { selector, template } = app(full, 'db').spec;
+    const gated = app(namespace, 'gated', {}, { schedulingGates: [{ name: 'example.org/gate' }] });
     const objects = [
       app(namespace, 'fine'),
       app(namespace, 'idle', { image: 'shop/web:crash' }, {}, 0),
@@ -97,6 +99,16 @@ test.skipIf(!hasControllers)(
           resources: { requests: { storage: '1Gi' } },
         },
       },
+      { ...gated, spec: { ...gated.spec, progressDeadlineSeconds: 1 } },
+      {
+        apiVersion: 'batch/v1',
+        kind: 'Job',
+        metadata: { namespace, name: 'late' },
+        spec: {
+          activeDeadlineSeconds: 1,
+          template: { spec: { ...gated.spec.template.spec, restartPolicy: 'Never' } },
+        },
+      },
       app(full, 'api'),
       {
         apiVersion: 'apps/v1',
@@ -114,6 +126,8 @@ test.skipIf(!hasControllers)(
       'Deployment mount': 'It needs ConfigMap conf, which does not exist.',
       'Deployment dead': expect.stringMatching(/^web was restarted for failing its liveness probe: .*503\.$/),
       'Deployment huge': expect.stringMatching(/^0 of \d+ Nodes fit: .*lacks? CPU/),
+      'Deployment gated': expect.stringContaining('Its rollout has passed its deadline'),
+      'Job late': 'Job late was stopped at its deadline.',
       'PersistentVolumeClaim data': expect.stringContaining('"nonesuch" not found'),
     };
     await expect.poll(() => causes(live.latest()), PATIENT).toEqual(expected);
@@ -175,6 +189,25 @@ test.skipIf(!hasControllers)(
   },
   120_000,
 );
+
+test('a list says when its marks lack the Pods, and no longer once they can be read', async () => {
+  const namespace = await newNamespace();
+  await apply('test', deployment(namespace));
+  const proxy = await startFaultProxy(access);
+  onTestFinished(() => proxy.close());
+  const mend = proxy.inject({ path: /\/pods\?/ }, 'cut');
+  const replica = new Replica();
+  const query = { context: client.context, apiVersion: 'apps/v1', kind: 'Deployment', namespace };
+  const list = followList(proxy.client, query, (update) => {
+    replica.apply(update);
+    list.acknowledge();
+  });
+  onTestFinished(() => list.close());
+  const gap = () => replica.snapshot.healthGap;
+  await expect.poll(gap, PATIENT).toBe('Could not read Pods, so a row with no mark may be unhealthy.');
+  mend();
+  await expect.poll(gap, PATIENT).toBe('');
+}, 90_000);
 
 test('judges a custom resource by its conditions, and tells a user of one namespace what was not read', async () => {
   const namespace = await newNamespace();

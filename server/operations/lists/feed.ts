@@ -16,6 +16,7 @@ export class Feed implements StoreObserver {
   readonly #pending = new Map<string, boolean>();
   #sentColumns: Column[] | undefined;
   #sentStatus: TopicStatus | undefined;
+  #sentHealthGap = '';
   #awaitingAck = false;
   #timer: NodeJS.Timeout | undefined;
 
@@ -55,12 +56,16 @@ export class Feed implements StoreObserver {
   }
 
   #hasNews(): boolean {
-    const { status } = this.#store;
-    return this.#pending.size > 0 || (status !== this.#sentStatus && status.state !== 'loading');
+    const { status, healthGap } = this.#store;
+    return (
+      this.#pending.size > 0 ||
+      healthGap !== this.#sentHealthGap ||
+      (status !== this.#sentStatus && status.state !== 'loading')
+    );
   }
 
   #flush(): void {
-    const { columns, rows, status } = this.#store;
+    const { columns, rows, status, healthGap } = this.#store;
     const update: ListUpdate & { rows: Row[]; removed: string[] } = { rows: [], removed: [] };
     for (const uid of this.#pending.keys()) {
       if (update.rows.length + update.removed.length === ROWS_PER_UPDATE) break;
@@ -70,6 +75,7 @@ export class Feed implements StoreObserver {
       else update.removed.push(uid);
     }
     if (columns !== this.#sentColumns) update.columns = this.#sentColumns = columns;
+    if (healthGap !== this.#sentHealthGap) update.healthGap = this.#sentHealthGap = healthGap;
     const catchingUp = status.state === 'loading' || (status.state === 'live' && this.#pending.size > 0);
     if (status !== this.#sentStatus && !catchingUp) update.status = this.#sentStatus = status;
     this.#timer = undefined;

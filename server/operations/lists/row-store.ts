@@ -12,6 +12,7 @@ export class RowStore {
   readonly rows = new Map<string, Row>();
   columns: Column[] = [];
   status: TopicStatus = { state: 'loading' };
+  healthGap = '';
   #health: ReadonlyMap<string, Row['health']> = new Map();
 
   put(row: Row): void {
@@ -21,7 +22,11 @@ export class RowStore {
   }
 
   /** A row's health can change while its object does not, as when one of its Pods crashes. */
-  setHealth(byUid: ReadonlyMap<string, Row['health']>): void {
+  setHealth(byUid: ReadonlyMap<string, Row['health']>, gap: string): void {
+    if (gap !== this.healthGap) {
+      this.healthGap = gap;
+      for (const observer of this.observers) observer.columnsOrStatusChanged();
+    }
     const uids = new Set([...this.#health.keys(), ...byUid.keys()]);
     this.#health = byUid;
     for (const uid of uids) {

@@ -89,6 +89,7 @@ export function ListPage({
         {list.polled && (
           <span className={styles.detail}>Cannot be watched, so it is read every few seconds</span>
         )}
+        {list.state === 'live' && list.healthGap && <span className={styles.detail}>{list.healthGap}</span>}
         <div className={styles.actions}>
           {selection.rows.length > 0 && (
             <Button variant="ghost" onClick={selection.clear}>
