@@ -79,4 +79,6 @@ export interface LogsNews {
   chunks?: LogChunk[];
   /** Sent when it changes. */
   scope?: LogScope;
+  /** Lines are written faster than the page takes them, so newer ones wait in the cluster. */
+  behind?: boolean;
 }

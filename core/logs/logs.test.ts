@@ -8,6 +8,7 @@ import { LOG_LIMITS } from './limits.ts';
 import { LineReader } from './lines.ts';
 import { LogReplica } from './replica.ts';
 import { LogSearch } from './search.ts';
+import { LogSelection } from './selection.ts';
 
 const at = (ms) => new Date(Date.UTC(2026, 0, 1) + ms).toISOString().replace('Z', '000000Z');
 const texts = (lines) => lines.map(({ text }) => text);
@@ -103,6 +104,38 @@ describe("the page's copy", () => {
     expect([replica.snapshot.dropped, replica.snapshot.entries[0].text]).toEqual([7, 'a7']);
     replica.apply({ status, chunks: [chunk('a', Array(1500).fill(60_000), 'x'.repeat(16_000))] });
     expect(replica.snapshot.entries).toHaveLength(1000);
+  });
+
+  test('a selection equals a filter, whatever is merged in, dropped or shown in its place', () => {
+    const times = fc.array(fc.nat(50), { minLength: 1, maxLength: 8 });
+    const step = fc.record({ a: times, b: times, drop: fc.nat(6), fresh: fc.nat(9) });
+    fc.assert(
+      fc.property(fc.array(step, { maxLength: 20 }), (steps) => {
+        const passes = ({ text }) => /[0-5]$/.test(text);
+        const selection = new LogSelection(passes);
+        let replica = new LogReplica();
+        for (const { a, b, drop, fresh } of steps) {
+          if (fresh === 0) replica = new LogReplica();
+          replica.apply({ status, chunks: [chunk('a', a), chunk('b', b)] });
+          const { entries, dropped } = replica.snapshot;
+          const gone = Math.min(drop, entries.length);
+          replica.snapshot = { ...replica.snapshot, entries: entries.slice(gone), dropped: dropped + gone };
+          expect(selection.of(replica.snapshot)).toEqual(replica.snapshot.entries.filter(passes));
+        }
+      }),
+      { seed: 1 },
+    );
+  });
+
+  test('a selection from a full log tests only the new lines', () => {
+    let tested = 0;
+    const selection = new LogSelection(() => ++tested > 0);
+    const replica = new LogReplica();
+    for (const times of [[...Array(LOG_LIMITS.lines).keys()], [60_000, 60_001]]) {
+      replica.apply({ status, chunks: [chunk('a', times)] });
+      selection.of(replica.snapshot);
+    }
+    expect(tested).toBe(LOG_LIMITS.lines + 2);
   });
 
   test('marks a gap for a Pod that went while the connection was lost', () => {

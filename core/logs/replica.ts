@@ -18,6 +18,7 @@ export interface LogSnapshot extends TopicStatus {
   dropped: number;
   /** Some container has earlier lines than were asked for. */
   clipped: boolean;
+  behind?: boolean;
 }
 
 export const NO_LOG_YET: LogSnapshot = { state: 'loading', entries: [], dropped: 0, clipped: false };
@@ -31,7 +32,7 @@ export class LogReplica {
   #resuming = false;
   #characters = 0;
 
-  apply({ chunks = [], scope, status }: TopicUpdate<'logs'>): void {
+  apply({ chunks = [], scope, status, behind }: TopicUpdate<'logs'>): void {
     const { snapshot } = this;
     const fresh = chunks.flatMap((chunk) => this.#entriesOf(chunk));
     const merged = this.#merge(scope ? fresh.concat(this.#forgetAllBut(scope.sources)) : fresh);
@@ -42,6 +43,7 @@ export class LogReplica {
       scope: scope ?? snapshot.scope,
       dropped: snapshot.dropped + excess,
       clipped: snapshot.clipped || chunks.some(({ clipped }) => clipped),
+      behind,
     };
   }
 

@@ -9,8 +9,10 @@ import { ContainerTail } from './container-tail.ts';
 import { Outbox } from './outbox.ts';
 import { watchPods } from './watch-pods.ts';
 
-/** Lines gather for this long before each update. */
-const GATHER_MS = 50;
+/** Lines gather for this long before each update, since each costs the page a render. */
+const GATHER_MS = 100;
+/** With a full update waiting, the page gets only the time for a frame. */
+const FRAME_MS = 20;
 
 type Send = (update: TopicUpdate<'logs'>) => void;
 
@@ -28,7 +30,7 @@ class LogFeed implements Subscription {
   #choices: Omit<LogScope, 'sources'> | undefined;
   #fault: Failure | undefined;
   #loaded = false;
-  #sent: { scope?: LogScope; status?: TopicStatus } = {};
+  #sent: { scope?: LogScope; status?: TopicStatus; behind?: boolean } = {};
   #awaitingAck = false;
   #timer: NodeJS.Timeout | undefined;
   #choosing: NodeJS.Timeout | undefined;
@@ -122,7 +124,8 @@ class LogFeed implements Subscription {
   }
 
   #wake(): void {
-    if (!this.#awaitingAck && !this.#timer) this.#timer = setTimeout(() => this.#flush(), GATHER_MS);
+    if (this.#awaitingAck || this.#timer) return;
+    this.#timer = setTimeout(() => this.#flush(), this.#outbox.isFull ? FRAME_MS : GATHER_MS);
   }
 
   #flush(): void {
@@ -132,12 +135,15 @@ class LogFeed implements Subscription {
     const tails = [...this.#tails.values()];
     const sources = tails.map(({ status }) => status);
     const scope = this.#choices && { ...this.#choices, sources };
-    this.#loaded ||= !!scope && tails.every(({ caughtUp }) => caughtUp) && this.#outbox.isEmpty;
+    const hasHistory = !!scope && tails.every(({ caughtUp }) => caughtUp);
+    // The outbox of a log that the page cannot keep up with may never be empty.
+    this.#loaded ||= hasHistory && (this.#outbox.isEmpty || this.#outbox.isBehind);
+    const behind = this.#loaded && this.#outbox.isBehind;
     const status = this.#status();
-    if (chunks.length === 0 && isDeepStrictEqual({ scope, status }, this.#sent)) return;
+    if (chunks.length === 0 && isDeepStrictEqual({ scope, status, behind }, this.#sent)) return;
     this.#awaitingAck = true;
-    this.#send({ chunks, status, ...(!isDeepStrictEqual(scope, this.#sent.scope) && { scope }) });
-    this.#sent = { scope, status };
+    this.#send({ chunks, status, behind, ...(!isDeepStrictEqual(scope, this.#sent.scope) && { scope }) });
+    this.#sent = { scope, status, behind };
   }
 
   #status(): TopicStatus {

@@ -4,6 +4,8 @@ import type { LogChunk } from '#core/api/logs.ts';
 const UPDATE_SIZE = 400_000;
 const LINE_OVERHEAD = 60;
 const STYLE_SIZE = 40;
+/** Fewer full updates in a row are a burst, which passes by itself. */
+const BEHIND_AFTER = 10;
 
 const sizeOf = ({ lines }: LogChunk): number =>
   lines.reduce(
@@ -16,9 +18,19 @@ export class Outbox {
   readonly #queue: { chunk: LogChunk; size: number }[] = [];
   readonly #blocked: (() => void)[] = [];
   #size = 0;
+  #fullInARow = 0;
 
   get isEmpty(): boolean {
     return this.#queue.length === 0;
+  }
+
+  get isFull(): boolean {
+    return this.#size >= UPDATE_SIZE;
+  }
+
+  /** It fills faster than it is emptied. */
+  get isBehind(): boolean {
+    return this.#fullInARow >= BEHIND_AFTER;
   }
 
   /** Resolves when the writer may put more. */
@@ -26,11 +38,12 @@ export class Outbox {
     const size = sizeOf(chunk);
     this.#queue.push({ chunk, size });
     this.#size += size;
-    if (this.#size >= UPDATE_SIZE) await new Promise<void>((resolve) => this.#blocked.push(resolve));
+    if (this.isFull) await new Promise<void>((resolve) => this.#blocked.push(resolve));
   }
 
   /** The chunks of the next update. */
   take(): LogChunk[] {
+    this.#fullInARow = this.isFull ? this.#fullInARow + 1 : 0;
     const chunks: LogChunk[] = [];
     for (const rest = this.#size - UPDATE_SIZE; this.#size > rest;) {
       const next = this.#queue.shift();
@@ -38,7 +51,7 @@ export class Outbox {
       chunks.push(next.chunk);
       this.#size -= next.size;
     }
-    if (this.#size < UPDATE_SIZE) for (const release of this.#blocked.splice(0)) release();
+    if (!this.isFull) for (const release of this.#blocked.splice(0)) release();
     return chunks;
   }
 }

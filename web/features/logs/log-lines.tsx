@@ -4,6 +4,7 @@ import { memo, type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRe
 import type { LogSource } from '#core/api/logs.ts';
 import type { LogEntry } from '#core/logs/replica.ts';
 import type { LogSearch } from '#core/logs/search.ts';
+import { useNow } from '#web/ui/use-now.ts';
 import styles from './logs.module.css';
 
 const LINE_HEIGHT = 20;
@@ -13,6 +14,14 @@ const clock = new Intl.DateTimeFormat('en-GB', {
   second: '2-digit',
   fractionalSecondDigits: 3,
 });
+
+const calendar = new Intl.DateTimeFormat('en-GB', { day: '2-digit', month: 'short' });
+
+/** Without its day, last week's crash would pass for this morning's. */
+function stampOf(time: string, today: string): string {
+  const date = new Date(time);
+  return date.toDateString() === today ? clock.format(date) : `${calendar.format(date)} ${clock.format(date)}`;
+}
 
 const Text = memo(function Text({ entry, search }: { entry: LogEntry; search: LogSearch }): ReactNode {
   return search.segments(entry).map(({ text, colour, bold, found }, index) => {
@@ -57,6 +66,7 @@ export function LogLines({
   });
   const rows = virtualizer.getVirtualItems();
   const labels = rows.map(({ index }) => (entries[index] ? labelOf(entries[index].source) : ''));
+  const today = new Date(useNow(60_000)).toDateString();
   const labelWidth = `${Math.max(0, ...labels.map(({ length }) => length))}ch`;
 
   // A log opens at its end, also when it is not followed.
@@ -111,7 +121,7 @@ export function LogLines({
                 className={clsx(styles.line, entry.note && styles.note)}
               >
                 <time dateTime={entry.time} title={entry.time}>
-                  {entry.time && clock.format(new Date(entry.time))}
+                  {entry.time && stampOf(entry.time, today)}
                 </time>
                 {labels[place] && (
                   <span

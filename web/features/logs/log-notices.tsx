@@ -22,7 +22,7 @@ function absences(sources: LogSourceStatus[]): string[] {
 }
 
 /** All that keeps the lines on screen from being the whole story. */
-export function LogNotices({ log: { error, scope, entries } }: { log: LogSnapshot }): ReactNode {
+export function LogNotices({ log: { error, scope, entries, behind } }: { log: LogSnapshot }): ReactNode {
   const { sources = [], matching = 0 } = scope ?? {};
   const unread = sources.filter((source) => source.error);
   const absent = absences(sources);
@@ -36,6 +36,11 @@ export function LogNotices({ log: { error, scope, entries } }: { log: LogSnapsho
       {entries.length > 0 && error && (
         <Notice banner tone="warn" title="New lines may be late.">
           {error.message}
+        </Notice>
+      )}
+      {behind && !error && (
+        <Notice banner tone="warn" title="These are not the newest lines.">
+          They are written faster than this page can take them. Choose one Pod or container, or reload to skip ahead.
         </Notice>
       )}
       {entries.length > 0 && !error && unread.length > 0 && (

@@ -4,13 +4,14 @@ import type { ObjectRef } from '#core/api/common.ts';
 import type { LogSource, LogsQuery } from '#core/api/logs.ts';
 import { type LogEntry, LogReplica, type LogSnapshot, NO_LOG_YET } from '#core/logs/replica.ts';
 import { LogSearch } from '#core/logs/search.ts';
+import { LogSelection } from '#core/logs/selection.ts';
 import { countOf } from '#core/words.ts';
 import { topicHook } from '#web/api/topic.ts';
 import { Button } from '#web/ui/button.tsx';
 import { saveFile } from '#web/ui/save-file.ts';
 import { LogLines } from './log-lines.tsx';
 import { LogNotices, NoLines } from './log-notices.tsx';
-import { LogToolbar, PERIODS } from './log-toolbar.tsx';
+import { LogChoices, PERIODS } from './log-choices.tsx';
 import styles from './logs.module.css';
 import { SearchBox } from './search-box.tsx';
 import { useChoices } from './use-choices.ts';
@@ -49,18 +50,16 @@ function Logs({ context, objectRef, onRetry }: LogsTabProps & { onRetry: () => v
   const log = useHeld(live, JSON.stringify(query), follow);
 
   const search = useMemo(() => new LogSearch(q), [q]);
-  const matches = useMemo(
-    () => (search.isEmpty ? undefined : log.entries.filter((entry) => search.matches(entry))),
-    [log.entries, search],
+  const [matching, filtered] = useMemo(
+    () => [
+      new LogSelection((entry) => search.matches(entry)),
+      // Notes stay, because a filter must not hide a gap.
+      new LogSelection((entry) => entry.note || search.matches(entry)),
+    ],
+    [search],
   );
-  // Notes stay, because a filter must not hide a gap.
-  const shown = useMemo(
-    () =>
-      filter && !search.isEmpty
-        ? log.entries.filter((entry) => entry.note || search.matches(entry))
-        : log.entries,
-    [log.entries, search, filter],
-  );
+  const matches = search.isEmpty ? undefined : matching.of(log);
+  const shown = filter && !search.isEmpty ? filtered.of(log) : log.entries;
   const [visited, visit] = useState<LogEntry>();
   const index = visited && matches && !follow ? matches.indexOf(visited) : -1;
   function step(by: 1 | -1): void {
@@ -78,7 +77,8 @@ function Logs({ context, objectRef, onRetry }: LogsTabProps & { onRetry: () => v
 
   return (
     <>
-      <LogToolbar isPod={isPod} scope={live.scope} choices={choices} choose={choose}>
+      <div className={styles.toolbar}>
+<LogChoices isPod={isPod} scope={live.scope} choices={choices} choose={choose} />
         <SearchBox choices={choices} choose={choose} count={matches?.length} index={index} onStep={step} />
         <Button
           iconOnly
@@ -89,7 +89,7 @@ function Logs({ context, objectRef, onRetry }: LogsTabProps & { onRetry: () => v
         >
           <Download />
         </Button>
-      </LogToolbar>
+      </div>
       <LogNotices log={live} />
       {shown.length === 0 ? (
         <NoLines log={log} choices={choices} onRetry={onRetry} />

@@ -1,4 +1,4 @@
-import { useState } from 'react';
+import { useCallback, useState } from 'react';
 import { NavigationType, useNavigationType, useSearchParams } from 'react-router';
 
 /** Each is a parameter of the URL, which leaves out those that have these values. */
@@ -39,10 +39,10 @@ export function useChoices(): [Choices, Choose] {
   const replaced = useNavigationType() === NavigationType.Replace;
   const [state, setState] = useState(() => ({ params, choices: read(params) }));
   if (state.params !== params && !replaced) setState({ params, choices: read(params) });
-  function choose(change: Partial<Choices>): void {
+  const choose = useCallback<Choose>((change) => {
     const choices = { ...state.choices, ...change };
     setState({ params, choices });
     setParams(written(choices, params), { replace: true });
-  }
+  }, [state.choices, params, setParams]);
   return [state.choices, choose];
 }

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import type { LogScope } from '#core/api/logs.ts';
 import { Checkbox } from '#web/ui/checkbox.tsx';
 import { Select } from '#web/ui/select.tsx';
@@ -27,15 +27,15 @@ function offer(all: string, options: Option[], chosen: string): Option[] {
     : [...offered, { value: chosen, label: chosen }];
 }
 
-interface LogToolbarProps {
+interface Props {
   isPod: boolean;
   scope: LogScope | undefined;
   choices: Choices;
   choose: Choose;
-  children: ReactNode;
 }
 
-export function LogToolbar({ isPod, scope, choices, choose, children }: LogToolbarProps): ReactNode {
+/** It can offer a thousand Pods, so new lines do not render it again. */
+export const LogChoices = memo(function LogChoices({ isPod, scope, choices, choose }: Props): ReactNode {
   const pods = scope?.pods.map((name) => ({ value: name, label: name })) ?? [];
   const containers =
     scope?.containers.map(({ name, init }) => ({ value: name, label: init ? `${name} (init)` : name })) ?? [];
@@ -45,7 +45,7 @@ export function LogToolbar({ isPod, scope, choices, choose, children }: LogToolb
     </Checkbox>
   );
   return (
-    <div className={styles.toolbar}>
+    <>
       {!isPod && (
         <Select
           label="Pod"
@@ -66,7 +66,6 @@ export function LogToolbar({ isPod, scope, choices, choose, children }: LogToolb
       {toggle('previous', 'Previous run')}
       {toggle('follow', 'Follow')}
       {toggle('wrap', 'Wrap')}
-      {children}
-    </div>
+    </>
   );
-}
+});
