@@ -35,9 +35,9 @@ const LAYERS = {
   ],
   'server/operations': [
     '*',
-    'write scheduling related bootstrap',
+    'write scheduling bootstrap',
     'source health',
-    'reconcilers',
+    'reconcilers related',
     'objects lists pause survey',
     'edit bundle freeze commit',
     'applications bulk',

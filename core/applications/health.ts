@@ -1,6 +1,6 @@
 import type { Member, Standing } from '#core/api/applications.ts';
 import type { Problem } from '#core/api/health.ts';
-import { healthOf } from '#core/health/health.ts';
+import { healthIn, healthOf } from '#core/health/health.ts';
 import { type JsonObject, omit } from '#core/json/value.ts';
 import { refOf } from '#core/object/identity.ts';
 
@@ -14,8 +14,7 @@ export function asMember(object: JsonObject): Member {
 /** Between two crashes a workload's own status is calm. Its problem, which is found from its Pods, is not. */
 export function withProblem(member: Member, problem: Problem | undefined): Member {
   if (!problem || member.state === 'missing') return member;
-  const { state, label, reason, message, since } = problem;
-  return { ref: member.ref, state, health: { state, label, reason, message, since } };
+  return { ref: member.ref, state: problem.state, health: healthIn(problem) };
 }
 
 /** An application's own state, by the rules for any object, and by what its tool knows beyond them. */

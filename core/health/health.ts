@@ -134,3 +134,6 @@ export function healthOf(
 export function podHealth(pod: JsonObject, now: number, events: readonly Warning[] = []): Health {
   return judge(diagnose(pod) ?? diagnosePod(pod), refOf(pod), events, now);
 }
+
+/** What a problem says of its object. */
+export const healthIn = ({ state, label, reason, message, since }: Health): Health => ({ state, label, reason, message, since });

@@ -10,6 +10,8 @@ export interface Reference {
   /** What the named object is to the one that names it. */
   relation: Relation;
   use?: Use;
+  /** The port, by number or name, that the named Service must have. */
+  port?: number | string;
   /** Nothing fails for the lack of it. */
   optional?: boolean;
   /** Another object of the same name is not the one meant. */

@@ -35,6 +35,7 @@ function typed(path: string, relation: Relation, usual: KindRef): Row['read'] {
   return (object) =>
     valuesAt(object, path).map((value) => ({
       relation,
+      port: relation === 'backend' ? numberAt(value, 'port') : undefined,
       to: {
         apiVersion: apiVersionOf(value),
         kind: stringAt(value, 'kind') || usual.kind,
@@ -69,6 +70,7 @@ function ingressBackends(ingress: JsonObject): Reference[] {
       .filter((service) => stringAt(service, 'port', 'name') !== 'use-annotation')
       .map((service) => ({
         relation: 'backend',
+        port: numberAt(service, 'port', 'number') ?? stringAt(service, 'port', 'name'),
         to: { ...KINDS.Service, name: stringAt(service, 'name') ?? '' },
       }))
   );

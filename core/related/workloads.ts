@@ -58,6 +58,13 @@ export const selectorOf = (service: JsonObject): JsonObject =>
     ? objectAt(service, 'spec', 'selector')
     : {};
 
+/** Those of these ports that a Service does not have. An ExternalName need declare none. */
+export function portsLackedBy(service: JsonObject, wanted: (number | string)[]): string[] {
+  if (groupKindOf(service) !== '/Service' || stringAt(service, 'spec', 'type') === 'ExternalName') return [];
+  const had = listAt(service, 'spec', 'ports').flatMap((each) => [numberAt(each, 'port'), stringAt(each, 'name')]);
+  return [...new Set(wanted)].filter((port) => !had.includes(port)).map(String);
+}
+
 /** Whether a Service selects this Pod, or the Pods that this template makes. */
 export function selects(service: JsonObject, object: JsonObject): boolean {
   const wanted = Object.entries(selectorOf(service));

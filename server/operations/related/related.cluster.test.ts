@@ -1,8 +1,10 @@
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { refOf, uidOf } from '#core/object/identity.ts';
 import { until } from '#sandbox/until.ts';
+import { track } from '#server/operations/health/tracker.ts';
 import { apply, client, installCrd, kubectl, newNamespace, userWith } from '#test/cluster.ts';
 import { uniqueName } from '#test/cluster-tools.ts';
+import { deployment } from '#test/objects.ts';
 import { readRelated } from './related.ts';
 
 let namespace: string;
@@ -64,8 +66,8 @@ beforeAll(async () => {
         template: { metadata: { labels }, spec: { containers: [container] } },
       },
     }),
-    make('v1', 'Service', 'web', { spec: { clusterIP: 'None', selector: labels } }),
-    make('v1', 'Service', 'typo', { spec: { clusterIP: 'None', selector: { app: 'wbe' } } }),
+    make('v1', 'Service', 'web', { spec: { clusterIP: 'None', ports: [{ port: 80 }], selector: labels } }),
+    make('v1', 'Service', 'typo', { spec: { clusterIP: 'None', ports: [{ port: 80 }], selector: { app: 'wbe' } } }),
     make('networking.k8s.io/v1', 'Ingress', 'edge', {
       spec: {
         tls: [{ secretName: 'cert' }],
@@ -101,6 +103,29 @@ test('an Ingress leads to the Pods, or to where the way ends', async () => {
     'backend Service web > selected Deployment web > selected Pod web-*',
     'used Secret cert',
   ]);
+});
+
+test('a port that the Service lacks is marked from both ends', async () => {
+  await make('v1', 'Service', 'api', { spec: { clusterIP: 'None', ports: [{ name: 'http', port: 80 }] } });
+  const paths = [{ number: 80 }, { number: 8080 }, { name: 'http' }, { name: 'grpc' }].map((port) => ({
+    pathType: 'ImplementationSpecific',
+    backend: { service: { name: 'api', port } },
+  }));
+  await make('networking.k8s.io/v1', 'Ingress', 'api', { spec: { rules: [{ http: { paths } }] } });
+  expect([
+    ...(await linesOf('networking.k8s.io/v1', 'Ingress', 'api')),
+    ...(await linesOf('v1', 'Service', 'api')),
+  ]).toEqual(['backend Service api: Missing ports 8080 and grpc', 'route Ingress api: Missing ports 8080 and grpc']);
+});
+
+test("a workload has its Pods' problem, where problems are followed", async () => {
+  const own = await newNamespace();
+  const containers = [{ name: 'api', image: 'shop/api:missing' }];
+  const ref = refOf(await apply('test', deployment(own, containers, { paused: false })));
+  onTestFinished(track(client, { namespace: own }, () => {}));
+  await expect
+    .poll(async () => (await readRelated(client, ref)).subject.health, { timeout: 20_000 })
+    .toMatchObject({ state: 'failing', message: expect.stringContaining('shop/api:missing') });
 });
 
 test('a user is named once, as its workload, even where only its Pods hold the reference', async () => {

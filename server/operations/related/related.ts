@@ -1,15 +1,18 @@
 import pMap from 'p-map';
 import type { ObjectRef } from '#core/api/common.ts';
+import type { Health } from '#core/api/health.ts';
 import type { Related, RelatedView, Relation, Use } from '#core/api/related.ts';
-import { healthOf } from '#core/health/health.ts';
+import { healthIn, healthOf } from '#core/health/health.ts';
 import { dig, type JsonObject } from '#core/json/value.ts';
-import { uidOf } from '#core/object/identity.ts';
+import { refOf, uidOf } from '#core/object/identity.ts';
+import { refId } from '#core/related/reference.ts';
 import { RELATIONS } from '#core/related/relations.ts';
-import { isIdle } from '#core/related/workloads.ts';
+import { isIdle, portsLackedBy } from '#core/related/workloads.ts';
 import { listOf } from '#core/words.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
 import { CONCURRENT_KINDS } from '#server/cluster/resources/scan.ts';
+import { knownProblems } from '#server/operations/health/tracker.ts';
 import { type Link, linksOf, linkTo, podsSelectedBy } from './links.ts';
 import { Reader } from './reader.ts';
 
@@ -35,20 +38,33 @@ async function emptySelection(reader: Reader, service: JsonObject): Promise<stri
   return (await podsSelectedBy(reader, service))?.every(isIdle) ? 'Selects no Pods' : undefined;
 }
 
-async function entryOf(reader: Reader, from: JsonObject, link: Link): Promise<Related> {
-  const { ref, relation, object } = link;
+const missing = (noun: string, names: string[] = []): string | undefined =>
+  names.length > 0 ? `Missing ${noun}${names.length > 1 ? 's' : ''} ${listOf(names)}` : undefined;
+
+type Judge = (object: JsonObject) => Health | undefined;
+
+/** A workload's own status is calm while its Pods crash, so its problem comes first, as in the page's header. */
+function judgeIn(client: ClusterClient): Judge {
+  const problems = new Map(knownProblems(client).map((problem) => [refId(problem.object), problem]));
+  return (object) => {
+    const problem = problems.get(refId(refOf(object)));
+    return problem ? healthIn(problem) : healthOf(object, Date.now());
+  };
+}
+
+async function entryOf(reader: Reader, judge: Judge, from: JsonObject, link: Link): Promise<Related> {
+  const { ref, relation, object, references = [] } = link;
   const uses = usesOf(link);
   const entry = { ref, relation, state: stateOf(link), uses: uses.length > 0 ? uses : undefined };
   if (!object) return entry;
   const lackedKeys = keysLackedBy(relation === 'user' ? from : object, uses);
+  const ports = references.flatMap(({ port }) => port ?? []);
   return {
     ...entry,
-    health: healthOf(object, Date.now()),
+    health: judge(object),
     idle: isIdle(object) || undefined,
     lackedKeys,
-    warning: lackedKeys
-      ? `Missing ${lackedKeys.length > 1 ? 'keys' : 'key'} ${listOf(lackedKeys)}`
-      : await emptySelection(reader, object),
+    warning: missing('key', lackedKeys) ?? missing('port', portsLackedBy(relation === 'route' ? from : object, ports)) ?? (await emptySelection(reader, object)),
   };
 }
 
@@ -60,6 +76,7 @@ export async function readRelated(
 ): Promise<RelatedView> {
   const subject = await getObject(client, ref, signal);
   const reader = new Reader(client, signal);
+  const judge = judgeIn(client);
   const related: Related[] = [];
   // Owner references can form a circle.
   const followed = new Set([uidOf(subject)]);
@@ -74,7 +91,7 @@ export async function readRelated(
       async ({ from, through, find }) =>
         pMap(
           await find(),
-          async (link) => ({ link, entry: { ...(await entryOf(reader, from, link)), through } }),
+          async (link) => ({ link, entry: { ...(await entryOf(reader, judge, from, link)), through } }),
           {
             concurrency: CONCURRENT_KINDS,
           },
@@ -95,7 +112,7 @@ export async function readRelated(
 
   return {
     related,
-    subject: { health: healthOf(subject, Date.now()), warning: await emptySelection(reader, subject) },
+    subject: { health: judge(subject), warning: await emptySelection(reader, subject) },
     searched: [...reader.searched].toSorted(),
     unread: [...reader.unread.values()].toSorted((a, b) => a.what.localeCompare(b.what)),
   };
