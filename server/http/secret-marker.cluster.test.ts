@@ -66,7 +66,9 @@ async function bootstrapConfig(namespace: string) {
 test("a Secret's value is in no route's reply, the socket, the log or a command's output, until it is revealed", async () => {
   const namespace = await newNamespace();
   const manifest = secret(namespace, { data: { password: ENCODED } });
-  const { ref: application } = await deployFromGit(client, namespace, [manifest], { interval: '1h' });
+  const { ref: application, reconcile } = await deployFromGit(client, namespace, [manifest], {
+    interval: '1h',
+  });
   manifest.metadata.annotations = { hint: `user:${MARKER}@db` };
   await kubectl(['apply', '-f', '-'], JSON.stringify(manifest));
   const query = refOf(manifest);
@@ -229,6 +231,8 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
   });
   for (const [route, inputs] of Object.entries(calls)) {
     expect(inputs, route).not.toEqual([]);
+    // A resume wakes the Kustomization, and a late pass would revert the edit that later calls rely on.
+    if (route === 'POST /object/edit') await reconcile();
     for (const { refusal, ...input } of inputs) {
       const { status, body } = await server.send(route, input);
       // A stream that fails midway has the status 200, and the error as its last line.
