@@ -20,6 +20,14 @@ test('Reconcile now warns of each fix that it reverts, and says when the control
   await page.getByRole('link', { name: 'apps', exact: true }).click();
   const members = page.getByRole('list', { name: 'Members' }).getByRole('listitem');
   await expect(members).toHaveText([/^gone.*Missing$/, /^flags/]);
+  await page.setViewportSize({ width: 390, height: 800 });
+  const pause = page.getByRole('button', { name: 'Pause this Kustomization' });
+  const [split, list] = [
+    await pause.locator('..').boundingBox(),
+    await members.first().locator('..').boundingBox(),
+  ];
+  expect(split.x + split.width).toBeLessThanOrEqual(list.x + list.width);
+  await expect(page.getByText('No known reconciler')).toHaveCount(0);
 
   await page.getByRole('button', { name: 'Reconcile now' }).click();
   await expect(page.getByRole('dialog')).toContainText('1 missing object will be created');

@@ -47,6 +47,7 @@ const run = z.object({
   effect: z.string().describe('What the controller does when it is asked'),
   applies: z.enum(['always', 'if-changed', 'never']).describe('Whether it then writes to its members'),
   refusal: z.string().optional().describe('Why it cannot be asked now'),
+  fetcher: objectRef.optional().describe('The source that `withSource` has fetch first'),
   pending: z.boolean().describe('The controller has yet to answer the last request'),
 });
 export type Run = z.infer<typeof run>;
@@ -64,6 +65,7 @@ const runRequest = z.strictObject({
     .describe(
       'The `risks` that were shown. With any other, it is refused with `conflict` and a `resumption`',
     ),
+  withSource: z.boolean().optional().describe('Have `run.fetcher` fetch first, and wait for that'),
   ...consent.shape,
 });
 export type RunRequest = z.infer<typeof runRequest>;

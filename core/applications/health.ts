@@ -2,7 +2,7 @@ import type { Member, Standing } from '#core/api/applications.ts';
 import type { Problem } from '#core/api/health.ts';
 import { healthIn, healthOf } from '#core/health/health.ts';
 import { type JsonObject, omit } from '#core/json/value.ts';
-import { refOf } from '#core/object/identity.ts';
+import { nameOf, refOf } from '#core/object/identity.ts';
 
 /** An object that does not say how it is, such as a ConfigMap, is ready by being there. */
 export function asMember(object: JsonObject): Member {
@@ -15,6 +15,13 @@ export function asMember(object: JsonObject): Member {
 export function withProblem(member: Member, problem: Problem | undefined): Member {
   if (!problem || member.state === 'missing') return member;
   return { ref: member.ref, state: problem.state, health: healthIn(problem) };
+}
+
+/** Flux goes on applying the last revision that was fetched, and reports success. */
+export function withFetcher(standing: Standing, fetcher: Member | undefined): Standing {
+  if (standing.state !== 'healthy' || fetcher?.state !== 'failing') return standing;
+  const message = `${nameOf(fetcher.ref)} fails, so no new revision arrives. ${fetcher.health?.message ?? ''}`;
+  return { ...standing, state: 'warning', message };
 }
 
 /** An application's own state, by the rules for any object, and by what its tool knows beyond them. */

@@ -136,4 +136,10 @@ export function podHealth(pod: JsonObject, now: number, events: readonly Warning
 }
 
 /** What a problem says of its object. */
-export const healthIn = ({ state, label, reason, message, since }: Health): Health => ({ state, label, reason, message, since });
+export const healthIn = ({ state, label, reason, message, since }: Health): Health => ({
+  state,
+  label,
+  reason,
+  message,
+  since,
+});

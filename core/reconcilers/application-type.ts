@@ -9,6 +9,8 @@ export interface ApplicationType {
   standing: (application: JsonObject) => Partial<Standing>;
   /** The namespace that it is told to deploy into, which counts even before it has a member there. */
   destination?: (application: JsonObject) => string | undefined;
+  /** The object that fetches for it. Its `trigger` asks that to run too. */
+  fetcher?: (application: JsonObject) => ObjectRef;
   /** Another application that it deploys through, which is then not listed beside it. */
   makes?: (application: JsonObject) => ObjectRef;
   /** For an `objectless` type: an object that stands for each. Its uid and resourceVersion change when it does. */

@@ -61,7 +61,10 @@ export const selectorOf = (service: JsonObject): JsonObject =>
 /** Those of these ports that a Service does not have. An ExternalName need declare none. */
 export function portsLackedBy(service: JsonObject, wanted: (number | string)[]): string[] {
   if (groupKindOf(service) !== '/Service' || stringAt(service, 'spec', 'type') === 'ExternalName') return [];
-  const had = listAt(service, 'spec', 'ports').flatMap((each) => [numberAt(each, 'port'), stringAt(each, 'name')]);
+  const had = listAt(service, 'spec', 'ports').flatMap((each) => [
+    numberAt(each, 'port'),
+    stringAt(each, 'name'),
+  ]);
   return [...new Set(wanted)].filter((port) => !had.includes(port)).map(String);
 }
 

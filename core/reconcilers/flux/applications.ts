@@ -1,12 +1,13 @@
-import { type JsonObject, listAt, stringAt } from '#core/json/value.ts';
+import { dig, type JsonObject, listAt, stringAt } from '#core/json/value.ts';
 import { annotationOf } from '#core/object/identity.ts';
 import { holding } from '#core/readiness/conditions.ts';
 import type { ApplicationType, Trigger } from '#core/reconcilers/application-type.ts';
 import { readReleaseContents, RELEASE } from '#core/reconcilers/helm/application.ts';
+import { sourceNamed } from './artifact.ts';
 import { WAKE_ANNOTATION } from './common.ts';
 import { storageOf } from './helm-release-recipe.ts';
 
-function sourceNamed(reconciler: JsonObject, ...keys: string[]): string | undefined {
+function describeSource(reconciler: JsonObject, ...keys: string[]): string | undefined {
   const [kind, name] = ['kind', 'name'].map((key) => stringAt(reconciler, 'spec', ...keys, key));
   return name && `${kind} ${name}`;
 }
@@ -27,16 +28,17 @@ const request: Omit<Trigger, 'outlook'> = {
 export const kustomizationApplication: ApplicationType = {
   standing: (reconciler) => ({
     revision: stringAt(reconciler, 'status', 'lastAppliedRevision'),
-    source: [sourceNamed(reconciler, 'sourceRef'), stringAt(reconciler, 'spec', 'path')]
+    source: [describeSource(reconciler, 'sourceRef'), stringAt(reconciler, 'spec', 'path')]
       .filter(Boolean)
       .join(' · '),
   }),
   destination,
+  fetcher: (reconciler) => sourceNamed(dig(reconciler, 'spec', 'sourceRef'), reconciler),
   trigger: {
     ...request,
     outlook: () => ({
       applies: 'always',
-      effect: 'Flux applies the revision that its source last fetched. It does not fetch a newer one.',
+      effect: 'Flux applies the revision that its source last fetched.',
     }),
   },
 };
@@ -55,8 +57,8 @@ export const helmReleaseApplication: ApplicationType = {
     return {
       revision: stringAt(deployed, 'chartVersion'),
       source: chart
-        ? `${sourceNamed(reconciler, 'chart', 'spec', 'sourceRef')} · ${chart}`
-        : sourceNamed(reconciler, 'chartRef'),
+        ? `${describeSource(reconciler, 'chart', 'spec', 'sourceRef')} · ${chart}`
+        : describeSource(reconciler, 'chartRef'),
     };
   },
   destination,

@@ -50,7 +50,7 @@ const cannotRead = (reason: string): Failure =>
     `${reason} To see what Flux would change, run \`flux diff kustomization\` on a copy of the files.`,
   );
 
-function sourceNamed(named: Json | undefined, by: JsonObject): ObjectRef {
+export function sourceNamed(named: Json | undefined, by: JsonObject): ObjectRef {
   return {
     apiVersion: SOURCES,
     kind: stringAt(named, 'kind') ?? 'GitRepository',

@@ -6,7 +6,7 @@ import type { ApplicationType, Contents } from '#core/reconcilers/application-ty
 import type { Lookup } from '#core/reconcilers/parent.ts';
 import { scrub } from '#core/secrets/scrub.ts';
 import { asApplied, secretValuesOf, storedObjects } from './recipe.ts';
-import { newestRevisions, readRelease, type Release } from './storage.ts';
+import { newestRevisions, readRelease, type Release, type Revision, SECRET } from './storage.ts';
 
 export const RELEASE = { apiVersion: 'helm.sh/v3', kind: 'Helm release' };
 
@@ -14,9 +14,16 @@ function asRelease(secret: JsonObject): JsonObject {
   const [name = '', version = '', status = ''] = ['name', 'version', 'status'].map((key) =>
     labelOf(secret, key),
   );
-  const { namespace = '' } = refOf(secret);
+  const { namespace = '', name: storedIn } = refOf(secret);
   const metadata = { name, namespace, uid: uidOf(secret), resourceVersion: resourceVersionOf(secret) };
-  return { ...RELEASE, metadata, status: { version, status } };
+  return { ...RELEASE, metadata, status: { version, status, storedIn } };
+}
+
+function revisionOf(release: JsonObject): Revision {
+  const [version, status = '', name = ''] = ['version', 'status', 'storedIn'].map((key) =>
+    stringAt(release, 'status', key),
+  );
+  return { ref: { ...SECRET, namespace: refOf(release).namespace, name }, number: Number(version), status };
 }
 
 function standing(release: JsonObject): Standing {
@@ -41,8 +48,9 @@ function failureOf(release: Release, objects: JsonObject[]): string | undefined 
 export async function readReleaseContents(
   { name, namespace = 'default' }: Pick<ObjectRef, 'name' | 'namespace'>,
   lookup: Lookup,
+  newest?: Revision,
 ): Promise<Contents> {
-  const release = await readRelease(name, namespace, lookup, 'newest');
+  const release = await readRelease(name, namespace, lookup, newest ?? 'newest');
   const objects = storedObjects(release);
   const applied = await Promise.all(objects.map((object) => asApplied(object, release, lookup)));
   const chart = ['name', 'version'].map((key) => stringAt(release.chart, 'metadata', key)).join(' ');
@@ -53,5 +61,5 @@ export async function readReleaseContents(
 export const releaseApplication: ApplicationType = {
   standing,
   list: async (where, lookup) => (await newestRevisions(where, lookup)).map(asRelease),
-  readContents: (release, lookup) => readReleaseContents(refOf(release), lookup),
+  readContents: (release, lookup) => readReleaseContents(refOf(release), lookup, revisionOf(release)),
 };

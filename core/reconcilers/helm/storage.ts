@@ -9,7 +9,7 @@ import { decodeText } from '#core/yaml/decode.ts';
 
 // Helm keeps each revision of a release in a Secret.
 
-const SECRET = { apiVersion: 'v1', kind: 'Secret' };
+export const SECRET = { apiVersion: 'v1', kind: 'Secret' };
 const MAX_UNPACKED = 32 * 2 ** 20;
 /** Anyone can write any name into an annotation, and this one goes into a selector. */
 const RELEASE_NAME = /^[a-z0-9][-a-z0-9.]{0,62}$/;
@@ -31,10 +31,10 @@ export interface Release {
   warnings: string[];
 }
 
-/** `deployed` is the last revision that was, or else the newest. */
-type Wanted = 'deployed' | 'newest';
+/** `deployed` is the last revision that was, or else the newest. One who knows the newest saves a request. */
+type Wanted = 'deployed' | 'newest' | Revision;
 
-interface Revision {
+export interface Revision {
   ref: ObjectRef;
   number: number;
   status: string;
@@ -42,6 +42,7 @@ interface Revision {
 
 /** Newest first. */
 async function revisionsOf(name: string, namespace: string, lookup: Lookup): Promise<Revision[]> {
+  if (!RELEASE_NAME.test(name)) return [];
   const labelSelector = `owner=helm,name=${name}`;
   const secrets = await lookup.list(SECRET, { namespace, labelSelector, metadataOnly: true });
   return secrets
@@ -95,7 +96,7 @@ async function unpack(secret: JsonObject, lookup: Lookup): Promise<Json> {
 }
 
 async function readStored(name: string, namespace: string, lookup: Lookup, wanted: Wanted): Promise<Release> {
-  const revisions = RELEASE_NAME.test(name) ? await revisionsOf(name, namespace, lookup) : [];
+  const revisions = typeof wanted === 'object' ? [wanted] : await revisionsOf(name, namespace, lookup);
   const [newest] = revisions;
   if (!newest) {
     throw new Failure(

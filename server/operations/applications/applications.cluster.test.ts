@@ -8,7 +8,7 @@ import { applyBundle } from '#server/operations/bundle/apply.ts';
 import { track } from '#server/operations/health/tracker.ts';
 import { hasHelm } from '#test/binaries.ts';
 import { apply, client, kubeconfig, kubectl, newNamespace, userWith } from '#test/cluster.ts';
-import { deployFromGit } from '#test/gitops.ts';
+import { deployFromGit, deployFromRepository } from '#test/gitops.ts';
 import { helmIn, installChart } from '#test/helm.ts';
 import { configMap, deployment, secret } from '#test/objects.ts';
 import { listApplications, readApplication } from './applications.ts';
@@ -99,6 +99,27 @@ test("a workload has its Pods' problem, where problems are followed", async () =
     .toMatchObject({ state: 'failing', health: { message: expect.stringContaining('shop/api:missing') } });
 });
 
+test('a Kustomization whose source cannot be fetched is not well, though it says so', async () => {
+  const namespace = await newNamespace();
+  const files = { 'apps/a.yaml': stringifyJson(named(namespace, 'a')) };
+  const { ref, stop } = await deployFromRepository(client, namespace, files);
+  onTestFinished(stop);
+  expect(await listed(namespace)).toEqual(['Kustomization apps: 1 of 1 ready']);
+  await kubectl([
+    '-n',
+    namespace,
+    'patch',
+    'gitrepository/git',
+    '--type=merge',
+    '-p',
+    '{"spec":{"ref":{"branch":"gone"}}}',
+  ]);
+  await expect
+    .poll(() => listed(namespace), { timeout: 20_000 })
+    .toEqual(['Kustomization apps: Not ready · 1 of 1 ready']);
+  expect((await readApplication(client, ref)).message).toMatch(/^GitRepository git fails.*gone/s);
+});
+
 test('a bundle is an application', async () => {
   const namespace = await newNamespace();
   const files = [{ name: 'a.yaml', text: stringifyJson(named(namespace, 'a')) }];
@@ -127,9 +148,14 @@ describe.skipIf(!hasHelm)('a Helm release', () => {
     const { upgrade } = await installChart(kubeconfig, namespace, [own]);
     expect(await listed(target)).toEqual([]);
     await upgrade([], [own, named(target, 'far')]);
-    expect(await listed(target)).toEqual(['Helm release shop: 2 of 2 ready']);
-
     const requests = vi.spyOn(client, 'request');
+    expect(await listed(target)).toEqual(['Helm release shop: 2 of 2 ready']);
+    const ofThisOne = requests.mock.calls.filter(
+      ([{ path }]) => path.includes('secrets') && path.includes(namespace),
+    );
+    expect(ofThisOne.map(([{ path }]) => path.at(-1))).toEqual(['sh.helm.release.v1.shop.v2']);
+
+    requests.mockClear();
     expect(await readApplication(client, { ...RELEASE, namespace, name: 'shop' })).toMatchObject({
       revision: 'revision 2',
       source: 'chart shop 1.0.0',

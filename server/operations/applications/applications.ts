@@ -9,7 +9,7 @@ import type {
 import { isFailure } from '#core/api/failure.ts';
 import type { QueryOf } from '#core/api/routes.ts';
 import type { Unread } from '#core/api/survey.ts';
-import { withProblem } from '#core/applications/health.ts';
+import { withFetcher, withProblem } from '#core/applications/health.ts';
 import { countsOf, worstFirst, worstMembersFirst } from '#core/applications/verdict.ts';
 import { describeRef } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
@@ -40,17 +40,18 @@ async function withHealth(
   const unseen = opened.flatMap(({ members = [] }) => members).filter((each) => !('state' in each));
   const health = await readHealth(
     client,
-    unseen.map(({ ref }) => ref),
+    [...unseen.map(({ ref }) => ref), ...opened.flatMap(({ fetcher }) => fetcher ?? [])],
     signal,
   );
   const problems = new Map(knownProblems(client).map((problem) => [idOf(problem.object), problem]));
-  return opened.map(({ application, members: listed }) => {
+  return opened.map(({ application, members: listed, fetcher }) => {
     const members = (listed ?? []).map((each) => {
       const id = idOf(each.ref);
       const read = 'state' in each ? each : health.get(id);
       return withProblem(read ?? { ...each, state: 'unread' }, problems.get(id));
     });
-    return { application: { ...application, counts: listed && countsOf(members) }, members };
+    const standing = withFetcher(application, fetcher && health.get(idOf(fetcher)));
+    return { application: { ...application, ...standing, counts: listed && countsOf(members) }, members };
   });
 }
 

@@ -36,6 +36,7 @@ export interface Entry {
   /** Its contents may show more namespaces. */
   isOpaque?: boolean;
   makes?: ObjectRef;
+  fetcher?: ObjectRef;
   run?: Run;
   /** Fails if its members cannot be known. One with no `state` has yet to be read. */
   contents: () => Promise<{ members: (Member | { ref: ObjectRef })[]; standing?: Partial<Standing> }>;
@@ -77,6 +78,7 @@ function toolCatalogue(type: ReconcilerType, tool: ApplicationType, kind: KindRe
         : [tool.destination?.(object), ...(listed ?? []).map((each) => each.namespace)],
       isOpaque: !isRemote && !listed && !!tool.readContents,
       makes: isRemote ? undefined : tool.makes?.(object),
+      fetcher: tool.fetcher?.(object),
       run: tool.trigger && runOf(object, tool.trigger, switches),
       async contents() {
         const { members, standing } = await read();

@@ -1,8 +1,9 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { stringifyJson } from '#core/json/text.ts';
 import { REQUESTED_AT } from '#sandbox/gitops/names.ts';
 import { pauseObject } from '#server/operations/pause/pause.ts';
 import { client, kubectl, newNamespace, webhooks } from '#test/cluster.ts';
-import { deployFromGit } from '#test/gitops.ts';
+import { deployFromGit, deployFromRepository } from '#test/gitops.ts';
 import { configMap } from '#test/objects.ts';
 import { readApplication } from './applications.ts';
 import { previewReconcile, reconcileNow } from './reconcile.ts';
@@ -80,4 +81,33 @@ test('a request that a webhook drops is not reported as made', async () => {
     patch: [{ op: 'replace', path: '/metadata/annotations', value: oldObject.metadata.annotations }],
   }));
   await expect(reconcileNow(client, ref, { confirm: true })).rejects.toThrow('did not store');
+});
+
+test('with its source, it runs only once that has fetched, and says why if that cannot', async () => {
+  const namespace = await newNamespace();
+  const files = (mode) => ({ 'apps/a.yaml': stringifyJson(configMap(namespace, { mode }, { name: 'a' })) });
+  const { ref, repository, stop } = await deployFromRepository(client, namespace, files('old'));
+  onTestFinished(stop);
+  const run = (...args) => kubectl(['-n', namespace, ...args]);
+  const setSource = (spec) =>
+    run('patch', 'gitrepository/git', '--type=merge', '-p', stringifyJson({ spec }));
+  const request = () => run('get', 'kustomization/apps', '-o', 'jsonpath={.metadata.annotations}');
+
+  const commit = repository.commit(files('new'));
+  await reconcileNow(client, ref, { withSource: true });
+  expect(await run('get', 'gitrepository/git', '-o', 'jsonpath={.status.artifact.revision}')).toContain(
+    commit,
+  );
+  await expect
+    .poll(() => readApplication(client, ref), { timeout: 20_000 })
+    .toMatchObject({ revision: `main@sha1:${commit}`, run: { pending: false } });
+
+  const before = await request();
+  await setSource({ suspend: true });
+  await expect(reconcileNow(client, ref, { withSource: true })).rejects.toThrow(
+    'GitRepository git is paused',
+  );
+  await setSource({ suspend: false, ref: { branch: 'gone' } });
+  await expect(reconcileNow(client, ref, { withSource: true })).rejects.toThrow(/could not fetch.*gone/s);
+  expect(await request()).toBe(before);
 });

@@ -67,7 +67,9 @@ beforeAll(async () => {
       },
     }),
     make('v1', 'Service', 'web', { spec: { clusterIP: 'None', ports: [{ port: 80 }], selector: labels } }),
-    make('v1', 'Service', 'typo', { spec: { clusterIP: 'None', ports: [{ port: 80 }], selector: { app: 'wbe' } } }),
+    make('v1', 'Service', 'typo', {
+      spec: { clusterIP: 'None', ports: [{ port: 80 }], selector: { app: 'wbe' } },
+    }),
     make('networking.k8s.io/v1', 'Ingress', 'edge', {
       spec: {
         tls: [{ secretName: 'cert' }],
@@ -115,7 +117,10 @@ test('a port that the Service lacks is marked from both ends', async () => {
   expect([
     ...(await linesOf('networking.k8s.io/v1', 'Ingress', 'api')),
     ...(await linesOf('v1', 'Service', 'api')),
-  ]).toEqual(['backend Service api: Missing ports 8080 and grpc', 'route Ingress api: Missing ports 8080 and grpc']);
+  ]).toEqual([
+    'backend Service api: Missing ports 8080 and grpc',
+    'route Ingress api: Missing ports 8080 and grpc',
+  ]);
 });
 
 test("a workload has its Pods' problem, where problems are followed", async () => {

@@ -64,7 +64,10 @@ async function entryOf(reader: Reader, judge: Judge, from: JsonObject, link: Lin
     health: judge(object),
     idle: isIdle(object) || undefined,
     lackedKeys,
-    warning: missing('key', lackedKeys) ?? missing('port', portsLackedBy(relation === 'route' ? from : object, ports)) ?? (await emptySelection(reader, object)),
+    warning:
+      missing('key', lackedKeys) ??
+      missing('port', portsLackedBy(relation === 'route' ? from : object, ports)) ??
+      (await emptySelection(reader, object)),
   };
 }
 

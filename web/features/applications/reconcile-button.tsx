@@ -13,6 +13,7 @@ import { useWrite } from '#web/shared/rights/use-write.ts';
 import { PermittedButton, WriteButton } from '#web/shared/rights/write-button.tsx';
 import { WriteDialog } from '#web/shared/rights/write-dialog.tsx';
 import { Button } from '#web/ui/button.tsx';
+import { Checkbox } from '#web/ui/checkbox.tsx';
 import { Notice, Warnings } from '#web/ui/notice.tsx';
 import { toast, toastFailure } from '#web/ui/toast.tsx';
 import type { Subject } from './queries.ts';
@@ -29,10 +30,11 @@ function ReconcileDialog(props: Props & { first: ResumePreview; onClose: () => v
   const { context, application, run, Review, first, onAsked, onClose } = props;
   const queryClient = useQueryClient();
   const [preview, setPreview] = useState(first);
+  const [withSource, setWithSource] = useState(false);
   const { shown, learnFrom } = useSideEffects();
 
   async function ask(): Promise<void> {
-    const body = { reviewed: preview.risks, accept: shown };
+    const body = { reviewed: preview.risks, accept: shown, withSource };
     try {
       const { warnings } = await call(context, 'POST /application/reconcile', { query: application, body });
       for (const warning of warnings) toast(warning, 'warn');
@@ -62,7 +64,10 @@ function ReconcileDialog(props: Props & { first: ResumePreview; onClose: () => v
       <Button onClick={onClose}>Cancel</Button>
       <WriteButton
         context={context}
-        needs={[{ ...application, verb: 'patch' }]}
+        needs={[application, ...(withSource && run.fetcher ? [run.fetcher] : [])].map((ref) => ({
+          ...ref,
+          verb: 'patch',
+        }))}
         variant={isSafe ? 'primary' : 'danger'}
         busy={isPending}
         action={`Reconcile ${describeRef(application)}`}
@@ -85,6 +90,17 @@ function ReconcileDialog(props: Props & { first: ResumePreview; onClose: () => v
         </Notice>
       )}
       <p>{run.effect}</p>
+      {run.fetcher && (
+        <Checkbox checked={withSource} disabled={isPending} onChange={setWithSource}>
+          Have {nameOf(run.fetcher)} fetch first
+        </Checkbox>
+      )}
+      {withSource && (
+        <Notice tone="warn">
+          A new revision may change more than is shown here, and reaches everything that deploys from this
+          source.
+        </Notice>
+      )}
       {summary && (
         <p>
           <strong>

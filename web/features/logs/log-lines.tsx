@@ -20,7 +20,9 @@ const calendar = new Intl.DateTimeFormat('en-GB', { day: '2-digit', month: 'shor
 /** Without its day, last week's crash would pass for this morning's. */
 function stampOf(time: string, today: string): string {
   const date = new Date(time);
-  return date.toDateString() === today ? clock.format(date) : `${calendar.format(date)} ${clock.format(date)}`;
+  return date.toDateString() === today
+    ? clock.format(date)
+    : `${calendar.format(date)} ${clock.format(date)}`;
 }
 
 const Text = memo(function Text({ entry, search }: { entry: LogEntry; search: LogSearch }): ReactNode {

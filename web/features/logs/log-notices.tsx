@@ -40,7 +40,8 @@ export function LogNotices({ log: { error, scope, entries, behind } }: { log: Lo
       )}
       {behind && !error && (
         <Notice banner tone="warn" title="These are not the newest lines.">
-          They are written faster than this page can take them. Choose one Pod or container, or reload to skip ahead.
+          They are written faster than this page can take them. Choose one Pod or container, or reload to skip
+          ahead.
         </Notice>
       )}
       {entries.length > 0 && !error && unread.length > 0 && (

@@ -78,7 +78,7 @@ function Logs({ context, objectRef, onRetry }: LogsTabProps & { onRetry: () => v
   return (
     <>
       <div className={styles.toolbar}>
-<LogChoices isPod={isPod} scope={live.scope} choices={choices} choose={choose} />
+        <LogChoices isPod={isPod} scope={live.scope} choices={choices} choose={choose} />
         <SearchBox choices={choices} choose={choose} count={matches?.length} index={index} onStep={step} />
         <Button
           iconOnly

@@ -39,10 +39,13 @@ export function useChoices(): [Choices, Choose] {
   const replaced = useNavigationType() === NavigationType.Replace;
   const [state, setState] = useState(() => ({ params, choices: read(params) }));
   if (state.params !== params && !replaced) setState({ params, choices: read(params) });
-  const choose = useCallback<Choose>((change) => {
-    const choices = { ...state.choices, ...change };
-    setState({ params, choices });
-    setParams(written(choices, params), { replace: true });
-  }, [state.choices, params, setParams]);
+  const choose = useCallback<Choose>(
+    (change) => {
+      const choices = { ...state.choices, ...change };
+      setState({ params, choices });
+      setParams(written(choices, params), { replace: true });
+    },
+    [state.choices, params, setParams],
+  );
   return [state.choices, choose];
 }

@@ -81,6 +81,8 @@ export function Chain({ reconcilers, ...subject }: Subject & { reconcilers: Reco
         <ChainLink {...subject} reconciler={reconciler} />
       </Fragment>
     ));
+  // An application is a reconciler itself, and need have none above it.
+  if (reconcilers.length === 0 && isApplication(subject.objectRef)) return null;
   const scalers = reconcilers.filter(isAutoscaler);
   const parents = reconcilers.filter((each) => !isAutoscaler(each));
   // With no parent of its own, whatever lies further up reconciles an autoscaler.
