@@ -4,6 +4,7 @@ import { ownerId } from '#core/fields/entries.ts';
 import { covers, setOf, touches } from '#core/fields/field-set.ts';
 import { locate } from '#core/fields/locate.ts';
 import { describePath, type FieldPath } from '#core/fields/path.ts';
+import { isRestartMark } from '#core/fields/restart-mark.ts';
 import { toPointer } from '#core/json/pointer.ts';
 import { equal } from '#core/json/value.ts';
 import { manifestOf } from '#core/object/manifest.ts';
@@ -36,6 +37,10 @@ function noteOn(
     : 'The cluster stores this differently from how it was typed.';
 }
 
+/** `kubectl rollout restart` keeps its mark only by having written it. Nothing is lost with it, so it needs no yes. */
+const isEarlierRestart = (change: Pick<Difference, 'path' | 'before'>, { manager }: Owner): boolean =>
+  manager === 'kubectl-rollout' && isRestartMark(change);
+
 /** An approval names its field and its losers, so that it cannot slide onto another of either. */
 function changeId(path: FieldPath, losers: Owner[]): string {
   return `${toPointer(path)}@${losers.map(ownerId).toSorted().join('')}`;
@@ -51,7 +56,7 @@ export function describeChanges(
   const losers = losersOf(probe, differences);
 
   const changes = differences.map(({ steps, ...change }, index): PlannedChange => {
-    const takenFrom = losers[index] ?? [];
+    const takenFrom = (losers[index] ?? []).filter((owner) => !isEarlierRestart(change, owner));
     const note = noteOn(probe, { steps, ...change }, stage);
     const untyped = isUntyped(probe, change.path) && { untyped: true };
     return {

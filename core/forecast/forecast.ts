@@ -6,7 +6,8 @@ import { uidOf } from '#core/object/identity.ts';
 import { ownerUids } from '#core/object/owner-references.ts';
 import { type Judge, type Planned, type Situation, stays, unknown } from '#core/reconcilers/forecaster.ts';
 import { isWrittenBy, type Parent } from '#core/reconcilers/parent.ts';
-import { asRestart, isRestartMark } from './restart.ts';
+import { isRestartMark } from '#core/fields/restart-mark.ts';
+import { asRestart } from './restart.ts';
 import { type Evidence, resumedIn, situationOf, sourceOf } from './situation.ts';
 import { unreconciledChanges, unreconciledDeletion } from './unreconciled.ts';
 

@@ -10,7 +10,7 @@ import { CHANGE_CAUSE, LAST_APPLIED } from '#core/object/well-known.ts';
 import { writersOf } from '#core/reconcilers/claims.ts';
 import { fieldsOf, type Switch } from '#core/reconcilers/switch.ts';
 import { RECONCILER_TYPES, SWITCHES } from '#core/reconcilers/tools.ts';
-import { RESTART_MARK } from './restart.ts';
+import { RESTART_MARK } from '#core/fields/restart-mark.ts';
 
 // Which of the claims in managedFields are someone's manual changes. Metadata is enough to tell.
 

@@ -4,7 +4,7 @@ import { viewOf } from '#core/pause/view.ts';
 import { chainOf, parentsOf } from '#core/reconcilers/chain.ts';
 import { memberSearch } from '#core/reconcilers/members.ts';
 import { deletionForecast, withForecasts } from './forecast.ts';
-import { RESTART_MARK } from './restart.ts';
+import { RESTART_MARK } from '#core/fields/restart-mark.ts';
 
 // Each expected value is read from the source of a controller that cannot run here.
 

@@ -5,7 +5,7 @@ import type { JsonObject } from '#core/json/value.ts';
 import { describeOwner } from '#core/managers/describe.ts';
 import { writersOf } from '#core/reconcilers/claims.ts';
 import { blocks, type Planned, stays, unknown } from '#core/reconcilers/forecaster.ts';
-import { isRestartMark } from './restart.ts';
+import { isRestartMark } from '#core/fields/restart-mark.ts';
 
 // For an object with no known reconciler, the only evidence is who has written to the object.
 

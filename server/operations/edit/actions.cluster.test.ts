@@ -218,6 +218,27 @@ describe('the forecast of a restart', () => {
   });
 });
 
+test('a restart needs a yes to take a mark that is applied, and none for that of an earlier restart', async () => {
+  const [byHand, marked] = [workload(), workload()];
+  marked.spec.template.metadata.annotations = { [RESTARTED_AT]: 'applied' };
+  await Promise.all([byHand, marked].map((each) => apply('git', each)));
+  await kubectl(['rollout', 'restart', ...named(byHand)]);
+  const at = '2031-01-01T00:00:00Z';
+  await act(byHand, { restart: true, at }, { take: [] });
+  expect(await markOf(byHand)).toBe(at);
+  await expect(act(marked, { restart: true }, { take: [] })).rejects.toMatchObject({ code: 'conflict' });
+});
+
+test('a rollback to the revision before says if that only restarts, and can go past restarts', async () => {
+  const object = await withHistory();
+  await kubectl(['rollout', 'restart', ...named(object)]);
+  await reaches(object, 4);
+  const { warnings } = await act(object, { rollback: 0 }, { dryRun: true });
+  expect(warnings).toEqual([expect.stringContaining('Revision 3 is the same as now, but for a restart')]);
+  expect((await act(object, { rollback: 0, pastRestarts: true })).warnings).toEqual([]);
+  expect((await templateOf(object)).spec.containers[0].image).toBe('shop/api:2');
+});
+
 test('a scale is not made once someone else has scaled', async () => {
   const app = await apply('git', deployment(namespace, undefined, { replicas: 2 }));
   await expect(act(app, { scale: 5 }, { take: [] })).rejects.toMatchObject({ code: 'conflict' });

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { EditResult, WriteOptions } from '#core/api/edit.ts';
 import { Failure, isFailure, withNote } from '#core/api/failure.ts';
+import type { PauseRequest, PauseResult } from '#core/api/pause.ts';
 import { restartOf } from '#core/edit/restart.ts';
 import { type Restoration, undoOf, withReturns } from '#core/edit/undo.ts';
 import { equal, type Json, type JsonObject, listAt, stringAt } from '#core/json/value.ts';
@@ -77,12 +78,8 @@ async function writeProposal(
 const editsIn = (object: JsonObject): Json[] =>
   listAt(object, 'metadata', 'managedFields').filter((entry) => stringAt(entry, 'manager') === EDIT_MANAGER);
 
-/** Lifts what was paused for a failed edit alone, and says how that went. `before` is the object before the pause. */
-export async function takeBack(
-  client: ClusterClient,
-  before: JsonObject,
-  id: string,
-): Promise<string | undefined> {
+/** `before` is the object before the pause. */
+async function takeBack(client: ClusterClient, before: JsonObject, id: string): Promise<string | undefined> {
   const stays = 'The pause stays, as another edit or object needs it.';
   try {
     const reconciled = await readReconciled(client, refOf(before));
@@ -97,6 +94,28 @@ export async function takeBack(
     return `The pause could not be taken back, so resume it yourself. ${error.message}`;
   }
 }
+
+export interface EditPause extends PauseResult {
+  /** Lifts what was paused for this edit alone, and says how that went. */
+  takeBack: () => Promise<string | undefined>;
+}
+
+/** Pauses for an edit that has been previewed and is about to be written. */
+export async function pauseFor(
+  client: ClusterClient,
+  ref: ObjectRef,
+  request: PauseRequest,
+  preview: EditResult,
+): Promise<EditPause> {
+  const before = await getObject(client, ref);
+  const edit = { id: randomUUID(), reviewed: preview.changes.map(({ path }) => path) };
+  const paused = await pauseObject(client, ref, request, edit).catch((error: unknown) => {
+    throw withNote(error, 'This was the pause: the edit was not sent.');
+  });
+  return { ...paused, takeBack: () => takeBack(client, before, edit.id) };
+}
+
+export const mayHaveLanded = (error: unknown): boolean => !isFailure(error) || error instanceof Unconfirmed;
 
 /**
  * Previews or writes a proposal, with its forecast and its undo. A pause that is asked for comes first, and is
@@ -114,17 +133,13 @@ export async function submit(
   const preview = await writeProposal(client, ref, proposal, { ...options, dryRun: true });
   if (preview.method === 'none') return preview;
 
-  const before = await getObject(client, ref);
-  const edit = { id: randomUUID(), reviewed: preview.changes.map(({ path }) => path) };
-  const { warnings } = await pauseObject(client, ref, pause, edit).catch((error: unknown) => {
-    throw withNote(error, 'This was the pause: the edit was not sent.');
-  });
+  const paused = await pauseFor(client, ref, pause, preview);
   try {
     const result = await writeProposal(client, ref, proposal, options);
-    return { ...result, warnings: [...warnings, ...result.warnings] };
+    return { ...result, warnings: [...paused.warnings, ...result.warnings] };
   } catch (error) {
-    if (!isFailure(error) || error instanceof Unconfirmed) throw withNote(error, 'The pause stays.');
-    const note = await takeBack(client, before, edit.id);
+    if (mayHaveLanded(error)) throw withNote(error, 'The pause stays.');
+    const note = await paused.takeBack();
     throw note ? withNote(error, note) : error;
   }
 }

@@ -1,6 +1,6 @@
 import { withImages } from '#core/actions/images.ts';
 import { restartCautions, restarted, restartTime } from '#core/actions/restart.ts';
-import { rolledBack } from '#core/actions/revisions.ts';
+import { rollbackCautions, rolledBack } from '#core/actions/revisions.ts';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { Action } from '#core/api/edit.ts';
 import { type JsonObject, withValue } from '#core/json/value.ts';
@@ -30,7 +30,7 @@ export async function prepareAction(
   }
   if ('rollback' in action) {
     const { revisions } = await readRevisions(client, ref);
-    return { perform: (manifest) => rolledBack(manifest, revisions, action.rollback) };
+    return { perform: (manifest) => rolledBack(manifest, revisions, action), cautions: () => rollbackCautions(revisions, action) };
   }
   return { perform: (manifest) => withImages(manifest, action.images) };
 }

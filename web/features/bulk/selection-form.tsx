@@ -108,7 +108,7 @@ export function SelectionForm({ action, partial, onType, ...props }: Chosen & Fo
     case 'rollback':
       return (
         <Review
-          request={{ context, title: 'Roll back', objects, change: { rollback: 0 } }}
+          request={{ context, title: 'Roll back', objects, change: { rollback: 0, pastRestarts: true } }}
           onClose={onClose}
         />
       );

@@ -55,7 +55,7 @@ export function SelectionMenu({
             <MenuItem
               key={id}
               onSelect={() => choose(id)}
-              description={id === 'rollback' && 'Each to its previous revision'}
+              description={id === 'rollback' && 'Each to its previous revision, past any restarts'}
             >
               {label}…
             </MenuItem>

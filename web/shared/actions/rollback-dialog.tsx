@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { isRestartMark } from '#core/forecast/restart.ts';
+import { isOnlyRestart } from '#core/actions/revisions.ts';
+import { isRestartMark } from '#core/fields/restart-mark.ts';
 import type { Revision } from '#core/api/actions.ts';
 import { pathId, shortPath } from '#core/fields/path.ts';
 import { describeOwner } from '#core/managers/describe.ts';
@@ -15,8 +16,6 @@ import { ActionForm, type ActionProps } from './action-form.tsx';
 import styles from './actions.module.css';
 
 const CHANGES_NAMED = 3;
-
-const isOnlyRestart = ({ changes }: Revision): boolean => changes.every(isRestartMark);
 
 /** One line for a change: "memory: 512Mi → 256Mi". A larger value is shown once its revision is chosen. */
 function brief({ path, before, after }: Revision['changes'][number]): string {

@@ -5,7 +5,7 @@ import type { Draft } from '#core/draft/draft.ts';
 import { undoObstacle } from '#core/draft/history.ts';
 import type { StoredEdit } from '#core/draft/stored.ts';
 import { pathOfPointer } from '#core/fields/pointers.ts';
-import { isRestartMark } from '#core/forecast/restart.ts';
+import { isRestartMark } from '#core/fields/restart-mark.ts';
 import { useIsSourceRead } from '#web/api/source.ts';
 import { CommitButton } from '#web/shared/commit/open-commit.tsx';
 import { Button } from '#web/ui/button.tsx';
