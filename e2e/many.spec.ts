@@ -23,7 +23,7 @@ test('a selection is scaled under one pause, spares what moved, and is undone as
   await page.getByRole('button', { name: 'Change', exact: true }).click();
   await page.getByRole('menuitem', { name: 'Scale' }).click();
   await page.getByLabel('Replicas of each').fill('2');
-  await page.keyboard.press('Enter');
+  await button('Review…').click();
 
   await expect(dialog.getByRole('article')).toHaveText([/Will be reverted/]);
   await expect(button('Pause, then apply')).toBeDisabled();
@@ -41,4 +41,66 @@ test('a selection is scaled under one pause, spares what moved, and is undone as
   await button('Apply to 2 objects').click();
   await expect(dialog).toContainText('Undone 2 of 2 objects.');
   expect(await replicas()).toBe('1 1 3');
+});
+
+test('a selection is scaled by an autoscaler’s minimum, and a run that is stopped can go on', async ({
+  page,
+  cluster,
+  namespace,
+  kubectl,
+  webhooks,
+}) => {
+  for (const [name, replicas] of Object.entries({ a: 1, b: 2, c: 2 }))
+    await cluster.apply(
+      'git',
+      Object.assign(deployment(namespace, undefined, { replicas }), { metadata: { namespace, name } }),
+    );
+  const run = (...words) => kubectl(['-n', namespace, ...words]);
+  await run('autoscale', 'deploy/c', '--min=2', '--max=2');
+  const stored = () =>
+    run('get', 'deploy/a', 'deploy/b', 'hpa/c', '-o', 'jsonpath={..spec.replicas} {..spec.minReplicas}');
+  const dialog = page.getByRole('dialog');
+  const button = (name) => dialog.getByRole('button', { name });
+  async function takeAll() {
+    await expect(dialog).toContainText('Nothing is written yet.');
+    for (const take of await button(/^Take from/).all()) await take.click();
+  }
+
+  await page.goto(`/c/sandbox/${namespace}/Deployment.v1.apps`);
+  await expect(page.getByRole('rowheader')).toHaveCount(3);
+  await page.getByRole('grid').press('ControlOrMeta+a');
+  await page.getByRole('button', { name: 'Change', exact: true }).click();
+  await page.getByRole('menuitem', { name: 'Scale' }).click();
+  await page.getByLabel('Replicas of each').fill('3');
+  await expect(dialog).toContainText('c (2 to 2)');
+  await page.keyboard.press('Enter');
+  await takeAll();
+  await expect(dialog.getByRole('article').first()).toContainText(
+    /- 1 +# Deployment a\s*- 2 +# Deployment b\s*\+ 3/,
+  );
+
+  const stopped = Promise.withResolvers();
+  const begun = Promise.withResolvers();
+  await webhooks.validating(
+    { namespace, resources: ['deployments'], operations: ['UPDATE'] },
+    async ({ object, dryRun }) => {
+      if (dryRun || object.spec.replicas !== 3) return;
+      begun.resolve();
+      await stopped.promise;
+    },
+  );
+  await dialog.getByLabel('One at a time').check();
+  await button('Apply to 3 objects').click();
+  await begun.promise;
+  await button('Stop').click();
+  await expect(button('Stopping…')).toBeVisible();
+  stopped.resolve();
+  await expect(dialog).toContainText('Changed 1 of 3 objects. 2 left out.');
+  expect(await stored()).toBe('3 2 2');
+
+  await button('Review 2 objects again').click();
+  await takeAll();
+  await button('Apply to 2 objects').click();
+  await expect(dialog).toContainText('Changed 3 of 3 objects.');
+  expect(await stored()).toBe('3 3 3');
 });

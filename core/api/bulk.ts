@@ -13,7 +13,10 @@ export type Selected = z.infer<typeof selected>;
 const several = <Item extends z.ZodType>(item: Item): z.ZodArray<Item> =>
   z.array(item).min(1).max(BULK_LIMIT, `must name at most ${BULK_LIMIT} objects`);
 
+const runId = z.uuid().describe('A UUID of your choosing, by which `POST /objects/stop` finds the run');
+
 const runOptions = z.object({
+  id: runId.optional(),
   dryRun: z.boolean().optional(),
   stopOnFailure: z
     .boolean()
@@ -117,4 +120,9 @@ export const bulkRoutes = {
   },
   'POST /objects/pause': { summary: 'Pause several objects', body: pauseAllRequest, ...streamed },
   'POST /objects/resume': { summary: 'Resume several objects', body: resumeAllRequest, ...streamed },
+  'POST /objects/stop': {
+    summary: 'Have a run start no further object. Its own reply goes on, and gives every result',
+    body: z.strictObject({ id: runId }),
+    reply: z.object({ stopping: z.boolean().describe('False if no such run is under way') }),
+  },
 } satisfies Record<string, RouteContract>;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { foldChanges } from './fold.ts';
+import { foldChanges, foldLines } from './fold.ts';
 import { pauseOffers } from './pause-offers.ts';
 import { hasNothingNew } from './resume-risks.ts';
 import { tally } from './tally.ts';
@@ -22,6 +22,21 @@ const folded = (...outcomes) =>
 test('like changes fold, even from different short values', () => {
   expect(folded(scaled('a'), scaled('b'))).toEqual(['ab']);
   expect(folded(scaled('a'), scaled('b', { before: undefined }), scaled('c'))).toEqual(['abc~']);
+});
+
+test('a card lists each earlier value once, with those that have it', () => {
+  const [{ members }] = foldChanges([
+    scaled('a'),
+    scaled('b', { before: 3 }),
+    scaled('c'),
+    scaled('d', { before: undefined }),
+  ]);
+  expect(foldLines(members, ({ name }) => name).map(({ sign, text }) => `${sign} ${text}`)).toEqual([
+    '- 1  # a, c',
+    '- 3  # b',
+    '  # not set in d',
+    '+ 5',
+  ]);
 });
 
 test.each([

@@ -1,6 +1,7 @@
 import type { Outcome } from '#core/api/bulk.ts';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { Change } from '#core/api/edit.ts';
+import { type DiffLine, valueLines } from '#core/draft/change-text.ts';
 import { ownerId } from '#core/fields/entries.ts';
 import { fateOf } from '#core/forecast/fate.ts';
 import { stringifyJson } from '#core/json/text.ts';
@@ -42,3 +43,18 @@ export function foldChanges(outcomes: Outcome[]): Fold[] {
 }
 
 export const isConflict = ({ change }: Fold): boolean => change.takenFrom.length > 0;
+
+/** Each earlier value once, with the objects that have it, and then the new value. */
+export function foldLines(members: Fold['members'], nameOf: (ref: ObjectRef) => string): DiffLine[] {
+  const values = new Set(members.map(({ change }) => change.before));
+  const earlier = [...values].flatMap((before): DiffLine[] => {
+    const holders = members.filter(({ change }) => change.before === before);
+    const names = holders.map(({ ref }) => nameOf(ref)).join(', ');
+    if (before === undefined) return [{ sign: ' ', text: `# not set in ${names}` }];
+    return valueLines(before).map((line, index) => ({
+      sign: '-',
+      text: index === 0 ? `${line}  # ${names}` : line,
+    }));
+  });
+  return [...earlier, ...valueLines(members[0]?.change.after).map((text): DiffLine => ({ sign: '+', text }))];
+}

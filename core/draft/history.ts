@@ -7,6 +7,11 @@ import type { StoredEdit } from './stored.ts';
 
 const EDITS_PER_OBJECT = 20;
 const EDITS_IN_ALL = 200;
+/** Ends the key of a change to one of a selection. Those are counted apart, so that one run cannot push out every other edit. */
+const OF_SELECTION = ' selection';
+
+export const editKey = (prefix: string, { at }: StoredEdit, isOfSelection: boolean): string =>
+  prefix + at + (isOfSelection ? OF_SELECTION : '');
 
 export function editOf({ changes, undo }: EditResult, uid: string, at: string): StoredEdit | undefined {
   const fields = changes.map(({ path, before }) => ({
@@ -21,7 +26,10 @@ export function surplusKeys(keys: string[], prefix: string): string[] {
   const timeOf = (key: string): string => key.slice(key.lastIndexOf(']'));
   const newest = keys.toSorted((a, b) => timeOf(b).localeCompare(timeOf(a)));
   const own = newest.filter((key) => key.startsWith(prefix)).slice(EDITS_PER_OBJECT);
-  return [...own, ...newest.filter((key) => !own.includes(key)).slice(EDITS_IN_ALL)];
+  const kept = newest.filter((key) => !own.includes(key));
+  const past = (isOfSelection: boolean): string[] =>
+    kept.filter((key) => key.endsWith(OF_SELECTION) === isOfSelection).slice(EDITS_IN_ALL);
+  return [...own, ...past(false), ...past(true)];
 }
 
 /** Why an edit cannot be undone now. */

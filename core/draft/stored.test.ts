@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { editRequest, openDraft } from './draft.ts';
-import { surplusKeys } from './history.ts';
+import { editKey, surplusKeys } from './history.ts';
 import { isStoredDraft, isStoredEdit, keyPrefix } from './stored.ts';
 
 // Browsers hold records like these. They must always open.
@@ -48,4 +48,11 @@ test('the history drops the oldest edits, of one object and of all', () => {
   const keys = (prefix, count) => Array.from({ length: count }, (_, index) => `${prefix}${2000 + index}`);
   expect(surplusKeys([...keys('["a"]', 21), ...keys('["b"]', 5)], '["a"]')).toEqual(['["a"]2000']);
   expect(surplusKeys(['["z"]1999', ...keys('["b"]', 200)], '["a"]')).toEqual(['["z"]1999']);
+});
+
+test('the changes of a selection push out only those of earlier selections', () => {
+  const run = Array.from({ length: 201 }, (_, index) =>
+    editKey(`["${index}"]`, { at: `${2000 + index}` }, true),
+  );
+  expect(surplusKeys([editKey('["z"]', { at: '1999' }, false), ...run], '["200"]')).toEqual([run[0]]);
 });

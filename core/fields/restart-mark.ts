@@ -16,4 +16,3 @@ export function isRestartMark({ path, before }: Pick<Change, 'path' | 'before'>)
   if (isWithin(path, RESTART_MARK)) return true;
   return isWithin(RESTART_MARK, path) && isObject(before) && Object.keys(before).join() === RESTARTED_AT;
 }
-

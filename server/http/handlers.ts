@@ -6,6 +6,7 @@ import { listApplications, readApplication } from '#server/operations/applicatio
 import { previewReconcile, reconcileNow } from '#server/operations/applications/reconcile.ts';
 import { checkBootstrap } from '../operations/bootstrap/check.ts';
 import { changeObjects, undoChanges } from '#server/operations/bulk/change.ts';
+import { stopRun } from '#server/operations/bulk/each.ts';
 import { runCronJobs } from '#server/operations/bulk/run.ts';
 import { pauseObjects, resumeObjects } from '#server/operations/bulk/switches.ts';
 import { deliverCommit } from '#server/operations/commit/deliver.ts';
@@ -79,6 +80,7 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'POST /objects/run': ({ client, body, signal }) => runCronJobs(client, body, signal),
   'POST /objects/pause': ({ client, body, signal }) => pauseObjects(client, body, signal),
   'POST /objects/resume': ({ client, body, signal }) => resumeObjects(client, body, signal),
+  'POST /objects/stop': async ({ body }) => stopRun(body.id),
   'GET /freeze': ({ client, query }) => readFreeze(client, query.namespace),
   'POST /freeze': ({ client, query, body }) => freezeNamespace(client, query.namespace, body),
   'POST /thaw': ({ client, query, body }) => thawNamespace(client, query.namespace, body),

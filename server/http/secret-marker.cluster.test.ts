@@ -179,6 +179,7 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
       }),
     ),
     'POST /objects/run': [{ body: { objects: [query] } }],
+    'POST /objects/stop': [{ body: { id: crypto.randomUUID() } }],
     'POST /objects/pause': [{ body: { objects: [query] } }],
     'POST /objects/resume': [true, false].map((dryRun) => ({ body: { objects: [query], dryRun } })),
     'POST /bundle/apply': [

@@ -11,7 +11,7 @@ interface Exchange {
   reply?: { switches?: SwitchView[] };
 }
 
-const ONLY_READ = new Set(['POST /object/reveal', 'POST /commit/preview']);
+const ONLY_READ = new Set(['POST /object/reveal', 'POST /commit/preview', 'POST /objects/stop']);
 
 const listeners = new Set<(context: string, written: Written) => void>();
 

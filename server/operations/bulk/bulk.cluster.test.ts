@@ -153,6 +153,25 @@ test('four are written at a time, and a caller who leaves starts no more', async
   expect(await modes()).toEqual([...Array(4).fill('fix'), ...Array(3).fill('old')]);
 });
 
+test('a run that is stopped starts no more, and still gives the undo of those under way', async () => {
+  const { namespace, objects, modes } = await setUp('abcdef');
+  const id = crypto.randomUUID();
+  const stop = () => server.call('POST /objects/stop', { body: { id } });
+  await webhooks.validating(
+    { namespace, resources: ['configmaps'], operations: ['UPDATE'] },
+    async ({ object }) => {
+      if (object.data?.mode === 'fix') await stop();
+    },
+  );
+  const { outcomes, statuses } = await told(
+    await server.call('POST /objects/change', { body: { ...FIX, id, objects } }),
+  );
+  expect(statuses).toEqual([...Array(4).fill('done'), 'skipped', 'skipped']);
+  expect(outcomes.filter(({ result }) => result?.undo)).toHaveLength(4);
+  expect(await modes()).toEqual([...Array(4).fill('fix'), 'old', 'old']);
+  expect(await stop()).toEqual({ stopping: false });
+});
+
 test('CronJobs that are run twice under one name make one Job each', async () => {
   const { namespace, run } = await setUp('');
   const objects = ['a', 'b'].map((name) => ({

@@ -19,6 +19,14 @@ interface Work<Item> {
   conclude?: (outcomes: Outcome[]) => Promise<Omit<Summary, 'ok'>>;
 }
 
+/** The runs under way that have an id. Closing its request stops one too, but loses the last results and their undo. */
+const stoppers = new Map<string, AbortController>();
+
+export function stopRun(id: string): { stopping: boolean } {
+  stoppers.get(id)?.abort();
+  return { stopping: stoppers.has(id) };
+}
+
 const refIn = ({ apiVersion, kind, namespace, name }: Selected): ObjectRef => ({
   apiVersion,
   kind,
@@ -44,14 +52,16 @@ function failed(error: Failure): Report {
 
 /**
  * Acts on each object, a few at a time, and tells each outcome as it comes. One object's failure is its outcome.
- * When the caller leaves, no further object is begun, and those under way are finished.
+ * When the caller leaves or stops it, no further object is begun, and those under way are finished.
  */
 export async function* eachObject<Item extends Selected>(
-  { objects, dryRun, stopOnFailure }: RunOptions & { objects: Item[] },
+  { id, objects, dryRun, stopOnFailure }: RunOptions & { objects: Item[] },
   { act, inTurn, conclude }: Work<Item>,
   signal?: AbortSignal,
 ): AsyncGenerator<BulkEvent> {
   assertDistinct(objects);
+  if (id && stoppers.has(id)) throw new Failure('bad-request', `The run ${id} is under way already.`);
+  const stopper = new AbortController();
   const stops = stopOnFailure && !dryRun;
   const concurrency = stops || (inTurn && !dryRun) ? 1 : CONCURRENCY;
 
@@ -60,6 +70,7 @@ export async function* eachObject<Item extends Selected>(
     const bugs: unknown[] = [];
     async function outcomeOf(item: Item, index: number): Promise<Outcome> {
       const ref = refIn(item);
+      if (stopper.signal.aborted) halt ??= 'Not tried, as the run was stopped.';
       if (left.aborted) halt ??= 'Not tried, as the request was closed.';
       const report: Report = halt
         ? { status: 'skipped', message: halt }
@@ -80,9 +91,11 @@ export async function* eachObject<Item extends Selected>(
   }
 
   let running: Promise<void> | undefined;
+  if (id) stoppers.set(id, stopper);
   try {
     yield* eventsOf<BulkEvent>((emit, left) => (running = run(emit, left)), signal);
   } finally {
+    if (id) stoppers.delete(id);
     // A server that shuts down waits for this, and so strands no pause.
     await running;
   }

@@ -30,7 +30,10 @@ export async function prepareAction(
   }
   if ('rollback' in action) {
     const { revisions } = await readRevisions(client, ref);
-    return { perform: (manifest) => rolledBack(manifest, revisions, action), cautions: () => rollbackCautions(revisions, action) };
+    return {
+      perform: (manifest) => rolledBack(manifest, revisions, action),
+      cautions: () => rollbackCautions(revisions, action),
+    };
   }
   return { perform: (manifest) => withImages(manifest, action.images) };
 }

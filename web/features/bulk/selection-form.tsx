@@ -1,15 +1,15 @@
-import { type ReactNode, useEffect, useEffectEvent, useId, useState } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useId } from 'react';
 import { jobName } from '#core/actions/job.ts';
 import type { Selected } from '#core/api/bulk.ts';
 import { isFailure } from '#core/api/failure.ts';
 import { isObject, type JsonObject } from '#core/json/value.ts';
 import { readYaml } from '#core/yaml/read.ts';
 import { type BulkReviewRequest, openBulkReview } from '#web/shared/bulk/open-bulk-review.tsx';
-import { Input, TextArea } from '#web/ui/input.tsx';
-import { Notice } from '#web/ui/notice.tsx';
+import { TextArea } from '#web/ui/input.tsx';
 import { FormDialog, type FormProps } from './form-dialog.tsx';
 import styles from './forms.module.css';
 import { ImagesForm } from './images-form.tsx';
+import { ScaleForm } from './scale-form.tsx';
 import type { Chosen } from './selection-menu.tsx';
 
 interface Typing {
@@ -25,32 +25,6 @@ function Review({ request, onClose }: { request: BulkReviewRequest; onClose: () 
   });
   useEffect(() => review(), []);
   return null;
-}
-
-function ScaleForm(props: FormProps): ReactNode {
-  const id = useId();
-  const [text, setText] = useState('');
-  const scale = /^\s*\d{1,9}\s*$/.test(text) ? Number(text) : undefined;
-  return (
-    <FormDialog
-      {...props}
-      title="Scale"
-      change={scale === undefined ? undefined : { objects: props.refs, change: { scale } }}
-    >
-      <label htmlFor={id} className={styles.field}>
-        Replicas of each
-        <Input
-          id={id}
-          inputMode="numeric"
-          value={text}
-          aria-invalid={text !== '' && scale === undefined}
-          onChange={(event) => setText(event.target.value)}
-        />
-      </label>
-      {text !== '' && scale === undefined && <p className={styles.muted}>Type a whole number, 0 or more.</p>}
-      {scale === 0 && <Notice tone="warn">This stops every Pod.</Notice>}
-    </FormDialog>
-  );
 }
 
 function readPartial(text: string): { merge?: JsonObject; problem?: string } {

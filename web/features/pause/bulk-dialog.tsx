@@ -7,6 +7,7 @@ import { countOf } from '#core/words.ts';
 import { stream } from '#web/api/call.ts';
 import type { Flip } from '#web/api/pause.ts';
 import { namesAmong, OutcomeList, OutcomeRow } from '#web/shared/bulk/outcome-row.tsx';
+import { RunProgress } from '#web/shared/bulk/run-progress.tsx';
 import { useBulkPreview, useBulkWrite } from '#web/shared/bulk/use-bulk.ts';
 import { type Terms, TermsFields } from '#web/shared/pausing/terms.tsx';
 import { WriteButton } from '#web/shared/rights/write-button.tsx';
@@ -60,7 +61,7 @@ export function BulkDialog({ context, verb, refs, onClose }: Props): ReactNode {
   }
   const asking = wanted.filter((ref) => asks(resultOf(ref)));
 
-  function send(round: Selected[], refusals: Outcome[]): AsyncIterable<BulkEvent> {
+  function send(id: string, round: Selected[], refusals: Outcome[]): AsyncIterable<BulkEvent> {
     const acceptOf = (ref: Selected): string[] => [
       ...(previewOf(ref).sideEffects ?? []),
       ...refusals
@@ -70,7 +71,7 @@ export function BulkDialog({ context, verb, refs, onClose }: Props): ReactNode {
     if (verb === 'resume') {
       const more = refusals.flatMap((each) => each.error?.resumption?.risks ?? []);
       const reviewed = data?.resumption && [...data.resumption.risks, ...more];
-      const body = { reviewed, objects: round.map((ref) => ({ ...ref, accept: acceptOf(ref) })) };
+      const body = { id, reviewed, objects: round.map((ref) => ({ ...ref, accept: acceptOf(ref) })) };
       return stream(context, 'POST /objects/resume', { body });
     }
     const pauses = round.map((ref) => {
@@ -79,12 +80,12 @@ export function BulkDialog({ context, verb, refs, onClose }: Props): ReactNode {
       const pause = { ...terms, switch: view?.id, confirm: !!view?.harm, accept: acceptOf(ref), withParent };
       return { ...ref, pause };
     });
-    return stream(context, 'POST /objects/pause', { body: { objects: pauses } });
+    return stream(context, 'POST /objects/pause', { body: { id, objects: pauses } });
   }
   function start(round: Selected[]): void {
     const refusals = [...answered, ...round.flatMap((ref) => resultOf(ref) ?? [])];
     setAnswered(refusals);
-    write.start({ objects: round, send: () => send(round, refusals) });
+    write.start({ objects: round, send: (id) => send(id, round, refusals) });
   }
 
   const isOver = !isIdle && !write.isPending;
@@ -125,13 +126,13 @@ export function BulkDialog({ context, verb, refs, onClose }: Props): ReactNode {
       {verb === 'pause' && isIdle && <TermsFields terms={terms} onChange={setTerms} />}
       {failure && <Notice tone="bad">{failure.message}</Notice>}
       {!isIdle && (
-        <output>
+        <RunProgress write={write}>
           {tally(
             done,
             refs.flatMap((ref) => resultOf(ref) ?? []),
             refs.length,
           )}
-        </output>
+        </RunProgress>
       )}
       {isIdle && data?.resumption && <ManualChanges {...data.resumption} />}
       <Warnings of={isIdle ? (data?.resumption ?? data)?.warnings : write.warnings} />

@@ -3,10 +3,9 @@ import { imagesOf } from '#core/actions/images.ts';
 import { objectAt } from '#core/json/value.ts';
 import { readYaml } from '#core/yaml/read.ts';
 import { useObject } from '#web/api/object.ts';
-import { Input } from '#web/ui/input.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 import { ActionForm, type ActionProps } from './action-form.tsx';
-import styles from './actions.module.css';
+import { ImageField, isImage } from './fields.tsx';
 
 /** Selects the tag, which is what usually changes. */
 function focusTag(input: HTMLInputElement | null): void {
@@ -25,7 +24,7 @@ export default function ImageDialog(props: ActionProps): ReactNode {
     const wanted = typed.get(container)?.trim() ?? image;
     return wanted === image ? [] : [[container, wanted]];
   });
-  const invalid = changed.filter(([, image]) => !/^\S+$/.test(image)).map(([container]) => container);
+  const invalid = changed.filter(([, image]) => !isImage(image)).map(([container]) => container);
   const change =
     changed.length > 0 && invalid.length === 0 ? { images: Object.fromEntries(changed) } : undefined;
 
@@ -35,18 +34,14 @@ export default function ImageDialog(props: ActionProps): ReactNode {
         <Notice>This object has no containers.</Notice>
       ) : (
         containers?.map(({ container, image }, index) => (
-          <label key={index} className={styles.image}>
-            {container}
-            <Input
-              ref={index === 0 ? focusTag : undefined}
-              value={typed.get(container) ?? image}
-              aria-invalid={invalid.includes(container)}
-              onChange={(event) => setTyped(new Map(typed).set(container, event.target.value))}
-            />
-            {invalid.includes(container) && (
-              <span className={styles.muted}>Type an image, with no spaces.</span>
-            )}
-          </label>
+          <ImageField
+            key={index}
+            ref={index === 0 ? focusTag : undefined}
+            label={container}
+            value={typed.get(container) ?? image}
+            isInvalid={invalid.includes(container)}
+            onChange={(value) => setTyped(new Map(typed).set(container, value))}
+          />
         ))
       )}
     </ActionForm>

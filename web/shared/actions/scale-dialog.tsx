@@ -4,10 +4,9 @@ import { describeMinimum, steeringAutoscaler, withMinimum } from '#core/actions/
 import { nameOf } from '#core/object/identity.ts';
 import { call } from '#web/api/call.ts';
 import { objectKey } from '#web/api/object.ts';
-import { Input } from '#web/ui/input.tsx';
 import { Notice, Warnings } from '#web/ui/notice.tsx';
 import { ActionForm, type ActionProps, focusAndSelect, type Step } from './action-form.tsx';
-import styles from './actions.module.css';
+import { ReplicasField, replicasIn } from './fields.tsx';
 
 export default function ScaleDialog(props: ActionProps): ReactNode {
   const { context, objectRef } = props;
@@ -18,7 +17,7 @@ export default function ScaleDialog(props: ActionProps): ReactNode {
   });
   const [typed, setTyped] = useState<string>();
   const text = typed ?? String(data?.replicas ?? '');
-  const wanted = /^\s*\d{1,9}\s*$/.test(text) ? Number(text) : undefined;
+  const wanted = replicasIn(text);
   const autoscaler = data && steeringAutoscaler(data, wanted);
 
   const steps: Step[] = [
@@ -40,19 +39,13 @@ export default function ScaleDialog(props: ActionProps): ReactNode {
     <ActionForm {...props} title="Scale" steps={steps} error={error}>
       {data && (
         <>
-          <label className={styles.count}>
-            Replicas
-            <Input
-              ref={focusAndSelect}
-              inputMode="numeric"
-              value={text}
-              aria-invalid={wanted === undefined}
-              onChange={(event) => setTyped(event.target.value)}
-            />
-            <span className={styles.muted}>
-              {wanted === undefined ? 'Type a whole number, 0 or more.' : `Now ${data.replicas}`}
-            </span>
-          </label>
+          <ReplicasField
+            ref={focusAndSelect}
+            label="Replicas"
+            value={text}
+            now={`Now ${data.replicas}`}
+            onChange={setTyped}
+          />
           {autoscaler && (
             <Notice
               title={`${nameOf(autoscaler.ref)} keeps this between ${autoscaler.min.value} and ${autoscaler.max.value}.`}

@@ -13,6 +13,7 @@ import { Dialog } from '#web/ui/dialog.tsx';
 import { Notice, Warnings } from '#web/ui/notice.tsx';
 import type { BulkReviewRequest } from './open-bulk-review.tsx';
 import { namesAmong, OutcomeList, OutcomeRow } from './outcome-row.tsx';
+import { RunProgress } from './run-progress.tsx';
 import type { BulkWrite, Outcomes } from './use-bulk.ts';
 
 export interface Sent {
@@ -86,10 +87,10 @@ export function BulkResults({ request, title, done, write, sent, ...on }: Props)
   return (
     // The results are shown here, so Escape waits for them.
     <Dialog title={title} actions={actions} onClose={() => write.isPending || on.onClose()}>
-      <output>
+      <RunProgress write={write}>
         {write.isPending && `Writing to ${context}… `}
         {tally(done, outcomes, objects.length)}
-      </output>
+      </RunProgress>
       {write.error && (
         <Notice tone="bad" title="Nothing was written.">
           {write.error.message}

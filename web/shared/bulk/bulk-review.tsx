@@ -45,7 +45,7 @@ export default function BulkReview({ onClose, onCancel = onClose, ...props }: Pr
     showResults();
     write.start({
       objects: objects.filter((ref) => agreed.has(describeRef(ref))),
-      send: () => sendBulk(request, agreed, { stopOnFailure }),
+      send: (id) => sendBulk(request, agreed, { id, stopOnFailure }),
       receive: (outcome) => recorded(context, outcome, previews.get(describeRef(outcome.ref))),
     });
   }

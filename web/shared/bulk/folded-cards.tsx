@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
-import type { Fold } from '#core/bulk/fold.ts';
-import { stringifyJson } from '#core/json/text.ts';
+import { type Fold, foldLines } from '#core/bulk/fold.ts';
 import { countOf } from '#core/words.ts';
 import { ChangeCard } from '#web/shared/editing/change-card.tsx';
 import { useFirst } from '#web/ui/use-first.tsx';
+import { LineDiff } from '#web/ui/value-diff.tsx';
 import styles from './bulk.module.css';
 
 interface Props {
@@ -24,16 +24,11 @@ export function FoldedCards({ folds, nameOf, taken, onTake }: Props): ReactNode 
         <div key={key} className={styles.fold}>
           <p className={styles.members}>
             <b>{countOf(members.length, 'object')}: </b>
-            {members
-              .map(({ ref, change: { before } }) =>
-                varies
-                  ? `${nameOf(ref)} (now ${before === undefined ? 'not set' : stringifyJson(before)})`
-                  : nameOf(ref),
-              )
-              .join(', ')}
+            {members.map(({ ref }) => nameOf(ref)).join(', ')}
           </p>
           <ChangeCard
-            change={varies ? { ...change, before: '(as listed above)' } : change}
+            change={change}
+            values={varies ? <LineDiff lines={foldLines(members, nameOf)} /> : undefined}
             taken={taken.has(key)}
             outdated={false}
             onTake={(isTaken) => onTake(key, isTaken)}

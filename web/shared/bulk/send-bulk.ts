@@ -43,7 +43,7 @@ export async function recorded(context: string, outcome: Outcome, preview?: Outc
   const edit = editOf(result, uid, new Date().toISOString());
   const warnings: string[] = [];
   if (edit) {
-    await rememberEdit(keyPrefix(context, ref), edit).catch(() =>
+    await rememberEdit(keyPrefix(context, ref), edit, { isOfSelection: true }).catch(() =>
       warnings.push('This browser could not add the change to its history.'),
     );
   }

@@ -5,6 +5,7 @@ import type { BulkEvent, Outcome, Selected, Summary } from '#core/api/bulk.ts';
 import { Failure } from '#core/api/failure.ts';
 import { tally } from '#core/bulk/tally.ts';
 import { describeRef } from '#core/object/identity.ts';
+import { call } from '#web/api/call.ts';
 import { announceWrite } from '#web/api/writes.ts';
 import { leavesDoubt, useWrite } from '#web/shared/rights/use-write.ts';
 import { toast, toastWarnings } from '#web/ui/toast.tsx';
@@ -61,7 +62,8 @@ export function useBulkPreview(
 
 interface Run {
   objects: Selected[];
-  send: () => AsyncIterable<BulkEvent>;
+  /** `id` goes into the request, so that the run can be stopped. */
+  send: (id: string) => AsyncIterable<BulkEvent>;
   /** Sees each outcome first, even if the user has left. */
   receive?: (outcome: Outcome) => Promise<Outcome>;
 }
@@ -69,6 +71,8 @@ interface Run {
 export interface BulkWrite {
   start: (run: Run) => void;
   isPending: boolean;
+  /** Has the server start no further object. Absent when there is nothing left to stop. */
+  stop?: () => void;
   /** The last of each object, from every run so far. */
   outcomes: Outcomes;
   warnings: string[];
@@ -79,15 +83,28 @@ export interface BulkWrite {
 /** Runs to its end wherever the user goes in the app. `done` is as "Paused". */
 export function useBulkWrite(context: string, action: string, done: string): BulkWrite {
   const [outcomes, setOutcomes] = useState<Outcomes>(new Map());
+  const [stoppable, setStoppable] = useState<string>();
+
+  async function stop(id: string): Promise<void> {
+    try {
+      const { stopping } = await call(context, 'POST /objects/stop', { body: { id } });
+      if (stopping) setStoppable(undefined);
+      else toast('The run was not stopped: it has not begun yet, or is over.', 'warn');
+    } catch (error) {
+      toast(`The run was not stopped. ${(error as Error).message}`, 'bad');
+    }
+  }
 
   async function carryOut({ objects, send, receive }: Run): Promise<{ all: Outcome[]; warnings: string[] }> {
     const told = new Map<string, Outcome>();
     const names = new Set(objects.map(describeRef));
     const earlier = [...outcomes].filter(([name]) => !names.has(name));
     const show = (): void => setOutcomes(new Map([...earlier, ...told]));
+    const id = crypto.randomUUID();
+    setStoppable(id);
     show();
     try {
-      const { warnings } = await follow(send(), async (outcome) => {
+      const { warnings } = await follow(send(id), async (outcome) => {
         told.set(describeRef(outcome.ref), (await receive?.(outcome)) ?? outcome);
         show();
       });
@@ -102,6 +119,7 @@ export function useBulkWrite(context: string, action: string, done: string): Bul
       show();
       return { all: [...told.values()], warnings: [(error as Error).message] };
     } finally {
+      setStoppable(undefined);
       // The stream announces its start, when most objects are yet to be written.
       announceWrite(context, 'POST /objects', {});
     }
@@ -121,5 +139,12 @@ export function useBulkWrite(context: string, action: string, done: string): Bul
     },
     showsFailure: () => true,
   });
-  return { start: mutate, isPending, outcomes, warnings: data?.warnings ?? [], error };
+  return {
+    start: mutate,
+    isPending,
+    stop: stoppable ? () => void stop(stoppable) : undefined,
+    outcomes,
+    warnings: data?.warnings ?? [],
+    error,
+  };
 }

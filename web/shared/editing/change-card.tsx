@@ -14,6 +14,8 @@ import { VERDICTS } from './verdicts.ts';
 
 interface Props {
   change: Change;
+  /** In place of the change's own before and after. */
+  values?: ReactNode;
   taken: boolean;
   /** Shows Keep as pressed. Only for a list in which a kept change still has its card. */
   kept?: boolean;
@@ -25,13 +27,22 @@ interface Props {
   onGoTo?: (path: FieldPath) => void;
 }
 
-export function ChangeCard({ change, taken, kept, outdated, onTake, onKeep, onGoTo }: Props): ReactNode {
+export function ChangeCard({
+  change,
+  values,
+  taken,
+  kept,
+  outdated,
+  onTake,
+  onKeep,
+  onGoTo,
+}: Props): ReactNode {
   const { path, op, before, after, note, forecast, takenFrom, returnsTo } = change;
   const owners = ownerNames(takenFrom);
   return (
     <Card path={path} onGoTo={onGoTo}>
       {op === 'reorder' && <p className={styles.muted}>The order changes.</p>}
-      <ValueDiff before={before} after={after} />
+      {values ?? <ValueDiff before={before} after={after} />}
       {note && <p>{note}</p>}
       {returnsTo && (
         <p>

@@ -1,12 +1,16 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { del, get, keys, set } from 'idb-keyval';
-import { surplusKeys } from '#core/draft/history.ts';
+import { editKey, surplusKeys } from '#core/draft/history.ts';
 import { isStoredDraft, isStoredEdit, type StoredEdit } from '#core/draft/stored.ts';
 import { drafts, edits, readRecords, type Records } from './records.ts';
 
 /** Each edit is a record of its own, so tabs never write to the same one. */
-export async function rememberEdit(prefix: string, edit: StoredEdit): Promise<void> {
-  await set(prefix + edit.at, edit, edits);
+export async function rememberEdit(
+  prefix: string,
+  edit: StoredEdit,
+  { isOfSelection = false } = {},
+): Promise<void> {
+  await set(editKey(prefix, edit, isOfSelection), edit, edits);
   for (const key of surplusKeys(await keys<string>(edits), prefix)) {
     if (isStoredEdit(await get<unknown>(key, edits))) await del(key, edits);
   }
