@@ -72,29 +72,25 @@ test('a selection is scaled by an autoscaler’s minimum, and a run that is stop
   await page.getByRole('button', { name: 'Change', exact: true }).click();
   await page.getByRole('menuitem', { name: 'Scale' }).click();
   await page.getByLabel('Replicas of each').fill('3');
-  await expect(dialog).toContainText('c (2 to 2)');
+  await expect(dialog).toContainText('keeps c between 2 and 2');
   await page.keyboard.press('Enter');
   await takeAll();
   await expect(dialog.getByRole('article').first()).toContainText(
     /- 1 +# Deployment a\s*- 2 +# Deployment b\s*\+ 3/,
   );
 
-  const stopped = Promise.withResolvers();
-  const begun = Promise.withResolvers();
-  await webhooks.validating(
-    { namespace, resources: ['deployments'], operations: ['UPDATE'] },
-    async ({ object, dryRun }) => {
-      if (dryRun || object.spec.replicas !== 3) return;
-      begun.resolve();
-      await stopped.promise;
-    },
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  const { requests } = await webhooks.validating(
+    { namespace, resources: ['deployments'], operations: ['UPDATE'], skipDryRuns: true },
+    () => released,
   );
   await dialog.getByLabel('One at a time').check();
   await button('Apply to 3 objects').click();
-  await begun.promise;
+  await expect.poll(() => requests.length).toBeGreaterThan(0);
   await button('Stop').click();
   await expect(button('Stopping…')).toBeVisible();
-  stopped.resolve();
+  release();
   await expect(dialog).toContainText('Changed 1 of 3 objects. 2 left out.');
   expect(await stored()).toBe('3 2 2');
 
@@ -103,4 +99,54 @@ test('a selection is scaled by an autoscaler’s minimum, and a run that is stop
   await button('Apply to 2 objects').click();
   await expect(dialog).toContainText('Changed 3 of 3 objects.');
   expect(await stored()).toBe('3 3 3');
+});
+
+test('a selection is rolled back past a restart, and not forward again after a lost reply', async ({
+  page,
+  cluster,
+  namespace,
+  kubectl,
+  expectedErrors,
+}) => {
+  const run = (...words) => kubectl(['-n', namespace, ...words]);
+  const reaches = (count) =>
+    expect.poll(async () => (await run('get', 'rs', '-o', 'name')).match(/\/a-/g)?.length).toBe(count);
+  for (const name of ['a', 'new'])
+    await cluster.apply(
+      'git',
+      Object.assign(deployment(namespace, undefined, { replicas: 0, paused: false }), {
+        metadata: { namespace, name },
+      }),
+    );
+  await reaches(1);
+  await run('set', 'image', 'deploy/a', 'api=shop/api:broken');
+  await reaches(2);
+  await run('rollout', 'restart', 'deploy/a');
+  await reaches(3);
+  const dialog = page.getByRole('dialog');
+  const button = (name) => dialog.getByRole('button', { name });
+
+  await page.goto(`/c/sandbox/${namespace}/Deployment.v1.apps`);
+  await expect(page.getByRole('rowheader')).toHaveCount(2);
+  await page.getByRole('grid').press('ControlOrMeta+a');
+  await page.getByRole('button', { name: 'Change', exact: true }).click();
+  await page.getByRole('menuitem', { name: 'Roll back' }).click();
+  await expect(dialog.getByRole('listitem')).toHaveText([/To revision 1, with shop\/api:1/, /Left out/]);
+  await button('Review…').click();
+  await button('Take from').click();
+
+  expectedErrors.push(/ERR_FAILED/);
+  await page.route(
+    '**/objects/change',
+    async (route) => {
+      await route.fetch();
+      await route.abort();
+    },
+    { times: 1 },
+  );
+  await button('Apply to 1 object').click();
+  await expect(dialog).toContainText('1 not confirmed');
+  expect(await run('get', 'deploy/a', '-o', 'jsonpath={..image}')).toBe('shop/api:1');
+  await button('Review 1 object again').click();
+  await expect(dialog).toContainText('1 of 1 object will be left as it is.');
 });

@@ -51,9 +51,7 @@ test('a record from before an upgrade of the cluster is still the current one', 
 
 test('revision 0 is the newest one while the controller has not yet seen the template', () => {
   const workload = { ...heldBy(), spec: { template: template('unseen') } };
-  expect(rolledBack(workload, revisionsOf(workload, records, {}), { rollback: 0 }).spec.template).toEqual(
-    template('b'),
-  );
+  expect(rolledBack(workload, revisionsOf(workload, records, {}), 0).spec.template).toEqual(template('b'));
 });
 
 test('an image is set in an init container, and the object given is left alone', () => {

@@ -1,5 +1,4 @@
 import type { Revision } from '#core/api/actions.ts';
-import type { Action } from '#core/api/edit.ts';
 import { Failure } from '#core/api/failure.ts';
 import type { Shape } from '#core/api/schema.ts';
 import { diff, type Difference } from '#core/edit/diff.ts';
@@ -95,33 +94,29 @@ export function revisionsOf(workload: JsonObject, records: JsonObject[], shape: 
   return revisions.with(0, { ...newest, manager: authorOf(workload, newest, previous, shape) });
 }
 
-type Rollback = Extract<Action, { rollback: number }>;
-
 /** Whether going back to a revision would do no more than restart the Pods. */
 export const isOnlyRestart = ({ changes }: Revision): boolean => changes.every(isRestartMark);
 
-function find(revisions: Revision[], { rollback, pastRestarts }: Rollback): Revision | undefined {
-  if (rollback > 0) return revisions.find(({ revision }) => revision === rollback);
-  return revisions.find((each) => !each.current && !(pastRestarts && isOnlyRestart(each)));
-}
+/** The revision that a rollback most likely means: people restart first, and that makes a revision too. */
+export const lastUnlike = (revisions: Revision[]): Revision | undefined =>
+  revisions.find((each) => !isOnlyRestart(each));
+
+const numbered = (revisions: Revision[], number: number): Revision | undefined =>
+  revisions.find(({ revision, current }) => (number === 0 ? !current : revision === number));
 
 /** Says so if a rollback is written in vain. */
-export function rollbackCautions(revisions: Revision[], wanted: Rollback): string[] {
-  const found = find(revisions, wanted);
+export function rollbackCautions(revisions: Revision[], number: number): string[] {
+  const found = numbered(revisions, number);
   return found && !found.current && isOnlyRestart(found)
     ? [`Revision ${found.revision} is the same as now, but for a restart. This only restarts the Pods.`]
     : [];
 }
 
-function pick(manifest: JsonObject, revisions: Revision[], wanted: Rollback): Revision {
-  const found = find(revisions, wanted);
+function pick(manifest: JsonObject, revisions: Revision[], number: number): Revision {
+  const found = numbered(revisions, number);
   if (found) return found;
   const name = nameOf(refOf(manifest));
-  const number = wanted.rollback;
-  if (number === 0) {
-    const unlike = wanted.pastRestarts ? ' that differs by more than a restart' : '';
-    throw new Failure('invalid', `${name} has no earlier revision${unlike}.`);
-  }
+  if (number === 0) throw new Failure('invalid', `${name} has no earlier revision.`);
   const renumbered = revisions.find(({ formerly }) => formerly?.includes(number));
   const known = listOf(revisions.map(({ revision }) => String(revision))) || 'none';
   throw new Failure(
@@ -137,10 +132,10 @@ function pick(manifest: JsonObject, revisions: Revision[], wanted: Rollback): Re
  * Deployment's annotations, which would drop a pause or bring one back. Only the change cause goes along here,
  * since the controller would otherwise write the newer cause over that of the revision.
  */
-export function rolledBack(manifest: JsonObject, revisions: Revision[], wanted: Rollback): JsonObject {
+export function rolledBack(manifest: JsonObject, revisions: Revision[], number: number): JsonObject {
   const obstacle = rolloutObstacle(manifest, 'rolled back');
   if (obstacle) throw new Failure('invalid', obstacle);
-  const { template, cause } = pick(manifest, revisions, wanted);
+  const { template, cause } = pick(manifest, revisions, number);
   if (equal(template, dig(manifest, ...TEMPLATE))) return manifest;
   const target = withValue(manifest, TEMPLATE, template);
   return rollsBackAnnotations(manifest)

@@ -121,10 +121,7 @@ export const objectChange = z.union(
         .describe('The time to mark it with. A repeated request with one time restarts once'),
     }),
     z.strictObject({ scale: z.int().min(0).max(MOST_REPLICAS) }),
-    z.strictObject({
-      rollback: z.int().min(0).describe('A revision, or 0 for the one before the current'),
-      pastRestarts: z.boolean().optional().describe('0 passes over revisions that differ only by a restart'),
-    }),
+    z.strictObject({ rollback: z.int().min(0).describe('A revision, or 0 for the one before the current') }),
     z.strictObject({
       images: z
         .record(z.string(), z.string().regex(/^\S+$/, 'must be an image, with no spaces'))

@@ -5,5 +5,7 @@ export function asRestart(forecast: Forecast): Forecast {
   if (forecast.verdict === 'stays' || forecast.verdict === 'blocks') return forecast;
   const again =
     forecast.verdict === 'reverted' ? 'They restart again then.' : 'If so, they restart again then.';
-  return { ...forecast, reason: `${forecast.reason} The Pods restart now all the same. ${again}` };
+  // A reason may end in the cluster's own message, which has no full stop.
+  const reason = forecast.reason.replace(/\.?$/, '.');
+  return { ...forecast, reason: `${reason} The Pods restart now all the same. ${again}` };
 }

@@ -229,14 +229,13 @@ test('a restart needs a yes to take a mark that is applied, and none for that of
   await expect(act(marked, { restart: true }, { take: [] })).rejects.toMatchObject({ code: 'conflict' });
 });
 
-test('a rollback to the revision before says if that only restarts, and can go past restarts', async () => {
+test('a rollback to the revision before says if that only restarts', async () => {
   const object = await withHistory();
   await kubectl(['rollout', 'restart', ...named(object)]);
   await reaches(object, 4);
   const { warnings } = await act(object, { rollback: 0 }, { dryRun: true });
   expect(warnings).toEqual([expect.stringContaining('Revision 3 is the same as now, but for a restart')]);
-  expect((await act(object, { rollback: 0, pastRestarts: true })).warnings).toEqual([]);
-  expect((await templateOf(object)).spec.containers[0].image).toBe('shop/api:2');
+  expect((await act(object, { rollback: 2 }, { dryRun: true })).warnings).toEqual([]);
 });
 
 test('a scale is not made once someone else has scaled', async () => {

@@ -31,8 +31,8 @@ export async function prepareAction(
   if ('rollback' in action) {
     const { revisions } = await readRevisions(client, ref);
     return {
-      perform: (manifest) => rolledBack(manifest, revisions, action),
-      cautions: () => rollbackCautions(revisions, action),
+      perform: (manifest) => rolledBack(manifest, revisions, action.rollback),
+      cautions: () => rollbackCautions(revisions, action.rollback),
     };
   }
   return { perform: (manifest) => withImages(manifest, action.images) };

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { steeringAutoscaler, withMinimum } from '#core/actions/scale.ts';
 import { describeRef } from '#core/object/identity.ts';
-import { countOf } from '#core/words.ts';
+import { countOf, listOf } from '#core/words.ts';
 import { call } from '#web/api/call.ts';
 import { ReplicasField, replicasIn } from '#web/shared/actions/fields.tsx';
 import { namesAmong } from '#web/shared/bulk/outcome-row.tsx';
@@ -32,7 +32,7 @@ export function ScaleForm(props: FormProps): ReactNode {
       : undefined;
   const nameOf = namesAmong(refs);
   const steered = all.flatMap(({ ref, autoscaler }) =>
-    autoscaler ? `${nameOf(ref)} (${autoscaler.min.value} to ${autoscaler.max.value})` : [],
+    autoscaler ? `${nameOf(ref)} between ${autoscaler.min.value} and ${autoscaler.max.value}` : [],
   );
   const warnings = (data ?? []).flatMap(
     ({ ref, value, unread }) => value?.warnings ?? `${describeRef(ref)} was not read. ${unread}`,
@@ -45,7 +45,7 @@ export function ScaleForm(props: FormProps): ReactNode {
       {steered.length > 0 && (
         <>
           <Notice title={`An autoscaler would undo this for ${countOf(steered.length, 'object')}.`}>
-            {steered.join(', ')}
+            It keeps {listOf(steered)}. With a lower minimum, the replicas go down only if the load allows.
           </Notice>
           <Checkbox checked={byMinimum} onChange={setByMinimum}>
             Change each autoscaler’s minimum instead, and its maximum if that is lower

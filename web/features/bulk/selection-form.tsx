@@ -9,6 +9,7 @@ import { TextArea } from '#web/ui/input.tsx';
 import { FormDialog, type FormProps } from './form-dialog.tsx';
 import styles from './forms.module.css';
 import { ImagesForm } from './images-form.tsx';
+import { RollbackForm } from './rollback-form.tsx';
 import { ScaleForm } from './scale-form.tsx';
 import type { Chosen } from './selection-menu.tsx';
 
@@ -80,12 +81,7 @@ export function SelectionForm({ action, partial, onType, ...props }: Chosen & Fo
         />
       );
     case 'rollback':
-      return (
-        <Review
-          request={{ context, title: 'Roll back', objects, change: { rollback: 0, pastRestarts: true } }}
-          onClose={onClose}
-        />
-      );
+      return <RollbackForm {...props} />;
     case 'run':
       return (
         <Review

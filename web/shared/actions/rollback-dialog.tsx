@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { isOnlyRestart } from '#core/actions/revisions.ts';
+import { isOnlyRestart, lastUnlike } from '#core/actions/revisions.ts';
 import { isRestartMark } from '#core/fields/restart-mark.ts';
 import type { Revision } from '#core/api/actions.ts';
 import { pathId, shortPath } from '#core/fields/path.ts';
@@ -59,7 +59,7 @@ export default function RollbackDialog(props: ActionProps): ReactNode {
 
   // A choice is kept by its record's name, which stays when a revision is renumbered.
   const [name, choose] = useState<string>();
-  const suggested = earlier.find((each) => !isOnlyRestart(each)) ?? earlier[0];
+  const suggested = lastUnlike(earlier) ?? earlier[0];
   if (name === undefined && suggested) choose(suggested.ref.name);
   const chosen = earlier.find(({ ref }) => ref.name === name);
   const change = chosen && !obstacle ? { rollback: chosen.revision } : undefined;
