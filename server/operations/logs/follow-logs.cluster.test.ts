@@ -78,7 +78,7 @@ test("goes on with no gap or repeat after cuts of the cluster's stream and of th
   await eventually(() => proxy.countOpen()).toBe(0);
 });
 
-test('sends nothing to a page that is behind, and then all that it missed, in updates of a bounded size', async () => {
+test('sends nothing to a page that is behind, tells it so, and then sends all that it missed, in updates of a bounded size', async () => {
   const page = open(await newPod({}, 10_000));
   await page.grows(0);
   page.acknowledges = false;
@@ -86,6 +86,10 @@ test('sends nothing to a page that is behind, and then all that it missed, in up
   const sent = page.updates.length;
   await sleep(1500);
   expect(page.updates).toHaveLength(sent);
+  const slowly = () => (page.acknowledge(), page.log());
+  await expect
+    .poll(slowly, { interval: 300, timeout: 30_000 })
+    .toMatchObject({ state: 'live', behind: true });
   page.acknowledges = true;
   page.acknowledge();
   await page.grows(15_000);
