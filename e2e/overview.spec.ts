@@ -50,6 +50,33 @@ test('a problem shows in the Overview, the sidebar, its list and the Events, and
   await expect(entry(page, 'Overview')).toHaveText('Overview');
 });
 
+test('an application is not ready beside a problem of its member, though the member says that it is', async ({
+  page,
+  cluster,
+  kubectl,
+  namespace,
+}) => {
+  const app = deployment(namespace, undefined, { paused: false });
+  await deployFromGit(cluster.client, namespace, [app], { interval: '1h' });
+  await kubectl(['-n', namespace, 'rollout', 'status', `deploy/${app.metadata.name}`]);
+  // The list's own next read then never comes.
+  await page.addInitScript(() => {
+    const { setInterval: start } = window;
+    window.setInterval = (run, ms) => (ms === 15_000 ? 0 : start(run, ms));
+  });
+  await page.goto(homeUrl('sandbox', namespace));
+  const applications = page.getByRole('region', { name: 'Applications' });
+  await expect(applications).toContainText('1 of 1 ready');
+
+  // Ready again after an OOM kill, as a kubelet would report it.
+  const pod = (await kubectl(['-n', namespace, 'get', 'pods', '-o', 'name'])).trim();
+  const value = { terminated: { exitCode: 137, reason: 'OOMKilled', finishedAt: new Date().toISOString() } };
+  const patch = JSON.stringify([{ op: 'add', path: '/status/containerStatuses/0/lastState', value }]);
+  await kubectl(['-n', namespace, 'patch', pod, '--subresource=status', '--type=json', '-p', patch]);
+  await expect(page.getByRole('region', { name: 'Needs attention' })).toContainText('Restarted');
+  await expect(applications).toContainText('0 of 1 ready');
+});
+
 test('the palette finds an object elsewhere and pauses it, and the Overview shows the hotfix until it is resumed @slow', async ({
   page,
   cluster,

@@ -221,7 +221,7 @@ const trackers = new WeakMap<ClusterClient, Map<string, Tracker>>();
 /** What is being followed through this client anyway. It takes no request, and is no proof that there is no more. */
 export const knownProblems = (client: ClusterClient): Findings['problems'] =>
   [...(trackers.get(client)?.values() ?? [])].flatMap(({ snapshot }) =>
-    snapshot?.status.state === 'live' ? snapshot.problems : [],
+    snapshot?.problems ?? [],
   );
 
 /** All who track one scope through one client share its watches, until the last one calls what this returns. */

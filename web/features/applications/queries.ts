@@ -2,10 +2,15 @@ import { type QueryClient, useQuery, type UseQueryResult } from '@tanstack/react
 import type { ApplicationDetail, ApplicationList, ApplicationRef } from '#core/api/applications.ts';
 import { call } from '#web/api/call.ts';
 import { objectKey } from '#web/api/object.ts';
+import { useProblems } from '#web/api/problems.ts';
 import { useLastError } from '#web/api/use-last-error.ts';
+import { useRefresh } from '#web/api/use-refresh.ts';
+import { useNow } from '#web/ui/use-now.ts';
 
 // Members are of any kind and namespace, which would take a watch each. So they are read again.
 const LIST_AGAIN_MS = 15_000;
+/** In an outage, problems come and go all the time. */
+const LIST_REST_MS = 1000;
 const PAGE_AGAIN_MS = 5000;
 const PENDING_AGAIN_MS = 1500;
 
@@ -42,6 +47,11 @@ export function useApplications({ context, namespace }: Scope): Applications {
     enabled: !whole.data,
     gcTime: 0,
   });
+  // The server judges members by the problems that are being followed, so a change of those is news here too.
+  const { problems } = useProblems({ context, namespace });
+  const troubled = problems.map(({ uid, state }) => `${uid} ${state}`).toSorted();
+  const resting = useNow(LIST_REST_MS) - whole.dataUpdatedAt < LIST_REST_MS;
+  useRefresh(troubled.join(), whole.isFetching || resting, whole.refetch);
   const error = useLastError(whole);
   const early = quick.data?.applications.length ? quick.data : undefined;
   return { data: whole.data ?? early, isCounting: !whole.data && !error, error, refetch: whole.refetch };
