@@ -1,4 +1,4 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { Replica } from '#core/list/replica.ts';
 import { followList } from '#server/operations/lists/follow-list.ts';
 import { hasControllers } from '#test/binaries.ts';
@@ -186,6 +186,32 @@ test.skipIf(!hasControllers)(
 
     await apply('test', good);
     await expect.poll(shown, PATIENT).toEqual(['2/2', undefined]);
+  },
+  120_000,
+);
+
+test.skipIf(!hasControllers)(
+  'finds a crash behind full counts before the list of all Pods arrives',
+  async () => {
+    const namespace = await newNamespace();
+    await apply('test', app(namespace, 'shop'));
+    await kubectl(['-n', namespace, 'rollout', 'status', 'deploy/shop']);
+    await kubectl(['-n', namespace, 'set', 'image', 'deploy/shop', 'web=shop/web:crash']);
+    await expect.poll(async () => (await readProblems(client, { namespace })).problems, PATIENT).toHaveLength(1);
+    // These lack Pods too, so that many requests are under way at once.
+    for (let made = 0; made < 6; made++) await apply('test', deployment(namespace));
+    const proxy = await startFaultProxy(access);
+    onTestFinished(() => proxy.close());
+    proxy.inject({ path: /\/(pods|replicasets)\?(?!.*labelSelector)/ }, 'hang');
+    const warn = vi.spyOn(process, 'emitWarning');
+    onTestFinished(() => warn.mockRestore());
+
+    await expect.poll(follow(proxy.client, namespace).latest, PATIENT).toMatchObject({
+      status: { state: 'loading' },
+      problems: [{ object: { name: 'shop' }, label: 'Crashing' }],
+    });
+    expect(warn).not.toHaveBeenCalled();
+    await kubectl(['delete', 'namespace', namespace, '--wait=false']);
   },
   120_000,
 );

@@ -1,9 +1,11 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
 import type { KindRef } from '#core/api/common.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
 import type { TopicStatus } from '#core/api/socket.ts';
 import type { Unread } from '#core/api/survey.ts';
+import { diagnose } from '#core/health/health.ts';
 import type { Findings } from '#core/health/problems.ts';
 import { type JsonObject, objectAt } from '#core/json/value.ts';
 import { backOff } from '#core/list/back-off.ts';
@@ -74,6 +76,8 @@ class Tracker {
   constructor(client: ClusterClient, { namespace, only }: Scope) {
     this.#client = client;
     this.#namespace = namespace;
+    // Each request under way listens to it, and Node would print a warning at the eleventh.
+    setMaxListeners(0, this.#stopper.signal);
     if (only) {
       this.#swept = true;
       this.#watch(only);
@@ -113,12 +117,11 @@ class Tracker {
     void new Reflector(this.#client, collection, source, stopper.signal, WHOLE_OBJECTS).run();
   }
 
-  /** Reading every Pod takes seconds. So the workloads come first, and with them the Pods of a few that are short. */
+  /** Reading every Pod takes seconds. So the workloads come first, and with them the Pods of a few that are not well. */
   async #scoutAhead(): Promise<void> {
     const scouts: Promise<unknown>[] = [];
     const onListed = (workload: JsonObject): void => {
-      const { wanted = 0, updated = 0, available = 0 } = podCountsOf(workload) ?? {};
-      if (Math.min(updated, available) < wanted && scouts.length < MOST_SCOUTS)
+      if (scouts.length < MOST_SCOUTS && diagnose(workload)?.state !== 'healthy' && podCountsOf(workload)?.wanted)
         // The watches that follow report any fault.
         scouts.push(Promise.allSettled([REPLICA_SET, POD].map((kind) => this.#scout(kind, workload))));
     };
