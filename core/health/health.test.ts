@@ -180,3 +180,12 @@ test.each([
 ])('judges %s', (_name, subject, expected) => {
   expect(stateOf(subject)).toBe(expected);
 });
+
+test('a StatefulSet that updates on delete is not healthy without its Pods, and tells of a quota', () => {
+  const spec = { replicas: 2, updateStrategy: { type: 'OnDelete' } };
+  const withPods = (replicas) =>
+    object('apps/v1', 'StatefulSet', 'db', { spec, status: { replicas, readyReplicas: replicas, availableReplicas: replicas } });
+  const refused = { reason: 'FailedCreate', message: 'exceeded quota: small, requested: pods=1', lastSeen: ago(1) };
+  expect([stateOf(withPods(2)), stateOf(withPods(0))]).toEqual(['healthy', 'progressing']);
+  expect(healthOf(withPods(0), NOW, [refused]).label).toBe('Over quota');
+});

@@ -3,7 +3,7 @@ import { dig, type JsonObject, listAt, numberAt, stringAt } from '#core/json/val
 import { refOf } from '#core/object/identity.ts';
 import { conditionOf, holding } from '#core/readiness/conditions.ts';
 import { isObserved, readinessOf } from '#core/readiness/readiness.ts';
-import { isPaused, podCountsOf } from '#core/readiness/workloads.ts';
+import { isOnDelete, isPaused, podCountsOf } from '#core/readiness/workloads.ts';
 import { countOf } from '#core/words.ts';
 import {
   afterGrace,
@@ -38,10 +38,14 @@ export function diagnoseWorkload(object: JsonObject): Diagnosis {
   }
   // No workload's readiness depends on the time.
   const { state, message } = readinessOf(object, 0);
+  const { wanted = 0, updated = 0, available = 0 } = podCountsOf(object) ?? {};
+  const explainedBy = lacksPods(object) ? WARNING_REASONS.refused : undefined;
+  // With OnDelete there is no rollout to wait for, which says nothing of its Pods.
+  if (isOnDelete(object) && available < wanted)
+    return { ...progressing('Starting', `Pods available: ${available} of ${wanted}.`), explainedBy };
   if (state === 'ready') return healthy('Healthy', message);
   if (isPaused(object)) return suspended('Paused', 'Nothing rolls out until it is resumed.');
 
-  const { wanted = 0, updated = 0, available = 0 } = podCountsOf(object) ?? {};
   const counts = `${updated} of ${countOf(wanted, 'Pod')} updated, and ${available} available`;
   if (state === 'failed') {
     return {
@@ -55,8 +59,7 @@ export function diagnoseWorkload(object: JsonObject): Diagnosis {
   }
   const rolling = progressing('Rolling out', message);
   const availability = conditionOf(object, 'Available');
-  if (!availability)
-    return { ...rolling, explainedBy: lacksPods(object) ? WARNING_REASONS.refused : undefined };
+  if (!availability) return { ...rolling, explainedBy };
   if (availability.status !== 'False' || !isObserved(object)) return rolling;
   const unavailable: Health = {
     state: 'warning',
