@@ -189,3 +189,16 @@ test('a StatefulSet that updates on delete is not healthy without its Pods, and 
   expect([stateOf(withPods(2)), stateOf(withPods(0))]).toEqual(['healthy', 'progressing']);
   expect(healthOf(withPods(0), NOW, [refused]).label).toBe('Over quota');
 });
+
+test('names the finalizer of a stuck deletion, and leads to it', () => {
+  expect(healthOf(deleting(2), NOW)).toMatchObject({
+    message: 'Its deletion waits for the finalizer a.io/b.',
+    steps: [{ type: 'edit', pointer: '/metadata/finalizers' }],
+  });
+});
+
+test("an Application's failed sync counts until it is in sync", () => {
+  const operationState = { phase: 'Failed', message: 'a hook failed' };
+  const after = (status) => application({ health: { status: 'Healthy' }, operationState, sync: { status } });
+  expect([said(after('OutOfSync')), stateOf(after('Synced'))]).toEqual(['failing: Sync failed: a hook failed.', 'healthy']);
+});

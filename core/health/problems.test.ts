@@ -57,6 +57,11 @@ test('offers no roll back for a Pod of an earlier revision', () => {
   ]);
 });
 
+test('offers no roll back for a Pod whose Node is lost', () => {
+  const [{ steps }] = find(family('shop', [pod('a', READY, { ready: false })])).problems;
+  expect(steps).toMatchObject([{ type: 'open', object: { kind: 'Node' } }]);
+});
+
 test('puts a lost Node first, then crashes by their share, and warnings last', () => {
   const objects = [
     object('v1', 'PersistentVolumeClaim', 'claim'),
