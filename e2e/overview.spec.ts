@@ -61,7 +61,7 @@ test('an application is not ready beside a problem of its member, though the mem
   await kubectl(['-n', namespace, 'rollout', 'status', `deploy/${app.metadata.name}`]);
   // The list's own next read then never comes.
   await page.addInitScript(() => {
-    const { setInterval: start } = window;
+    const start = window.setInterval.bind(window);
     window.setInterval = (run, ms) => (ms === 15_000 ? 0 : start(run, ms));
   });
   await page.goto(homeUrl('sandbox', namespace));

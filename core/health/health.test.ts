@@ -184,8 +184,15 @@ test.each([
 test('a StatefulSet that updates on delete is not healthy without its Pods, and tells of a quota', () => {
   const spec = { replicas: 2, updateStrategy: { type: 'OnDelete' } };
   const withPods = (replicas) =>
-    object('apps/v1', 'StatefulSet', 'db', { spec, status: { replicas, readyReplicas: replicas, availableReplicas: replicas } });
-  const refused = { reason: 'FailedCreate', message: 'exceeded quota: small, requested: pods=1', lastSeen: ago(1) };
+    object('apps/v1', 'StatefulSet', 'db', {
+      spec,
+      status: { replicas, readyReplicas: replicas, availableReplicas: replicas },
+    });
+  const refused = {
+    reason: 'FailedCreate',
+    message: 'exceeded quota: small, requested: pods=1',
+    lastSeen: ago(1),
+  };
   expect([stateOf(withPods(2)), stateOf(withPods(0))]).toEqual(['healthy', 'progressing']);
   expect(healthOf(withPods(0), NOW, [refused]).label).toBe('Over quota');
 });
@@ -200,5 +207,8 @@ test('names the finalizer of a stuck deletion, and leads to it', () => {
 test("an Application's failed sync counts until it is in sync", () => {
   const operationState = { phase: 'Failed', message: 'a hook failed' };
   const after = (status) => application({ health: { status: 'Healthy' }, operationState, sync: { status } });
-  expect([said(after('OutOfSync')), stateOf(after('Synced'))]).toEqual(['failing: Sync failed: a hook failed.', 'healthy']);
+  expect([said(after('OutOfSync')), stateOf(after('Synced'))]).toEqual([
+    'failing: Sync failed: a hook failed.',
+    'healthy',
+  ]);
 });

@@ -197,7 +197,9 @@ test.skipIf(!hasControllers)(
     await apply('test', app(namespace, 'shop'));
     await kubectl(['-n', namespace, 'rollout', 'status', 'deploy/shop']);
     await kubectl(['-n', namespace, 'set', 'image', 'deploy/shop', 'web=shop/web:crash']);
-    await expect.poll(async () => (await readProblems(client, { namespace })).problems, PATIENT).toHaveLength(1);
+    await expect
+      .poll(async () => (await readProblems(client, { namespace })).problems, PATIENT)
+      .toHaveLength(1);
     // These lack Pods too, so that many requests are under way at once.
     for (let made = 0; made < 6; made++) await apply('test', deployment(namespace));
     const proxy = await startFaultProxy(access);

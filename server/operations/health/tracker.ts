@@ -121,7 +121,11 @@ class Tracker {
   async #scoutAhead(): Promise<void> {
     const scouts: Promise<unknown>[] = [];
     const onListed = (workload: JsonObject): void => {
-      if (scouts.length < MOST_SCOUTS && diagnose(workload)?.state !== 'healthy' && podCountsOf(workload)?.wanted)
+      if (
+        scouts.length < MOST_SCOUTS &&
+        diagnose(workload)?.state !== 'healthy' &&
+        podCountsOf(workload)?.wanted
+      )
         // The watches that follow report any fault.
         scouts.push(Promise.allSettled([REPLICA_SET, POD].map((kind) => this.#scout(kind, workload))));
     };
@@ -223,9 +227,7 @@ const trackers = new WeakMap<ClusterClient, Map<string, Tracker>>();
 
 /** What is being followed through this client anyway. It takes no request, and is no proof that there is no more. */
 export const knownProblems = (client: ClusterClient): Findings['problems'] =>
-  [...(trackers.get(client)?.values() ?? [])].flatMap(({ snapshot }) =>
-    snapshot?.problems ?? [],
-  );
+  [...(trackers.get(client)?.values() ?? [])].flatMap(({ snapshot }) => snapshot?.problems ?? []);
 
 /** All who track one scope through one client share its watches, until the last one calls what this returns. */
 export function track(client: ClusterClient, scope: Scope, observer: Observer): () => void {
