@@ -1,5 +1,7 @@
+import { refOf } from '#core/object/identity.ts';
 import { deployFromGit } from '#test/gitops.ts';
-import { deployment } from '#test/objects.ts';
+import { configMap, deployment } from '#test/objects.ts';
+import { editorOn } from './editor-page.ts';
 import { expect, test } from './fixtures.ts';
 
 test('a selection is scaled under one pause, spares what moved, and is undone as one', async ({
@@ -86,7 +88,8 @@ test('a selection is scaled by an autoscaler’s minimum, and a run that is stop
     () => released,
   );
   await dialog.getByLabel('One at a time').check();
-  await button('Apply to 3 objects').click();
+  await button('Apply to 3 objects').press('Enter');
+  await expect(button('Close')).toBeFocused();
   await expect.poll(() => requests.length).toBeGreaterThan(0);
   await button('Stop').click();
   await expect(button('Stopping…')).toBeVisible();
@@ -149,4 +152,24 @@ test('a selection is rolled back past a restart, and not forward again after a l
   expect(await run('get', 'deploy/a', '-o', 'jsonpath={..image}')).toBe('shop/api:1');
   await button('Review 1 object again').click();
   await expect(dialog).toContainText('1 of 1 object will be left as it is.');
+});
+
+test('a workload that is ticked for a restart gets its review after a pause too', async ({
+  page,
+  cluster,
+  namespace,
+}) => {
+  const flags = configMap(namespace, { mode: 'git' });
+  const envFrom = [{ configMapRef: { name: flags.metadata.name } }];
+  await deployFromGit(cluster.client, namespace, [
+    flags,
+    deployment(namespace, [{ name: 'api', image: 'shop/api:1', envFrom }]),
+  ]);
+  const editor = editorOn(page);
+  await editor.open(refOf(flags));
+  await editor.replace('mode: git', 'mode: fix');
+  await editor.review.getByRole('button', { name: 'Take from Flux' }).click();
+  await expect(editor.review.getByRole('checkbox', { name: /^Restart/ })).toBeChecked();
+  await editor.review.getByRole('button', { name: /then apply/ }).click();
+  await expect(page.getByRole('dialog', { name: 'Restart: 1 object' })).toBeVisible();
 });

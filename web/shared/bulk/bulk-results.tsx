@@ -68,7 +68,8 @@ export function BulkResults({ request, title, done, write, sent, ...on }: Props)
 
   const actions = (
     <>
-      <Button aria-disabled={write.isPending} onClick={on.onClose}>
+      {/* oxlint-disable-next-line jsx-a11y/no-autofocus -- Or a second Enter on Apply would press Stop. */}
+      <Button autoFocus aria-disabled={write.isPending} onClick={on.onClose}>
         Close
       </Button>
       {!write.isPending && undos.length > 0 && (

@@ -96,7 +96,8 @@ export function ReviewPanel({ editing, warnings, onGoToLine, children }: Props):
   const users = useUsers(context, objectRef, changes);
   const restarts = users?.restarts.length ? users.restarts : undefined;
   const restartWords = restarts && `restart ${countOf(restarts.length, 'workload')}…`;
-  const [thenRestart, setThenRestart] = useState(false);
+  // Ticked, as each workload's own box is. It only leads to another review.
+  const [thenRestart, setThenRestart] = useState(true);
   const canPropose = useIsSourceRead(context, objectRef) && !deleted && !isReplaced(draft) && !isRestart;
   const button = {
     context,
