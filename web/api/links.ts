@@ -88,6 +88,17 @@ export function fieldFromSearch(search: string): string | undefined {
   return new URLSearchParams(search).get('field') ?? undefined;
 }
 
+/** What a live object is compared with. `entry` is the ID of a timeline entry, and means the version just before it. */
+export type Counterpart =
+  | { with: 'source' }
+  | { with: 'past'; entry?: string }
+  | { with: 'namesake'; context?: string; namespace?: string };
+
+export function compareUrl(context: string, ref: ObjectRef, counterpart?: Counterpart): string {
+  const search = new URLSearchParams(Object.entries(counterpart ?? {}).filter(([, value]) => value));
+  return `${objectUrl(context, ref, 'compare')}${search.size > 0 ? `?${search}` : ''}`;
+}
+
 /** The same view in another namespace. */
 export function withNamespace(path: string, namespace?: string): string {
   return path
