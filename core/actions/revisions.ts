@@ -39,7 +39,7 @@ function templateIn(record: JsonObject, workload: JsonObject): JsonObject {
   return withValue(template, created, dig(workload, ...TEMPLATE, ...created));
 }
 
-function differences(before: JsonObject, after: JsonObject, shape: Shape): Difference[] {
+export function templateDifferences(before: JsonObject, after: JsonObject, shape: Shape): Difference[] {
   return diff({ spec: { template: before } }, { spec: { template: after } }, shape);
 }
 
@@ -53,7 +53,7 @@ function authorOf(
   previous: Revision,
   shape: Shape,
 ): string | undefined {
-  const changed = differences(previous.template, objectAt(workload, ...TEMPLATE), shape);
+  const changed = templateDifferences(previous.template, objectAt(workload, ...TEMPLATE), shape);
   const [author, rival] = entriesOf(workload).filter(({ fields }) =>
     changed.some(({ path }) => touches(fields, path)),
   );
@@ -78,7 +78,7 @@ export function revisionsOf(workload: JsonObject, records: JsonObject[], shape: 
         template,
         images: imagesOf(template),
         cause: annotationOf(record, CHANGE_CAUSE),
-        changes: differences(live, template, shape).map(({ steps, path, before, after }) => ({
+        changes: templateDifferences(live, template, shape).map(({ steps, path, before, after }) => ({
           pointer: toPointer(steps),
           path,
           before,

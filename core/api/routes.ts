@@ -23,6 +23,7 @@ import { sourceRoutes } from './source.ts';
 import { rolloutRoutes } from './rollout.ts';
 import { summaryRoutes } from './summary.ts';
 import { surveyRoutes } from './survey.ts';
+import { timelineRoutes } from './timeline.ts';
 
 /** Every route under /api/v1/contexts/{context}. The browser imports only the types. */
 export const routes = {
@@ -50,6 +51,7 @@ export const routes = {
   ...healthRoutes,
   ...summaryRoutes,
   ...surveyRoutes,
+  ...timelineRoutes,
 };
 
 type Routes = typeof routes;

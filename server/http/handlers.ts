@@ -45,6 +45,7 @@ import { readScheduling, readSchedulingFacts } from '#server/operations/scheduli
 import { findUnremovable } from '../operations/survey/removals.ts';
 import { readProblems } from '#server/operations/health/problems.ts';
 import { readPauses } from '#server/operations/survey/pauses.ts';
+import { readNamespaceTimeline, readTimeline } from '#server/operations/timeline/read.ts';
 import { survey } from '../operations/survey/survey.ts';
 
 type Handler<Name extends RouteName> = (input: {
@@ -65,6 +66,8 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'POST /object/edit': ({ client, query, body }) => editObject(client, query, body),
   'POST /object/change': ({ client, query, body }) => changeObject(client, query, body),
   'GET /object/revisions': ({ client, query }) => readRevisions(client, query),
+  'GET /object/timeline': ({ client, query }) => readTimeline(client, query),
+  'GET /timeline': ({ client, query }) => readNamespaceTimeline(client, query),
   'GET /object/scaling': ({ client, query }) => readScaling(client, query),
   'POST /object/run': ({ client, query, body }) => runCronJob(client, query, body),
   'GET /object/ownership': ({ client, query }) => readOwnership(client, query),

@@ -155,6 +155,8 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
     'GET /application/reconcile': [{ query: application }],
     'POST /application/reconcile': [refused('conflict', { query: application, body: {} })],
     'GET /object/revisions': [{ query }],
+    'GET /object/timeline': [{ query }],
+    'GET /timeline': [{ query: { namespace } }],
     'GET /object/scaling': [refused('invalid', { query })],
     'POST /object/run': [refused('invalid', { query, body: {} })],
     'POST /object/change': [
