@@ -36,7 +36,10 @@ export const timelineEntry = z.object({
   writer: owner.omit({ time: true }).optional().describe('The whole of its entry in managedFields'),
   resourceVersion: z.string().optional().describe('Of the version that a recorded write made'),
   revision: z.number().optional().describe('The revision of a workload or of a Helm release'),
-  rollback: z.number().optional().describe('The revision to roll back to for this template, unless it is current'),
+  rollback: z
+    .number()
+    .optional()
+    .describe('The revision to roll back to for this template, unless it is current'),
   commit: z.object({ id: z.string(), subject: z.string().optional(), url: z.string().optional() }).optional(),
   user: z.string().optional().describe("Who, from Kadastre's Event or from the commit"),
   reason: z.string().optional().describe('Why, in their words'),

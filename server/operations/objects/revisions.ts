@@ -12,7 +12,10 @@ import { getObject, listObjects } from '#server/cluster/resources/objects.ts';
 import { shapeOf } from '#server/cluster/resources/shapes.ts';
 
 /** The ReplicaSets or ControllerRevisions that a workload controls. Any other kind has none. */
-export async function readRevisionRecords(client: ClusterClient, workload: JsonObject): Promise<JsonObject[]> {
+export async function readRevisionRecords(
+  client: ClusterClient,
+  workload: JsonObject,
+): Promise<JsonObject[]> {
   const ref = refOf(workload);
   const kind = historyKindOf(ref);
   if (!kind) return [];

@@ -16,17 +16,33 @@ async function timelineOf(client: ClusterClient, objects: JsonObject[]): Promise
   const read = async (object: JsonObject): Promise<TimelineEntry[]> =>
     (await unlessUnread(
       historyKindOf(refOf(object))?.kind ?? '',
-      async () => rolloutEntries(object, await readRevisionRecords(client, object), await shapeOf(client, object)),
+      async () =>
+        rolloutEntries(object, await readRevisionRecords(client, object), await shapeOf(client, object)),
       (each) => unread.push(each),
     )) ?? [];
-  const entries = (await Promise.all(objects.map(read))).flat().toSorted((a, b) => Date.parse(b.time) - Date.parse(a.time));
-  return { entries, gaps: [{ to: new Date().toISOString() }], fights: [], recording: false, unread, warnings: [] };
+  const entries = (await Promise.all(objects.map(read)))
+    .flat()
+    .toSorted((a, b) => Date.parse(b.time) - Date.parse(a.time));
+  return {
+    entries,
+    gaps: [{ to: new Date().toISOString() }],
+    fights: [],
+    recording: false,
+    unread,
+    warnings: [],
+  };
 }
 
 export async function readTimeline(client: ClusterClient, ref: ObjectRef): Promise<Timeline> {
   return timelineOf(client, [await getObject(client, ref)]);
 }
 
-export async function readNamespaceTimeline(client: ClusterClient, { namespace }: NamespaceTimelineQuery): Promise<Timeline> {
-  return timelineOf(client, await listObjects(client, { apiVersion: 'apps/v1', kind: 'Deployment' }, { namespace }));
+export async function readNamespaceTimeline(
+  client: ClusterClient,
+  { namespace }: NamespaceTimelineQuery,
+): Promise<Timeline> {
+  return timelineOf(
+    client,
+    await listObjects(client, { apiVersion: 'apps/v1', kind: 'Deployment' }, { namespace }),
+  );
 }
