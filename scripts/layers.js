@@ -23,7 +23,7 @@ const LAYERS = {
     'drift timeline',
     'applications bulk bundle survey commit',
   ],
-  server: ['config *', 'render', 'git', 'cluster', 'operations', 'http', 'team', 'cli', 'main.ts'],
+  server: ['config *', 'render record', 'git', 'cluster', 'operations', 'http', 'team', 'cli', 'main.ts'],
   'server/cluster': [
     '*',
     'kubeconfig',

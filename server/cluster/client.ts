@@ -2,6 +2,7 @@ import type { Readable } from 'node:stream';
 import type { Json, JsonObject } from '#core/json/value.ts';
 import type { Config } from '#server/config/schema.ts';
 import type { Repositories } from '#server/git/repository.ts';
+import type { RecordStore } from '#server/record/store.ts';
 
 export interface ClusterRequest {
   method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
@@ -29,6 +30,8 @@ export interface ClusterClient {
   readonly switches?: Config['switches'];
   /** What the user has connected. Absent on a server for a team, which has no Git identity. */
   readonly repositories?: Repositories;
+  /** What has been recorded of this cluster. For a team, only what this identity recorded. */
+  readonly record: RecordStore;
   /** Set if nothing may be changed through this client, in the cluster or in Git: why not. */
   readonly readOnly?: string;
   /** The cluster in which this one's reconcilers run, if the config file names one. */

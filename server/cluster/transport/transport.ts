@@ -7,6 +7,7 @@ import type { ClusterClient, ClusterRequest } from '#server/cluster/client.ts';
 import { ClusterError } from '#server/cluster/cluster-error.ts';
 import { Denial } from '#server/cluster/denial.ts';
 import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
+import { memoryRecord } from '#server/record/memory.ts';
 import type { Connection } from './connection.ts';
 import { Liveness } from './liveness.ts';
 import { mayWrite } from './read-only.ts';
@@ -60,7 +61,7 @@ interface Patience {
 }
 
 export function createClient(
-  identity: Omit<ClusterClient, 'request' | 'stream'>,
+  identity: Omit<ClusterClient, 'request' | 'stream' | 'record'> & Partial<Pick<ClusterClient, 'record'>>,
   connection: Connection,
   { timeoutMs = TIMEOUT_MS, liveness = new Liveness(connection) }: Partial<Patience> = {},
 ): ClusterClient {
@@ -81,6 +82,7 @@ export function createClient(
     perform(request, async (response, scrubber) => scrubber.reply(await readReply(response)));
 
   return {
+    record: memoryRecord(),
     ...identity,
     request: ask,
     // A watch may rightly be silent for any length of time.
