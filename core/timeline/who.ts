@@ -20,7 +20,8 @@ export interface Who {
 /** Nothing, for any other Event. */
 export function readWho(event: JsonObject): Who | undefined {
   if (event.reason !== WHO_REASON) return undefined;
-  const noted = (name: string): string | undefined => stringAt(event, 'metadata', 'annotations', `kadastre.dev/${name}`);
+  const noted = (name: string): string | undefined =>
+    stringAt(event, 'metadata', 'annotations', `kadastre/${name}`);
   return {
     uid: stringAt(event, 'involvedObject', 'uid') ?? '',
     resourceVersion: stringAt(event, 'involvedObject', 'resourceVersion'),

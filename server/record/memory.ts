@@ -7,7 +7,8 @@ import type { RecordStore, Scope } from './store.ts';
 const objectKey = ({ apiVersion, kind, namespace = '', name }: ObjectRef): string =>
   `${namespace}/${groupOf(apiVersion)}/${kind}/${name}`;
 const keyOf = (scope: Scope): string => ('object' in scope ? objectKey(scope.object) : `${scope.namespace}/`);
-const holds = (outer: string, key: string): boolean => (outer.endsWith('/') ? key.startsWith(outer) : key === outer);
+const holds = (outer: string, key: string): boolean =>
+  outer.endsWith('/') ? key.startsWith(outer) : key === outer;
 
 export function memoryRecord(): RecordStore {
   const entries = new Map<string, TimelineEntry>();
@@ -24,7 +25,9 @@ export function memoryRecord(): RecordStore {
         .toSorted((a, b) => Date.parse(b.time) - Date.parse(a.time));
       const found = all
         .slice(all.findIndex((entry) => entry.id === before) + 1)
-        .filter((entry) => (!since || Date.parse(entry.time) >= Date.parse(since)) && (matches?.(entry) ?? true));
+        .filter(
+          (entry) => (!since || Date.parse(entry.time) >= Date.parse(since)) && (matches?.(entry) ?? true),
+        );
       return Promise.resolve({ entries: found.slice(0, limit), more: found.length > limit });
     },
     cover: (scope, from, to) => void spans.set(`${keyOf(scope)} ${from}`, { key: keyOf(scope), from, to }),
