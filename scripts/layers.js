@@ -1,4 +1,5 @@
 // A plugin for the linter, which holds the order of the folders. Plain JavaScript, since the linter loads it as it is.
+/// <reference types="node" />
 import { dirname, join, relative, sep } from 'node:path';
 import { ROOT } from './install.js';
 
