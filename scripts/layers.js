@@ -44,7 +44,14 @@ const LAYERS = {
     'applications bulk timeline',
   ],
   web: ['api ui', 'shared', 'features', 'app', '*'],
-  'web/shared': ['rights', 'source', 'pausing repair survey health', 'commit', 'editing', 'actions bulk'],
+  'web/shared': [
+    'rights timeline',
+    'source',
+    'pausing repair survey health',
+    'commit',
+    'editing',
+    'actions bulk',
+  ],
   'web/features': [],
 };
 

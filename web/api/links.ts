@@ -74,6 +74,8 @@ export function objectUrl(context: string, ref: ObjectRef, tab?: string): string
   return `${listUrl(context, ref, ref.namespace)}/${toSegment(ref.name)}${tab ? `/${tab}` : ''}`;
 }
 
+export const timelineUrl = (context: string, ref: ObjectRef): string => objectUrl(context, ref, 'timeline');
+
 /** Where a click on an object leads: its Summary if it has one, and otherwise its manifest. */
 export function openUrl(context: string, ref: ObjectRef): string {
   return objectUrl(context, ref, runsPods(ref) ? 'summary' : undefined);
