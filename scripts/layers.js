@@ -10,7 +10,7 @@ import { ROOT } from './install.js';
  */
 const LAYERS = {
   core: [
-    'json text words.ts',
+    'json text group-by.ts words.ts',
     'api',
     'yaml secrets list',
     'object',

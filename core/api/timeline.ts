@@ -54,13 +54,15 @@ export type Gap = z.infer<typeof gap>;
 
 export const fight = z.object({
   object: objectRef,
+  uid: z.string(),
   pointer,
   path: fieldPath,
   managers: z.array(z.string()),
   flips: z.number(),
   sides: z
-    .array(z.object({ manager: z.string(), value: json.optional() }))
-    .describe('What each manager keeps setting'),
+    .array(z.object({ manager: z.string(), writer: timelineEntry.shape.writer, value: json.optional() }))
+    .describe('What each manager last set. With no value, it removed the field'),
+  withheld: fieldChange.shape.withheld,
   since: time,
   latest: time,
 });

@@ -3,6 +3,7 @@ import type { Member } from '#core/api/applications.ts';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { Resource } from '#core/api/discovery.ts';
 import { isFailure } from '#core/api/failure.ts';
+import { groupBy } from '#core/group-by.ts';
 import { asMember } from '#core/applications/health.ts';
 import { isBuiltIn } from '#core/object/built-in.ts';
 import { describeRef, groupOf, refOf } from '#core/object/identity.ts';
@@ -17,16 +18,6 @@ const FEW = 8;
 
 /** The same at any API version. */
 export const idOf = (ref: ObjectRef): string => `${groupOf(ref.apiVersion)} ${describeRef(ref)}`;
-
-function groupBy(refs: ObjectRef[], keyOf: (ref: ObjectRef) => string | undefined): ObjectRef[][] {
-  const groups = new Map<string | undefined, ObjectRef[]>();
-  for (const ref of refs) {
-    const group = groups.get(keyOf(ref)) ?? [];
-    group.push(ref);
-    groups.set(keyOf(ref), group);
-  }
-  return [...groups.values()];
-}
 
 function withoutAnswer(ref: ObjectRef, error: unknown): Member {
   if (!isFailure(error) || error.code === 'credentials') throw error;
@@ -62,7 +53,7 @@ async function byList(
 /** The widest read that is worth it. Where the user may not make that one, the next narrower. */
 async function readKind(reading: Reading, refs: ObjectRef[]): Promise<Member[]> {
   const { client, resource } = reading;
-  const byNamespace = groupBy(refs, ({ namespace }) => namespace);
+  const byNamespace = [...groupBy(refs, ({ namespace }) => namespace).values()];
   const isOnePlace = byNamespace.length === 1;
   if ((isOnePlace ? refs : byNamespace).length > FEW) {
     try {
@@ -100,7 +91,7 @@ export async function readHealth(
       return ofKind.map((ref) => withoutAnswer(ref, error));
     }
   };
-  const byKind = groupBy(distinct, ({ apiVersion, kind }) => `${groupOf(apiVersion)} ${kind}`);
+  const byKind = [...groupBy(distinct, ({ apiVersion, kind }) => `${groupOf(apiVersion)} ${kind}`).values()];
   const members = await pMap(byKind, read, { concurrency: CONCURRENT_KINDS, signal });
   return new Map(members.flat().map((member) => [idOf(member.ref), member]));
 }
