@@ -24,6 +24,8 @@ export interface Sink {
   readonly format?: Pick<ClusterRequest, 'accept' | 'query'>;
   /** Resumes a broken watch where it stopped. Without this the list is read again, which skips what happened meanwhile. */
   readonly needsEveryVersion?: boolean;
+  /** The resourceVersion up to which the sink already has the collection. It is listed only if that is too old. */
+  readonly resumeFrom?: string;
   /** A fault may end a list before its last page. The next list then begins with a `first` page. */
   onPage(page: JsonObject, position: { first: boolean; last: boolean }): void;
   onEvent(event: WatchEvent): void;
@@ -71,6 +73,7 @@ export class Reflector {
     this.#sink = sink;
     this.#signal = signal;
     this.#pace = pace;
+    this.#resourceVersion = sink.resumeFrom;
   }
 
   /** Resolves once the signal fires, and never rejects: faults go to the sink. */

@@ -23,15 +23,21 @@ async function publishedShape(
   return known.get(kind.kind);
 }
 
-/** The shape of an object's kind. Without a schema, it is read off the claims on these versions of the object. */
+/** Undefined if the cluster publishes no schema for the kind, or it cannot be had. */
+export function shapeOfKind(client: ClusterClient, kind: KindRef): Promise<Shape | undefined> {
+  return publishedShape(client, kind, false)
+    .then((shape) => shape ?? publishedShape(client, kind, true))
+    .catch(() => undefined);
+}
+
+/** For a kind with no schema, the shape is read off the claims on some versions of an object. */
+export const claimedShape = (...versions: JsonObject[]): Shape =>
+  shapeFromClaims(allClaims(versions.flatMap(entriesOf)));
+
 export async function shapeOf(
   client: ClusterClient,
   object: JsonObject,
   ...versions: JsonObject[]
 ): Promise<Shape> {
-  const kind = refOf(object);
-  const published = await publishedShape(client, kind, false)
-    .then((shape) => shape ?? publishedShape(client, kind, true))
-    .catch(() => undefined);
-  return published ?? shapeFromClaims(allClaims([object, ...versions].flatMap(entriesOf)));
+  return (await shapeOfKind(client, refOf(object))) ?? claimedShape(object, ...versions);
 }

@@ -1,0 +1,367 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
+import { type KindRef, type ObjectRef, objectRef } from '#core/api/common.ts';
+import { Failure, isFailure } from '#core/api/failure.ts';
+import type { Gap, TimelineEntry } from '#core/api/timeline.ts';
+import { groupOf } from '#core/object/identity.ts';
+import { isChurnKind } from '#core/timeline/churn.ts';
+import { listOf } from '#core/words.ts';
+import type { ClusterClient } from '#server/cluster/client.ts';
+import { findServed } from '#server/cluster/resources/discovery.ts';
+import type { Collection } from '#server/cluster/resources/reflector.ts';
+import { assertNamespace, kindsToScan } from '#server/cluster/resources/scan.ts';
+import { successorOf } from '#server/cluster/transport/retirement.ts';
+import { witnesses } from '#server/operations/witnesses.ts';
+import type { Scope } from '#server/record/store.ts';
+import { collectionId, type Host, RecordedCollection, WATCHED_BY_NAME } from './recorder-collection.ts';
+import type { RecordingWatch, Span } from './recorder-watch.ts';
+
+export const LIMITS = {
+  /** Single objects, and the watches that they may take. Those that were used least recently give way. */
+  objects: 500,
+  watches: 40,
+  /** How long an object is recorded after it was last opened or written. */
+  followMs: 24 * 3_600_000,
+  namespaces: 10,
+  /** The characters of all last versions. */
+  size: 150_000_000,
+};
+
+/** Each identity has a recorder of its own, and all share one process. */
+export const TEAM_LIMITS: typeof LIMITS = {
+  ...LIMITS,
+  objects: 100,
+  watches: 10,
+  namespaces: 2,
+  size: 10_000_000,
+};
+
+/** Recording must not hold up a fix. */
+const BASELINE_MS = 2000;
+const NAMESPACE_BASELINE_MS = 20_000;
+const SAVE_MS = 15_000;
+/** How often new kinds are looked for, and refused ones asked for again. */
+const RESCAN_MS = 300_000;
+
+const followed = z.object({ ref: objectRef, usedAt: z.number() });
+type Followed = z.infer<typeof followed>;
+
+const objectId = ({ apiVersion, kind, namespace = '', name }: ObjectRef): string =>
+  `${namespace}/${groupOf(apiVersion)}/${kind}/${name}`;
+
+const within = (ms: number, work: Promise<unknown>): Promise<unknown> =>
+  Promise.race([work, sleep(ms, undefined, { ref: false })]);
+
+/** Decides what one client records, and tells its store for which times nothing was missed. */
+class Recorder {
+  readonly #client: ClusterClient;
+  readonly #host: Host;
+  readonly #listeners = new Set<(entries: TimelineEntry[]) => void>();
+  /** Least recently used first. */
+  readonly #objects = new Map<string, Followed>();
+  /** The kinds to record in each. None until the cluster has said which it has. */
+  readonly #namespaces = new Map<string, KindRef[]>();
+  readonly #collections = new Map<string, RecordedCollection>();
+  readonly #tooLarge = new Set<string>();
+  #limits = LIMITS;
+  #timers: NodeJS.Timeout[] = [];
+  #started: Promise<void> | undefined;
+  #stopped = false;
+
+  constructor(client: ClusterClient) {
+    this.#client = client;
+    this.#host = {
+      client,
+      emit: (entries) => {
+        client.record.append(entries);
+        for (const listener of this.#listeners) listener(entries);
+      },
+      isCurrent: () => this.#isCurrent(),
+      cover: () => this.#cover(),
+    };
+  }
+
+  /** For a process that stays: goes on with what earlier runs recorded, and follows whatever the client writes. */
+  start(limits = LIMITS): Promise<void> {
+    if (this.#started) return this.#started;
+    this.#limits = limits;
+    witnesses.set(this.#client, (ref) => this.follow(ref));
+    return (this.#started = this.#resume());
+  }
+
+  /** Resolves once the object's version is held, so that a write just after it is recorded. It never fails, or takes long. */
+  async follow(ref: ObjectRef): Promise<void> {
+    // What cannot be followed is left as a gap.
+    await within(
+      BASELINE_MS,
+      this.#follow(ref).catch(() => {}),
+    );
+  }
+
+  /** With `remember`, later runs record the namespace too. */
+  async followNamespace(namespace: string, on: boolean, { remember = true } = {}): Promise<void> {
+    await this.#started;
+    if (on) await assertNamespace(this.#client, namespace);
+    const kinds = on ? await this.#kindsIn(namespace) : undefined;
+    if (on && !this.#namespaces.has(namespace) && this.#namespaces.size >= this.#limits.namespaces) {
+      const names = listOf([...this.#namespaces.keys()]);
+      throw new Failure(
+        'invalid',
+        `At most ${this.#limits.namespaces} namespaces are recorded at once. Stop one of ${names}.`,
+      );
+    }
+    this.#tooLarge.delete(namespace);
+    this.#setNamespace(namespace, kinds);
+    if (remember) this.#client.record.keep('namespaces', namespace, on || undefined);
+    await within(
+      NAMESPACE_BASELINE_MS,
+      Promise.all(this.#collectionsIn(namespace).map((each) => each.baseline())),
+    );
+    const watches = this.#watchesIn(namespace);
+    if (!on || watches.some((watch) => !watch?.trouble?.lasting)) return;
+    await this.followNamespace(namespace, false, { remember });
+    throw new Failure(
+      'forbidden',
+      `You may not list and watch anything in ${namespace}, so it cannot be recorded.`,
+    );
+  }
+
+  /** Whether each version is being received now. */
+  isRecording(scope: Scope): boolean {
+    if ('object' in scope) return this.#watchOf(scope.object)?.isLive ?? false;
+    const watches = this.#countedIn(scope.namespace);
+    return watches.length > 0 && watches.every((watch) => watch?.isLive);
+  }
+
+  /** When changes may have been missed, newest first. An open watch counts as up to date. */
+  async gaps(scope: Scope): Promise<Gap[]> {
+    const [now, isRecording] = [new Date(), this.isRecording(scope)];
+    if ('object' in scope) this.#coverObject(this.#objects.get(objectId(scope.object))?.ref ?? scope.object);
+    this.#coverNamespaces();
+    const gaps = await this.#client.record.gaps(scope, now);
+    return gaps.filter(({ from, to }) => !(isRecording && from && Date.parse(to) === now.getTime()));
+  }
+
+  /** What is asked for and yet not recorded, and why. */
+  warnings(scope: Scope): string[] {
+    if ('object' in scope) {
+      const trouble = this.#watchOf(scope.object)?.trouble;
+      return trouble ? [`This object is not being recorded. ${trouble.message}`] : [];
+    }
+    if (this.#tooLarge.has(scope.namespace))
+      return [
+        `Recording has stopped: the objects in ${scope.namespace} take more than ${this.#limits.size / 1e6} MB.`,
+      ];
+    const kinds = this.#collectionsIn(scope.namespace)
+      .filter((each) => each.watchOf()?.trouble)
+      .map(({ collection }) => collection.kind);
+    return kinds.length > 0
+      ? [`These kinds cannot be watched, and are not being recorded: ${kinds.join(', ')}.`]
+      : [];
+  }
+
+  /** Calls the listener with the entries of each new version, until the function that it returns is called. */
+  onEntries(listener: (entries: TimelineEntry[]) => void): () => void {
+    this.#listeners.add(listener);
+    return () => void this.#listeners.delete(listener);
+  }
+
+  /** Ends every watch, and stores where it stood. */
+  async stop(): Promise<void> {
+    if (this.#stopped) return;
+    this.#stopped = true;
+    recorders.delete(this.#client);
+    witnesses.delete(this.#client);
+    for (const timer of this.#timers) clearInterval(timer);
+    for (const each of this.#collections.values()) each.caughtUp();
+    this.#save();
+    for (const each of this.#collections.values()) each.stop();
+    await this.#client.record.flush();
+  }
+
+  async #resume(): Promise<void> {
+    const { record } = this.#client;
+    const [objects, namespaces] = await Promise.all([record.kept('followed'), record.kept('namespaces')]);
+    const stored = [...objects.values()].flatMap((value) => followed.safeParse(value).data ?? []);
+    for (const each of stored.toSorted((a, b) => a.usedAt - b.usedAt))
+      this.#objects.set(objectId(each.ref), each);
+    for (const namespace of [...namespaces.keys()].slice(0, this.#limits.namespaces))
+      this.#namespaces.set(namespace, []);
+    await this.#rescan();
+  }
+
+  async #follow(asked: ObjectRef): Promise<void> {
+    await this.#started;
+    const resource = await findServed(this.#client, asked);
+    if (!resource || isChurnKind(resource)) return;
+    const namespace = resource.namespaced ? asked.namespace || this.#client.namespace : undefined;
+    const ref = {
+      apiVersion: resource.apiVersion,
+      kind: resource.kind,
+      ...(namespace && { namespace }),
+      name: asked.name,
+    };
+    const [id, use] = [objectId(ref), { ref, usedAt: Date.now() }];
+    const isNew = !this.#objects.delete(id);
+    this.#objects.set(id, use);
+    this.#client.record.keep('followed', id, use);
+    if (isNew) this.#plan();
+    await this.#collections.get(collectionId(ref))?.baseline(ref.name);
+  }
+
+  async #kindsIn(namespace: string): Promise<KindRef[]> {
+    const { kinds } = await kindsToScan(this.#client, { namespace, verb: 'patch' });
+    return kinds
+      .filter((each) => each.verbs.includes('watch') && !isChurnKind(each))
+      .map(({ apiVersion, kind }) => ({ apiVersion, kind }));
+  }
+
+  #setNamespace(namespace: string, kinds: KindRef[] | undefined): void {
+    for (const each of this.#collectionsIn(namespace)) each.caughtUp();
+    this.#cover();
+    if (kinds) this.#namespaces.set(namespace, kinds);
+    else this.#namespaces.delete(namespace);
+    this.#plan();
+  }
+
+  async #rescan(): Promise<void> {
+    for (const namespace of this.#namespaces.keys()) {
+      // A cluster that does not answer is asked again at the next save.
+      const kinds = await this.#kindsIn(namespace).catch(() => undefined);
+      if (kinds && this.#namespaces.has(namespace)) this.#namespaces.set(namespace, kinds);
+    }
+    this.#plan();
+  }
+
+  /** Gives each collection the names that it must record, within the limits. */
+  #plan(): void {
+    if (!this.#isCurrent()) return;
+    const wanted = new Map<string, { collection: Collection; names: Set<string>; all: boolean }>();
+    for (const [namespace, kinds] of this.#namespaces) {
+      for (const collection of kinds.map((kind) => ({ ...kind, namespace })))
+        wanted.set(collectionId(collection), { collection, names: new Set(), all: true });
+    }
+    let [objects, watches] = [0, 0];
+    for (const [id, { ref, usedAt }] of [...this.#objects].toReversed()) {
+      const { name, ...collection } = ref;
+      const group = wanted.get(collectionId(ref)) ?? { collection, names: new Set<string>(), all: false };
+      const cost = group.all ? 0 : watchesFor(group.names.size + 1) - watchesFor(group.names.size);
+      const limits = this.#limits;
+      if (
+        objects < limits.objects &&
+        watches + cost <= limits.watches &&
+        Date.now() - usedAt < limits.followMs
+      ) {
+        [objects, watches] = [objects + 1, watches + cost];
+        wanted.set(collectionId(ref), { ...group, names: group.names.add(name) });
+      } else {
+        this.#coverObject(ref);
+        this.#objects.delete(id);
+        this.#client.record.keep('followed', id, undefined);
+      }
+    }
+
+    for (const [id, each] of this.#collections) {
+      if (wanted.has(id)) continue;
+      each.record(new Set(), false);
+      this.#collections.delete(id);
+    }
+    for (const [id, { collection, names, all }] of wanted) {
+      const each = this.#collections.get(id) ?? new RecordedCollection(this.#host, collection);
+      this.#collections.set(id, each);
+      each.record(names, all);
+    }
+    if (wanted.size > 0 && this.#timers.length === 0) {
+      this.#timers = [
+        setInterval(() => this.#tick(), SAVE_MS).unref(),
+        setInterval(() => void this.#rescan().then(() => this.#retry()), RESCAN_MS).unref(),
+      ];
+    }
+  }
+
+  #retry(): void {
+    for (const each of this.#collections.values()) each.retry();
+  }
+
+  #tick(): void {
+    if (!this.#isCurrent()) return;
+    this.#save();
+    if ([...this.#namespaces.values()].some((kinds) => kinds.length === 0)) void this.#rescan();
+  }
+
+  #save(): void {
+    this.#cover();
+    for (const each of this.#collections.values()) each.save();
+  }
+
+  #cover(): void {
+    for (const { ref } of this.#objects.values()) this.#coverObject(ref);
+    this.#coverNamespaces();
+  }
+
+  #coverNamespaces(): void {
+    for (const namespace of this.#namespaces.keys()) {
+      const spans = this.#countedIn(namespace).map((watch) => watch?.cursor ?? { from: Infinity, to: 0 });
+      const span = {
+        from: Math.max(...spans.map(({ from }) => from)),
+        to: Math.min(...spans.map(({ to }) => to)),
+      };
+      if (spans.length > 0) this.#coverSpan({ namespace }, span);
+    }
+  }
+
+  #coverObject(object: ObjectRef): void {
+    const spans = this.#collections.get(collectionId(object))?.spansOf(object.name) ?? [];
+    for (const span of spans) this.#coverSpan({ object }, span);
+  }
+
+  #coverSpan(scope: Scope, { from, to }: Span): void {
+    if (from <= to)
+      this.#client.record.cover(scope, new Date(from).toISOString(), new Date(to).toISOString());
+  }
+
+  #watchOf(ref: ObjectRef): RecordingWatch | undefined {
+    const { apiVersion, kind, namespace } = this.#objects.get(objectId(ref))?.ref ?? ref;
+    return this.#collections.get(collectionId({ apiVersion, kind, namespace }))?.watchOf(ref.name);
+  }
+
+  #collectionsIn(namespace: string): RecordedCollection[] {
+    const kinds = this.#namespaces.get(namespace) ?? [];
+    return kinds.flatMap((kind) => this.#collections.get(collectionId({ ...kind, namespace })) ?? []);
+  }
+
+  #watchesIn(namespace: string): (RecordingWatch | undefined)[] {
+    return this.#collectionsIn(namespace).map((each) => each.watchOf());
+  }
+
+  /** A kind that is refused, or has never answered, is named in a warning and does not make a gap of all the rest. */
+  #countedIn(namespace: string): (RecordingWatch | undefined)[] {
+    return this.#watchesIn(namespace).filter(
+      (watch) => !watch?.trouble || (!watch.trouble.lasting && watch.cursor),
+    );
+  }
+
+  /** A context that has changed may lead to another cluster, so its new client records afresh, into its own store. */
+  #isCurrent(): boolean {
+    if (this.#stopped) return false;
+    try {
+      const successor = successorOf(this.#client);
+      if (successor === this.#client) return true;
+      void this.stop().then(() => this.#started && recorderOf(successor).start(this.#limits));
+    } catch (error) {
+      if (!isFailure(error)) throw error;
+      void this.stop();
+    }
+    return false;
+  }
+}
+
+const watchesFor = (names: number): number => (names > WATCHED_BY_NAME ? 1 : names);
+
+const recorders = new WeakMap<ClusterClient, Recorder>();
+
+export function recorderOf(client: ClusterClient): Recorder {
+  const recorder = recorders.get(client) ?? new Recorder(client);
+  recorders.set(client, recorder);
+  return recorder;
+}
