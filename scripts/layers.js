@@ -22,7 +22,7 @@ const LAYERS = {
     'edit owners freeze',
     'draft forecast actions',
     'drift timeline',
-    'applications bulk bundle survey commit',
+    'applications bulk bundle survey commit compare',
   ],
   server: ['config *', 'render record', 'git', 'cluster', 'operations', 'http', 'team', 'cli', 'main.ts'],
   'server/cluster': [
@@ -42,6 +42,7 @@ const LAYERS = {
     'objects lists pause survey',
     'edit bundle freeze commit',
     'applications bulk timeline',
+    'compare',
   ],
   web: ['api ui', 'shared', 'features', 'app', '*'],
   'web/shared': [

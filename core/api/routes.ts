@@ -6,6 +6,7 @@ import { bootstrapRoutes } from './bootstrap.ts';
 import { bulkRoutes } from './bulk.ts';
 import { bundleRoutes } from './bundle.ts';
 import { commitRoutes } from './commit.ts';
+import { compareRoutes } from './compare.ts';
 import { discoveryRoutes } from './discovery.ts';
 import { editRoutes } from './edit.ts';
 import { findRoutes } from './find.ts';
@@ -47,6 +48,7 @@ export const routes = {
   ...accessRoutes,
   ...sourceRoutes,
   ...commitRoutes,
+  ...compareRoutes,
   ...rolloutRoutes,
   ...healthRoutes,
   ...summaryRoutes,

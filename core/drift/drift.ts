@@ -30,7 +30,7 @@ const COLLECTIONS = new Set(
 );
 
 /** The outermost part of `object` around this field that `isAlone`: an item, or a map such as a probe. */
-function unitAround(
+export function unitAround(
   path: FieldPath,
   object: JsonObject,
   shape: Shape,

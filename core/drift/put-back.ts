@@ -31,15 +31,17 @@ function partialOf(settings: Setting[]): Json {
   });
 }
 
+type Undone = Omit<Drift, 'pointer'>;
+
 /** A merge cannot say an order, or take a value out of a set. */
-const canMerge = ({ path, source, hidden, reordered }: Drift): boolean =>
+const canMerge = ({ path, source, hidden, reordered }: Undone): boolean =>
   !hidden && !reordered && !(source === undefined && path.at(-1)?.startsWith('v:'));
 
 /** Gives the part of a manifest that, merged into the object, undoes all that a merge can of some drift. */
-export function putBackOf(comparison: Comparison): (drift: Drift[]) => JsonObject | undefined {
+export function putBackOf(comparison: Comparison): (drift: Undone[]) => JsonObject | undefined {
   const { live, shape } = comparison;
   const holder = holderOf(comparison);
-  const settingOf = ({ path, source }: Drift): Setting =>
+  const settingOf = ({ path, source }: Undone): Setting =>
     source === undefined ? [holder(path), null] : [path, replacing(locate(live, shape, path)?.value, source)];
   return (drift) => {
     const settings = drift.filter(canMerge).map(settingOf);

@@ -15,6 +15,8 @@ export interface Tool {
   /** Its kinds that control other objects through an ownerReference. */
   controllers?: Controller[];
   managers?: Manager[];
+  /** The labels and annotations in which it keeps track of an object. A comparison passes over them. */
+  marks?: string[];
   /** Where an object has several, the first is preferred. */
   switches?: Switch[];
   /** The label or annotation with which its users say that an object must never be deleted. */

@@ -13,6 +13,7 @@ import { tokenOf, type Visitor } from './visitor.ts';
 /** The table's type ties each handler to its contract. A loop over it can no longer see that. */
 type AnyHandler = (input: {
   client: ClusterClient;
+  clientOf: (context: string) => ClusterClient;
   query: unknown;
   body: unknown;
   signal: AbortSignal;
@@ -58,11 +59,12 @@ export function apiRouter({ admit, guards, traffic, forge }: AppOptions): Router
     const answer = async (request: Request, response: Reply): Promise<void> => {
       const { context } = request.params as { context: string };
       Object.assign(response.locals, { route, context });
-      const client = response.locals.visitor.contexts.client(context);
+      const clientOf = (name: string): ClusterClient => response.locals.visitor.contexts.client(name);
+      const client = clientOf(context);
       const left = new AbortController();
       response.on('close', () => left.abort());
       if (response.closed) left.abort();
-      const reply = handle({ client, signal: left.signal, ...checkedInput(request, contract) });
+      const reply = handle({ client, clientOf, signal: left.signal, ...checkedInput(request, contract) });
       if (contract.streams) await sendEvents(response, reply as AsyncIterable<unknown>, left.signal);
       else await sendReply(response, reply as Promise<unknown>, left.signal);
     };

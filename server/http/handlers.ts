@@ -42,6 +42,7 @@ import { readSummary, readUsage } from '#server/operations/objects/summary.ts';
 import { readSource, readSourceFile, readSourceStatus } from '#server/operations/objects/source.ts';
 import { listNodePods } from '#server/operations/scheduling/evictions.ts';
 import { readScheduling, readSchedulingFacts } from '#server/operations/scheduling/scheduling.ts';
+import { compareObject } from '#server/operations/compare/compare.ts';
 import { findUnremovable } from '../operations/survey/removals.ts';
 import { readProblems } from '#server/operations/health/problems.ts';
 import { readPauses } from '#server/operations/survey/pauses.ts';
@@ -50,6 +51,8 @@ import { survey } from '../operations/survey/survey.ts';
 
 type Handler<Name extends RouteName> = (input: {
   client: ClusterClient;
+  /** The caller's client for another context. */
+  clientOf: (context: string) => ClusterClient;
   query: QueryOf<Name>;
   body: BodyOf<Name>;
   /** Aborts when the caller goes away. */
@@ -99,6 +102,7 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'GET /bundles': async ({ client, query }) => ({ bundles: await listBundles(client, query.namespace) }),
   'GET /bundle': async ({ client, query }) => ({ members: await readMembers(client, query) }),
   'POST /bundle/delete': ({ client, query, body, signal }) => deleteBundle(client, query, body, signal),
+  'GET /object/comparison': ({ client, query, clientOf }) => compareObject(client, query, clientOf),
   'GET /object/related': ({ client, query, signal }) => readRelated(client, query, signal),
   'GET /object/scheduling': ({ client, query, signal }) => readScheduling(client, query, signal),
   'GET /scheduling/nodes': ({ client, query, signal }) => readSchedulingFacts(client, query, signal),

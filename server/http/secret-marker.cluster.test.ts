@@ -97,6 +97,10 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
     'GET /object/scheduling': [refused('invalid', { query })],
     'GET /scheduling/nodes': [{}],
     'GET /scheduling/pods': [{ query: { node: 'simulated-general-1' } }],
+    'GET /object/comparison': [
+      { query: { ...query, with: 'namesake' } },
+      { query: { ...query, with: 'source' } },
+    ],
     'GET /object/related': [{ query }],
     'GET /object/pauses': [{ query }],
     'GET /problems': [{ query: { namespace } }],

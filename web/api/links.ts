@@ -1,4 +1,5 @@
 import type { KindRef, ObjectRef } from '#core/api/common.ts';
+import type { Counterpart } from '#core/api/compare.ts';
 import { describePath, type FieldPath } from '#core/fields/path.ts';
 import { groupOf } from '#core/object/identity.ts';
 import { runsPods } from '#core/object/workload-kinds.ts';
@@ -90,15 +91,18 @@ export function fieldFromSearch(search: string): string | undefined {
   return new URLSearchParams(search).get('field') ?? undefined;
 }
 
-/** What a live object is compared with. `entry` is the ID of a timeline entry, and means the version just before it. */
-export type Counterpart =
-  | { with: 'source' }
-  | { with: 'past'; entry?: string }
-  | { with: 'namesake'; context?: string; namespace?: string };
-
 export function compareUrl(context: string, ref: ObjectRef, counterpart?: Counterpart): string {
   const search = new URLSearchParams(Object.entries(counterpart ?? {}).filter(([, value]) => value));
   return `${objectUrl(context, ref, 'compare')}${search.size > 0 ? `?${search}` : ''}`;
+}
+
+export function counterpartIn(search: URLSearchParams): Counterpart | undefined {
+  const kind = search.get('with');
+  if (kind !== 'source' && kind !== 'past' && kind !== 'namesake') return undefined;
+  const [entry, otherContext, otherNamespace] = ['entry', 'otherContext', 'otherNamespace'].map(
+    (key) => search.get(key) || undefined,
+  );
+  return { with: kind, entry, otherContext, otherNamespace };
 }
 
 /** The same view in another namespace. */

@@ -5,6 +5,11 @@ import { application } from './application.ts';
 import { argoCdHook } from './hooks.ts';
 
 export const argoCd: Tool = {
+  marks: [
+    'argocd.argoproj.io/tracking-id',
+    'argocd.argoproj.io/instance',
+    'argocd.argoproj.io/installation-id',
+  ],
   reconcilers: [application],
   controllers: [applicationSet],
   hookOf: argoCdHook,

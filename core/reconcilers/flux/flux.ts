@@ -5,6 +5,13 @@ import { kustomization } from './kustomization.ts';
 import { fluxOperator } from './operator.ts';
 
 export const flux: Tool = {
+  marks: [
+    'kustomize.toolkit.fluxcd.io/name',
+    'kustomize.toolkit.fluxcd.io/namespace',
+    'helm.toolkit.fluxcd.io/name',
+    'helm.toolkit.fluxcd.io/namespace',
+    'reconcile.fluxcd.io/requestedAt',
+  ],
   reconcilers: [kustomization, helmRelease, fluxOperator],
   managers: [
     {

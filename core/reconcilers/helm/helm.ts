@@ -69,6 +69,7 @@ export const release: ReconcilerType = {
 };
 
 export const helm: Tool = {
+  marks: ['meta.helm.sh/release-name', 'meta.helm.sh/release-namespace'],
   reconcilers: [release],
   hookOf: helmHook,
   managers: [

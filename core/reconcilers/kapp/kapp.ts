@@ -31,6 +31,13 @@ const app: ReconcilerType = {
 
 /** Carvel's kapp-controller. A PackageInstall is found as the owner of its App. */
 export const kapp: Tool = {
+  marks: [
+    'kapp.k14s.io/app',
+    'kapp.k14s.io/association',
+    'kapp.k14s.io/identity',
+    'kapp.k14s.io/original',
+    'kapp.k14s.io/original-diff-md5',
+  ],
   reconcilers: [app],
   managers: [
     {

@@ -22,6 +22,13 @@ const keepsPods: Omit<Controller, 'groupKind'> = {
 
 /** The controllers that are built in. */
 export const kubernetes: Tool = {
+  marks: [
+    REVISION,
+    'deprecated.daemonset.template.generation',
+    'pod-template-hash',
+    'controller-revision-hash',
+    'kubernetes.io/metadata.name',
+  ],
   controllers: [
     {
       groupKind: 'apps/Deployment',

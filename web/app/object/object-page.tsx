@@ -11,6 +11,7 @@ import { runsPods } from '#core/object/workload-kinds.ts';
 import { listUrl, openUrl } from '#web/api/links.ts';
 import { useObject, useObjectRow } from '#web/api/object.ts';
 import { useSummary } from '#web/api/summary.ts';
+import { useFallback } from '#web/app/first-found.ts';
 import { PageTitle } from '#web/app/page-title.tsx';
 import { useDraftedView } from '#web/features/manifest/storage/use-drafted-view.ts';
 import { ReconcilerLine } from '#web/features/pause/reconciler-line.tsx';
@@ -78,6 +79,7 @@ export function ObjectPage({ context, objectRef }: { context: string; objectRef:
   const list = listUrl(context, objectRef, objectRef.namespace);
   const Status = runsPods(objectRef) ? WorkloadStatus : StatusBadge;
   useEffect(() => ManifestTab.prefetch(), []);
+  if (useFallback(gone && !data)) return null;
 
   return (
     <SidePanelLayout>

@@ -41,6 +41,10 @@ const RelatedTab = lazyWhenIdle(
   async () => (await import('#web/features/related/related-tab.tsx')).RelatedTab,
   <LoadingState />,
 );
+const CompareTab = lazyWhenIdle(
+  async () => (await import('#web/features/compare/compare-tab.tsx')).CompareTab,
+  <LoadingState />,
+);
 const TaintsTab = lazyWhenIdle(
   async () => (await import('#web/features/scheduling/taints-tab.tsx')).TaintsTab,
   <LoadingState />,
@@ -86,6 +90,7 @@ const TABS: Tab[] = [
   },
   { id: 'logs', label: 'Logs', appliesTo: (_, view) => !!view.hasPodSpec, Content: LogsTab },
   { id: 'related', label: 'Related', Content: RelatedTab },
+  { id: 'compare', label: 'Compare', Content: CompareTab },
   { id: 'events', label: 'Events', Content: EventsTab },
   {
     id: 'bootstrap',

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { useLocation, useNavigate } from 'react-router';
 import { findKind } from '#core/object/kind-names.ts';
 import { useDiscovery } from '#web/api/discovery.ts';
-import { createUrl, freezeUrl, pageUrl } from '#web/api/links.ts';
+import { compareUrl, createUrl, freezeUrl, pageUrl } from '#web/api/links.ts';
 import { needsToCreate, usePermission, usePermissions } from '#web/api/permission.ts';
 import { rightsToFlip, useReconcilers } from '#web/api/pause.ts';
 import { useContextInfo } from '#web/api/session.ts';
@@ -72,6 +72,7 @@ export function AppPalette({ place, onClose }: { place: Place; onClose: () => vo
         !permissions[index]?.refusal &&
         action(label, () => void navigate(`${pathname}?${id}`, { replace: true })),
     ),
+    object && action(`Compare ${object.name}`, () => void navigate(compareUrl(context, object))),
     namespace &&
       !readOnly &&
       action(`Freeze ${namespace}…`, () => void navigate(freezeUrl(context, namespace))),
