@@ -5,9 +5,11 @@ import { join } from 'node:path';
 export const cacheFolder = (env: NodeJS.ProcessEnv): string =>
   join(env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'kadastre');
 
-/** For what the user chose in the browser. */
+/** For what the user chose in the browser, and what was recorded. */
 export const stateFolder = (env: NodeJS.ProcessEnv): string =>
   join(env.XDG_STATE_HOME || join(homedir(), '.local', 'state'), 'kadastre');
 
 export const mirrorsFolder = (env: NodeJS.ProcessEnv): string =>
   env.KADASTRE_MIRRORS || join(cacheFolder(env), 'mirrors');
+
+export const recordsFolder = (env: NodeJS.ProcessEnv): string => join(stateFolder(env), 'timeline');

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 import open from 'open';
@@ -10,16 +11,22 @@ import { type Contexts, openContexts } from '../cluster/contexts.ts';
 import { followKubeconfig } from '../cluster/follow-kubeconfig.ts';
 import { loadConfig } from '../config/load.ts';
 import type { Config } from '../config/schema.ts';
+import { recordsFolder } from '../folders.ts';
 import { startServer } from '../http/server.ts';
 import { admitOwner } from '../http/visitor.ts';
 import { createLog } from '../log.ts';
 import { isLoopback } from '../loopback.ts';
 import { startExpiry } from '#server/operations/pause/expiry-timer.ts';
+import { identifyCluster } from '#server/cluster/resources/cluster-identity.ts';
+import { removeRecord } from '#server/record/disk.ts';
 import { print, report } from './output.ts';
 import type { ClusterOptions } from './target.ts';
 
 /** The build puts the page beside the bundle that holds this file. */
 export const WEB_ROOT = fileURLToPath(new URL('web', import.meta.url));
+
+/** How long a stop waits for the record to be saved. */
+const LAST_WRITE_MS = 3000;
 
 export interface ServeOptions {
   sandbox?: boolean;
@@ -42,7 +49,9 @@ export async function serveDashboard(options: ServeOptions, cluster: ClusterOpti
   const { host, port, basePath, readOnly, publicName: publicNames } = options;
   const token = chooseToken();
   const settings = loadConfig(cluster.config);
+  const records = recordsFolder(process.env);
   const sandbox = await sandboxIfWanted(options.sandbox, cluster);
+  let throwaway: string | undefined;
   try {
     const kubeconfig = sandbox?.kubeconfig ?? cluster.kubeconfig;
     const contexts = openContexts({
@@ -50,12 +59,15 @@ export async function serveDashboard(options: ServeOptions, cluster: ClusterOpti
       kubeconfig,
       settings: withConnected(settings, sandbox?.repository),
       readOnly,
+      records,
       sandbox: sandbox !== undefined,
     });
     // A mistyped --context must fail, rather than open some other cluster.
     if (cluster.context !== undefined || contexts.list().length === 0) contexts.client();
     if (!sandbox) warnOfUnknownContexts(contexts);
 
+    // Asked now, as Ctrl-C may reach the sandbox's API server before it reaches us.
+    throwaway = sandbox && (await identifyCluster(contexts.client()));
     followKubeconfig(contexts, report);
 
     const log = createLog(options.logLevel);
@@ -80,8 +92,10 @@ export async function serveDashboard(options: ServeOptions, cluster: ClusterOpti
     await stopped;
     expiry.stop();
     await server.close();
+    await Promise.race([contexts.flush(), sleep(LAST_WRITE_MS)]);
   } finally {
     await sandbox?.stop();
+    if (throwaway) removeRecord(records, throwaway);
   }
   // A watch that is backing off, or a plugin that waits for a sign-in, must not delay the end.
   process.exit(0);

@@ -4,6 +4,7 @@ import type { ClusterClient } from '../cluster/client.ts';
 import { openContexts } from '../cluster/contexts.ts';
 import { resolveType } from '#server/cluster/resources/discovery.ts';
 import { loadConfig } from '../config/load.ts';
+import { recordsFolder } from '../folders.ts';
 import { openRepositories, withClone } from '#server/git/repositories.ts';
 import { podContexts } from '#server/team/served-context.ts';
 
@@ -48,7 +49,7 @@ export function clusterOptions(command: Command): ClusterOptions {
 export function openClient(command: Command): ClusterClient {
   const options = clusterOptions(command);
   const settings = loadConfig(options.config);
-  const contexts = openContexts({ ...options, settings });
+  const contexts = openContexts({ ...options, settings, records: recordsFolder(process.env) });
   const unconfigured = contexts.list().length === 0 && (options.kubeconfig ?? options.context) === undefined;
   return ((unconfigured && podContexts({ ...options, settings })) || contexts).client();
 }

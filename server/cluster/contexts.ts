@@ -2,6 +2,9 @@ import type { ContextInfo } from '#core/api/session.ts';
 import { Failure } from '#core/api/failure.ts';
 import { type Config, settingsOf } from '../config/schema.ts';
 import { openRepositories } from '#server/git/repositories.ts';
+import { diskRecord } from '#server/record/disk.ts';
+import { memoryRecord } from '#server/record/memory.ts';
+import type { RecordStore } from '#server/record/store.ts';
 import type { ClusterClient } from './client.ts';
 import { connect } from './transport/connection.ts';
 import {
@@ -13,6 +16,7 @@ import {
   resolveContext,
 } from './kubeconfig/kubeconfig.ts';
 import { claimsOf } from './auth/oidc.ts';
+import { identifyCluster } from './resources/cluster-identity.ts';
 import { readOnlyClient } from './transport/read-only.ts';
 import { type Retirable, retirable } from './transport/retirement.ts';
 import { createClient } from './transport/transport.ts';
@@ -28,6 +32,8 @@ export interface ContextOptions {
   settings?: Config;
   readOnly?: boolean;
   sandbox?: boolean;
+  /** The folder for each cluster's record of changes. Without it, they are in memory. */
+  records?: string;
 }
 
 /** The clusters that can be reached. There is no other way to get a client. */
@@ -44,6 +50,8 @@ export interface KubeconfigContexts extends Contexts {
   readonly files: string[];
   /** Reads the files again. Only a changed context loses its client, and `current` never moves. */
   reload(): void;
+  /** Writes what the records still hold in memory. */
+  flush(): Promise<unknown>;
   /** Whether the client is one of these, now or before a reload. */
   issued(client: ClusterClient): boolean;
   problem(): string | undefined;
@@ -62,10 +70,11 @@ export function configured(contexts: Contexts, name: string): Pick<ClusterClient
 }
 
 export function openContexts(options: ContextOptions = {}): KubeconfigContexts {
-  const { readOnly = false, sandbox = false, settings = {} } = options;
+  const { readOnly = false, sandbox = false, settings = {}, records } = options;
   let config = loadKubeconfig(options.kubeconfig);
   let problem: string | undefined;
   const opened = new Map<string, Retirable & { definition: string | undefined }>();
+  const inUse: RecordStore[] = [];
   const issued = new WeakSet<ClusterClient>();
   const repositories = openRepositories(settings.repositories);
   const wanted = chosenContext(config, options.context);
@@ -78,8 +87,11 @@ export function openContexts(options: ContextOptions = {}): KubeconfigContexts {
     }
     const { cluster, user } = resolveContext(config, context);
     const connection = connect(cluster, user);
-    const client = createClient(
-      { context, namespace: namespaceIn(context), repositories, ...configured(contexts, context) },
+    const record =
+      records === undefined ? memoryRecord() : diskRecord(records, () => identifyCluster(client, cluster));
+    inUse.push(record);
+    const client: ClusterClient = createClient(
+      { context, namespace: namespaceIn(context), repositories, record, ...configured(contexts, context) },
       connection,
     );
     const entry = {
@@ -124,6 +136,7 @@ export function openContexts(options: ContextOptions = {}): KubeconfigContexts {
     settings,
     files: kubeconfigFiles(options.kubeconfig),
     reload,
+    flush: () => Promise.all(inUse.map((record) => record.flush())),
     issued: (client) => issued.has(client),
     problem: () => problem,
     current: wanted !== undefined && config.context.has(wanted) ? wanted : undefined,

@@ -7,7 +7,7 @@ export type Scope = { object: ObjectRef } | { namespace: string };
 
 export interface RecordQuery {
   limit: number;
-  /** The id of an entry. Only older ones are wanted. */
+  /** The id of an entry. Only older ones are wanted, and if it is not in the record there are none. */
   before?: string;
   /** RFC 3339. Nothing older is wanted. */
   since?: string;
