@@ -74,6 +74,7 @@ const timeline = z.object({
   fights: z.array(fight),
   recording: z.boolean().describe('Changes are being recorded now'),
   more: z.boolean().optional().describe('There are older entries. Ask again with `before`'),
+  pending: z.boolean().optional().describe("Git's log is still being read. Ask again in a moment"),
   unread: z.array(unread).describe('What could not be read, and so may hide a change'),
   warnings: z.array(z.string()).describe('Trouble with the record itself, such as a full disk'),
 });

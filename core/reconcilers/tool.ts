@@ -3,6 +3,7 @@ import type { KindRef, ObjectRef, Owner } from '#core/api/common.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import type { Deployed, Reading, Recipe } from '#core/source/recipe.ts';
 import type { ApplicationType } from './application-type.ts';
+import type { Deploy } from './deploy.ts';
 import type { Forecaster } from './forecaster.ts';
 import type { Hook } from './hook.ts';
 import type { Controller } from './owner-reference.ts';
@@ -70,6 +71,10 @@ export interface ReconcilerType {
   normalise?: (manifest: JsonObject) => JsonObject;
   /** What one of its reconcilers reads of the repository that `known` is deployed from, its own folder first. */
   reads?: (reconciler: JsonObject, known: Deployed) => Reading[];
+  /** Its past runs, newest first, as its status lists them. */
+  deploys?: (reconciler: JsonObject) => Deploy[];
+  /** The same from where it keeps what each run applied. If that can be read, it is shown in place of `deploys`. */
+  readDeploys?: (reconciler: JsonObject, lookup: Lookup) => Promise<Deploy[]>;
 
   /** The field manager under which it applies. */
   manager?: string;

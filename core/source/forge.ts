@@ -6,6 +6,7 @@ interface Forge {
   key: RegExp;
   home?(key: string): string;
   file(commit: string, path: string): string;
+  commit(id: string): string;
   /** Without `base`, the forge offers its default branch. */
   pullRequest(branch: string, base?: string): string;
 }
@@ -17,6 +18,7 @@ const parameter = (name: string, value?: string): string => (value ? `&${name}=$
 const GITHUB: Forge = {
   key: /^/,
   file: (commit, path) => `/blob/${commit}/${path}`,
+  commit: (id) => `/commit/${id}`,
   pullRequest: (branch, base) => `${compare(branch, base)}?expand=1`,
 };
 
@@ -26,22 +28,26 @@ const FORGES: Forge[] = [
     home: (key) =>
       key.replace(/^vs-ssh\.visualstudio\.com\/v3/, 'dev.azure.com').replace(/[^/]*$/, '_git/$&'),
     file: (commit, path) => `?version=GC${commit}&path=/${path}`,
+    commit: (id) => `/commit/${id}`,
     pullRequest: (branch, base) => `/pullrequestcreate?sourceRef=${branch}${parameter('targetRef', base)}`,
   },
   {
     key: /^bitbucket\.org\//,
     file: (commit, path) => `/src/${commit}/${path}`,
+    commit: (id) => `/commits/${id}`,
     pullRequest: (branch, base) => `/pull-requests/new?source=${branch}${parameter('dest', base)}`,
   },
   {
     key: /^[^/]*gitlab/,
     file: (commit, path) => `/-/blob/${commit}/${path}`,
+    commit: (id) => `/-/commit/${id}`,
     pullRequest: (branch, base) =>
       `/-/merge_requests/new?merge_request%5Bsource_branch%5D=${branch}${parameter('merge_request%5Btarget_branch%5D', base)}`,
   },
   {
     key: /^[^/]*(gitea|forgejo|codeberg)/,
     file: (commit, path) => `/src/commit/${commit}/${path}`,
+    commit: (id) => `/commit/${id}`,
     pullRequest: compare,
   },
 ];
@@ -59,6 +65,9 @@ function pageOf(url: string, page: (forge: Forge) => string): string | undefined
 /** The page of a file at a commit. */
 export const forgeLink = (url: string, commit: string, file: string): string | undefined =>
   pageOf(url, (forge) => forge.file(encodeURIComponent(commit), encodePath(file)));
+
+export const commitLink = (url: string, commit: string): string | undefined =>
+  pageOf(url, (forge) => forge.commit(encodeURIComponent(commit)));
 
 /** The page that opens a pull request from `branch` into `base`. */
 export const pullRequestLink = (url: string, branch: string, base?: string): string | undefined =>

@@ -107,6 +107,7 @@ export function openChart(url: string, chart: string, cache: string): Repository
     branchOf: async () => undefined,
     commitAsOf: async () => undefined,
     timeOf: async () => 0,
+    log: async () => [],
     blame: async () => [],
   };
 }

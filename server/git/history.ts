@@ -12,6 +12,8 @@ import { readTree, type Tree } from './tree.ts';
 
 type BlamedLine = Commit & { id: string };
 
+const LOGGED = /^commit (\w+)\n\0(\w*)[^\0]*\0(\d+)\0([^\0]*)\0([^\n]*)/gm;
+
 export const isCommitId = (name: string): boolean => /^([\da-f]{40}|[\da-f]{64})$/i.test(name);
 
 /** Git's rules for a ref's name, which leave no room for an option, a refspec or an expression such as `main~3`. */
@@ -44,7 +46,7 @@ export async function firstRef(gitDir: string, refs: string[]): Promise<string |
 /** `locate` gives git's folder, once it is there. A commit never changes, so what was read of it is kept. */
 export function openHistory(
   locate: () => Promise<string>,
-): Pick<Repository, 'commitAsOf' | 'filesAt' | 'realPath' | 'timeOf' | 'blame'> {
+): Pick<Repository, 'commitAsOf' | 'filesAt' | 'realPath' | 'timeOf' | 'log' | 'blame'> {
   let readBlob: ReturnType<typeof blobReader> | undefined;
   const trees = new LRUCache<string, Promise<Tree>>({ max: 8 });
   const blames = new LRUCache<string, Promise<(BlamedLine | undefined)[]>>({ max: 200 });
@@ -73,6 +75,18 @@ export function openHistory(
     async timeOf(commit) {
       const args = ['rev-list', '--max-count=1', '--timestamp', '--end-of-options', commit];
       return parseInt(await runGit(args, { gitDir: await locate() })) * 1000;
+    },
+    async log(commit, paths, limit) {
+      checkCommitId(commit);
+      const flags = [`--max-count=${limit}`, '--first-parent', '--encoding=UTF-8', '--format=%x00%P%x00%ct%x00%an%x00%s'];
+      const text = await runGit(['rev-list', ...flags, commit, '--', ...paths.map((path) => path || '.')], { gitDir: await locate() });
+      return [...text.matchAll(LOGGED)].map(([, id = '', parent, seconds, author = '', subject = '']) => ({
+        id,
+        parent: parent || undefined,
+        time: new Date(Number(seconds) * 1000).toJSON(),
+        author,
+        subject,
+      }));
     },
     blame: (commit, file) =>
       kept(blames, `${commit}:${file}`, async () => {

@@ -11,6 +11,9 @@ export interface Outlet {
   remote?: { target: string; transports: string[] };
 }
 
+/** `time` is when it was committed. `parent` is its first, and is absent where the history starts or is cut off. */
+export type LoggedCommit = Commit & { id: string; parent?: string };
+
 /** A connected repository: a mirror in the cache, the user's own clone, or a chart in a Helm repository. */
 export interface Repository {
   /**
@@ -28,6 +31,8 @@ export interface Repository {
   realPath(commit: string, file: string): Promise<string>;
   /** When it was committed, in milliseconds since 1970. */
   timeOf(commit: string): Promise<number>;
+  /** The last commits of this one's branch that touched any of the paths, newest first. A merge stands for its commits. */
+  log(commit: string, paths: string[], limit: number): Promise<LoggedCommit[]>;
   /** The last commit to change each line, from line 1 on. Nothing where a shallow clone cannot tell. */
   blame(commit: string, file: string): Promise<((Commit & { id: string }) | undefined)[]>;
 }

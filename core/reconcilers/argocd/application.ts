@@ -5,6 +5,7 @@ import { hasWritten } from '#core/reconcilers/claims.ts';
 import { isAmong } from '#core/reconcilers/orphans.ts';
 import type { Lookup, ParentRef } from '#core/reconcilers/parent.ts';
 import type { ReconcilerType } from '#core/reconcilers/tool.ts';
+import { applicationDeploys } from './deploys.ts';
 import { applicationForecaster } from './forecast.ts';
 import { applicationRecipe, readByApplication } from './recipe.ts';
 import { resourcesOf, trackedBy } from './resources.ts';
@@ -78,6 +79,7 @@ export const application: ReconcilerType = {
     stringAt(app, 'spec', 'destination', 'name') !== 'in-cluster',
   members: resourcesOf,
   recipe: applicationRecipe,
+  deploys: applicationDeploys,
   reads: readByApplication,
   manager: MANAGER,
   clientSide: true,

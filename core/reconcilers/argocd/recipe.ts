@@ -73,7 +73,7 @@ const hasManifests = (source: JsonObject): boolean => Boolean(source.path || sou
 const folderIn = (source: Json | undefined): string =>
   fromRoot(stringAt(source, 'chart') || stringAt(source, 'path'));
 
-const isCommit = (text: string): boolean => /^[\da-f]{40,64}$/.test(text);
+export const isCommit = (text: string): boolean => /^[\da-f]{40,64}$/.test(text);
 
 export function readByApplication(app: JsonObject, { repository }: Deployed): Reading[] {
   const sources = sourcesOf(app);

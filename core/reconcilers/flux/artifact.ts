@@ -38,7 +38,7 @@ interface Reading {
 }
 
 /** From "main@sha1:…", or the older "main/…". */
-const commitOf = (revision = ''): string | undefined =>
+export const commitOf = (revision = ''): string | undefined =>
   /(?:^|[:/])([\da-f]{40}|[\da-f]{64})$/.exec(revision)?.[1];
 
 const revisionOf = (source: JsonObject): string | undefined =>

@@ -17,6 +17,7 @@ import {
 import type { ReconcilerType } from '#core/reconcilers/tool.ts';
 import { detectsDrift, helmReleaseApplication } from './applications.ts';
 import { toolkitReconciler } from './common.ts';
+import { helmReleaseDeploys, readHelmReleaseDeploys } from './deploys.ts';
 import { helmReleaseRecipe } from './helm-release-recipe.ts';
 import { isIgnored } from './ignore-rules.ts';
 
@@ -79,6 +80,8 @@ export const helmRelease: ReconcilerType = {
   manager: 'helm-controller',
   keepsUpdates: detectsDrift,
   recipe: helmReleaseRecipe,
+  deploys: helmReleaseDeploys,
+  readDeploys: readHelmReleaseDeploys,
   runName: 'upgrade',
   forecaster: { changes, deletion },
 };

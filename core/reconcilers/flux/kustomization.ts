@@ -23,6 +23,7 @@ import type { Parent } from '#core/reconcilers/parent.ts';
 import type { ReconcilerType } from '#core/reconcilers/tool.ts';
 import { kustomizationApplication } from './applications.ts';
 import { KUSTOMIZE_GROUP, normalise, toolkitReconciler } from './common.ts';
+import { kustomizationDeploys } from './deploys.ts';
 import { stalledBy } from './dependants.ts';
 import { isIgnored } from './ignore-rules.ts';
 import { asOrphan, inventoryOf } from './inventory.ts';
@@ -172,6 +173,7 @@ export const kustomization: ReconcilerType = {
   sourceName: 'Git',
   recipe: kustomizationRecipe,
   normalise,
+  deploys: kustomizationDeploys,
   reads: readByKustomization,
   strips,
   forecaster: exceptOrphans(asOrphan, { changes, deletion }),

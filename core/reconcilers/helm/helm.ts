@@ -16,6 +16,7 @@ import {
 import type { ParentRef } from '#core/reconcilers/parent.ts';
 import type { ReconcilerType, Tool } from '#core/reconcilers/tool.ts';
 import { RELEASE, releaseApplication } from './application.ts';
+import { releaseDeploys } from './deploys.ts';
 import { helmHook } from './hooks.ts';
 import { releaseRecipe } from './recipe.ts';
 import { readRelease } from './storage.ts';
@@ -60,6 +61,7 @@ export const release: ReconcilerType = {
     const { name, namespace = 'default' } = refOf(reconciler);
     return releaseRecipe(await readRelease(name, namespace, lookup), lookup);
   },
+  readDeploys: (reconciler, lookup) => releaseDeploys(refOf(reconciler), lookup),
   manager: MANAGER,
   runName: 'upgrade',
   forecaster: {

@@ -41,13 +41,15 @@ export interface Revision {
 }
 
 /** Newest first. */
-async function revisionsOf(name: string, namespace: string, lookup: Lookup): Promise<Revision[]> {
+export async function revisionsOf(name: string, namespace: string, lookup: Lookup): Promise<(Revision & { uid: string; created: string })[]> {
   if (!RELEASE_NAME.test(name)) return [];
   const labelSelector = `owner=helm,name=${name}`;
   const secrets = await lookup.list(SECRET, { namespace, labelSelector, metadataOnly: true });
   return secrets
     .map((secret) => ({
       ref: refOf(secret),
+      uid: uidOf(secret),
+      created: stringAt(secret, 'metadata', 'creationTimestamp') ?? '',
       number: Number(labelOf(secret, 'version')),
       status: labelOf(secret, 'status') ?? 'unknown',
     }))

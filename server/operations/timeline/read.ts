@@ -1,48 +1,88 @@
-import { historyKindOf } from '#core/actions/kinds.ts';
 import type { ObjectRef } from '#core/api/common.ts';
+import { Failure, isFailure } from '#core/api/failure.ts';
 import type { Unread } from '#core/api/survey.ts';
 import type { NamespaceTimelineQuery, Timeline, TimelineEntry } from '#core/api/timeline.ts';
-import type { JsonObject } from '#core/json/value.ts';
 import { refOf } from '#core/object/identity.ts';
-import { rolloutEntries } from '#core/timeline/remembered/rollouts.ts';
+import { FIGHT_WINDOW_MS, fightsIn } from '#core/timeline/fights.ts';
+import { passes } from '#core/timeline/filter.ts';
+import { foldScaling } from '#core/timeline/fold.ts';
+import { mergeAccounts } from '#core/timeline/merge.ts';
+import { eventNotes, signaturesIn } from '#core/timeline/remembered/events.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { getObject, listObjects } from '#server/cluster/resources/objects.ts';
-import { unlessUnread } from '#server/cluster/resources/scan.ts';
-import { shapeOf } from '#server/cluster/resources/shapes.ts';
-import { readRevisionRecords } from '#server/operations/objects/revisions.ts';
+import { getObject } from '#server/cluster/resources/objects.ts';
+import type { Scope } from '#server/record/store.ts';
+import { type Remembered, rememberedOfNamespace, rememberedOfObject } from './remembered.ts';
 
-async function timelineOf(client: ClusterClient, objects: JsonObject[]): Promise<Timeline> {
-  const unread: Unread[] = [];
-  const read = async (object: JsonObject): Promise<TimelineEntry[]> =>
-    (await unlessUnread(
-      historyKindOf(refOf(object))?.kind ?? '',
-      async () =>
-        rolloutEntries(object, await readRevisionRecords(client, object), await shapeOf(client, object)),
-      (each) => unread.push(each),
-    )) ?? [];
-  const entries = (await Promise.all(objects.map(read)))
-    .flat()
-    .toSorted((a, b) => Date.parse(b.time) - Date.parse(a.time));
+const MOST_RECORDED = 20_000;
+const PAGE_SIZE = 500;
+/** For how long a timeline waits for Git's log, before it goes without. */
+const PATIENCE_MS = 50;
+
+const OLDER: Unread = {
+  what: 'older changes',
+  forbidden: false,
+  message: `Only the newest ${MOST_RECORDED.toLocaleString('en')} recorded changes are shown.`,
+};
+
+async function timelineOf(
+  { record }: ClusterClient,
+  scope: Scope,
+  { recollections, events, unread, pending }: Remembered,
+  matches?: (entry: TimelineEntry) => boolean,
+): Promise<Timeline> {
+  const now = new Date();
+  const since = new Date(now.getTime() - FIGHT_WINDOW_MS).toISOString();
+  const [recorded, recent, gaps] = await Promise.all([
+    record.read(scope, { limit: MOST_RECORDED, matches }),
+    // A fight has two sides, which a filter would part.
+    matches && record.read(scope, { limit: MOST_RECORDED, since }),
+    record.gaps(scope, now),
+  ]);
+  const merged = mergeAccounts({
+    recorded: recorded.entries,
+    recollections,
+    signatures: signaturesIn(events),
+    notes: eventNotes(events, gaps),
+  });
   return {
-    entries,
-    gaps: [{ to: new Date().toISOString() }],
-    fights: [],
+    entries: foldScaling(matches ? merged.filter(matches) : merged),
+    gaps,
+    fights: fightsIn((recent ?? recorded).entries, now.getTime()),
     recording: false,
-    unread,
-    warnings: [],
+    pending,
+    unread: recorded.more ? [...unread, OLDER] : unread,
+    warnings: record.warnings(),
   };
 }
 
-export async function readTimeline(client: ClusterClient, ref: ObjectRef): Promise<Timeline> {
-  return timelineOf(client, [await getObject(client, ref)]);
+/** All that is known of an object's past. One that is gone still has what was recorded of it. */
+export async function readTimeline(
+  client: ClusterClient,
+  ref: ObjectRef,
+  { waitForGit = false } = {},
+): Promise<Timeline> {
+  const object = await getObject(client, ref).catch(async (error: unknown) => {
+    if (!isFailure(error, 'not-found')) throw error;
+    const { entries } = await client.record.read({ object: ref }, { limit: 1 });
+    if (entries.length === 0) throw error;
+  });
+  if (!object) return timelineOf(client, { object: ref }, { recollections: [], events: [], unread: [] });
+  const remembered = await rememberedOfObject(client, object, waitForGit ? undefined : PATIENCE_MS);
+  return timelineOf(client, { object: refOf(object) }, remembered);
 }
 
+/** One page of the changes in a namespace. Each page is cut from the whole, so that no write is told on two. */
 export async function readNamespaceTimeline(
   client: ClusterClient,
-  { namespace }: NamespaceTimelineQuery,
+  { namespace, before, ...filter }: NamespaceTimelineQuery,
 ): Promise<Timeline> {
-  return timelineOf(
-    client,
-    await listObjects(client, { apiVersion: 'apps/v1', kind: 'Deployment' }, { namespace }),
-  );
+  const matches = Object.values(filter).some(Boolean)
+    ? (entry: TimelineEntry): boolean => passes(filter, entry)
+    : undefined;
+  const timeline = await timelineOf(client, { namespace }, await rememberedOfNamespace(client, namespace), matches);
+  const start = timeline.entries.findIndex(({ id }) => id === before) + 1;
+  if (before !== undefined && start === 0)
+    throw new Failure('stale', 'The entry named by `before` is no longer in the timeline. Read it again from the start.');
+  const end = start + PAGE_SIZE;
+  return { ...timeline, entries: timeline.entries.slice(start, end), more: timeline.entries.length > end };
 }
