@@ -10,7 +10,9 @@ const SCALERS = MANAGERS.filter(({ subresource }) => subresource === 'scale');
 const isStep = ({ writer, changes, from }: TimelineEntry): boolean =>
   changes.length === 1 &&
   !from &&
-  SCALERS.some(({ manager, subresource }) => manager === writer?.manager && subresource === writer.subresource);
+  SCALERS.some(
+    ({ manager, subresource }) => manager === writer?.manager && subresource === writer.subresource,
+  );
 
 const follows = (newer: TimelineEntry, older: TimelineEntry): boolean =>
   equal(newer.changes[0]?.before, older.changes[0]?.after) &&
@@ -23,8 +25,15 @@ function folded(steps: Steps): TimelineEntry {
   const [newest] = steps;
   const oldest = steps.at(-1) ?? newest;
   if (oldest === newest) return newest;
-  const through = steps.flatMap(({ changes }) => changes[0]?.after ?? []).slice(1).toReversed();
-  const changes = newest.changes.map((last): FieldChange => ({ ...last, before: oldest.changes[0]?.before, through }));
+  const through = steps
+    .flatMap(({ changes }) => changes[0]?.after ?? [])
+    .slice(1)
+    .toReversed();
+  const changes = newest.changes.map((last): FieldChange => ({
+    ...last,
+    before: oldest.changes[0]?.before,
+    through,
+  }));
   return { ...newest, id: oldest.id, from: oldest.time, folded: steps.length, changes };
 }
 

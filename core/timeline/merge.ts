@@ -34,7 +34,10 @@ function isSameChange(a: FieldChange, b: FieldChange): boolean {
   if (effect.withheld || inner.withheld) return true;
   if (outer.op === inner.op && (outer.op === 'add' || outer.op === 'remove'))
     return typeof (inner.after ?? inner.before) === 'object' || equal(effect.after, inner.after);
-  return equal(effect.after, inner.after) && (inner.op === 'add' || outer.op === 'add' || equal(effect.before, inner.before));
+  return (
+    equal(effect.after, inner.after) &&
+    (inner.op === 'add' || outer.op === 'add' || equal(effect.before, inner.before))
+  );
 }
 
 const tells = ({ changes }: TimelineEntry, change: FieldChange): boolean =>
@@ -58,7 +61,8 @@ function during(rows: Row[], { entry, earliest, latest }: Recollection): Row[] {
 
 /** `rows` are oldest first, and so are those who ask, which pairs off the writes of one second in their order. */
 function nearest(rows: Row[], { time, origin }: TimelineEntry): Row | undefined {
-  const distance = ({ to }: Row): number => Math.abs(Math.floor(to / 1000) - Math.floor(Date.parse(time) / 1000));
+  const distance = ({ to }: Row): number =>
+    Math.abs(Math.floor(to / 1000) - Math.floor(Date.parse(time) / 1000));
   return rows.filter(({ told }) => !told?.has(origin)).toSorted((a, b) => distance(a) - distance(b))[0];
 }
 
@@ -77,7 +81,9 @@ function enrich(row: Row, other: TimelineEntry): void {
     user: entry.user ?? other.user,
     reason: entry.reason ?? other.reason,
     note: other.origin === 'release' ? [entry.note, other.note].filter(Boolean).join(' ') : entry.note,
-    changes: isRecorded ? entry.changes : [...entry.changes, ...other.changes.filter((each) => !tells(entry, each))],
+    changes: isRecorded
+      ? entry.changes
+      : [...entry.changes, ...other.changes.filter((each) => !tells(entry, each))],
   };
 }
 
@@ -88,7 +94,8 @@ function absorb(rowsOf: (uid: string) => Row[], recollection: Recollection): boo
     const rows = during(rowsOf(uid), recollection).filter((row) => mayBeSameWrite(row.entry, recollection));
     // Several writes make one rollout while a Deployment is paused, and the record may lack some of them.
     const isWhole =
-      entry.origin !== 'rollout' || entry.changes.every((change) => rows.some((row) => tells(row.entry, change)));
+      entry.origin !== 'rollout' ||
+      entry.changes.every((change) => rows.some((row) => tells(row.entry, change)));
     return (isWhole && nearest(rows, entry)) || [];
   });
   for (const row of matches) enrich(row, entry);
@@ -103,7 +110,8 @@ function sign(rows: Row[], { entry, pointers }: Signature): boolean {
     pointers.some((each) => `${pointer}/`.startsWith(`${each}/`));
   const isOwn = (row: Row): boolean => (row.entry.manager ?? manager) === manager;
   const alike = during(rows, { entry }).filter(
-    (row) => isOwn(row) && (row.entry.origin === 'rollout' || row.entry.manager) && row.entry.changes.some(touches),
+    (row) =>
+      isOwn(row) && (row.entry.origin === 'rollout' || row.entry.manager) && row.entry.changes.some(touches),
   );
   const signed = exact.length > 0 ? exact.filter(isOwn) : [nearest(alike, entry) ?? []].flat();
   for (const row of signed) enrich(row, entry);

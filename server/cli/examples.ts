@@ -34,6 +34,10 @@ const EXAMPLES: Record<string, [options: string, purpose: string][]> = {
     ['-n shop', 'lift the freeze'],
     ['-n shop --if-safe', 'only if no change would be reverted'],
   ],
+  timeline: [
+    ['deploy/checkout -n shop', 'what changed, newest first'],
+    ['deploy/checkout --clone ~/fleet', 'with the commits that changed it'],
+  ],
   problems: [
     ['-A', 'what needs attention, worst first'],
     ['-n shop -o json', 'one namespace, for a script'],

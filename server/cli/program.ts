@@ -11,6 +11,7 @@ import { harmless, report } from './output.ts';
 import { pauseCommand, resumeCommand } from './pause.ts';
 import { serveCommand } from './serve.ts';
 import { problemsCommand } from './problems.ts';
+import { timelineCommand } from './timeline.ts';
 import { sourceCommand } from './source.ts';
 import { surveyCommand } from './survey.ts';
 import { addClusterOptions } from './target.ts';
@@ -25,6 +26,7 @@ const COMMANDS: (() => Command)[] = [
   freezeCommand,
   thawCommand,
   problemsCommand,
+  timelineCommand,
   surveyCommand,
   applyCommand,
   checkCommand,

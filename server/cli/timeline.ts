@@ -7,6 +7,7 @@ import { describeOwner } from '#core/managers/describe.ts';
 import { shortRevision } from '#core/source/url.ts';
 import { listOf } from '#core/words.ts';
 import { readTimeline } from '#server/operations/timeline/read.ts';
+import { recorderOf } from '#server/operations/timeline/recorder.ts';
 import { print, printJson, report, reportUnread } from './output.ts';
 import { cloneOption, outputOption, resolveTarget, targetCommand } from './target.ts';
 
@@ -79,8 +80,10 @@ export function timelineCommand(): Command {
     .addOption(outputOption());
   return command.action(async () => {
     const { client, ref } = await resolveTarget(command);
-    const timeline = await readTimeline(client, ref, { waitForGit: true });
-    if (command.opts<{ output?: 'json' }>().output) printJson(timeline);
+    const timeline = await readTimeline(client, ref, { waitForGit: true }).finally(() =>
+      recorderOf(client).stop(),
+    );
+    if (command.opts<{ output?: 'json' }>().output) printJson({ ...timeline, recording: false });
     else print(formatTimeline(timeline));
     reportUnread(timeline.unread);
     for (const warning of timeline.warnings) report(`warning: ${warning}`);

@@ -78,8 +78,15 @@ export function openHistory(
     },
     async log(commit, paths, limit) {
       checkCommitId(commit);
-      const flags = [`--max-count=${limit}`, '--first-parent', '--encoding=UTF-8', '--format=%x00%P%x00%ct%x00%an%x00%s'];
-      const text = await runGit(['rev-list', ...flags, commit, '--', ...paths.map((path) => path || '.')], { gitDir: await locate() });
+      const flags = [
+        `--max-count=${limit}`,
+        '--first-parent',
+        '--encoding=UTF-8',
+        '--format=%x00%P%x00%ct%x00%an%x00%s',
+      ];
+      const text = await runGit(['rev-list', ...flags, commit, '--', ...paths.map((path) => path || '.')], {
+        gitDir: await locate(),
+      });
       return [...text.matchAll(LOGGED)].map(([, id = '', parent, seconds, author = '', subject = '']) => ({
         id,
         parent: parent || undefined,

@@ -17,7 +17,8 @@ export function kustomizationDeploys(kustomization: JsonObject): Deploy[] {
   return history.map((snapshot) => {
     const time = stringAt(snapshot, 'firstReconciled') ?? '';
     const outcome = stringAt(snapshot, 'lastReconciledStatus') ?? 'an unknown outcome';
-    const revision = stringAt(snapshot, 'metadata', 'originRevision') ?? stringAt(snapshot, 'metadata', 'revision');
+    const revision =
+      stringAt(snapshot, 'metadata', 'originRevision') ?? stringAt(snapshot, 'metadata', 'revision');
     const ranOnce = numberAt(snapshot, 'totalReconciliations') === 1;
     const named = shortRevision(revision ?? 'an unknown revision');
     const what = ranOnce ? named : `new manifests, which it last built from ${named}`;

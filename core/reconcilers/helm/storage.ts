@@ -41,7 +41,11 @@ export interface Revision {
 }
 
 /** Newest first. */
-export async function revisionsOf(name: string, namespace: string, lookup: Lookup): Promise<(Revision & { uid: string; created: string })[]> {
+export async function revisionsOf(
+  name: string,
+  namespace: string,
+  lookup: Lookup,
+): Promise<(Revision & { uid: string; created: string })[]> {
   if (!RELEASE_NAME.test(name)) return [];
   const labelSelector = `owner=helm,name=${name}`;
   const secrets = await lookup.list(SECRET, { namespace, labelSelector, metadataOnly: true });

@@ -6,7 +6,11 @@ import { renderedAs } from '#core/drift/rendered.ts';
 import { renderedChange } from './changes.ts';
 import type { Recollection } from './recollection.ts';
 
-const windowOf = ({ time, started = time, ended = time }: Deploy): Pick<Recollection, 'earliest' | 'latest'> => ({
+const windowOf = ({
+  time,
+  started = time,
+  ended = time,
+}: Deploy): Pick<Recollection, 'earliest' | 'latest'> => ({
   earliest: Date.parse(started),
   latest: Date.parse(ended),
 });

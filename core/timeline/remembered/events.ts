@@ -54,7 +54,15 @@ export function eventNotes(events: JsonObject[], gaps: Gap[]): TimelineEntry[] {
     if (readWho(event) || !(warning || gaps.some((gap) => isIn(Date.parse(lastSeen), gap)))) return [];
     const note = `${reason}: ${message}${count > 1 ? ` (${count} times)` : ''}`;
     return [
-      { id: `event/${uid}`, ...subjectOf(event), time: lastSeen, event: 'note', origin: 'event', note, changes: [] },
+      {
+        id: `event/${uid}`,
+        ...subjectOf(event),
+        time: lastSeen,
+        event: 'note',
+        origin: 'event',
+        note,
+        changes: [],
+      },
     ];
   });
 }

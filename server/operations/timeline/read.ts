@@ -11,6 +11,7 @@ import { eventNotes, signaturesIn } from '#core/timeline/remembered/events.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
 import type { Scope } from '#server/record/store.ts';
+import { recorderOf } from './recorder.ts';
 import { type Remembered, rememberedOfNamespace, rememberedOfObject } from './remembered.ts';
 
 const MOST_RECORDED = 20_000;
@@ -25,18 +26,20 @@ const OLDER: Unread = {
 };
 
 async function timelineOf(
-  { record }: ClusterClient,
+  client: ClusterClient,
   scope: Scope,
   { recollections, events, unread, pending }: Remembered,
   matches?: (entry: TimelineEntry) => boolean,
 ): Promise<Timeline> {
-  const now = new Date();
-  const since = new Date(now.getTime() - FIGHT_WINDOW_MS).toISOString();
+  const { record } = client;
+  const recorder = recorderOf(client);
+  const now = Date.now();
+  const since = new Date(now - FIGHT_WINDOW_MS).toISOString();
   const [recorded, recent, gaps] = await Promise.all([
     record.read(scope, { limit: MOST_RECORDED, matches }),
     // A fight has two sides, which a filter would part.
     matches && record.read(scope, { limit: MOST_RECORDED, since }),
-    record.gaps(scope, now),
+    recorder.gaps(scope),
   ]);
   const merged = mergeAccounts({
     recorded: recorded.entries,
@@ -47,15 +50,15 @@ async function timelineOf(
   return {
     entries: foldScaling(matches ? merged.filter(matches) : merged),
     gaps,
-    fights: fightsIn((recent ?? recorded).entries, now.getTime()),
-    recording: false,
+    fights: fightsIn((recent ?? recorded).entries, now),
+    recording: recorder.isRecording(scope),
     pending,
     unread: recorded.more ? [...unread, OLDER] : unread,
-    warnings: record.warnings(),
+    warnings: [...recorder.warnings(scope), ...record.warnings()],
   };
 }
 
-/** All that is known of an object's past. One that is gone still has what was recorded of it. */
+/** All that is known of an object's past, which is recorded from now on. One that is gone still has what was recorded of it. */
 export async function readTimeline(
   client: ClusterClient,
   ref: ObjectRef,
@@ -67,7 +70,10 @@ export async function readTimeline(
     if (entries.length === 0) throw error;
   });
   if (!object) return timelineOf(client, { object: ref }, { recollections: [], events: [], unread: [] });
-  const remembered = await rememberedOfObject(client, object, waitForGit ? undefined : PATIENCE_MS);
+  const [remembered] = await Promise.all([
+    rememberedOfObject(client, object, waitForGit ? undefined : PATIENCE_MS),
+    recorderOf(client).follow(refOf(object)),
+  ]);
   return timelineOf(client, { object: refOf(object) }, remembered);
 }
 
@@ -79,10 +85,18 @@ export async function readNamespaceTimeline(
   const matches = Object.values(filter).some(Boolean)
     ? (entry: TimelineEntry): boolean => passes(filter, entry)
     : undefined;
-  const timeline = await timelineOf(client, { namespace }, await rememberedOfNamespace(client, namespace), matches);
+  const timeline = await timelineOf(
+    client,
+    { namespace },
+    await rememberedOfNamespace(client, namespace),
+    matches,
+  );
   const start = timeline.entries.findIndex(({ id }) => id === before) + 1;
   if (before !== undefined && start === 0)
-    throw new Failure('stale', 'The entry named by `before` is no longer in the timeline. Read it again from the start.');
+    throw new Failure(
+      'stale',
+      'The entry named by `before` is no longer in the timeline. Read it again from the start.',
+    );
   const end = start + PAGE_SIZE;
   return { ...timeline, entries: timeline.entries.slice(start, end), more: timeline.entries.length > end };
 }

@@ -53,10 +53,14 @@ async function readLog(source: ReconcilerSource, live: JsonObject): Promise<Reco
   async function recollect({ id, parent, author, subject, time }: LoggedCommit): Promise<Recollection[]> {
     const after = await objectsAt(build, id);
     const before = parent ? await objectsAt(build, parent) : undefined;
-    const change = after && before && renderedChange(live, { before, after, secretValues: source.recipe.secretValues }, shape);
+    const change =
+      after &&
+      before &&
+      renderedChange(live, { before, after, secretValues: source.recipe.secretValues }, shape);
     if (after && before && !change) return [];
     const uid = uidOf(live);
-    const unknown = 'It touched the files of this object. What it changed is not known, as there is no build from both before and after it.';
+    const unknown =
+      'It touched the files of this object. What it changed is not known, as there is no build from both before and after it.';
     return [
       {
         by: source.parent.type.manager,

@@ -35,7 +35,10 @@ const CONFIGURATION = [
   { apiVersion: 'networking.k8s.io/v1', kind: 'Ingress' },
 ];
 
-const contents = createWorkCache<DeployContents>(32 * 2 ** 20, ({ objects }) => stringifyJson(objects).length);
+const contents = createWorkCache<DeployContents>(
+  32 * 2 ** 20,
+  ({ objects }) => stringifyJson(objects).length,
+);
 
 /** What the cluster and Git remember by themselves, with no recording. */
 export interface Remembered {
@@ -86,7 +89,12 @@ class Memory {
     const deployed = members.filter(({ parent }) => parent.type.deploys ?? parent.type.readDeploys);
     const groups = groupBy(deployed, ({ parent }) => `${parent.context} ${describeRef(parent.ref)}`);
     const found = [...groups.values()].flatMap((group) =>
-      group[0] ? this.#deploysOf(group[0].parent, group.map(({ object }) => object)) : [],
+      group[0]
+        ? this.#deploysOf(
+            group[0].parent,
+            group.map(({ object }) => object),
+          )
+        : [],
     );
     return (await Promise.all(found)).flat();
   }
@@ -134,7 +142,9 @@ export async function rememberedOfObject(
     parentsOf(object, memory.lookup),
   ]);
   // An autoscaler's Events say why it scaled.
-  const scalers = parents.flatMap((parent) => (parent.type.role === 'autoscaler' && parent.object) || []);
+  const scalers = parents.flatMap((parent) =>
+    parent.type.role === 'autoscaler' && parent.object ? [parent.object] : [],
+  );
   const [rollouts, deploys, git = [], ...scaling] = await Promise.all([
     memory.rollouts(object, records),
     memory.deploys(parents.map((parent) => ({ object, parent }))),
