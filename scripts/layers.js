@@ -24,6 +24,7 @@ const LAYERS = {
     'drift',
     'timeline',
     'applications bulk bundle survey commit compare',
+    'handover',
   ],
   server: ['config *', 'render record', 'git', 'cluster', 'operations', 'http', 'team', 'cli', 'main.ts'],
   'server/cluster': [
@@ -43,7 +44,7 @@ const LAYERS = {
     'objects lists pause survey',
     'edit bundle freeze commit',
     'applications bulk timeline',
-    'compare',
+    'compare handover',
   ],
   web: ['api ui', 'shared', 'features', 'app', '*'],
   'web/shared': [

@@ -48,7 +48,7 @@ export const problemScope = z.object({
 });
 export type ProblemScope = z.infer<typeof problemScope>;
 
-const problemReport = z.object({
+export const problemReport = z.object({
   problems: z.array(problem).describe('Worst first'),
   unread: z.array(unread).describe('What could not be read, and so may hide a problem'),
 });

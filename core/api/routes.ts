@@ -11,6 +11,7 @@ import { discoveryRoutes } from './discovery.ts';
 import { editRoutes } from './edit.ts';
 import { findRoutes } from './find.ts';
 import { freezeRoutes } from './freeze.ts';
+import { handoverRoutes } from './handover.ts';
 import { healthRoutes } from './health.ts';
 import { lifecycleRoutes } from './lifecycle.ts';
 import { objectRoutes } from './object.ts';
@@ -50,6 +51,7 @@ export const routes = {
   ...commitRoutes,
   ...compareRoutes,
   ...rolloutRoutes,
+  ...handoverRoutes,
   ...healthRoutes,
   ...summaryRoutes,
   ...surveyRoutes,

@@ -3,13 +3,13 @@ import { fieldPath, json, kindRef, objectRef, owner, pointer, type RouteContract
 import { forecast } from './edit.ts';
 import { pause, proposalView } from './pause.ts';
 
-const surveyScope = z.object({
+export const surveyScope = z.object({
   namespace: z.string().min(1).optional().describe('Without one, the whole cluster'),
   secrets: z.enum(['true', 'false']).optional().describe('Whether to look at Secrets. No value is shown'),
 });
 export type SurveyScope = z.infer<typeof surveyScope>;
 
-const pausedFinding = pause.omit({ forThisObject: true, undoneBy: true }).extend({
+export const pausedFinding = pause.omit({ forThisObject: true, undoneBy: true }).extend({
   ref: objectRef.describe('The object that carries the switch'),
   context: z.string().optional().describe('The context of that object, if that is another'),
   switch: z.string().describe('To resume, name this switch on `ref`'),
@@ -57,7 +57,7 @@ const manualField = z.object({
 });
 export type ManualField = z.infer<typeof manualField>;
 
-const manualFinding = z.object({
+export const manualFinding = z.object({
   ref: objectRef,
   uid: z.string(),
   managedBy: objectRef.describe('The reconciler, the Helm release or the bundle'),

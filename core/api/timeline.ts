@@ -49,7 +49,10 @@ export const timelineEntry = z.object({
 });
 export type TimelineEntry = z.infer<typeof timelineEntry>;
 
-const gap = z.object({ from: time.optional().describe('Absent before the first recording'), to: time });
+export const gap = z.object({
+  from: time.optional().describe('Absent before the first recording'),
+  to: time,
+});
 export type Gap = z.infer<typeof gap>;
 
 export const fight = z.object({

@@ -8,3 +8,12 @@ export function fateOf({ verdict, afterResume = verdict, inSource }: Forecast): 
   if (afterResume !== 'stays') return 'holds';
   return inSource === 'git' ? 'in-git' : verdict;
 }
+
+export const FATE_TITLES: Record<Fate, string> = {
+  blocks: 'Will block its owner',
+  reverted: 'Will be reverted',
+  holds: 'Holds until you resume',
+  unknown: 'May not last',
+  stays: 'Will stay',
+  'in-git': 'In Git',
+};

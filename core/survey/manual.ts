@@ -35,7 +35,7 @@ import { isSecret, maskSecret } from '#core/secrets/mask.ts';
 import { deployerOf, mayBeDeployed } from './deployer.ts';
 
 /** A survey holds all its findings at once, and one value can be a whole file. */
-const LONGEST_VALUE = 2000;
+export const LONGEST_VALUE = 2000;
 
 /** Those on a value that is there. A claim on a map or a list as such is left over from making it. */
 export function shownClaimsOf(object: JsonObject, shape: Shape, switches?: readonly Switch[]): ManualClaim[] {

@@ -46,6 +46,10 @@ const EXAMPLES: Record<string, [options: string, purpose: string][]> = {
     ['-A', 'all that is paused or was changed by hand'],
     ['-n shop --secrets -o json', 'one namespace, for a script'],
   ],
+  handover: [
+    ['-n shop', 'the last 12 hours, and what is still open'],
+    ['-A --since 3d', 'the whole cluster, after a weekend'],
+  ],
   apply: [
     ['-f manifests -R --dry-run', 'the plan for a folder of manifests'],
     ['-f manifests -R --name shop --prune', 'apply it, and delete what it no longer has'],

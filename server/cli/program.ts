@@ -7,6 +7,7 @@ import { checkCommand } from './check.ts';
 import { commitCommand } from './commit.ts';
 import { examplesOf } from './examples.ts';
 import { freezeCommand, thawCommand } from './freeze.ts';
+import { handoverCommand } from './handover.ts';
 import { harmless, report } from './output.ts';
 import { pauseCommand, resumeCommand } from './pause.ts';
 import { serveCommand } from './serve.ts';
@@ -28,6 +29,7 @@ const COMMANDS: (() => Command)[] = [
   problemsCommand,
   timelineCommand,
   surveyCommand,
+  handoverCommand,
   applyCommand,
   checkCommand,
 ];

@@ -44,6 +44,7 @@ import { listNodePods } from '#server/operations/scheduling/evictions.ts';
 import { readScheduling, readSchedulingFacts } from '#server/operations/scheduling/scheduling.ts';
 import { compareObject } from '#server/operations/compare/compare.ts';
 import { findUnremovable } from '../operations/survey/removals.ts';
+import { readHandover } from '#server/operations/handover/handover.ts';
 import { readProblems } from '#server/operations/health/problems.ts';
 import { readPauses } from '#server/operations/survey/pauses.ts';
 import { readNamespaceTimeline, readTimeline } from '#server/operations/timeline/read.ts';
@@ -109,6 +110,7 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'GET /scheduling/pods': async ({ client, query }) => ({ pods: await listNodePods(client, query.node) }),
   'GET /access': ({ client, query }) => reviewAccess(client, query),
   'GET /object/bootstrap': ({ client, query }) => checkBootstrap(client, query),
+  'GET /handover': ({ client, query, signal }) => readHandover(client, query, signal),
   'GET /problems': ({ client, query, signal }) => readProblems(client, query, signal),
   'GET /survey': ({ client, query, signal }) => survey(client, query, signal),
   'GET /object/pauses': async ({ client, query }) => ({ paused: await readPauses(client, query) }),

@@ -103,6 +103,7 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
     ],
     'GET /object/related': [{ query }],
     'GET /object/pauses': [{ query }],
+    'GET /handover': [{ query: { namespace, secrets: 'true' } }],
     'GET /problems': [{ query: { namespace } }],
     'GET /survey': [{ query: { namespace, secrets: 'true' } }],
     'GET /object': [{ query }],
@@ -217,6 +218,7 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
   const commands = [
     ['blame', ...target],
     ...['blame', 'pause', 'resume'].map((verb) => [verb, ...target, '-o', 'json']),
+    ['handover', '--secrets', '-n', namespace],
     ['survey', '--secrets', '-n', namespace, '-o', 'json'],
   ];
   const seen = [await sentOn('list', query), await sentOn('object', query)];

@@ -45,6 +45,7 @@ export type PageName =
   | 'paused'
   | 'manual-changes'
   | 'events'
+  | 'handover'
   | 'applications'
   | 'apply'
   | 'bundles'

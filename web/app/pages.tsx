@@ -78,6 +78,12 @@ const PAGES: Record<PageName, Page> = {
     sidebar: {},
     palette: { group: 'Survey' },
   },
+  handover: {
+    title: 'Handover',
+    Content: lazyPage(async () => (await import('#web/features/handover/handover-page.tsx')).HandoverPage),
+    aboutNamespace: true,
+    palette: { group: 'Actions', label: 'Write a handover report' },
+  },
   apply: {
     title: 'Apply manifests',
     Content: lazyPage(async () => (await import('#web/features/bundles/apply-page.tsx')).ApplyPage),

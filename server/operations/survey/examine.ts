@@ -34,6 +34,8 @@ const mayHaveSource = (listed: JsonObject): boolean => markedTypes(listed).some(
 export interface ScanOptions {
   /** No scan follows in this process, so a build that this one does not wait for would only delay the exit. */
   isOnlyScan?: boolean;
+  /** Sees each object that is listed, which may be its metadata alone. */
+  onListed?: (object: JsonObject) => void;
 }
 
 export function createExaminer(

@@ -46,7 +46,7 @@ function createTally({ apiVersion, kind }: KindRef): Tally {
 
 async function scan(
   client: ClusterClient,
-  { namespace, secrets, isOnlyScan }: SurveyScope & ScanOptions,
+  { namespace, secrets, isOnlyScan, onListed }: SurveyScope & ScanOptions,
   signal: AbortSignal,
   emit: (event: SurveyEvent) => void,
   caughtUp: () => Promise<void>,
@@ -79,7 +79,10 @@ async function scan(
     try {
       for await (const objects of listPages(client, resource, options)) {
         if (objects.length === 0) continue;
-        for (const object of objects) tally.add(object);
+        for (const object of objects) {
+          tally.add(object);
+          onListed?.(object);
+        }
         const [found, { reconcilers, paused }] = await Promise.all([
           findingsIn(objects, whole),
           outside(objects),

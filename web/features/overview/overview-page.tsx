@@ -1,7 +1,7 @@
-import { Globe } from 'lucide-react';
+import { ClipboardList, Globe } from 'lucide-react';
 import { type ComponentType, type ReactNode, useEffect } from 'react';
 import { Link } from 'react-router';
-import { homeUrl } from '#web/api/links.ts';
+import { homeUrl, pageUrl } from '#web/api/links.ts';
 import { catchUp, type Scope, useScan } from '#web/api/survey.ts';
 import { FreezeButton } from '#web/shared/survey/scan-controls.tsx';
 import { Button } from '#web/ui/button.tsx';
@@ -27,7 +27,17 @@ export function OverviewPage({ context, namespace, Resume, Applications }: Props
       <PageHeader
         title="Overview"
         details={namespace ?? 'all namespaces'}
-        actions={<FreezeButton {...scope} />}
+        actions={
+          <>
+            <Button asChild>
+              <Link to={pageUrl(context, 'handover', namespace)}>
+                <ClipboardList />
+                Handover
+              </Link>
+            </Button>
+            <FreezeButton {...scope} />
+          </>
+        }
       />
       <div key={namespace} className={styles.page}>
         <div className={styles.columns}>

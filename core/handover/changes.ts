@@ -1,0 +1,111 @@
+import type { Owner } from '#core/api/common.ts';
+import type { HandoverChange } from '#core/api/handover.ts';
+import type { Shape } from '#core/api/schema.ts';
+import type { FieldChange, TimelineEntry } from '#core/api/timeline.ts';
+import { ownerId, readOwner } from '#core/fields/entries.ts';
+import { locate, stepsOf } from '#core/fields/locate.ts';
+import { PAUSE_MANAGER } from '#core/fields/manager-names.ts';
+import { type FieldPath, pathId } from '#core/fields/path.ts';
+import { toPointer } from '#core/json/pointer.ts';
+import { stringifyJson } from '#core/json/text.ts';
+import { equal, type JsonObject, listAt } from '#core/json/value.ts';
+import { describeOwner } from '#core/managers/describe.ts';
+import { describeRef, refOf, uidOf } from '#core/object/identity.ts';
+import type { Switch } from '#core/reconcilers/switch.ts';
+import { isSecret } from '#core/secrets/mask.ts';
+import { LONGEST_VALUE, shownClaimsOf } from '#core/survey/manual.ts';
+
+/** managedFields counts whole seconds, and by the cluster's clock. */
+const SAME_WRITE_MS = 2000;
+
+export type Write = Owner & { time: string };
+
+const byTime = (a: { time: string }, b: { time: string }): number => Date.parse(a.time) - Date.parse(b.time);
+
+export const writerOf = ({ writer, manager }: HandoverChange): Owner | undefined =>
+  writer ?? (manager === undefined ? undefined : { manager, operation: 'Update' });
+
+/** A commit names its author, but a program brought it to the cluster. */
+export function isByHand(change: HandoverChange): boolean {
+  const writer = writerOf(change);
+  return !change.commit && (change.user !== undefined || (!!writer && describeOwner(writer).person));
+}
+
+/** The latest write of each tool that people run, if it is recent. Metadata is enough to tell. */
+export function writesByHand(object: JsonObject, from: string): Write[] {
+  return listAt(object, 'metadata', 'managedFields')
+    .map(readOwner)
+    .flatMap(({ time, ...owner }) =>
+      time && Date.parse(time) >= Date.parse(from) ? [{ ...owner, time }] : [],
+    )
+    .filter((owner) => owner.manager !== PAUSE_MANAGER && describeOwner(owner).person);
+}
+
+/** Whether the timeline has this write, and so has more to say of it than managedFields. */
+export const isToldBy = (entries: TimelineEntry[], { manager, time }: Write): boolean =>
+  entries.some(
+    (entry) =>
+      entry.manager === manager &&
+      (entry.origin === 'recorded' || entry.user !== undefined) &&
+      Date.parse(entry.time) > Date.parse(time) - SAME_WRITE_MS,
+  );
+
+function heldField(object: JsonObject, shape: Shape, path: FieldPath): FieldChange {
+  const field = { path, pointer: toPointer(stepsOf(object, shape, path)), op: 'replace' as const };
+  if (isSecret(object)) return { ...field, withheld: 'secret' };
+  const after = locate(object, shape, path)?.value ?? null;
+  return stringifyJson(after).length > LONGEST_VALUE ? { ...field, withheld: 'size' } : { ...field, after };
+}
+
+/** What an object tells of a write that nothing recorded. It cannot tell which of the writer's fields changed. */
+export function heldChange(
+  object: JsonObject,
+  shape: Shape,
+  switches: readonly Switch[],
+  { time, ...writer }: Write,
+): HandoverChange {
+  const write = { object: refOf(object), uid: uidOf(object), time, manager: writer.manager, writer };
+  if (writer.manager === 'kubectl-create') return { ...write, event: 'created', changes: [] };
+  const changes = shownClaimsOf(object, shape, switches)
+    .filter(({ from }) => ownerId(from) === ownerId(writer))
+    .map(({ path }) => heldField(object, shape, path));
+  return { ...write, event: 'changed', held: true, changes };
+}
+
+/** One step after another is a chain of values. If someone else wrote between them, only the later is kept. */
+function chained(earlier: FieldChange | undefined, later: FieldChange): FieldChange {
+  if (earlier?.after === undefined || !equal(earlier.after, later.before)) return later;
+  const through = [...(earlier.through ?? []), earlier.after, ...(later.through ?? [])];
+  const op = earlier.op === 'add' && later.op === 'replace' ? 'add' : later.op;
+  return { ...later, op, before: earlier.before, through };
+}
+
+function folded(earlier: HandoverChange, later: HandoverChange): HandoverChange {
+  const fields = new Map(earlier.changes.map((change) => [pathId(change.path), change]));
+  for (const change of later.changes)
+    fields.set(pathId(change.path), chained(fields.get(pathId(change.path)), change));
+  return {
+    ...later,
+    from: earlier.from ?? earlier.time,
+    folded: (earlier.folded ?? 1) + (later.folded ?? 1),
+    changes: [...fields.values()],
+  };
+}
+
+/** Kubernetes' own Events tell what followed from a change, such as a Pod's start. */
+const isChange = ({ origin, user }: TimelineEntry): boolean => origin !== 'event' || user !== undefined;
+
+/** Takes entries newest first, as a timeline has them. Gives one row for each object, writer and reason, oldest first. */
+export function digest(entries: TimelineEntry[], held: HandoverChange[]): HandoverChange[] {
+  const rows = new Map<string, HandoverChange>();
+  const oldestFirst = entries.filter(isChange).toReversed().toSorted(byTime);
+  for (const { id: _id, resourceVersion: _version, ...entry } of oldestFirst) {
+    const { object, event, manager, user, reason, commit } = entry;
+    const key = JSON.stringify([describeRef(object), event, manager, user, reason, commit?.id]);
+    const earlier = rows.get(key);
+    // Set anew, so that writes within one second keep their order.
+    rows.delete(key);
+    rows.set(key, earlier ? folded(earlier, entry) : entry);
+  }
+  return [...rows.values(), ...held].toSorted(byTime);
+}

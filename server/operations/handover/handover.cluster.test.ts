@@ -1,0 +1,94 @@
+import { expect, test } from 'vitest';
+import { refOf } from '#core/object/identity.ts';
+import { pauseObject } from '#server/operations/pause/pause.ts';
+import { runCli } from '#test/cli.ts';
+import { apply, client, kubectl, newNamespace, userWith } from '#test/cluster.ts';
+import { edit, update } from '#test/editing.ts';
+import { deployFromGit } from '#test/gitops.ts';
+import { configMap, secret } from '#test/objects.ts';
+import { readHandover } from './handover.ts';
+
+const sectionOf = (markdown, title) => markdown.split('\n## ').find((text) => text.startsWith(title)) ?? '';
+const set = (key, value) => [{ op: 'add', path: `/data/${key}`, value }];
+
+test('the command tells of a pause, its fix and a write with kubectl, none of which was recorded', async () => {
+  const namespace = await newNamespace();
+  const rates = configMap(namespace, { limit: '10' }, { name: 'rates' });
+  const loose = configMap(namespace, { mode: 'fast', other: 'kept' }, { name: 'loose' });
+  const keys = secret(namespace, { stringData: { a: 'b' } });
+  await deployFromGit(client, namespace, [rates]);
+  await apply('installer', loose);
+  await apply('installer', keys);
+  const url = 'https://git.example/shop/pull/7';
+  const proposal = { branch: 'fix', url, fields: [{ ref: refOf(rates), path: ['f:data', 'f:limit'] }] };
+  await pauseObject(client, refOf(rates), { reason: 'Too low\n# @all', for: '2h' });
+  await edit(rates, (draft) => (draft.data.limit = '50'));
+  await pauseObject(client, refOf(rates), { proposal });
+  await kubectl(['-n', namespace, 'patch', 'configmap/loose', '-p', '{"data":{"mode":"safe"}}']);
+  await update('kubectl-edit', keys, set('token', btoa('hunter2')));
+
+  const { status, stdout } = await runCli(['handover', '-n', namespace, '--secrets']);
+  expect(status).toBe(0);
+  expect(sectionOf(stdout, 'Still paused')).toMatch(
+    /\*\*Until .*ConfigMap `rates`, paused by .*\n {2}- “Too low `#` `@all”`/,
+  );
+  expect(sectionOf(stdout, 'Not yet in Git')).toMatch(
+    /Holds until you resume.*`rates`.*\n.*`data.limit`: .*`50`/,
+  );
+  expect(sectionOf(stdout, 'Not yet in Git')).toContain(`Proposed in \`fix\` <${url}>`);
+  const byHand = sectionOf(stdout, 'Changed by hand');
+  expect(byHand).toContain(
+    'Someone wrote to ConfigMap `loose` with kubectl patch\n  - holds `data.mode`: `safe`\n',
+  );
+  expect(byHand).toContain('holds `data.token`: set (a Secret’s value)');
+  expect(byHand).toMatch(/ConfigMap `rates` with Kadastre.*\n.*`data.limit`: .*`50`/);
+  expect(stdout).not.toMatch(new RegExp(`kept|hunter2|${btoa('hunter2')}`));
+  expect(sectionOf(stdout, 'What this report may miss')).toContain('not recorded at any time');
+});
+
+test('a fix leaves the report once Git has it', async () => {
+  const namespace = await newNamespace();
+  const rates = configMap(namespace, { limit: '10' });
+  const git = await deployFromGit(client, namespace, [rates]);
+  await update('kubectl-edit', rates, set('limit', '50'));
+  expect((await readHandover(client, { namespace })).fixes).toMatchObject([{ ref: refOf(rates) }]);
+  await git.commit([{ ...rates, data: { limit: '50' } }]);
+  expect((await readHandover(client, { namespace })).fixes).toEqual([]);
+});
+
+test('a write older than `since` is left out', async () => {
+  const namespace = await newNamespace();
+  const settings = configMap(namespace, { a: '1' });
+  await apply('installer', settings);
+  const { metadata } = await update('kubectl-edit', settings, set('a', '2'));
+  const index = metadata.managedFields.findIndex(({ manager }) => manager === 'kubectl-edit');
+  const value = new Date(Date.now() - 13 * 3_600_000).toISOString();
+  // The API server ignores a write that changes nothing but this time.
+  await update('test', settings, [
+    ...set('b', '1'),
+    { op: 'replace', path: `/metadata/managedFields/${index}/time`, value },
+  ]);
+  expect((await readHandover(client, { namespace })).changes).toEqual([]);
+  expect((await readHandover(client, { namespace, since: '14h' })).changes).toMatchObject([{ held: true }]);
+});
+
+test('few rights give a report that says so, and no rights give none', async () => {
+  const namespace = await newNamespace();
+  const reader = await userWith(
+    [{ apiGroups: [''], resources: ['configmaps'], verbs: ['get', 'list'] }],
+    namespace,
+  );
+  await kubectl(['-n', namespace, 'create', 'configmap', 'made', '--from-literal=a=1']);
+  const { markdown } = await readHandover(reader.client, { namespace });
+  expect(markdown).toMatch(
+    /Found in what could be read[^]*Someone created ConfigMap `made`[^]*No right to read/,
+  );
+  await expect(readHandover(reader.client, { namespace: 'default' })).rejects.toMatchObject({
+    code: 'forbidden',
+  });
+});
+
+test('a mistyped namespace or duration is refused', async () => {
+  await expect(readHandover(client, { namespace: 'no-such' })).rejects.toMatchObject({ code: 'not-found' });
+  await expect(readHandover(client, { since: 'today' })).rejects.toThrow('A duration looks like');
+});
