@@ -31,8 +31,8 @@ test('a draft outlasts an outage, which is shown, and ends unasked', async ({
 }) => {
   await serveAnother({ kubeconfig: faults.kubeconfig });
   await editor.open(await subject.apply('helm', SETTINGS));
-  // One watch follows the object, and one its row, for the badge.
-  await expect.poll(() => faults.countOpen({ path: /configmaps.*watch=true/ })).toBe(2);
+  // One watch follows the object, one records it, and one follows its row, for the badge.
+  await expect.poll(() => faults.countOpen({ path: /configmaps.*watch=true/ })).toBe(3);
   const restore = faults.inject({}, 'cut');
   faults.cutOpen();
   await expect(page.getByText(STALE)).toBeVisible();

@@ -103,4 +103,12 @@ export const timelineRoutes = {
     query: namespaceTimelineQuery,
     reply: timeline,
   },
+  'POST /timeline/recording': {
+    summary: 'Start or stop recording every change in a namespace. The choice outlasts a restart',
+    body: z.object({ namespace: z.string().min(1), on: z.boolean() }),
+    reply: z.object({
+      recording: z.boolean(),
+      warnings: z.array(z.string()).describe('What is left out, such as kinds that the user may not watch'),
+    }),
+  },
 } satisfies Record<string, RouteContract>;

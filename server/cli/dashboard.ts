@@ -19,6 +19,7 @@ import { isLoopback } from '../loopback.ts';
 import { startExpiry } from '#server/operations/pause/expiry-timer.ts';
 import { identifyCluster } from '#server/cluster/resources/cluster-identity.ts';
 import { removeRecord } from '#server/record/disk.ts';
+import { startRecording } from '#server/operations/timeline/recorder-contexts.ts';
 import { print, report } from './output.ts';
 import type { ClusterOptions } from './target.ts';
 
@@ -35,6 +36,7 @@ export interface ServeOptions {
   publicName?: string[];
   open: boolean;
   readOnly?: boolean;
+  record?: string[];
   basePath: string;
   logLevel?: string;
   team?: boolean;
@@ -72,8 +74,9 @@ export async function serveDashboard(options: ServeOptions, cluster: ClusterOpti
 
     const log = createLog(options.logLevel);
     const expiry = startExpiry(contexts, log);
+    const recording = await startRecording(expiry.contexts, options.record);
     const server = await startServer({
-      admit: admitOwner(token, expiry.contexts),
+      admit: admitOwner(token, recording.contexts),
       basePath,
       host,
       port,
@@ -92,7 +95,7 @@ export async function serveDashboard(options: ServeOptions, cluster: ClusterOpti
     await stopped;
     expiry.stop();
     await server.close();
-    await Promise.race([contexts.flush(), sleep(LAST_WRITE_MS)]);
+    await Promise.race([Promise.all([recording.stop(), contexts.flush()]), sleep(LAST_WRITE_MS)]);
   } finally {
     await sandbox?.stop();
     if (throwaway) removeRecord(records, throwaway);

@@ -11,6 +11,11 @@ export function serveCommand(): Command {
     .option('--public-name <name...>', 'the host names that browsers use, when not on loopback')
     .option('--no-open', 'do not open a browser')
     .option('--read-only', 'refuse every change; previews still work')
+    .addOption(
+      new Option('--record <namespace>', 'record every change in this namespace; may be repeated')
+        .argParser(addNamespace)
+        .conflicts('team'),
+    )
     .option('--base-path <path>', 'the path to serve under, such as /kadastre', parseBasePath, '/')
     .addOption(
       new Option('--team', 'serve many users, each with their own Kubernetes token').conflicts('sandbox'),
@@ -44,6 +49,11 @@ export function serveCommand(): Command {
 function parsePort(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
   throw new InvalidArgumentError('A port is a number from 0 to 65535.');
+}
+
+function addNamespace(text: string, earlier: string[] = []): string[] {
+  if (text.trim()) return [...earlier, text];
+  throw new InvalidArgumentError('The namespace is empty.');
 }
 
 function parseSeconds(text: string): number {

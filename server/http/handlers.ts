@@ -48,6 +48,7 @@ import { readHandover } from '#server/operations/handover/handover.ts';
 import { readProblems } from '#server/operations/health/problems.ts';
 import { readPauses } from '#server/operations/survey/pauses.ts';
 import { readNamespaceTimeline, readTimeline } from '#server/operations/timeline/read.ts';
+import { setRecording } from '#server/operations/timeline/recorder.ts';
 import { survey } from '../operations/survey/survey.ts';
 
 type Handler<Name extends RouteName> = (input: {
@@ -72,6 +73,7 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'GET /object/revisions': ({ client, query }) => readRevisions(client, query),
   'GET /object/timeline': ({ client, query }) => readTimeline(client, query),
   'GET /timeline': ({ client, query }) => readNamespaceTimeline(client, query),
+  'POST /timeline/recording': ({ client, body }) => setRecording(client, body.namespace, body.on),
   'GET /object/scaling': ({ client, query }) => readScaling(client, query),
   'POST /object/run': ({ client, query, body }) => runCronJob(client, query, body),
   'GET /object/ownership': ({ client, query }) => readOwnership(client, query),

@@ -160,6 +160,7 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
     'GET /application/reconcile': [{ query: application }],
     'POST /application/reconcile': [refused('conflict', { query: application, body: {} })],
     'GET /object/revisions': [{ query }],
+    'POST /timeline/recording': [{ body: { namespace, on: true } }, { body: { namespace, on: false } }],
     'GET /object/timeline': [{ query }],
     'GET /timeline': [{ query: { namespace } }],
     'GET /object/scaling': [refused('invalid', { query })],

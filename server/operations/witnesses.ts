@@ -1,5 +1,5 @@
 import type { ObjectRef } from '#core/api/common.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 
-/** Who must see an object before a client writes it. It is the recorder, which lies above `write`. */
+/** Who is told of each object that a client opens or is about to write: the recorder, in a process that stays. */
 export const witnesses = new WeakMap<ClusterClient, (ref: ObjectRef) => Promise<void>>();

@@ -6,6 +6,7 @@ import type { Contexts } from '../cluster/contexts.ts';
 import { createCredentials } from '#server/cluster/auth/credentials.ts';
 import type { Admit, Visitor } from '../http/visitor.ts';
 import { userName } from '#server/cluster/resources/user-name.ts';
+import { recorderOf, TEAM_LIMITS } from '#server/operations/timeline/recorder.ts';
 import { type Rules, type ServedContext, soleContext } from './served-context.ts';
 
 export const LIMITS = {
@@ -50,6 +51,7 @@ export function createMembers(served: ServedContext, rules: Rules, limits = LIMI
     ttl: limits.idleMs,
     ttlAutopurge: true,
     updateAgeOnGet: true,
+    dispose: ({ contexts }) => void recorderOf(contexts.client()).stop(),
   });
 
   async function check(key: string, token: string, known?: Member): Promise<Member> {
@@ -63,6 +65,7 @@ export function createMembers(served: ServedContext, rules: Rules, limits = LIMI
     const others = [...members.entries()].filter(([other, each]) => other !== key && each.user === user);
     for (const [leastUsed] of others.slice(limits.tokensPerUser - 1)) members.delete(leastUsed);
     members.set(key, member);
+    void recorderOf(contexts.client()).start(TEAM_LIMITS);
     return member;
   }
 

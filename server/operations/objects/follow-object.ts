@@ -13,6 +13,7 @@ import { isRefusal, itemsOf, type Sink } from '#server/cluster/resources/reflect
 import { SharedReflectors } from '#server/cluster/resources/shared-reflectors.ts';
 import type { WatchEvent } from '#server/cluster/resources/watch.ts';
 import { successorOf } from '#server/cluster/transport/retirement.ts';
+import { witnesses } from '#server/operations/witnesses.ts';
 import { viewOf } from './read.ts';
 
 /** A reader that is further behind than either of these loses its oldest versions, but never the newest. */
@@ -168,6 +169,7 @@ export function followObject(
   const collection = { apiVersion, kind, namespace, fieldSelector: nameSelector(name) };
   const { sink, leave } = objects.join(client, collection, () => new ObjectSink(ref));
   const feed = new ObjectFeed(client, sink, send);
+  void witnesses.get(client)?.({ apiVersion, kind, namespace, name });
   return {
     acknowledge: () => feed.acknowledge(),
     close() {

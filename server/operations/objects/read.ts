@@ -17,6 +17,7 @@ import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
 import { openApiDocument } from '#server/cluster/resources/openapi.ts';
 import { shapeOf } from '#server/cluster/resources/shapes.ts';
+import { witnesses } from '#server/operations/witnesses.ts';
 
 /** What the page is shown of an object. A Secret's values are masked. */
 export async function viewOf(client: ClusterClient, object: JsonObject): Promise<ObjectView> {
@@ -36,7 +37,9 @@ export async function viewOf(client: ClusterClient, object: JsonObject): Promise
 }
 
 export async function readObject(client: ClusterClient, ref: ObjectRef): Promise<ObjectView> {
-  return viewOf(client, await getObject(client, ref));
+  const object = await getObject(client, ref);
+  void witnesses.get(client)?.(ref);
+  return viewOf(client, object);
 }
 
 export async function readSchema(client: ClusterClient, kind: KindRef): Promise<{ schema?: KindSchema }> {

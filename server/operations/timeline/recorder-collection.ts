@@ -4,6 +4,7 @@ import { isFailure } from '#core/api/failure.ts';
 import type { TimelineEntry } from '#core/api/timeline.ts';
 import type { Json } from '#core/json/value.ts';
 import { nameSelector } from '#core/object/selectors.ts';
+import { isSecret } from '#core/secrets/mask.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
 import { type Collection, Reflector } from '#server/cluster/resources/reflector.ts';
@@ -33,6 +34,8 @@ export interface Host {
   isCurrent: () => boolean;
   /** Stores the spans as they are now. */
   cover: () => void;
+  /** More may be held than before. */
+  onGrowth: () => void;
 }
 
 export const collectionId = ({ apiVersion, kind, namespace = '' }: Collection): string =>
@@ -62,9 +65,12 @@ export class RecordedCollection {
 
   record(names: ReadonlySet<string>, all: boolean): void {
     const added = [...names].filter((name) => !this.#names.has(name));
+    // A watch that is on its way out has passed over versions, and cannot be taken up again.
+    for (const key of all && !this.#all ? [ALL, ...added] : added) if (this.#watches.has(key)) this.#end(key);
     [this.#names, this.#all] = [names, all];
     for (const name of this.#joined.keys()) if (!names.has(name)) this.#joined.delete(name);
     if (this.#watches.has(SOME)) for (const name of added) void this.#join(name);
+    if (!all) this.versions.forget((name) => !names.has(name));
     this.#reconcile();
   }
 
@@ -139,7 +145,7 @@ export class RecordedCollection {
   }
 
   #scopeOf(key: string): (name: string) => boolean {
-    return (name) => key === ALL || (key === SOME ? this.#names.has(name) : name === key);
+    return (name) => this.#wants(name) && (key === ALL || key === SOME || key === name);
   }
 
   /** RBAC may allow some names and not their kind, so a refusal falls back to those. */
@@ -157,10 +163,8 @@ export class RecordedCollection {
     for (const watch of this.#watches.values()) if (watch.trouble?.lasting) watch.stopper.abort();
 
     const obsolete = [...this.#watches.keys()].filter((key) => !wanted.includes(key));
-    if (wanted.every((key) => this.#watches.get(key)?.settled)) {
-      if (obsolete.length > 0) this.#handOver(obsolete);
-      if (!this.#all) this.versions.forget((name) => !this.#names.has(name));
-    }
+    if (obsolete.length > 0 && wanted.every((key) => this.#watches.get(key)?.settled))
+      this.#handOver(obsolete);
     this.#progress.emit('step');
   }
 
@@ -171,11 +175,11 @@ export class RecordedCollection {
   }
 
   #begin(key: string): void {
-    const { client, isCurrent, cover } = this.#host;
+    const { client, isCurrent, cover, onGrowth } = this.#host;
     const wants = this.#scopeOf(key);
     const cursor = this.#takeCursor(key);
     if (cursor) this.versions.resume(wants);
-    const duties = { wants, isCurrent, onState: () => this.#reconcile(), onBreak: cover };
+    const duties = { wants, isCurrent, onGrowth, onState: () => this.#reconcile(), onBreak: cover };
     const watch = new RecordingWatch(this.collection, this.versions, duties, cursor);
     this.#watches.set(key, watch);
     const fieldSelector = key === ALL || key === SOME ? undefined : nameSelector(key);
@@ -186,6 +190,8 @@ export class RecordedCollection {
     const { data } = storedCursor.safeParse(this.#cursors?.get(key));
     this.#cursors?.delete(key);
     if (!data || data.count !== this.versions.count(this.#scopeOf(key))) return undefined;
+    // Secrets are stored without their values, which only a list brings back.
+    if (isSecret(this.collection) && data.count > 0) return undefined;
     const { resourceVersion, from, to, names } = data;
     const isWhole = key !== SOME || [...this.#names].every((name) => names.includes(name));
     return isWhole ? { resourceVersion, from, to } : undefined;
@@ -208,7 +214,8 @@ export class RecordedCollection {
       // With no version to compare with, its first change would pass unseen. A new list gets one.
       if (!isFailure(error, 'not-found')) this.#end(SOME);
     }
-    this.#joined.set(name, Date.now());
+    if (this.#names.has(name)) this.#joined.set(name, Date.now());
+    this.#host.onGrowth();
     this.#reconcile();
   }
 }

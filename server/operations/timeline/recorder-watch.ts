@@ -6,7 +6,7 @@ import type { WatchEvent } from '#server/cluster/resources/watch.ts';
 import type { Versions } from './recorder-versions.ts';
 
 /** A watch that has just opened may yet be refused with a 410, or be replaying what it missed. */
-export const CATCH_UP_MS = 1500;
+const CATCH_UP_MS = 1500;
 
 /** A time in which no version was missed, in milliseconds. */
 export interface Span {
@@ -27,6 +27,7 @@ interface Duties {
   onState(): void;
   /** The span is about to give way to a new one. */
   onBreak(): void;
+  onGrowth(): void;
 }
 
 /** Feeds one list-and-watch into `Versions`, and knows for how long it has missed nothing. */
@@ -61,10 +62,7 @@ export class RecordingWatch implements Sink {
 
   /** It ends when the cluster was last heard from, since a dead connection looks like a quiet one. */
   get cursor(): Cursor | undefined {
-    if (this.#openedAt !== undefined && Date.now() - this.#openedAt > CATCH_UP_MS) {
-      this.#interrupted = false;
-      this.#reach(this.#openedAt);
-    }
+    this.#trustIfSteady();
     return this.#cursor;
   }
 
@@ -78,7 +76,8 @@ export class RecordingWatch implements Sink {
       names.add(name);
       if (this.#duties.wants(name)) this.#versions.found(object, gap);
     }
-    if (!last) return;
+    this.#duties.onGrowth();
+    if (!last || this.stopper.signal.aborted) return;
     this.#versions.missing((name) => this.#duties.wants(name) && !names.has(name), gap);
     names.clear();
     if (this.#cursor) this.#duties.onBreak();
@@ -93,6 +92,7 @@ export class RecordingWatch implements Sink {
       this.#versions.received(type, object, this.#interrupted ? cursor.to : undefined);
     this.#cursor = { ...cursor, resourceVersion: resourceVersionOf(object) };
     if (!this.#interrupted) this.#reach(Date.now());
+    if (type === 'ADDED') this.#duties.onGrowth();
   }
 
   onLive(polled: boolean): void {
@@ -104,7 +104,7 @@ export class RecordingWatch implements Sink {
   }
 
   onFault(failure: Failure): void {
-    this.#cursor = this.cursor;
+    this.#trustIfSteady();
     this.#openedAt = undefined;
     this.#interrupted = true;
     this.#list.askedAt = Date.now();
@@ -114,6 +114,12 @@ export class RecordingWatch implements Sink {
   /** Takes an open watch to have said all that has happened until now. */
   caughtUp(): void {
     if (this.cursor && this.isLive && !this.#interrupted) this.#reach(Date.now());
+  }
+
+  #trustIfSteady(): void {
+    if (this.#openedAt === undefined || Date.now() - this.#openedAt < CATCH_UP_MS) return;
+    this.#interrupted = false;
+    this.#reach(this.#openedAt);
   }
 
   #reach(time: number): void {

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { type KindRef, type ObjectRef, objectRef } from '#core/api/common.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
+import type { ReplyOf } from '#core/api/routes.ts';
 import type { Gap, TimelineEntry } from '#core/api/timeline.ts';
 import { groupOf } from '#core/object/identity.ts';
 import { isChurnKind } from '#core/timeline/churn.ts';
@@ -78,6 +79,7 @@ class Recorder {
       },
       isCurrent: () => this.#isCurrent(),
       cover: () => this.#cover(),
+      onGrowth: () => this.#shed(),
     };
   }
 
@@ -110,16 +112,16 @@ class Recorder {
         `At most ${this.#limits.namespaces} namespaces are recorded at once. Stop one of ${names}.`,
       );
     }
-    this.#tooLarge.delete(namespace);
+    if (on) this.#tooLarge.delete(namespace);
     this.#setNamespace(namespace, kinds);
     if (remember) this.#client.record.keep('namespaces', namespace, on || undefined);
     await within(
       NAMESPACE_BASELINE_MS,
       Promise.all(this.#collectionsIn(namespace).map((each) => each.baseline())),
     );
-    const watches = this.#watchesIn(namespace);
-    if (!on || watches.some((watch) => !watch?.trouble?.lasting)) return;
+    if (!on || this.#watchesIn(namespace).some((watch) => !watch?.trouble?.lasting)) return;
     await this.followNamespace(namespace, false, { remember });
+    if (this.#tooLarge.has(namespace)) throw new Failure('too-large', this.#sizeWarning(namespace));
     throw new Failure(
       'forbidden',
       `You may not list and watch anything in ${namespace}, so it cannot be recorded.`,
@@ -148,10 +150,7 @@ class Recorder {
       const trouble = this.#watchOf(scope.object)?.trouble;
       return trouble ? [`This object is not being recorded. ${trouble.message}`] : [];
     }
-    if (this.#tooLarge.has(scope.namespace))
-      return [
-        `Recording has stopped: the objects in ${scope.namespace} take more than ${this.#limits.size / 1e6} MB.`,
-      ];
+    if (this.#tooLarge.has(scope.namespace)) return [this.#sizeWarning(scope.namespace)];
     const kinds = this.#collectionsIn(scope.namespace)
       .filter((each) => each.watchOf()?.trouble)
       .map(({ collection }) => collection.kind);
@@ -166,17 +165,21 @@ class Recorder {
     return () => void this.#listeners.delete(listener);
   }
 
-  /** Ends every watch, and stores where it stood. */
+  /** Ends every watch for good, and stores where it stood. */
   async stop(): Promise<void> {
     if (this.#stopped) return;
     this.#stopped = true;
-    recorders.delete(this.#client);
+
     witnesses.delete(this.#client);
     for (const timer of this.#timers) clearInterval(timer);
     for (const each of this.#collections.values()) each.caughtUp();
     this.#save();
     for (const each of this.#collections.values()) each.stop();
     await this.#client.record.flush();
+  }
+
+  #sizeWarning(namespace: string): string {
+    return `${namespace} is not being recorded: with it, the recorded objects take more than ${this.#limits.size / 1e6} MB.`;
   }
 
   async #resume(): Promise<void> {
@@ -242,7 +245,7 @@ class Recorder {
         wanted.set(collectionId(collection), { collection, names: new Set(), all: true });
     }
     let [objects, watches] = [0, 0];
-    for (const [id, { ref, usedAt }] of [...this.#objects].toReversed()) {
+    for (const { ref, usedAt } of [...this.#objects.values()].toReversed()) {
       const { name, ...collection } = ref;
       const group = wanted.get(collectionId(ref)) ?? { collection, names: new Set<string>(), all: false };
       const cost = group.all ? 0 : watchesFor(group.names.size + 1) - watchesFor(group.names.size);
@@ -255,9 +258,7 @@ class Recorder {
         [objects, watches] = [objects + 1, watches + cost];
         wanted.set(collectionId(ref), { ...group, names: group.names.add(name) });
       } else {
-        this.#coverObject(ref);
-        this.#objects.delete(id);
-        this.#client.record.keep('followed', id, undefined);
+        this.#unfollow(ref);
       }
     }
 
@@ -279,12 +280,37 @@ class Recorder {
     }
   }
 
+  /** Over the limit on size, the largest collection goes, and with it its namespace. */
+  #shed(): void {
+    const all = [...this.#collections.values()];
+    if (all.reduce((sum, { versions }) => sum + versions.size, 0) <= this.#limits.size) return;
+    const { collection } = all.reduce((a, b) => (a.versions.size >= b.versions.size ? a : b));
+    const { namespace = '' } = collection;
+    if (this.#namespaces.has(namespace)) {
+      this.#tooLarge.add(namespace);
+      this.#setNamespace(namespace, undefined);
+      return;
+    }
+    const oldest = [...this.#objects.values()].find(
+      ({ ref }) => collectionId(ref) === collectionId(collection),
+    );
+    if (oldest) this.#unfollow(oldest.ref);
+    this.#plan();
+  }
+
+  #unfollow(ref: ObjectRef): void {
+    this.#coverObject(ref);
+    this.#objects.delete(objectId(ref));
+    this.#client.record.keep('followed', objectId(ref), undefined);
+  }
+
   #retry(): void {
     for (const each of this.#collections.values()) each.retry();
   }
 
   #tick(): void {
     if (!this.#isCurrent()) return;
+    this.#shed();
     this.#save();
     if ([...this.#namespaces.values()].some((kinds) => kinds.length === 0)) void this.#rescan();
   }
@@ -364,4 +390,14 @@ export function recorderOf(client: ClusterClient): Recorder {
   const recorder = recorders.get(client) ?? new Recorder(client);
   recorders.set(client, recorder);
   return recorder;
+}
+
+export async function setRecording(
+  client: ClusterClient,
+  namespace: string,
+  on: boolean,
+): Promise<ReplyOf<'POST /timeline/recording'>> {
+  const recorder = recorderOf(client);
+  await recorder.followNamespace(namespace, on);
+  return { recording: recorder.isRecording({ namespace }), warnings: recorder.warnings({ namespace }) };
 }

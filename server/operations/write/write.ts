@@ -23,6 +23,7 @@ import { listOf } from '#core/words.ts';
 import type { ClusterClient, ClusterReply } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
 import { shapeOf } from '#server/cluster/resources/shapes.ts';
+import { witnesses } from '#server/operations/witnesses.ts';
 import { confirmed } from './confirm.ts';
 import { settleOwnership } from './move-ownership.ts';
 import { type Plan, planWrite, stillHolds } from './plan.ts';
@@ -147,6 +148,7 @@ export async function write(
 ): Promise<WriteResult> {
   const { manager, approved, uid } = request;
   let kept: Plan | undefined;
+  if (!request.dryRun) await witnesses.get(client)?.(ref);
 
   const { plan, written } = await untilUnraced(async () => {
     const live = await getObject(client, ref);
