@@ -135,10 +135,7 @@ test('undo is reviewed, keeps later changes, and gives the field back', async ({
 
   await subject.apply('other', { data: { later: 'stays' } });
   await page.reload();
-  await page.getByRole('button', { name: 'History' }).click();
-  await page.getByRole('dialog', { name: 'History' }).getByRole('button', { name: 'Undo' }).click();
-  await expect(editor.card('colour')).toContainText('Goes back to Helm.');
-  await editor.apply();
+  await editor.undoFromTimeline('Goes back to Helm.');
   expect(await subject.data()).toEqual({ ...SETTINGS.data, later: 'stays' });
   await editor.expectOwner('colour: red', 'Helm');
 });

@@ -74,6 +74,19 @@ export function editorOn(page, label = 'Manifest') {
       ).toPass({ timeout: 20_000 });
     },
 
+    /** Undoes the newest edit, whose review must say `promise`, and comes back to the manifest. */
+    async undoFromTimeline(promise) {
+      const tabs = page.getByRole('navigation', { name: 'Views of the object' });
+      await tabs.getByRole('link', { name: 'Timeline' }).click();
+      await page.getByRole('list', { name: 'Changes' }).getByRole('button', { name: 'Undo' }).first().click();
+      const dialog = page.getByRole('dialog');
+      await expect(dialog).toContainText(promise);
+      await dialog.getByRole('button', { name: /^Apply to/ }).click();
+      await expect(dialog.getByRole('heading', { name: /^Applied/ })).toBeVisible();
+      await dialog.getByRole('button', { name: 'Close' }).click();
+      await tabs.getByRole('link', { name: 'Manifest' }).click();
+    },
+
     async apply() {
       await this.applyButton.click();
       await expect(review).toBeHidden();

@@ -33,10 +33,7 @@ for (const release of RELEASES)
     expect(await dataOf(drafted)).toEqual({ colour: 'blue', size: 'small' });
 
     await editor.open(refTo(edited));
-    await page.getByRole('button', { name: 'History' }).click();
-    await page.getByRole('dialog', { name: 'History' }).getByRole('button', { name: 'Undo' }).click();
-    await expect(editor.card('colour')).toContainText('Goes back to Helm.');
-    await editor.apply();
+    await editor.undoFromTimeline('Goes back to Helm.');
     expect(await dataOf(edited)).toEqual({ colour: 'red', size: 'small' });
     await editor.expectOwner('colour: red', 'Helm');
   });

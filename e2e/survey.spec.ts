@@ -122,8 +122,8 @@ test('a removal has the editor’s review: conflicts, the pause offer, undo and 
 
   await entry(page, 'ConfigMaps').click();
   await page.getByRole('link', { name: 'flags' }).click();
-  await button(page, 'History').click();
-  await expect(page.getByRole('dialog', { name: 'History' }).getByRole('listitem')).toHaveCount(2);
+  await page.getByRole('main').getByRole('link', { name: 'Timeline' }).click();
+  await expect(button(page, 'Undo')).toHaveCount(2);
 });
 
 test('the cluster is scanned once, on request, and a resume rescans only its namespace @slow', async ({

@@ -16,11 +16,15 @@ export type ListQuery = z.infer<typeof listQuery>;
 
 const objectQuery = objectRef.extend({ context: z.string().min(1) });
 
+/** With no name, the whole namespace. */
+const timelineQuery = objectQuery.partial({ apiVersion: true, kind: true, name: true });
+
 /** What a tab can follow over its socket, and how it asks for each. */
 const topic = z.discriminatedUnion('topic', [
   z.object({ topic: z.literal('list'), query: listQuery }),
   z.object({ topic: z.literal('object'), query: objectQuery }),
   z.object({ topic: z.literal('logs'), query: logsQuery }),
+  z.object({ topic: z.literal('timeline'), query: timelineQuery }),
   z.object({ topic: z.literal('problems'), query: problemScope.extend({ context: z.string().min(1) }) }),
 ]);
 
@@ -30,6 +34,8 @@ interface Updates {
   object: ObjectUpdate;
   logs: LogsNews & { status: TopicStatus };
   problems: ProblemsUpdate;
+  /** Each update says that there may be new entries. */
+  timeline: { status: TopicStatus };
 }
 
 export type Topic = z.infer<typeof topic>['topic'];

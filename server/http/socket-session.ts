@@ -15,6 +15,7 @@ import { followProblems } from '#server/operations/health/follow-problems.ts';
 import { followList } from '#server/operations/lists/follow-list.ts';
 import { followLogs } from '#server/operations/logs/follow-logs.ts';
 import { followObject } from '#server/operations/objects/follow-object.ts';
+import { followTimeline } from '#server/operations/timeline/follow-timeline.ts';
 
 type Follow<Name extends Topic> = (
   client: ClusterClient,
@@ -28,6 +29,7 @@ const TOPICS: { [Name in Topic]: Follow<Name> } = {
   object: followObject,
   problems: followProblems,
   logs: followLogs,
+  timeline: followTimeline,
 };
 
 export const MAX_SUBSCRIPTIONS = 64;

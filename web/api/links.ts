@@ -42,6 +42,7 @@ export function homeUrl(context: string, namespace?: string): string {
 /** The path of each page in web/app/pages.tsx. The Overview has none. */
 export type PageName =
   | ''
+  | 'timeline'
   | 'paused'
   | 'manual-changes'
   | 'events'

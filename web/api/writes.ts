@@ -11,7 +11,12 @@ interface Exchange {
   reply?: { switches?: SwitchView[] };
 }
 
-const ONLY_READ = new Set(['POST /object/reveal', 'POST /commit/preview', 'POST /objects/stop']);
+const ONLY_READ = new Set([
+  'POST /object/reveal',
+  'POST /commit/preview',
+  'POST /objects/stop',
+  'POST /timeline/recording',
+]);
 
 const listeners = new Set<(context: string, written: Written) => void>();
 

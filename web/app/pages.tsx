@@ -40,6 +40,13 @@ const PAGES: Record<PageName, Page> = {
     sidebar: { Mark: ProblemCount },
     palette: { group: 'Survey' },
   },
+  timeline: {
+    title: 'Timeline',
+    Content: lazyPage(async () => (await import('#web/features/timeline/timeline-page.tsx')).TimelinePage),
+    aboutNamespace: true,
+    sidebar: {},
+    palette: { group: 'Survey' },
+  },
   paused: {
     title: 'Paused',
     Content: lazyPage(async () => {

@@ -25,6 +25,10 @@ const OwnersTab = lazyWhenIdle(
   async () => (await import('#web/features/owners/owners-tab.tsx')).OwnersTab,
   <LoadingState />,
 );
+const TimelineTab = lazyWhenIdle(
+  async () => (await import('#web/features/timeline/timeline-tab.tsx')).TimelineTab,
+  <LoadingState />,
+);
 const MembersTab = lazyWhenIdle(
   async () => (await import('#web/features/applications/members-tab.tsx')).MembersTab,
   <LoadingState />,
@@ -81,6 +85,7 @@ const TABS: Tab[] = [
   { id: 'summary', label: 'Summary', appliesTo: runsPods, Content: SummaryTab },
   MANIFEST,
   { id: 'owners', label: 'Owners', Content: OwnersTab },
+  { id: 'timeline', label: 'Timeline', Content: TimelineTab },
   { id: 'scheduling', label: 'Scheduling', appliesTo: (_, view) => !!view.hasPodSpec, Form: SchedulingTab },
   {
     id: 'taints',

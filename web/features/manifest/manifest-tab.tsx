@@ -4,7 +4,6 @@ import type { ObjectRef } from '#core/api/common.ts';
 import type { ObjectView } from '#core/api/object.ts';
 import { type DraftFormProps, isDirty, shownBase } from '#core/draft/draft.ts';
 import { splitStatus } from '#core/draft/status-text.ts';
-import { keyPrefix } from '#core/draft/stored.ts';
 import { isSecret } from '#core/secrets/mask.ts';
 import { objectUrl } from '#web/api/links.ts';
 import { useSchemas } from '#web/api/schema.ts';
@@ -15,9 +14,9 @@ import { LoadingState } from '#web/ui/state.tsx';
 import { useShortcut } from '#web/ui/use-shortcut.ts';
 import { SidePanel } from '#web/ui/side-panel.tsx';
 import { BehindNotice, DiscardButton, DraftBar, LeaveGuard } from './draft-controls.tsx';
-import { HistoryMenu } from './history/history-menu.tsx';
 import styles from './manifest.module.css';
 import { GoToField } from './owners/go-to-field.tsx';
+import { LastValuesHover } from './owners/last-values.tsx';
 import { OwnersGutter } from './owners/owners-gutter.tsx';
 import { Legend } from './owners/legend.tsx';
 import { RepairAction } from './owners/repair-action.tsx';
@@ -69,7 +68,7 @@ function Manifest({
 }: Props & { slot: DraftSlot | null }): ReactNode {
   const { manifest, status } = useMemo(() => splitStatus(view), [view]);
   const editing = useEditing(context, objectRef, manifest, slot?.found);
-  const { draft, dispatch, review, write, undo } = editing;
+  const { draft, dispatch, review, write } = editing;
   const keeping = useKeeping(slot, draft);
   const secret = isSecret(objectRef);
   const isBeingWritten = write.isPending && write.variables?.draft.text === draft.text;
@@ -77,6 +76,7 @@ function Manifest({
 
   const shown = useMemo(() => shownBase(draft.base, draft.revealed), [draft.base, draft.revealed]);
   const marks = useMarks(draft.text, shown);
+  const version = { context, objectRef, resourceVersion: view.resourceVersion };
   const palette = usePalette(draft.base, view);
   // A Secret's text does not show that a value has changed.
   const source = useSource(context, objectRef, secret ? view.resourceVersion : manifest.yaml);
@@ -137,8 +137,9 @@ function Manifest({
                   source={source.data}
                 />
               ) : (
-                <OwnersGutter marks={marks} palette={palette} highlighted={highlighted} />
+                <OwnersGutter version={version} marks={marks} palette={palette} highlighted={highlighted} />
               )}
+              <LastValuesHover version={version} marks={marks} />
               <GoToField marks={marks} />
               <RepairAction context={context} objectRef={objectRef} view={view} marks={marks} />
               {secret && (
@@ -158,13 +159,6 @@ function Manifest({
       <BehindNotice editing={editing} />
       <DraftBar keeping={keeping} secret={secret} slot={slot}>
         {slot && <OtherDrafts slot={slot} uid={view.uid} keeping={keeping} />}
-        <HistoryMenu
-          context={context}
-          objectRef={objectRef}
-          prefix={keyPrefix(context, objectRef)}
-          draft={draft}
-          onUndo={undo}
-        />
       </DraftBar>
       {isDirty(draft) && keeping !== 'kept' && (
         <LeaveGuard

@@ -1,4 +1,3 @@
-import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { del, get, keys, set } from 'idb-keyval';
 import { editKey, surplusKeys } from '#core/draft/history.ts';
 import { isStoredDraft, isStoredEdit, type StoredEdit } from '#core/draft/stored.ts';
@@ -22,10 +21,8 @@ export async function forgetDraft(prefix: string, written: string): Promise<void
   for (const [key, { text }] of readable) if (text === written) await del(key, drafts);
 }
 
-export function useHistory(prefix: string): UseQueryResult<Records<StoredEdit>> {
-  return useQuery({
-    queryKey: ['history', prefix],
-    queryFn: () => readRecords(edits, prefix, isStoredEdit),
-    gcTime: 0,
-  });
-}
+export const readHistory = (prefix: string): Promise<Records<StoredEdit>> =>
+  readRecords(edits, prefix, isStoredEdit);
+
+/** Of the query that shows an object's history. */
+export const historyKey = (prefix: string): string[] => ['history', prefix];

@@ -3,11 +3,12 @@ import { useLocation } from 'react-router';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { ObjectChange } from '#core/api/edit.ts';
 import type { ObjectView } from '#core/api/object.ts';
+import type { DraftStart } from '#core/draft/draft.ts';
 
 const ReviewDialog = lazy(() => import('./review-dialog.tsx'));
 
 /** For an edit that depends on what the object holds now: its new text, made from a fresh view. */
-type Rewrite = (view: ObjectView) => Promise<{ text: string; warnings: string[] }>;
+type Rewrite = (view: ObjectView) => Promise<Partial<DraftStart> & { text: string; warnings?: string[] }>;
 
 export type ReviewRequest = {
   context: string;

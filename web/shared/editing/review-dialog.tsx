@@ -33,7 +33,7 @@ async function startOf(request: ReviewRequest): Promise<Start> {
   if ('change' in request) return { base, text: base.yaml, change: request.change };
   const rewritten = await request.rewrite(base);
   if (rewritten.text === base.yaml) throw new Failure('invalid', 'This would change nothing.');
-  return { base, ...rewritten };
+  return { ...rewritten, base: { ...base, ...rewritten.base } };
 }
 
 export default function ReviewDialog({ request, onClose }: Props): ReactNode {

@@ -13,7 +13,7 @@ import { objectUrl } from '#web/api/links.ts';
 import { refreshObject } from '#web/api/object.ts';
 import { leavesDoubt, unfinishedInput, useWrite, type Write } from '#web/shared/rights/use-write.ts';
 import { toast, toastWarnings } from '#web/ui/toast.tsx';
-import { forgetDraft, rememberEdit } from './edit-store.ts';
+import { forgetDraft, historyKey, rememberEdit } from './edit-store.ts';
 import { REPLY_LOST, sendEdit } from './send-edit.ts';
 import type { Review } from './use-review.ts';
 import { ReviewRestarts } from './review-restarts.ts';
@@ -54,6 +54,7 @@ export function useApply(
         await rememberEdit(prefix, edit).catch(() =>
           toast('This browser could not add the edit to its history.', 'warn'),
         );
+        void queryClient.invalidateQueries({ queryKey: historyKey(prefix) });
       }
       // The write stands even if these fail.
       const view = await call(context, 'GET /object', { query: ref }).catch(() => undefined);

@@ -7,7 +7,7 @@ import { kindAt } from '#core/schema/outline.ts';
 export type SchemaFor = (kind: KindRef) => Promise<KindSchema | undefined>;
 
 /** Hovers are Markdown. With all punctuation escaped, nothing in them is an image, a link or HTML. */
-function asText(text: string): string {
+export function asText(text: string): string {
   return text.replaceAll(/[!-/:-@[-`{-~]/g, '\\$&').replaceAll(/^[ \t]+/gm, '');
 }
 

@@ -23,8 +23,14 @@ function remark({ kind, owners, changed, whole, elsewhere }: LineMark): string |
   return whole && `The whole ${whole} is owned as one field.`;
 }
 
+interface Props {
+  mark: LineMark;
+  palette: Palette;
+  children?: ReactNode;
+}
+
 /** All that is known about who owns one line. */
-export function OwnerCard({ mark, palette }: { mark: LineMark; palette: Palette }): ReactNode {
+export function OwnerCard({ mark, palette, children }: Props): ReactNode {
   const note = remark(mark);
   return (
     <div className={styles.card}>
@@ -61,6 +67,7 @@ export function OwnerCard({ mark, palette }: { mark: LineMark; palette: Palette 
           </section>
         );
       })}
+      {children}
     </div>
   );
 }

@@ -6,9 +6,12 @@ import { colourOf, type Palette } from '#web/ui/owner-palette.ts';
 import { useNow } from '#web/ui/use-now.ts';
 import styles from '../gutter/gutter.module.css';
 import { type Bar, Gutter, tinted } from '../gutter/gutter.tsx';
+import { LastValues, type Version } from './last-values.tsx';
 import { OwnerCard } from './owner-card.tsx';
 
 interface Props {
+  /** Absent for the status, whose changes are not recorded. */
+  version?: Version;
   marks: LineMark[];
   palette: Palette;
   highlighted?: string;
@@ -29,7 +32,7 @@ function barOf(run: Run, palette: Palette, highlighted: string | undefined): Bar
   };
 }
 
-export function OwnersGutter({ marks, palette, highlighted }: Props): ReactNode {
+export function OwnersGutter({ version, marks, palette, highlighted }: Props): ReactNode {
   const now = useNow(60_000);
   const bars = useMemo(
     () => runsOf(marks, now).map((run) => barOf(run, palette, highlighted)),
@@ -37,7 +40,13 @@ export function OwnersGutter({ marks, palette, highlighted }: Props): ReactNode 
   );
   function cardAt(line: number): ReactNode {
     const mark = marks[line - 1];
-    return mark && <OwnerCard mark={mark} palette={palette} />;
+    return (
+      mark && (
+        <OwnerCard mark={mark} palette={palette}>
+          {version && <LastValues version={version} mark={mark} />}
+        </OwnerCard>
+      )
+    );
   }
   return <Gutter lineCount={marks.length} bars={bars} question="Who owns this line" cardAt={cardAt} />;
 }

@@ -8,7 +8,7 @@ import { Button } from '#web/ui/button.tsx';
 import { Popover } from '#web/ui/popover.tsx';
 import { Time } from '#web/ui/time.tsx';
 import { ValueDiff } from '#web/ui/value-diff.tsx';
-import styles from '../history/history.module.css';
+import styles from './other-drafts.module.css';
 import type { DraftSlot } from './draft-slot.ts';
 import type { Keeping } from './use-keeping.ts';
 
@@ -62,7 +62,7 @@ export function OtherDrafts({ slot, uid, keeping }: Props): ReactNode {
       align="end"
       open={open}
       onOpenChange={toggle}
-      className={styles.history}
+      className={styles.drafts}
     >
       <h3>Other drafts in this browser</h3>
       {keeping === 'kept' && <p>If you open one, your present draft is kept in this list.</p>}

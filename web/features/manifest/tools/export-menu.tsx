@@ -26,7 +26,7 @@ export function ExportMenu({ objectRef, draft }: { objectRef: ObjectRef; draft: 
       <MenuSeparator />
       <MenuLabel>
         {unchanged
-          ? 'No draft. History has the patch of each applied edit'
+          ? 'No draft. The Timeline has the patch of each applied edit'
           : 'Your change, for a kustomization.yaml'}
       </MenuLabel>
       <MenuItem disabled={unchanged} onSelect={() => void sendExport('Copied', 'patch', objectRef, draft)}>

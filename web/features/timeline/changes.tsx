@@ -1,0 +1,105 @@
+import { type ReactNode, useMemo, useRef, useState } from 'react';
+import { useSearchParams } from 'react-router';
+import type { Gap, TimelineEntry } from '#core/api/timeline.ts';
+import { type Row, rowsOf } from '#core/timeline/shown/rows.ts';
+import { writerName } from '#core/timeline/shown/words.ts';
+import { Button } from '#web/ui/button.tsx';
+import { type Palette, RESERVED_PALETTE, withOwners } from '#web/ui/owner-palette.ts';
+import { useFirst } from '#web/ui/use-first.tsx';
+import { useNow } from '#web/ui/use-now.ts';
+import { Entry, GapLine } from './entry-row.tsx';
+import { Lanes } from './lanes.tsx';
+import styles from './timeline.module.css';
+
+const FIRST_ROWS = 30;
+/** How many newer rows come with one that is chosen from far down. */
+const LEAD_ROWS = 3;
+
+interface Props {
+  entries: TimelineEntry[];
+  gaps: Gap[];
+  pausedSince?: string[];
+  /** The colours that the page has given out already. */
+  owners?: Palette;
+  subjectOf?: (entry: TimelineEntry) => ReactNode;
+  actionsOf: (entry: TimelineEntry) => ReactNode;
+}
+
+/** A writer keeps its colour as entries come and go. */
+function useWriterPalette(owners: Palette, entries: TimelineEntry[]): Palette {
+  const names = useMemo(
+    () => new Set(entries.flatMap((entry) => (entry.manager === undefined ? [] : writerName(entry)))),
+    [entries],
+  );
+  const [kept, keep] = useState(owners);
+  const palette = withOwners(kept, names);
+  if (palette !== kept) keep(palette);
+  return palette;
+}
+
+function reveal(row: HTMLElement | null): void {
+  row?.focus({ preventScroll: true });
+  row?.scrollIntoView({ block: 'nearest' });
+}
+
+/** The lanes, then the entries. `?entry=ID` opens the list at one entry, however far down it is. */
+export function Changes(props: Props): ReactNode {
+  const { entries, gaps, pausedSince, owners = RESERVED_PALETTE, subjectOf, actionsOf } = props;
+  const now = useNow(10_000);
+  const palette = useWriterPalette(owners, entries);
+  const rows = useMemo(() => rowsOf(entries, gaps), [entries, gaps]);
+
+  const list = useRef<HTMLOListElement>(null);
+  const [search, setSearch] = useSearchParams();
+  const chosen = search.get('entry') ?? undefined;
+  function choose(id: string | undefined): void {
+    if (id === chosen) return reveal(list.current?.querySelector('[aria-current]') ?? null);
+    const { entry: _, ...others } = Object.fromEntries(search);
+    setSearch(id ? { ...others, entry: id } : others, { replace: true });
+  }
+  const place = rows.findIndex(({ id }) => id === chosen);
+  const skipped = place < FIRST_ROWS ? 0 : place - LEAD_ROWS;
+  const [shown, more] = useFirst(rows.slice(skipped), 'changes', FIRST_ROWS);
+
+  const contentOf = (row: Row): ReactNode =>
+    'gap' in row ? (
+      <GapLine gap={row.gap} now={now} />
+    ) : (
+      <Entry
+        row={row}
+        now={now}
+        palette={palette}
+        subject={subjectOf?.(row.entry)}
+        actions={actionsOf(row.entry)}
+      />
+    );
+
+  return (
+    <>
+      {entries.length > 0 && (
+        <Lanes {...{ entries, gaps, pausedSince, now, palette, chosen }} onChoose={choose} />
+      )}
+      {skipped > 0 && (
+        <Button size="small" onClick={() => choose(undefined)}>
+          Back to the newest ({skipped.toLocaleString('en')} above)
+        </Button>
+      )}
+      {shown.length > 0 && (
+        <ol ref={list} className={styles.rows} aria-label="Changes">
+          {shown.map((row) => (
+            <li
+              key={row.id}
+              ref={row.id === chosen ? reveal : undefined}
+              className={'gap' in row ? styles.gap : undefined}
+              tabIndex={row.id === chosen ? -1 : undefined}
+              aria-current={row.id === chosen || undefined}
+            >
+              {contentOf(row)}
+            </li>
+          ))}
+        </ol>
+      )}
+      {more}
+    </>
+  );
+}

@@ -1,0 +1,92 @@
+import { History } from 'lucide-react';
+import { type ReactNode, useMemo } from 'react';
+import type { ObjectRef } from '#core/api/common.ts';
+import type { ObjectView } from '#core/api/object.ts';
+import type { Timeline, TimelineEntry } from '#core/api/timeline.ts';
+import { openDraft } from '#core/draft/draft.ts';
+import { splitStatus } from '#core/draft/status-text.ts';
+import { isInForce } from '#core/pause/in-force.ts';
+import { withOwnEdits } from '#core/timeline/shown/own-edits.ts';
+import { countOf } from '#core/words.ts';
+import { useReconcilers } from '#web/api/pause.ts';
+import { EditActions } from '#web/shared/editing/edit-actions.tsx';
+import { useTimeline } from '#web/shared/timeline/use-timeline.ts';
+import { Notice } from '#web/ui/notice.tsx';
+import { EmptyState, FailureState, LoadingState } from '#web/ui/state.tsx';
+import { usePalette } from '#web/ui/use-owner-palette.ts';
+import { Changes } from './changes.tsx';
+import { CompareLink, RevertButton, reviewUndo, RollBackButton } from './entry-actions.tsx';
+import { TimelineNotices } from './notices.tsx';
+import styles from './timeline.module.css';
+import { useOwnEdits } from './use-own-edits.ts';
+
+interface Props {
+  context: string;
+  objectRef: ObjectRef;
+  view: ObjectView;
+}
+
+const NOT_READ: Pick<Timeline, 'entries' | 'gaps'> = { entries: [], gaps: [] };
+
+function usePausedSince(context: string, objectRef: ObjectRef): string[] {
+  const switches = useReconcilers(context, objectRef).data?.switches;
+  return useMemo(
+    () => switches?.filter(isInForce).flatMap(({ pause }) => pause?.since ?? []) ?? [],
+    [switches],
+  );
+}
+
+export function TimelineTab({ context, objectRef, view }: Props): ReactNode {
+  const { data, error, refetch } = useTimeline({ context, objectRef });
+  const stored = useOwnEdits(context, objectRef, view.shape);
+  const pausedSince = usePausedSince(context, objectRef);
+  const owners = usePalette(view, view);
+  const draft = useMemo(() => openDraft(splitStatus(view).manifest), [view]);
+  const { entries: read, gaps } = data ?? NOT_READ;
+  const { own, unreadable } = stored.data ?? {};
+  const { entries, edits } = useMemo(() => withOwnEdits(read, own ?? [], objectRef), [read, own, objectRef]);
+
+  if (stored.isPending || (!data && !error)) return <LoadingState label="Reading the timeline…" />;
+  if (!data && error && entries.length === 0) return <FailureState error={error} onRetry={refetch} />;
+
+  function actionsOf(entry: TimelineEntry): ReactNode {
+    const edit = edits.get(entry.id);
+    const isOfThisObject = entry.uid === view.uid;
+    return (
+      <>
+        {isOfThisObject && read.includes(entry) && <CompareLink context={context} entry={entry} />}
+        <RollBackButton context={context} entry={entry} />
+        {edit ? (
+          <EditActions
+            {...{ context, objectRef, edit, draft }}
+            onUndo={() => reviewUndo(context, objectRef, edit)}
+          />
+        ) : (
+          isOfThisObject && <RevertButton context={context} entry={entry} />
+        )}
+      </>
+    );
+  }
+
+  return (
+    <div className={styles.scroll}>
+      <TimelineNotices timeline={data} error={error} />
+      {data && !data.recording && <Notice tone="warn">Changes to this object are not being recorded.</Notice>}
+      {stored.error && (
+        <Notice tone="warn" title="This browser’s own edits could not be read.">
+          {stored.error.message}
+        </Notice>
+      )}
+      {!!unreadable && (
+        <Notice>This version of Kadastre cannot read {countOf(unreadable, 'edit')} in this browser.</Notice>
+      )}
+      <Changes {...{ entries, gaps, pausedSince, owners, actionsOf }} />
+      {entries.length === 0 && (
+        <EmptyState icon={History} title="No change is known">
+          {data?.recording && 'Kadastre is recording this object. Its changes appear here as they happen.'}
+        </EmptyState>
+      )}
+      {data?.pending && <output className={styles.muted}>Reading Git’s log…</output>}
+    </div>
+  );
+}
