@@ -24,10 +24,11 @@ const names = (all: string[]): Line => few([...new Set(all)].map((name) => [{ co
 
 /** Namespaces with the same gaps share a line. */
 function unrecorded({ gaps, from, to, namespace }: HandoverFacts): Line[] {
-  const during = (gap: Required<Gap>): string =>
-    gap.from === from && gap.to === to
-      ? 'at any time'
-      : `from ${clock(gap.from, to)} to ${clock(gap.to, to)}`;
+  function during(gap: Required<Gap>): string {
+    const [start, end] = [clock(gap.from, to), clock(gap.to, to)];
+    if (gap.from === from && gap.to === to) return 'at any time';
+    return start === end ? `for a moment at ${start}` : `from ${start} to ${end}`;
+  }
   const places = [...groupBy(gaps, (gap) => gap.namespace)].map(([name, own]) => ({
     name,
     when: listOf(firstOf(own.map(during), MOST_NAMES, (count) => `${count} more times`)),
@@ -47,7 +48,7 @@ export function blindSpots(facts: HandoverFacts): Line[] {
   const lines: (Line | false)[] = [
     ...firstOf(unrecorded(facts), MOST_NAMES, () => ['More namespaces have gaps.']),
     gaps.length > 0 && [
-      'For that time, only what the cluster remembers is here. Deletions, overwritten changes and most earlier values are missing.',
+      'For that time, unless an object was recorded on its own, there is only what the cluster remembers. Deletions, overwritten changes, kubectl scale and most earlier values are missing.',
     ],
     changes.some(({ held }) => held) && [
       '“Holds” lists the fields that a tool has set, as they are now. Its latest write need not have changed them all.',

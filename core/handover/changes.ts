@@ -6,14 +6,15 @@ import { ownerId, readOwner } from '#core/fields/entries.ts';
 import { locate, stepsOf } from '#core/fields/locate.ts';
 import { PAUSE_MANAGER } from '#core/fields/manager-names.ts';
 import { type FieldPath, pathId } from '#core/fields/path.ts';
+import { groupBy } from '#core/group-by.ts';
 import { toPointer } from '#core/json/pointer.ts';
 import { stringifyJson } from '#core/json/text.ts';
 import { equal, type JsonObject, listAt } from '#core/json/value.ts';
 import { describeOwner } from '#core/managers/describe.ts';
 import { describeRef, refOf, uidOf } from '#core/object/identity.ts';
-import type { Switch } from '#core/reconcilers/switch.ts';
 import { isSecret } from '#core/secrets/mask.ts';
 import { LONGEST_VALUE, shownClaimsOf } from '#core/survey/manual.ts';
+import { effectOn } from '#core/timeline/field-change.ts';
 
 /** managedFields counts whole seconds, and by the cluster's clock. */
 const SAME_WRITE_MS = 2000;
@@ -41,14 +42,14 @@ export function writesByHand(object: JsonObject, from: string): Write[] {
     .filter((owner) => owner.manager !== PAUSE_MANAGER && describeOwner(owner).person);
 }
 
-/** Whether the timeline has this write, and so has more to say of it than managedFields. */
-export const isToldBy = (entries: TimelineEntry[], { manager, time }: Write): boolean =>
-  entries.some(
-    (entry) =>
-      entry.manager === manager &&
-      (entry.origin === 'recorded' || entry.user !== undefined) &&
-      Date.parse(entry.time) > Date.parse(time) - SAME_WRITE_MS,
-  );
+const isSameWrite = (
+  entry: TimelineEntry,
+  { manager, time }: Pick<HandoverChange, 'manager' | 'time'>,
+): boolean => entry.manager === manager && Date.parse(entry.time) > Date.parse(time) - SAME_WRITE_MS;
+
+/** Whether the record has this write, and so all that there is to say of it. `entries` are those of its object. */
+export const isRecorded = (entries: TimelineEntry[], write: Write): boolean =>
+  entries.some((entry) => entry.origin === 'recorded' && isSameWrite(entry, write));
 
 function heldField(object: JsonObject, shape: Shape, path: FieldPath): FieldChange {
   const field = { path, pointer: toPointer(stepsOf(object, shape, path)), op: 'replace' as const };
@@ -58,15 +59,10 @@ function heldField(object: JsonObject, shape: Shape, path: FieldPath): FieldChan
 }
 
 /** What an object tells of a write that nothing recorded. It cannot tell which of the writer's fields changed. */
-export function heldChange(
-  object: JsonObject,
-  shape: Shape,
-  switches: readonly Switch[],
-  { time, ...writer }: Write,
-): HandoverChange {
+export function heldChange(object: JsonObject, shape: Shape, { time, ...writer }: Write): HandoverChange {
   const write = { object: refOf(object), uid: uidOf(object), time, manager: writer.manager, writer };
   if (writer.manager === 'kubectl-create') return { ...write, event: 'created', changes: [] };
-  const changes = shownClaimsOf(object, shape, switches)
+  const changes = shownClaimsOf(object, shape, [])
     .filter(({ from }) => ownerId(from) === ownerId(writer))
     .map(({ path }) => heldField(object, shape, path));
   return { ...write, event: 'changed', held: true, changes };
@@ -93,19 +89,42 @@ function folded(earlier: HandoverChange, later: HandoverChange): HandoverChange 
 }
 
 /** Kubernetes' own Events tell what followed from a change, such as a Pod's start. */
-const isChange = ({ origin, user }: TimelineEntry): boolean => origin !== 'event' || user !== undefined;
+const isChange = ({ origin, manager, user }: TimelineEntry): boolean =>
+  origin !== 'event' || (manager ?? user) !== undefined;
+
+/** What managedFields adds to the entries of its object, newest first. An Event has the user and no values, so the two join. */
+function addedTo(
+  entries: TimelineEntry[],
+  held: HandoverChange,
+): { row: HandoverChange; replaces?: TimelineEntry }[] {
+  const told = entries.filter(({ manager }) => manager === held.manager).flatMap(({ changes }) => changes);
+  const isTold = ({ path, after }: FieldChange): boolean =>
+    told.some((each) => after !== undefined && equal(effectOn(path, each)?.after, after));
+  const changes = held.changes.filter((change) => !isTold(change));
+  const same = entries.find((entry) => isSameWrite(entry, held));
+  if (same && changes.length === 0) return [];
+  if (same?.origin !== 'event') return [{ row: { ...held, changes } }];
+  const { origin, user, reason, note } = same;
+  return [{ row: { ...held, changes, origin, user, reason, note }, replaces: same }];
+}
 
 /** Takes entries newest first, as a timeline has them. Gives one row for each object, writer and reason, oldest first. */
 export function digest(entries: TimelineEntry[], held: HandoverChange[]): HandoverChange[] {
+  const byObject = groupBy(entries, ({ uid }) => uid);
+  const added = held.flatMap((each) => addedTo(byObject.get(each.uid) ?? [], each));
+  const replaced = new Set(added.map(({ replaces }) => replaces));
+  const oldestFirst = entries
+    .filter((entry) => isChange(entry) && !replaced.has(entry))
+    .toReversed()
+    .toSorted(byTime);
   const rows = new Map<string, HandoverChange>();
-  const oldestFirst = entries.filter(isChange).toReversed().toSorted(byTime);
   for (const { id: _id, resourceVersion: _version, ...entry } of oldestFirst) {
-    const { object, event, manager, user, reason, commit } = entry;
-    const key = JSON.stringify([describeRef(object), event, manager, user, reason, commit?.id]);
+    const { object, event, manager, user, reason, note, commit } = entry;
+    const key = JSON.stringify([describeRef(object), event, manager, user, reason, note, commit?.id]);
     const earlier = rows.get(key);
     // Set anew, so that writes within one second keep their order.
     rows.delete(key);
     rows.set(key, earlier ? folded(earlier, entry) : entry);
   }
-  return [...rows.values(), ...held].toSorted(byTime);
+  return [...rows.values(), ...added.map(({ row }) => row)].toSorted(byTime);
 }

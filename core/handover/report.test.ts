@@ -70,6 +70,15 @@ test("a writer is not given another's step, and an unknown one is not named", ()
   expect(report).not.toContain('## Changed by hand');
 });
 
+const holding = (time, manager, value) =>
+  entry(time, manager, field(undefined, value), { origin: undefined, held: true });
+
+test('managedFields does not repeat a rollout, but adds a value that came after it', () => {
+  const rollout = entry('03:00', 'kubectl-set', field(1, 2), { origin: 'rollout' });
+  expect(digest([rollout], [holding('03:00', 'kubectl-set', 2)])).toMatchObject([{ origin: 'rollout' }]);
+  expect(digest([rollout], [holding('04:00', 'kubectl-set', 3)])[1].changes).toMatchObject([{ after: 3 }]);
+});
+
 test.for([
   [field(undefined, 2, { op: 'add' }), '(not set) → `2`'],
   [field(2, undefined, { op: 'remove' }), '`2` → (removed)'],

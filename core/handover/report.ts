@@ -41,7 +41,7 @@ function problemItem({ object, label, message, since }: Problem, { namespace, to
 
 function fightItem({ object, path, flips, sides, since }: Fight, { namespace, to }: HandoverFacts): Item {
   const wishes = sides.map(({ manager, value }) =>
-    joined(' ', manager, value !== undefined && valueSpan(value)),
+    joined(' ', cut(manager), value !== undefined && valueSpan(value)),
   );
   return {
     head: joined(' ', { strong: 'Fight:' }, named(object, namespace), `since ${clock(since, to)}`),
@@ -119,42 +119,42 @@ function fixItem({ fix, fate }: OpenWork, { namespace }: HandoverFacts): Item[] 
   ];
 }
 
-const VERBS: Record<HandoverChange['event'], string> = {
-  changed: 'changed',
-  created: 'created',
-  deleted: 'deleted',
-  paused: 'paused',
-  resumed: 'resumed',
-  note: 'acted on',
-};
+function verbOf({ event, origin, held }: HandoverChange): string {
+  if (origin === 'reconciler') return 'ran';
+  return held || event === 'note' ? 'wrote to' : event;
+}
 
-function changeItem(change: HandoverChange, { namespace, to }: HandoverFacts): Item {
-  const { object, time, from = time, event, user, reason, note, commit, revision, folded, held } = change;
+/** "admin changed Deployment checkout with Kadastre (2 times): “load”" */
+function deedOf(change: HandoverChange, namespace: string | undefined): Line {
+  const { object, user, reason, commit, revision, folded = 1 } = change;
   const writer = writerOf(change);
   const tool = writer && toolOf(writer);
   const who = user ? cut(user) : isByHand(change) ? 'Someone' : (tool ?? 'An unknown writer');
-  const when = [...new Set([clock(from, to), clock(time, to)])].join('–');
-  const what = joined(
+  const deed = joined(
     ' ',
     who,
-    commit && change.origin === 'git' ? 'committed to the source of' : held ? 'wrote to' : VERBS[event],
+    verbOf(change),
     named(object, namespace),
     tool && tool !== who && `with ${tool}`,
-    folded !== undefined && folded > 1 && `(${folded} times)`,
+    folded > 1 && `(${folded} times)`,
     revision !== undefined && `(revision ${revision})`,
   );
-  const fields = change.changes.map((field) => (held ? ['holds ', ...fieldLine(field)] : fieldLine(field)));
+  return joined(': ', deed, reason && reason !== commit?.subject && quoted(reason));
+}
+
+function changeItem(change: HandoverChange, { namespace, to }: HandoverFacts): Item {
+  const { object, time, from = time, origin, note, commit, held } = change;
+  const when = { strong: [...new Set([clock(from, to), clock(time, to)])].join('–') };
+  const fields = fewFields(change.changes.map((field) => joined(' ', held && 'holds', fieldLine(field))));
+  // The message of Kadastre's Event already says who did what, and why.
+  if (origin === 'event' && note)
+    return { head: [when, ' ', ...named(object, namespace), `, in Kadastre: ${cut(note)}`], details: fields };
   const source =
     commit &&
     joined(' ', 'Commit', { code: commit.id.slice(0, 7) }, commit.subject && quoted(commit.subject));
   return {
-    head: [
-      { strong: when },
-      ' ',
-      ...what,
-      ...(reason && reason !== commit?.subject ? [`: ${quoted(reason)}`] : []),
-    ],
-    details: [...(source ? [source] : []), ...(note && !source ? [[cut(note)]] : []), ...fewFields(fields)],
+    head: joined(' ', when, deedOf(change, namespace)),
+    details: [...(source ? [source] : []), ...(note ? [[cut(note)]] : []), ...fields],
   };
 }
 

@@ -1,6 +1,7 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { refOf } from '#core/object/identity.ts';
 import { pauseObject } from '#server/operations/pause/pause.ts';
+import { recorderOf } from '#server/operations/timeline/recorder.ts';
 import { runCli } from '#test/cli.ts';
 import { apply, client, kubectl, newNamespace, userWith } from '#test/cluster.ts';
 import { edit, update } from '#test/editing.ts';
@@ -41,9 +42,35 @@ test('the command tells of a pause, its fix and a write with kubectl, none of wh
     'Someone wrote to ConfigMap `loose` with kubectl patch\n  - holds `data.mode`: `safe`\n',
   );
   expect(byHand).toContain('holds `data.token`: set (a Secret’s value)');
-  expect(byHand).toMatch(/ConfigMap `rates` with Kadastre.*\n.*`data.limit`: .*`50`/);
+  expect(byHand).toMatch(/ConfigMap `rates`.* Kadastre.*\n.*`data.limit`: .*`50`/);
   expect(stdout).not.toMatch(new RegExp(`kept|hunter2|${btoa('hunter2')}`));
   expect(sectionOf(stdout, 'What this report may miss')).toContain('not recorded at any time');
+});
+
+test('a recording gives both values, deletions and fights, and each write once', async () => {
+  const namespace = await newNamespace();
+  const [flags, old] = ['flags', 'old'].map((name) =>
+    configMap(namespace, { mode: 'a', size: '1' }, { name }),
+  );
+  await apply('installer', flags);
+  await apply('installer', old);
+  await recorderOf(client).followNamespace(namespace, true);
+  onTestFinished(() => recorderOf(client).followNamespace(namespace, false));
+  await update('kubectl-edit', flags, set('mode', 'b'));
+  for (let round = 0; round < 3; round++) {
+    await update('ci', flags, set('size', '2'));
+    await update('night', flags, set('size', '4'));
+  }
+  await kubectl(['-n', namespace, 'delete', 'configmap/old']);
+
+  const report = async () => (await readHandover(client, { namespace })).markdown;
+  await expect.poll(report, { timeout: 20_000 }).toContain('deleted ConfigMap `old`');
+  const markdown = await report();
+  expect(sectionOf(markdown, 'Changed by hand')).toMatch(
+    /^Changed by hand\n\n.* Someone changed ConfigMap `flags` with kubectl edit\n {2}- `data.mode`: `a` → `b`\n$/,
+  );
+  expect(sectionOf(markdown, 'Needs attention')).toMatch(/Fight.*`flags`.*\n.*`data.size` flipped/);
+  expect(markdown).toContain('The namespace was not recorded');
 });
 
 test('a fix leaves the report once Git has it', async () => {

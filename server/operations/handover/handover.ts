@@ -3,9 +3,10 @@ import type { ObjectRef } from '#core/api/common.ts';
 import { Failure } from '#core/api/failure.ts';
 import type { Handover, HandoverChange, HandoverFacts, HandoverQuery } from '#core/api/handover.ts';
 import type { ManualFinding, Unread } from '#core/api/survey.ts';
-import type { Timeline, TimelineEntry } from '#core/api/timeline.ts';
+import type { TimelineEntry } from '#core/api/timeline.ts';
 import { gapsWithin } from '#core/handover/blind-spots.ts';
-import { digest, heldChange, isToldBy, type Write, writesByHand } from '#core/handover/changes.ts';
+import { groupBy } from '#core/group-by.ts';
+import { digest, heldChange, isRecorded, type Write, writesByHand } from '#core/handover/changes.ts';
 import { toMarkdown } from '#core/handover/markdown.ts';
 import { reportOf, USUAL_SHIFT } from '#core/handover/report.ts';
 import type { JsonObject } from '#core/json/value.ts';
@@ -18,13 +19,11 @@ import { getObject } from '#server/cluster/resources/objects.ts';
 import { CONCURRENT_KINDS, unlessUnread } from '#server/cluster/resources/scan.ts';
 import { shapeOf } from '#server/cluster/resources/shapes.ts';
 import { readProblems } from '#server/operations/health/problems.ts';
-import { knownSwitches } from '#server/operations/reconcilers/reconcilers.ts';
 import type { ScanOptions } from '#server/operations/survey/examine.ts';
 import { survey } from '#server/operations/survey/survey.ts';
-import { readNamespaceTimeline } from '#server/operations/timeline/read.ts';
+import { readWholeTimeline } from '#server/operations/timeline/read.ts';
 
 const MOST_NAMESPACES = 50;
-const MOST_PAGES = 5;
 const MOST_OBJECTS_READ = 100;
 
 interface Reading {
@@ -69,53 +68,34 @@ function namespacesIn({ paused, manual, touched, counts }: Scan, { warn }: Readi
   return all.slice(0, MOST_NAMESPACES);
 }
 
-/** A namespace's timeline, back to the start of the report. */
-async function recentTimeline({ client, from, signal, warn }: Reading, namespace: string): Promise<Timeline> {
-  const isRecent = ({ time }: TimelineEntry): boolean => Date.parse(time) >= Date.parse(from);
-  const pages: Timeline[] = [];
-  for (let before: string | undefined; ;) {
-    signal?.throwIfAborted();
-    const page = await readNamespaceTimeline(client, { namespace, before });
-    pages.push(page);
-    const oldest = page.entries.at(-1);
-    const goesOn = page.more && oldest && isRecent(oldest);
-    if (goesOn && pages.length === MOST_PAGES)
-      warn(`Changes in ${namespace} before ${oldest.time} were too many to read.`);
-    if (!goesOn || pages.length === MOST_PAGES)
-      return { ...(pages[0] ?? page), entries: pages.flatMap(({ entries }) => entries.filter(isRecent)) };
-    before = oldest.id;
-  }
-}
-
-/** The writes by hand that no timeline has, from the objects themselves. */
-async function untoldChanges(
+/** The writes by hand that were not recorded, from the objects themselves. */
+async function unrecordedChanges(
   reading: Reading,
   touched: Touched[],
   entries: TimelineEntry[],
 ): Promise<HandoverChange[]> {
   const { client, from, signal } = reading;
-  const untoldOf = (uid: string, writes: Write[]): Write[] => {
-    const told = entries.filter((entry) => entry.uid === uid);
-    return writes.filter((write) => !isToldBy(told, write));
-  };
+  const byObject = groupBy(entries, ({ uid }) => uid);
+  const unrecordedOf = (uid: string, writes: Write[]): Write[] =>
+    writes.filter((write) => !isRecorded(byObject.get(uid) ?? [], write));
   const latestOf = ({ writes }: Touched): number => Math.max(...writes.map(({ time }) => Date.parse(time)));
-  const untold = touched
-    .filter(({ uid, writes }) => untoldOf(uid, writes).length > 0)
+  const unrecorded = touched
+    .filter(({ uid, writes }) => unrecordedOf(uid, writes).length > 0)
     .toSorted((a, b) => latestOf(b) - latestOf(a));
-  if (untold.length > MOST_OBJECTS_READ)
+  if (unrecorded.length > MOST_OBJECTS_READ)
     reading.warn(
-      `Earlier writes by hand to ${countOf(untold.length - MOST_OBJECTS_READ, 'more object')} are left out.`,
+      `Earlier writes by hand to ${countOf(unrecorded.length - MOST_OBJECTS_READ, 'more object')} are left out.`,
     );
 
   async function changesOf(ref: ObjectRef): Promise<HandoverChange[]> {
     const object = await getObject(client, ref, signal);
     const shape = await shapeOf(client, object);
-    return untoldOf(uidOf(object), writesByHand(object, from)).map((write) =>
-      heldChange(object, shape, knownSwitches(client), write),
+    return unrecordedOf(uidOf(object), writesByHand(object, from)).map((write) =>
+      heldChange(object, shape, write),
     );
   }
   const found = await pMap(
-    untold.slice(0, MOST_OBJECTS_READ),
+    unrecorded.slice(0, MOST_OBJECTS_READ),
     ({ ref }) => reading.attempt(describeRef(ref), () => changesOf(ref)),
     { concurrency: CONCURRENT_KINDS, signal },
   );
@@ -158,12 +138,14 @@ export async function readHandover(
     namespace ? [namespace] : namespacesIn(found, reading),
     async (each) => ({
       namespace: each,
-      ...(await reading.attempt(`the timeline of ${each}`, () => recentTimeline(reading, each))),
+      ...(await reading.attempt(`the timeline of ${each}`, () => readWholeTimeline(client, each))),
     }),
     { concurrency: CONCURRENT_KINDS, signal },
   );
-  const entries = timelines.flatMap((each) => each.entries ?? []);
-  const changes = digest(entries, await untoldChanges(reading, found.touched, entries));
+  const entries = timelines
+    .flatMap((each) => each.entries ?? [])
+    .filter(({ time }) => Date.parse(time) >= Date.parse(from));
+  const changes = digest(entries, await unrecordedChanges(reading, found.touched, entries));
   const allUnread = [found, health, ...timelines, { unread }].flatMap((each) => each?.unread ?? []);
 
   const facts: HandoverFacts = {

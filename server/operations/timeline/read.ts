@@ -77,6 +77,11 @@ export async function readTimeline(
   return timelineOf(client, { object: refOf(object) }, remembered);
 }
 
+/** All the changes in a namespace at once, for a report. */
+export async function readWholeTimeline(client: ClusterClient, namespace: string): Promise<Timeline> {
+  return timelineOf(client, { namespace }, await rememberedOfNamespace(client, namespace));
+}
+
 /** One page of the changes in a namespace. Each page is cut from the whole, so that no write is told on two. */
 export async function readNamespaceTimeline(
   client: ClusterClient,
