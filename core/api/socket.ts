@@ -4,6 +4,7 @@ import type { FailureBody } from './failure.ts';
 import { type Health, type ProblemReport, problemScope } from './health.ts';
 import { type LogsNews, logsQuery } from './logs.ts';
 import type { ObjectView } from './object.ts';
+import type { Fight, TimelineEntry } from './timeline.ts';
 
 const listQuery = kindRef.extend({
   context: z.string().min(1),
@@ -23,6 +24,7 @@ const timelineQuery = objectQuery.partial({ apiVersion: true, kind: true, name: 
 const topic = z.discriminatedUnion('topic', [
   z.object({ topic: z.literal('list'), query: listQuery }),
   z.object({ topic: z.literal('object'), query: objectQuery }),
+  z.object({ topic: z.literal('alerts'), query: z.object({ context: z.string().min(1) }) }),
   z.object({ topic: z.literal('logs'), query: logsQuery }),
   z.object({ topic: z.literal('timeline'), query: timelineQuery }),
   z.object({ topic: z.literal('problems'), query: problemScope.extend({ context: z.string().min(1) }) }),
@@ -30,6 +32,7 @@ const topic = z.discriminatedUnion('topic', [
 
 /** What each topic sends. A status alone must be a valid update: it is how a subscription is refused. */
 interface Updates {
+  alerts: AlertsUpdate;
   list: ListUpdate;
   object: ObjectUpdate;
   logs: LogsNews & { status: TopicStatus };
@@ -83,6 +86,14 @@ export interface ObjectUpdate {
 export interface ProblemsUpdate extends Partial<ProblemReport> {
   /** How many there are, as `problems` holds only the worst 500. */
   total?: number;
+  status: TopicStatus;
+}
+
+/** What the record shows to be wrong now, anywhere in the cluster. Each update replaces the last. */
+export interface AlertsUpdate {
+  fights?: Fight[];
+  /** The writes that undid the user's fixes, each with only those fields. To revert one is to apply the fix again. */
+  reverted?: TimelineEntry[];
   status: TopicStatus;
 }
 

@@ -28,9 +28,9 @@ export const timelineEntry = z.object({
     .enum(['changed', 'created', 'deleted', 'paused', 'resumed', 'note'])
     .describe('A `note` changed no field that is known, such as a Kubernetes Event or a deploy'),
   origin: z
-    .enum(['recorded', 'rollout', 'release', 'reconciler', 'git', 'event'])
+    .enum(['recorded', 'rollout', 'release', 'reconciler', 'git', 'event', 'owners'])
     .describe(
-      'What remembers it: Kadastre, a ReplicaSet or ControllerRevision, Helm, a status, Git, an Event',
+      'What remembers it: Kadastre, a ReplicaSet or ControllerRevision, Helm, a status, Git, an Event, managedFields',
     ),
   manager: z.string().optional().describe('Absent where the writer cannot be known'),
   writer: owner.omit({ time: true }).optional().describe('The whole of its entry in managedFields'),
@@ -97,6 +97,13 @@ export const timelineRoutes = {
     summary: 'List the changes of an object, and start to record it',
     query: objectRef,
     reply: timeline,
+  },
+  'GET /object/last-change': {
+    summary: 'Find the change that came just before a problem, to the object or to config that it uses',
+    query: objectRef.extend({
+      before: z.iso.datetime({ offset: true }).optional().describe('When the problem began. By default, now'),
+    }),
+    reply: z.object({ entry: timelineEntry.optional().describe('Absent if none is known in the hour before') }),
   },
   'GET /timeline': {
     summary: 'List the changes in a namespace',

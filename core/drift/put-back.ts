@@ -33,6 +33,9 @@ function partialOf(settings: Setting[]): Json {
 
 type Undone = Omit<Drift, 'pointer'>;
 
+/** The part of a manifest that, merged into an object, deletes one field. */
+export const deletionOf = (path: FieldPath): JsonObject => objectAt(partialOf([[path, null]]));
+
 /** A merge cannot say an order, or take a value out of a set. */
 const canMerge = ({ path, source, hidden, reordered }: Undone): boolean =>
   !hidden && !reordered && !(source === undefined && path.at(-1)?.startsWith('v:'));

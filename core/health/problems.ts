@@ -135,6 +135,15 @@ function problemOf(top: Top, worst: Cause, causes: Cause[], families: Families):
 
 const markOf = ({ state, label, message }: Health): Mark => ({ state, label, message });
 
+/** Adds problems that no object's status shows. They come last, and mark only what has no mark yet. */
+export function withProblems({ problems, marks }: Findings, more: Problem[]): Findings {
+  if (more.length === 0) return { problems, marks };
+  return {
+    problems: [...problems, ...more],
+    marks: new Map([...more.map((problem) => [problem.uid, markOf(problem)] as const), ...marks]),
+  };
+}
+
 /** While `loading`, a problem waits for its owner to be read, so that it does not show under another name first. */
 export function findProblems(
   families: Families,

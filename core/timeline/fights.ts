@@ -1,8 +1,7 @@
 import type { FieldChange, Fight, TimelineEntry } from '#core/api/timeline.ts';
-import { pathId } from '#core/fields/path.ts';
 import { groupBy } from '#core/group-by.ts';
 import { equal } from '#core/json/value.ts';
-import { effectOn, type Values } from './field-change.ts';
+import { fieldHistories, type Step } from './field-history.ts';
 
 /** Flux is often set to reconcile once an hour, so that two rounds with it take this long. */
 export const FIGHT_WINDOW_MS = 3 * 3_600_000;
@@ -13,29 +12,16 @@ const LULLS_TO_END = 2;
 const SHORTEST_PEACE_MS = 2 * 60_000;
 const LONGEST_PEACE_MS = 75 * 60_000;
 
-interface Step {
-  /** The entry's place in time, as several may share a second. */
-  order: number;
-  entry: TimelineEntry;
-  change: FieldChange;
-}
-
 /** All that one manager did to a field before another took over. */
-interface Turn extends Values {
-  manager: string;
-  entry: TimelineEntry;
-  order: number;
-}
+type Turn = Step & { manager: string };
 
-function turnsOf(path: FieldChange['path'], steps: Step[]): Turn[] {
+function turnsOf(steps: Step[]): Turn[] {
   const turns: Turn[] = [];
-  for (const { order, entry, change } of steps) {
-    const { manager } = entry;
-    const effect = effectOn(path, change);
-    if (!effect || manager === undefined) continue;
-    const last = turns.at(-1);
-    if (last?.manager === manager) Object.assign(last, { after: effect.after, entry, order });
-    else turns.push({ ...effect, manager, entry, order });
+  for (const step of steps) {
+    const { manager } = step.entry;
+    if (manager === undefined) continue;
+    const before = turns.at(-1)?.manager === manager ? turns.pop()?.before : step.before;
+    turns.push({ ...step, before, manager });
   }
   return turns;
 }
@@ -101,18 +87,7 @@ function fightsOverObject(newestFirst: TimelineEntry[], now: number): Fight[] {
   if (newestFirst.some(({ event }) => event === 'deleted')) return [];
   const entries = newestFirst.toReversed();
   const pausedAt = entries.findLastIndex(({ event }) => event === 'paused');
-  const steps = entries.flatMap((entry, order) =>
-    entry.event === 'changed' ? entry.changes.map((change) => ({ order, entry, change })) : [],
-  );
-  const byPath = groupBy(steps, ({ change }) => pathId(change.path));
-  return [...byPath.values()].flatMap((own) => {
-    const change = own.at(-1)?.change;
-    if (!change) return [];
-    const { path } = change;
-    const around = path.flatMap((_, length) => byPath.get(pathId(path.slice(0, length))) ?? []);
-    const inOrder = [...own, ...around].toSorted((a, b) => a.order - b.order);
-    return fightOver(change, turnsOf(path, inOrder), pausedAt, now) ?? [];
-  });
+  return fieldHistories(entries).flatMap(({ latest, steps }) => fightOver(latest, turnsOf(steps), pausedAt, now) ?? []);
 }
 
 /**

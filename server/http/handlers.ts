@@ -47,6 +47,7 @@ import { findUnremovable } from '../operations/survey/removals.ts';
 import { readHandover } from '#server/operations/handover/handover.ts';
 import { readProblems } from '#server/operations/health/problems.ts';
 import { readPauses } from '#server/operations/survey/pauses.ts';
+import { readLastChange } from '#server/operations/timeline/last-change.ts';
 import { readNamespaceTimeline, readTimeline } from '#server/operations/timeline/read.ts';
 import { setRecording } from '#server/operations/timeline/recorder.ts';
 import { survey } from '../operations/survey/survey.ts';
@@ -72,6 +73,7 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'POST /object/change': ({ client, query, body }) => changeObject(client, query, body),
   'GET /object/revisions': ({ client, query }) => readRevisions(client, query),
   'GET /object/timeline': ({ client, query }) => readTimeline(client, query),
+  'GET /object/last-change': ({ client, query }) => readLastChange(client, query),
   'GET /timeline': ({ client, query }) => readNamespaceTimeline(client, query),
   'POST /timeline/recording': ({ client, body }) => setRecording(client, body.namespace, body.on),
   'GET /object/scaling': ({ client, query }) => readScaling(client, query),

@@ -162,6 +162,7 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
     'GET /object/revisions': [{ query }],
     'POST /timeline/recording': [{ body: { namespace, on: true } }, { body: { namespace, on: false } }],
     'GET /object/timeline': [{ query }],
+    'GET /object/last-change': [{ query }],
     'GET /timeline': [{ query: { namespace } }],
     'GET /object/scaling': [refused('invalid', { query })],
     'POST /object/run': [refused('invalid', { query, body: {} })],

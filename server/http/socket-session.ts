@@ -16,6 +16,7 @@ import { followList } from '#server/operations/lists/follow-list.ts';
 import { followLogs } from '#server/operations/logs/follow-logs.ts';
 import { followObject } from '#server/operations/objects/follow-object.ts';
 import { followTimeline } from '#server/operations/timeline/follow-timeline.ts';
+import { followAlerts } from '#server/operations/timeline/follow-alerts.ts';
 
 type Follow<Name extends Topic> = (
   client: ClusterClient,
@@ -25,6 +26,7 @@ type Follow<Name extends Topic> = (
 
 /** One entry for each topic. */
 const TOPICS: { [Name in Topic]: Follow<Name> } = {
+  alerts: followAlerts,
   list: followList,
   object: followObject,
   problems: followProblems,

@@ -1,7 +1,9 @@
 import pMap from 'p-map';
 import type { ProblemReport, ProblemScope } from '#core/api/health.ts';
+import { problemsOfFights } from '#core/timeline/fight-problems.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { assertNamespace, CONCURRENT_KINDS } from '#server/cluster/resources/scan.ts';
+import { readFights } from './fights.ts';
 import { BUILT_IN, customKinds, FINALIZED, inScope } from './kinds.ts';
 import { Picture } from './picture.ts';
 
@@ -24,5 +26,6 @@ export async function readProblems(
   });
   const failure = picture.totalFailure();
   if (failure) throw failure;
-  return { problems: picture.findings(Date.now()).problems, unread: picture.unread() };
+  const fights = problemsOfFights(await readFights(client, namespace));
+  return { problems: [...picture.findings(Date.now()).problems, ...fights], unread: picture.unread() };
 }

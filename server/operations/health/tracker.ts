@@ -5,19 +5,22 @@ import type { KindRef } from '#core/api/common.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
 import type { TopicStatus } from '#core/api/socket.ts';
 import type { Unread } from '#core/api/survey.ts';
+import type { Fight } from '#core/api/timeline.ts';
 import { diagnose } from '#core/health/health.ts';
-import type { Findings } from '#core/health/problems.ts';
+import { type Findings, withProblems } from '#core/health/problems.ts';
 import { type JsonObject, objectAt } from '#core/json/value.ts';
 import { backOff } from '#core/list/back-off.ts';
 import { refOf } from '#core/object/identity.ts';
 import { labelSelectorText } from '#core/object/selectors.ts';
 import { podCountsOf } from '#core/readiness/workloads.ts';
 import { reconcilerTypeOf } from '#core/reconcilers/tools.ts';
+import { problemsOfFights } from '#core/timeline/fight-problems.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { collectionPath } from '#server/cluster/resources/objects.ts';
 import { isRefusal, itemsOf, PACE, Reflector } from '#server/cluster/resources/reflector.ts';
 import { assertNamespace, CONCURRENT_KINDS } from '#server/cluster/resources/scan.ts';
 import { successorOf } from '#server/cluster/transport/retirement.ts';
+import { trackFights } from './fights.ts';
 import {
   BUILT_IN,
   customKinds,
@@ -70,6 +73,7 @@ class Tracker {
   readonly #ticker = setInterval(() => this.#schedule(), TICK_MS);
   #timer: NodeJS.Timeout | undefined;
   #batchMs = BATCH_MS;
+  #fights: Fight[] = [];
   #swept = false;
   #sweepFailure: Failure | undefined;
 
@@ -78,6 +82,10 @@ class Tracker {
     this.#namespace = namespace;
     // Each request under way listens to it, and Node would print a warning at the eleventh.
     setMaxListeners(0, this.#stopper.signal);
+    trackFights(client, this.#stopper.signal, (fights) => {
+      this.#fights = fights.filter(({ object }) => !namespace || object.namespace === namespace);
+      this.#schedule();
+    });
     if (only) {
       this.#swept = true;
       this.#watch(only);
@@ -209,7 +217,7 @@ class Tracker {
       this.#timer = undefined;
       const started = performance.now();
       const status = this.#status();
-      const findings = this.#picture.findings(Date.now(), status.state === 'loading');
+      const findings = withProblems(this.#picture.findings(Date.now(), status.state === 'loading'), problemsOfFights(this.#fights));
       this.snapshot = { ...findings, unread: this.#picture.unread(), status };
       for (const observer of this.observers) observer(this.snapshot);
       // When thousands of Pods fail at once, judging them must leave time for the rest of the server.
@@ -225,9 +233,9 @@ class Tracker {
 
 const trackers = new WeakMap<ClusterClient, Map<string, Tracker>>();
 
-/** What is being followed through this client anyway. It takes no request, and is no proof that there is no more. */
+/** What is being followed through this client anyway, each scope's worst last. It takes no request, and is no proof that there is no more. */
 export const knownProblems = (client: ClusterClient): Findings['problems'] =>
-  [...(trackers.get(client)?.values() ?? [])].flatMap(({ snapshot }) => snapshot?.problems ?? []);
+  [...(trackers.get(client)?.values() ?? [])].flatMap(({ snapshot }) => snapshot?.problems.toReversed() ?? []);
 
 /** All who track one scope through one client share its watches, until the last one calls what this returns. */
 export function track(client: ClusterClient, scope: Scope, observer: Observer): () => void {

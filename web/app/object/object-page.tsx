@@ -8,11 +8,13 @@ import { needsAttention } from '#core/health/diagnosis.ts';
 import { headlineOf, withRollout } from '#core/object/headline.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { runsPods } from '#core/object/workload-kinds.ts';
+import { useFights } from '#web/api/alerts.ts';
 import { listUrl, openUrl } from '#web/api/links.ts';
 import { useObject, useObjectRow } from '#web/api/object.ts';
 import { useSummary } from '#web/api/summary.ts';
 import { useFallback } from '#web/app/first-found.ts';
 import { PageTitle } from '#web/app/page-title.tsx';
+import { Fights } from '#web/features/alerts/alerts.tsx';
 import { useDraftedView } from '#web/features/manifest/storage/use-drafted-view.ts';
 import { ReconcilerLine } from '#web/features/pause/reconciler-line.tsx';
 import { SourceLine } from '#web/features/source/source-line.tsx';
@@ -41,6 +43,7 @@ interface StatusProps extends Subject {
 
 function StatusBadge({ context, objectRef, view, muted, doubted }: StatusProps): ReactNode {
   const { columns, rows, state } = useObjectRow(context, objectRef);
+  const isFoughtOver = useFights(context, view.uid).length > 0;
   if (view.deletingSince) return <Badge tone="warn">Terminating</Badge>;
   const headline = headlineOf(
     columns.map(({ name }) => name),
@@ -48,7 +51,7 @@ function StatusBadge({ context, objectRef, view, muted, doubted }: StatusProps):
   );
   if (!headline) return null;
   const { text, tone } = withRollout(headline, view.rollout);
-  const isColoured = state === 'live' && !muted && !(doubted && tone === 'good');
+  const isColoured = state === 'live' && !muted && !((doubted || isFoughtOver) && tone === 'good');
   return <Badge tone={isColoured ? tone : 'neutral'}>{text}</Badge>;
 }
 
@@ -98,6 +101,7 @@ export function ObjectPage({ context, objectRef }: { context: string; objectRef:
         {present && <ReconcilerLine {...present} />}
         {present && <SourceLine {...present} />}
       </PageHeader>
+      {present && <Fights {...present} />}
       {subject ? (
         <ObjectTabs {...subject} error={error ?? unwatched ?? null} />
       ) : gone ? (

@@ -5,6 +5,7 @@ import type { Session } from '#core/api/session.ts';
 import { FOR_TEAM } from '#web/api/base.ts';
 import { useSession } from '#web/api/session.ts';
 import { NoSuchPage } from '#web/app/dead-ends.tsx';
+import { RevertedFixes } from '#web/features/alerts/alerts.tsx';
 import { FreezeBanner } from '#web/features/freeze/freeze-banner.tsx';
 import { ManualChanges } from '#web/features/pause/manual-changes.tsx';
 import { CommitHost } from '#web/shared/commit/open-commit.tsx';
@@ -67,6 +68,7 @@ export function Shell(): ReactNode {
       <main id="content" className={styles.main} tabIndex={-1}>
         <SessionBanner />
         <KubeconfigNotices context={place.context} />
+        <RevertedFixes context={place.context} />
         {named.namespace && (
           <FreezeBanner
             key={`${named.context} ${named.namespace}`}

@@ -5,6 +5,7 @@ import type { ObjectView } from '#core/api/object.ts';
 import { type DraftFormProps, isDirty, shownBase } from '#core/draft/draft.ts';
 import { splitStatus } from '#core/draft/status-text.ts';
 import { isSecret } from '#core/secrets/mask.ts';
+import { useFights } from '#web/api/alerts.ts';
 import { objectUrl } from '#web/api/links.ts';
 import { useSchemas } from '#web/api/schema.ts';
 import { useSource, useSourceStatus } from '#web/api/source.ts';
@@ -77,6 +78,7 @@ function Manifest({
   const shown = useMemo(() => shownBase(draft.base, draft.revealed), [draft.base, draft.revealed]);
   const marks = useMarks(draft.text, shown);
   const version = { context, objectRef, resourceVersion: view.resourceVersion };
+  const fights = useFights(context, view.uid);
   const palette = usePalette(draft.base, view);
   // A Secret's text does not show that a value has changed.
   const source = useSource(context, objectRef, secret ? view.resourceVersion : manifest.yaml);
@@ -137,7 +139,7 @@ function Manifest({
                   source={source.data}
                 />
               ) : (
-                <OwnersGutter version={version} marks={marks} palette={palette} highlighted={highlighted} />
+                <OwnersGutter version={version} fights={fights} marks={marks} palette={palette} highlighted={highlighted} />
               )}
               <LastValuesHover version={version} marks={marks} />
               <GoToField marks={marks} />

@@ -2,6 +2,7 @@ import { CircleAlert, CircleCheck, CircleDashed } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { Problem } from '#core/api/health.ts';
+import { FIGHT } from '#core/timeline/fight-problems.ts';
 import { countOf, lasting } from '#core/words.ts';
 import { openUrl } from '#web/api/links.ts';
 import { type Problems, useProblems } from '#web/api/problems.ts';
@@ -12,6 +13,7 @@ import { HealthBadge } from '#web/ui/health-badge.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 import { useFirst } from '#web/ui/use-first.tsx';
 import { useNow } from '#web/ui/use-now.ts';
+import { LastChange } from './last-change.tsx';
 import styles from './overview.module.css';
 import { Panel, PanelNote, PanelRow } from './panel.tsx';
 
@@ -44,7 +46,7 @@ export function NeedsAttention({ context, namespace }: Scope): ReactNode {
       {shown.length > 0 ? (
         <ul className={styles.rows}>
           {shown.map((problem) => (
-            <ProblemRow key={problem.uid} context={context} namespace={namespace} problem={problem} />
+            <ProblemRow key={`${problem.uid} ${problem.reason === FIGHT}`} context={context} namespace={namespace} problem={problem} />
           ))}
         </ul>
       ) : (
@@ -104,6 +106,7 @@ function ProblemRow({ context, namespace, problem }: Scope & { problem: Problem 
       <p className={styles.message} title={message}>
         {message}
       </p>
+      {problem.reason !== FIGHT && <LastChange context={context} problem={problem} />}
     </PanelRow>
   );
 }

@@ -28,7 +28,7 @@ type ButtonProps = Omit<ComponentProps<typeof Button>, 'onClick'> & {
 };
 
 /** The way into the panel. It needs no right in the cluster. */
-export function CommitButton({ fix, onOpen, ...rest }: ButtonProps): ReactNode {
+export function CommitButton({ fix, onOpen, children = titleOf(fix), ...rest }: ButtonProps): ReactNode {
   function open(): void {
     onOpen?.();
     show?.(fix);
@@ -36,7 +36,7 @@ export function CommitButton({ fix, onOpen, ...rest }: ButtonProps): ReactNode {
   return (
     <Button {...rest} onClick={open}>
       <GitPullRequestArrow />
-      {titleOf(fix)}…
+      {children}…
     </Button>
   );
 }

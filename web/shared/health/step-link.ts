@@ -31,6 +31,8 @@ export function linkOfStep(context: string, step: NextStep): { label: string; to
       return { label: 'Why?', to: objectUrl(context, object, 'scheduling') };
     case 'events':
       return { label: 'Events', to: objectUrl(context, object, 'events') };
+    case 'fight':
+      return { label: 'End it…', to: `${objectUrl(context, object)}?field=${encodeURIComponent(step.field)}` };
     case 'open':
       return step.missing
         ? { label: `Create ${object.kind}…`, to: createUrl(context, object, object.namespace, object.name) }

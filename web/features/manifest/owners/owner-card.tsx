@@ -1,8 +1,10 @@
 import type { ReactNode } from 'react';
+import type { Fight } from '#core/api/timeline.ts';
 import type { LineMark } from '#core/blame/line-mark.ts';
 import { describeHeld } from '#core/blame/runs.ts';
 import { describePath } from '#core/fields/path.ts';
 import { describeOwner } from '#core/managers/describe.ts';
+import { describeFight } from '#core/timeline/alert-words.ts';
 import { Time } from '#web/ui/time.tsx';
 import styles from '../gutter/card.module.css';
 import { colourOf, type Palette } from '#web/ui/owner-palette.ts';
@@ -26,15 +28,17 @@ function remark({ kind, owners, changed, whole, elsewhere }: LineMark): string |
 interface Props {
   mark: LineMark;
   palette: Palette;
+  fight?: Fight;
   children?: ReactNode;
 }
 
 /** All that is known about who owns one line. */
-export function OwnerCard({ mark, palette, children }: Props): ReactNode {
+export function OwnerCard({ mark, palette, fight, children }: Props): ReactNode {
   const note = remark(mark);
   return (
     <div className={styles.card}>
       {mark.path.length > 0 && <code>{describePath(mark.path)}</code>}
+      {fight && <p>{describeFight(fight)}.</p>}
       {note && <p>{note}</p>}
       {mark.owners.map((owner, index) => {
         const { name, about } = describeOwner(owner);

@@ -1,5 +1,6 @@
 import { clsx } from 'clsx';
 import { type ReactNode, useMemo } from 'react';
+import type { Fight } from '#core/api/timeline.ts';
 import type { LineMark } from '#core/blame/line-mark.ts';
 import { NO_OWNER, type Run, runsOf } from '#core/blame/runs.ts';
 import { colourOf, type Palette } from '#web/ui/owner-palette.ts';
@@ -7,6 +8,7 @@ import { useNow } from '#web/ui/use-now.ts';
 import styles from '../gutter/gutter.module.css';
 import { type Bar, Gutter, tinted } from '../gutter/gutter.tsx';
 import { LastValues, type Version } from './last-values.tsx';
+import { fightAt, fightBars } from './fight-bars.ts';
 import { OwnerCard } from './owner-card.tsx';
 
 interface Props {
@@ -15,6 +17,7 @@ interface Props {
   marks: LineMark[];
   palette: Palette;
   highlighted?: string;
+  fights: Fight[];
 }
 
 /** Tints the changed lines and those of the highlighted owner, and dims the unowned. */
@@ -32,17 +35,17 @@ function barOf(run: Run, palette: Palette, highlighted: string | undefined): Bar
   };
 }
 
-export function OwnersGutter({ version, marks, palette, highlighted }: Props): ReactNode {
+export function OwnersGutter({ version, marks, palette, highlighted, fights }: Props): ReactNode {
   const now = useNow(60_000);
   const bars = useMemo(
-    () => runsOf(marks, now).map((run) => barOf(run, palette, highlighted)),
-    [marks, now, palette, highlighted],
+    () => [...fightBars(marks, fights), ...runsOf(marks, now).map((run) => barOf(run, palette, highlighted))],
+    [fights, marks, now, palette, highlighted],
   );
   function cardAt(line: number): ReactNode {
     const mark = marks[line - 1];
     return (
       mark && (
-        <OwnerCard mark={mark} palette={palette}>
+        <OwnerCard fight={fightAt(mark, fights)} mark={mark} palette={palette}>
           {version && <LastValues version={version} mark={mark} />}
         </OwnerCard>
       )

@@ -1,0 +1,43 @@
+import type { ObjectRef } from '#core/api/common.ts';
+import { Failure } from '#core/api/failure.ts';
+import type { ObjectView } from '#core/api/object.ts';
+import type { TimelineEntry } from '#core/api/timeline.ts';
+import type { StoredEdit } from '#core/draft/stored.ts';
+import { shortPath } from '#core/fields/path.ts';
+import { listOf } from '#core/words.ts';
+import { inWorker } from '#web/shared/editing/in-worker.ts';
+import { openReview } from '#web/shared/editing/open-review.tsx';
+
+function expectSameObject(uid: string, live: ObjectView): void {
+  if (uid !== live.uid)
+    throw new Failure('invalid', 'This change was made to an earlier object of this name.');
+}
+
+export function reviewRevert(context: string, { object, uid, changes }: TimelineEntry, title = 'Revert'): void {
+  const withheld = changes.filter((change) => change.withheld).map(({ path }) => shortPath(path));
+  const warnings =
+    withheld.length > 0 ? [`No earlier value was kept for ${listOf(withheld)}, so that stays.`] : [];
+  openReview({
+    context,
+    objectRef: object,
+    title,
+    async rewrite(live) {
+      expectSameObject(uid, live);
+      return { ...(await inWorker((jobs) => jobs.revertOf(changes, live))), warnings };
+    },
+  });
+}
+
+/** Unlike a revert, an undo also gives each field back to its earlier owners. */
+export function reviewUndo(context: string, objectRef: ObjectRef, { uid, undo }: StoredEdit): void {
+  openReview({
+    context,
+    objectRef,
+    title: 'Undo',
+    async rewrite(live) {
+      expectSameObject(uid, live);
+      return { ...(await inWorker((jobs) => jobs.reverseOf(undo, live))), restores: undo.earlier };
+    },
+  });
+}
+
