@@ -19,6 +19,7 @@ import { forecastChanges } from '#server/operations/reconcilers/forecast.ts';
 import { readReconciled } from '#server/operations/reconcilers/reconcilers.ts';
 import { evictionWarnings } from '#server/operations/scheduling/evictions.ts';
 import { Unapproved, write, type WriteRequest, type WriteResult } from '#server/operations/write/write.ts';
+import { ownWritesOf } from './own-writes.ts';
 
 /** What a user wants an object to become, however they said it. */
 export interface Proposal extends Pick<WriteRequest, 'target'> {
@@ -50,7 +51,7 @@ async function writeProposal(
   { target, cautions, undoing }: Proposal,
   { uid, take = [], dryRun }: WriteOptions,
 ): Promise<EditResult> {
-  const written = await write(client, ref, {
+  const send = (): Promise<WriteResult> => write(client, ref, {
     manager: EDIT_MANAGER,
     uid,
     target,
@@ -58,7 +59,8 @@ async function writeProposal(
     ownersAfter: undoing && (() => undoing.owners),
     handsBack: undoing?.restores,
     dryRun,
-  }).catch(async (error: unknown) => {
+  });
+  const written = await (dryRun ? send() : ownWritesOf(client).note(ref, send)).catch(async (error: unknown) => {
     if (!(error instanceof Unapproved)) throw error;
     const { changes } = await resultOf(client, error.preview, undoing);
     throw new Failure('conflict', error.message, { changes });

@@ -1,4 +1,4 @@
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { stringifyJson } from '#core/json/text.ts';
 import { refOf } from '#core/object/identity.ts';
 import { changeObject } from '#server/operations/edit/change.ts';
@@ -11,6 +11,8 @@ import { readLastChange } from './last-change.ts';
 import { recorderOf } from './recorder.ts';
 
 const PATIENT = { timeout: 20_000, interval: 100 };
+
+beforeAll(() => recorderOf(client).start());
 
 function follow(topic, query) {
   const updates = [];

@@ -24,13 +24,13 @@ export function LastChange({ context, problem }: { context: string; problem: Pro
   if (!entry) return null;
   const rest = entry.changes.length - MOST_CHANGES;
   return (
-    <section aria-label="The change before it">
+    <>
       <p className={styles.quiet}>
         {since ? describeLead(entry, since) : <Time value={entry.time} />}, {describeWrite(entry)}{' '}
         <Link to={timelineUrl(context, entry.object)}>{nameOf(entry.object)}</Link>
         {rest > 0 && `. These are ${MOST_CHANGES} of ${entry.changes.length} fields`}.
       </p>
       <EntryChanges changes={entry.changes.slice(0, MOST_CHANGES)} />
-    </section>
+    </>
   );
 }

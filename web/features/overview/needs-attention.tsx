@@ -75,7 +75,7 @@ function NoProblems({ report, namespace }: { report: Problems; namespace?: strin
   if (unread.length > 0) return <PanelNote icon={CircleDashed} title="No problem in what could be read." />;
   return (
     <PanelNote icon={CircleCheck} good title={`Nothing in ${namespace ?? 'the cluster'} needs attention.`}>
-      A problem appears here as it starts.
+      A problem appears here as it starts. Fights are seen only over what is being recorded.
     </PanelNote>
   );
 }
