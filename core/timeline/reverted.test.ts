@@ -9,7 +9,7 @@ const writesIn = (entries) =>
     .filter(({ manager }) => manager === 'me')
     .map(({ resourceVersion }) => ({ from: String(resourceVersion - 1), to: resourceVersion }));
 const told = (entries, writes = writesIn(entries)) =>
-  revertedFixes(entries, writes).map(({ entry }) => describeRevert(entry));
+  revertedFixes(entries, writes).map(describeRevert);
 
 test.each([
   ['2 me=5 robot=2', 'robot set replicas back from 5 to 2.'],

@@ -34,7 +34,7 @@ async function workload(container = {}) {
 }
 
 const revertsIn = (update, { namespace }) =>
-  update?.reverted.map(({ entry }) => entry).filter(({ object }) => object.namespace === namespace);
+  update?.reverted.filter(({ object }) => object.namespace === namespace);
 
 test('two writers that flip a field are a problem, and one that changes its mind is none', async () => {
   const ref = await workload();

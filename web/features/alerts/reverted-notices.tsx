@@ -8,7 +8,7 @@ import { countOf } from '#core/words.ts';
 import { timelineUrl } from '#web/api/links.ts';
 import { useReconcilers } from '#web/api/pause.ts';
 import { PermittedButton } from '#web/shared/rights/write-button.tsx';
-import { reviewRevert } from '#web/shared/timeline/review-revert.ts';
+import { reviewRevert } from '#web/shared/editing/review-revert.ts';
 import { Button } from '#web/ui/button.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 import { Time } from '#web/ui/time.tsx';

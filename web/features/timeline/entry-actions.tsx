@@ -4,7 +4,7 @@ import type { TimelineEntry } from '#core/api/timeline.ts';
 import { compareUrl } from '#web/api/links.ts';
 import { openReview } from '#web/shared/editing/open-review.tsx';
 import { PermittedButton } from '#web/shared/rights/write-button.tsx';
-import { reviewRevert } from '#web/shared/timeline/review-revert.ts';
+import { reviewRevert } from '#web/shared/editing/review-revert.ts';
 import { Button } from '#web/ui/button.tsx';
 
 interface Props {

@@ -5,8 +5,8 @@ import type { TimelineEntry } from '#core/api/timeline.ts';
 import type { StoredEdit } from '#core/draft/stored.ts';
 import { shortPath } from '#core/fields/path.ts';
 import { listOf } from '#core/words.ts';
-import { inWorker } from '#web/shared/editing/in-worker.ts';
-import { openReview } from '#web/shared/editing/open-review.tsx';
+import { inWorker } from './in-worker.ts';
+import { openReview } from './open-review.tsx';
 
 function expectSameObject(uid: string, live: ObjectView): void {
   if (uid !== live.uid)
