@@ -42,7 +42,9 @@ test('a reverted fix is told on another page, and stays once it is applied again
   await expect(page.getByText('Your fix was reverted.')).toBeHidden();
 
   await git.reconcile();
-  expect(await kubectl(['-n', namespace, 'get', 'deploy', ref.name, '-o=jsonpath={.spec.replicas}'])).toBe('3');
+  expect(await kubectl(['-n', namespace, 'get', 'deploy', ref.name, '-o=jsonpath={.spec.replicas}'])).toBe(
+    '3',
+  );
 });
 
 test('a fight shows on the Overview and in the gutter, with the two ways to end it @slow', async ({
@@ -74,7 +76,10 @@ test('a fight shows on the Overview and in the gutter, with the two ways to end 
     await page.keyboard.press('Escape');
 
     const banner = page.getByRole('status').filter({ hasText: 'Fought over.' });
-    await banner.getByRole('button', { name: /^Pause/ }).first().click();
+    await banner
+      .getByRole('button', { name: /^Pause/ })
+      .first()
+      .click();
     await page.getByRole('dialog').getByRole('button', { name: 'Pause', exact: true }).click();
     await expect(page.getByText('Fought over.')).toBeHidden();
   } finally {
@@ -89,5 +94,7 @@ test('a problem shows the change that came just before it', async ({ page, clust
   const containers = [{ name: 'web', envFrom: [{ configMapRef: { name: 'rates' } }] }];
   await patch(kubectl, 'ci-pipeline', ref, { spec: { template: { spec: { containers } } } });
   const before = page.getByRole('region', { name: 'Needs attention' }).getByRole('listitem');
-  await expect(before).toContainText(new RegExp(`ci-pipeline changed Deployment ${ref.name}.*envFrom.*rates`));
+  await expect(before).toContainText(
+    new RegExp(`ci-pipeline changed Deployment ${ref.name}.*envFrom.*rates`),
+  );
 });

@@ -13,7 +13,10 @@ const nextStep = z.discriminatedUnion('type', [
   stepOn.extend({ type: z.literal('rollback') }),
   stepOn.extend({ type: z.literal('scheduling') }),
   stepOn.extend({ type: z.literal('events') }),
-  stepOn.extend({ type: z.literal('fight'), field: z.string().describe('The one fought over: "spec.replicas"') }),
+  stepOn.extend({
+    type: z.literal('fight'),
+    field: z.string().describe('The one fought over: "spec.replicas"'),
+  }),
   stepOn.extend({ type: z.literal('open'), missing: z.boolean().optional().describe('It does not exist') }),
   stepOn.extend({
     type: z.literal('edit'),

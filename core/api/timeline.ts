@@ -103,7 +103,9 @@ export const timelineRoutes = {
     query: objectRef.extend({
       before: z.iso.datetime({ offset: true }).optional().describe('When the problem began. By default, now'),
     }),
-    reply: z.object({ entry: timelineEntry.optional().describe('Absent if none is known in the hour before') }),
+    reply: z.object({
+      entry: timelineEntry.optional().describe('Absent if none is known in the hour before'),
+    }),
   },
   'GET /timeline': {
     summary: 'List the changes in a namespace',

@@ -7,7 +7,8 @@ type Writer = { manager?: string };
 
 const reconcilersNamed = ({ manager }: Writer): typeof MANAGERS =>
   MANAGERS.filter(
-    (known) => known.reconciles && (known.isPrefix ? manager?.startsWith(known.manager) : manager === known.manager),
+    (known) =>
+      known.reconciles && (known.isPrefix ? manager?.startsWith(known.manager) : manager === known.manager),
   );
 
 /** The switches that may stop one of these writers. None stops a script, or a person with kubectl. */
@@ -19,5 +20,6 @@ export function switchesAgainst(writers: Writer[], switches: SwitchView[]): Swit
 /** Whether one side applies the field from a source, so that dropping it there takes that side out. */
 export const isSetFromSource = ({ sides, withheld }: Fight): boolean =>
   sides.some(
-    (side) => (withheld || side.value !== undefined) && reconcilersNamed(side).some(({ onlyField }) => !onlyField),
+    (side) =>
+      (withheld || side.value !== undefined) && reconcilersNamed(side).some(({ onlyField }) => !onlyField),
   );

@@ -31,9 +31,9 @@ export function fieldHistories(oldestFirst: TimelineEntry[]): FieldHistory[] {
     const { path } = latest;
     const around = path.flatMap((_, length) => byPath.get(pathId(path.slice(0, length))) ?? []);
     const steps = [...own, ...around].flatMap((step) => {
-const effect = effectOn(path, step.change);
-return effect ? [{ ...step, ...effect }] : [];
-});
+      const effect = effectOn(path, step.change);
+      return effect ? [{ ...step, ...effect }] : [];
+    });
     return [{ latest, steps: steps.toSorted((a, b) => a.order - b.order) }];
   });
 }

@@ -87,7 +87,9 @@ function fightsOverObject(newestFirst: TimelineEntry[], now: number): Fight[] {
   if (newestFirst.some(({ event }) => event === 'deleted')) return [];
   const entries = newestFirst.toReversed();
   const pausedAt = entries.findLastIndex(({ event }) => event === 'paused');
-  return fieldHistories(entries).flatMap(({ latest, steps }) => fightOver(latest, turnsOf(steps), pausedAt, now) ?? []);
+  return fieldHistories(entries).flatMap(
+    ({ latest, steps }) => fightOver(latest, turnsOf(steps), pausedAt, now) ?? [],
+  );
 }
 
 /**

@@ -18,7 +18,11 @@ test.each([
   ['a release rather than the scaling since', [entry('a', 300, IMAGE), entry('b', 9, '/spec/replicas')], 'a'],
   ['the scaling, if that is all', [entry('a', 9, '/spec/replicas')], 'a'],
   ['no label', [entry('a', 9, '/metadata/labels/team')], undefined],
-  ['no Event or pause', [entry('a', 9, '', { event: 'note' }), entry('b', 9, '', { event: 'paused' })], undefined],
+  [
+    'no Event or pause',
+    [entry('a', 9, '', { event: 'note' }), entry('b', 9, '', { event: 'paused' })],
+    undefined,
+  ],
   ['nothing of hours ago', [entry('a', 7200, IMAGE)], undefined],
 ])('the change before a problem is %s', (_, entries, id) => {
   expect(changeBefore(entries, NOW)?.id).toBe(id);

@@ -8,8 +8,7 @@ const writesIn = (entries) =>
   entries
     .filter(({ manager }) => manager === 'me')
     .map(({ resourceVersion }) => ({ from: String(resourceVersion - 1), to: resourceVersion }));
-const told = (entries, writes = writesIn(entries)) =>
-  revertedFixes(entries, writes).map(describeRevert);
+const told = (entries, writes = writesIn(entries)) => revertedFixes(entries, writes).map(describeRevert);
 
 test.each([
   ['2 me=5 robot=2', 'robot set replicas back from 5 to 2.'],
@@ -46,7 +45,9 @@ test("a write that was not recorded does not adopt the next writer's entry", () 
 });
 
 test("a Secret's key is said to be changed, since nobody knows to what", () => {
-  expect(told(entriesOf('2 me=5 robot=2', { withheld: 'secret' }))).toEqual(['robot changed replicas again.']);
+  expect(told(entriesOf('2 me=5 robot=2', { withheld: 'secret' }))).toEqual([
+    'robot changed replicas again.',
+  ]);
 });
 
 function pair(fix, revert) {
@@ -68,5 +69,7 @@ test('a field is followed into and out of the map around it, and other changes a
 
 test('the mark of a restart is no fix', () => {
   const mark = { path: RESTART_MARK };
-  expect(told(pair([{ ...mark, op: 'add', after: 't' }], [{ ...mark, op: 'remove', before: 't' }]))).toEqual([]);
+  expect(told(pair([{ ...mark, op: 'add', after: 't' }], [{ ...mark, op: 'remove', before: 't' }]))).toEqual(
+    [],
+  );
 });

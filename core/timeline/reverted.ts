@@ -36,6 +36,7 @@ export function revertedFixes(entries: TimelineEntry[], writes: OwnWrite[]): Tim
   const own = new Set(writes.flatMap((write) => entriesOfWrite(write, oldestFirst)));
   const setBacks = fieldHistories(oldestFirst).flatMap(({ steps }) => setBackIn(steps, own));
   return [...groupBy(setBacks, ({ entry }) => entry)].map(([entry, found]) => ({
-    ...entry, changes: [...new Set(found.map(({ change }) => change))],
+    ...entry,
+    changes: [...new Set(found.map(({ change }) => change))],
   }));
 }

@@ -51,20 +51,23 @@ async function writeProposal(
   { target, cautions, undoing }: Proposal,
   { uid, take = [], dryRun }: WriteOptions,
 ): Promise<EditResult> {
-  const send = (): Promise<WriteResult> => write(client, ref, {
-    manager: EDIT_MANAGER,
-    uid,
-    target,
-    approved: take,
-    ownersAfter: undoing && (() => undoing.owners),
-    handsBack: undoing?.restores,
-    dryRun,
-  });
-  const written = await (dryRun ? send() : ownWritesOf(client).note(ref, send)).catch(async (error: unknown) => {
-    if (!(error instanceof Unapproved)) throw error;
-    const { changes } = await resultOf(client, error.preview, undoing);
-    throw new Failure('conflict', error.message, { changes });
-  });
+  const send = (): Promise<WriteResult> =>
+    write(client, ref, {
+      manager: EDIT_MANAGER,
+      uid,
+      target,
+      approved: take,
+      ownersAfter: undoing && (() => undoing.owners),
+      handsBack: undoing?.restores,
+      dryRun,
+    });
+  const written = await (dryRun ? send() : ownWritesOf(client).note(ref, send)).catch(
+    async (error: unknown) => {
+      if (!(error instanceof Unapproved)) throw error;
+      const { changes } = await resultOf(client, error.preview, undoing);
+      throw new Failure('conflict', error.message, { changes });
+    },
+  );
   const { before, after, changes, shape } = written;
   const result = await resultOf(client, written, undoing);
   const warnings = [

@@ -217,7 +217,10 @@ class Tracker {
       this.#timer = undefined;
       const started = performance.now();
       const status = this.#status();
-      const findings = withProblems(this.#picture.findings(Date.now(), status.state === 'loading'), problemsOfFights(this.#fights));
+      const findings = withProblems(
+        this.#picture.findings(Date.now(), status.state === 'loading'),
+        problemsOfFights(this.#fights),
+      );
       this.snapshot = { ...findings, unread: this.#picture.unread(), status };
       for (const observer of this.observers) observer(this.snapshot);
       // When thousands of Pods fail at once, judging them must leave time for the rest of the server.
@@ -235,7 +238,9 @@ const trackers = new WeakMap<ClusterClient, Map<string, Tracker>>();
 
 /** What is being followed through this client anyway, each scope's worst last. It takes no request, and is no proof that there is no more. */
 export const knownProblems = (client: ClusterClient): Findings['problems'] =>
-  [...(trackers.get(client)?.values() ?? [])].flatMap(({ snapshot }) => snapshot?.problems.toReversed() ?? []);
+  [...(trackers.get(client)?.values() ?? [])].flatMap(
+    ({ snapshot }) => snapshot?.problems.toReversed() ?? [],
+  );
 
 /** All who track one scope through one client share its watches, until the last one calls what this returns. */
 export function track(client: ClusterClient, scope: Scope, observer: Observer): () => void {

@@ -76,9 +76,14 @@ test("a revert is told until the fix is back, and the user's own way back never 
 
 test("an overwritten Secret's key is told without a value", async () => {
   const metadata = { namespace: await newNamespace(), name: 'login' };
-  const ref = refOf(await apply('test', { apiVersion: 'v1', kind: 'Secret', metadata, data: { password: btoa('hunter-1') } }));
+  const ref = refOf(
+    await apply('test', { apiVersion: 'v1', kind: 'Secret', metadata, data: { password: btoa('hunter-1') } }),
+  );
   const updates = follow(followAlerts, {});
-  await changeObject(client, ref, { change: { merge: { data: { password: btoa('hunter-2') } } }, take: 'all' });
+  await changeObject(client, ref, {
+    change: { merge: { data: { password: btoa('hunter-2') } } },
+    take: 'all',
+  });
   await patch('robot', ref, { stringData: { password: 'hunter-1' } });
 
   const revert = { manager: 'robot', changes: [{ pointer: '/data/password', withheld: 'secret' }] };
@@ -92,12 +97,21 @@ test('the change before a problem may be to a ConfigMap, recorded or not', async
   // What the cluster remembers is in whole seconds.
   const created = Date.now();
   await vi.waitFor(() => expect(Date.now() - created).toBeGreaterThan(1000), PATIENT);
-  const config = refOf(await apply('ops', { apiVersion: 'v1', kind: 'ConfigMap', metadata, data: { db: 'a' } }));
-  expect((await readLastChange(client, ref)).entry).toMatchObject({ object: config, manager: 'ops', changes: [] });
+  const config = refOf(
+    await apply('ops', { apiVersion: 'v1', kind: 'ConfigMap', metadata, data: { db: 'a' } }),
+  );
+  expect((await readLastChange(client, ref)).entry).toMatchObject({
+    object: config,
+    manager: 'ops',
+    changes: [],
+  });
 
   await recorderOf(client).follow(config);
   await patch('robot', config, { data: { db: 'b' } });
   const recorded = { object: config, manager: 'robot', changes: [{ before: 'a', after: 'b' }] };
-  await vi.waitFor(async () => expect((await readLastChange(client, ref)).entry).toMatchObject(recorded), PATIENT);
+  await vi.waitFor(
+    async () => expect((await readLastChange(client, ref)).entry).toMatchObject(recorded),
+    PATIENT,
+  );
   expect(await readLastChange(client, { ...ref, before: '2020-01-01T00:00:00Z' })).toEqual({});
 });

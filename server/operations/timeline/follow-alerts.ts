@@ -12,7 +12,11 @@ const MOST_ENTRIES = 500;
 const MOST_REVERTED = 100;
 
 /** Tells of the user's fixes that stand reverted, newest first: at the start, and after each change of their objects. */
-function trackReverted(client: ClusterClient, signal: AbortSignal, observer: (reverted: TimelineEntry[]) => void): void {
+function trackReverted(
+  client: ClusterClient,
+  signal: AbortSignal,
+  observer: (reverted: TimelineEntry[]) => void,
+): void {
   const own = ownWritesOf(client);
   const found = new Map<string, TimelineEntry[]>();
   const due = new Set(own.objects.keys());
@@ -51,7 +55,11 @@ function trackReverted(client: ClusterClient, signal: AbortSignal, observer: (re
 }
 
 /** Sends the fights and the reverted fixes of a whole cluster. It reads only the record, and starts no watch. */
-export function followAlerts(client: ClusterClient, _query: unknown, send: (update: AlertsUpdate) => void): Subscription {
+export function followAlerts(
+  client: ClusterClient,
+  _query: unknown,
+  send: (update: AlertsUpdate) => void,
+): Subscription {
   return sendLatest(send, (offer) => {
     const stopper = new AbortController();
     let known: { fights?: Fight[]; reverted?: TimelineEntry[] } = {};

@@ -19,7 +19,13 @@ async function changesOfConfig(client: ClusterClient, ref: ObjectRef): Promise<T
   const [{ entries }, object] = await Promise.all([
     client.record.read({ object: ref }, { limit: MOST_ENTRIES }),
     // Looking at the Overview must not read a Secret.
-    isSecret(ref) ? undefined : unlessUnread(ref.kind, () => getObject(client, ref), () => {}),
+    isSecret(ref)
+      ? undefined
+      : unlessUnread(
+          ref.kind,
+          () => getObject(client, ref),
+          () => {},
+        ),
   ]);
   const last = object && lastWriteOf(object, entries);
   return last ? [last, ...entries] : entries;
@@ -30,7 +36,9 @@ export async function readLastChange(
   client: ClusterClient,
   { before, ...ref }: ObjectRef & { before?: string },
 ): Promise<{ entry?: TimelineEntry }> {
-  const used = referencesOf(await getObject(client, ref)).flatMap(({ to }) => (CONFIG.includes(to.kind) ? [to] : []));
+  const used = referencesOf(await getObject(client, ref)).flatMap(({ to }) =>
+    CONFIG.includes(to.kind) ? [to] : [],
+  );
   const config = [...new Map(used.map((each) => [refId(each), each])).values()].slice(0, MOST_CONFIG);
   const [{ entries }, ofConfig] = await Promise.all([
     readTimeline(client, ref),

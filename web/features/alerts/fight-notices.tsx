@@ -36,7 +36,12 @@ export default function FightNotices({ context, objectRef, fights }: Props): Rea
     const actions = (
       <div className={styles.actions}>
         {switches.map((view) => (
-          <PermittedButton key={view.id} size="small" {...rightsToFlip(context, [view])} onClick={() => ask(view)}>
+          <PermittedButton
+            key={view.id}
+            size="small"
+            {...rightsToFlip(context, [view])}
+            onClick={() => ask(view)}
+          >
             {pauseLabel(view)}…
           </PermittedButton>
         ))}
@@ -48,9 +53,19 @@ export default function FightNotices({ context, objectRef, fights }: Props): Rea
       </div>
     );
     return (
-      <Notice key={pathId(fight.path)} banner tone="warn" className={styles.notice} title="Fought over." action={actions}>
+      <Notice
+        key={pathId(fight.path)}
+        banner
+        tone="warn"
+        className={styles.notice}
+        title="Fought over."
+        action={actions}
+      >
         {describeFight(fight)}.
-        {data && switches.length === 0 && !merge && ' Kadastre can pause none of them. Stop one where it runs, or have it leave this field out.'}
+        {data &&
+          switches.length === 0 &&
+          !merge &&
+          ' Kadastre can pause none of them. Stop one where it runs, or have it leave this field out.'}
       </Notice>
     );
   }

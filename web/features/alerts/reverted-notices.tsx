@@ -23,7 +23,12 @@ interface Props {
   onDismiss: (ids: string[]) => void;
 }
 
-function RevertedNotice({ context, isElsewhere, onDismiss, entry }: Props & { entry: TimelineEntry }): ReactNode {
+function RevertedNotice({
+  context,
+  isElsewhere,
+  onDismiss,
+  entry,
+}: Props & { entry: TimelineEntry }): ReactNode {
   const { data, isPending } = useReconcilers(context, entry.object);
   const canPause = switchesAgainst([entry], data?.switches ?? []).length > 0;
   const hasValues = entry.changes.some(({ withheld }) => !withheld);
@@ -54,7 +59,10 @@ function RevertedNotice({ context, isElsewhere, onDismiss, entry }: Props & { en
   );
 }
 
-export default function RevertedNotices({ reverted, ...props }: Props & { reverted: TimelineEntry[] }): ReactNode {
+export default function RevertedNotices({
+  reverted,
+  ...props
+}: Props & { reverted: TimelineEntry[] }): ReactNode {
   const hidden = reverted.length - MOST_SHOWN;
   const dismissAll = (
     <Button size="small" onClick={() => props.onDismiss(reverted.map(({ id }) => id))}>

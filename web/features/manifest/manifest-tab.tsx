@@ -139,7 +139,13 @@ function Manifest({
                   source={source.data}
                 />
               ) : (
-                <OwnersGutter version={version} fights={fights} marks={marks} palette={palette} highlighted={highlighted} />
+                <OwnersGutter
+                  version={version}
+                  fights={fights}
+                  marks={marks}
+                  palette={palette}
+                  highlighted={highlighted}
+                />
               )}
               <LastValuesHover version={version} marks={marks} />
               <GoToField marks={marks} />

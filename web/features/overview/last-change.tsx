@@ -17,7 +17,8 @@ export function LastChange({ context, problem }: { context: string; problem: Pro
   const { object, uid, since } = problem;
   const { data } = useQuery({
     queryKey: ['last-change', context, uid, since],
-    queryFn: ({ signal }) => call(context, 'GET /object/last-change', { query: { ...object, before: since }, signal }),
+    queryFn: ({ signal }) =>
+      call(context, 'GET /object/last-change', { query: { ...object, before: since }, signal }),
     staleTime: 60_000,
   });
   const entry = data?.entry;

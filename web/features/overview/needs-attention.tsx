@@ -46,7 +46,12 @@ export function NeedsAttention({ context, namespace }: Scope): ReactNode {
       {shown.length > 0 ? (
         <ul className={styles.rows}>
           {shown.map((problem) => (
-            <ProblemRow key={`${problem.uid} ${problem.reason === FIGHT}`} context={context} namespace={namespace} problem={problem} />
+            <ProblemRow
+              key={`${problem.uid} ${problem.reason === FIGHT}`}
+              context={context}
+              namespace={namespace}
+              problem={problem}
+            />
           ))}
         </ul>
       ) : (

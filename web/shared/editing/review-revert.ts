@@ -13,7 +13,11 @@ function expectSameObject(uid: string, live: ObjectView): void {
     throw new Failure('invalid', 'This change was made to an earlier object of this name.');
 }
 
-export function reviewRevert(context: string, { object, uid, changes }: TimelineEntry, title = 'Revert'): void {
+export function reviewRevert(
+  context: string,
+  { object, uid, changes }: TimelineEntry,
+  title = 'Revert',
+): void {
   const withheld = changes.filter((change) => change.withheld).map(({ path }) => shortPath(path));
   const warnings =
     withheld.length > 0 ? [`No earlier value was kept for ${listOf(withheld)}, so that stays.`] : [];
@@ -40,4 +44,3 @@ export function reviewUndo(context: string, objectRef: ObjectRef, { uid, undo }:
     },
   });
 }
-

@@ -32,7 +32,10 @@ export function linkOfStep(context: string, step: NextStep): { label: string; to
     case 'events':
       return { label: 'Events', to: objectUrl(context, object, 'events') };
     case 'fight':
-      return { label: 'End it…', to: `${objectUrl(context, object)}?field=${encodeURIComponent(step.field)}` };
+      return {
+        label: 'End it…',
+        to: `${objectUrl(context, object)}?field=${encodeURIComponent(step.field)}`,
+      };
     case 'open':
       return step.missing
         ? { label: `Create ${object.kind}…`, to: createUrl(context, object, object.namespace, object.name) }

@@ -11,13 +11,15 @@ import { LastValues, type Version } from './last-values.tsx';
 import { fightAt, fightBars } from './fight-bars.ts';
 import { OwnerCard } from './owner-card.tsx';
 
+const NO_FIGHTS: Fight[] = [];
+
 interface Props {
   /** Absent for the status, whose changes are not recorded. */
   version?: Version;
   marks: LineMark[];
   palette: Palette;
   highlighted?: string;
-  fights: Fight[];
+  fights?: Fight[];
 }
 
 /** Tints the changed lines and those of the highlighted owner, and dims the unowned. */
@@ -35,7 +37,7 @@ function barOf(run: Run, palette: Palette, highlighted: string | undefined): Bar
   };
 }
 
-export function OwnersGutter({ version, marks, palette, highlighted, fights }: Props): ReactNode {
+export function OwnersGutter({ version, marks, palette, highlighted, fights = NO_FIGHTS }: Props): ReactNode {
   const now = useNow(60_000);
   const bars = useMemo(
     () => [...fightBars(marks, fights), ...runsOf(marks, now).map((run) => barOf(run, palette, highlighted))],
