@@ -48,7 +48,7 @@ test('another’s change appears live, shows on its line, and is reverted withou
   await expect(page.getByRole('dialog').getByRole('button', { name: /^Apply/ })).toBeDisabled();
   await page.keyboard.press('Escape');
 
-  await page.getByRole('link', { name: 'Manifest' }).click();
+  await page.getByRole('link', { name: 'Manifest', exact: true }).click();
   await (await editor.gutterAt('size: huge')).hover();
   await expect(page.getByRole('tooltip')).toContainText(/large → huge.*third.*small → large.*other/);
   await editor.line('colour: red').getByText('red').hover();
