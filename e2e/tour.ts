@@ -39,6 +39,8 @@ test.describe(() => {
 test('the survey and the lists', async ({ page, look }) => {
   await page.goto(links.homeUrl('sandbox', 'shop'));
   await look('overview', page.getByRole('link', { name: /^Flux: / }));
+  await follow(page, 'Timeline');
+  await look('namespace-timeline', page.getByRole('list', { name: 'Changes' }));
   await follow(page, 'Manual changes');
   await look('manual-changes', 'Commit this fix…');
   await page.getByRole('button', { name: 'Commit this fix…' }).first().click();
@@ -63,6 +65,8 @@ test('an object and its edit', async ({ page, editor, look }) => {
   await look('summary', 'Recent events');
   await follow(page.getByRole('main'), 'Events');
   await look('events-in-review', 'Last seen');
+  await follow(page.getByRole('main'), 'Timeline');
+  await look('timeline', page.getByRole('list', { name: 'Changes' }));
 });
 
 test('the tabs and dialogs of an object', async ({ page, look }) => {
