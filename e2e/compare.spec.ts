@@ -40,10 +40,8 @@ test('a value is brought across from a namesake, and the pickers stay on namesak
   for (const name of ['data.size', 'data.debug']) await page.getByRole('checkbox', { name }).check();
   await page.getByRole('button', { name: 'Bring 2 across…' }).click();
   const review = page.getByRole('dialog');
-  await review
-    .getByRole('button', { name: /^(Apply|Take)/ })
-    .last()
-    .click();
+  await review.getByRole('button', { name: /^Take from/ }).click();
+  await review.getByRole('button', { name: /^Apply to/ }).click();
   await expect(review).toContainText('Applied 2 changes');
   await review.getByRole('button', { name: 'Close' }).click();
   await expect(differences).toContainText('1 field differs');

@@ -14,9 +14,9 @@ interface Props {
   onTick: (ticked: boolean) => void;
 }
 
-function remarkOn({ live, other, reordered }: FieldDifference, name: string): string | undefined {
+function remarkOn({ live, other, reordered, bring }: FieldDifference, name: string): string | undefined {
   if (reordered) return 'in another order';
-  if (other === undefined) return 'only here';
+  if (other === undefined) return bring ? 'only here: bringing this across removes it' : 'only here';
   return live === undefined ? `only in ${name}` : undefined;
 }
 
