@@ -5,7 +5,7 @@ import { configMap } from '#test/objects.ts';
 import { listUrl, objectUrl } from '#web/api/links.ts';
 import { expect, test } from './fixtures.ts';
 
-test('a value is brought across from a namesake, and the pickers stay on namesakes', async ({
+test('a value is brought across from a namesake, and the pickers stay on namesakes @slow', async ({
   page,
   cluster,
   kubectl,
@@ -66,6 +66,8 @@ test('a value is brought across from a namesake, and the pickers stay on namesak
   await pick('Context', 'second');
   await expect(page).toHaveURL(origin + objectUrl('second', ref, 'owners'));
   await pick('Context', context);
+  await expect(page.getByRole('button', { name: `Context: ${context}` })).toBeVisible();
+  await expect(page.getByRole('link', { name: 'Owners' })).toBeVisible();
   await kubectl(['-n', namespace, 'delete', 'configmap', ref.name]);
   await expect(page.getByText('This object was deleted.')).toBeVisible();
   await pick('Context', 'second');

@@ -4,9 +4,11 @@ import { describePath, shortPath } from '#core/fields/path.ts';
 import { refOf } from '#core/object/identity.ts';
 import { changeObject } from '#server/operations/edit/change.ts';
 import { readObject } from '#server/operations/objects/read.ts';
+import { pauseObject } from '#server/operations/pause/pause.ts';
 import { readTimeline } from '#server/operations/timeline/read.ts';
-import { apply, client, kubectl, newNamespace, userWith } from '#test/cluster.ts';
+import { apply, client, kubectl, newNamespace, userWith, webhooks } from '#test/cluster.ts';
 import { configMap, deployment, secret } from '#test/objects.ts';
+import { injectSidecar } from '#test/admission.ts';
 import { compareObject } from './compare.ts';
 
 let here, there;
@@ -132,4 +134,52 @@ test('a past version comes from what the cluster remembers, and says that it may
   expect(differences).toMatchObject([{ live: 'shop/api:3', other: 'shop/api:1' }]);
   expect(partial).toBe(true);
   await expect(past('gone')).rejects.toThrow('not in the timeline');
+});
+
+/** Records the object through each patch, and compares it with how it was before the first. */
+async function beforePatches(object, patches) {
+  const ref = refOf(await apply('test', object));
+  await readTimeline(client, ref);
+  for (const patch of patches)
+    await kubectl(['-n', here, 'patch', ref.kind, ref.name, '--type=merge', '-p', JSON.stringify(patch)]);
+  const changed = async () => (await readTimeline(client, ref)).entries.filter(({ event }) => event === 'changed');
+  await expect.poll(changed).toHaveLength(patches.length);
+  const entry = (await changed()).at(-1).id;
+  return { ref, ...(await compareObject(client, { ...ref, with: 'past', entry })) };
+}
+
+test('a recorded version is whole, and can be brought back', async () => {
+  const data = { a: '1', b: '1', c: '1' };
+  const { ref, differences, warnings } = await beforePatches(configMap(here, data), [
+    { data: { a: '2', b: null, c: '2' } },
+    { data: { a: '3', c: '1', d: 'new' } },
+  ]);
+  expect(differences.map(({ path }) => describePath(path))).toEqual(['data.a', 'data.b', 'data.d']);
+  expect(warnings).toEqual([]);
+  await bring(ref, differences);
+  expect(JSON.parse(await kubectl(['-n', here, 'get', 'configmap', ref.name, '-o', 'json'])).data).toEqual(data);
+});
+
+test("a Secret's past names the keys that changed, and no value", async () => {
+  const { differences } = await beforePatches(secret(here, { stringData: { a: 'marker-1', b: 'marker-2' } }), [
+    { stringData: { a: 'marker-3' } },
+  ]);
+  expect(differences).toEqual([
+    { path: ['f:data', 'f:a'], live: '<hidden>', other: '<hidden>', obstacle: expect.any(String) },
+  ]);
+});
+
+test("a webhook's addition is a default, and a pause is shown but not brought across", async () => {
+  await webhooks.mutating({ namespace: there, resources: ['deployments'] }, injectSidecar);
+  const ours = deployment(here, undefined, { paused: false, replicas: 0 });
+  const ref = await pair(ours, { ...ours, metadata: { namespace: there } });
+  await pauseObject(client, ref, {});
+
+  const differences = await compare(ref);
+  expect(shown(differences)).toEqual([
+    { path: ['f:spec', 'f:paused'], live: true, obstacle: expect.stringContaining('A pause set this') },
+  ]);
+  expect(differences).toContainEqual(
+    expect.objectContaining({ noise: 'default', other: expect.objectContaining({ name: 'sidecar' }) }),
+  );
 });
