@@ -99,7 +99,7 @@ test("a Secret's value is in no route's reply, the socket, the log or a command'
     'GET /scheduling/pods': [{ query: { node: 'simulated-general-1' } }],
     'GET /object/comparison': [
       { query: { ...query, with: 'namesake' } },
-      { query: { ...query, with: 'source' } },
+      refused('not-found', { query: { ...query, with: 'source' } }),
     ],
     'GET /object/related': [{ query }],
     'GET /object/pauses': [{ query }],
@@ -318,6 +318,12 @@ data:
       const query = { apiVersion: 'v1', kind, namespace, name };
       await kubectl(['patch', kind, name, '-n', namespace, '-p', stringifyJson({ data })]);
       const reply = await connected.call('GET /object/source', { query });
+      const compared = await connected.call('GET /object/comparison', {
+        query: { ...query, with: 'source' },
+      });
+      expect(compared.differences.map(({ live, other, bring }) => [live, other, bring])).toEqual(
+        reply.drift.map(({ live, source, putBack }) => [live, source, putBack]),
+      );
       expect(reply.drift.map(({ pointer }) => pointer)).toEqual(
         Object.keys(data)
           .map((key) => `/data/${key}`)

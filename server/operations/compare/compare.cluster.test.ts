@@ -142,7 +142,8 @@ async function beforePatches(object, patches) {
   await readTimeline(client, ref);
   for (const patch of patches)
     await kubectl(['-n', here, 'patch', ref.kind, ref.name, '--type=merge', '-p', JSON.stringify(patch)]);
-  const changed = async () => (await readTimeline(client, ref)).entries.filter(({ event }) => event === 'changed');
+  const changed = async () =>
+    (await readTimeline(client, ref)).entries.filter(({ event }) => event === 'changed');
   await expect.poll(changed).toHaveLength(patches.length);
   const entry = (await changed()).at(-1).id;
   return { ref, ...(await compareObject(client, { ...ref, with: 'past', entry })) };
@@ -157,13 +158,16 @@ test('a recorded version is whole, and can be brought back', async () => {
   expect(differences.map(({ path }) => describePath(path))).toEqual(['data.a', 'data.b', 'data.d']);
   expect(warnings).toEqual([]);
   await bring(ref, differences);
-  expect(JSON.parse(await kubectl(['-n', here, 'get', 'configmap', ref.name, '-o', 'json'])).data).toEqual(data);
+  expect(JSON.parse(await kubectl(['-n', here, 'get', 'configmap', ref.name, '-o', 'json'])).data).toEqual(
+    data,
+  );
 });
 
 test("a Secret's past names the keys that changed, and no value", async () => {
-  const { differences } = await beforePatches(secret(here, { stringData: { a: 'marker-1', b: 'marker-2' } }), [
-    { stringData: { a: 'marker-3' } },
-  ]);
+  const { differences } = await beforePatches(
+    secret(here, { stringData: { a: 'marker-1', b: 'marker-2' } }),
+    [{ stringData: { a: 'marker-3' } }],
+  );
   expect(differences).toEqual([
     { path: ['f:data', 'f:a'], live: '<hidden>', other: '<hidden>', obstacle: expect.any(String) },
   ]);
@@ -173,7 +177,7 @@ test("a webhook's addition is a default, and a pause is shown but not brought ac
   await webhooks.mutating({ namespace: there, resources: ['deployments'] }, injectSidecar);
   const ours = deployment(here, undefined, { paused: false, replicas: 0 });
   const ref = await pair(ours, { ...ours, metadata: { namespace: there } });
-  await pauseObject(client, ref, {});
+  await pauseObject(client, ref, { switch: 'deployment' });
 
   const differences = await compare(ref);
   expect(shown(differences)).toEqual([
