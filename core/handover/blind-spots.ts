@@ -50,7 +50,7 @@ export function blindSpots(facts: HandoverFacts): Line[] {
     gaps.length > 0 && [
       'For that time, unless an object was recorded on its own, there is only what the cluster remembers. Deletions, overwritten changes, kubectl scale and most earlier values are missing.',
     ],
-    changes.some(({ held }) => held) && [
+    changes.some((change) => change.held && change.changes.length > 0) && [
       '“Holds” lists the fields that a tool has set, as they are now. Its latest write need not have changed them all.',
     ],
     uncompared > 0 && [

@@ -102,6 +102,26 @@ test.for([
   expect(written({ paused: [pause] })).toContain(`- **${lead}:** Deployment \`checkout\`, paused by admin`);
 });
 
+test('the next person is told who ends a timed pause', () => {
+  const pause = { ref: object, state: 'paused', effect: 'It stops.', protects: [] };
+  expect(written({ paused: [{ ...pause, until: at('10:00') }] })).toContain('`kadastre resume --expired`');
+  expect(written({ paused: [pause] })).not.toContain('--expired');
+});
+
+test("Kadastre's Event gives the user, and managedFields the value", () => {
+  const note = 'admin changed spec.replicas: load';
+  const event = entry('03:00', 'kadastre-edit', undefined, {
+    origin: 'event',
+    event: 'note',
+    user: 'admin',
+    note,
+    changes: [],
+  });
+  expect(written({ changes: digest([event], [holding('03:00', 'kadastre-edit', 4)]) })).toContain(
+    `## Changed by hand\n\n- **03:00** Deployment \`checkout\`, in Kadastre: ${note}\n  - holds \`spec.replicas\`: \`4\`\n\n`,
+  );
+});
+
 test('a busy night keeps the latest changes, and counts the rest', () => {
   const report = told(
     ...Array.from({ length: 50 }, (_, index) => entry(`03:${10 + index}`, `ci-${index}`, field(1, 2))),

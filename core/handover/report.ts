@@ -23,6 +23,15 @@ const MOST_BY_HAND = 30;
 const MOST_AUTOMATIC = 10;
 const MOST_FIELDS = 5;
 
+/** Whoever made the pause is about to close their laptop. */
+const WHO_ENDS_IT: Item = {
+  head: [
+    'A pause ends by itself only while its maker’s dashboard runs. Otherwise run ',
+    { code: 'kadastre resume --expired' },
+    '.',
+  ],
+};
+
 const toolOf = (owner: Owner): string => cut(describeOwner(owner).name);
 const fewFields = (lines: Line[]): Line[] =>
   firstOf(lines, MOST_FIELDS, (count) => [`and ${countOf(count, 'more field')}`]);
@@ -63,7 +72,9 @@ function endOf(pause: PausedFinding, to: string): string {
 
 function pauseItem(pause: PausedFinding, { namespace, to }: HandoverFacts): Item {
   const { ref, context, by, owner, since, reason, state, effect, protects } = pause;
-  const who = by ? `by ${cut(by)}` : owner && state !== 'undone' && `with ${toolOf(owner)}`;
+  const who = by
+    ? `by ${cut(by)}`
+    : owner && state !== 'undone' && `${describeOwner(owner).person ? 'with' : 'by'} ${toolOf(owner)}`;
   const terms = joined(' ', 'paused', who, since && `at ${clock(since, to)}`);
   const others = firstOf(
     protects.map((each) => named(each, namespace)),
@@ -95,7 +106,7 @@ function fixItem({ fix, fate }: OpenWork, { namespace }: HandoverFacts): Item[] 
   const proposed = fields.flatMap(({ proposal }) => proposal ?? []);
   const proposals = new Map(proposed.map((each) => [`${each.branch} ${each.url}`, each]));
   const left = fields.length - proposed.length;
-  const worst = fields.find(({ forecast }) => fateOf(forecast) === fate)?.forecast;
+  const worst = fields.find(({ forecast }) => fateOf(forecast) === fate);
   return [
     {
       head: [
@@ -113,7 +124,15 @@ function fixItem({ fix, fate }: OpenWork, { namespace }: HandoverFacts): Item[] 
         ...[...proposals.values()].map(proposalLine),
         ...(proposed.length > 0 && left > 0 ? [[`Not proposed: ${countOf(left, 'field')}.`]] : []),
         // A title says all that there is to say of a fix that a pause holds.
-        ...(worst && fate !== 'holds' ? [[cut(worst.reason)]] : []),
+        ...(worst && fate !== 'holds'
+          ? [
+              joined(
+                ': ',
+                fields.length > 1 && ['Of ', { code: shortPath(worst.path) }],
+                cut(worst.forecast.reason),
+              ),
+            ]
+          : []),
       ],
     },
   ];
@@ -189,12 +208,16 @@ export function reportOf(facts: HandoverFacts): Document {
     ...problems.map((problem) => problemItem(problem, facts)),
   ];
   const work = openWork({ manual: fixes, paused: [] }, Date.parse(to));
+  const endsItself = paused.some(({ until, untilLanded }) => until ?? untilLanded);
   const sections = [
     {
       title: 'Needs attention',
       items: firstOf(attention, MOST_PROBLEMS, (count) => ({ head: [`${count} more are left out.`] })),
     },
-    { title: 'Still paused', items: paused.map((pause) => pauseItem(pause, facts)) },
+    {
+      title: 'Still paused',
+      items: [...paused.map((pause) => pauseItem(pause, facts)), ...(endsItself ? [WHO_ENDS_IT] : [])],
+    },
     { title: 'Not yet in Git', items: work.flatMap((each) => fixItem(each, facts)) },
     { title: 'Changed by hand', items: latest(byHand, MOST_BY_HAND, facts) },
     {
