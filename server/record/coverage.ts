@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Gap } from '#core/api/timeline.ts';
 import type { Files } from './files.ts';
 import { isWhole } from './folder.ts';
-import { toLine } from './lines.ts';
+import { toBlock } from './lines.ts';
 import { contains, type ScopeKey } from './scope.ts';
 
 // When the record is complete. Each process has a file of its own, which it replaces as its spans grow.
@@ -70,7 +70,7 @@ export class Coverage {
       const lostSince = this.#changes !== changes && this.#lost.size > 0;
       if (changes === this.#written && !lostSince) return;
       // One line, so that damage cannot take a loss and leave the span in which it lies.
-      await files.replace(this.#path, toLine(JSON.stringify([...recorded, ...this.#lost.values()])));
+      await files.replace(this.#path, toBlock([JSON.stringify([...recorded, ...this.#lost.values()])]));
       this.#written = changes;
     };
   }
@@ -80,8 +80,7 @@ export class Coverage {
     const spans = [...this.#own(), { from: 0, to: now - ageMs }];
     for (const { path } of (await files?.list(SPANS))?.filter(isWhole) ?? []) {
       if (path === this.#path) continue;
-      for (const line of (await files?.lines(path)) ?? [])
-        spans.push(...(JSON.parse(line.toString()) as Span[]));
+      for (const line of (await files?.lines(path)) ?? []) spans.push(...(JSON.parse(line) as Span[]));
     }
     const begun = spans.filter(({ from }) => from <= now);
     const recorded = begun.filter(({ key }) => key && contains(key, scope));

@@ -4,7 +4,7 @@ import { readLines } from './lines.ts';
 /** A folder whose lines can be read without failing. */
 export interface Files extends Folder {
   /** The lines that are whole. A file that has others, or cannot be read, is reported. */
-  lines(path: string): Promise<Buffer[]>;
+  lines(path: string): Promise<string[]>;
 }
 
 /** `report` is told what is wrong with each file that is read or removed, or that nothing is. */

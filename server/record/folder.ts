@@ -23,7 +23,7 @@ export interface Folder {
   locate(path: string): string;
 }
 
-export const FILES_AT_ONCE = 8;
+const FILES_AT_ONCE = 8;
 const PARTIAL = '.partial';
 
 export const isWhole = ({ path }: FileInfo): boolean => !path.endsWith(PARTIAL);

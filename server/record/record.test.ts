@@ -182,11 +182,13 @@ test('after a kill, every entry that a span vouches for is there', async () => {
   expect(reader.warnings()).toEqual([]);
 }, 30_000);
 
-test('a line cut short is passed over, and a damaged one is reported and costs no other', async () => {
+test('a block cut short is passed over, and a damaged one is reported and costs no other', async () => {
   const root = scratchFolder();
   const record = onDisk(root);
-  record.append([entry('a', 1), entry('b', 2), entry('c', 3)]);
-  await record.flush();
+  for (const each of [entry('a', 1), entry('b', 2), entry('c', 3)]) {
+    record.append([each]);
+    await record.flush();
+  }
   const [file = ''] = filesIn(root);
   const text = readFileSync(file, 'utf8');
   appendFileSync(file, text.slice(0, 40));
@@ -300,4 +302,24 @@ test('what is past the limit on age goes, in any cluster, and a later format is 
   expect(await idsIn(onDisk(root))).toEqual(['new']);
   expect(readdirSync(join(root, 'v1'))).toEqual(['one']);
   expect(filesIn(root, '/v2/')).toHaveLength(1);
+});
+
+test('a shelf that two writers keep changing stays small, and has the last value of each key', async () => {
+  const root = scratchFolder();
+  const limits = { keptBytes: 256_000 };
+  const [busy, other] = [onDisk(root, limits), onDisk(root, limits)];
+  const expected = new Map<string, string>();
+  for (const key of ['theirs', 'forgotten']) other.keep('shelf', key, 'first');
+  await other.flush();
+  expected.set('theirs', 'first');
+  busy.keep('shelf', 'forgotten', undefined);
+  for (let n = 0; n < 1500; n++) {
+    const [key, value] = [`key-${(n * 7) % 23}`, n % 5 === 0 ? undefined : `${n}`.padEnd(100)];
+    busy.keep('shelf', key, value);
+    if (value) expected.set(key, value);
+    else expected.delete(key);
+    if (n % 20 === 19) await busy.flush();
+  }
+  expect(await onDisk(root, limits).kept('shelf')).toEqual(expected);
+  expect(bytesIn(root, '/kept/')).toBeLessThan(20_000);
 });

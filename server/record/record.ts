@@ -19,7 +19,7 @@ const WRITE_AFTER_MS = 500;
 const RETRY_AFTER_MS = 5000;
 const SWEEP_EVERY_MS = 60 * 60_000;
 /** The share of each limit on size that a sweep leaves free, and that may be written before the next. */
-const SLACK = { entries: 1 / 16, kept: 1 / 4 };
+const SLACK = 1 / 16;
 
 function describe(error: unknown): string {
   const { code, message } = error as NodeJS.ErrnoException;
@@ -28,7 +28,7 @@ function describe(error: unknown): string {
 
 /** A record in the folder that `open` finds. That is asked at the first use, and again until it answers. */
 export function createRecord(open: () => Promise<Folder>, limits: Limits): RecordStore {
-  const [log, coverage, shelves] = [new EntryLog(limits.entryBytes), new Coverage(), new Shelves()];
+  const [log, coverage, shelves] = [new EntryLog(limits.entryBytes), new Coverage(), new Shelves(limits)];
   const faults = new Map<string, string>();
   const trouble: { reading?: string; writing?: string } = {};
   const unswept = { entries: 0, kept: 0, since: 0 };
@@ -62,11 +62,11 @@ export function createRecord(open: () => Promise<Folder>, limits: Limits): Recor
   /** `writeSpans` comes before any removal, so that a kill cannot leave a span that vouches for entries that are gone. */
   async function sweep(files: Files, writeSpans: (files: Files) => Promise<void>): Promise<void> {
     const { entryBytes, keptBytes, ageMs } = limits;
-    const segments = beyond(await listBelow(files, ENTRIES), entryBytes * (1 - SLACK.entries), ageMs);
+    const segments = beyond(await listBelow(files, ENTRIES), entryBytes * (1 - SLACK), ageMs);
     if (segments[0]) coverage.lose('removed', 0, Math.min(segments[0].modified, Date.now()));
     await writeSpans(files);
     const others = [
-      ...beyond(await listBelow(files, KEPT), keptBytes * (1 - SLACK.kept), ageMs),
+      ...beyond(await listBelow(files, KEPT), keptBytes * (1 - SLACK), ageMs),
       ...beyond(await files.list(SPANS), Infinity, ageMs),
     ];
     for (const { path } of [...segments, ...others]) await files.remove(path);
@@ -74,8 +74,8 @@ export function createRecord(open: () => Promise<Folder>, limits: Limits): Recor
   }
 
   const isSweepDue = (): boolean =>
-    unswept.entries > limits.entryBytes * SLACK.entries ||
-    unswept.kept > limits.keptBytes * SLACK.kept ||
+    unswept.entries > limits.entryBytes * SLACK ||
+    unswept.kept > limits.keptBytes * SLACK ||
     Date.now() - unswept.since > SWEEP_EVERY_MS;
 
   /** Entries go first. Whenever this is cut short, the files claim no more than they hold. */
