@@ -7,6 +7,7 @@ import { createCredentials } from '#server/cluster/auth/credentials.ts';
 import type { Admit, Visitor } from '../http/visitor.ts';
 import { userName } from '#server/cluster/resources/user-name.ts';
 import { recorderOf, TEAM_LIMITS } from '#server/operations/timeline/recorder.ts';
+import { createTeamRecords } from './records.ts';
 import { type Rules, type ServedContext, soleContext } from './served-context.ts';
 
 export const LIMITS = {
@@ -45,6 +46,7 @@ async function nameIn(contexts: Contexts): Promise<string> {
 export function createMembers(served: ServedContext, rules: Rules, limits = LIMITS): Members {
   // A token travels in each request, so all can share the sockets, and a junk token leaves none behind.
   const anonymous = connect(served.cluster, {});
+  const records = createTeamRecords();
   const checks = new Map<string, Promise<Member>>();
   const members = new LRUCache<string, Member>({
     max: limits.tokens,
@@ -55,12 +57,22 @@ export function createMembers(served: ServedContext, rules: Rules, limits = LIMI
   });
 
   async function check(key: string, token: string, known?: Member): Promise<Member> {
-    const credentials = createCredentials({ token }, served.cluster);
-    const contexts = known?.contexts ?? soleContext(served, { ...anonymous, credentials }, rules);
-    const user = await nameIn(contexts).catch((error: unknown) => {
-      if (isFailure(error, 'unauthorized')) members.delete(key);
-      throw error;
-    });
+    const connection = { ...anonymous, credentials: createCredentials({ token }, served.cluster) };
+    const user = await nameIn(known?.contexts ?? soleContext(served, connection, rules)).catch(
+      (error: unknown) => {
+        if (isFailure(error, 'unauthorized')) members.delete(key);
+        throw error;
+      },
+    );
+    records.touch(user);
+    const contexts: Contexts =
+      known?.contexts ??
+      soleContext(
+        served,
+        connection,
+        rules,
+        records.open(user, () => contexts.client()),
+      );
     const member = Object.assign(known ?? { contexts }, { user, checkedAt: Date.now() });
     const others = [...members.entries()].filter(([other, each]) => other !== key && each.user === user);
     for (const [leastUsed] of others.slice(limits.tokensPerUser - 1)) members.delete(leastUsed);

@@ -14,6 +14,7 @@ import { readOnlyClient } from '#server/cluster/transport/read-only.ts';
 import { createClient } from '#server/cluster/transport/transport.ts';
 import { configured, type ContextOptions, type Contexts } from '#server/cluster/contexts.ts';
 import { type Config, settingsOf } from '#server/config/schema.ts';
+import { memoryRecord } from '#server/record/memory.ts';
 
 /** The one context that is served, without a user. The token comes from a visitor or from the Pod. */
 export interface ServedContext {
@@ -32,6 +33,7 @@ export function soleContext(
   { context, namespace }: ServedContext,
   connection: Connection,
   rules: Rules,
+  record = memoryRecord(),
 ): Contexts {
   const { settings } = rules;
   const own = settingsOf(settings, context);
@@ -45,7 +47,7 @@ export function soleContext(
       throw new Failure('not-found', `This Kadastre serves only the context "${context}".`);
     },
   };
-  const writing = createClient({ context, namespace, ...configured(contexts, context) }, connection);
+  const writing = createClient({ context, namespace, record, ...configured(contexts, context) }, connection);
   const client = readOnly ? readOnlyClient(writing, `This Kadastre serves "${context}" read-only`) : writing;
   return contexts;
 }
