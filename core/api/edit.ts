@@ -77,6 +77,7 @@ export const writeOptions = z.object({
   uid: z.string().min(1).optional().describe('Another object of the same name is not written to'),
   take: z.union([z.array(z.string()), z.literal('all')]).optional(),
   dryRun: z.boolean().optional(),
+  reason: z.string().optional().describe('Why, for the timeline. Without it, the reason of `pause`'),
   pause: pauseRequest
     .optional()
     .describe('Made first, and taken back if the edit fails. A dry run ignores it'),

@@ -2,10 +2,10 @@ import type { ObjectRef } from '#core/api/common.ts';
 import type { Gap, TimelineEntry } from '#core/api/timeline.ts';
 import { type JsonObject, stringAt } from '#core/json/value.ts';
 import { eventOf } from '#core/object/event.ts';
-import { uidOf } from '#core/object/identity.ts';
+import { refOf } from '#core/object/identity.ts';
 import { readWho } from '#core/timeline/who.ts';
 
-function subjectOf(event: JsonObject): Pick<TimelineEntry, 'object' | 'uid'> {
+export function subjectOf(event: JsonObject): Pick<TimelineEntry, 'object' | 'uid'> {
   const text = (key: string): string => stringAt(event, 'involvedObject', key) ?? '';
   const object: ObjectRef = {
     apiVersion: text('apiVersion') || 'v1',
@@ -22,13 +22,15 @@ export interface Signature {
   pointers: string[];
 }
 
+/** Of an Event and its copy, the later in the list counts. */
 export function signaturesIn(events: JsonObject[]): Signature[] {
-  return events.flatMap((event): Signature[] => {
+  const byName = new Map(events.map((event) => [refOf(event).name, event]));
+  return [...byName.values()].flatMap((event): Signature[] => {
     const who = readWho(event);
     if (!who) return [];
     const { time, manager, user, reason, resourceVersion, paths } = who;
     const entry: TimelineEntry = {
-      id: `event/${uidOf(event)}`,
+      id: `event/${refOf(event).name}`,
       ...subjectOf(event),
       time,
       event: 'note',

@@ -19,7 +19,7 @@ async function shares(writing: string, reading: string) {
 
 test('a cluster has one record, at whatever address it is reached', async () => {
   const proxy = await startFaultProxy(access);
-  onTestFinished(proxy.close);
+  onTestFinished(() => proxy.close());
   expect(await shares(kubeconfig, proxy.kubeconfig)).toBe(true);
 });
 

@@ -65,7 +65,9 @@ async function ask(
     const keys = ['metadata', 'annotations', trigger.annotation];
     return { manifest: withValue(manifestOf(live), keys, trigger.value(live, now)), warnings: [] };
   };
-  const { manifest, after, warnings } = await writePlan(client, object, request, vetBy(consent), () => []);
+  const { manifest, after, warnings } = await writePlan(client, object, request, vetBy(consent), {
+    ownersAfter: () => [],
+  });
   // Without the request there is nothing pending, which would pass for the controller's answer.
   if (annotationOf(after, trigger.annotation) !== annotationOf(manifest, trigger.annotation)) {
     throw new Failure(

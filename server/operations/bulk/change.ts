@@ -42,7 +42,8 @@ function submitEach<Item extends Target>(
 
   async function act(ref: ObjectRef, item: Item): Promise<Report> {
     const { take, pause, uid = uidOf(await getObject(client, ref)) } = item;
-    const send = (dryRun?: boolean): Promise<EditResult> => submit(ref, item, { uid, take, dryRun });
+    const send = (dryRun?: boolean): Promise<EditResult> =>
+      submit(ref, item, { uid, take, dryRun, reason: pause?.reason });
     const result = await (pause && !request.dryRun ? pauses.under(ref, pause, send) : send(request.dryRun));
     if (result.method === 'none') return { status: 'unchanged', uid, result };
     if (!request.dryRun) return { status: 'done', uid, result };

@@ -21,9 +21,11 @@ import { APPLY_ONLY } from '#core/lifecycle/apply-only.ts';
 import { KEEP_MANAGER } from '#core/fields/manager-names.ts';
 import { refOf, resourceVersionOf, uidOf } from '#core/object/identity.ts';
 import { manifestOf } from '#core/object/manifest.ts';
+import { fieldsBetween } from '#core/timeline/who.ts';
 import { applyObject } from '#server/cluster/resources/objects.ts';
 import { shapeOf } from '#server/cluster/resources/shapes.ts';
 import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
+import { signWrite } from '#server/operations/who.ts';
 import { moveOwnership } from '../write/move-ownership.ts';
 import { Race } from '../write/races.ts';
 import { assertFreeToJoin } from './identity.ts';
@@ -112,6 +114,17 @@ async function send(
     : changedBy(manager, withoutLastApplied(live), withoutLastApplied(body))
       ? 'configured'
       : 'unchanged';
+  if (!options.dryRun && result !== 'unchanged') {
+    // The apply has been made, so a schema that cannot be read costs only the Event's paths.
+    const shape = live && (await shapeOf(client, live).catch(() => undefined));
+    await signWrite(client, {
+      verb: live ? 'changed' : 'created',
+      object: body,
+      fields: live && shape && fieldsBetween(live, body, shape),
+      manager,
+      resourceVersion: resourceVersionOf(body),
+    });
+  }
   return { result, notes: warnings, object: body };
 }
 

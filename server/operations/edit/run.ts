@@ -6,12 +6,13 @@ import type { ObjectRef } from '#core/api/common.ts';
 import { Failure, isFailure, withNote } from '#core/api/failure.ts';
 import { EDIT_MANAGER } from '#core/fields/manager-names.ts';
 import { dig, type JsonObject } from '#core/json/value.ts';
-import { describeRef, nameOf, refOf, uidOf } from '#core/object/identity.ts';
+import { describeRef, nameOf, refOf, resourceVersionOf, uidOf } from '#core/object/identity.ts';
 import { ownerUids } from '#core/object/owner-references.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { collectionPath, getObject, listObjects } from '#server/cluster/resources/objects.ts';
 import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
 import { digestOf } from '#server/operations/digest.ts';
+import { signWrite } from '#server/operations/who.ts';
 
 const isJobOf = (cronJob: JsonObject, job: JsonObject): boolean => ownerUids(job).includes(uidOf(cronJob));
 
@@ -50,6 +51,13 @@ export async function runCronJob(
       query: { fieldManager: EDIT_MANAGER, dryRun: dryRun ? 'All' : undefined },
       body: manifest,
     });
+    if (!dryRun)
+      await signWrite(client, {
+        verb: 'created',
+        object: body,
+        manager: EDIT_MANAGER,
+        resourceVersion: resourceVersionOf(body),
+      });
     const cautions = dryRun ? await cautionsOn(client, cronJob, job) : [];
     return { job, digest, images: imagesOf(body), warnings: [...cautions, ...warnings] };
   } catch (error) {

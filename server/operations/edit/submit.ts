@@ -49,7 +49,7 @@ async function writeProposal(
   client: ClusterClient,
   ref: ObjectRef,
   { target, cautions, undoing }: Proposal,
-  { uid, take = [], dryRun }: WriteOptions,
+  { uid, take = [], reason, dryRun }: WriteOptions,
 ): Promise<EditResult> {
   const send = (): Promise<WriteResult> =>
     write(client, ref, {
@@ -59,6 +59,7 @@ async function writeProposal(
       approved: take,
       ownersAfter: undoing && (() => undoing.owners),
       handsBack: undoing?.restores,
+      purpose: { reason },
       dryRun,
     });
   const written = await (dryRun ? send() : ownWritesOf(client).note(ref, send)).catch(
@@ -140,7 +141,10 @@ export async function submit(
 
   const paused = await pauseFor(client, ref, pause, preview);
   try {
-    const result = await writeProposal(client, ref, proposal, options);
+    const result = await writeProposal(client, ref, proposal, {
+      ...options,
+      reason: options.reason || pause.reason,
+    });
     return { ...result, warnings: [...paused.warnings, ...result.warnings] };
   } catch (error) {
     if (mayHaveLanded(error)) throw withNote(error, 'The pause stays.');

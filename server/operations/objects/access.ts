@@ -7,7 +7,10 @@ import { findResource } from '#server/cluster/resources/discovery.ts';
 const REVIEWS = ['apis', 'authorization.k8s.io', 'v1', 'selfsubjectaccessreviews'];
 
 /** The authorizer's answer. Admission may still refuse what it allows. */
-export async function reviewAccess(client: ClusterClient, right: Omit<Right, 'verb'> & { verb: Right['verb'] | 'get' | 'list' }): Promise<Access> {
+export async function reviewAccess(
+  client: ClusterClient,
+  right: Omit<Right, 'verb'> & { verb: Right['verb'] | 'get' | 'list' },
+): Promise<Access> {
   const { verb, name = '', subresource = '' } = right;
   const { apiVersion, plural, namespaced, verbs } = await findResource(client, right);
   if (!subresource && !verbs.includes(verb))

@@ -8,7 +8,7 @@ import { type JsonObject, withValue } from '#core/json/value.ts';
 import { newObjectFrom, withName } from '#core/lifecycle/new-object.ts';
 import { entriesOf } from '#core/fields/entries.ts';
 import { EDIT_MANAGER } from '#core/fields/manager-names.ts';
-import { describeRef, refOf } from '#core/object/identity.ts';
+import { describeRef, refOf, resourceVersionOf } from '#core/object/identity.ts';
 import { describeWarnings, mapYaml } from '#core/yaml/source-map.ts';
 import type { ClusterClient, ClusterReply } from '#server/cluster/client.ts';
 import { findResource } from '#server/cluster/resources/discovery.ts';
@@ -16,6 +16,7 @@ import { applyObject, getObject } from '#server/cluster/resources/objects.ts';
 import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
 import { confirmed } from '#server/operations/write/confirm.ts';
 import { explainFailedWrite } from '#server/operations/write/refusal.ts';
+import { signWrite } from '#server/operations/who.ts';
 
 /**
  * An apply that creates ignores the resourceVersion, and one that updates must match it. No object has
@@ -63,7 +64,9 @@ async function create(
   // An aggregated API need not honour the guard on the resourceVersion.
   await refuseIfTaken(client, ref);
   try {
-    const { warnings } = await confirmed(client, object, () => send(client, object), isOurs);
+    const { body, warnings, reread } = await confirmed(client, object, () => send(client, object), isOurs);
+    const resourceVersion = reread ? undefined : resourceVersionOf(body);
+    await signWrite(client, { verb: 'created', object: body, manager: EDIT_MANAGER, resourceVersion });
     return { ref, warnings };
   } catch (error) {
     // A generated name is known nowhere else, and trying again would make another.

@@ -8,6 +8,7 @@ import { describeRef, refOf, uidOf } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject, objectPath } from '#server/cluster/resources/objects.ts';
 import { forecastDeletion } from '#server/operations/reconcilers/forecast.ts';
+import { signWrite } from '#server/operations/who.ts';
 import { takeCensus } from './census.ts';
 
 const withRemedy = (reason?: string): string | undefined =>
@@ -73,6 +74,7 @@ export async function deleteExactly(client: ClusterClient, live: JsonObject): Pr
       ? replaced(ref)
       : error;
   }
+  await signWrite(client, { verb: 'deleted', object: live });
 }
 
 export async function deleteObject(

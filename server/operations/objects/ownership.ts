@@ -14,6 +14,7 @@ import { findResource } from '#server/cluster/resources/discovery.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
 import { shapeOf } from '#server/cluster/resources/shapes.ts';
 import { moveOwnership } from '#server/operations/write/move-ownership.ts';
+import { signWrite } from '#server/operations/who.ts';
 
 export async function readOwnership(client: ClusterClient, ref: ObjectRef): Promise<Ownership> {
   const object = await getObject(client, ref);
@@ -62,6 +63,10 @@ export async function repairOwnership(
     if (!request.dryRun || !isFailure(error, 'forbidden', 'read-only')) throw error;
     return { sideEffect: undefined, warnings: [`What admission would add is unknown. ${error.message}`] };
   });
+  if (!request.dryRun && plan.fields.length > 0) {
+    const fields = plan.fields.flatMap(({ pointer, path }) => (pointer ? { pointer, path } : []));
+    await signWrite(client, { verb: 'reassigned', object, fields });
+  }
   return {
     id,
     fields: plan.fields,

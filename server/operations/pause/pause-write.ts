@@ -2,13 +2,12 @@ import type { Consent } from '#core/api/consent.ts';
 import { isFailure } from '#core/api/failure.ts';
 import type { Reconciliation } from '#core/api/pause.ts';
 import { assertAccepted, type SideEffect, sideEffectOf } from '#core/edit/side-effects.ts';
-import type { Entry } from '#core/fields/entries.ts';
 import { PAUSE_MANAGER } from '#core/fields/manager-names.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { refOf, uidOf } from '#core/object/identity.ts';
 import type { Plan } from '#core/pause/plan-pause.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { write, type WriteResult } from '#server/operations/write/write.ts';
+import { write, type WriteRequest, type WriteResult } from '#server/operations/write/write.ts';
 
 /** Asked before each write that admission would turn into more. It throws to stop that write. */
 export type Vet = (effect: SideEffect, live: JsonObject) => void;
@@ -31,7 +30,7 @@ export async function writePlan<Made extends Plan>(
   target: JsonObject,
   plan: (live: JsonObject) => Made,
   vet: Vet,
-  ownersAfter?: (live: JsonObject) => Entry[],
+  options: Pick<WriteRequest, 'ownersAfter' | 'purpose'> = {},
 ): Promise<Made & { after: JsonObject }> {
   const result = await write(client, refOf(target), {
     manager: PAUSE_MANAGER,
@@ -42,7 +41,7 @@ export async function writePlan<Made extends Plan>(
       const effect = sideEffectOf(probe);
       if (effect) vet(effect, probe.live);
     },
-    ownersAfter,
+    ...options,
   });
   const made = plan(result.before);
   const effect = effectOf(result, made.manifest);

@@ -64,6 +64,7 @@ export async function setSwitch(
       target,
       (live) => planPause(live, definition, pauser, { ...dependent, since: pauser.since }, remove),
       vet,
+      { purpose: { verb: 'paused', reason: pauser.reason } },
     );
   try {
     const plan = await attempt();

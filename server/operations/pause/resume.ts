@@ -42,7 +42,9 @@ async function wake(client: ClusterClient, parent: Parent, consent: Consent): Pr
     warnings: [],
   });
   try {
-    return (await writePlan(clientOf(client, parent), object, request, vetBy(consent), () => [])).warnings;
+    return (
+      await writePlan(clientOf(client, parent), object, request, vetBy(consent), { ownersAfter: () => [] })
+    ).warnings;
   } catch (error) {
     if (!isFailure(error)) throw error;
     return cannot(error.message);
@@ -121,15 +123,19 @@ async function runSteps(
     const there = clientOf(client, step);
     const writeStep = async (
       plan: (live: JsonObject) => ResumePlan,
+      verb?: 'resumed',
     ): Promise<ResumePlan & { after: JsonObject }> => {
-      const made = await writePlan(there, target, plan, vetBy(consent));
+      const made = await writePlan(there, target, plan, vetBy(consent), { purpose: { verb } });
       done.written.push(made.after);
       done.warnings.push(...made.warnings);
       if (made.ends && !made.unfinished) done.ended.push(step);
       return made;
     };
     if (await renewedPause(client, reconciled, step, done.written)) continue;
-    const { ends, unfinished, after } = await writeStep((live) => planResume(live, id, definition, step));
+    const { ends, unfinished, after } = await writeStep(
+      (live) => planResume(live, id, definition, step),
+      'resumed',
+    );
     const renewed = await renewedPause(client, reconciled, step, done.written);
     if (renewed) {
       done.written.push((await writePlan(there, target, renewed, vetBy(consent))).after);

@@ -11,6 +11,7 @@ import { eventNotes, signaturesIn } from '#core/timeline/remembered/events.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
 import type { Scope } from '#server/record/store.ts';
+import { keptEvents } from '../who.ts';
 import { recorderOf } from './recorder.ts';
 import { type Remembered, rememberedOfNamespace, rememberedOfObject } from './remembered.ts';
 
@@ -35,16 +36,17 @@ async function timelineOf(
   const recorder = recorderOf(client);
   const now = Date.now();
   const since = new Date(now - FIGHT_WINDOW_MS).toISOString();
-  const [recorded, recent, gaps] = await Promise.all([
+  const [recorded, recent, gaps, copies] = await Promise.all([
     record.read(scope, { limit: MOST_RECORDED, matches }),
     // A fight has two sides, which a filter would part.
     matches && record.read(scope, { limit: MOST_RECORDED, since }),
     recorder.gaps(scope),
+    keptEvents(client, scope),
   ]);
   const merged = mergeAccounts({
     recorded: recorded.entries,
     recollections,
-    signatures: signaturesIn(events),
+    signatures: signaturesIn([...events, ...copies]),
     notes: eventNotes(events, gaps),
   });
   return {

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { type KindRef, type ObjectRef, objectRef } from '#core/api/common.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
@@ -14,6 +13,7 @@ import { assertNamespace, kindsToScan } from '#server/cluster/resources/scan.ts'
 import { successorOf } from '#server/cluster/transport/retirement.ts';
 import { witnesses } from '#server/operations/witnesses.ts';
 import type { Scope } from '#server/record/store.ts';
+import { within } from '../within.ts';
 import { collectionId, type Host, RecordedCollection, WATCHED_BY_NAME } from './recorder-collection.ts';
 import type { RecordingWatch, Span } from './recorder-watch.ts';
 
@@ -49,9 +49,6 @@ type Followed = z.infer<typeof followed>;
 
 const objectId = ({ apiVersion, kind, namespace = '', name }: ObjectRef): string =>
   `${namespace}/${groupOf(apiVersion)}/${kind}/${name}`;
-
-const within = (ms: number, work: Promise<unknown>): Promise<unknown> =>
-  Promise.race([work, sleep(ms, undefined, { ref: false })]);
 
 /** Decides what one client records, and tells its store for which times nothing was missed. */
 class Recorder {

@@ -17,13 +17,15 @@ import { type Entry, entriesOf } from '#core/fields/entries.ts';
 import { entryPatch } from '#core/fields/entry-patch.ts';
 import { describePath, type FieldPath } from '#core/fields/path.ts';
 import type { JsonObject } from '#core/json/value.ts';
-import { describeRef, uidOf } from '#core/object/identity.ts';
+import { describeRef, resourceVersionOf, uidOf } from '#core/object/identity.ts';
 import { manifestOf } from '#core/object/manifest.ts';
+import { type Deed, fieldsBetween } from '#core/timeline/who.ts';
 import { listOf } from '#core/words.ts';
 import type { ClusterClient, ClusterReply } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
 import { shapeOf } from '#server/cluster/resources/shapes.ts';
 import { witnesses } from '#server/operations/witnesses.ts';
+import { signWrite } from '#server/operations/who.ts';
 import { confirmed } from './confirm.ts';
 import { settleOwnership } from './move-ownership.ts';
 import { type Plan, planWrite, stillHolds } from './plan.ts';
@@ -44,6 +46,8 @@ export interface WriteRequest {
   handsBack?: (change: PlannedChange, shape: Shape) => boolean;
   /** Sees the preview just before it is written, and throws to stop that. */
   vet?: (probe: Probe) => void;
+  /** For the Event that says who wrote. */
+  purpose?: Partial<Pick<Deed, 'verb' | 'reason'>>;
   dryRun?: boolean;
 }
 
@@ -137,6 +141,20 @@ async function settle(
   }
 }
 
+/** A write that only tends a pause's record is no news, unless it joins that pause. */
+async function sign(
+  client: ClusterClient,
+  { manager, live, shape }: Plan,
+  object: JsonObject,
+  { purpose = {} }: WriteRequest,
+  resourceVersion: string | undefined,
+): Promise<void> {
+  const fields = fieldsBetween(live, object, shape);
+  const { verb, reason } = purpose;
+  if (fields.length === 0 && verb !== 'paused') return;
+  await signWrite(client, { verb: verb ?? 'changed', object, fields, manager, reason, resourceVersion });
+}
+
 /**
  * The one way in which Kadastre changes a value in a live object: preview it on the cluster, write what was
  * previewed if every conflict is approved, then trim our claims to what was typed.
@@ -174,7 +192,11 @@ export async function write(
   if (!written) return previewOf(plan);
 
   const saved = written.reread ? asLanded(plan, written.body) : written.body;
-  const { object, unsettled } = await settle(client, plan, saved, request);
+  const [{ object, unsettled }] = await Promise.all([
+    settle(client, plan, saved, request),
+    // A version that was read again may be someone else's.
+    sign(client, plan, saved, request, written.reread ? undefined : resourceVersionOf(saved)),
+  ]);
   const said = written.warnings;
   if (!unsettled) return reportOf(plan, object, said);
   return { ...reportOf(plan, object, [...said, `The edit is saved, but ${unsettled}`]), unsettled: true };
