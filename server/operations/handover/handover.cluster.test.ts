@@ -42,7 +42,9 @@ test('the command tells of a pause, its fix and a write with kubectl, none of wh
     'Someone wrote to ConfigMap `loose` with kubectl patch\n  - holds `data.mode`: `safe`\n',
   );
   expect(byHand).toContain('holds `data.token`: set (a Secret’s value)');
-  expect(byHand).toMatch(/ConfigMap `rates`.* Kadastre.*\n.*`data.limit`: .*`50`/);
+  expect(byHand).toMatch(
+    /`rates`, in Kadastre: sandbox-admin changed data.limit.*\n.*holds `data.limit`: `50`/,
+  );
   expect(stdout).not.toMatch(new RegExp(`kept|hunter2|${btoa('hunter2')}`));
   expect(sectionOf(stdout, 'What this report may miss')).toContain('not recorded at any time');
 });
