@@ -90,7 +90,7 @@ test('a recorded write that is also a rollout and an Event is one entry, and out
   await vi.waitFor(async () => {
     const timeline = await readTimeline(client, refOf(app));
     expect(writes(timeline).map(({ origin, manager, revision }) => [origin, manager, revision])).toEqual([
-      ['recorded', 'kadastre', 5],
+      ['recorded', 'kadastre-edit', 5],
       ['recorded', 'ci', 4],
       ['recorded', 'ci', 3],
       ['recorded', 'ci', 2],
