@@ -33,6 +33,13 @@ test.each([
   expect(merge(recorded, recollections)).toHaveLength(2);
 });
 
+test('the rollouts in a gap take the place of their sum, but only if they add up to it', () => {
+  const sum = entriesOf('1 ?=3').map((entry) => ({ ...entry, from: secondsAgo(3600) }));
+  const origins = (script) => merge(sum, remembered('rollout', script)).map(({ origin }) => origin);
+  expect(origins('1 ?=2 ?=3')).toEqual(['rollout', 'rollout']);
+  expect(origins('2 ?=3').toSorted()).toEqual(['recorded', 'rollout']);
+});
+
 test('a writer that the record could not name stays unknown', () => {
   expect(merge(entriesOf('1 ?=-'), remembered('release', '1 helm=-'))).toMatchObject([{ manager: undefined }]);
 });

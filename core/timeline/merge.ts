@@ -102,6 +102,22 @@ function absorb(rowsOf: (uid: string) => Row[], recollection: Recollection): boo
   return matches.length > 0;
 }
 
+/**
+ * After a gap, the record has only the sum of what changed, and no time. Where the rollouts in the gap add up to a
+ * change, they tell it better, and it is left out.
+ */
+function withoutRolledOut(entry: TimelineEntry, rollouts: TimelineEntry[]): TimelineEntry[] {
+  if (!entry.from || entry.event !== 'changed') return [entry];
+  const span = rowOf(entry);
+  const inside = rollouts.filter(({ uid, time }) => uid === entry.uid && Date.parse(time) >= span.from - SLACK_MS && Date.parse(time) <= span.to);
+  const changes = entry.changes.filter(({ path, before, after, withheld }) => {
+    const effects = inside.flatMap((each) => each.changes.flatMap((change) => effectOn(path, change) ?? []));
+    const [last, first] = [effects[0], effects.at(-1)];
+    return withheld || !last || !equal(first?.before, before) || !equal(last.after, after);
+  });
+  return changes.length > 0 ? [{ ...entry, changes }] : [];
+}
+
 /** An Event names the version that was written. Only the record has versions, so a rollout is found by its fields. */
 function sign(rows: Row[], { entry, pointers }: Signature): boolean {
   const { resourceVersion, manager } = entry;
@@ -131,7 +147,8 @@ export interface Accounts {
  * the same object and time, name no different managers, and have a change in common. In doubt both stay.
  */
 export function mergeAccounts({ recorded, recollections, signatures, notes }: Accounts): TimelineEntry[] {
-  const rows = recorded.toReversed().map(rowOf);
+  const rollouts = recollections.map(({ entry }) => entry).filter(({ origin }) => origin === 'rollout');
+  const rows = recorded.flatMap((entry) => withoutRolledOut(entry, rollouts)).toReversed().map(rowOf);
   const byObject = groupBy(rows, ({ entry }) => entry.uid);
   const rowsOf = (uid: string): Row[] => byObject.get(uid) ?? [];
   function add(entry: TimelineEntry): void {

@@ -191,6 +191,8 @@ test("Git's log tells the commits that changed the object, and Flux's status who
   expect(by('Add a label')).toMatchObject([{ origin: 'git', changes: [{ pointer: '/metadata/labels/tier', after: 'web' }] }]);
   expect(by('Change another object')).toEqual([]);
   expect(timeline.entries.filter(({ origin }) => origin === 'reconciler')).toEqual([]);
+  const own = await readTimeline(client, git.ref);
+  expect(own.entries.filter(({ origin }) => origin === 'reconciler')).toMatchObject([{ commit: { id: release } }]);
 }, 60_000);
 
 test("a namespace's timeline is filtered and comes in pages, which hold each entry once", async () => {

@@ -7,9 +7,11 @@ import type { JsonObject } from '#core/json/value.ts';
 import { describeRef, nameOf, refOf, uidOf } from '#core/object/identity.ts';
 import { controllerOf } from '#core/object/owner-references.ts';
 import { eventSelector } from '#core/object/selectors.ts';
-import { parentsOf } from '#core/reconcilers/chain.ts';
+import { markedTypes, parentsOf } from '#core/reconcilers/chain.ts';
 import type { DeployContents } from '#core/reconcilers/deploy.ts';
 import type { Lookup, Parent } from '#core/reconcilers/parent.ts';
+import type { ReconcilerType } from '#core/reconcilers/tool.ts';
+import { reconcilerTypeOf } from '#core/reconcilers/tools.ts';
 import { type Released, releasesOf, runsOf } from '#core/timeline/remembered/deploys.ts';
 import type { Recollection } from '#core/timeline/remembered/recollection.ts';
 import { rolloutEntries } from '#core/timeline/remembered/rollouts.ts';
@@ -49,6 +51,8 @@ export interface Remembered {
   pending?: boolean;
 }
 
+const remembersRuns = ({ deploys, readDeploys }: ReconcilerType): boolean => Boolean(deploys ?? readDeploys);
+
 interface Member {
   object: JsonObject;
   parent: Parent;
@@ -86,7 +90,7 @@ class Memory {
 
   /** Each reconciler is asked once, for all of its members. */
   async deploys(members: Member[]): Promise<Recollection[]> {
-    const deployed = members.filter(({ parent }) => parent.type.deploys ?? parent.type.readDeploys);
+    const deployed = members.filter(({ parent }) => remembersRuns(parent.type));
     const groups = groupBy(deployed, ({ parent }) => `${parent.context} ${describeRef(parent.ref)}`);
     const found = [...groups.values()].flatMap((group) =>
       group[0]
@@ -151,8 +155,10 @@ export async function rememberedOfObject(
     memory.attempt("Git's log", () => rememberedByGit(client, object, parents, memory.lookup, patienceMs)),
     ...scalers.map((scaler) => memory.eventsOf(scaler)),
   ]);
+  const type = reconcilerTypeOf(refOf(object));
+  const ownRuns = runsOf(object, type?.manager, type?.deploys?.(object) ?? [], []);
   return {
-    recollections: [...rollouts, ...deploys, ...(git === 'pending' ? [] : git)],
+    recollections: [...rollouts, ...deploys, ...ownRuns, ...(git === 'pending' ? [] : git)],
     events: [...own, ...scaling.flat()],
     unread: [...memory.unread.values()],
     pending: git === 'pending' || undefined,
@@ -174,7 +180,7 @@ export async function rememberedOfNamespace(client: ClusterClient, namespace: st
   ]);
   const recordsOf = groupBy(records, (record) => controllerOf(record)?.uid);
   const members = await Promise.all(
-    [...workloads, ...configuration].map(async (object) =>
+    [...workloads, ...configuration].filter((object) => markedTypes(object).some(remembersRuns)).map(async (object) =>
       (await parentsOf(object, memory.lookup)).map((parent) => ({ object, parent })),
     ),
   );
