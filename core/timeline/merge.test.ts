@@ -5,6 +5,7 @@ import { entriesOf, NOW } from '#test/timeline-steps.ts';
 import { foldScaling } from './fold.ts';
 import { mergeAccounts } from './merge.ts';
 import { runsOf } from './remembered/deploys.ts';
+import { eventNotes } from './remembered/events.ts';
 
 const COMMIT = 'a'.repeat(40);
 const secondsAgo = (seconds) => new Date(NOW - seconds * 1000).toISOString();
@@ -52,6 +53,16 @@ test("a user is joined to the version that their Event names, and never to anoth
   const users = (script, version) => merge(entriesOf(script), [], [signed(version)]).map(({ user }) => user);
   expect(users('1 kadastre=2 kadastre=3', '1')).toEqual([undefined, 'ops']);
   expect(users('1 ci=2', '7')).toEqual(['ops', undefined]);
+});
+
+test('a burst of Events is one note, and while recording only warnings are', () => {
+  const event = (type, seconds) => ({ type, reason: type, message: `${seconds}`, lastTimestamp: secondsAgo(seconds) });
+  const events = [...[900, 600, 590, 10].map((seconds) => event('Normal', seconds)), event('Warning', 5)];
+  expect(eventNotes(events, [{ to: secondsAgo(100) }]).map(({ note }) => note)).toEqual([
+    'Normal: 900',
+    'Normal (last of 2): 590',
+    'Warning: 5',
+  ]);
 });
 
 const reconciler = (kind, history) => ({ kind, metadata: { name: 'apps', uid: 'apps' }, status: { history } });

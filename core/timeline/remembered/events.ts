@@ -1,5 +1,6 @@
 import type { ObjectRef } from '#core/api/common.ts';
 import type { Gap, TimelineEntry } from '#core/api/timeline.ts';
+import { groupBy } from '#core/group-by.ts';
 import { type JsonObject, stringAt } from '#core/json/value.ts';
 import { eventOf } from '#core/object/event.ts';
 import { refOf } from '#core/object/identity.ts';
@@ -49,22 +50,28 @@ export function signaturesIn(events: JsonObject[]): Signature[] {
 const isIn = (time: number, { from, to }: Gap): boolean =>
   time <= Date.parse(to) && (!from || time >= Date.parse(from));
 
-/** Every warning. An ordinary Event tells what followed from a change, which is news only if nothing was recording. */
+/** A rollout leaves an Event for each step, which would bury the change that caused it. */
+const BURST_MS = 60_000;
+
+/**
+ * Every warning, and of a burst with one reason the last. An ordinary Event tells what followed from a change, which
+ * is news only if nothing was recording. `events` are as listed, by name, which orders those of one second.
+ */
 export function eventNotes(events: JsonObject[], gaps: Gap[]): TimelineEntry[] {
-  return events.flatMap((event): TimelineEntry[] => {
-    const { uid, warning, reason, message, count, lastSeen } = eventOf(event);
-    if (readWho(event) || !(warning || gaps.some((gap) => isIn(Date.parse(lastSeen), gap)))) return [];
-    const note = `${reason}: ${message}${count > 1 ? ` (${count} times)` : ''}`;
-    return [
-      {
-        id: `event/${uid}`,
-        ...subjectOf(event),
-        time: lastSeen,
-        event: 'note',
-        origin: 'event',
-        note,
-        changes: [],
-      },
-    ];
+  const shown = events
+    .filter((event) => !readWho(event))
+    .map((event) => ({ ...eventOf(event), subject: subjectOf(event) }))
+    .map((event) => ({ ...event, at: Date.parse(event.lastSeen) }))
+    .filter(({ warning, at }) => warning || gaps.some((gap) => isIn(at, gap)))
+    .toSorted((a, b) => a.at - b.at);
+  return [...groupBy(shown, ({ subject, reason }) => `${subject.uid} ${reason}`).values()].flatMap((alike) => {
+    let times = 0;
+    return alike.flatMap(({ uid, subject, reason, message, count, lastSeen: time, at }, index): TimelineEntry[] => {
+      times += count;
+      if ((alike[index + 1]?.at ?? Infinity) - at <= BURST_MS) return [];
+      const note = `${reason}${times > 1 ? ` (last of ${times})` : ''}: ${message}`;
+      times = 0;
+      return [{ id: `event/${uid}`, ...subject, time, event: 'note', origin: 'event', note, changes: [] }];
+    });
   });
 }

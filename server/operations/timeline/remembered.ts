@@ -145,7 +145,7 @@ export async function rememberedOfObject(
     memory.eventsOf(object),
     parentsOf(object, memory.lookup),
   ]);
-  // An autoscaler's Events say why it scaled.
+  // An autoscaler's ordinary Events say why it scaled.
   const scalers = parents.flatMap((parent) =>
     parent.type.role === 'autoscaler' && parent.object ? [parent.object] : [],
   );
@@ -159,7 +159,7 @@ export async function rememberedOfObject(
   const ownRuns = runsOf(object, type?.manager, type?.deploys?.(object) ?? [], []);
   return {
     recollections: [...rollouts, ...deploys, ...ownRuns, ...(git === 'pending' ? [] : git)],
-    events: [...own, ...scaling.flat()],
+    events: [...own, ...scaling.flat().filter(({ type }) => type === 'Normal')],
     unread: [...memory.unread.values()],
     pending: git === 'pending' || undefined,
   };
