@@ -25,7 +25,10 @@ test.afterAll(() => cluster.stop());
 
 const APP = deployment('default');
 const imageAt = (step) => `shop/api:build-${step}-done`;
-const templateAt = (step) => ({ ...APP.spec.template, spec: { containers: [{ name: 'api', image: imageAt(step) }] } });
+const templateAt = (step) => ({
+  ...APP.spec.template,
+  spec: { containers: [{ name: 'api', image: imageAt(step) }] },
+});
 const apply = async (object) => (await applyObject(cluster.plane.client, object, { manager: 'ci' })).body;
 const deploy = (step) => apply({ ...APP, spec: { ...APP.spec, template: templateAt(step) } });
 
@@ -49,7 +52,12 @@ function keepRevision({ apiVersion, kind, metadata: { name, namespace, uid } }, 
 function history() {
   const { kubeconfig } = cluster.plane;
   const own = ['--kubeconfig', kubeconfig, '--cache-dir', `${kubeconfig}.cache`, '-n', 'default'];
-  return promisify(execFile)(binary('kubectl'), [...own, 'rollout', 'history', `deploy/${APP.metadata.name}`]);
+  return promisify(execFile)(binary('kubectl'), [
+    ...own,
+    'rollout',
+    'history',
+    `deploy/${APP.metadata.name}`,
+  ]);
 }
 
 test(`a timeline of ${ENTRIES} entries`, async ({ page }) => {
@@ -57,7 +65,8 @@ test(`a timeline of ${ENTRIES} entries`, async ({ page }) => {
   const [origin, token] = cluster.link.split(/\/?#token=/);
   const url = `${origin}/api/v1/contexts/${context}/object/timeline?${new URLSearchParams(refOf(APP))}`;
   const read = async () => (await fetch(url, { headers: { authorization: `Bearer ${token}` } })).text();
-  const recorded = async () => JSON.parse(await read()).entries.filter((entry) => entry.origin === 'recorded').length;
+  const recorded = async () =>
+    JSON.parse(await read()).entries.filter((entry) => entry.origin === 'recorded').length;
 
   await deploy(0);
   await read();

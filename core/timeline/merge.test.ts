@@ -13,7 +13,14 @@ const merge = (recorded, recollections, signatures = []) =>
   mergeAccounts({ recorded, recollections, signatures, notes: [] });
 const remembered = (origin, script, more = {}) =>
   entriesOf(script).map((entry) => ({
-    entry: { ...entry, id: origin + entry.id, origin, resourceVersion: undefined, revision: Number(entry.id), ...more },
+    entry: {
+      ...entry,
+      id: origin + entry.id,
+      origin,
+      resourceVersion: undefined,
+      revision: Number(entry.id),
+      ...more,
+    },
   }));
 
 test('writes within one second pair off with their rollouts in order', () => {
@@ -42,7 +49,9 @@ test('the rollouts in a gap take the place of their sum, but only if they add up
 });
 
 test('a writer that the record could not name stays unknown', () => {
-  expect(merge(entriesOf('1 ?=-'), remembered('release', '1 helm=-'))).toMatchObject([{ manager: undefined }]);
+  expect(merge(entriesOf('1 ?=-'), remembered('release', '1 helm=-'))).toMatchObject([
+    { manager: undefined },
+  ]);
 });
 
 test("a user is joined to the version that their Event names, and never to another's write", () => {
@@ -56,7 +65,12 @@ test("a user is joined to the version that their Event names, and never to anoth
 });
 
 test('a burst of Events is one note, and while recording only warnings are', () => {
-  const event = (type, seconds) => ({ type, reason: type, message: `${seconds}`, lastTimestamp: secondsAgo(seconds) });
+  const event = (type, seconds) => ({
+    type,
+    reason: type,
+    message: `${seconds}`,
+    lastTimestamp: secondsAgo(seconds),
+  });
   const events = [...[900, 600, 590, 10].map((seconds) => event('Normal', seconds)), event('Warning', 5)];
   expect(eventNotes(events, [{ to: secondsAgo(100) }]).map(({ note }) => note)).toEqual([
     'Normal: 900',
@@ -65,12 +79,22 @@ test('a burst of Events is one note, and while recording only warnings are', () 
   ]);
 });
 
-const reconciler = (kind, history) => ({ kind, metadata: { name: 'apps', uid: 'apps' }, status: { history } });
+const reconciler = (kind, history) => ({
+  kind,
+  metadata: { name: 'apps', uid: 'apps' },
+  status: { history },
+});
 
 test("Argo CD's sync gives its commit and its user to the write that it made, and stands alone otherwise", () => {
   const app = reconciler('Application', [
     { id: 0, revision: 'b'.repeat(40), deployedAt: secondsAgo(600) },
-    { id: 1, revision: COMMIT, deployStartedAt: secondsAgo(1), deployedAt: secondsAgo(-90), initiatedBy: { username: 'ops' } },
+    {
+      id: 1,
+      revision: COMMIT,
+      deployStartedAt: secondsAgo(1),
+      deployedAt: secondsAgo(-90),
+      initiatedBy: { username: 'ops' },
+    },
   ]);
   const runs = runsOf(app, 'argocd', applicationDeploys(app), [{ metadata: { uid: 'web' } }]);
   expect(merge(entriesOf('1 argocd=2 ci=3'), runs)).toMatchObject([
@@ -89,9 +113,18 @@ test("Flux's snapshot names the commit of a change only until a later run writes
   const history = [snapshot(1, 'HealthCheckFailed'), snapshot(9, 'ReconciliationSucceeded')];
   expect(kustomizationDeploys(reconciler('Kustomization', history))).toMatchObject([
     { commit: COMMIT, summary: 'Kustomization apps ended in HealthCheckFailed with main@aaaaaaa.' },
-    { commit: undefined, summary: 'Kustomization apps applied new manifests, which it last built from main@aaaaaaa.' },
+    {
+      commit: undefined,
+      summary: 'Kustomization apps applied new manifests, which it last built from main@aaaaaaa.',
+    },
   ]);
-  const release = { version: 4, chartName: 'shop', chartVersion: '2.0.0', status: 'failed', lastDeployed: secondsAgo(5) };
+  const release = {
+    version: 4,
+    chartName: 'shop',
+    chartVersion: '2.0.0',
+    status: 'failed',
+    lastDeployed: secondsAgo(5),
+  };
   expect(helmReleaseDeploys(reconciler('HelmRelease', [release]))).toMatchObject([
     { time: secondsAgo(5), summary: 'HelmRelease apps failed to deploy the chart shop 2.0.0 as revision 4.' },
   ]);
@@ -100,10 +133,20 @@ test("Flux's snapshot names the commit of a change only until a later run writes
 test("an autoscaler's steps fold, up to another's change or a long calm", () => {
   const writer = { manager: 'kube-controller-manager', operation: 'Update', subresource: 'scale' };
   const fold = (script, options?) =>
-    foldScaling(entriesOf(script, options).map((entry) => (entry.manager === 'hpa' ? { ...entry, writer } : entry)));
-  const values = (entries) => entries.map(({ changes: [{ before, through = [], after }] }) => [before, ...through, after].join(''));
+    foldScaling(
+      entriesOf(script, options).map((entry) => (entry.manager === 'hpa' ? { ...entry, writer } : entry)),
+    );
+  const values = (entries) =>
+    entries.map(({ changes: [{ before, through = [], after }] }) => [before, ...through, after].join(''));
 
-  expect(values(fold('3 hpa=4 hpa=5 hpa=7 hpa=6 ci=2 ci=1 hpa=3 hpa=4'))).toEqual(['134', '21', '62', '34576']);
-  expect(fold('3 hpa=4 hpa=5 hpa=7')).toMatchObject([{ id: '1', folded: 3, from: secondsAgo(4), time: secondsAgo(0) }]);
+  expect(values(fold('3 hpa=4 hpa=5 hpa=7 hpa=6 ci=2 ci=1 hpa=3 hpa=4'))).toEqual([
+    '134',
+    '21',
+    '62',
+    '34576',
+  ]);
+  expect(fold('3 hpa=4 hpa=5 hpa=7')).toMatchObject([
+    { id: '1', folded: 3, from: secondsAgo(4), time: secondsAgo(0) },
+  ]);
   expect(values(fold('3 hpa=4 hpa=5', { stepMs: 2 * 3_600_000 }))).toEqual(['45', '34']);
 });

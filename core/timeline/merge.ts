@@ -109,7 +109,10 @@ function absorb(rowsOf: (uid: string) => Row[], recollection: Recollection): boo
 function withoutRolledOut(entry: TimelineEntry, rollouts: TimelineEntry[]): TimelineEntry[] {
   if (!entry.from || entry.event !== 'changed') return [entry];
   const span = rowOf(entry);
-  const inside = rollouts.filter(({ uid, time }) => uid === entry.uid && Date.parse(time) >= span.from - SLACK_MS && Date.parse(time) <= span.to);
+  const inside = rollouts.filter(
+    ({ uid, time }) =>
+      uid === entry.uid && Date.parse(time) >= span.from - SLACK_MS && Date.parse(time) <= span.to,
+  );
   const changes = entry.changes.filter(({ path, before, after, withheld }) => {
     const effects = inside.flatMap((each) => each.changes.flatMap((change) => effectOn(path, change) ?? []));
     const [last, first] = [effects[0], effects.at(-1)];
@@ -148,7 +151,10 @@ export interface Accounts {
  */
 export function mergeAccounts({ recorded, recollections, signatures, notes }: Accounts): TimelineEntry[] {
   const rollouts = recollections.map(({ entry }) => entry).filter(({ origin }) => origin === 'rollout');
-  const rows = recorded.flatMap((entry) => withoutRolledOut(entry, rollouts)).toReversed().map(rowOf);
+  const rows = recorded
+    .flatMap((entry) => withoutRolledOut(entry, rollouts))
+    .toReversed()
+    .map(rowOf);
   const byObject = groupBy(rows, ({ entry }) => entry.uid);
   const rowsOf = (uid: string): Row[] => byObject.get(uid) ?? [];
   function add(entry: TimelineEntry): void {

@@ -64,14 +64,20 @@ export function eventNotes(events: JsonObject[], gaps: Gap[]): TimelineEntry[] {
     .map((event) => ({ ...event, at: Date.parse(event.lastSeen) }))
     .filter(({ warning, at }) => warning || gaps.some((gap) => isIn(at, gap)))
     .toSorted((a, b) => a.at - b.at);
-  return [...groupBy(shown, ({ subject, reason }) => `${subject.uid} ${reason}`).values()].flatMap((alike) => {
-    let times = 0;
-    return alike.flatMap(({ uid, subject, reason, message, count, lastSeen: time, at }, index): TimelineEntry[] => {
-      times += count;
-      if ((alike[index + 1]?.at ?? Infinity) - at <= BURST_MS) return [];
-      const note = `${reason}${times > 1 ? ` (last of ${times})` : ''}: ${message}`;
-      times = 0;
-      return [{ id: `event/${uid}`, ...subject, time, event: 'note', origin: 'event', note, changes: [] }];
-    });
-  });
+  return [...groupBy(shown, ({ subject, reason }) => `${subject.uid} ${reason}`).values()].flatMap(
+    (alike) => {
+      let times = 0;
+      return alike.flatMap(
+        ({ uid, subject, reason, message, count, lastSeen: time, at }, index): TimelineEntry[] => {
+          times += count;
+          if ((alike[index + 1]?.at ?? Infinity) - at <= BURST_MS) return [];
+          const note = `${reason}${times > 1 ? ` (last of ${times})` : ''}: ${message}`;
+          times = 0;
+          return [
+            { id: `event/${uid}`, ...subject, time, event: 'note', origin: 'event', note, changes: [] },
+          ];
+        },
+      );
+    },
+  );
 }

@@ -41,7 +41,11 @@ function at(object, tag) {
 
 const reaches = (object, revision) =>
   vi.waitFor(
-    async () => expect((await readRevisions(admin, refOf(object))).revisions[0]).toMatchObject({ revision, current: true }),
+    async () =>
+      expect((await readRevisions(admin, refOf(object))).revisions[0]).toMatchObject({
+        revision,
+        current: true,
+      }),
     { timeout: 30_000, interval: 100 },
   );
 
@@ -54,16 +58,31 @@ async function rollOut(object, tags, first = 1) {
 
 const writes = ({ entries }) => entries.filter(({ event }) => event !== 'note');
 const told = (timeline) =>
-  writes(timeline).map(({ event, changes }) => changes.map(({ before, after }) => `${before} → ${after}`).join() || event);
+  writes(timeline).map(
+    ({ event, changes }) => changes.map(({ before, after }) => `${before} → ${after}`).join() || event,
+  );
 
 test('with no recording, ReplicaSets tell each rollout, a rollback too, and all that time is a gap', async () => {
   const app = workload();
   await rollOut(app, [1, 2, 3, 1]);
   const timeline = await readTimeline(newClient(), refOf(app));
 
-  expect(told(timeline)).toEqual(['shop/api:3 → shop/api:1', 'shop/api:2 → shop/api:3', 'shop/api:1 → shop/api:2', 'created']);
-  expect(writes(timeline).map(({ revision, rollback }) => [revision, rollback])).toEqual([[4, undefined], [3, 3], [2, 2], [1, undefined]]);
-  expect(writes(timeline)[0]).toMatchObject({ note: 'Back to the template of revision 1.', changes: [{ pointer: IMAGE }] });
+  expect(told(timeline)).toEqual([
+    'shop/api:3 → shop/api:1',
+    'shop/api:2 → shop/api:3',
+    'shop/api:1 → shop/api:2',
+    'created',
+  ]);
+  expect(writes(timeline).map(({ revision, rollback }) => [revision, rollback])).toEqual([
+    [4, undefined],
+    [3, 3],
+    [2, 2],
+    [1, undefined],
+  ]);
+  expect(writes(timeline)[0]).toMatchObject({
+    note: 'Back to the template of revision 1.',
+    changes: [{ pointer: IMAGE }],
+  });
   expect(writes(timeline)[2].manager).toBeUndefined();
   expect(timeline).toMatchObject({ gaps: [{ to: expect.any(String) }], recording: true, unread: [] });
 });
@@ -75,8 +94,13 @@ test('ControllerRevisions do the same for a StatefulSet, and the command prints 
 
   const { status, stdout } = await runCli(command);
   expect(status).toBe(0);
-  expect(stdout).toMatch(/^-- Not recorded before .*Z {2}ci · revision 2\n {4}containers\[api\]\.image: shop\/api:1 → shop\/api:2\n/s);
-  expect(told(JSON.parse((await runCli([...command, '-o', 'json'])).stdout))).toEqual(['shop/api:1 → shop/api:2', 'created']);
+  expect(stdout).toMatch(
+    /^-- Not recorded before .*Z {2}ci · revision 2\n {4}containers\[api\]\.image: shop\/api:1 → shop\/api:2\n/s,
+  );
+  expect(told(JSON.parse((await runCli([...command, '-o', 'json'])).stdout))).toEqual([
+    'shop/api:1 → shop/api:2',
+    'created',
+  ]);
 });
 
 test('a recorded write that is also a rollout and an Event is one entry, and outlives the object', async () => {
@@ -101,8 +125,13 @@ test('a recorded write that is also a rollout and an Event is one entry, and out
   }, 10_000);
 
   await kubectl(['delete', 'deploy', app.metadata.name, '-n', namespace]);
-  await vi.waitFor(async () => expect(told(await readTimeline(client, refOf(app)))[0]).toBe('deleted'), 10_000);
-  await expect(readTimeline(client, { ...refOf(app), name: 'never' })).rejects.toMatchObject({ code: 'not-found' });
+  await vi.waitFor(
+    async () => expect(told(await readTimeline(client, refOf(app)))[0]).toBe('deleted'),
+    10_000,
+  );
+  await expect(readTimeline(client, { ...refOf(app), name: 'never' })).rejects.toMatchObject({
+    code: 'not-found',
+  });
 });
 
 test("Helm's revisions tell what each changed in an object, and give away no Secret", async () => {
@@ -119,14 +148,28 @@ test("Helm's revisions tell what each changed in an object, and give away no Sec
   await upgrade([], chart(2, 'second-password', 'blue'));
   await reaches(app, 2);
   const client = newClient();
-  const [ofApp, ofSettings, ofLogin] = await Promise.all([app, settings, login].map((each) => readTimeline(client, refOf(each))));
+  const [ofApp, ofSettings, ofLogin] = await Promise.all(
+    [app, settings, login].map((each) => readTimeline(client, refOf(each))),
+  );
 
   expect(writes(ofApp)).toMatchObject([
-    { origin: 'rollout', manager: 'helm', revision: 2, note: 'Revision 3 of the Helm release shop. Chart shop 1.0.0.' },
+    {
+      origin: 'rollout',
+      manager: 'helm',
+      revision: 2,
+      note: 'Revision 3 of the Helm release shop. Chart shop 1.0.0.',
+    },
     { event: 'created', manager: 'helm' },
   ]);
   expect(writes(ofSettings)).toMatchObject([
-    { origin: 'release', revision: 2, changes: [{ before: 'red', after: 'blue' }, { pointer: '/data/url', withheld: 'secret' }] },
+    {
+      origin: 'release',
+      revision: 2,
+      changes: [
+        { before: 'red', after: 'blue' },
+        { pointer: '/data/url', withheld: 'secret' },
+      ],
+    },
     { event: 'created' },
   ]);
   expect(writes(ofLogin)[0].changes).toMatchObject([{ pointer: '/data/password', withheld: 'secret' }]);
@@ -136,17 +179,27 @@ test("Helm's revisions tell what each changed in an object, and give away no Sec
   for (const value of ['first-password', 'second-password'].flatMap((each) => [each, encode(each)]))
     expect(text).not.toContain(value);
 
-  const { client: limited } = await userWith([{ apiGroups: ['apps'], resources: ['deployments'], verbs: ['get'] }], home);
+  const { client: limited } = await userWith(
+    [{ apiGroups: ['apps'], resources: ['deployments'], verbs: ['get'] }],
+    home,
+  );
   onTestFinished(() => recorderOf(limited).stop());
   const { unread, entries, recording } = await readTimeline(limited, refOf(app));
   expect({ entries, recording }).toEqual({ entries: [], recording: false });
-  expect(unread.filter(({ forbidden }) => forbidden).map(({ what }) => what).toSorted()).toEqual(['Event', 'ReplicaSet', 'the revisions of Helm release shop']);
+  expect(
+    unread
+      .filter(({ forbidden }) => forbidden)
+      .map(({ what }) => what)
+      .toSorted(),
+  ).toEqual(['Event', 'ReplicaSet', 'the revisions of Helm release shop']);
 });
 
 test("Git's log tells the commits that changed the object, and Flux's status who applied them", async () => {
   const home = await newNamespace();
   const [app, other] = [workload(home), configMap(home, { a: '1' })];
-  const file = (...objects) => ({ 'apps/all.yaml': objects.map((each) => stringifyJson(each, 2)).join('\n---\n') });
+  const file = (...objects) => ({
+    'apps/all.yaml': objects.map((each) => stringifyJson(each, 2)).join('\n---\n'),
+  });
   const git = await deployFromRepository(admin, home, file(app, other));
   onTestFinished(git.stop);
   await reaches(app, 1);
@@ -171,7 +224,12 @@ test("Git's log tells the commits that changed the object, and Flux's status who
   await git.commit(file(at(labelled, 3), other), 'Release 3');
   await reaches(app, 3);
   const { namespace: _, ...named } = git.ref;
-  await mergePatch(admin, { ...named, metadata: git.ref }, { status: { history } }, { manager: 'test', subresource: 'status' });
+  await mergePatch(
+    admin,
+    { ...named, metadata: git.ref },
+    { status: { history } },
+    { manager: 'test', subresource: 'status' },
+  );
 
   const unconnected = await readTimeline(newClient(), refOf(app));
   expect(unconnected.entries.filter(({ commit }) => commit?.subject)).toEqual([]);
@@ -185,14 +243,24 @@ test("Git's log tells the commits that changed the object, and Flux's status who
   }, 30_000);
   const by = (subject) => timeline.entries.filter(({ commit }) => commit?.subject === subject);
   expect(by('Release 2')).toMatchObject([
-    { origin: 'rollout', revision: 2, manager: 'kustomize-controller', user: 'Test Author', commit: { id: release } },
+    {
+      origin: 'rollout',
+      revision: 2,
+      manager: 'kustomize-controller',
+      user: 'Test Author',
+      commit: { id: release },
+    },
   ]);
   expect(by('Release 3')).toMatchObject([{ revision: 3 }]);
-  expect(by('Add a label')).toMatchObject([{ origin: 'git', changes: [{ pointer: '/metadata/labels/tier', after: 'web' }] }]);
+  expect(by('Add a label')).toMatchObject([
+    { origin: 'git', changes: [{ pointer: '/metadata/labels/tier', after: 'web' }] },
+  ]);
   expect(by('Change another object')).toEqual([]);
   expect(timeline.entries.filter(({ origin }) => origin === 'reconciler')).toEqual([]);
   const own = await readTimeline(client, git.ref);
-  expect(own.entries.filter(({ origin }) => origin === 'reconciler')).toMatchObject([{ commit: { id: release } }]);
+  expect(own.entries.filter(({ origin }) => origin === 'reconciler')).toMatchObject([
+    { commit: { id: release } },
+  ]);
 }, 60_000);
 
 test("a namespace's timeline is filtered and comes in pages, which hold each entry once", async () => {

@@ -180,9 +180,9 @@ export async function rememberedOfNamespace(client: ClusterClient, namespace: st
   ]);
   const recordsOf = groupBy(records, (record) => controllerOf(record)?.uid);
   const members = await Promise.all(
-    [...workloads, ...configuration].filter((object) => markedTypes(object).some(remembersRuns)).map(async (object) =>
-      (await parentsOf(object, memory.lookup)).map((parent) => ({ object, parent })),
-    ),
+    [...workloads, ...configuration]
+      .filter((object) => markedTypes(object).some(remembersRuns))
+      .map(async (object) => (await parentsOf(object, memory.lookup)).map((parent) => ({ object, parent }))),
   );
   const found = await Promise.all([
     ...workloads.map((workload) => memory.rollouts(workload, recordsOf.get(uidOf(workload)))),
