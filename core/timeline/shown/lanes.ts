@@ -92,15 +92,22 @@ interface Drawn {
   /** Newest first. */
   entries: TimelineEntry[];
   gaps: Gap[];
+  recording: boolean;
   /** When each pause that is in force began. Absent for several objects, as a pause of one is no pause of all. */
   pausedSince?: string[];
   now: number;
 }
 
-export function layOut({ entries, gaps, pausedSince, now }: Drawn): { lanes: Lane[]; stretches: Stretch[] } {
+export function layOut(drawn: Drawn): { lanes: Lane[]; stretches: Stretch[] } {
+  const { entries, gaps, recording, pausedSince, now } = drawn;
   const dated = entries.filter(({ time }) => !Number.isNaN(Date.parse(time)));
   const written = dated.map(({ time }) => Date.parse(time));
-  const unrecorded = gaps.map(({ from, to }): Span => [from ? Date.parse(from) : -Infinity, Date.parse(to)]);
+  // With no recording, the last gap has gone on since the timeline was read.
+  const open = recording ? undefined : Math.max(...gaps.map(({ to }) => Date.parse(to)));
+  const unrecorded = gaps.map(({ from, to }): Span => [
+    from ? Date.parse(from) : -Infinity,
+    Date.parse(to) === open ? Infinity : Date.parse(to),
+  ]);
   const paused = pausedSince ? pausedSpans(dated, pausedSince) : [];
   const turns = [...unrecorded, ...paused].flat().filter(Number.isFinite);
 

@@ -9,7 +9,33 @@ export interface EntryRow {
   reverts?: TimelineEntry;
 }
 
-export type Row = EntryRow | { id: string; gap: Gap };
+/** Events that follow one another, newest first. They are many, and would bury the changes. */
+export interface EventsRow {
+  id: string;
+  events: TimelineEntry[];
+}
+
+export type Row = EntryRow | EventsRow | { id: string; gap: Gap };
+
+export const holds = (row: Row, id: string | undefined): boolean =>
+  'events' in row ? row.events.some((event) => event.id === id) : row.id === id;
+
+const isPlainEvent = ({ origin, event, manager, user }: TimelineEntry): boolean =>
+  origin === 'event' && event === 'note' && !manager && !user;
+
+function foldEvents(rows: Row[]): Row[] {
+  const folded: Row[] = [];
+  for (const row of rows) {
+    const last = folded.at(-1);
+    if (!('entry' in row) || !isPlainEvent(row.entry)) folded.push(row);
+    else if (last && 'events' in last) {
+      // The oldest names the row, which so stays open as new ones come.
+      last.id = row.id;
+      last.events.push(row.entry);
+    } else folded.push({ id: row.id, events: [row.entry] });
+  }
+  return folded;
+}
 
 const setsBack = (change: FieldChange, earlier: FieldChange): boolean =>
   !change.withheld &&
@@ -42,5 +68,5 @@ export function rowsOf(entries: TimelineEntry[], gaps: Gap[]): Row[] {
     return passed.map((gap) => ({ id: `gap ${gap.from}`, gap }));
   };
   const rows = entryRows(entries).flatMap((row) => [...gapsSince(Date.parse(row.entry.time)), row]);
-  return [...rows, ...gapsSince(-Infinity)];
+  return foldEvents([...rows, ...gapsSince(-Infinity)]);
 }

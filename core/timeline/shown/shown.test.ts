@@ -80,6 +80,7 @@ describe('the lanes', () => {
         entry(-100_000, 'helm'),
       ],
       gaps: [{ to: at(10) }, { from: at(35), to: at(36) }],
+      recording: true,
       pausedSince: [at(59)],
       now,
     });
@@ -91,6 +92,15 @@ describe('the lanes', () => {
     expect(drawn.lanes.map(({ name }) => name)).toEqual(['a', 'Helm']);
     expect(drawn.lanes[0].marks[0].at).toBe(pause.left);
     expect(drawn.lanes[1].marks[0].at).toBeLessThan(first.width);
+  });
+
+  test('do not show the time since the last reading as recorded, if nothing records', () => {
+    const gaps = [{ to: at(10) }, { from: at(20), to: at(59) }];
+    expect(statesOf(layOut({ entries: [], gaps, recording: false, now }))).toEqual([
+      'gap',
+      'recorded',
+      'gap',
+    ]);
   });
 
   test('hold each of 10,000 entries once, in few marks, even ahead of the clock', () => {
@@ -116,6 +126,12 @@ test('a row names the change that it set back, if another writer made it, and ga
   expect(
     rows.map((row) => (row.gap ? 'gap' : `${row.id}${row.reverts ? ` reverts ${row.reverts.id}` : ''}`)),
   ).toEqual(['9', '7', '5 reverts 1', 'gap', '1', 'gap']);
+});
+
+test('Events in a row fold into one, but not with a write that an Event tells of', () => {
+  const event = (minute, user?) => entry(minute, undefined, {}, {}, { origin: 'event', event: 'note', user });
+  const rows = rowsOf([event(4), event(3), event(2, 'admin'), event(1)], []);
+  expect(rows.map(({ events }) => events?.length)).toEqual([2, undefined, 1]);
 });
 
 test('an edit of this browser joins the entry that recorded it, or becomes one', () => {

@@ -6,7 +6,7 @@ import { describeOwner } from '#core/managers/describe.ts';
 export function writerName({ writer, manager, origin }: TimelineEntry): string {
   if (manager === PAUSE_MANAGER) return 'Kadastre';
   if (manager !== undefined) return describeOwner(writer ?? { manager, operation: 'Update' }).name;
-  return origin === 'git' ? 'Git' : origin === 'event' ? 'Event' : 'Unknown writer';
+  return origin === 'git' ? 'Git' : origin === 'event' ? 'Events' : 'Unknown writer';
 }
 
 const clock = new Intl.DateTimeFormat('en-GB', { hour: '2-digit', minute: '2-digit' });

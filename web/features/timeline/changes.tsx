@@ -1,13 +1,13 @@
 import { type ReactNode, useMemo, useRef, useState } from 'react';
 import { useSearchParams } from 'react-router';
 import type { Gap, TimelineEntry } from '#core/api/timeline.ts';
-import { type Row, rowsOf } from '#core/timeline/shown/rows.ts';
+import { holds, type Row, rowsOf } from '#core/timeline/shown/rows.ts';
 import { writerName } from '#core/timeline/shown/words.ts';
 import { Button } from '#web/ui/button.tsx';
 import { type Palette, RESERVED_PALETTE, withOwners } from '#web/ui/owner-palette.ts';
 import { useFirst } from '#web/ui/use-first.tsx';
 import { useNow } from '#web/ui/use-now.ts';
-import { Entry, GapLine } from './entry-row.tsx';
+import { Entry, Events, GapLine } from './entry-row.tsx';
 import { Lanes } from './lanes.tsx';
 import styles from './timeline.module.css';
 
@@ -18,6 +18,7 @@ const LEAD_ROWS = 3;
 interface Props {
   entries: TimelineEntry[];
   gaps: Gap[];
+  recording: boolean;
   pausedSince?: string[];
   /** The colours that the page has given out already. */
   owners?: Palette;
@@ -44,7 +45,7 @@ function reveal(row: HTMLElement | null): void {
 
 /** The lanes, then the entries. `?entry=ID` opens the list at one entry, however far down it is. */
 export function Changes(props: Props): ReactNode {
-  const { entries, gaps, pausedSince, owners = RESERVED_PALETTE, subjectOf, actionsOf } = props;
+  const { entries, gaps, recording, pausedSince, owners = RESERVED_PALETTE, subjectOf, actionsOf } = props;
   const now = useNow(10_000);
   const palette = useWriterPalette(owners, entries);
   const rows = useMemo(() => rowsOf(entries, gaps), [entries, gaps]);
@@ -57,13 +58,15 @@ export function Changes(props: Props): ReactNode {
     const { entry: _, ...others } = Object.fromEntries(search);
     setSearch(id ? { ...others, entry: id } : others, { replace: true });
   }
-  const place = rows.findIndex(({ id }) => id === chosen);
+  const place = rows.findIndex((row) => holds(row, chosen));
   const skipped = place < FIRST_ROWS ? 0 : place - LEAD_ROWS;
   const [shown, more] = useFirst(rows.slice(skipped), 'changes', FIRST_ROWS);
 
   const contentOf = (row: Row): ReactNode =>
     'gap' in row ? (
       <GapLine gap={row.gap} now={now} />
+    ) : 'events' in row ? (
+      <Events row={row} now={now} open={row === rows[place]} subjectOf={subjectOf} />
     ) : (
       <Entry
         row={row}
@@ -77,7 +80,7 @@ export function Changes(props: Props): ReactNode {
   return (
     <>
       {entries.length > 0 && (
-        <Lanes {...{ entries, gaps, pausedSince, now, palette, chosen }} onChoose={choose} />
+        <Lanes {...{ entries, gaps, recording, pausedSince, now, palette, chosen }} onChoose={choose} />
       )}
       {skipped > 0 && (
         <Button size="small" onClick={() => choose(undefined)}>
@@ -89,10 +92,10 @@ export function Changes(props: Props): ReactNode {
           {shown.map((row) => (
             <li
               key={row.id}
-              ref={row.id === chosen ? reveal : undefined}
+              ref={row === rows[place] ? reveal : undefined}
               className={'gap' in row ? styles.gap : undefined}
-              tabIndex={row.id === chosen ? -1 : undefined}
-              aria-current={row.id === chosen || undefined}
+              tabIndex={row === rows[place] ? -1 : undefined}
+              aria-current={row === rows[place] || undefined}
             >
               {contentOf(row)}
             </li>

@@ -1,10 +1,11 @@
 import { Fragment, type ReactNode } from 'react';
 import type { Gap, TimelineEntry } from '#core/api/timeline.ts';
-import type { EntryRow } from '#core/timeline/shown/rows.ts';
+import type { EntryRow, EventsRow } from '#core/timeline/shown/rows.ts';
 import { spanOf, stampOf, writerName } from '#core/timeline/shown/words.ts';
 import { countOf } from '#core/words.ts';
 import { EntryChanges } from '#web/shared/timeline/entry-changes.tsx';
 import { colourOf, type Palette } from '#web/ui/owner-palette.ts';
+import { useFirst } from '#web/ui/use-first.tsx';
 import styles from './timeline.module.css';
 
 const DEEDS: Partial<Record<TimelineEntry['event'], string>> = {
@@ -81,6 +82,37 @@ export function Entry({ row, now, palette, subject, actions }: Props): ReactNode
   );
 }
 
+interface EventsProps {
+  row: EventsRow;
+  now: number;
+  open: boolean;
+  subjectOf?: (entry: TimelineEntry) => ReactNode;
+}
+
+export function Events({ row: { events }, now, open, subjectOf }: EventsProps): ReactNode {
+  const [shown, more] = useFirst(events, 'events');
+  const [newest] = events;
+  return (
+    newest && (
+      <>
+        <time dateTime={newest.time}>{spanOf({ from: events.at(-1)?.time, time: newest.time }, now)}</time>
+        <details className={styles.events} open={open}>
+          <summary>
+            <strong>{countOf(events.length, 'event')}</strong> <span>{newest.note}</span>
+          </summary>
+          {shown.map((event) => (
+            <p key={event.id}>
+              {stampOf(event.time, now)} {subjectOf?.(event)}
+              <bdi>{event.note}</bdi>
+            </p>
+          ))}
+          {more}
+        </details>
+      </>
+    )
+  );
+}
+
 export function GapLine({ gap: { from, to }, now }: { gap: Gap; now: number }): ReactNode {
   return (
     <>
@@ -88,7 +120,7 @@ export function GapLine({ gap: { from, to }, now }: { gap: Gap; now: number }): 
         {from ? spanOf({ from, time: to }, now) : `Until ${stampOf(to, now)}`}
       </time>
       <p className={styles.who}>
-        <strong>Not recorded.</strong> Only what the cluster remembers is known, such as rollouts.
+        <strong>Not recorded.</strong> Only what the cluster or Git remembers is known, such as rollouts.
       </p>
     </>
   );

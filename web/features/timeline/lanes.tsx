@@ -4,13 +4,13 @@ import type { Gap, TimelineEntry } from '#core/api/timeline.ts';
 import { shortPath } from '#core/fields/path.ts';
 import { layOut, type Mark, type Stretch } from '#core/timeline/shown/lanes.ts';
 import { spanOf, stampOf } from '#core/timeline/shown/words.ts';
-import { countOf } from '#core/words.ts';
 import { colourOf, type Palette } from '#web/ui/owner-palette.ts';
 import styles from './lanes.module.css';
 
 interface Props {
   entries: TimelineEntry[];
   gaps: Gap[];
+  recording: boolean;
   pausedSince?: string[];
   now: number;
   palette: Palette;
@@ -28,16 +28,17 @@ function captionOf({ recorded, paused, from }: Stretch, now: number): string {
 function labelOf({ entries: [newest, ...older] }: Mark, now: number): string {
   if (!newest) return '';
   const [change] = newest.changes;
-  const what = change ? shortPath(change.path) : newest.event;
+  const what = change ? shortPath(change.path) : (newest.note ?? newest.event);
   const when = spanOf({ from: older.at(-1)?.time, time: newest.time }, now);
-  return `${when}: ${older.length > 0 ? countOf(older.length + 1, 'change') : what}`;
+  return `${when}: ${what}${older.length > 0 ? `, and ${older.length} more` : ''}`;
 }
 
 /** A lane for each writer, over the stretches that were paused or not recorded. A mark leads to its entry. */
-export function Lanes({ entries, gaps, pausedSince, now, palette, chosen, onChoose }: Props): ReactNode {
+export function Lanes(props: Props): ReactNode {
+  const { entries, gaps, recording, pausedSince, now, palette, chosen, onChoose } = props;
   const { lanes, stretches } = useMemo(
-    () => layOut({ entries, gaps, pausedSince, now }),
-    [entries, gaps, pausedSince, now],
+    () => layOut({ entries, gaps, recording, pausedSince, now }),
+    [entries, gaps, recording, pausedSince, now],
   );
   return (
     <section className={styles.lanes} aria-label="Changes by writer">

@@ -124,6 +124,7 @@ function NamespaceTimeline({ context, namespace }: { context: string; namespace:
           <Changes
             entries={entries}
             gaps={data.gaps}
+            recording={data.recording}
             subjectOf={subjectOf}
             actionsOf={(entry) => (
               <>

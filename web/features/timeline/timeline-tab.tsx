@@ -27,7 +27,12 @@ interface Props {
   view: ObjectView;
 }
 
-const NOT_READ: Pick<Timeline, 'entries' | 'gaps'> = { entries: [], gaps: [] };
+/** This browser's edits can be undone even then. */
+const NOT_READ: Pick<Timeline, 'entries' | 'gaps' | 'recording'> = {
+  entries: [],
+  gaps: [],
+  recording: false,
+};
 
 function usePausedSince(context: string, objectRef: ObjectRef): string[] {
   const switches = useReconcilers(context, objectRef).data?.switches;
@@ -43,7 +48,7 @@ export function TimelineTab({ context, objectRef, view }: Props): ReactNode {
   const pausedSince = usePausedSince(context, objectRef);
   const owners = usePalette(view, view);
   const draft = useMemo(() => openDraft(splitStatus(view).manifest), [view]);
-  const { entries: read, gaps } = data ?? NOT_READ;
+  const { entries: read, gaps, recording } = data ?? NOT_READ;
   const { own, unreadable } = stored.data ?? {};
   const { entries, edits } = useMemo(() => withOwnEdits(read, own ?? [], objectRef), [read, own, objectRef]);
 
@@ -72,7 +77,9 @@ export function TimelineTab({ context, objectRef, view }: Props): ReactNode {
   return (
     <div className={styles.scroll}>
       <TimelineNotices timeline={data} error={error} />
-      {data && !data.recording && <Notice tone="warn">Changes to this object are not being recorded.</Notice>}
+      {data?.warnings.length === 0 && !recording && (
+        <Notice tone="warn">Changes to this object are not being recorded.</Notice>
+      )}
       {stored.error && (
         <Notice tone="warn" title="This browser’s own edits could not be read.">
           {stored.error.message}
@@ -81,10 +88,10 @@ export function TimelineTab({ context, objectRef, view }: Props): ReactNode {
       {!!unreadable && (
         <Notice>This version of Kadastre cannot read {countOf(unreadable, 'edit')} in this browser.</Notice>
       )}
-      <Changes {...{ entries, gaps, pausedSince, owners, actionsOf }} />
+      <Changes {...{ entries, gaps, recording, pausedSince, owners, actionsOf }} />
       {entries.length === 0 && (
         <EmptyState icon={History} title="No change is known">
-          {data?.recording && 'Kadastre is recording this object. Its changes appear here as they happen.'}
+          {recording && 'Kadastre is recording this object. Its changes appear here as they happen.'}
         </EmptyState>
       )}
       {data?.pending && <output className={styles.muted}>Reading Git’s log…</output>}
