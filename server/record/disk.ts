@@ -14,7 +14,7 @@ const MB = 1024 * 1024;
 /** For each cluster. */
 export const DISK_LIMITS: Limits = {
   entryBytes: 128 * MB,
-  keptBytes: 128 * MB,
+  keptBytes: 384 * MB,
   waitingBytes: 8 * MB,
   ageMs: 30 * 24 * 60 * 60_000,
 };

@@ -264,6 +264,7 @@ test('a folder that cannot be used is reported, and the record works from memory
 test('past the limits on size the oldest goes, and its time becomes a gap', async () => {
   const root = scratchFolder();
   const record = onDisk(root, { entryBytes: 60_000, keptBytes: 4000 });
+  record.keep('small', 'oldest', 1);
   const appended: TimelineEntry[] = [];
   for (const each of many(400)) {
     appended.push({ ...each, time: new Date().toISOString() });
@@ -281,6 +282,7 @@ test('past the limits on size the oldest goes, and its time becomes a gap', asyn
   expect(ids.length).toBeGreaterThan(100);
   expect(appended.filter(({ id, time }) => !ids.includes(id) && time > gap!.to)).toEqual([]);
   expect((await reader.kept('shelf')).has('e399')).toBe(true);
+  expect((await reader.kept('small')).has('oldest')).toBe(true);
 });
 
 test('what is past the limit on age goes, in any cluster, and a later format is left alone', async () => {

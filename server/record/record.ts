@@ -4,7 +4,7 @@ import { ENTRIES, EntryLog, entryOf } from './entry-log.ts';
 import { beyond, type Files, filesIn } from './files.ts';
 import { type Folder, listBelow } from './folder.ts';
 import { keyOf } from './scope.ts';
-import { KEPT, Shelves } from './shelves.ts';
+import { keptBeyond, Shelves } from './shelves.ts';
 import type { RecordPage, RecordQuery, RecordStore, Scope } from './store.ts';
 
 export interface Limits {
@@ -66,7 +66,7 @@ export function createRecord(open: () => Promise<Folder>, limits: Limits): Recor
     if (segments[0]) coverage.lose('removed', 0, Math.min(segments[0].modified, Date.now()));
     await writeSpans(files);
     const others = [
-      ...beyond(await listBelow(files, KEPT), keptBytes * (1 - SLACK), ageMs),
+      ...(await keptBeyond(files, keptBytes * (1 - SLACK), ageMs)),
       ...beyond(await files.list(SPANS), Infinity, ageMs),
     ];
     for (const { path } of [...segments, ...others]) await files.remove(path);

@@ -1,14 +1,14 @@
 import { createHash } from 'node:crypto';
 import { parseJson, stringifyJson } from '#core/json/text.ts';
 import type { Json } from '#core/json/value.ts';
-import { type Files, newestFirst } from './files.ts';
+import { beyond, type Files, newestFirst } from './files.ts';
 import type { FileInfo } from './folder.ts';
 import { nextStamp, SegmentWriter } from './segments.ts';
 
 // A shelf is a log in which the latest line of each key counts. It is compacted whenever it has doubled.
 
-export const KEPT = 'kept';
-const SEGMENTS = 128;
+const KEPT = 'kept';
+const SEGMENTS = 256;
 /** So that the first listing of a large namespace is never all in memory as text. */
 const LINES_AT_ONCE = 200;
 /** Reached only while nothing can be written. */
@@ -117,6 +117,20 @@ class Shelf {
       [...latest].flatMap(([key, { value }]) => (value === undefined ? [] : [[key, value] as const])),
     );
   }
+}
+
+/** The segments that must go. Small shelves take their share of the room first, so that a large one pushes out only its own. */
+export async function keptBeyond(files: Files, bytes: number, ageMs: number): Promise<FileInfo[]> {
+  const sizeOf = (segments: FileInfo[]): number => segments.reduce((sum, { size }) => sum + size, 0);
+  const shelves = await Promise.all((await files.subfolders(KEPT)).map((each) => files.list(each)));
+  let room = bytes;
+  return shelves
+    .sort((a, b) => sizeOf(a) - sizeOf(b))
+    .flatMap((segments, index) => {
+      const going = beyond(segments, room / (shelves.length - index), ageMs);
+      room -= sizeOf(segments) - sizeOf(going);
+      return going;
+    });
 }
 
 export class Shelves {

@@ -18,7 +18,7 @@ metadata:
   {{- end }}
   labels: {{- include "kadastre.labels" . | nindent 4 }}
 rules:
-  # To record on an object what the end of its pause reverts.
+  # To record on an object who ended its pause, and what that reverts.
   - apiGroups: ['']
     resources: [events]
     verbs: [create]

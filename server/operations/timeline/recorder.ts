@@ -185,8 +185,11 @@ class Recorder {
     const stored = [...objects.values()].flatMap((value) => followed.safeParse(value).data ?? []);
     for (const each of stored.toSorted((a, b) => a.usedAt - b.usedAt))
       this.#objects.set(objectId(each.ref), each);
-    for (const namespace of [...namespaces.keys()].slice(0, this.#limits.namespaces))
+    for (const namespace of [...namespaces.keys()].slice(0, this.#limits.namespaces)) {
       this.#namespaces.set(namespace, []);
+      // Or the record's limit on age would end a recording that is still in use.
+      record.keep('namespaces', namespace, true);
+    }
     await this.#rescan();
   }
 
