@@ -26,7 +26,7 @@ test('a reverted fix is told on another page, and stays once it is applied again
   const editor = editorOn(page);
   await editor.open(ref);
   await editor.replace('replicas: 1', 'replicas: 3');
-  await editor.review.getByRole('checkbox', { name: /Take/ }).check();
+  await editor.review.getByRole('button', { name: 'Take from Flux' }).click();
   await editor.apply();
   await entry(page, 'Overview').click();
 
@@ -37,7 +37,7 @@ test('a reverted fix is told on another page, and stays once it is applied again
   await page.reload();
   await banner.getByRole('button', { name: 'Pause, then apply again…' }).click();
   const review = page.getByRole('dialog');
-  await review.getByRole('checkbox', { name: /Take/ }).check();
+  await review.getByRole('button', { name: 'Take from Flux' }).click();
   await review.getByRole('button', { name: /^Pause .*, then apply/ }).click();
   await expect(page.getByText('Your fix was reverted.')).toBeHidden();
 

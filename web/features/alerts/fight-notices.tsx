@@ -4,6 +4,7 @@ import type { SwitchView } from '#core/api/pause.ts';
 import type { Fight } from '#core/api/timeline.ts';
 import { deletionOf } from '#core/drift/put-back.ts';
 import { pathId } from '#core/fields/path.ts';
+import { isInForce } from '#core/pause/in-force.ts';
 import { describeFight } from '#core/timeline/alert-words.ts';
 import { isSetFromSource, switchesAgainst } from '#core/timeline/endings.ts';
 import { rightsToFlip, useFlip, useReconcilers } from '#web/api/pause.ts';
@@ -20,6 +21,14 @@ interface Props {
   context: string;
   objectRef: ObjectRef;
   fights: Fight[];
+}
+
+function adviceOn(all: SwitchView[], canPause: boolean, canDrop: boolean): string | undefined {
+  const paused = all.find((view) => view.kind === 'protect' && isInForce(view));
+  if (paused) return `There is a pause of ${paused.subject}. This goes once the field has been quiet for a while.`;
+  if (canDrop) return 'Dropped from Git, it may fall to its default until the other side writes again.';
+  if (canPause) return undefined;
+  return 'Kadastre can pause none of them. Stop one where it runs, or have it leave this field out.';
 }
 
 /** Each fight over an object, with what ends it. */
@@ -62,10 +71,7 @@ export default function FightNotices({ context, objectRef, fights }: Props): Rea
         action={actions}
       >
         {describeFight(fight)}.
-        {data &&
-          switches.length === 0 &&
-          !merge &&
-          ' Kadastre can pause none of them. Stop one where it runs, or have it leave this field out.'}
+        {' '}{data && adviceOn(data.switches, switches.length > 0, !!merge)}
       </Notice>
     );
   }
