@@ -5,8 +5,10 @@ import type { ClusterClient } from '#server/cluster/client.ts';
 
 const MOST_ENTRIES = 10_000;
 const MOST_FIGHTS = 200;
-const POLL_MS = 1000;
-/** However busy the record is, looking for fights takes a twentieth of the time at most. */
+/** A fight ends with no event, and another process may record one. */
+const POLL_MS = 15_000;
+const LEAST_REST_MS = 1000;
+/** However busy the record is, looking for fights takes about a twentieth of the time. */
 const REST_PER_WORK = 20;
 
 /** The fights that are going on, as far as this or another process has recorded them. */
@@ -24,26 +26,38 @@ type Observer = (fights: Fight[]) => void;
 interface Poll {
   observers: Set<Observer>;
   latest?: Fight[];
+  isDue: boolean;
 }
 
 const polls = new WeakMap<ClusterClient, Poll>();
 
-/** A fight ends with no event, and another process may record it, so the record is read at intervals. */
 async function run(client: ClusterClient, poll: Poll): Promise<void> {
-  do {
-    const started = performance.now();
-    const fights = await readFights(client);
-    poll.latest = fights;
-    for (const observer of poll.observers) observer(fights);
-    await sleep(Math.max(POLL_MS, REST_PER_WORK * (performance.now() - started)), undefined, { ref: false });
-  } while (poll.observers.size > 0);
+  for (let readAt = 0; poll.observers.size > 0;) {
+    let rest = LEAST_REST_MS;
+    if (poll.isDue || performance.now() - readAt > POLL_MS) {
+      poll.isDue = false;
+      readAt = performance.now();
+      // A team's record cannot be read while the cluster is out of reach, which every page reports by itself.
+      const fights = await readFights(client).catch(() => poll.latest ?? []);
+      poll.latest = fights;
+      for (const observer of poll.observers) observer(fights);
+      rest = Math.min(POLL_MS, Math.max(rest, REST_PER_WORK * (performance.now() - readAt)));
+    }
+    await sleep(rest, undefined, { ref: false });
+  }
   polls.delete(client);
+}
+
+/** For the recorder to call when it has added to the record. */
+export function lookForFights(client: ClusterClient): void {
+  const poll = polls.get(client);
+  if (poll) poll.isDue = true;
 }
 
 /** Tells of the fights in the whole cluster, again and again until the signal. One client's observers share the work. */
 export function trackFights(client: ClusterClient, signal: AbortSignal, observer: Observer): void {
   const running = polls.get(client);
-  const poll = running ?? { observers: new Set() };
+  const poll = running ?? { observers: new Set(), isDue: true };
   polls.set(client, poll);
   poll.observers.add(observer);
   signal.addEventListener('abort', () => poll.observers.delete(observer));

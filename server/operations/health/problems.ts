@@ -2,7 +2,7 @@ import pMap from 'p-map';
 import type { ProblemReport, ProblemScope } from '#core/api/health.ts';
 import { problemsOfFights } from '#core/timeline/fight-problems.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
-import { assertNamespace, CONCURRENT_KINDS } from '#server/cluster/resources/scan.ts';
+import { assertNamespace, CONCURRENT_KINDS, unlessUnread } from '#server/cluster/resources/scan.ts';
 import { readFights } from './fights.ts';
 import { BUILT_IN, customKinds, FINALIZED, inScope } from './kinds.ts';
 import { Picture } from './picture.ts';
@@ -26,6 +26,11 @@ export async function readProblems(
   });
   const failure = picture.totalFailure();
   if (failure) throw failure;
-  const fights = problemsOfFights(await readFights(client, namespace));
-  return { problems: [...picture.findings(Date.now()).problems, ...fights], unread: picture.unread() };
+  const unread = picture.unread();
+  const fights = await unlessUnread(
+    'The record',
+    () => readFights(client, namespace),
+    (each) => unread.push(each),
+  );
+  return { problems: [...picture.findings(Date.now()).problems, ...problemsOfFights(fights ?? [])], unread };
 }

@@ -1,4 +1,5 @@
 import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { Failure } from '#core/api/failure.ts';
 import { stringifyJson } from '#core/json/text.ts';
 import { refOf } from '#core/object/identity.ts';
 import { changeObject } from '#server/operations/edit/change.ts';
@@ -72,6 +73,22 @@ test("a revert is told until the fix is back, and the user's own way back never 
   await vi.waitFor(() => expect(revertsIn(updates.at(-1), ref)).toEqual([]), PATIENT);
   const blamed = updates.flatMap((update) => revertsIn(update, ref)).map(({ manager }) => manager);
   expect(new Set(blamed)).toEqual(new Set(['robot']));
+});
+
+test('a revert is still told after the record could not be read', async () => {
+  const ref = await workload();
+  await changeObject(client, ref, { change: { scale: 5 }, take: 'all' });
+  await patch('robot', ref, { spec: { replicas: 1 } });
+  await vi.waitFor(async () => {
+    const { entries } = await client.record.read({ object: ref }, { limit: 1 });
+    expect(entries).toMatchObject([{ manager: 'robot' }]);
+  }, PATIENT);
+
+  const read = vi.spyOn(client.record, 'read').mockRejectedValue(new Failure('unavailable', 'No answer.'));
+  const updates = follow(followAlerts, {});
+  await vi.waitFor(() => expect(read).toHaveBeenCalledWith({ object: ref }, expect.anything()), PATIENT);
+  read.mockRestore();
+  await vi.waitFor(() => expect(revertsIn(updates.at(-1), ref)).toHaveLength(1), PATIENT);
 });
 
 test("an overwritten Secret's key is told without a value", async () => {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { AlertsUpdate, Subscription } from '#core/api/socket.ts';
 import type { Fight, TimelineEntry } from '#core/api/timeline.ts';
 import { refId } from '#core/related/reference.ts';
@@ -10,6 +11,7 @@ import { recorderOf } from './recorder.ts';
 
 const MOST_ENTRIES = 500;
 const MOST_REVERTED = 100;
+const RETRY_MS = 2000;
 
 /** Tells of the user's fixes that stand reverted, newest first: at the start, and after each change of their objects. */
 function trackReverted(
@@ -29,8 +31,12 @@ function trackReverted(
       due.delete(id);
       const edited = own.objects.get(id);
       if (!edited || signal.aborted) continue;
-      const { entries } = await client.record.read({ object: edited.ref }, { limit: MOST_ENTRIES });
-      if (edited.underWay === 0) found.set(id, revertedFixes(entries, edited.writes));
+      // A team's record cannot be read while the cluster is out of reach.
+      const page = await client.record.read({ object: edited.ref }, { limit: MOST_ENTRIES }).catch(() => {});
+      if (!page) {
+        due.add(id);
+        await sleep(RETRY_MS, undefined, { ref: false });
+      } else if (edited.underWay === 0) found.set(id, revertedFixes(page.entries, edited.writes));
     }
     isJudging = false;
     const all = [...found.values()].flat().toSorted((a, b) => Date.parse(b.time) - Date.parse(a.time));

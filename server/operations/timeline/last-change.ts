@@ -18,7 +18,7 @@ const MOST_ENTRIES = 100;
 async function changesOfConfig(client: ClusterClient, ref: ObjectRef): Promise<TimelineEntry[]> {
   const [{ entries }, object] = await Promise.all([
     client.record.read({ object: ref }, { limit: MOST_ENTRIES }),
-    // Looking at the Overview must not read a Secret.
+    // A Secret's date is not worth fetching its values unasked.
     isSecret(ref)
       ? undefined
       : unlessUnread(

@@ -11,6 +11,7 @@ import { findServed } from '#server/cluster/resources/discovery.ts';
 import type { Collection } from '#server/cluster/resources/reflector.ts';
 import { assertNamespace, kindsToScan } from '#server/cluster/resources/scan.ts';
 import { successorOf } from '#server/cluster/transport/retirement.ts';
+import { lookForFights } from '#server/operations/health/fights.ts';
 import { witnesses } from '#server/operations/witnesses.ts';
 import type { Scope } from '#server/record/store.ts';
 import { within } from '../within.ts';
@@ -72,6 +73,7 @@ class Recorder {
       client,
       emit: (entries) => {
         client.record.append(entries);
+        lookForFights(client);
         for (const listener of this.#listeners) listener(entries);
       },
       isCurrent: () => this.#isCurrent(),

@@ -25,7 +25,8 @@ interface Props {
 
 function adviceOn(all: SwitchView[], canPause: boolean, canDrop: boolean): string | undefined {
   const paused = all.find((view) => view.kind === 'protect' && isInForce(view));
-  if (paused) return `There is a pause of ${paused.subject}. This goes once the field has been quiet for a while.`;
+  if (paused)
+    return `There is a pause of ${paused.subject}. This goes once the field has been quiet for a while.`;
   if (canDrop) return 'Dropped from Git, it may fall to its default until the other side writes again.';
   if (canPause) return undefined;
   return 'Kadastre can pause none of them. Stop one where it runs, or have it leave this field out.';
@@ -70,8 +71,7 @@ export default function FightNotices({ context, objectRef, fights }: Props): Rea
         title="Fought over."
         action={actions}
       >
-        {describeFight(fight)}.
-        {' '}{data && adviceOn(data.switches, switches.length > 0, !!merge)}
+        {describeFight(fight)}. {data && adviceOn(data.switches, switches.length > 0, !!merge)}
       </Notice>
     );
   }
