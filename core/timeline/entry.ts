@@ -11,7 +11,7 @@ import { isSecret } from '#core/secrets/mask.ts';
 import { creatorOf, lastHolderOf, writerOf } from './writer.ts';
 
 /** In characters of JSON. */
-export const VALUE_LIMITS = { change: 64 * 1024, entry: 256 * 1024 };
+const VALUE_LIMITS = { change: 64 * 1024, entry: 256 * 1024 };
 
 /** A version as it was received. */
 export interface Sighting {

@@ -14,6 +14,7 @@ const JUST_NOW_MS = 2000;
 
 const sole = <Item>(items: Item[]): Item | undefined => (items.length === 1 ? items[0] : undefined);
 const timeOf = (entry: Entry | undefined): number => (entry?.time ? Date.parse(entry.time) : 0);
+const latestOn = (object: JsonObject): number => Math.max(0, ...entriesOf(object).map(timeOf));
 const writersOn = (object: JsonObject): Entry[] =>
   entriesOf(object).filter(({ manager }) => !INVENTED.has(manager));
 const earlier = (entry: Entry, before: JsonObject): Entry | undefined =>
@@ -41,7 +42,7 @@ export function writerOf(
   after: JsonObject,
   now: number,
 ): Entry | undefined {
-  const latest = Math.max(0, ...entriesOf(before).map(timeOf));
+  const latest = latestOn(before);
   const conditions: ((entry: Entry) => boolean)[] = [
     (entry) =>
       differences.some(
@@ -71,6 +72,8 @@ export function lastHolderOf(
   if (!holder || INVENTED.has(holder.manager)) return undefined;
   // A list item is no one value: several may have written its parts, and all but one have left.
   const isItem = typeof difference.steps.at(-1) === 'number';
-  const wrote = isScaler(holder) || hasMoved(holder, before) || !holds(earlier(holder, before), difference);
+  const shows = hasMoved(holder, before) || !holds(earlier(holder, before), difference);
+  // An entry that was handed a field back, as by a resume, has an old time.
+  const wrote = isScaler(holder) || (shows && timeOf(holder) >= latestOn(before));
   return { holder, proven: holder.operation === 'Update' && wrote && !isItem };
 }

@@ -75,9 +75,10 @@ export class Coverage {
     };
   }
 
-  async gaps(files: Files | undefined, scope: ScopeKey, now: number, ageMs: number): Promise<Gap[]> {
+  async gaps(files: Files | undefined, scope: ScopeKey, now: number, ageMs: number, liveSince?: number): Promise<Gap[]> {
     // The file that told of a removal is itself removed at this age.
     const spans = [...this.#own(), { from: 0, to: now - ageMs }];
+    if (liveSince !== undefined) spans.push({ key: scope, from: liveSince, to: now });
     for (const { path } of (await files?.list(SPANS))?.filter(isWhole) ?? []) {
       if (path === this.#path) continue;
       for (const line of (await files?.lines(path)) ?? []) spans.push(...(JSON.parse(line) as Span[]));

@@ -152,8 +152,8 @@ export function createRecord(open: () => Promise<Folder>, limits: Limits): Recor
       writeSoon();
     },
     read: (scope, query) => reading((files) => page(files, scope, query)),
-    gaps: (scope, now = new Date()) =>
-      reading((files) => coverage.gaps(files, keyOf(scope), now.getTime(), limits.ageMs)),
+    gaps: (scope, now = new Date(), liveSince) =>
+      reading((files) => coverage.gaps(files, keyOf(scope), now.getTime(), limits.ageMs, liveSince?.getTime())),
     kept: (shelf) => reading((files) => shelves.read(files, shelf)),
     flush,
     warnings: () => [trouble.writing, trouble.reading, damage()].filter((each) => each !== undefined),

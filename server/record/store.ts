@@ -33,9 +33,9 @@ export interface RecordStore {
   cover(scope: Scope, from: string, to: string): void;
   /**
    * When the scope was not covered, up to `now`, newest first. A namespace's cover counts for its objects.
-   * While a recording runs, the newest gap is only the time since its last `cover`.
+   * `liveSince` covers the time from then until `now`, for this answer alone: a watch may yet turn out to be dead.
    */
-  gaps(scope: Scope, now?: Date): Promise<Gap[]>;
+  gaps(scope: Scope, now?: Date, liveSince?: Date): Promise<Gap[]>;
   /** Keeps what the recorder needs to go on after a restart, such as an object's last version. `undefined` forgets it. */
   keep(shelf: string, key: string, value: Json | undefined): void;
   /** All that is kept on a shelf, by key. The limits on size and age may have taken some. */

@@ -116,7 +116,7 @@ export class Versions {
     }
     const sighting = { object, resourceVersion, now: seenAt, ...when };
     const entries = held ? this.#entriesSince(held, sighting) : isNew ? [creation(sighting)] : [];
-    // Entries go first: after a kill between the two, the version is seen again and they are not repeated.
+    // Entries go first, so that a kill between the two loses no change.
     const lastEntry = this.#report(entries, object, held);
     this.#hold(name, { ...version, lastEntry });
     const stored = isSecret(object) ? { ...version, text: stringifyJson(keysOnly(object)) } : version;

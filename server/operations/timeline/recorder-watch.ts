@@ -136,3 +136,9 @@ export class RecordingWatch implements Sink {
     if (this.#isWanted()) this.#duties.onState();
   }
 }
+
+/** The time in which none of the watches missed anything. If there is none, it ends before it begins. */
+export function commonSpan(watches: (RecordingWatch | undefined)[]): Span {
+  const spans = watches.map((watch) => watch?.cursor ?? { from: Infinity, to: 0 });
+  return { from: Math.max(...spans.map(({ from }) => from)), to: Math.min(...spans.map(({ to }) => to)) };
+}

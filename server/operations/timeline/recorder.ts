@@ -16,7 +16,7 @@ import { witnesses } from '#server/operations/witnesses.ts';
 import type { Scope } from '#server/record/store.ts';
 import { within } from '../within.ts';
 import { collectionId, type Host, RecordedCollection, WATCHED_BY_NAME } from './recorder-collection.ts';
-import type { RecordingWatch, Span } from './recorder-watch.ts';
+import { commonSpan, type RecordingWatch, type Span } from './recorder-watch.ts';
 
 export const LIMITS = {
   /** Single objects, and the watches that they may take. Those that were used least recently give way. */
@@ -135,12 +135,13 @@ class Recorder {
   }
 
   /** When changes may have been missed, newest first. An open watch counts as up to date. */
-  async gaps(scope: Scope): Promise<Gap[]> {
-    const [now, isRecording] = [new Date(), this.isRecording(scope)];
-    if ('object' in scope) this.#coverObject(this.#objects.get(objectId(scope.object))?.ref ?? scope.object);
+  gaps(scope: Scope): Promise<Gap[]> {
+    if ('object' in scope) this.#coverObject(this.#asRecorded(scope.object));
     this.#coverNamespaces();
-    const gaps = await this.#client.record.gaps(scope, now);
-    return gaps.filter(({ from, to }) => !(isRecording && from && Date.parse(to) === now.getTime()));
+    const watches = 'object' in scope ? [this.#watchOf(scope.object)] : this.#countedIn(scope.namespace);
+    const { from, to } = commonSpan(watches);
+ const liveSince = this.isRecording(scope) ? new Date(Math.max(from, to)) : undefined;
+    return this.#client.record.gaps(scope, new Date(), liveSince);
   }
 
   /** What is asked for and yet not recorded, and why. */
@@ -329,12 +330,8 @@ class Recorder {
 
   #coverNamespaces(): void {
     for (const namespace of this.#namespaces.keys()) {
-      const spans = this.#countedIn(namespace).map((watch) => watch?.cursor ?? { from: Infinity, to: 0 });
-      const span = {
-        from: Math.max(...spans.map(({ from }) => from)),
-        to: Math.min(...spans.map(({ to }) => to)),
-      };
-      if (spans.length > 0) this.#coverSpan({ namespace }, span);
+      const watches = this.#countedIn(namespace);
+      if (watches.length > 0) this.#coverSpan({ namespace }, commonSpan(watches));
     }
   }
 
@@ -348,9 +345,13 @@ class Recorder {
       this.#client.record.cover(scope, new Date(from).toISOString(), new Date(to).toISOString());
   }
 
+  /** An object is recorded at its preferred API version, whichever it was opened at. */
+  #asRecorded(ref: ObjectRef): ObjectRef {
+    return this.#objects.get(objectId(ref))?.ref ?? ref;
+  }
+
   #watchOf(ref: ObjectRef): RecordingWatch | undefined {
-    const { apiVersion, kind, namespace } = this.#objects.get(objectId(ref))?.ref ?? ref;
-    return this.#collections.get(collectionId({ apiVersion, kind, namespace }))?.watchOf(ref.name);
+    return this.#collections.get(collectionId(this.#asRecorded(ref)))?.watchOf(ref.name);
   }
 
   #collectionsIn(namespace: string): RecordedCollection[] {
