@@ -45,7 +45,8 @@ async function writeSteadily() {
     });
     confirmed.set(body.metadata.resourceVersion, Date.now());
   };
-  const [started, total, sent] = [performance.now(), SECONDS * PER_SECOND, []];
+  const [started, total] = [performance.now(), SECONDS * PER_SECOND];
+  const sent: Promise<void>[] = [];
   while (sent.length < total) {
     const due = Math.min(total, ((performance.now() - started) / 1000) * PER_SECOND);
     while (sent.length < due && sent.length - confirmed.size < IN_FLIGHT) sent.push(write(sent.length));
@@ -57,7 +58,7 @@ async function writeSteadily() {
 
 async function recordedChanges() {
   const entries = [];
-  for (let page = { more: true }; page.more; ) {
+  for (let page = { more: true }; page.more;) {
     const before = entries.length > 0 ? `&before=${encodeURIComponent(entries.at(-1).id)}` : '';
     page = await call(`/timeline?namespace=${NAMESPACE}&field=changed${before}`);
     expect(page.warnings).toEqual([]);

@@ -14,7 +14,12 @@ const holder = (manager, seconds, ...keys) => ({
   fieldsV1: { 'f:data': Object.fromEntries(keys.map((key) => [`f:${key}`, {}])) },
 });
 const version = (data, ...managedFields) =>
-  comparedPartOf({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'settings', uid: 'u', managedFields }, data });
+  comparedPartOf({
+    apiVersion: 'v1',
+    kind: 'ConfigMap',
+    metadata: { name: 'settings', uid: 'u', managedFields },
+    data,
+  });
 const between = (before, object, when = {}) =>
   entriesBetween(before, { object, resourceVersion: '7', now: NOON + 60_000, ...when }, {});
 

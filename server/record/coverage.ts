@@ -75,7 +75,13 @@ export class Coverage {
     };
   }
 
-  async gaps(files: Files | undefined, scope: ScopeKey, now: number, ageMs: number, liveSince?: number): Promise<Gap[]> {
+  async gaps(
+    files: Files | undefined,
+    scope: ScopeKey,
+    now: number,
+    ageMs: number,
+    liveSince?: number,
+  ): Promise<Gap[]> {
     // The file that told of a removal is itself removed at this age.
     const spans = [...this.#own(), { from: 0, to: now - ageMs }];
     if (liveSince !== undefined) spans.push({ key: scope, from: liveSince, to: now });

@@ -153,7 +153,9 @@ export function createRecord(open: () => Promise<Folder>, limits: Limits): Recor
     },
     read: (scope, query) => reading((files) => page(files, scope, query)),
     gaps: (scope, now = new Date(), liveSince) =>
-      reading((files) => coverage.gaps(files, keyOf(scope), now.getTime(), limits.ageMs, liveSince?.getTime())),
+      reading((files) =>
+        coverage.gaps(files, keyOf(scope), now.getTime(), limits.ageMs, liveSince?.getTime()),
+      ),
     kept: (shelf) => reading((files) => shelves.read(files, shelf)),
     flush,
     warnings: () => [trouble.writing, trouble.reading, damage()].filter((each) => each !== undefined),

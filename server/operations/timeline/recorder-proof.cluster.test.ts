@@ -177,10 +177,13 @@ test(
       );
 
       // Naming nobody would never be wrong. These always leave a trace.
-    const traced = seen.map(({ verb, changes }) => verb === 'scale' || Object.values(changes).some(([before]) => before === undefined));
-    expect(exact.filter(({ manager }, index) => traced[index] && !manager)).toEqual([]);
+      const traced = seen.map(
+        ({ verb, changes }) =>
+          verb === 'scale' || Object.values(changes).some(([before]) => before === undefined),
+      );
+      expect(exact.filter(({ manager }, index) => traced[index] && !manager)).toEqual([]);
 
-    const state = { ...subject.first };
+      const state = { ...subject.first };
       for (const entry of entries) {
         for (const [field, [before, after]] of Object.entries(changesIn(entry))) {
           expect(before).toBe(state[field]);
@@ -206,7 +209,7 @@ test(
       tally.unknownAfterGap += entries.filter((entry) => !isExact(entry) && !entry.manager).length;
     }
     if (process.env.KADASTRE_WRITES) process.stdout.write(`${JSON.stringify(tally)}\n`);
-    
+
     expect(tally.lost).toBeGreaterThan(0);
   },
 );

@@ -12,15 +12,19 @@ import { claimedShape } from '#server/cluster/resources/shapes.ts';
 import type { RecordStore } from '#server/record/store.ts';
 
 /** As text, a version takes a fraction of the memory, and one that changed only its status is known at a glance. */
-const kept = z.object({ text: z.string(), resourceVersion: z.string(), seenAt: z.number() });
+const kept = z.object({
+  text: z.string(),
+  resourceVersion: z.string(),
+  seenAt: z.number(),
+  /** The time of the object's last entry, which the next must follow. */
+  lastEntry: z.number(),
+});
 
 interface Version extends z.infer<typeof kept> {
   /** It comes from an earlier run, so a Secret has no values. */
   stored?: boolean;
   /** Later versions may have gone by unseen. */
   stale?: boolean;
-  /** The time of the object's last entry, which the next must not precede. */
-  lastEntry?: string;
 }
 
 /** What is known of a list, or of a single read. */
@@ -119,8 +123,8 @@ export class Versions {
     // Entries go first, so that a kill between the two loses no change.
     const lastEntry = this.#report(entries, object, held);
     this.#hold(name, { ...version, lastEntry });
-    const stored = isSecret(object) ? { ...version, text: stringifyJson(keysOnly(object)) } : version;
-    this.#store.keep(this.#shelf, name, stored);
+    const storedText = isSecret(object) ? stringifyJson(keysOnly(object)) : text;
+    this.#store.keep(this.#shelf, name, { ...version, lastEntry, text: storedText });
   }
 
   #entriesSince(held: Version, sighting: Sighting): TimelineEntry[] {
@@ -142,12 +146,15 @@ export class Versions {
     this.#drop(name);
   }
 
-  #report(entries: TimelineEntry[], object: JsonObject, held: Version | undefined): string | undefined {
-    let last = held?.lastEntry;
+  /** The record is ordered by time, and a replayed version has only a rough one. So each is put after the last. */
+  #report(entries: TimelineEntry[], object: JsonObject, held: Version | undefined): number {
+    let last = held?.lastEntry ?? 0;
     const news = entries.filter((entry) => !isRoutine(entry, object));
     for (const entry of news) {
-      if (last && entry.time < last) Object.assign(entry, { from: entry.from ?? entry.time, time: last });
-      last = entry.time;
+      const time = Date.parse(entry.time);
+      last = Math.max(time, last + 1);
+      if (last - time > 1000) entry.from ??= entry.time;
+      entry.time = new Date(last).toISOString();
     }
     if (news.length > 0) this.#emit(news);
     return last;

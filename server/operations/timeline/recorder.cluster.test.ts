@@ -12,7 +12,16 @@ import { changeObject } from '#server/operations/edit/change.ts';
 import { pauseObject } from '#server/operations/pause/pause.ts';
 import { resumeReviewed } from '#server/operations/pause/reviewed-resume.ts';
 import { runCli, startCli } from '#test/cli.ts';
-import { access, apply, client, kubeconfig, kubectl, newNamespace, userWith, webhooks } from '#test/cluster.ts';
+import {
+  access,
+  apply,
+  client,
+  kubeconfig,
+  kubectl,
+  newNamespace,
+  userWith,
+  webhooks,
+} from '#test/cluster.ts';
 import { startFaultProxy } from '#test/fault-proxy.ts';
 import { configMap, deployment, secret } from '#test/objects.ts';
 import { LIMITS, recorderOf } from './recorder.ts';
@@ -103,21 +112,30 @@ test('after a gap, an applier that only agreed is not named', async () => {
   const proxy = await throughProxy();
   const { recorder, entries, shows } = await recording(proxy.client);
   await recorder.follow(refOf(map));
- await patch(map, 'cyd', { data: { seen: '1' } });
- await shows().toHaveLength(1);
- proxy.silenceOpen(WATCH);
+  await patch(map, 'cyd', { data: { seen: '1' } });
+  await shows().toHaveLength(1);
+  proxy.silenceOpen(WATCH);
   await apply('ann', { ...map, data: { mode: 'b' } }, { force: true });
   await apply('flux', { ...map, data: { mode: 'b', size: 's' } });
   await apply('ann', { ...map, data: {} });
   await patch(map, 'bob', { data: { size: 'm' } });
   proxy.failOpenWatches(410);
-  await shows().toEqual(['changed by cyd, data.seen >1', 'changed by ?, data.mode a>b', 'changed by bob, data.size s>m']);
-  expect((await entries())[1]).toMatchObject({ from: expect.any(String), note: expect.stringContaining('Now held by flux') });
+  await shows().toEqual([
+    'changed by cyd, data.seen >1',
+    'changed by ?, data.mode a>b',
+    'changed by bob, data.size s>m',
+  ]);
+  expect((await entries())[1]).toMatchObject({
+    from: expect.any(String),
+    note: expect.stringContaining('Now held by flux'),
+  });
   await expect.poll(() => recorder.gaps({ object: refOf(map) })).toHaveLength(2);
 });
 
 test('a pause and its resume are entries, without the raw record', async () => {
-  const ref = refOf(await apply('flux', deployment(await newNamespace(), undefined, { paused: false, replicas: 0 })));
+  const ref = refOf(
+    await apply('flux', deployment(await newNamespace(), undefined, { paused: false, replicas: 0 })),
+  );
   const { as, entries, shows } = await recording();
   await pauseObject(as, ref, { switch: 'deployment', reason: 'incident', confirm: true });
   await resumeReviewed(as, ref, {});
@@ -128,21 +146,25 @@ test('a pause and its resume are entries, without the raw record', async () => {
   expect((await entries())[0]).toMatchObject({ reason: 'incident', user: expect.any(String) });
 });
 
-test("no value of a Secret reaches the disk, and a write while Kadastre is away is not passed over", async () => {
+test('no value of a Secret reaches the disk, and a write while Kadastre is away is not passed over', async () => {
   const records = await newFolder();
   const namespace = await newNamespace();
   const object = secret(namespace, {});
   const set = (value) =>
-    kubectl(['apply', '-f', '-'], JSON.stringify({
-      ...object,
-      metadata: { ...object.metadata, labels: { sum: `hash-${value}` } },
-      stringData: { password: `marker-${value}` },
-    }));
+    kubectl(
+      ['apply', '-f', '-'],
+      JSON.stringify({
+        ...object,
+        metadata: { ...object.metadata, labels: { sum: `hash-${value}` } },
+        stringData: { password: `marker-${value}` },
+      }),
+    );
   await set(1);
   const first = await recording(openContexts({ kubeconfig, records }).client());
   await first.recorder.follow(refOf(object));
   await set(2);
-  const change = 'changed by kubectl-client-side-apply, metadata.labels.sum replace (secret), data.password replace (secret)';
+  const change =
+    'changed by kubectl-client-side-apply, metadata.labels.sum replace (secret), data.password replace (secret)';
   await first.shows().toEqual([change]);
   await first.recorder.stop();
 
@@ -153,8 +175,12 @@ test("no value of a Secret reaches the disk, and a write while Kadastre is away 
   await second.shows().toEqual([change, 'note by ?', change]);
   await second.recorder.stop();
 
-  const files = (await readdir(records, { recursive: true, withFileTypes: true })).filter((each) => each.isFile());
-  const stored = (await Promise.all(files.map(({ parentPath, name }) => readFile(join(parentPath, name), 'utf8')))).join();
+  const files = (await readdir(records, { recursive: true, withFileTypes: true })).filter((each) =>
+    each.isFile(),
+  );
+  const stored = (
+    await Promise.all(files.map(({ parentPath, name }) => readFile(join(parentPath, name), 'utf8')))
+  ).join();
   expect(stored).toContain('password');
   expect(stored).not.toMatch(new RegExp(`marker|hash-|${btoa('marker')}`));
 });
@@ -165,18 +191,23 @@ test('a namespace: what people change is recorded, and what the cluster does by 
   await Promise.all([recorder.followNamespace(namespace, true), recorder.followNamespace(namespace, true)]);
   expect(recorder.isRecording({ namespace })).toBe(true);
   const app = await apply('flux', deployment(namespace, undefined, { paused: false }));
-  await apply('leader', { apiVersion: 'coordination.k8s.io/v1', kind: 'Lease', metadata: { namespace, name: 'lock' } });
+  await apply('leader', {
+    apiVersion: 'coordination.k8s.io/v1',
+    kind: 'Lease',
+    metadata: { namespace, name: 'lock' },
+  });
   await kubectl(['-n', namespace, 'rollout', 'status', 'deployment', app.metadata.name]);
   await kubectl(['-n', namespace, 'label', 'pods', '--all', 'debug=yes']);
   await kubectl(['-n', namespace, 'delete', 'deployment', app.metadata.name]);
 
   const ofWorkloads = async () =>
-    (await entries()).filter(({ object }) => object.name !== 'kube-root-ca.crt').map(lineOf).toSorted();
-  await expect.poll(ofWorkloads, PATIENCE).toEqual([
-    'changed by kubectl-label, metadata.labels.debug >yes',
-    'created by flux',
-    'deleted by ?',
-  ]);
+    (await entries())
+      .filter(({ object }) => object.name !== 'kube-root-ca.crt')
+      .map(lineOf)
+      .toSorted();
+  await expect
+    .poll(ofWorkloads, PATIENCE)
+    .toEqual(['changed by kubectl-label, metadata.labels.debug >yes', 'created by flux', 'deleted by ?']);
 
   await recorder.followNamespace(namespace, false);
   const map = await apply('flux', configMap(namespace, { a: '1' }));
@@ -190,15 +221,19 @@ test('many objects of a kind share a watch, and the least recently used give way
   const namespace = await newNamespace();
   const proxy = await throughProxy();
   const { recorder, shows } = await recording(proxy.client, { objects: 6 });
-  const maps = await Promise.all(Array.from({ length: 7 }, () => apply('flux', configMap(namespace, { a: '0' }))));
+  const maps = await Promise.all(
+    Array.from({ length: 7 }, () => apply('flux', configMap(namespace, { a: '0' }))),
+  );
   for (let index = 0; index < maps.length; index++) {
     await recorder.follow(refOf(maps[index]));
     await patch(maps[index], 'ann', { data: { [`b${index}`]: '1' } });
- await shows().toHaveLength(index + 1);
+    await shows().toHaveLength(index + 1);
   }
   await shows().toEqual(maps.map((_, index) => `changed by ann, data.b${index} >1`));
   await expect.poll(() => proxy.countOpen(WATCH)).toBe(1);
-  expect(maps.map((map) => recorder.isRecording({ object: refOf(map) }))).toEqual(maps.map((_, index) => index > 0));
+  expect(maps.map((map) => recorder.isRecording({ object: refOf(map) }))).toEqual(
+    maps.map((_, index) => index > 0),
+  );
   expect(await recorder.gaps({ object: refOf(maps[1]) })).toHaveLength(1);
   await recorder.stop();
   await expect.poll(() => proxy.countOpen(WATCH)).toBe(0);
@@ -208,7 +243,9 @@ test('a namespace that is too large, one too many, or misspelt is refused', asyn
   const [small, large] = [await newNamespace(), await newNamespace()];
   await apply('flux', configMap(large, { text: 'x'.repeat(200_000) }));
   const { recorder } = await recording(undefined, { size: 100_000, namespaces: 1 });
-  await expect(recorder.followNamespace('no-such-namespace', true)).rejects.toMatchObject({ code: 'not-found' });
+  await expect(recorder.followNamespace('no-such-namespace', true)).rejects.toMatchObject({
+    code: 'not-found',
+  });
   await expect(recorder.followNamespace(large, true)).rejects.toMatchObject({ code: 'too-large' });
   await recorder.followNamespace(small, true);
   await expect(recorder.followNamespace(large, true)).rejects.toThrow(`Stop one of ${small}`);

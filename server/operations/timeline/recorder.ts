@@ -140,7 +140,7 @@ class Recorder {
     this.#coverNamespaces();
     const watches = 'object' in scope ? [this.#watchOf(scope.object)] : this.#countedIn(scope.namespace);
     const { from, to } = commonSpan(watches);
- const liveSince = this.isRecording(scope) ? new Date(Math.max(from, to)) : undefined;
+    const liveSince = this.isRecording(scope) ? new Date(Math.max(from, to)) : undefined;
     return this.#client.record.gaps(scope, new Date(), liveSince);
   }
 
