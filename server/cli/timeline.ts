@@ -59,7 +59,7 @@ const gapLine = ({ from, to }: Gap): string =>
   `-- Not recorded ${from ? `from ${toSecond(from)} to` : 'before'} ${toSecond(to)}. Changes may be missing.`;
 
 /** Newest first, with each gap above the entries that fall in it. */
-export function formatTimeline({ entries, gaps, fights }: Timeline): string {
+function formatTimeline({ entries, gaps, fights }: Timeline): string {
   const blocks = [
     ...entries.map((entry) => ({ at: Date.parse(entry.time), lines: entryLines(entry) })),
     ...gaps.map((gap) => ({ at: Date.parse(gap.to), lines: [gapLine(gap)] })),
