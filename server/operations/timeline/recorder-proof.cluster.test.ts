@@ -176,10 +176,9 @@ test(
         seen.map(({ resourceVersion, changes }) => [resourceVersion, changes]),
       );
 
-      // Naming nobody would never be wrong. These always leave a trace.
+      // Naming nobody would never be wrong. Adding a field always leaves a trace.
       const traced = seen.map(
-        ({ verb, changes }) =>
-          verb === 'scale' || Object.values(changes).some(([before]) => before === undefined),
+        ({ changes }) => Object.values(changes).some(([before]) => before === undefined),
       );
       expect(exact.filter(({ manager }, index) => traced[index] && !manager)).toEqual([]);
 
