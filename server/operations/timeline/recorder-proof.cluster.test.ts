@@ -177,8 +177,8 @@ test(
       );
 
       // Naming nobody would never be wrong. Adding a field always leaves a trace.
-      const traced = seen.map(
-        ({ changes }) => Object.values(changes).some(([before]) => before === undefined),
+      const traced = seen.map(({ changes }) =>
+        Object.values(changes).some(([before]) => before === undefined),
       );
       expect(exact.filter(({ manager }, index) => traced[index] && !manager)).toEqual([]);
 
