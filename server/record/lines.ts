@@ -1,4 +1,3 @@
-import { isAscii } from 'node:buffer';
 import { crc32 } from 'node:zlib';
 
 // Every file of a record is blocks of lines. A block is its CRC-32, then each line after a separator, then a newline.
@@ -13,9 +12,6 @@ export function toBlock(lines: readonly string[]): string {
   return `${crc32(text).toString(16).padStart(SUM_LENGTH, '0')}${SEPARATOR}${text}\n`;
 }
 
-/** Most blocks are ASCII, which needs only copying. */
-const decode = (block: Buffer): string => block.toString(isAscii(block) ? 'latin1' : 'utf8');
-
 /** A last block with no end is no damage: it is being written, or its writer was killed. */
 export function readLines(file: Buffer): { lines: string[]; damaged: boolean } {
   const lines: string[] = [];
@@ -24,7 +20,7 @@ export function readLines(file: Buffer): { lines: string[]; damaged: boolean } {
     const block = file.subarray(start + SUM_LENGTH + 1, end);
     const sum = Number.parseInt(file.toString('latin1', start, start + SUM_LENGTH), 16);
     if (block.length === 0 || crc32(block) !== sum) damaged = true;
-    else for (const line of decode(block).split(SEPARATOR)) lines.push(line);
+    else for (const line of block.toString().split(SEPARATOR)) lines.push(line);
     start = end + 1;
   }
   const rest = file.toString('latin1', start, start + SUM_LENGTH + 1);
