@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { expect, test } from '@playwright/test';
 import { binary } from '#test/binaries.ts';
 
@@ -26,4 +27,12 @@ test('the package holds the build, the manual and the licences of what it bundle
     expect(licences).toMatch(new RegExp(`^${name} [\\d.]+ \\(`, 'm'));
   }
   expect(licences).toContain('SIL OPEN FONT LICENSE');
+});
+
+test('the scripts that every page waits for are under 250 kB', () => {
+  const web = (file) =>
+    readFileSync(join(dirname(realpathSync(process.env.KADASTRE_E2E_PROGRAM!)), 'web', file));
+  const scripts = String(web('index.html')).match(/assets\/[^"]+\.js/g);
+  const size = scripts.reduce((sum, script) => sum + gzipSync(web(script)).length, 0);
+  expect(size).toBeLessThan(250_000);
 });

@@ -3,7 +3,7 @@ import type { HeldElsewhere } from '#core/api/object.ts';
 import { versionOf } from '#core/fields/other-versions.ts';
 import { describePath } from '#core/fields/path.ts';
 import { describeOwner } from '#core/managers/describe.ts';
-import { MANAGERS } from '#core/reconcilers/tools.ts';
+import { MANAGERS } from '#core/reconcilers/names.ts';
 import { ago, listOf } from '#core/words.ts';
 import type { LineMark } from './line-mark.ts';
 

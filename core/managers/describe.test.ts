@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { isWrittenBy } from '#core/reconcilers/parent.ts';
-import { MANAGERS, TOOLS } from '#core/reconcilers/tools.ts';
+import { MANAGERS } from '#core/reconcilers/names.ts';
+import { TOOLS } from '#core/reconcilers/tools.ts';
 import { describeOwner } from './describe.ts';
 
 test.each([

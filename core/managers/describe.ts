@@ -1,6 +1,6 @@
 import type { Owner } from '#core/api/common.ts';
 import { EDIT_MANAGER, PAUSE_MANAGER } from '#core/fields/manager-names.ts';
-import { MANAGERS } from '#core/reconcilers/tools.ts';
+import { MANAGERS } from '#core/reconcilers/names.ts';
 
 export interface OwnerDescription {
   /** For an unknown manager this is its raw name, which is anyone's text. */

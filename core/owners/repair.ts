@@ -13,7 +13,7 @@ import { fromPointer, toPointer, valueAtSteps } from '#core/json/pointer.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { describeOwner, rawName } from '#core/managers/describe.ts';
 import { refOf } from '#core/object/identity.ts';
-import { MANAGERS } from '#core/reconcilers/tools.ts';
+import { MANAGERS } from '#core/reconcilers/names.ts';
 
 export interface RepairPlan extends Omit<Repair, 'id'> {
   /** managedFields as they should be. */

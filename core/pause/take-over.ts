@@ -6,7 +6,7 @@ import { holdersOf, pathOfPointer } from '#core/fields/pointers.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { refOf } from '#core/object/identity.ts';
 import type { Switch } from '#core/reconcilers/switch.ts';
-import { MANAGERS } from '#core/reconcilers/tools.ts';
+import { MANAGERS } from '#core/reconcilers/names.ts';
 import { fieldsInForce, type PauseOption } from './switches.ts';
 
 // Taking over another tool's pause changes no value. Kadastre first becomes the switch's owner, and then records it.

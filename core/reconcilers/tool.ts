@@ -10,12 +10,11 @@ import type { Controller } from './owner-reference.ts';
 import type { Lookup, Parent, ParentRef } from './parent.ts';
 import type { Switch } from './switch.ts';
 
-/** All that Kadastre knows of one tool. Each is a folder here, and a line in tools.ts. */
+/** What Kadastre knows of how one tool behaves. Each is a folder here, and a line in tools.ts. */
 export interface Tool {
   reconcilers?: ReconcilerType[];
   /** Its kinds that control other objects through an ownerReference. */
   controllers?: Controller[];
-  managers?: Manager[];
   /** The labels and annotations in which it keeps track of an object. A comparison passes over them. */
   marks?: string[];
   /** Where an object has several, the first is preferred. */
@@ -29,6 +28,11 @@ export interface Tool {
   finalizers?: Finalizer[];
   /** Its kinds that replace their Pods when `spec.template` changes, as "apps/Deployment". */
   rollingKinds?: string[];
+}
+
+/** What the page calls a tool's parts. Each is a names.ts in the tool's folder, and a line in the names.ts here. */
+export interface Names {
+  managers: Manager[];
   /** Its kinds in the sidebar, as "Kind.group", under each heading. */
   sidebar?: Record<string, string[]>;
 }

@@ -15,9 +15,9 @@ import { operators } from './operators/operators.ts';
 import { byOwnerReference } from './owner-reference.ts';
 import { strimzi } from './strimzi/strimzi.ts';
 import type { Switch } from './switch.ts';
-import type { Manager, ReconcilerType, Tool } from './tool.ts';
+import type { ReconcilerType, Tool } from './tool.ts';
 
-/** An object's reconcilers, its switches and a field's owners are all listed in this order. */
+/** An object's reconcilers and its switches are listed in this order. */
 export const TOOLS: readonly Tool[] = [
   flux,
   argoCd,
@@ -38,8 +38,6 @@ export const RECONCILER_TYPES: readonly ReconcilerType[] = [
   byOwnerReference(TOOLS.flatMap(({ controllers = [] }) => controllers)),
   ...TOOLS.flatMap(({ reconcilers = [] }) => reconcilers),
 ];
-
-export const MANAGERS: readonly Manager[] = TOOLS.flatMap(({ managers = [] }) => managers);
 
 /** The built-in switches. A user's config file can add more. */
 export const SWITCHES: readonly Switch[] = TOOLS.flatMap(({ switches = [] }) => switches);

@@ -1,7 +1,7 @@
 import type { SwitchView } from '#core/api/pause.ts';
 import type { Fight } from '#core/api/timeline.ts';
 import { isInForce } from '#core/pause/in-force.ts';
-import { MANAGERS } from '#core/reconcilers/tools.ts';
+import { MANAGERS } from '#core/reconcilers/names.ts';
 
 type Writer = { manager?: string };
 

@@ -1,6 +1,6 @@
 import type { FieldChange, TimelineEntry } from '#core/api/timeline.ts';
 import { equal } from '#core/json/value.ts';
-import { MANAGERS } from '#core/reconcilers/tools.ts';
+import { MANAGERS } from '#core/reconcilers/names.ts';
 
 /** A step after a longer calm is news, and starts a row of its own. */
 const LONGEST_CALM_MS = 3_600_000;

@@ -2,8 +2,6 @@ import type { ReactNode } from 'react';
 import type { ApplicationRef } from '#core/api/applications.ts';
 import { applicationUrl } from '#web/api/links.ts';
 import { ManualChanges } from '#web/features/pause/manual-changes.tsx';
-import { PauseButton } from '#web/features/pause/pause-button.tsx';
-import { ReconcilerLine } from '#web/features/pause/reconciler-line.tsx';
 import { lazyWhenIdle } from '#web/ui/lazy-when-idle.tsx';
 import { LoadingState } from '#web/ui/state.tsx';
 import { NoSuchPage } from './dead-ends.tsx';
@@ -12,7 +10,11 @@ import { usePlace } from './place.ts';
 
 const ApplicationPage = lazyWhenIdle<{ context: string; application: ApplicationRef }>(
   async () => {
-    const { ApplicationPage: Page } = await import('#web/features/applications/application-page.tsx');
+    const [{ ApplicationPage: Page }, { PauseButton }, { ReconcilerLine }] = await Promise.all([
+      import('#web/features/applications/application-page.tsx'),
+      import('#web/features/pause/pause-button.tsx'),
+      import('#web/features/pause/reconciler-line.tsx'),
+    ]);
     return (subject) => (
       <Page {...subject} PauseButton={PauseButton} ReconcilerLine={ReconcilerLine} Review={ManualChanges} />
     );

@@ -12,13 +12,17 @@ import { PermittedButton } from '#web/shared/rights/write-button.tsx';
 import { lazyWhenIdle } from '#web/ui/lazy-when-idle.tsx';
 import { EmptyState, LoadingState } from '#web/ui/state.tsx';
 import { ManifestTab } from './object/lazy-manifest-tab.tsx';
-import { ObjectPage } from './object/object-page.tsx';
 import { PageTitle } from './page-title.tsx';
 import { usePlace } from './place.ts';
 import { ServedKind } from './served-kind.tsx';
 
 const CreatePage = lazyWhenIdle(
   async () => (await import('#web/features/create/create-page.tsx')).CreatePage,
+  <LoadingState />,
+);
+
+const ObjectPage = lazyWhenIdle(
+  async () => (await import('./object/object-page.tsx')).ObjectPage,
   <LoadingState />,
 );
 
@@ -76,7 +80,7 @@ function PrefetchEditor(): null {
     let timer: ReturnType<typeof setTimeout> | undefined;
     const wait = (): void => {
       clearTimeout(timer);
-      timer = setTimeout(() => ManifestTab.prefetch(), 1000);
+      timer = setTimeout(() => [ObjectPage, ManifestTab].forEach((each) => each.prefetch()), 1000);
     };
     for (const type of ['scroll', 'keydown'])
       addEventListener(type, wait, { capture: true, signal: left.signal });

@@ -1,4 +1,4 @@
-import { MANAGERS } from '#core/reconcilers/tools.ts';
+import { MANAGERS } from '#core/reconcilers/names.ts';
 
 /** A CSS colour for each owner's name. */
 export type Palette = ReadonlyMap<string, string>;

@@ -4,9 +4,9 @@ import { controllerOf } from '#core/object/owner-references.ts';
 import { atNextRun, judgeBySource, recreation, stays } from '#core/reconcilers/forecaster.ts';
 import type { ParentRef } from '#core/reconcilers/parent.ts';
 import type { ReconcilerType, Tool } from '#core/reconcilers/tool.ts';
+import { MANAGER } from './names.ts';
 
 const ADDON_MANAGER = { apiVersion: 'addonmanager.kubernetes.io/v1', kind: 'Add-on manager' };
-const MANAGER = 'kube-addon-manager';
 
 const modeOf = (object: JsonObject): string => labelOf(object, 'addonmanager.kubernetes.io/mode') ?? '';
 
@@ -40,12 +40,4 @@ const addons: ReconcilerType = {
 /** The add-on manager of GKE, AKS and others. It runs on the control plane, and has no switch. */
 export const addonManager: Tool = {
   reconcilers: [addons],
-  managers: [
-    {
-      manager: MANAGER,
-      name: 'Add-on manager',
-      about: "The cluster's provider applies this from a file on the control plane.",
-      reconciles: true,
-    },
-  ],
 };

@@ -13,30 +13,6 @@ export const argoCd: Tool = {
   reconcilers: [application],
   controllers: [applicationSet],
   hookOf: argoCdHook,
-  managers: [
-    {
-      manager: 'argocd-controller',
-      name: 'Argo CD',
-      about: 'Argo CD applies this when it syncs an Application.',
-      reconciles: true,
-    },
-    {
-      manager: 'argocd-application-controller',
-      name: 'Argo CD',
-      about: 'The controller that syncs Argo CD Applications.',
-    },
-    {
-      manager: 'argocd-applicationset-controller',
-      name: 'Argo CD ApplicationSet',
-      about: 'An ApplicationSet generates this.',
-    },
-    {
-      manager: 'argocd-server',
-      name: 'Argo CD user',
-      about: 'Someone changed this in the Argo CD web page or CLI.',
-      person: true,
-    },
-  ],
   switches: [
     {
       id: 'argocd-auto-sync',
@@ -59,7 +35,6 @@ export const argoCd: Tool = {
       effect: 'Argo CD skips the Application altogether, and its status freezes.',
     },
   ],
-  sidebar: { 'Argo CD': ['Application.argoproj.io', 'ApplicationSet.argoproj.io'] },
   spareOptions: [
     { key: 'argocd.argoproj.io/sync-options', value: 'Prune=false', from: ['prune', 'deletion'] },
     { key: 'argocd.argoproj.io/sync-options', value: 'Delete=false', from: ['deletion'] },

@@ -3,7 +3,7 @@ import type { Forecast } from '#core/api/edit.ts';
 import { toPointer } from '#core/json/pointer.ts';
 import { type JsonObject, listAt, numberAt, objectAt, stringAt } from '#core/json/value.ts';
 import { annotationOf, groupKindOf, nameOf, refOf } from '#core/object/identity.ts';
-import { definitionOf, REPLICAS, replicasFieldBy } from '#core/object/replicas.ts';
+import { definitionOf, replicasFieldBy } from '#core/object/replicas.ts';
 import { reverted, type Situation, stays, unknown } from '#core/reconcilers/forecaster.ts';
 import type { Lookup } from '#core/reconcilers/parent.ts';
 import { annotation } from '#core/reconcilers/switch.ts';
@@ -107,17 +107,6 @@ export const autoscalers: Tool = {
       min: { field: 'minReplicaCount', value: 0 },
       max: { field: 'maxReplicaCount', value: 100 },
     }),
-  ],
-  managers: [
-    {
-      manager: 'kube-controller-manager',
-      name: 'autoscaler',
-      about: 'A HorizontalPodAutoscaler, which sets the replicas to follow load.',
-      subresource: 'scale',
-      reconciles: true,
-      keepsColour: true,
-      onlyField: toPointer(REPLICAS),
-    },
   ],
   switches: [
     {

@@ -5,9 +5,9 @@ import { judgeBySource, recreation, reverted } from '#core/reconcilers/forecaste
 import type { ParentRef } from '#core/reconcilers/parent.ts';
 import { annotation, type Confirmation } from '#core/reconcilers/switch.ts';
 import type { ReconcilerType, Tool } from '#core/reconcilers/tool.ts';
+import { MANAGER } from './names.ts';
 
 const CLUSTER = { apiVersion: 'cluster.x-k8s.io/v1beta2', kind: 'Cluster' };
-const MANAGER = 'capi-topology';
 /** Where the cluster serves v1beta1, the condition is among those of the coming version. */
 const PAUSED: Confirmation = { condition: 'Paused', alsoIn: 'v1beta2' };
 
@@ -37,15 +37,6 @@ const topology: ReconcilerType = {
 
 export const clusterApi: Tool = {
   reconcilers: [topology],
-  managers: [
-    {
-      manager: MANAGER,
-      name: 'Cluster API topology',
-      about: "Cluster API generates this from the Cluster's topology and class.",
-      reconciles: true,
-    },
-  ],
-  sidebar: { 'Cluster API': ['Cluster.cluster.x-k8s.io', 'Machine.cluster.x-k8s.io'] },
   switches: [
     {
       id: 'capi-cluster',

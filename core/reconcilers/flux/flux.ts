@@ -13,38 +13,6 @@ export const flux: Tool = {
     'reconcile.fluxcd.io/requestedAt',
   ],
   reconcilers: [kustomization, helmRelease, fluxOperator],
-  managers: [
-    {
-      manager: 'kustomize-controller',
-      name: 'Flux',
-      about: 'Flux applies this from its source, through a Kustomization.',
-      reconciles: true,
-      keepsColour: true,
-    },
-    {
-      manager: 'helm-controller',
-      name: 'Flux Helm',
-      about: 'Flux installs this from a chart, through a HelmRelease.',
-      reconciles: true,
-    },
-    {
-      manager: 'flux-operator',
-      name: 'Flux Operator',
-      about: 'The Flux Operator applies this, through a ResourceSet or a FluxInstance.',
-      reconciles: true,
-    },
-    {
-      manager: 'source-controller',
-      name: 'Flux source',
-      about: 'The part of Flux that fetches repositories and charts.',
-    },
-    {
-      manager: 'flux',
-      name: 'flux CLI',
-      about: 'Someone ran the flux command, for example to suspend or reconcile.',
-      person: true,
-    },
-  ],
   switches: [
     {
       id: 'flux-object',
@@ -101,7 +69,6 @@ export const flux: Tool = {
       effect: 'The Flux Operator stops reconciling it.',
     },
   ],
-  sidebar: { Flux: ['Kustomization.kustomize.toolkit.fluxcd.io', 'HelmRelease.helm.toolkit.fluxcd.io'] },
   keepMark: { key: 'kustomize.toolkit.fluxcd.io/prune', value: 'disabled' },
   finalizers: [
     {

@@ -20,8 +20,7 @@ import { releaseDeploys } from './deploys.ts';
 import { helmHook } from './hooks.ts';
 import { releaseRecipe } from './recipe.ts';
 import { readRelease } from './storage.ts';
-
-const MANAGER = 'helm';
+import { MANAGER } from './names.ts';
 
 function releaseOf(object: JsonObject): ParentRef | undefined {
   const name = annotationOf(object, 'meta.helm.sh/release-name');
@@ -74,13 +73,5 @@ export const helm: Tool = {
   marks: ['meta.helm.sh/release-name', 'meta.helm.sh/release-namespace'],
   reconcilers: [release],
   hookOf: helmHook,
-  managers: [
-    {
-      manager: MANAGER,
-      name: 'Helm',
-      about: 'Helm set this when it installed or upgraded a release.',
-      reconciles: true,
-    },
-  ],
   keepMark: { key: 'helm.sh/resource-policy', value: 'keep' },
 };

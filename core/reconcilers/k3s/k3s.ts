@@ -5,10 +5,9 @@ import { judgeBySource, recreation, reverted, type Situation } from '#core/recon
 import type { ParentRef } from '#core/reconcilers/parent.ts';
 import type { ReconcilerType, Tool } from '#core/reconcilers/tool.ts';
 import { helmChart } from './helm-chart.ts';
+import { MANAGER_PREFIX } from './names.ts';
 
 const ADDON = { apiVersion: 'k3s.cattle.io/v1', kind: 'Addon' };
-/** The name of the server's Node follows. */
-const MANAGER_PREFIX = 'deploy@';
 
 function addonOf(object: JsonObject): ParentRef | undefined {
   const [gvk, namespace, name] = ['gvk', 'namespace', 'name'].map((key) =>
@@ -38,13 +37,4 @@ const addon: ReconcilerType = {
 /** The add-ons of k3s and RKE2: manifest files on a server, and HelmCharts. The API has no switch for them. */
 export const k3s: Tool = {
   reconcilers: [addon, helmChart],
-  managers: [
-    {
-      manager: MANAGER_PREFIX,
-      isPrefix: true,
-      name: 'k3s add-on',
-      about: 'k3s or RKE2 applies this from a manifest file on a server.',
-      reconciles: true,
-    },
-  ],
 };

@@ -39,14 +39,6 @@ export const kapp: Tool = {
     'kapp.k14s.io/original-diff-md5',
   ],
   reconcilers: [app],
-  managers: [
-    {
-      manager: 'kapp',
-      name: 'kapp',
-      about: 'kapp deploys this, by hand or for an App of kapp-controller.',
-      reconciles: true,
-    },
-  ],
   switches: [
     {
       id: 'kapp-controller',

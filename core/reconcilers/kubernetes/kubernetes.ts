@@ -56,13 +56,6 @@ export const kubernetes: Tool = {
     },
   ],
   rollingKinds: ['apps/Deployment', 'apps/StatefulSet', 'apps/DaemonSet'],
-  managers: [
-    {
-      manager: 'kube-controller-manager',
-      name: 'Kubernetes',
-      about: 'One of the controllers built into Kubernetes.',
-    },
-  ],
   switches: [
     {
       id: 'deployment',

@@ -5,12 +5,10 @@ import { labelOf, nameOf } from '#core/object/identity.ts';
 import { reverted, type Situation, stays, unknown, unreadParent } from '#core/reconcilers/forecaster.ts';
 import type { ParentRef } from '#core/reconcilers/parent.ts';
 import type { ReconcilerType, Tool } from '#core/reconcilers/tool.ts';
+import { MANAGER, MANAGERS } from './names.ts';
 
 const CLUSTER_POLICY = { apiVersion: 'kyverno.io/v1', kind: 'ClusterPolicy' };
 const POLICY = { apiVersion: 'kyverno.io/v1', kind: 'Policy' };
-const MANAGER = 'background-controller';
-/** A policy with `useServerSideApply` writes under the second. */
-const MANAGERS = [MANAGER, 'kyverno-generate'];
 
 const markOf = (object: JsonObject, key: string): string | undefined =>
   labelOf(object, `generate.kyverno.io/${key}`);
@@ -65,10 +63,4 @@ const policy: ReconcilerType = {
 /** What Kyverno's generate rules make. A policy has no switch. */
 export const kyverno: Tool = {
   reconcilers: [policy],
-  managers: MANAGERS.map((manager) => ({
-    manager,
-    name: 'Kyverno',
-    about: 'A Kyverno policy generates or mutates this.',
-    reconciles: true,
-  })),
 };

@@ -16,11 +16,9 @@ import {
 import type { ParentRef } from '#core/reconcilers/parent.ts';
 import { annotation } from '#core/reconcilers/switch.ts';
 import type { ReconcilerType, Tool } from '#core/reconcilers/tool.ts';
+import { APPLIER, MANAGER } from './names.ts';
 
 const GROUP = 'kafka.strimzi.io';
-const MANAGER = 'strimzi-cluster-operator';
-/** Its name where it applies server-side. */
-const APPLIER = 'strimzi-kafka-operator';
 const CLUSTERS = ['Kafka', 'KafkaBridge', 'KafkaConnect', 'KafkaMirrorMaker2'];
 /** Strimzi takes what these hold as given: certificates, passwords and volumes. */
 const KEPT_KINDS = ['Secret', 'PersistentVolumeClaim'];
@@ -63,12 +61,6 @@ const cluster: ReconcilerType = {
 
 export const strimzi: Tool = {
   reconcilers: [cluster],
-  managers: [MANAGER, APPLIER].map((manager) => ({
-    manager,
-    name: 'Strimzi',
-    about: 'Strimzi generates this for Kafka.',
-    reconciles: true,
-  })),
   switches: [
     {
       id: 'strimzi',

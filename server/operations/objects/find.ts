@@ -6,7 +6,7 @@ import type { FindQuery, Found } from '#core/api/find.ts';
 import type { Unread } from '#core/api/survey.ts';
 import { refOf } from '#core/object/identity.ts';
 import { kindsNamed } from '#core/object/kind-names.ts';
-import { TOOLS } from '#core/reconcilers/tools.ts';
+import { NAMES } from '#core/reconcilers/names.ts';
 import { bestMatches } from '#core/text/best-matches.ts';
 import { createClientCache } from '#server/cluster/cache.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
@@ -19,7 +19,7 @@ const SEARCHED = [
   'StatefulSet.apps',
   'DaemonSet.apps',
   'CronJob.batch',
-  ...TOOLS.flatMap(({ sidebar = {} }) => Object.values(sidebar).flat()),
+  ...NAMES.flatMap(({ sidebar = {} }) => Object.values(sidebar).flat()),
   'Service',
   'Ingress.networking.k8s.io',
   'HTTPRoute.gateway.networking.k8s.io',

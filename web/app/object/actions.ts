@@ -2,8 +2,14 @@ import type { ComponentType } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import { ActionsMenu } from '#web/features/actions/actions-menu.tsx';
 import { DeleteButton } from '#web/features/delete/delete-button.tsx';
-import { PauseButton } from '#web/features/pause/pause-button.tsx';
 import { type Offer, OFFERS } from '#web/shared/actions/offers.ts';
+import { lazyWhenIdle } from '#web/ui/lazy-when-idle.tsx';
+
+// It brings all that is known of the reconcilers, which the palette does not need.
+const PauseButton = lazyWhenIdle(
+  async () => (await import('#web/features/pause/pause-button.tsx')).PauseButton,
+  null,
+);
 
 export interface ObjectAction {
   id: string;

@@ -1,12 +1,12 @@
 import type { Resource } from '#core/api/discovery.ts';
 import { kindsNamed } from '#core/object/kind-names.ts';
-import { TOOLS } from '#core/reconcilers/tools.ts';
+import { NAMES } from '#core/reconcilers/names.ts';
 
 const COMMON_KINDS = {
   Workloads: ['Deployment.apps', 'StatefulSet.apps', 'DaemonSet.apps', 'CronJob.batch', 'Job.batch', 'Pod'],
   Config: ['ConfigMap', 'Secret', 'HorizontalPodAutoscaler.autoscaling'],
   Network: ['Service', 'Ingress.networking.k8s.io', 'HTTPRoute.gateway.networking.k8s.io'],
-  ...Object.fromEntries(TOOLS.flatMap(({ sidebar = {} }) => Object.entries(sidebar))),
+  ...Object.fromEntries(NAMES.flatMap(({ sidebar = {} }) => Object.entries(sidebar))),
   Cluster: ['Node', 'Namespace', 'CustomResourceDefinition.apiextensions.k8s.io'],
 };
 
