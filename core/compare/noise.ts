@@ -21,10 +21,13 @@ const BOOKKEEPING = setOf([
   ...RECORD_FIELDS.map(pathOfPointer),
 ]);
 
-function isMark(path: FieldPath): boolean {
-  const [parent, map, key = ''] = path.slice(-3).map(fieldNameOf);
-  return parent === 'metadata' && (map === 'labels' || map === 'annotations') && MARKS.has(key);
+/** The key, if this is a label or an annotation. */
+function metadataKeyOf(path: FieldPath): string | undefined {
+  const [parent, map, key] = path.slice(-3).map(fieldNameOf);
+  return parent === 'metadata' && (map === 'labels' || map === 'annotations') ? key : undefined;
 }
+
+const isMark: Test = (path) => MARKS.has(metadataKeyOf(path) ?? '');
 
 /** Tests for a field that is made for one object by the cluster or a tool, and means nothing on another. */
 export function generatedIn(versions: JsonObject[], shape: Shape): Test {
@@ -34,13 +37,17 @@ export function generatedIn(versions: JsonObject[], shape: Shape): Test {
 }
 
 /**
- * Tests for a field that no manager holds, so that the API server or admission filled it in. That cannot be told
- * without managedFields, from claims at another API version, or in a Secret, whose claims may be on `stringData`.
+ * Tests for a field that no manager holds, so that the API server filled it in. A label, an annotation or a whole
+ * list item that nobody holds is a webhook's, such as a sidecar, and no default. Nothing can be told without
+ * managedFields, from claims at another API version, or in a Secret, whose claims may be on `stringData`.
  */
 export function defaultedIn(object: JsonObject): Test {
   const entries = entriesOf(object).filter(({ subresource }) => subresource !== 'status');
   if (entries.length === 0 || isSecret(object)) return () => false;
   if (entries.some(({ apiVersion }) => apiVersion !== object.apiVersion)) return () => false;
   const held = setOf(leavesOf(allClaims(entries)));
-  return (path) => !touches(held, path) && !covers(held, path);
+  const isUnheld: Test = (path) => !touches(held, path) && !covers(held, path);
+  const isInUnheldItem: Test = (path) =>
+    path.some((segment, index) => fieldNameOf(segment) === undefined && isUnheld(path.slice(0, index + 1)));
+  return (path) => isUnheld(path) && !isInUnheldItem(path) && metadataKeyOf(path) === undefined;
 }

@@ -173,17 +173,14 @@ test("a Secret's past names the keys that changed, and no value", async () => {
   ]);
 });
 
-test("a webhook's addition is a default, and a pause is shown but not brought across", async () => {
+test("a webhook's sidecar is no default, and a pause is shown but not brought across", async () => {
   await webhooks.mutating({ namespace: there, resources: ['deployments'] }, injectSidecar);
   const ours = deployment(here, undefined, { paused: false, replicas: 0 });
   const ref = await pair(ours, { ...ours, metadata: { namespace: there } });
   await pauseObject(client, ref, { switch: 'deployment' });
 
-  const differences = await compare(ref);
-  expect(shown(differences)).toEqual([
+  expect(shown(await compare(ref))).toEqual([
     { path: ['f:spec', 'f:paused'], live: true, obstacle: expect.stringContaining('A pause set this') },
+    expect.objectContaining({ other: expect.objectContaining({ name: 'sidecar' }) }),
   ]);
-  expect(differences).toContainEqual(
-    expect.objectContaining({ noise: 'default', other: expect.objectContaining({ name: 'sidecar' }) }),
-  );
 });
