@@ -1,6 +1,7 @@
 import type { Owner } from '#core/api/common.ts';
 import { EDIT_MANAGER, PAUSE_MANAGER } from '#core/fields/manager-names.ts';
 import { MANAGERS } from '#core/reconcilers/names.ts';
+import type { Manager } from '#core/reconcilers/tool.ts';
 
 export interface OwnerDescription {
   /** For an unknown manager this is its raw name, which is anyone's text. */
@@ -51,12 +52,16 @@ function kubectlCommand(command: string): OwnerDescription {
   return person(`kubectl ${command}`, `Someone ran kubectl ${command}.`);
 }
 
-export function describeOwner({ manager, operation, subresource }: Owner): OwnerDescription {
-  const ofTool = MANAGERS.find(
+/** The row of the tool that writes under this name. */
+export const toolManagerOf = ({ manager, subresource }: Omit<Owner, 'operation'>): Manager | undefined =>
+  MANAGERS.find(
     (each) =>
       (each.isPrefix ? manager.startsWith(each.manager) : manager === each.manager) &&
       (each.subresource === undefined || each.subresource === subresource),
   );
+
+export function describeOwner({ manager, operation, subresource }: Owner): OwnerDescription {
+  const ofTool = toolManagerOf({ manager, subresource });
   if (ofTool) return (ofTool.person ? person : program)(ofTool.name, ofTool.about);
   if (manager === 'kubectl' && subresource === 'scale') return kubectlCommand('scale');
   if (manager === 'kubectl' && operation === 'Apply') return SERVER_SIDE_KUBECTL;

@@ -127,6 +127,8 @@ export interface Manager {
   keepsColour?: true;
   /** The one field that it writes, as a JSON Pointer. */
   onlyField?: string;
+  /** The id of the one switch that stops it, and that stops no other manager. */
+  onlySwitch?: string;
 }
 
 /** A finalizer that deletes more than any list of objects shows. */

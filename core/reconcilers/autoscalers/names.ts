@@ -10,6 +10,7 @@ export const autoscalersNames: Names = {
       reconciles: true,
       keepsColour: true,
       onlyField: '/spec/replicas',
+      onlySwitch: 'keda',
     },
   ],
 };

@@ -23,12 +23,12 @@ interface Props {
   fights: Fight[];
 }
 
-function adviceOn(all: SwitchView[], canPause: boolean, canDrop: boolean): string | undefined {
-  const paused = all.find((view) => view.kind === 'protect' && isInForce(view));
+function adviceOn(switches: SwitchView[], canDrop: boolean): string | undefined {
+  const paused = switches.find(isInForce);
   if (paused)
     return `There is a pause of ${paused.subject}. This goes once the field has been quiet for a while.`;
   if (canDrop) return 'Dropped from Git, it may fall to its default until the other side writes again.';
-  if (canPause) return undefined;
+  if (switches.length > 0) return undefined;
   return 'Kadastre can pause none of them. Stop one where it runs, or have it leave this field out.';
 }
 
@@ -45,7 +45,7 @@ export default function FightNotices({ context, objectRef, fights }: Props): Rea
     const merge = source?.source?.repository && isSetFromSource(fight) ? deletionOf(fight.path) : undefined;
     const actions = (
       <div className={styles.actions}>
-        {switches.map((view) => (
+        {switches.filter((view) => !isInForce(view)).map((view) => (
           <PermittedButton
             key={view.id}
             size="small"
@@ -71,7 +71,7 @@ export default function FightNotices({ context, objectRef, fights }: Props): Rea
         title="Fought over."
         action={actions}
       >
-        {describeFight(fight)}. {data && adviceOn(data.switches, switches.length > 0, !!merge)}
+        {describeFight(fight)}. {data && adviceOn(switches, !!merge)}
       </Notice>
     );
   }

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { TimelineEntry } from '#core/api/timeline.ts';
 import { describeRef } from '#core/object/identity.ts';
+import { isInForce } from '#core/pause/in-force.ts';
 import { describeRevert } from '#core/timeline/alert-words.ts';
 import { switchesAgainst } from '#core/timeline/endings.ts';
 import { countOf } from '#core/words.ts';
@@ -30,7 +31,8 @@ function RevertedNotice({
   entry,
 }: Props & { entry: TimelineEntry }): ReactNode {
   const { data, isPending } = useReconcilers(context, entry.object);
-  const canPause = switchesAgainst([entry], data?.switches ?? []).length > 0;
+  const switches = switchesAgainst([entry], data?.switches ?? []);
+  const canPause = switches.length > 0 && !switches.some(isInForce);
   const hasValues = entry.changes.some(({ withheld }) => !withheld);
   const actions = (
     <div className={styles.actions}>
