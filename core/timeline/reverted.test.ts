@@ -35,6 +35,16 @@ test.each([
   expect(told(entriesOf(script))).toEqual([]);
 });
 
+test('scaling part of the way back is a revert, and scaling further is none', () => {
+  const scaled = (script) =>
+    told(entriesOf(script).map((entry) => ({ ...entry, writer: { manager: entry.manager, subresource: 'scale' } })));
+  expect(scaled('2 me=10 hpa=5')).toEqual(['hpa set replicas back from 10 to 5.']);
+  expect(scaled('2 me=10 flux=2 hpa=3 hpa=4')).toEqual(['flux set replicas back from 10 to 2.']);
+  expect(scaled('2 me=10 flux=2 hpa=10')).toEqual([]);
+  expect(scaled('2 me=10 hpa=12')).toEqual([]);
+  expect(told(entriesOf('2 me=10 release=5'))).toEqual([]);
+});
+
 test("a revert that came before the write's reply is not taken for part of the write", () => {
   expect(told(entriesOf('2 me=5 robot=2'), [{ from: '0', to: '3' }])).toHaveLength(1);
 });

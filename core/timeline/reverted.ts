@@ -17,12 +17,18 @@ function entriesOfWrite({ from, to }: OwnWrite, oldestFirst: TimelineEntry[]): T
   return oldestFirst.filter(({ resourceVersion }) => resourceVersion === first.resourceVersion);
 }
 
-/** The last step, if it undid the user's. */
+/** An autoscaler seldom lands on the old count: it goes to its limit, or to what the load asks for. */
+const isScaledBack = (fix: Step, { entry, after }: Step): boolean =>
+  entry.writer?.subresource === 'scale' &&
+  (Number(fix.after) - Number(fix.before)) * (Number(after) - Number(fix.after)) < 0;
+
+/** The step that undid the user's last. An autoscaler's further steps leave it standing, until one reaches the fix. */
 function setBackIn(steps: Step[], own: Set<TimelineEntry>): Step[] {
-  const [fix, last] = [steps.at(-2), steps.at(-1)];
-  if (!fix || !last || !own.has(fix.entry) || own.has(last.entry) || isRestartMark(last.change)) return [];
-  const isBack = last.withheld || steps.slice(0, -1).some(({ before }) => equal(before, last.after));
-  return isBack ? [last] : [];
+  const at = steps.findLastIndex(({ entry }) => own.has(entry));
+  const [fix, next, ...later] = at < 0 ? [] : steps.slice(at);
+  if (!fix || !next || isRestartMark(next.change) || !later.every((step) => isScaledBack(fix, step))) return [];
+  const wasHeld = steps.slice(0, at + 1).some(({ before }) => equal(before, next.after));
+  return next.withheld || wasHeld || isScaledBack(fix, next) ? [next] : [];
 }
 
 /**
