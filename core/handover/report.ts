@@ -9,6 +9,7 @@ import { FATE_TITLES, fateOf } from '#core/forecast/fate.ts';
 import { describeOwner } from '#core/managers/describe.ts';
 import { isSecret } from '#core/secrets/mask.ts';
 import { isOverdue, type OpenWork, openWork } from '#core/survey/open.ts';
+import { writerName } from '#core/timeline/shown/words.ts';
 import { countOf, listOf } from '#core/words.ts';
 import { isByHand, writerOf } from './changes.ts';
 import { blindSpots } from './blind-spots.ts';
@@ -48,9 +49,9 @@ function problemItem({ object, label, message, since }: Problem, { namespace, to
   };
 }
 
-function fightItem({ object, path, flips, sides, since }: Fight, { namespace, to }: HandoverFacts): Item {
-  const wishes = sides.map(({ manager, value }) =>
-    joined(' ', cut(manager), value !== undefined && valueSpan(value)),
+function fightItem({ object, path, flips, sides, since, withheld }: Fight, { namespace, to }: HandoverFacts): Item {
+  const wishes = sides.map((side) =>
+    joined(' ', cut(writerName(side)), !withheld && (side.value === undefined ? 'removes it' : valueSpan(side.value))),
   );
   return {
     head: joined(' ', { strong: 'Fight:' }, named(object, namespace), `since ${clock(since, to)}`),

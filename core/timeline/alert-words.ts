@@ -1,12 +1,8 @@
 import type { FieldChange, Fight, TimelineEntry } from '#core/api/timeline.ts';
 import { briefValue } from '#core/draft/change-lines.ts';
 import { type FieldPath, shortPath } from '#core/fields/path.ts';
-import { describeOwner } from '#core/managers/describe.ts';
 import { countOf, lasting } from '#core/words.ts';
-
-function writerName({ manager, writer }: Pick<TimelineEntry, 'manager' | 'writer'>): string | undefined {
-  return manager === undefined ? undefined : describeOwner(writer ?? { manager, operation: 'Update' }).name;
-}
+import { writerName } from './shown/words.ts';
 
 /** `replicas`, `labels.tier` or `containers[api].image`. */
 const fieldName = (path: FieldPath): string => shortPath(path).replace(/^spec\./, '');
@@ -32,14 +28,14 @@ function describeSetBack({ path, op, before, after, withheld }: FieldChange): st
 export function describeRevert(entry: TimelineEntry): string {
   const [first, ...others] = entry.changes.map(describeSetBack);
   const more = others.length > 0 ? `, and undid ${countOf(others.length, 'more change')}` : '';
-  return `${writerName(entry) ?? 'An unknown writer'} ${first}${more}.`;
+  return `${entry.manager === undefined ? 'An unknown writer' : writerName(entry)} ${first}${more}.`;
 }
 
 /** "Flux changed", to go before the object's name. */
 export function describeWrite(entry: TimelineEntry): string {
-  const who = entry.user ?? writerName(entry);
+  const who = entry.user ?? (entry.manager === undefined ? 'an unknown writer' : writerName(entry));
   const verb = entry.event === 'created' || entry.event === 'deleted' ? entry.event : 'changed';
-  return `${who ?? 'an unknown writer'} ${verb}`;
+  return `${who} ${verb}`;
 }
 
 /** "5m before" */

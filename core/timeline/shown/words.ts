@@ -3,7 +3,7 @@ import { PAUSE_MANAGER } from '#core/fields/manager-names.ts';
 import { describeOwner } from '#core/managers/describe.ts';
 
 /** The plain name of who made an entry, as the gutter has it. An Event that names no manager is nobody's write. */
-export function writerName({ writer, manager, origin }: TimelineEntry): string {
+export function writerName({ writer, manager, origin }: Partial<TimelineEntry>): string {
   if (manager === PAUSE_MANAGER) return 'Kadastre';
   if (manager !== undefined) return describeOwner(writer ?? { manager, operation: 'Update' }).name;
   return origin === 'git' ? 'Git' : origin === 'event' ? 'Events' : 'Unknown writer';

@@ -72,6 +72,7 @@ test('a recording gives both values, deletions and fights, and each write once',
     /^Changed by hand\n\n.* Someone changed ConfigMap `flags` with kubectl edit\n {2}- `data.mode`: `a` → `b`\n$/,
   );
   expect(sectionOf(markdown, 'Needs attention')).toMatch(/Fight.*`flags`.*\n.*`data.size` flipped/);
+  expect(markdown.match(/flipped/g)).toHaveLength(1);
   expect(markdown).toContain('The namespace was not recorded');
 });
 

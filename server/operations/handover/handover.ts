@@ -2,6 +2,7 @@ import pMap from 'p-map';
 import type { ObjectRef } from '#core/api/common.ts';
 import { Failure } from '#core/api/failure.ts';
 import type { Handover, HandoverChange, HandoverFacts, HandoverQuery } from '#core/api/handover.ts';
+import type { Problem } from '#core/api/health.ts';
 import type { ManualFinding, Unread } from '#core/api/survey.ts';
 import type { TimelineEntry } from '#core/api/timeline.ts';
 import { gapsWithin } from '#core/handover/blind-spots.ts';
@@ -13,6 +14,7 @@ import type { JsonObject } from '#core/json/value.ts';
 import { describeRef, refOf, uidOf } from '#core/object/identity.ts';
 import { millisecondsIn } from '#core/pause/duration.ts';
 import { NO_SURVEY, type Survey, withEvent } from '#core/survey/result.ts';
+import { FIGHT } from '#core/timeline/fight-problems.ts';
 import { countOf } from '#core/words.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
@@ -147,6 +149,9 @@ export async function readHandover(
     .filter(({ time }) => Date.parse(time) >= Date.parse(from));
   const changes = digest(entries, await unrecordedChanges(reading, found.touched, entries));
   const allUnread = [found, health, ...timelines, { unread }].flatMap((each) => each?.unread ?? []);
+  const fights = timelines.flatMap((each) => each.fights ?? []);
+  const isToldAsFight = ({ reason, uid }: Problem): boolean =>
+    reason === FIGHT && fights.some((fight) => fight.uid === uid);
 
   const facts: HandoverFacts = {
     context: client.context,
@@ -154,8 +159,8 @@ export async function readHandover(
     from,
     to,
     secrets: query.secrets === 'true',
-    problems: health?.problems ?? [],
-    fights: timelines.flatMap((each) => each.fights ?? []),
+    problems: health?.problems.filter((problem) => !isToldAsFight(problem)) ?? [],
+    fights,
     paused: found.paused,
     fixes: found.manual.flatMap(notInSource),
     changes,
