@@ -41,6 +41,9 @@ test('the survey and the lists', async ({ page, look }) => {
   await look('overview', page.getByRole('link', { name: /^Flux: / }));
   await follow(page, 'Timeline');
   await look('namespace-timeline', page.getByRole('list', { name: 'Changes' }));
+  await follow(page, 'Overview');
+  await follow(page, 'Handover');
+  await look('handover', 'What this report may miss');
   await follow(page, 'Manual changes');
   await look('manual-changes', 'Commit this fix…');
   await page.getByRole('button', { name: 'Commit this fix…' }).first().click();
@@ -82,6 +85,14 @@ test('the tabs and dialogs of an object', async ({ page, look }) => {
   await look('events', 'Last seen');
   await press(page, 'Delete…');
   await look('delete', 'It will be brought back.');
+});
+
+test('a comparison', async ({ page, cluster, namespace, look }) => {
+  const containers = [{ name: 'api', image: 'shop/checkout:next' }];
+  const namesake = { ...deployment(namespace, containers), metadata: { namespace, name: 'checkout' } };
+  await cluster.apply('test', namesake);
+  await page.goto(links.compareUrl('sandbox', inShop('checkout'), { with: 'namesake', otherNamespace: namespace }));
+  await look('compare', `differ from ${namespace}`);
 });
 
 test('what is stuck', async ({ page, look }) => {
