@@ -41,7 +41,7 @@ test('a connected source names each line, and drift is put back through the revi
     await page.getByRole('dialog').getByRole('textbox').fill(git.repository.folder);
     await page.keyboard.press('Enter');
     await expect(source).toContainText(git.repository.first.slice(0, 7));
-    await expect(page.getByRole('button', { name: 'Matches Git' })).toBeVisible();
+    await expect(page.getByRole('link', { name: 'Matches Git' })).toBeVisible();
 
     await page.getByRole('radio', { name: 'Source' }).click();
     await editor.expectOwner('size: large', expect.stringMatching(/^apps\/size.yaml:6 · /));
@@ -61,14 +61,18 @@ test('a connected source names each line, and drift is put back through the revi
     await editor.expectOwner('debug: all', 'not in Git');
     await editor.expectOwner(/^data:/, 'Git also has data.mode');
 
-    await page.getByRole('button', { name: '3 fields differ from Git' }).click();
-    await page.getByRole('article', { name: 'data.mode' }).getByRole('button', { name: 'Put back…' }).click();
+    await page.getByRole('link', { name: '3 fields differ from Git' }).click();
+    await expect(page.getByRole('article', { name: 'data.size' })).toContainText('apps/size.yaml:6');
+    await expect(page.getByRole('button', { name: 'Commit this fix…' })).toBeVisible();
+    await page.getByRole('checkbox', { name: 'Select all' }).check();
+    for (const name of ['data.size', 'data.debug']) await page.getByRole('checkbox', { name }).uncheck();
+    await page.getByRole('button', { name: 'Bring 1 across…' }).click();
     const review = page.getByRole('dialog');
     await review.getByRole('button', { name: /^Apply (to |without pausing)/ }).click();
     await expect(review).toContainText('Applied 1 change');
     expect(await data()).toEqual({ colour: 'blue', mode: 'calm', size: 'huge', debug: 'all' });
     await review.getByRole('button', { name: 'Close' }).click();
-    await expect(page.getByRole('button', { name: '2 fields differ from Git' })).toBeVisible();
+    await expect(page.getByRole('heading', { name: '2 fields differ from Git' })).toBeVisible();
   } finally {
     git.stop();
   }

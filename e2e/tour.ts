@@ -91,7 +91,9 @@ test('a comparison', async ({ page, cluster, namespace, look }) => {
   const containers = [{ name: 'api', image: 'shop/checkout:next' }];
   const namesake = { ...deployment(namespace, containers), metadata: { namespace, name: 'checkout' } };
   await cluster.apply('test', namesake);
-  await page.goto(links.compareUrl('sandbox', inShop('checkout'), { with: 'namesake', otherNamespace: namespace }));
+  await page.goto(
+    links.compareUrl('sandbox', inShop('checkout'), { with: 'namesake', otherNamespace: namespace }),
+  );
   await look('compare', `differ from ${namespace}`);
 });
 

@@ -24,11 +24,16 @@ const fieldDifference = z.object({
     .optional()
     .describe("The `merge` for POST /object/change that gives the live object the counterpart's value"),
   obstacle: z.string().optional().describe('Why there is no `bring`'),
+  setAt: z.string().optional().describe('For `source`: where it sets the field, such as a file and a line'),
 });
 export type FieldDifference = z.infer<typeof fieldDifference>;
 
 const comparison = z.object({
   differences: z.array(fieldDifference),
+  absent: z
+    .boolean()
+    .optional()
+    .describe('For `source`: it does not have this object, so nothing was compared'),
   partial: z.boolean().optional().describe('Other fields may differ too. A warning says why'),
   warnings: z.array(z.string()),
 });

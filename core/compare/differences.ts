@@ -1,6 +1,7 @@
 import type { FieldDifference } from '#core/api/compare.ts';
 import type { Shape } from '#core/api/schema.ts';
 import type { Drift } from '#core/api/source.ts';
+import { placeOf } from '#core/blame/source-lines.ts';
 import { unitAround } from '#core/drift/drift.ts';
 import { putBackOf } from '#core/drift/put-back.ts';
 import { WHY_HIDDEN } from '#core/drift/shown.ts';
@@ -70,7 +71,7 @@ export function differencesBetween(live: JsonObject, other: JsonObject, shape: S
 }
 
 /** Drift already leaves out defaults and marks, and is masked. */
-export function fromDrift({ path, live, source, reordered, hidden, putBack }: Drift): FieldDifference {
+export function fromDrift({ path, live, source, reordered, hidden, putBack, setBy }: Drift): FieldDifference {
   const obstacle = putBack ? undefined : hidden ? WHY_HIDDEN : OBSTACLES.unmergeable;
-  return { path, live, other: source, reordered, bring: putBack, obstacle };
+  return { path, live, other: source, reordered, bring: putBack, obstacle, setAt: setBy && placeOf(setBy) };
 }

@@ -49,9 +49,16 @@ function problemItem({ object, label, message, since }: Problem, { namespace, to
   };
 }
 
-function fightItem({ object, path, flips, sides, since, withheld }: Fight, { namespace, to }: HandoverFacts): Item {
+function fightItem(
+  { object, path, flips, sides, since, withheld }: Fight,
+  { namespace, to }: HandoverFacts,
+): Item {
   const wishes = sides.map((side) =>
-    joined(' ', cut(writerName(side)), !withheld && (side.value === undefined ? 'removes it' : valueSpan(side.value))),
+    joined(
+      ' ',
+      cut(writerName(side)),
+      !withheld && (side.value === undefined ? 'removes it' : valueSpan(side.value)),
+    ),
   );
   return {
     head: joined(' ', { strong: 'Fight:' }, named(object, namespace), `since ${clock(since, to)}`),

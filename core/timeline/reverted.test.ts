@@ -37,7 +37,12 @@ test.each([
 
 test('scaling part of the way back is a revert, and scaling further is none', () => {
   const scaled = (script) =>
-    told(entriesOf(script).map((entry) => ({ ...entry, writer: { manager: entry.manager, subresource: 'scale' } })));
+    told(
+      entriesOf(script).map((entry) => ({
+        ...entry,
+        writer: { manager: entry.manager, subresource: 'scale' },
+      })),
+    );
   expect(scaled('2 me=10 hpa=5')).toEqual(['hpa set replicas back from 10 to 5.']);
   expect(scaled('2 me=10 flux=2 hpa=3 hpa=4')).toEqual(['flux set replicas back from 10 to 2.']);
   expect(scaled('2 me=10 flux=2 hpa=10')).toEqual([]);

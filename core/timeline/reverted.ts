@@ -26,7 +26,8 @@ const isScaledBack = (fix: Step, { entry, after }: Step): boolean =>
 function setBackIn(steps: Step[], own: Set<TimelineEntry>): Step[] {
   const at = steps.findLastIndex(({ entry }) => own.has(entry));
   const [fix, next, ...later] = at < 0 ? [] : steps.slice(at);
-  if (!fix || !next || isRestartMark(next.change) || !later.every((step) => isScaledBack(fix, step))) return [];
+  if (!fix || !next || isRestartMark(next.change) || !later.every((step) => isScaledBack(fix, step)))
+    return [];
   const wasHeld = steps.slice(0, at + 1).some(({ before }) => equal(before, next.after));
   return next.withheld || wasHeld || isScaledBack(fix, next) ? [next] : [];
 }

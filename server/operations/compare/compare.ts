@@ -18,7 +18,7 @@ const NOT_ALL_KEPT =
 
 async function withSource(client: ClusterClient, ref: ObjectRef): Promise<ObjectComparison> {
   const { drift, absent, estimated, warnings } = await readSource(client, ref);
-  return { differences: drift.map(fromDrift), partial: absent || estimated, warnings };
+  return { differences: drift.map(fromDrift), absent, partial: absent || estimated, warnings };
 }
 
 async function withPast(client: ClusterClient, ref: ObjectRef, id?: string): Promise<ObjectComparison> {

@@ -45,16 +45,18 @@ export default function FightNotices({ context, objectRef, fights }: Props): Rea
     const merge = source?.source?.repository && isSetFromSource(fight) ? deletionOf(fight.path) : undefined;
     const actions = (
       <div className={styles.actions}>
-        {switches.filter((view) => !isInForce(view)).map((view) => (
-          <PermittedButton
-            key={view.id}
-            size="small"
-            {...rightsToFlip(context, [view])}
-            onClick={() => ask(view)}
-          >
-            {pauseLabel(view)}…
-          </PermittedButton>
-        ))}
+        {switches
+          .filter((view) => !isInForce(view))
+          .map((view) => (
+            <PermittedButton
+              key={view.id}
+              size="small"
+              {...rightsToFlip(context, [view])}
+              onClick={() => ask(view)}
+            >
+              {pauseLabel(view)}…
+            </PermittedButton>
+          ))}
         {merge && (
           <CommitButton size="small" fix={{ context, objects: [{ ref: objectRef, proposal: { merge } }] }}>
             Drop it from Git

@@ -21,7 +21,7 @@ function remarkOn({ live, other, reordered, bring }: FieldDifference, name: stri
 }
 
 export function DifferenceRow({ difference, name, ticked, onTick }: Props): ReactNode {
-  const { path, live, other, noise, bring, obstacle } = difference;
+  const { path, live, other, noise, bring, obstacle, setAt } = difference;
   const remark = remarkOn(difference, name);
   const isHidden = [live, other].every((value) => value === undefined || value === HIDDEN);
   return (
@@ -39,6 +39,7 @@ export function DifferenceRow({ difference, name, ticked, onTick }: Props): Reac
         ) : (
           <ValueDiff before={live} after={other} />
         )}
+        {setAt && <code className={styles.quiet}>{setAt}</code>}
         {obstacle && <p className={styles.quiet}>{obstacle}</p>}
       </div>
     </article>

@@ -1,16 +1,19 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
-import type { Counterpart, FieldDifference, ObjectComparison } from '#core/api/compare.ts';
+import { isFailure } from '#core/api/failure.ts';
+import type { Counterpart, FieldDifference } from '#core/api/compare.ts';
 import type { ObjectView } from '#core/api/object.ts';
 import { joinMerges } from '#core/compare/bring.ts';
+import { verdictOf } from '#core/compare/verdict.ts';
 import { pathId } from '#core/fields/path.ts';
-import { countOf } from '#core/words.ts';
 import { call } from '#web/api/call.ts';
 import { againIf, isOutage } from '#web/api/query-client.ts';
 import { useLastError } from '#web/api/use-last-error.ts';
+import { CommitButton } from '#web/shared/commit/open-commit.tsx';
 import { openReview } from '#web/shared/editing/open-review.tsx';
 import { PermittedButton } from '#web/shared/rights/write-button.tsx';
+import { ConnectOffer } from '#web/shared/source/connect-offer.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { Checkbox } from '#web/ui/checkbox.tsx';
 import { Warnings } from '#web/ui/notice.tsx';
@@ -39,15 +42,6 @@ interface Props extends SideProps {
 
 const FIRST_ROWS = 100;
 
-function verdictOf({ differences, partial }: ObjectComparison, name: string): string {
-  const count = differences.filter(({ noise }) => !noise).length;
-  if (count > 0) return `${countOf(count, 'field')} ${count === 1 ? 'differs' : 'differ'} from ${name}`;
-  if (partial) return `No difference from ${name} was found`;
-  return differences.length > 0
-    ? `Only defaults and generated fields differ from ${name}`
-    : `Matches ${name}`;
-}
-
 /** The live object beside any counterpart, kept current. */
 export function Differences({ context, objectRef, view, counterpart, name, version }: Props): ReactNode {
   const query = useQuery({
@@ -65,13 +59,25 @@ export function Differences({ context, objectRef, view, counterpart, name, versi
   const listed = all.filter(({ noise }) => showsNoise || !noise);
   const [shown, more] = useFirst(listed, 'fields', FIRST_ROWS);
 
-  if (error) return <FailureState error={error} onRetry={query.refetch} />;
+  if (error) {
+    // Rendering a source may turn out to need another repository.
+    const needed = isFailure(error) ? error.details.connect : undefined;
+    return (
+      <>
+        <FailureState error={error} onRetry={query.refetch} />
+        {needed?.map((url) => (
+          <ConnectOffer key={url} context={context} url={url} />
+        ))}
+      </>
+    );
+  }
   if (!query.data) return <LoadingState label={`Comparing with ${name}…`} />;
 
   const isTicked = ({ path }: FieldDifference): boolean => ticked.includes(pathId(path));
   const tick = ({ path }: FieldDifference, on: boolean): void =>
     setTicked([...ticked.filter((id) => id !== pathId(path)), ...(on ? [pathId(path)] : [])]);
-  const merges = shown.filter(isTicked).flatMap(({ bring }) => (bring ? [bring] : []));
+  const movable = listed.filter(({ bring }) => bring);
+  const merges = movable.filter(isTicked).flatMap(({ bring }) => (bring ? [bring] : []));
   const noise = all.filter((each) => each.noise).length;
   const review = (): void =>
     openReview({
@@ -84,18 +90,27 @@ export function Differences({ context, objectRef, view, counterpart, name, versi
   return (
     <section className={styles.differences} aria-label="Differences">
       <header>
-        <h2>{verdictOf(query.data, name)}</h2>
+        <h2>{verdictOf({ ...query.data, count: all.length - noise, noise }, name)}</h2>
         {noise > 0 && (
           <Checkbox checked={showsNoise} onChange={setShowsNoise}>
             Show defaults and generated fields ({noise})
           </Checkbox>
         )}
-        {!version && (
-          <Button busy={query.isFetching} onClick={() => void query.refetch()}>
-            Compare again
-          </Button>
+        {movable.length > 1 && (
+          <Checkbox
+            checked={merges.length === movable.length}
+            onChange={(on) => setTicked(on ? movable.map(({ path }) => pathId(path)) : [])}
+          >
+            Select all
+          </Checkbox>
         )}
-        {shown.some(({ bring }) => bring) && (
+        <Button busy={query.isFetching} onClick={() => void query.refetch()}>
+          Compare again
+        </Button>
+        {counterpart.with === 'source' && all.length > 0 && (
+          <CommitButton fix={{ context, objects: [{ ref: objectRef }] }} />
+        )}
+        {movable.length > 0 && (
           <PermittedButton
             variant="primary"
             context={context}

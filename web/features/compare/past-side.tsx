@@ -2,6 +2,7 @@ import { History } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import type { TimelineEntry } from '#core/api/timeline.ts';
 import { shortPath } from '#core/fields/path.ts';
+import { writerName } from '#core/timeline/shown/words.ts';
 import { useTimeline } from '#web/shared/timeline/use-timeline.ts';
 import { Select } from '#web/ui/select.tsx';
 import { EmptyState, FailureState, LoadingState } from '#web/ui/state.tsx';
@@ -11,9 +12,12 @@ import { Differences, type SideProps } from './differences.tsx';
 const MOST_OFFERED = 200;
 const clock = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
 
-function labelOf({ time, manager, changes: [first, ...rest] }: TimelineEntry): string {
+function labelOf(entry: TimelineEntry): string {
+  const [first, ...rest] = entry.changes;
   const fields = first && `${shortPath(first.path)}${rest.length > 0 ? ` and ${rest.length} more` : ''}`;
-  return [`Before ${clock.format(Date.parse(time))}`, manager, fields].filter(Boolean).join(' · ');
+  return [`Before ${clock.format(Date.parse(entry.time))}`, writerName(entry), fields]
+    .filter(Boolean)
+    .join(' · ');
 }
 
 export function PastSide(props: SideProps): ReactNode {

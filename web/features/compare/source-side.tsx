@@ -2,6 +2,7 @@ import { GitBranch } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useSourceStatus } from '#web/api/source.ts';
 import { EmptyState, FailureState, LoadingState } from '#web/ui/state.tsx';
+import styles from './compare.module.css';
 import { Differences, type SideProps } from './differences.tsx';
 
 export function SourceSide(props: SideProps): ReactNode {
@@ -9,7 +10,15 @@ export function SourceSide(props: SideProps): ReactNode {
   if (!status) return error ? <FailureState error={error} onRetry={refetch} /> : <LoadingState />;
   if (status.state === 'readable') {
     const name = status.source?.repository ? 'Git' : 'its Helm release';
-    return <Differences {...props} name={name} version={status.source?.revision} />;
+    return (
+      <>
+        <Differences {...props} name={name} version={status.source?.revision} />
+        <p className={styles.quiet}>
+          This is the revision that the reconciler last applied, which may have passed over a paused object.
+          Defaults, and what other controllers write, do not count as differences.
+        </p>
+      </>
+    );
   }
   return status.state === 'none' ? (
     <EmptyState icon={GitBranch} title="It has no source that Kadastre knows of">

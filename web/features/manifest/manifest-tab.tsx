@@ -26,7 +26,7 @@ import { usePalette } from '#web/ui/use-owner-palette.ts';
 import { ReviewPanel } from '#web/shared/editing/review-panel.tsx';
 import { WrittenPanel } from '#web/shared/editing/written-panel.tsx';
 import { RevealButtons } from './secrets/reveal-buttons.tsx';
-import { DriftButton } from './source/drift.tsx';
+import { DriftLink } from './source/drift.tsx';
 import { SourceGutter } from './source/source-gutter.tsx';
 import { StatusPane } from './status-pane.tsx';
 import { type DraftSlot, useDraftSlot } from './storage/draft-slot.ts';
@@ -118,7 +118,7 @@ function Manifest({
           {gutter === 'owners' && (
             <Legend marks={marks} palette={palette} highlighted={highlighted} onHighlight={setHighlighted} />
           )}
-          <DriftButton context={context} objectRef={objectRef} query={source} />
+          <DriftLink context={context} objectRef={objectRef} query={source} />
         </Toolbar>
         <YamlEditor
           ref={editor}
