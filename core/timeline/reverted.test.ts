@@ -44,8 +44,8 @@ test('scaling part of the way back is a revert, and scaling further is none', ()
       })),
     );
   expect(scaled('2 me=10 hpa=5')).toEqual(['hpa set replicas back from 10 to 5.']);
-  expect(scaled('2 me=10 flux=2 hpa=3 hpa=4')).toEqual(['flux set replicas back from 10 to 2.']);
-  expect(scaled('2 me=10 flux=2 hpa=10')).toEqual([]);
+  expect(scaled('2 me=10 robot=2 hpa=3 hpa=4')).toEqual(['robot set replicas back from 10 to 2.']);
+  expect(scaled('2 me=10 robot=2 hpa=10')).toEqual([]);
   expect(scaled('2 me=10 hpa=12')).toEqual([]);
   expect(told(entriesOf('2 me=10 release=5'))).toEqual([]);
 });
