@@ -137,6 +137,7 @@ export function createRecord(open: () => Promise<Folder>, limits: Limits): Recor
   }
 
   return {
+    isFound: () => openFiles().then(Boolean, () => false),
     append(entries) {
       for (const entry of entries) log.add(entry);
       const lost = log.shed(trouble.writing ? limits.waitingBytes : limits.entryBytes);

@@ -25,6 +25,8 @@ export interface RecordPage {
  * A read sees all that was written before it. Give it no Secret's value, nor a hash of one.
  */
 export interface RecordStore {
+  /** Whether its folder is known. That is named after the cluster, which must have answered once. */
+  isFound(): Promise<boolean>;
   /** An entry whose id is already there is left out. */
   append(entries: readonly TimelineEntry[]): void;
   /** With no scope, all namespaces and what is outside them. */

@@ -190,6 +190,7 @@ export class RecordedCollection {
     const { data } = storedCursor.safeParse(this.#cursors?.get(key));
     this.#cursors?.delete(key);
     if (!data || data.count !== this.versions.count(this.#scopeOf(key))) return undefined;
+    if (this.versions.hasSkipped(data.resourceVersion, this.#scopeOf(key))) return undefined;
     // Secrets are stored without their values, which only a list brings back.
     if (isSecret(this.collection) && data.count > 0) return undefined;
     const { resourceVersion, from, to, names } = data;

@@ -18,6 +18,8 @@ const kept = z.object({
   seenAt: z.number(),
   /** The time of the object's last entry, which the next must follow. */
   lastEntry: z.number(),
+  /** The last version that was reached by a list, and so with none of those before it. */
+  listed: z.string().optional(),
 });
 
 interface Version extends z.infer<typeof kept> {
@@ -66,6 +68,11 @@ export class Versions {
     return [...this.#held.keys()].filter(among).length;
   }
 
+  /** Whether a list has overtaken a watch that stood here. What that watch would replay is then taken for old, and lost. */
+  hasSkipped(resourceVersion: string, among: (name: string) => boolean): boolean {
+    return [...this.#held].some(([name, { listed }]) => among(name) && Number(listed) > Number(resourceVersion));
+  }
+
   /** A watch goes on from where these versions were stored. */
   resume(among: (name: string) => boolean): void {
     for (const [name, version] of this.#held) if (among(name)) version.stale = false;
@@ -112,6 +119,7 @@ export class Versions {
       text: stringifyJson(object),
       resourceVersion: resourceVersionOf(whole),
       seenAt: Date.now(),
+      listed: when.gapSince === undefined ? held?.listed : resourceVersionOf(whole),
     };
     const { text, resourceVersion, seenAt } = version;
     if (held?.text === text && !isSecret(object)) {

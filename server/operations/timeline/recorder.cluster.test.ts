@@ -1,4 +1,4 @@
-import { mkdtemp, readdir, readFile, rm } from 'node:fs/promises';
+import { mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -268,6 +268,90 @@ test('with narrow rights, what may be watched is recorded and the rest is named'
   await shows().toEqual(['changed by ann, data.a 0>1']);
   await expect(recorder.followNamespace('kube-system', true)).rejects.toMatchObject({ code: 'forbidden' });
 });
+
+test('another process knows at once that a namespace is being recorded', async () => {
+  const [records, namespace] = [await newFolder(), await newNamespace()];
+  const { as, recorder } = await recording(openContexts({ kubeconfig, records }).client());
+  await recorder.followNamespace(namespace, true);
+  await as.record.flush();
+  expect(await openContexts({ kubeconfig, records }).client().record.gaps({ namespace })).toEqual([
+    { from: expect.any(String), to: expect.any(String) },
+    { to: expect.any(String) },
+  ]);
+});
+
+test('two recorders on one folder tell each change once, and one goes on without the other', async () => {
+  const records = await newFolder();
+  const map = await apply('flux', configMap(await newNamespace(), { a: '0' }));
+  const first = await recording(openContexts({ kubeconfig, records }).client());
+  const second = await recording(openContexts({ kubeconfig, records }).client());
+  await Promise.all([first, second].map(({ recorder }) => recorder.follow(refOf(map))));
+  await patch(map, 'ann', { data: { a: '1' } });
+  await first.shows().toHaveLength(1);
+  await first.recorder.stop();
+  await patch(map, 'bob', { data: { a: '2' } });
+  await first.shows().toEqual(['changed by ann, data.a 0>1', 'changed by bob, data.a 1>2']);
+  expect(await second.recorder.gaps({ object: refOf(map) })).toEqual([{ to: expect.any(String) }]);
+});
+
+test('a run does not vouch for versions that a run in between passed over', async () => {
+  const [records, namespace] = [await newFolder(), await newNamespace()];
+  const map = await apply('flux', configMap(namespace, { a: '0' }));
+  const run = () => recording(openContexts({ kubeconfig, records }).client());
+  const first = await run();
+  await first.recorder.followNamespace(namespace, true, { remember: false });
+  await first.recorder.stop();
+
+  await patch(map, 'ann', { data: { a: 'unseen' } });
+  const unseen = Date.now();
+  await patch(map, 'bob', { data: { a: '2' } });
+  const second = await run();
+  await second.recorder.follow(refOf(map));
+  await second.recorder.stop();
+
+  const third = await run();
+  await third.recorder.followNamespace(namespace, true, { remember: false });
+  // A resumed watch is trusted only once it has been open for a while.
+  await sleep(1600);
+  expect(await third.lines()).toEqual(['changed by bob, data.a 0>2']);
+  const gaps = await third.recorder.gaps({ object: refOf(map) });
+  expect(gaps.filter(({ from, to }) => Date.parse(from) <= unseen && unseen <= Date.parse(to))).toHaveLength(1);
+});
+
+test('a namespace that is recorded for this run still is after its context has changed', async () => {
+  const [records, namespace] = [await newFolder(), await newNamespace()];
+  const map = await apply('flux', configMap(namespace, { a: '0' }));
+  const file = join(records, 'kubeconfig');
+  await writeFile(file, await readFile(kubeconfig));
+  const contexts = openContexts({ kubeconfig: file, records });
+  const { recorder } = await recording(contexts.client());
+  await recorder.followNamespace(namespace, true, { remember: false });
+
+  await writeFile(file, await readFile((await throughProxy()).kubeconfig));
+  contexts.reload();
+  const successor = await recording(contexts.client());
+  expect(successor.recorder).not.toBe(recorder);
+  await expect.poll(() => successor.recorder.isRecording({ namespace }), PATIENCE).toBe(true);
+  await patch(map, 'ann', { data: { a: '1' } });
+  await successor.shows().toEqual(['changed by ann, data.a 0>1']);
+  expect(await successor.as.record.kept('namespaces')).toEqual(new Map());
+});
+
+test.each([/./, /\/apis?\b(?!.*kube-system)/])(
+  'a run that starts while the cluster fails %s takes up its namespaces later',
+  async (path) => {
+    const [records, namespace, proxy] = [await newFolder(), await newNamespace(), await throughProxy()];
+    const open = () => openContexts({ kubeconfig: proxy.kubeconfig, records }).client();
+    const first = await recording(open());
+    await first.recorder.followNamespace(namespace, true);
+    await first.recorder.stop();
+
+    const mend = proxy.inject({ path }, { status: 500 });
+    const { recorder } = await recording(open(), { saveMs: 300 });
+    mend();
+    await expect.poll(() => recorder.isRecording({ namespace }), PATIENCE).toBe(true);
+  },
+);
 
 test('--record goes on after a kill, with no change lost or told twice', async () => {
   const namespace = await newNamespace();

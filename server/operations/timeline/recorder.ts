@@ -27,6 +27,8 @@ export const LIMITS = {
   namespaces: 10,
   /** The characters of all last versions. */
   size: 150_000_000,
+  /** How often spans and cursors are stored, and a cluster that has not answered is asked again. */
+  saveMs: 15_000,
 };
 
 /** Each identity has a recorder of its own, and all share one process. */
@@ -41,7 +43,6 @@ export const TEAM_LIMITS: typeof LIMITS = {
 /** Recording must not hold up a fix. */
 const BASELINE_MS = 2000;
 const NAMESPACE_BASELINE_MS = 20_000;
-const SAVE_MS = 15_000;
 /** How often new kinds are looked for, and refused ones asked for again. */
 const RESCAN_MS = 300_000;
 
@@ -61,10 +62,14 @@ class Recorder {
   /** The kinds to record in each. None until the cluster has said which it has. */
   readonly #namespaces = new Map<string, KindRef[]>();
   readonly #collections = new Map<string, RecordedCollection>();
+  /** The namespaces that the store does not know of. */
+  readonly #forThisRun = new Set<string>();
   readonly #tooLarge = new Set<string>();
   #limits = LIMITS;
   #timers: NodeJS.Timeout[] = [];
   #started: Promise<void> | undefined;
+  /** What earlier runs recorded could not be looked up yet. */
+  #awaitsStore = false;
   #stopped = false;
 
   constructor(client: ClusterClient) {
@@ -114,10 +119,14 @@ class Recorder {
     if (on) this.#tooLarge.delete(namespace);
     this.#setNamespace(namespace, kinds);
     if (remember) this.#client.record.keep('namespaces', namespace, on || undefined);
+    if (on && !remember) this.#forThisRun.add(namespace);
+    else this.#forThisRun.delete(namespace);
     await within(
       NAMESPACE_BASELINE_MS,
       Promise.all(this.#collectionsIn(namespace).map((each) => each.baseline())),
     );
+    // So that a command beside us does not find it unrecorded until the next save.
+    this.#vouchFor(namespace);
     if (!on || this.#watchesIn(namespace).some((watch) => !watch?.trouble?.lasting)) return;
     await this.followNamespace(namespace, false, { remember });
     if (this.#tooLarge.has(namespace)) throw new Failure('too-large', this.#sizeWarning(namespace));
@@ -169,7 +178,6 @@ class Recorder {
   async stop(): Promise<void> {
     if (this.#stopped) return;
     this.#stopped = true;
-
     witnesses.delete(this.#client);
     for (const timer of this.#timers) clearInterval(timer);
     for (const each of this.#collections.values()) each.caughtUp();
@@ -184,16 +192,35 @@ class Recorder {
 
   async #resume(): Promise<void> {
     const { record } = this.#client;
+    this.#awaitsStore = !(await record.isFound());
+    if (this.#awaitsStore) return this.#plan();
     const [objects, namespaces] = await Promise.all([record.kept('followed'), record.kept('namespaces')]);
     const stored = [...objects.values()].flatMap((value) => followed.safeParse(value).data ?? []);
-    for (const each of stored.toSorted((a, b) => a.usedAt - b.usedAt))
+    const all = [...stored, ...this.#objects.values()].toSorted((a, b) => a.usedAt - b.usedAt);
+    for (const each of all) {
+      this.#objects.delete(objectId(each.ref));
       this.#objects.set(objectId(each.ref), each);
-    for (const namespace of [...namespaces.keys()].slice(0, this.#limits.namespaces)) {
-      this.#namespaces.set(namespace, []);
-      // Or the record's limit on age would end a recording that is still in use.
-      record.keep('namespaces', namespace, true);
+    }
+    // Or the record's limit on age would end a recording that is still in use.
+    for (const namespace of namespaces.keys()) record.keep('namespaces', namespace, true);
+    await this.#takeUp(namespaces.keys());
+  }
+
+  /** For namespaces that were asked for before, so that nobody is there to hear of a failure. */
+  async #takeUp(namespaces: Iterable<string>): Promise<void> {
+    for (const namespace of namespaces) {
+      if (!this.#namespaces.has(namespace) && this.#namespaces.size < this.#limits.namespaces)
+        this.#namespaces.set(namespace, []);
     }
     await this.#rescan();
+  }
+
+  async #succeed(earlier: Recorder): Promise<void> {
+    await earlier.stop();
+    if (!earlier.#started) return;
+    await this.start(earlier.#limits);
+    for (const namespace of earlier.#forThisRun) this.#forThisRun.add(namespace);
+    await this.#takeUp(earlier.#forThisRun);
   }
 
   async #follow(asked: ObjectRef): Promise<void> {
@@ -213,6 +240,7 @@ class Recorder {
     this.#client.record.keep('followed', id, use);
     if (isNew) this.#plan();
     await this.#collections.get(collectionId(ref))?.baseline(ref.name);
+    if (isNew) this.#coverObject(ref);
   }
 
   async #kindsIn(namespace: string): Promise<KindRef[]> {
@@ -222,9 +250,13 @@ class Recorder {
       .map(({ apiVersion, kind }) => ({ apiVersion, kind }));
   }
 
-  #setNamespace(namespace: string, kinds: KindRef[] | undefined): void {
+  #vouchFor(namespace: string): void {
     for (const each of this.#collectionsIn(namespace)) each.caughtUp();
     this.#cover();
+  }
+
+  #setNamespace(namespace: string, kinds: KindRef[] | undefined): void {
+    this.#vouchFor(namespace);
     if (kinds) this.#namespaces.set(namespace, kinds);
     else this.#namespaces.delete(namespace);
     this.#plan();
@@ -275,9 +307,10 @@ class Recorder {
       this.#collections.set(id, each);
       each.record(names, all);
     }
-    if (wanted.size > 0 && this.#timers.length === 0) {
+    const hasWork = wanted.size > 0 || this.#namespaces.size > 0 || this.#awaitsStore;
+    if (hasWork && this.#timers.length === 0) {
       this.#timers = [
-        setInterval(() => this.#tick(), SAVE_MS).unref(),
+        setInterval(() => this.#tick(), this.#limits.saveMs).unref(),
         setInterval(() => void this.#rescan().then(() => this.#retry()), RESCAN_MS).unref(),
       ];
     }
@@ -315,6 +348,7 @@ class Recorder {
     if (!this.#isCurrent()) return;
     this.#shed();
     this.#save();
+    if (this.#awaitsStore) void this.#resume();
     if ([...this.#namespaces.values()].some((kinds) => kinds.length === 0)) void this.#rescan();
   }
 
@@ -376,7 +410,7 @@ class Recorder {
     try {
       const successor = successorOf(this.#client);
       if (successor === this.#client) return true;
-      void this.stop().then(() => this.#started && recorderOf(successor).start(this.#limits));
+      void recorderOf(successor).#succeed(this);
     } catch (error) {
       if (!isFailure(error)) throw error;
       void this.stop();
