@@ -4,7 +4,7 @@ import { describePath, type FieldPath } from '#core/fields/path.ts';
 import { fromPointer, toPointer } from '#core/json/pointer.ts';
 import { type JsonObject, stringAt, withValue } from '#core/json/value.ts';
 import { refOf, uidOf } from '#core/object/identity.ts';
-import { RECORD_FIELDS } from '#core/pause/record.ts';
+import { RECORD_FIELDS, recordedOn } from '#core/pause/record.ts';
 
 /** The `reason` of the Event, by which a field selector finds it. */
 export const WHO_REASON = 'ChangedWithKadastre';
@@ -48,6 +48,11 @@ export const fieldsBetween = (before: JsonObject, after: JsonObject, shape: Shap
     pointer: toPointer(steps),
     path,
   }));
+
+const dependentsOn = (object: JsonObject): number => [...recordedOn(object).values()].flatMap((each) => each.for).length;
+
+/** Whether a write joined a pause, where another only changes its terms. */
+export const joinsPause = (before: JsonObject, after: JsonObject): boolean => dependentsOn(after) > dependentsOn(before);
 
 /** "ann changed spec.replicas: payments are down" */
 function messageOf({ verb, fields = [], reason }: Deed, user = 'A user of Kadastre'): string {

@@ -19,7 +19,7 @@ import { describePath, type FieldPath } from '#core/fields/path.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { describeRef, resourceVersionOf, uidOf } from '#core/object/identity.ts';
 import { manifestOf } from '#core/object/manifest.ts';
-import { type Deed, fieldsBetween } from '#core/timeline/who.ts';
+import { type Deed, fieldsBetween, joinsPause } from '#core/timeline/who.ts';
 import { listOf } from '#core/words.ts';
 import type { ClusterClient, ClusterReply } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
@@ -151,7 +151,7 @@ async function sign(
 ): Promise<void> {
   const fields = fieldsBetween(live, object, shape);
   const { verb, reason } = purpose;
-  if (fields.length === 0 && verb !== 'paused') return;
+  if (fields.length === 0 && !joinsPause(live, object)) return;
   await signWrite(client, { verb: verb ?? 'changed', object, fields, manager, reason, resourceVersion });
 }
 
