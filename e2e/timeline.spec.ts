@@ -7,10 +7,11 @@ import { expect } from './fixtures.ts';
 const rowsOn = (page) => page.getByRole('list', { name: 'Changes' }).getByRole('listitem');
 const rowWith = (page, text) => rowsOn(page).filter({ hasText: text });
 
-async function takeAndApply(page) {
+async function takeAndApply(page, reason = '') {
   const dialog = page.getByRole('dialog');
   await expect(dialog.getByText('Nothing is written yet.')).toBeVisible();
   for (const take of await dialog.getByRole('button', { name: /^Take from/ }).all()) await take.click();
+  await dialog.getByRole('textbox', { name: 'Reason' }).fill(reason);
   await dialog.getByRole('button', { name: /^Apply to/ }).dblclick();
   await expect(dialog.getByRole('heading', { name: /^Applied/ })).toBeVisible();
   await dialog.getByRole('button', { name: 'Close' }).click();
@@ -35,10 +36,11 @@ test('another’s change appears live, shows on its line, and is reverted withou
   await page.getByRole('toolbar', { name: '<b>ci</b>' }).getByRole('button').press('Enter');
   await expect(change).toBeFocused();
   await change.getByRole('button', { name: 'Revert…' }).press('Enter');
-  await takeAndApply(page);
+  await takeAndApply(page, 'blue is <b>wrong</b>');
   expect(await subject.data()).toEqual({ colour: 'red', size: 'large' });
   const own = rowWith(page, '+ data.colour: red');
   await expect(own.filter({ hasText: 'reverted <b>ci</b>’s change' })).toContainText('Undo');
+  await expect(own).toContainText('blue is <b>wrong</b>');
   await expect(rowWith(page, '- data.colour: <i>blue</i>')).toHaveCount(1);
 
   // The field has changed again since this entry, so a revert must not pass over that unasked.

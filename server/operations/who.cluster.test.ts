@@ -32,7 +32,8 @@ test('an edit leaves one Event with the user, the reason, the paths and the vers
   const ref = await configMap();
   await setMode(client, ref, 'previewed', { dryRun: true });
   await setMode(client, ref, 'old');
-  await setMode(client, ref, 'private-value', { reason: 'payments are down' });
+  await setMode(client, ref, 'private-value', { reason: ' payments are down ' });
+  await expect(setMode(client, ref, 'wordy', { reason: 'x'.repeat(501) })).rejects.toThrow('longer than 500');
 
   await expect
     .poll(() => messagesIn(ref.namespace))
@@ -63,6 +64,7 @@ test('a creation, a pause, a resume and a deletion each leave one', async () => 
   });
   const { ref } = await createObject(client, { yaml, namespace });
   await pauseObject(client, ref, { reason: 'it floods the queue' });
+  await pauseObject(client, ref, { for: '1h' });
   await resumeObject(client, ref, {});
   await deleteObject(
     client,

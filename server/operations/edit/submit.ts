@@ -13,7 +13,7 @@ import { maskChanges, uncoveredCopies } from '#core/edit/secret-changes.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
 import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
-import { pauseObject } from '#server/operations/pause/pause.ts';
+import { pauseObject, reasonOf } from '#server/operations/pause/pause.ts';
 import { runResume } from '#server/operations/pause/resume.ts';
 import { forecastChanges } from '#server/operations/reconcilers/forecast.ts';
 import { readReconciled } from '#server/operations/reconcilers/reconcilers.ts';
@@ -133,7 +133,9 @@ export async function submit(
   proposal: Proposal,
   { pause, ...options }: WriteOptions,
 ): Promise<EditResult> {
-  if (!pause || options.dryRun) return writeProposal(client, ref, proposal, options);
+  const reason = reasonOf(options) ?? reasonOf(pause ?? {});
+  const send = (): Promise<EditResult> => writeProposal(client, ref, proposal, { ...options, reason });
+  if (!pause || options.dryRun) return send();
 
   // An edit that is invalid, stale or empty needs no pause.
   const preview = await writeProposal(client, ref, proposal, { ...options, dryRun: true });
@@ -141,10 +143,7 @@ export async function submit(
 
   const paused = await pauseFor(client, ref, pause, preview);
   try {
-    const result = await writeProposal(client, ref, proposal, {
-      ...options,
-      reason: options.reason || pause.reason,
-    });
+    const result = await send();
     return { ...result, warnings: [...paused.warnings, ...result.warnings] };
   } catch (error) {
     if (mayHaveLanded(error)) throw withNote(error, 'The pause stays.');

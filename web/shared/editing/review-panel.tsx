@@ -9,6 +9,7 @@ import { usePermission } from '#web/api/permission.ts';
 import { useIsSourceRead } from '#web/api/source.ts';
 import { CommitButton } from '#web/shared/commit/open-commit.tsx';
 import { PauseThenApply } from '#web/shared/pausing/pause-then-apply.tsx';
+import { ReasonField, type Terms } from '#web/shared/pausing/terms.tsx';
 import { leavesDoubt } from '#web/shared/rights/use-write.ts';
 import { WriteButton } from '#web/shared/rights/write-button.tsx';
 import { Checkbox } from '#web/ui/checkbox.tsx';
@@ -16,6 +17,7 @@ import { Notice, Warnings } from '#web/ui/notice.tsx';
 import { CopyPatchButton } from './copy-patch-button.tsx';
 import { Findings } from './findings.tsx';
 import styles from './review-panel.module.css';
+import type { Sent } from './use-apply.ts';
 import type { Editing } from './use-editing.ts';
 import type { Review } from './use-review.ts';
 import { useUsers } from './use-users.ts';
@@ -88,8 +90,8 @@ export function ReviewPanel({ editing, warnings, onGoToLine, children }: Props):
   const unwritten = onGoToLine ? 'Your text is kept.' : '';
   const needs: Right[] = [{ ...objectRef, verb: 'patch' }];
   const { refusal, denial } = usePermission(context, needs);
-  const reason = refusal ?? obstacle(editing);
-  const reasonId = useId();
+  const hindrance = refusal ?? obstacle(editing);
+  const hindranceId = useId();
   const changes = review.result?.changes ?? [];
   // A restart leaves nothing that belongs in Git.
   const isRestart = !!draft.change && 'restart' in draft.change;
@@ -98,14 +100,18 @@ export function ReviewPanel({ editing, warnings, onGoToLine, children }: Props):
   const restartWords = restarts && `restart ${countOf(restarts.length, 'workload')}…`;
   // Ticked, as each workload's own box is. It only leads to another review.
   const [thenRestart, setThenRestart] = useState(true);
+  const [terms, setTerms] = useState<Terms>({});
+  // A pause brings its own reason, which its dialog may have changed.
+  const apply = (more?: Pick<Sent, 'pause' | 'restarts'>): void =>
+    write.mutate({ draft, reason: more?.pause ? undefined : terms.reason, ...more });
   const canPropose = useIsSourceRead(context, objectRef) && !deleted && !isReplaced(draft) && !isRestart;
   const button = {
     context,
     needs,
     action: `Apply ${countOf(changes.length, 'change')} to ${describeRef(objectRef)}`,
-    disabled: reason !== undefined,
+    disabled: hindrance !== undefined,
     busy: write.isPending,
-    'aria-describedby': reasonId,
+    'aria-describedby': hindranceId,
   };
   return (
     <>
@@ -141,11 +147,13 @@ export function ReviewPanel({ editing, warnings, onGoToLine, children }: Props):
         {write.error && write.variables.draft.text === draft.text && (
           <WriteFailure error={write.error} paused={!!write.variables.pause} />
         )}
-        <p id={reasonId}>{reason ?? METHODS[review.result?.method ?? 'none']}</p>
+        <p id={hindranceId}>{hindrance ?? METHODS[review.result?.method ?? 'none']}</p>
         <PauseThenApply
           objectRef={objectRef}
           changes={changes}
           button={button}
+          terms={terms}
+          onTerms={setTerms}
           options={
             restarts && (
               <Checkbox checked={thenRestart} onChange={setThenRestart}>
@@ -153,13 +161,14 @@ export function ReviewPanel({ editing, warnings, onGoToLine, children }: Props):
               </Checkbox>
             )
           }
-          onApply={(pause) => write.mutate({ draft, pause, restarts: thenRestart ? restarts : undefined })}
+          onApply={(pause) => apply({ pause, restarts: thenRestart ? restarts : undefined })}
         >
-          <WriteButton {...button} variant="primary" onWrite={() => write.mutate({ draft })}>
+          {!refusal && <ReasonField terms={terms} onChange={setTerms} />}
+          <WriteButton {...button} variant="primary" onWrite={() => apply()}>
             Apply to {context}
           </WriteButton>
           {restarts && (
-            <WriteButton {...button} onWrite={() => write.mutate({ draft, restarts })}>
+            <WriteButton {...button} onWrite={() => apply({ restarts })}>
               Apply and {restartWords}
             </WriteButton>
           )}

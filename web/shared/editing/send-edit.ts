@@ -1,7 +1,6 @@
 import type { ObjectRef } from '#core/api/common.ts';
 import type { ChangeRequest, EditResult } from '#core/api/edit.ts';
 import { withNote } from '#core/api/failure.ts';
-import type { PauseRequest } from '#core/api/pause.ts';
 import { type Draft, editRequest } from '#core/draft/draft.ts';
 import { splitStatus } from '#core/draft/status-text.ts';
 import { comparedWithReview } from '#core/edit/stored.ts';
@@ -18,7 +17,7 @@ export function postDraft(
   context: string,
   query: ObjectRef,
   draft: Draft,
-  { reviewed, ...options }: Pick<ChangeRequest, 'dryRun' | 'pause' | 'reviewed'>,
+  { reviewed, ...options }: Pick<ChangeRequest, 'dryRun' | 'pause' | 'reason' | 'reviewed'>,
   signal?: AbortSignal,
 ): Promise<EditResult> {
   const { change, base, approved } = draft;
@@ -52,10 +51,10 @@ export async function sendEdit(
   ref: ObjectRef,
   draft: Draft,
   reviewed: EditResult | undefined,
-  pause?: PauseRequest,
+  options: Pick<ChangeRequest, 'pause' | 'reason'>,
 ): Promise<EditResult> {
   try {
-    const result = await postDraft(context, ref, draft, { pause, reviewed: reviewed?.digest });
+    const result = await postDraft(context, ref, draft, { ...options, reviewed: reviewed?.digest });
     return reviewed ? comparedWithReview(result, reviewed) : result;
   } catch (error) {
     if (!reviewed || !leavesDoubt(error)) throw error;

@@ -1,8 +1,7 @@
 import { useQueryClient } from '@tanstack/react-query';
 import { use, useEffect, useEffectEvent } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
-import type { EditResult } from '#core/api/edit.ts';
-import type { PauseRequest } from '#core/api/pause.ts';
+import type { EditResult, WriteOptions } from '#core/api/edit.ts';
 import { type Draft, type DraftFormProps, isDirty } from '#core/draft/draft.ts';
 import { editOf } from '#core/draft/history.ts';
 import { keyPrefix, type StoredEdit } from '#core/draft/stored.ts';
@@ -22,7 +21,7 @@ import { countOf } from '#core/words.ts';
 /** `restarts` are workloads whose restart is to be reviewed once the write has landed. */
 type Sequel = { restarts?: ObjectRef[] };
 export type Written = EditResult & Sequel & { edit?: StoredEdit };
-type Sent = Sequel & { draft: Draft; pause?: PauseRequest };
+export type Sent = Sequel & Pick<WriteOptions, 'pause' | 'reason'> & { draft: Draft };
 export type Apply = Write<Sent, Written>;
 
 /** The draft of a write that the user left, unless it has landed. A Secret's is kept nowhere else. */
@@ -41,8 +40,8 @@ export function useApply(
   const write: Apply = useWrite({
     key,
     action: `apply your edit to ${name}`,
-    async send({ draft, pause, restarts }): Promise<Written> {
-      const result = await sendEdit(context, ref, draft, review.result, pause).catch(
+    async send({ draft, restarts, ...options }): Promise<Written> {
+      const result = await sendEdit(context, ref, draft, review.result, options).catch(
         async (error: unknown) => {
           // A fresh review brings back whatever stopped the write, such as a new conflict.
           await Promise.all([review.checkNow(), refreshObject(queryClient, context, ref)]);

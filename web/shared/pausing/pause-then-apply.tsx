@@ -20,6 +20,9 @@ interface Props {
   changes: Change[];
   /** For each button that applies. */
   button: Rights & { action: string; disabled: boolean; busy: boolean; 'aria-describedby': string };
+  /** Their reason is also that of an edit without a pause. */
+  terms: Terms;
+  onTerms: (terms: Terms) => void;
   /** More choices, shown with the terms of the pause. */
   options?: ReactNode;
   onApply: (pause?: PauseRequest) => void;
@@ -28,9 +31,8 @@ interface Props {
 }
 
 /** The review's main button, where a switch can keep a change from being reverted. Otherwise its children. */
-export function PauseThenApply({ objectRef, changes, button, options, onApply, children }: Props): ReactNode {
+export function PauseThenApply({ objectRef, changes, button, terms, onTerms, options, onApply, children }: Props): ReactNode {
   const { context } = button;
-  const [terms, setTerms] = useState<Terms>({});
   const [asked, ask] = useState<SwitchView>();
   const offered = useReconcilers(context, objectRef).data?.switches.find(
     (view) => !isInForce(view) && changes.some(({ forecast }) => forecast.preventedBy === view.id),
@@ -44,7 +46,7 @@ export function PauseThenApply({ objectRef, changes, button, options, onApply, c
   return (
     <>
       <div className={styles.offer}>
-        <TermsFields terms={terms} onChange={setTerms} />
+        <TermsFields terms={terms} onChange={onTerms} />
         {options}
         {reachesFurther(offered) && <p>{describeSwitch(offered)}</p>}
         <p>

@@ -39,6 +39,17 @@ interface Props {
   unset?: string;
 }
 
+export function ReasonField({ terms, onChange }: Props): ReactNode {
+  return (
+    <Input
+      aria-label="Reason"
+      placeholder="Reason (optional)"
+      value={terms.reason ?? ''}
+      onChange={(event) => onChange({ ...terms, reason: event.target.value })}
+    />
+  );
+}
+
 /** Why a pause is made, and for how long. */
 export function TermsFields({ terms, onChange, unset = 'until resumed' }: Props): ReactNode {
   const [isTyped, setTyped] = useState(
@@ -52,12 +63,7 @@ export function TermsFields({ terms, onChange, unset = 'until resumed' }: Props)
   return (
     <>
       <div className={styles.terms}>
-        <Input
-          aria-label="Reason"
-          placeholder="Reason for the pause"
-          value={terms.reason ?? ''}
-          onChange={(event) => onChange({ ...terms, reason: event.target.value })}
-        />
+        <ReasonField terms={terms} onChange={onChange} />
         <Select
           label="Duration"
           value={isTyped ? TYPED : (terms.for ?? '')}
