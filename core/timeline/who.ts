@@ -49,10 +49,12 @@ export const fieldsBetween = (before: JsonObject, after: JsonObject, shape: Shap
     path,
   }));
 
-const dependentsOn = (object: JsonObject): number => [...recordedOn(object).values()].flatMap((each) => each.for).length;
+const dependentsOn = (object: JsonObject): number =>
+  [...recordedOn(object).values()].flatMap((each) => each.for).length;
 
 /** Whether a write joined a pause, where another only changes its terms. */
-export const joinsPause = (before: JsonObject, after: JsonObject): boolean => dependentsOn(after) > dependentsOn(before);
+export const joinsPause = (before: JsonObject, after: JsonObject): boolean =>
+  dependentsOn(after) > dependentsOn(before);
 
 /** "ann changed spec.replicas: payments are down" */
 function messageOf({ verb, fields = [], reason }: Deed, user = 'A user of Kadastre'): string {

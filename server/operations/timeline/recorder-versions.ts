@@ -19,7 +19,7 @@ const kept = z.object({
   /** The time of the object's last entry, which the next must follow. */
   lastEntry: z.number(),
   /** The last version that was reached by a list, and so with none of those before it. */
-  listed: z.string().optional(),
+  listed: z.string().default('0'),
 });
 
 interface Version extends z.infer<typeof kept> {
@@ -70,7 +70,9 @@ export class Versions {
 
   /** Whether a list has overtaken a watch that stood here. What that watch would replay is then taken for old, and lost. */
   hasSkipped(resourceVersion: string, among: (name: string) => boolean): boolean {
-    return [...this.#held].some(([name, { listed }]) => among(name) && Number(listed) > Number(resourceVersion));
+    return [...this.#held].some(
+      ([name, { listed }]) => among(name) && Number(listed) > Number(resourceVersion),
+    );
   }
 
   /** A watch goes on from where these versions were stored. */
@@ -119,7 +121,7 @@ export class Versions {
       text: stringifyJson(object),
       resourceVersion: resourceVersionOf(whole),
       seenAt: Date.now(),
-      listed: when.gapSince === undefined ? held?.listed : resourceVersionOf(whole),
+      listed: when.gapSince === undefined ? (held?.listed ?? '0') : resourceVersionOf(whole),
     };
     const { text, resourceVersion, seenAt } = version;
     if (held?.text === text && !isSecret(object)) {

@@ -315,7 +315,9 @@ test('a run does not vouch for versions that a run in between passed over', asyn
   await sleep(1600);
   expect(await third.lines()).toEqual(['changed by bob, data.a 0>2']);
   const gaps = await third.recorder.gaps({ object: refOf(map) });
-  expect(gaps.filter(({ from, to }) => Date.parse(from) <= unseen && unseen <= Date.parse(to))).toHaveLength(1);
+  expect(gaps.filter(({ from, to }) => Date.parse(from) <= unseen && unseen <= Date.parse(to))).toHaveLength(
+    1,
+  );
 });
 
 test('a namespace that is recorded for this run still is after its context has changed', async () => {

@@ -31,7 +31,16 @@ interface Props {
 }
 
 /** The review's main button, where a switch can keep a change from being reverted. Otherwise its children. */
-export function PauseThenApply({ objectRef, changes, button, terms, onTerms, options, onApply, children }: Props): ReactNode {
+export function PauseThenApply({
+  objectRef,
+  changes,
+  button,
+  terms,
+  onTerms,
+  options,
+  onApply,
+  children,
+}: Props): ReactNode {
   const { context } = button;
   const [asked, ask] = useState<SwitchView>();
   const offered = useReconcilers(context, objectRef).data?.switches.find(
