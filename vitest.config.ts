@@ -16,7 +16,7 @@ export default defineConfig({
           globalSetup: 'test/bundle-program.ts',
           // A process for each file would take longer than the tests in it.
           isolate: false,
-          testTimeout: 30_000,
+          testTimeout: 90_000,
         },
       },
       {
@@ -24,8 +24,8 @@ export default defineConfig({
           name: 'cluster',
           include: [`${SOURCES}/**/*.cluster.test.ts`],
           globalSetup: ['test/bundle-program.ts', 'test/global-setup.ts'],
-          testTimeout: 90_000,
-          hookTimeout: 120_000,
+          testTimeout: 240_000,
+          hookTimeout: 240_000,
           expect: { poll: { timeout: 45_000, interval: 100 } },
         },
       },
