@@ -74,7 +74,7 @@ export type Fight = z.infer<typeof fight>;
 const timeline = z.object({
   entries: z.array(timelineEntry).describe('Newest first'),
   gaps: z.array(gap).describe('When nothing was recorded, so that changes may be missing'),
-  fights: z.array(fight),
+  fights: z.array(fight).describe('With `limit`, only as far as the newest entries show them'),
   recording: z.boolean().describe('Changes are being recorded now'),
   more: z.boolean().optional().describe('There are older entries. Ask again with `before`'),
   pending: z.boolean().optional().describe("Git's log is still being read. Ask again in a moment"),
@@ -83,19 +83,25 @@ const timeline = z.object({
 });
 export type Timeline = z.infer<typeof timeline>;
 
+const paging = z.object({
+  limit: z.coerce.number<number>().int().min(1).optional().describe('The most entries to give. By default, all'),
+  before: z.string().optional().describe('The `id` of the oldest entry that has been read'),
+});
+export type TimelinePaging = z.infer<typeof paging>;
+
 export const namespaceTimelineQuery = z.object({
   namespace: z.string().min(1),
   manager: z.string().optional(),
   kind: z.string().optional(),
   field: z.string().optional().describe('Any part of the path of a changed field, such as `image`'),
-  before: z.string().optional().describe('The `id` of the oldest entry that has been read'),
+  ...paging.shape,
 });
 export type NamespaceTimelineQuery = z.infer<typeof namespaceTimelineQuery>;
 
 export const timelineRoutes = {
   'GET /object/timeline': {
     summary: 'List the changes of an object, and start to record it',
-    query: objectRef,
+    query: objectRef.extend(paging.shape),
     reply: timeline,
   },
   'GET /object/last-change': {

@@ -18,10 +18,16 @@ const follows = (newer: TimelineEntry, older: TimelineEntry): boolean =>
   equal(newer.changes[0]?.before, older.changes[0]?.after) &&
   Date.parse(newer.time) - Date.parse(older.time) <= LONGEST_CALM_MS;
 
+/** How far back the steps may lie that belong in an entry, folded or not. */
+export function earliestStepOf(entry: TimelineEntry): number {
+  const { folded, from, time } = entry;
+  return folded || isStep(entry) ? Date.parse(from ?? time) - LONGEST_CALM_MS : Date.parse(time);
+}
+
 type Steps = [newest: TimelineEntry, ...older: TimelineEntry[]];
 
 /** It takes the id of its first step, which stays as more are added. */
-function folded(steps: Steps): TimelineEntry {
+function fold(steps: Steps): TimelineEntry {
   const [newest] = steps;
   const oldest = steps.at(-1) ?? newest;
   if (oldest === newest) return newest;
@@ -53,5 +59,5 @@ export function foldScaling(entries: TimelineEntry[]): TimelineEntry[] {
     if (isStep(entry)) open.set(entry.uid, row);
     else if (entry.event !== 'note') open.delete(entry.uid);
   }
-  return rows.map(folded);
+  return rows.map(fold);
 }

@@ -145,6 +145,13 @@ export interface Accounts {
   notes: TimelineEntry[];
 }
 
+/** How far back a recorded write may lie, if an account from `time` or later is to be joined to it. */
+export function earliestWriteSince(time: number, { recollections, signatures }: Accounts): number {
+  return [...recollections, ...signatures.map(({ entry }): Recollection => ({ entry }))]
+    .filter(({ entry, latest }) => (latest ?? Date.parse(entry.time)) + SLACK_MS >= time)
+    .reduce((least, { entry, earliest }) => Math.min(least, (earliest ?? rowOf(entry).from) - SLACK_MS), time);
+}
+
 /**
  * One entry for each write, newest first, with all that is known of it. Two accounts are of one write if they are of
  * the same object and time, name no different managers, and have a change in common. In doubt both stay.

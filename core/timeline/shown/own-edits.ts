@@ -48,12 +48,13 @@ function entryOf({ edit, changes }: OwnEdit, object: ObjectRef): TimelineEntry {
 
 /**
  * The timeline with this browser's edits in it, each once: an edit that the record lacks becomes an entry.
- * `edits` gives the edit of an entry by its ID.
+ * `edits` gives the edit of an entry by its ID. With `more`, one from before the entries waits until those are read.
  */
 export function withOwnEdits(
   entries: TimelineEntry[],
   own: OwnEdit[],
   object: ObjectRef,
+  more = false,
 ): { entries: TimelineEntry[]; edits: Map<string, StoredEdit> } {
   const edits = new Map<string, StoredEdit>();
   const all = [...entries];
@@ -65,6 +66,7 @@ export function withOwnEdits(
     edits.set(entry.id, each.edit);
     if (recorded) continue;
     const place = all.findIndex(({ time }) => Date.parse(time) < Date.parse(entry.time));
+    if (place < 0 && more) continue;
     all.splice(place < 0 ? all.length : place, 0, entry);
   }
   return { entries: all, edits };

@@ -278,13 +278,57 @@ test("a namespace's timeline is filtered and comes in pages, which hold each ent
   );
   const read = (query) => readNamespaceTimeline(client, { namespace: home, ...query });
 
-  const first = await read({});
-  const second = await read({ before: first.entries.at(-1).id });
+  const first = await read({ limit: 500 });
+  const second = await read({ limit: 500, before: first.entries.at(-1).id });
   expect([first.more, second.more]).toEqual([true, false]);
   const ids = [...writes(first), ...writes(second)].map(({ id }) => id);
   expect([ids.length, new Set(ids).size]).toEqual([702, 702]);
+  expect(writes(await read({})).map(({ id }) => id)).toEqual(ids);
   expect(told(await read({ field: 'IMAGE' }))).toEqual(['shop/api:1 → shop/api:2']);
   expect(told(await read({ kind: 'Deployment' }))).toHaveLength(2);
   expect((await read({ manager: 'night' })).entries).toHaveLength(350);
   await expect(read({ before: 'gone' })).rejects.toMatchObject({ code: 'stale' });
+});
+
+test("an object's pages add up to its whole timeline, and the first leaves most of the record unread", async () => {
+  const client = newClient();
+  const app = await apply('ci', workload(await newNamespace()));
+  const scaler = { manager: 'kube-controller-manager', operation: 'Update', subresource: 'scale' };
+  const steps = Array.from({ length: 600 }, (_, index) => `ci=${index + 1}`);
+  client.record.append(
+    entriesOf(`0 ${steps.join(' ')}`)
+      .toReversed()
+      .map((entry, index) => ({
+        ...entry,
+        // A fold that is longer than the first reading of the record.
+        ...(index >= 500 && index < 590 && { manager: scaler.manager, writer: scaler }),
+        time: new Date(Date.now() - (700 - index) * 60_000).toISOString(),
+        object: refOf(app),
+        uid: app.metadata.uid,
+      })),
+  );
+  await reaches(app, 1);
+  const recorded = ({ entries }) => entries.filter(({ origin }) => origin === 'recorded');
+  const whole = recorded(await readTimeline(client, refOf(app)));
+  expect(whole.flatMap(({ folded }) => folded ?? [])).toEqual([90]);
+
+  const reads = vi.spyOn(client.record, 'read');
+  const first = await readTimeline(client, refOf(app), { limit: 20 });
+  expect(Math.max(...reads.mock.calls.map(([, { limit }]) => limit))).toBeLessThan(200);
+  const rest = await readTimeline(client, refOf(app), { limit: 600, before: first.entries.at(-1).id });
+  expect([first.entries.length, first.more, rest.more]).toEqual([20, true, false]);
+  expect([...recorded(first), ...recorded(rest)]).toEqual(whole);
+});
+
+test("an autoscaler's writes through the scale subresource fold into one entry", async () => {
+  const client = newClient();
+  const app = await apply('ci', { ...workload(await newNamespace()), spec: deployment().spec });
+  await readTimeline(client, refOf(app));
+  const { namespace: home, name } = app.metadata;
+  const scale = ['patch', `deploy/${name}`, '-n', home, '--subresource=scale', '--type=merge'];
+  for (const replicas of [4, 5, 7])
+    await kubectl([...scale, '--field-manager=kube-controller-manager', '-p', `{"spec":{"replicas":${replicas}}}`]);
+  await expect
+    .poll(async () => (await readTimeline(client, refOf(app))).entries.filter(({ folded }) => folded), { timeout: 20_000 })
+    .toMatchObject([{ folded: 3, changes: [{ before: app.spec.replicas, through: [4, 5], after: 7 }] }]);
 });

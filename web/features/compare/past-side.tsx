@@ -22,7 +22,7 @@ function labelOf(entry: TimelineEntry): string {
 
 export function PastSide(props: SideProps): ReactNode {
   const { context, objectRef, counterpart, choose } = props;
-  const { data: timeline, error, refetch } = useTimeline({ context, objectRef });
+  const { data: timeline, error, refetch } = useTimeline({ context, objectRef }, counterpart.entry);
   const chosen = counterpart.entry;
   const offered = (timeline?.entries ?? [])
     .filter(({ id, event, changes }) => id === chosen || (event !== 'created' && changes.length > 0))

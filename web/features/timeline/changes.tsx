@@ -22,6 +22,7 @@ interface Props {
   pausedSince?: string[];
   /** The colours that the page has given out already. */
   owners?: Palette;
+  readOlder?: () => void;
   subjectOf?: (entry: TimelineEntry) => ReactNode;
   actionsOf: (entry: TimelineEntry) => ReactNode;
 }
@@ -102,7 +103,12 @@ export function Changes(props: Props): ReactNode {
           ))}
         </ol>
       )}
-      {more}
+      {more ||
+        (props.readOlder && (
+          <Button size="small" onClick={props.readOlder}>
+            Read older changes
+          </Button>
+        ))}
     </>
   );
 }

@@ -6,7 +6,6 @@ import { describeOwner } from '#core/managers/describe.ts';
 import { timelineUrl } from '#web/api/links.ts';
 import type { Scope } from '#web/api/survey.ts';
 import { useTimeline } from '#web/shared/timeline/use-timeline.ts';
-import { Button } from '#web/ui/button.tsx';
 import { Input } from '#web/ui/input.tsx';
 import { PageHeader } from '#web/ui/page-header.tsx';
 import { Select } from '#web/ui/select.tsx';
@@ -58,11 +57,11 @@ function describeManager(manager: string): string {
 
 function NamespaceTimeline({ context, namespace }: { context: string; namespace: string }): ReactNode {
   const [search, setSearch] = useSearchParams();
-  const [manager, kind, before] = ['manager', 'kind', 'before'].map((key) => search.get(key) || undefined);
+  const [manager, kind] = ['manager', 'kind'].map((key) => search.get(key) || undefined);
   // Mirrored in the URL and not read back: a router's update comes too late for typing.
   const [text, setText] = useState(search.get('field') ?? '');
   const field = useTyped(text.trim()) || undefined;
-  const { data, error, refetch } = useTimeline({ context, namespace, manager, kind, field, before });
+  const { data, error, refetch, readOlder } = useTimeline({ context, namespace, manager, kind, field }, search.get('entry'));
   const input = useRef<HTMLInputElement>(null);
   useShortcut({ key: '/' }, () => input.current?.select());
 
@@ -72,11 +71,6 @@ function NamespaceTimeline({ context, namespace }: { context: string; namespace:
   };
   const filter = (key: string) => (value: string) =>
     setSearch(searchWith({ [key]: value }), { replace: true });
-  const newest = before && (
-    <Button asChild size="small">
-      <Link to={searchWith({})}>Newest changes</Link>
-    </Button>
-  );
   const entries = data?.entries ?? [];
   const subjectOf = ({ object }: TimelineEntry): ReactNode => (
     <span className={styles.subject}>
@@ -118,13 +112,13 @@ function NamespaceTimeline({ context, namespace }: { context: string; namespace:
         />
       </search>
       {data ? (
-        <div key={before} className={styles.scroll}>
+        <div className={styles.scroll}>
           <TimelineNotices timeline={data} error={error} />
-          {newest}
           <Changes
             entries={entries}
             gaps={data.gaps}
             recording={data.recording}
+            readOlder={readOlder}
             subjectOf={subjectOf}
             actionsOf={(entry) => (
               <>
@@ -133,11 +127,6 @@ function NamespaceTimeline({ context, namespace }: { context: string; namespace:
               </>
             )}
           />
-          {data.more && (
-            <Button asChild size="small">
-              <Link to={searchWith({ before: entries.at(-1)?.id })}>Older changes</Link>
-            </Button>
-          )}
           {entries.length === 0 &&
             (manager || kind || field ? (
               <EmptyState icon={SearchX} title="No known change matches" />
@@ -150,7 +139,7 @@ function NamespaceTimeline({ context, namespace }: { context: string; namespace:
             ))}
         </div>
       ) : error ? (
-        <FailureState error={error} onRetry={refetch} action={newest} />
+        <FailureState error={error} onRetry={refetch} />
       ) : (
         <LoadingState label="Reading the timeline…" />
       )}

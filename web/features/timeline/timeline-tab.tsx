@@ -1,5 +1,6 @@
 import { History } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
+import { useSearchParams } from 'react-router';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { ObjectView } from '#core/api/object.ts';
 import type { Timeline, TimelineEntry } from '#core/api/timeline.ts';
@@ -43,14 +44,15 @@ function usePausedSince(context: string, objectRef: ObjectRef): string[] {
 }
 
 export function TimelineTab({ context, objectRef, view }: Props): ReactNode {
-  const { data, error, refetch } = useTimeline({ context, objectRef });
+  const [search] = useSearchParams();
+  const { data, error, refetch, readOlder } = useTimeline({ context, objectRef }, search.get('entry'));
   const stored = useOwnEdits(context, objectRef, view.shape);
   const pausedSince = usePausedSince(context, objectRef);
   const owners = usePalette(view, view);
   const draft = useMemo(() => openDraft(splitStatus(view).manifest), [view]);
   const { entries: read, gaps, recording } = data ?? NOT_READ;
   const { own, unreadable } = stored.data ?? {};
-  const { entries, edits } = useMemo(() => withOwnEdits(read, own ?? [], objectRef), [read, own, objectRef]);
+  const { entries, edits } = useMemo(() => withOwnEdits(read, own ?? [], objectRef, data?.more), [read, own, objectRef, data?.more]);
 
   if (stored.isPending || (!data && !error)) return <LoadingState label="Reading the timeline…" />;
   if (!data && error && entries.length === 0) return <FailureState error={error} onRetry={refetch} />;
@@ -88,7 +90,7 @@ export function TimelineTab({ context, objectRef, view }: Props): ReactNode {
       {!!unreadable && (
         <Notice>This version of Kadastre cannot read {countOf(unreadable, 'edit')} in this browser.</Notice>
       )}
-      <Changes {...{ entries, gaps, recording, pausedSince, owners, actionsOf }} />
+      <Changes {...{ entries, gaps, recording, pausedSince, owners, readOlder, actionsOf }} />
       {entries.length === 0 && (
         <EmptyState icon={History} title="No change is known">
           {recording && 'Kadastre is recording this object. Its changes appear here as they happen.'}

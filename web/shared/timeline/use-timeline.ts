@@ -1,4 +1,5 @@
 import { type FetchQueryOptions, useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import { Failure } from '#core/api/failure.ts';
 import type { TopicUpdate } from '#core/api/socket.ts';
@@ -11,6 +12,10 @@ import { useRefresh } from '#web/api/use-refresh.ts';
 /** What the cluster remembers, such as Events and revisions, is not watched. */
 const REFRESH_MS = 15_000;
 const PENDING_MS = 1000;
+const FIRST_ENTRIES = 200;
+const GROWTH = 3;
+/** In how many entries a field's last values are sought. */
+const HOVER_ENTRIES = 1000;
 
 export type TimelineTarget = { context: string } & ({ objectRef: ObjectRef } | NamespaceTimelineQuery);
 
@@ -19,6 +24,8 @@ export interface LiveTimeline {
   /** Why the last read failed, or news is not arriving. `data` is then the last that was read. */
   error: Error | null;
   refetch: () => unknown;
+  /** Absent if there are no older entries. */
+  readOlder?: () => void;
 }
 
 /** A new value at each word from the server. */
@@ -41,19 +48,23 @@ class NewsReplica implements TopicReplica<'timeline', News> {
 
 const useNews = topicHook<'timeline', News>('timeline', {}, () => new NewsReplica());
 
-function read({ context, ...target }: TimelineTarget, signal: AbortSignal): Promise<Timeline> {
+function read({ context, ...target }: TimelineTarget, limit: number, signal: AbortSignal): Promise<Timeline> {
   return 'objectRef' in target
-    ? call(context, 'GET /object/timeline', { query: target.objectRef, signal })
-    : call(context, 'GET /timeline', { query: target, signal });
+    ? call(context, 'GET /object/timeline', { query: { ...target.objectRef, limit }, signal })
+    : call(context, 'GET /timeline', { query: { ...target, limit }, signal });
 }
 
-/** The changes of an object or in a namespace, kept current. Asking about an object starts to record it. */
-export function useTimeline(target: TimelineTarget): LiveTimeline {
+/**
+ * The newest changes of an object or in a namespace, kept current. It reaches back as far as the entry `sought`.
+ * Asking about an object starts to record it.
+ */
+export function useTimeline(target: TimelineTarget, sought?: string | null): LiveTimeline {
+  const [limit, setLimit] = useState(FIRST_ENTRIES);
   const scope = 'objectRef' in target ? target.objectRef : { namespace: target.namespace };
   const scopeKey = JSON.stringify([target.context, scope]);
   const query = useQuery({
-    queryKey: ['timeline', scopeKey, target] as const,
-    queryFn: ({ signal }) => read(target, signal),
+    queryKey: ['timeline', scopeKey, target, limit] as const,
+    queryFn: ({ signal }) => read(target, limit, signal),
     // Under another filter, the last reply stays until the next is there.
     placeholderData: (last, lastQuery) => (lastQuery?.queryKey[1] === scopeKey ? last : undefined),
     refetchInterval: ({ state }) => (state.data?.pending ? PENDING_MS : REFRESH_MS),
@@ -64,7 +75,11 @@ export function useTimeline(target: TimelineTarget): LiveTimeline {
   const news = useNews({ context: target.context, ...scope });
   useRefresh(news.told, query.isFetching, query.refetch);
   const error = useLastError(query) ?? (query.data && news.error) ?? null;
-  return { data: query.data, error, refetch: query.refetch };
+  const { data, refetch } = query;
+  const readOlder = data?.more ? () => setLimit(data.entries.length * GROWTH) : undefined;
+  const isMissing = sought && data?.entries.length === limit && !data.entries.some(({ id }) => id === sought);
+  if (isMissing) readOlder?.();
+  return { data, error, refetch, readOlder };
 }
 
 /** The query for one reading of an object's timeline, which serves until the object changes. */
@@ -75,7 +90,7 @@ export function timelineAt(version: {
 }): FetchQueryOptions<Timeline> {
   return {
     queryKey: ['timeline-at', version],
-    queryFn: () => call(version.context, 'GET /object/timeline', { query: version.objectRef }),
+    queryFn: () => call(version.context, 'GET /object/timeline', { query: { ...version.objectRef, limit: HOVER_ENTRIES } }),
     staleTime: REFRESH_MS,
     gcTime: REFRESH_MS,
   };
