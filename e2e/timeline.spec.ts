@@ -1,5 +1,6 @@
 import { refOf } from '#core/object/identity.ts';
-import { deployment } from '#test/objects.ts';
+import { installChart } from '#test/helm.ts';
+import { configMap, deployment } from '#test/objects.ts';
 import { pageUrl, timelineUrl } from '#web/api/links.ts';
 import { SETTINGS, test } from './editor-fixtures.ts';
 import { expect } from './fixtures.ts';
@@ -109,4 +110,51 @@ test('a namespace is recorded on request, and its filters are in the URL', async
 
   await stop.click();
   await expect(page.getByRole('button', { name: 'Record', exact: true })).toBeVisible();
+});
+
+test('an object is set back to a Helm revision, and keeps its timeline once deleted', async ({ page, kubectl, namespace }) => {
+  const chart = (data) => [configMap(namespace, data)];
+  const { upgrade } = await installChart(process.env.KADASTRE_E2E_KUBECONFIG, namespace, chart({ colour: 'red' }));
+  await upgrade([], chart({ colour: 'green', size: 'large' }));
+  await upgrade([], chart({ colour: 'blue', size: 'large' }));
+  const ref = refOf(chart({})[0]);
+  const named = ['configmap', ref.name, '-n', namespace];
+
+  await page.goto(timelineUrl('sandbox', ref));
+  await expect(page.getByRole('button', { name: /^Roll back/ })).toHaveText([/revision 2…/, /revision 1…/]);
+  await page.getByRole('button', { name: 'Roll back to Helm revision 1…' }).click();
+  await expect(page.getByRole('dialog')).toContainText('Only this object is set back.');
+  await takeAndApply(page);
+  expect(JSON.parse(await kubectl(['get', ...named, '-o', 'json'])).data).toEqual({ colour: 'red' });
+
+  await kubectl(['delete', ...named]);
+  await expect(rowWith(page, 'deleted it')).toBeVisible();
+  await page.reload();
+  await expect(rowWith(page, '+ data.colour: red')).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Revert…' })).toHaveCount(0);
+});
+
+test('older entries are read on request, or for a link to one', async ({ page, subject }) => {
+  const ref = await subject.apply('helm', SETTINGS);
+  await page.goto(timelineUrl('sandbox', ref));
+  await expect(rowWith(page, 'Not recorded')).toBeVisible();
+  await subject.apply('first', { data: { colour: 'first' } });
+  await page.getByRole('toolbar', { name: 'first' }).getByRole('button').click();
+  const link = page.url();
+  await page.goto('about:blank');
+  for (let step = 0; step < 205; step++) await subject.apply('ci', { data: { size: `${step}` } });
+
+  await page.goto(timelineUrl('sandbox', ref));
+  await expect(rowsOn(page).first()).toContainText('+ data.size: "204"');
+  for (let step = 0; step < 4; step++) await page.getByRole('button', { name: /^Show more changes/ }).click();
+  await expect(rowsOn(page)).toHaveCount(200);
+  await page.getByRole('button', { name: 'Read older changes' }).click();
+  await expect(rowWith(page, '+ data.colour: first')).toBeVisible();
+
+  const marks = page.getByRole('toolbar', { name: 'ci' }).getByRole('button');
+  await marks.nth(1).press('ArrowRight');
+  await expect(marks.nth(2)).toBeFocused();
+
+  await page.goto(link);
+  await expect(rowWith(page, '+ data.colour: first')).toBeFocused();
 });

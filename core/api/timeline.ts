@@ -40,6 +40,10 @@ export const timelineEntry = z.object({
     .number()
     .optional()
     .describe('The revision to roll back to for this template, unless it is current'),
+  release: z
+    .object({ revision: z.number(), since: z.array(fieldChange) })
+    .optional()
+    .describe('A past revision of a Helm release, with all that later ones changed in this object'),
   commit: z.object({ id: z.string(), subject: z.string().optional(), url: z.string().optional() }).optional(),
   user: z.string().optional().describe("Who, from Kadastre's Event or from the commit"),
   reason: z.string().optional().describe('Why, in their words'),

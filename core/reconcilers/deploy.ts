@@ -20,6 +20,8 @@ export interface Deploy {
 
 export interface DeployContents {
   objects: JsonObject[];
+  /** The values that they were made from, and that may be secret. */
+  secretValues: string[];
   /** A sentence on where they came from. */
   source: string;
 }

@@ -7,14 +7,24 @@ const LONGEST_CALM_MS = 3_600_000;
 
 const SCALERS = MANAGERS.filter(({ subresource }) => subresource === 'scale');
 
-const isStep = ({ writer, changes, from }: TimelineEntry): boolean =>
-  changes.length === 1 &&
-  !from &&
-  SCALERS.some(
-    ({ manager, subresource }) => manager === writer?.manager && subresource === writer.subresource,
-  );
+/**
+ * The API server notes no writer for a scale if nobody owns the replicas, and it is advised to leave them out of an
+ * autoscaled manifest. Such steps fold too, and stay without a writer. A stop or a start is news.
+ */
+const isUnsignedScale = ({ origin, manager, changes: [change] }: TimelineEntry): boolean =>
+  origin === 'recorded' &&
+  manager === undefined &&
+  change?.pointer === '/spec/replicas' &&
+  Boolean(change.before && change.after);
+
+const isScaler = ({ writer }: TimelineEntry): boolean =>
+  SCALERS.some(({ manager, subresource }) => manager === writer?.manager && subresource === writer.subresource);
+
+const isStep = (entry: TimelineEntry): boolean =>
+  entry.changes.length === 1 && !entry.from && (isScaler(entry) || isUnsignedScale(entry));
 
 const follows = (newer: TimelineEntry, older: TimelineEntry): boolean =>
+  newer.manager === older.manager &&
   equal(newer.changes[0]?.before, older.changes[0]?.after) &&
   Date.parse(newer.time) - Date.parse(older.time) <= LONGEST_CALM_MS;
 

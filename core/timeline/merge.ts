@@ -77,6 +77,7 @@ function enrich(row: Row, other: TimelineEntry): void {
     manager: entry.manager ?? (isRecorded ? undefined : other.manager),
     revision: isRollout ? other.revision : entry.revision,
     rollback: isRollout ? other.rollback : entry.rollback,
+    release: entry.release ?? other.release,
     commit: entry.commit ?? other.commit,
     user: entry.user ?? other.user,
     reason: entry.reason ?? other.reason,

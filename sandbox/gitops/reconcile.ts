@@ -5,6 +5,7 @@ import type { ClusterClient } from '#server/cluster/client.ts';
 import { messageOf } from '../log.ts';
 import { mergePatch, recordEvent } from '../writes.ts';
 import { applyFromGit } from './apply.ts';
+import { historyAfter } from './history.ts';
 import { inventoryEntry, prune } from './inventory.ts';
 import { FLUX_MANAGER } from './names.ts';
 import { passStatus } from './passes.ts';
@@ -17,7 +18,9 @@ export async function reconcile(
   artifact: Artifact,
 ): Promise<void> {
   const { revision } = artifact;
-  const status = await applyAll(client, kustomization, artifact).then(
+  const began = Date.now();
+  const built = artifact.build();
+  const status = await built.then((manifests) => applyAll(client, kustomization, manifests)).then(
     (entries): JsonObject => ({
       ...passStatus(
         kustomization,
@@ -33,6 +36,10 @@ export async function reconcile(
       return passStatus(kustomization, false, 'ReconciliationFailed', messageOf(error));
     },
   );
+  // A build that failed has no digest, and leaves no snapshot.
+  const manifests = await built.catch(() => undefined);
+  const outcome = status.inventory ? 'ReconciliationSucceeded' : 'ReconciliationFailed';
+  if (manifests) status.history = historyAfter(kustomization, { manifests, revision, outcome, began });
   await mergePatch(
     client,
     kustomization,
@@ -45,9 +52,8 @@ export async function reconcile(
 async function applyAll(
   client: ClusterClient,
   kustomization: JsonObject,
-  artifact: Artifact,
+  manifests: JsonObject[],
 ): Promise<JsonObject[]> {
-  const manifests = await artifact.build();
   for (const manifest of manifests) {
     const outcome = await applyFromGit(client, kustomization, manifest);
     if (outcome !== 'created' && outcome !== 'configured') continue;

@@ -5,7 +5,7 @@ import { releaseDeploys } from '#core/reconcilers/helm/deploys.ts';
 import type { Lookup } from '#core/reconcilers/parent.ts';
 import { shortRevision } from '#core/source/url.ts';
 import { commitOf } from './artifact.ts';
-import { storageOf } from './helm-release-recipe.ts';
+import { inlineValues, storageOf } from './helm-release-recipe.ts';
 
 /**
  * Flux keeps a snapshot for each set of manifests and outcome, and writes each later run's revision over the first's.
@@ -50,4 +50,4 @@ export function helmReleaseDeploys(reconciler: JsonObject): Deploy[] {
 
 /** A remote release is stored beside its objects. */
 export const readHelmReleaseDeploys = (reconciler: JsonObject, lookup: Lookup): Promise<Deploy[]> =>
-  releaseDeploys(storageOf(reconciler), lookup.managed?.() ?? lookup);
+  releaseDeploys(storageOf(reconciler), lookup.managed?.() ?? lookup, inlineValues(reconciler));

@@ -31,7 +31,7 @@ export function storageOf(reconciler: JsonObject): { name: string; namespace: st
 }
 
 /** `spec.values` wins over `valuesFrom`, except over an entry with a `targetPath`. */
-function inlineValues({ spec }: JsonObject): JsonObject {
+export function inlineValues({ spec }: JsonObject): JsonObject {
   return listAt(spec, 'valuesFrom')
     .flatMap((entry) => stringAt(entry, 'targetPath') ?? [])
     .map((path) => path.replace(/\[.*/, '').split(/(?<!\\)\./))

@@ -1,8 +1,8 @@
 import type { ObjectRef } from '#core/api/common.ts';
-import { stringAt } from '#core/json/value.ts';
+import { type JsonObject, stringAt } from '#core/json/value.ts';
 import type { Deploy } from '#core/reconcilers/deploy.ts';
 import type { Lookup } from '#core/reconcilers/parent.ts';
-import { storedObjects } from './recipe.ts';
+import { secretValuesOf, storedObjects } from './recipe.ts';
 import { readRelease, revisionsOf } from './storage.ts';
 
 /** Helm's own default limit. Each takes a request and a parse of the whole manifest. */
@@ -15,9 +15,11 @@ function outcomeOf(status: string): string {
   return status === 'failed' ? ' failed, perhaps before it changed this' : ` is ${status}`;
 }
 
+/** `open` are the values that an installer sets in the open. */
 export async function releaseDeploys(
   { name, namespace = 'default' }: Pick<ObjectRef, 'name' | 'namespace'>,
   lookup: Lookup,
+  open: JsonObject = {},
 ): Promise<Deploy[]> {
   const revisions = (await revisionsOf(name, namespace, lookup)).slice(0, MOST_REVISIONS);
   return revisions.map((revision) => ({
@@ -29,7 +31,8 @@ export async function releaseDeploys(
     async readContents() {
       const release = await readRelease(name, namespace, lookup, revision);
       const chart = ['name', 'version'].map((key) => stringAt(release.chart, 'metadata', key)).join(' ');
-      return { objects: storedObjects(release), source: `Chart ${chart}.` };
+      const objects = storedObjects(release);
+      return { objects, secretValues: secretValuesOf(release, objects, open), source: `Chart ${chart}.` };
     },
   }));
 }

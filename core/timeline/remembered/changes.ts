@@ -1,10 +1,10 @@
 import type { Shape } from '#core/api/schema.ts';
 import type { FieldChange, TimelineEntry } from '#core/api/timeline.ts';
 import { asStored, renderedAs } from '#core/drift/rendered.ts';
+import { secretHider } from '#core/drift/shown.ts';
 import { diff, type Difference } from '#core/edit/diff.ts';
-import { toPointer } from '#core/json/pointer.ts';
-import { stringifyJson } from '#core/json/text.ts';
-import type { JsonObject } from '#core/json/value.ts';
+import { fromPointer, toPointer } from '#core/json/pointer.ts';
+import { equal, type JsonObject } from '#core/json/value.ts';
 import { isSecret, SHORTEST_COPY, spellings } from '#core/secrets/mask.ts';
 
 export const changesFrom = (differences: Difference[]): FieldChange[] =>
@@ -19,8 +19,8 @@ export interface Renders {
 }
 
 /**
- * What became of one object between two renders, if anything. The values of a Secret are withheld, and so is any
- * other that quotes one. That includes its annotations, where charts like to keep a checksum of its data.
+ * What became of one object between two renders, if anything. As for any source, a value from a Secret is withheld
+ * unless the live object shows it. A Secret's own annotations are too, as charts like to keep its checksum there.
  */
 export function renderedChange(
   live: JsonObject,
@@ -33,14 +33,15 @@ export function renderedChange(
   const changes = changesFrom(diff(asStored(was, live), asStored(is, live), shape));
   if (changes.length === 0) return undefined;
 
-  const secrets = [...secretValues, ...spellings([...before, ...after].filter(isSecret))]
-    .filter((value) => value.length >= SHORTEST_COPY)
-    .map((value) => JSON.stringify(value).slice(1, -1));
+  const hide = secretHider(live, [...secretValues, ...spellings([...before, ...after].filter(isSecret))]);
+  // A removed field's own name may be such a value.
+  const hideName = (name: string): string => (name.length < SHORTEST_COPY ? name : (hide(name) as string));
   function shown(change: FieldChange): FieldChange {
-    const { pointer, path, op } = change;
-    const text = stringifyJson([change.before ?? null, change.after ?? null]);
-    const isHidden = isSecret(live) || secrets.some((value) => text.includes(value));
-    return isHidden ? { pointer, path, op, withheld: 'secret' } : change;
+    const path = change.path.map(hideName);
+    const values = [change.before ?? null, change.after ?? null];
+    if (!isSecret(live) && equal(hide(values), values) && equal(path, [...change.path])) return change;
+    const pointer = toPointer(fromPointer(change.pointer).map(hideName));
+    return { pointer, path, op: change.op, withheld: 'secret' };
   }
   return { event: 'changed', changes: changes.map(shown) };
 }

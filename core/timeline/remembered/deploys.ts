@@ -53,19 +53,25 @@ export function releasesOf(
   shape: Shape,
 ): Recollection[] {
   const uid = uidOf(live);
+  const secretValues = [...new Set(revisions.flatMap(({ contents }) => contents?.secretValues ?? []))];
+  const between = (before: JsonObject[], after: JsonObject[]): ReturnType<typeof renderedChange> =>
+    renderedChange(live, { before, after, secretValues }, shape);
+  const newest = revisions[0]?.contents;
   return revisions.flatMap((deploy, index): Recollection[] => {
     const { contents, revision = 1 } = deploy;
     if (!contents) return [];
     const previous = revisions[index + 1];
     const before = revision === 1 ? [] : previous?.revision === revision - 1 && previous.contents?.objects;
     const change = before
-      ? renderedChange(live, { before, after: contents.objects }, shape)
+      ? between(before, contents.objects)
       : renderedAs(contents.objects, live) && { event: 'note' as const, changes: [] };
     if (!change) return [];
     const unknown = before ? [] : ['What it changed is not known without the revision before it.'];
     const note = [deploy.summary, contents.source, ...unknown].join(' ');
     const id = `release/${uid}/${deploy.id}`;
     const entry = { id, object: refOf(live), uid, time: deploy.time, manager, revision, note, ...change };
-    return [{ ...windowOf(deploy), entry: { ...entry, origin: 'release' } }];
+    const since = (newest && between(contents.objects, newest.objects)?.changes) ?? [];
+    const release = since.length > 0 ? { revision, since } : undefined;
+    return [{ ...windowOf(deploy), entry: { ...entry, release, origin: 'release' } }];
   });
 }

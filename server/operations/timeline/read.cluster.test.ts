@@ -2,7 +2,6 @@ import { encode } from 'js-base64';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { stringifyJson } from '#core/json/text.ts';
 import { refOf } from '#core/object/identity.ts';
-import { mergePatch } from '#sandbox/writes.ts';
 import { openContexts } from '#server/cluster/contexts.ts';
 import { changeObject } from '#server/operations/edit/change.ts';
 import { readRevisions } from '#server/operations/objects/revisions.ts';
@@ -139,13 +138,13 @@ test("Helm's revisions tell what each changed in an object, and give away no Sec
   const [app, settings, login] = [workload(home), configMap(home, {}), secret(home, {})];
   const chart = (tag, password, colour) => [
     at(app, tag),
-    { ...settings, data: { colour, url: `db://app:${password}@db` } },
+    { ...settings, data: { colour, key: `{{ .Values.key }}`, url: `db://app:${password}@db` } },
     { ...login, stringData: { password } },
   ];
   const { upgrade } = await installChart(kubeconfig, home, chart(1, 'first-password', 'red'));
   await reaches(app, 1);
-  await upgrade([], chart(1, 'second-password', 'blue'));
-  await upgrade([], chart(2, 'second-password', 'blue'));
+  await upgrade(['--set', 'key=first-key'], chart(1, 'second-password', 'blue'));
+  await upgrade(['--set', 'key=second-key'], chart(2, 'second-password', 'blue'));
   await reaches(app, 2);
   const client = newClient();
   const [ofApp, ofSettings, ofLogin] = await Promise.all(
@@ -162,21 +161,23 @@ test("Helm's revisions tell what each changed in an object, and give away no Sec
     { event: 'created', manager: 'helm' },
   ]);
   expect(writes(ofSettings)).toMatchObject([
+    { revision: 3, changes: [{ pointer: '/data/key', withheld: 'secret' }] },
     {
       origin: 'release',
       revision: 2,
       changes: [
         { before: 'red', after: 'blue' },
+        { pointer: '/data/key', withheld: 'secret' },
         { pointer: '/data/url', withheld: 'secret' },
       ],
     },
-    { event: 'created' },
+    { event: 'created', release: { revision: 1, since: expect.arrayContaining([expect.objectContaining({ before: 'red' })]) } },
   ]);
   expect(writes(ofLogin)[0].changes).toMatchObject([{ pointer: '/data/password', withheld: 'secret' }]);
   const all = await readNamespaceTimeline(client, { namespace: home });
   expect(told(all)).toEqual(expect.arrayContaining([...told(ofApp), ...told(ofSettings)]));
   const text = stringifyJson([ofApp, ofSettings, ofLogin, all]);
-  for (const value of ['first-password', 'second-password'].flatMap((each) => [each, encode(each)]))
+  for (const value of ['first-password', 'second-password', 'first-key'].flatMap((each) => [each, encode(each)]))
     expect(text).not.toContain(value);
 
   const { client: limited } = await userWith(
@@ -205,31 +206,11 @@ test("Git's log tells the commits that changed the object, and Flux's status who
   await reaches(app, 1);
   const release = await git.commit(file(at(app, 2), other), 'Release 2');
   await reaches(app, 2);
-  // A stand-in for the snapshot that Flux 2.7 would write.
-  const now = new Date().toISOString();
-  const history = [
-    {
-      digest: 'sha256:1',
-      firstReconciled: now,
-      lastReconciled: now,
-      lastReconciledDuration: '1s',
-      lastReconciledStatus: 'ReconciliationSucceeded',
-      totalReconciliations: 1,
-      metadata: { revision: `main@sha1:${release}` },
-    },
-  ];
   await git.commit(file(at(app, 2), { ...other, data: { a: '2' } }), 'Change another object');
   const labelled = { ...at(app, 2), metadata: { ...app.metadata, labels: { tier: 'web' } } };
   await git.commit(file(labelled, other), 'Add a label');
   await git.commit(file(at(labelled, 3), other), 'Release 3');
   await reaches(app, 3);
-  const { namespace: _, ...named } = git.ref;
-  await mergePatch(
-    admin,
-    { ...named, metadata: git.ref },
-    { status: { history } },
-    { manager: 'test', subresource: 'status' },
-  );
 
   const unconnected = await readTimeline(newClient(), refOf(app));
   expect(unconnected.entries.filter(({ commit }) => commit?.subject)).toEqual([]);
@@ -256,11 +237,10 @@ test("Git's log tells the commits that changed the object, and Flux's status who
     { origin: 'git', changes: [{ pointer: '/metadata/labels/tier', after: 'web' }] },
   ]);
   expect(by('Change another object')).toEqual([]);
-  expect(timeline.entries.filter(({ origin }) => origin === 'reconciler')).toEqual([]);
   const own = await readTimeline(client, git.ref);
-  expect(own.entries.filter(({ origin }) => origin === 'reconciler')).toMatchObject([
-    { commit: { id: release } },
-  ]);
+  const runs = own.entries.filter(({ origin }) => origin === 'reconciler');
+  expect(runs).toHaveLength(5);
+  expect(runs.map(({ commit }) => commit?.id)).toContain(release);
 }, 60_000);
 
 test("a namespace's timeline is filtered and comes in pages, which hold each entry once", async () => {
@@ -301,7 +281,7 @@ test("an object's pages add up to its whole timeline, and the first leaves most 
       .map((entry, index) => ({
         ...entry,
         // A fold that is longer than the first reading of the record.
-        ...(index >= 500 && index < 590 && { manager: scaler.manager, writer: scaler }),
+        ...(index >= 520 && index < 590 && { manager: scaler.manager, writer: scaler }),
         time: new Date(Date.now() - (700 - index) * 60_000).toISOString(),
         object: refOf(app),
         uid: app.metadata.uid,
@@ -310,7 +290,7 @@ test("an object's pages add up to its whole timeline, and the first leaves most 
   await reaches(app, 1);
   const recorded = ({ entries }) => entries.filter(({ origin }) => origin === 'recorded');
   const whole = recorded(await readTimeline(client, refOf(app)));
-  expect(whole.flatMap(({ folded }) => folded ?? [])).toEqual([90]);
+  expect(whole.flatMap(({ folded }) => folded ?? [])).toEqual([70]);
 
   const reads = vi.spyOn(client.record, 'read');
   const first = await readTimeline(client, refOf(app), { limit: 20 });
@@ -320,15 +300,20 @@ test("an object's pages add up to its whole timeline, and the first leaves most 
   expect([...recorded(first), ...recorded(rest)]).toEqual(whole);
 });
 
-test("an autoscaler's writes through the scale subresource fold into one entry", async () => {
+test.each([
+  ['the manifest sets the replicas', { replicas: 1 }, 'kube-controller-manager'],
+  ['nobody owns the replicas', {}, undefined],
+])("an autoscaler's writes fold into one entry where %s", async (_, spec, manager) => {
   const client = newClient();
-  const app = await apply('ci', { ...workload(await newNamespace()), spec: deployment().spec });
+  const app = await apply('ci', deployment(await newNamespace(), undefined, spec));
   await readTimeline(client, refOf(app));
   const { namespace: home, name } = app.metadata;
   const scale = ['patch', `deploy/${name}`, '-n', home, '--subresource=scale', '--type=merge'];
   for (const replicas of [4, 5, 7])
     await kubectl([...scale, '--field-manager=kube-controller-manager', '-p', `{"spec":{"replicas":${replicas}}}`]);
+  const read = async () => writes(await readTimeline(client, refOf(app)))[0];
   await expect
-    .poll(async () => (await readTimeline(client, refOf(app))).entries.filter(({ folded }) => folded), { timeout: 20_000 })
-    .toMatchObject([{ folded: 3, changes: [{ before: app.spec.replicas, through: [4, 5], after: 7 }] }]);
+    .poll(read, { timeout: 20_000 })
+    .toMatchObject({ folded: 3, changes: [{ before: 1, through: [4, 5], after: 7 }] });
+  expect((await read()).manager).toBe(manager);
 });

@@ -3,7 +3,7 @@ import type { KindRef } from '#core/api/common.ts';
 import { groupBy } from '#core/group-by.ts';
 import type { Unread } from '#core/api/survey.ts';
 import { stringifyJson } from '#core/json/text.ts';
-import type { JsonObject } from '#core/json/value.ts';
+import { type JsonObject, numberAt } from '#core/json/value.ts';
 import { describeRef, nameOf, refOf, uidOf } from '#core/object/identity.ts';
 import { controllerOf } from '#core/object/owner-references.ts';
 import { eventSelector } from '#core/object/selectors.ts';
@@ -125,7 +125,9 @@ class Memory {
     const deploys = await this.attempt(what, async () => type.readDeploys?.(object, lookup));
     return Promise.all(
       (deploys ?? []).map(async (deploy) => {
-        const { id: key, readContents: run } = deploy;
+        const { id, readContents: run } = deploy;
+        // Which values are secret depends on the reconciler's spec.
+        const key = `${id} ${numberAt(object, 'metadata', 'generation')}`;
         const read = run && (() => contents.get({ client: this.#client, key, run }));
         return { ...deploy, contents: read && (await this.attempt(what, read)) };
       }),

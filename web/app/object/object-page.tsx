@@ -1,6 +1,6 @@
 import { SearchX } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
-import { Link } from 'react-router';
+import { Link, useParams } from 'react-router';
 import type { ObjectRef } from '#core/api/common.ts';
 import { isFailure } from '#core/api/failure.ts';
 import type { ObjectView } from '#core/api/object.ts';
@@ -9,7 +9,7 @@ import { headlineOf, withRollout } from '#core/object/headline.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { runsPods } from '#core/object/workload-kinds.ts';
 import { useFights } from '#web/api/alerts.ts';
-import { listUrl, openUrl } from '#web/api/links.ts';
+import { listUrl, openUrl, timelineUrl } from '#web/api/links.ts';
 import { useObject, useObjectRow } from '#web/api/object.ts';
 import { useSummary } from '#web/api/summary.ts';
 import { useFallback } from '#web/app/first-found.ts';
@@ -21,12 +21,18 @@ import { SourceLine } from '#web/features/source/source-line.tsx';
 import { Badge } from '#web/ui/badge.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { HealthBadge } from '#web/ui/health-badge.tsx';
+import { lazyWhenIdle } from '#web/ui/lazy-when-idle.tsx';
 import { PageHeader } from '#web/ui/page-header.tsx';
 import { SidePanelLayout } from '#web/ui/side-panel.tsx';
 import { EmptyState, FailureState, LoadingState } from '#web/ui/state.tsx';
 import { OBJECT_ACTIONS } from './actions.ts';
 import { ManifestTab } from './lazy-manifest-tab.tsx';
 import { ObjectTabs } from './object-tabs.tsx';
+
+const DeletedTimeline = lazyWhenIdle(
+  async () => (await import('#web/features/timeline/deleted-timeline.tsx')).DeletedTimeline,
+  <LoadingState />,
+);
 
 interface Subject {
   context: string;
@@ -72,6 +78,26 @@ function WorkloadStatus(subject: Subject): ReactNode {
   );
 }
 
+function Missing({ list, ...named }: Omit<Subject, 'view'> & { list: string }): ReactNode {
+  const { context, objectRef } = named;
+  const isTimeline = useParams().tab === 'timeline';
+  const notFound = (
+    <EmptyState
+      icon={SearchX}
+      title={`${context} has no ${describeRef(objectRef)}`}
+      action={
+        <Button asChild>
+          <Link to={list}>Back to the list</Link>
+        </Button>
+      }
+    >
+      It may have been deleted. If it is created, it opens here.{' '}
+      {isTimeline ? 'No change of it was recorded.' : <Link to={timelineUrl(context, objectRef)}>See its timeline</Link>}
+    </EmptyState>
+  );
+  return isTimeline ? <DeletedTimeline {...named} otherwise={notFound} /> : notFound;
+}
+
 export function ObjectPage({ context, objectRef }: { context: string; objectRef: ObjectRef }): ReactNode {
   const { data, error, unwatched, refetch } = useObject(context, objectRef);
   const drafted = useDraftedView(context, objectRef, !data && !!error);
@@ -105,17 +131,7 @@ export function ObjectPage({ context, objectRef }: { context: string; objectRef:
       {subject ? (
         <ObjectTabs {...subject} error={error ?? unwatched ?? null} />
       ) : gone ? (
-        <EmptyState
-          icon={SearchX}
-          title={`${context} has no ${describeRef(objectRef)}`}
-          action={
-            <Button asChild>
-              <Link to={list}>Back to the list</Link>
-            </Button>
-          }
-        >
-          It may have been deleted. If it is created, it opens here.
-        </EmptyState>
+        <Missing {...{ context, objectRef, list }} />
       ) : error ? (
         <FailureState error={error} onRetry={refetch} />
       ) : (

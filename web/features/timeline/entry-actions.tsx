@@ -30,7 +30,7 @@ export function RevertButton(props: Props): ReactNode {
   );
 }
 
-export function RollBackButton(props: Props): ReactNode {
+function TemplateButton(props: Props): ReactNode {
   const { context, entry } = props;
   const { rollback, revision } = entry;
   if (rollback === undefined) return null;
@@ -42,6 +42,28 @@ export function RollBackButton(props: Props): ReactNode {
     >
       Roll back to {revision}…
     </ReviewButton>
+  );
+}
+
+function ReleaseButton(props: Props): ReactNode {
+  const { context, entry } = props;
+  const { release } = entry;
+  if (!release?.since.some(({ withheld }) => !withheld)) return null;
+  const title = `Roll back to Helm revision ${release.revision}`;
+  const caution = `Only this object is set back. The release stays at its revision: "helm rollback" sets all of it back.`;
+  return (
+    <ReviewButton {...props} onClick={() => reviewRevert(context, { ...entry, changes: release.since }, title, [caution])}>
+      {title}…
+    </ReviewButton>
+  );
+}
+
+export function RollBackButton(props: Props): ReactNode {
+  return (
+    <>
+      <TemplateButton {...props} />
+      <ReleaseButton {...props} />
+    </>
   );
 }
 

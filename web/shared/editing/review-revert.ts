@@ -17,6 +17,7 @@ export function reviewRevert(
   context: string,
   { object, uid, changes }: TimelineEntry,
   title = 'Revert',
+  cautions: string[] = [],
 ): void {
   const withheld = changes.filter((change) => change.withheld).map(({ path }) => shortPath(path));
   const warnings =
@@ -27,7 +28,7 @@ export function reviewRevert(
     title,
     async rewrite(live) {
       expectSameObject(uid, live);
-      return { ...(await inWorker((jobs) => jobs.revertOf(changes, live))), warnings };
+      return { ...(await inWorker((jobs) => jobs.revertOf(changes, live))), warnings: [...cautions, ...warnings] };
     },
   });
 }
