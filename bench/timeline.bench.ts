@@ -64,13 +64,17 @@ async function fillRecord(model, count) {
   const timeAt = (step) => new Date(Date.parse(model.time) - (count - step) * 1000);
   const others = await Array.fromAsync(glob(join(records, '*/*/entries/*/*')));
   for (let step = 0; step < count; step++) {
-    const changes = [{ ...model.changes[0], before: imageAt(`old-${step}`), after: imageAt(`old-${step + 1}`) }];
+    const changes = [
+      { ...model.changes[0], before: imageAt(`old-${step}`), after: imageAt(`old-${step + 1}`) },
+    ];
     const id = `${model.id}-${step}`;
     record.append([{ ...model, id, resourceVersion: undefined, time: timeAt(step).toJSON(), changes }]);
     if ((step + 1) % BATCH !== 0 && step + 1 < count) continue;
     await record.flush();
     // A file is as old as its last entry, as if it had been written then.
-    for await (const file of glob(join(records, '*/*/entries/*/*'), { exclude: (each) => others.includes(each) }))
+    for await (const file of glob(join(records, '*/*/entries/*/*'), {
+      exclude: (each) => others.includes(each),
+    }))
       if ((await stat(file)).mtimeMs >= began) await utimes(file, timeAt(step), timeAt(step));
   }
 }
@@ -93,7 +97,8 @@ test(`a timeline of ${ENTRIES} entries`, async ({ page }) => {
   const read = async (query = '') =>
     (await fetch(url + query, { headers: { authorization: `Bearer ${token}` } })).text();
   const readPage = () => read(`&limit=${PAGE}`);
-  const recorded = async () => JSON.parse(await read()).entries.filter((entry) => entry.origin === 'recorded');
+  const recorded = async () =>
+    JSON.parse(await read()).entries.filter((entry) => entry.origin === 'recorded');
 
   await deploy(0);
   await read();

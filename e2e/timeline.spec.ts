@@ -112,9 +112,17 @@ test('a namespace is recorded on request, and its filters are in the URL', async
   await expect(page.getByRole('button', { name: 'Record', exact: true })).toBeVisible();
 });
 
-test('an object is set back to a Helm revision, and keeps its timeline once deleted', async ({ page, kubectl, namespace }) => {
+test('an object is set back to a Helm revision, and keeps its timeline once deleted', async ({
+  page,
+  kubectl,
+  namespace,
+}) => {
   const chart = (data) => [configMap(namespace, data)];
-  const { upgrade } = await installChart(process.env.KADASTRE_E2E_KUBECONFIG, namespace, chart({ colour: 'red' }));
+  const { upgrade } = await installChart(
+    process.env.KADASTRE_E2E_KUBECONFIG,
+    namespace,
+    chart({ colour: 'red' }),
+  );
   await upgrade([], chart({ colour: 'green', size: 'large' }));
   await upgrade([], chart({ colour: 'blue', size: 'large' }));
   const ref = refOf(chart({})[0]);

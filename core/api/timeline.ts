@@ -88,7 +88,12 @@ const timeline = z.object({
 export type Timeline = z.infer<typeof timeline>;
 
 const paging = z.object({
-  limit: z.coerce.number<number>().int().min(1).optional().describe('The most entries to give. By default, all'),
+  limit: z.coerce
+    .number<number>()
+    .int()
+    .min(1)
+    .optional()
+    .describe('The most entries to give. By default, all'),
   before: z.string().optional().describe('The `id` of the oldest entry that has been read'),
 });
 export type TimelinePaging = z.infer<typeof paging>;

@@ -18,7 +18,9 @@ const isUnsignedScale = ({ origin, manager, changes: [change] }: TimelineEntry):
   Boolean(change.before && change.after);
 
 const isScaler = ({ writer }: TimelineEntry): boolean =>
-  SCALERS.some(({ manager, subresource }) => manager === writer?.manager && subresource === writer.subresource);
+  SCALERS.some(
+    ({ manager, subresource }) => manager === writer?.manager && subresource === writer.subresource,
+  );
 
 const isStep = (entry: TimelineEntry): boolean =>
   entry.changes.length === 1 && !entry.from && (isScaler(entry) || isUnsignedScale(entry));

@@ -150,7 +150,10 @@ export interface Accounts {
 export function earliestWriteSince(time: number, { recollections, signatures }: Accounts): number {
   return [...recollections, ...signatures.map(({ entry }): Recollection => ({ entry }))]
     .filter(({ entry, latest }) => (latest ?? Date.parse(entry.time)) + SLACK_MS >= time)
-    .reduce((least, { entry, earliest }) => Math.min(least, (earliest ?? rowOf(entry).from) - SLACK_MS), time);
+    .reduce(
+      (least, { entry, earliest }) => Math.min(least, (earliest ?? rowOf(entry).from) - SLACK_MS),
+      time,
+    );
 }
 
 /**

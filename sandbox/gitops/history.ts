@@ -13,7 +13,10 @@ export interface Pass {
 }
 
 /** `status.history` after a pass. It has a snapshot for each set of manifests and outcome, the last used first. */
-export function historyAfter(kustomization: JsonObject, { manifests, revision, outcome, began }: Pass): Json[] {
+export function historyAfter(
+  kustomization: JsonObject,
+  { manifests, revision, outcome, began }: Pass,
+): Json[] {
   const digest = `sha256:${createHash('sha256').update(stringifyJson(manifests)).digest('hex')}`;
   const history = listAt(kustomization, 'status', 'history');
   const same = history.find(

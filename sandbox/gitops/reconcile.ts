@@ -20,22 +20,24 @@ export async function reconcile(
   const { revision } = artifact;
   const began = Date.now();
   const built = artifact.build();
-  const status = await built.then((manifests) => applyAll(client, kustomization, manifests)).then(
-    (entries): JsonObject => ({
-      ...passStatus(
-        kustomization,
-        true,
-        'ReconciliationSucceeded',
-        `Applied revision ${shortened(revision)}.`,
-      ),
-      inventory: { entries },
-      lastAppliedRevision: revision,
-    }),
-    (error: unknown): JsonObject => {
-      if (isFailure(error, 'conflict', 'unavailable')) throw error;
-      return passStatus(kustomization, false, 'ReconciliationFailed', messageOf(error));
-    },
-  );
+  const status = await built
+    .then((manifests) => applyAll(client, kustomization, manifests))
+    .then(
+      (entries): JsonObject => ({
+        ...passStatus(
+          kustomization,
+          true,
+          'ReconciliationSucceeded',
+          `Applied revision ${shortened(revision)}.`,
+        ),
+        inventory: { entries },
+        lastAppliedRevision: revision,
+      }),
+      (error: unknown): JsonObject => {
+        if (isFailure(error, 'conflict', 'unavailable')) throw error;
+        return passStatus(kustomization, false, 'ReconciliationFailed', messageOf(error));
+      },
+    );
   // A build that failed has no digest, and leaves no snapshot.
   const manifests = await built.catch(() => undefined);
   const outcome = status.inventory ? 'ReconciliationSucceeded' : 'ReconciliationFailed';

@@ -72,7 +72,8 @@ export const handlers: { [Name in RouteName]: Handler<Name> } = {
   'POST /object/edit': ({ client, query, body }) => editObject(client, query, body),
   'POST /object/change': ({ client, query, body }) => changeObject(client, query, body),
   'GET /object/revisions': ({ client, query }) => readRevisions(client, query),
-  'GET /object/timeline': ({ client, query: { limit, before, ...ref } }) => readTimeline(client, ref, { limit, before }),
+  'GET /object/timeline': ({ client, query: { limit, before, ...ref } }) =>
+    readTimeline(client, ref, { limit, before }),
   'GET /object/last-change': ({ client, query }) => readLastChange(client, query),
   'GET /timeline': ({ client, query }) => readNamespaceTimeline(client, query),
   'POST /timeline/recording': ({ client, body }) => setRecording(client, body.namespace, body.on),

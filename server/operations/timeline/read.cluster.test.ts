@@ -171,13 +171,19 @@ test("Helm's revisions tell what each changed in an object, and give away no Sec
         { pointer: '/data/url', withheld: 'secret' },
       ],
     },
-    { event: 'created', release: { revision: 1, since: expect.arrayContaining([expect.objectContaining({ before: 'red' })]) } },
+    {
+      event: 'created',
+      release: { revision: 1, since: expect.arrayContaining([expect.objectContaining({ before: 'red' })]) },
+    },
   ]);
   expect(writes(ofLogin)[0].changes).toMatchObject([{ pointer: '/data/password', withheld: 'secret' }]);
   const all = await readNamespaceTimeline(client, { namespace: home });
   expect(told(all)).toEqual(expect.arrayContaining([...told(ofApp), ...told(ofSettings)]));
   const text = stringifyJson([ofApp, ofSettings, ofLogin, all]);
-  for (const value of ['first-password', 'second-password', 'first-key'].flatMap((each) => [each, encode(each)]))
+  for (const value of ['first-password', 'second-password', 'first-key'].flatMap((each) => [
+    each,
+    encode(each),
+  ]))
     expect(text).not.toContain(value);
 
   const { client: limited } = await userWith(
@@ -310,7 +316,12 @@ test.each([
   const { namespace: home, name } = app.metadata;
   const scale = ['patch', `deploy/${name}`, '-n', home, '--subresource=scale', '--type=merge'];
   for (const replicas of [4, 5, 7])
-    await kubectl([...scale, '--field-manager=kube-controller-manager', '-p', `{"spec":{"replicas":${replicas}}}`]);
+    await kubectl([
+      ...scale,
+      '--field-manager=kube-controller-manager',
+      '-p',
+      `{"spec":{"replicas":${replicas}}}`,
+    ]);
   const read = async () => writes(await readTimeline(client, refOf(app)))[0];
   await expect
     .poll(read, { timeout: 20_000 })

@@ -100,7 +100,8 @@ export async function readTimeline(
     const { entries } = await client.record.read({ object: ref }, { limit: 1 });
     if (entries.length === 0) throw error;
   });
-  if (!object) return timelineOf(client, { object: ref }, { recollections: [], events: [], unread: [] }, paging);
+  if (!object)
+    return timelineOf(client, { object: ref }, { recollections: [], events: [], unread: [] }, paging);
   const [remembered] = await Promise.all([
     rememberedOfObject(client, object, waitForGit ? undefined : PATIENCE_MS),
     recorderOf(client).follow(refOf(object)),

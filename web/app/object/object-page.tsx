@@ -92,7 +92,11 @@ function Missing({ list, ...named }: Omit<Subject, 'view'> & { list: string }): 
       }
     >
       It may have been deleted. If it is created, it opens here.{' '}
-      {isTimeline ? 'No change of it was recorded.' : <Link to={timelineUrl(context, objectRef)}>See its timeline</Link>}
+      {isTimeline ? (
+        'No change of it was recorded.'
+      ) : (
+        <Link to={timelineUrl(context, objectRef)}>See its timeline</Link>
+      )}
     </EmptyState>
   );
   return isTimeline ? <DeletedTimeline {...named} otherwise={notFound} /> : notFound;

@@ -52,7 +52,10 @@ function ReleaseButton(props: Props): ReactNode {
   const title = `Roll back to Helm revision ${release.revision}`;
   const caution = `Only this object is set back. The release stays at its revision: "helm rollback" sets all of it back.`;
   return (
-    <ReviewButton {...props} onClick={() => reviewRevert(context, { ...entry, changes: release.since }, title, [caution])}>
+    <ReviewButton
+      {...props}
+      onClick={() => reviewRevert(context, { ...entry, changes: release.since }, title, [caution])}
+    >
       {title}…
     </ReviewButton>
   );

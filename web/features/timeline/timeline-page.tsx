@@ -61,7 +61,10 @@ function NamespaceTimeline({ context, namespace }: { context: string; namespace:
   // Mirrored in the URL and not read back: a router's update comes too late for typing.
   const [text, setText] = useState(search.get('field') ?? '');
   const field = useTyped(text.trim()) || undefined;
-  const { data, error, refetch, readOlder } = useTimeline({ context, namespace, manager, kind, field }, search.get('entry'));
+  const { data, error, refetch, readOlder } = useTimeline(
+    { context, namespace, manager, kind, field },
+    search.get('entry'),
+  );
   const input = useRef<HTMLInputElement>(null);
   useShortcut({ key: '/' }, () => input.current?.select());
 

@@ -52,7 +52,10 @@ export function TimelineTab({ context, objectRef, view }: Props): ReactNode {
   const draft = useMemo(() => openDraft(splitStatus(view).manifest), [view]);
   const { entries: read, gaps, recording } = data ?? NOT_READ;
   const { own, unreadable } = stored.data ?? {};
-  const { entries, edits } = useMemo(() => withOwnEdits(read, own ?? [], objectRef, data?.more), [read, own, objectRef, data?.more]);
+  const { entries, edits } = useMemo(
+    () => withOwnEdits(read, own ?? [], objectRef, data?.more),
+    [read, own, objectRef, data?.more],
+  );
 
   if (stored.isPending || (!data && !error)) return <LoadingState label="Reading the timeline…" />;
   if (!data && error && entries.length === 0) return <FailureState error={error} onRetry={refetch} />;

@@ -28,7 +28,10 @@ export function reviewRevert(
     title,
     async rewrite(live) {
       expectSameObject(uid, live);
-      return { ...(await inWorker((jobs) => jobs.revertOf(changes, live))), warnings: [...cautions, ...warnings] };
+      return {
+        ...(await inWorker((jobs) => jobs.revertOf(changes, live))),
+        warnings: [...cautions, ...warnings],
+      };
     },
   });
 }

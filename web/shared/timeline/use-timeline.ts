@@ -90,7 +90,10 @@ export function timelineAt(version: {
 }): FetchQueryOptions<Timeline> {
   return {
     queryKey: ['timeline-at', version],
-    queryFn: () => call(version.context, 'GET /object/timeline', { query: { ...version.objectRef, limit: HOVER_ENTRIES } }),
+    queryFn: () =>
+      call(version.context, 'GET /object/timeline', {
+        query: { ...version.objectRef, limit: HOVER_ENTRIES },
+      }),
     staleTime: REFRESH_MS,
     gcTime: REFRESH_MS,
   };
