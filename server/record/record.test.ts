@@ -251,6 +251,20 @@ test('on a full disk the latest entries wait in memory, and those that did not f
   expect([...record.warnings(), ...other.warnings()]).toEqual([]);
 });
 
+test('a version is not stored before its entry, or the next run would never see that change', async () => {
+  const root = scratchFolder();
+  const real = diskFolder(join(root, 'v1', 'one'));
+  const append: Folder['append'] = (path, ...rest) =>
+    path.startsWith('entries') ? Promise.reject(new Error('killed')) : real.append(path, ...rest);
+  const record = createRecord(async () => ({ ...real, append }), DISK_LIMITS);
+  record.keep('versions', 'web', 'old');
+  await record.flush();
+  record.append([entry('e1', 1)]);
+  record.keep('versions', 'web', 'new');
+  await record.flush();
+  expect(await onDisk(root).kept('versions')).toEqual(new Map([['web', 'old']]));
+});
+
 test('a folder that cannot be used is reported, and the record works from memory', async () => {
   const root = join(scratchFolder(), 'a-file');
   writeFileSync(root, '');
