@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { glob, stat, utimes } from 'node:fs/promises';
+import { readdir, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from '@playwright/test';
@@ -62,7 +62,11 @@ async function fillRecord(model, count) {
   const { record } = openContexts({ kubeconfig: cluster.plane.kubeconfig, records }).client();
   const began = Date.now();
   const timeAt = (step) => new Date(Date.parse(model.time) - (count - step) * 1000);
-  const others = await Array.fromAsync(glob(join(records, '*/*/entries/*/*')));
+  const segments = async () =>
+    (await readdir(records, { recursive: true }))
+      .filter((path) => /entries\/\w+\/./.test(path))
+      .map((path) => join(records, path));
+  const others = await segments();
   for (let step = 0; step < count; step++) {
     const changes = [
       { ...model.changes[0], before: imageAt(`old-${step}`), after: imageAt(`old-${step + 1}`) },
@@ -72,9 +76,7 @@ async function fillRecord(model, count) {
     if ((step + 1) % BATCH !== 0 && step + 1 < count) continue;
     await record.flush();
     // A file is as old as its last entry, as if it had been written then.
-    for await (const file of glob(join(records, '*/*/entries/*/*'), {
-      exclude: (each) => others.includes(each),
-    }))
+    for (const file of (await segments()).filter((each) => !others.includes(each)))
       if ((await stat(file)).mtimeMs >= began) await utimes(file, timeAt(step), timeAt(step));
   }
 }

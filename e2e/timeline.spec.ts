@@ -117,7 +117,7 @@ test('an object is set back to a Helm revision, and keeps its timeline once dele
   kubectl,
   namespace,
 }) => {
-  const chart = (data) => [configMap(namespace, data)];
+  const chart = (data) => [configMap(namespace, data, { name: 'settings' })];
   const { upgrade } = await installChart(
     process.env.KADASTRE_E2E_KUBECONFIG,
     namespace,
@@ -140,9 +140,11 @@ test('an object is set back to a Helm revision, and keeps its timeline once dele
   await page.reload();
   await expect(rowWith(page, '+ data.colour: red')).toBeVisible();
   await expect(page.getByRole('button', { name: 'Revert…' })).toHaveCount(0);
+  await page.goto(timelineUrl('sandbox', { ...ref, name: 'never' }));
+  await expect(page.getByText('No change of it was recorded.')).toBeVisible();
 });
 
-test('older entries are read on request, or for a link to one', async ({ page, subject }) => {
+test('older entries are read on request, or for a link to one', async ({ page, cluster, subject }) => {
   const ref = await subject.apply('helm', SETTINGS);
   await page.goto(timelineUrl('sandbox', ref));
   await expect(rowWith(page, 'Not recorded')).toBeVisible();
@@ -150,10 +152,11 @@ test('older entries are read on request, or for a link to one', async ({ page, s
   await page.getByRole('toolbar', { name: 'first' }).getByRole('button').click();
   const link = page.url();
   await page.goto('about:blank');
-  for (let step = 0; step < 205; step++) await subject.apply('ci', { data: { size: `${step}` } });
+  for (let step = 0; step < 205; step++)
+    await cluster.apply('ci', configMap(ref.namespace, { step: `${step}` }, { name: ref.name }));
 
   await page.goto(timelineUrl('sandbox', ref));
-  await expect(rowsOn(page).first()).toContainText('+ data.size: "204"');
+  await expect(rowsOn(page).first()).toContainText('204');
   for (let step = 0; step < 4; step++) await page.getByRole('button', { name: /^Show more changes/ }).click();
   await expect(rowsOn(page)).toHaveCount(200);
   await page.getByRole('button', { name: 'Read older changes' }).click();
