@@ -62,7 +62,8 @@ export const test = base.extend<Fixtures>({
         await writeFile(file, config);
         const { printed, stop } = startKadastre(
           ['--kubeconfig', kubeconfig, '--config', file, ...flags],
-          env,
+          // With the run's own state, it would take up every recording of the tests before it.
+          { XDG_STATE_HOME: testInfo.outputPath('state'), ...env },
         );
         stops.push(stop);
         await page.goto(await printed('stdout', /(http\S+)/));

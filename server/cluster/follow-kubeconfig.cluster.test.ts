@@ -95,14 +95,14 @@ test('an open list follows its context to a new route, out of the file and back'
   const keptStatus = kept.status;
 
   replace({ a: through(second), b: through(other) });
-  await expect.poll(() => open(first), { timeout: 20_000 }).toBe(0);
+  await expect.poll(() => open(first)).toBe(0);
   await apply('test', configMap(namespace, {}, { name: 'after' }));
   await expect.poll(() => moved.names).toContain('after');
   expect(open(second)).toBeGreaterThan(0);
 
   // What was under way finishes where it began.
   await old.request({ path: ['version'] });
-  await expect.poll(() => open(first), { timeout: 20_000 }).toBe(0);
+  await expect.poll(() => open(first)).toBe(0);
 
   replace({ b: through(other) });
   await expect.poll(() => moved.status.error?.message).toBe('The kubeconfig has no context named "a".');

@@ -42,7 +42,7 @@ test('a Kustomization is listed where it deploys, with its failing and missing m
   await kubectl(['-n', target, 'delete', 'cm/gone']);
 
   await expect
-    .poll(async () => statesOf(await readApplication(client, ref)), { timeout: 20_000 })
+    .poll(async () => statesOf(await readApplication(client, ref)))
     .toEqual(['migrate failing', 'gone missing', 'a healthy']);
   for (const namespace of [home, target])
     expect(await listed(namespace)).toEqual(['Kustomization apps: 1 of 3 ready']);
@@ -95,7 +95,7 @@ test("a workload has its Pods' problem, where problems are followed", async () =
   expect((await member()).state).toBe('progressing');
   onTestFinished(track(client, { namespace }, () => {}));
   await expect
-    .poll(member, { timeout: 20_000 })
+    .poll(member)
     .toMatchObject({ state: 'failing', health: { message: expect.stringContaining('shop/api:missing') } });
 });
 
@@ -114,9 +114,7 @@ test('a Kustomization whose source cannot be fetched is not well, though it says
     '-p',
     '{"spec":{"ref":{"branch":"gone"}}}',
   ]);
-  await expect
-    .poll(() => listed(namespace), { timeout: 20_000 })
-    .toEqual(['Kustomization apps: Not ready · 1 of 1 ready']);
+  await expect.poll(() => listed(namespace)).toEqual(['Kustomization apps: Not ready · 1 of 1 ready']);
   expect((await readApplication(client, ref)).message).toMatch(/^GitRepository git fails.*gone/s);
 });
 

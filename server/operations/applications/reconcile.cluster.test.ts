@@ -99,7 +99,7 @@ test('with its source, it runs only once that has fetched, and says why if that 
     commit,
   );
   await expect
-    .poll(() => readApplication(client, ref), { timeout: 20_000 })
+    .poll(() => readApplication(client, ref))
     .toMatchObject({ revision: `main@sha1:${commit}`, run: { pending: false } });
 
   const before = await request();

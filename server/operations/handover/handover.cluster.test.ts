@@ -66,7 +66,7 @@ test('a recording gives both values, deletions and fights, and each write once',
   await kubectl(['-n', namespace, 'delete', 'configmap/old']);
 
   const report = async () => (await readHandover(client, { namespace })).markdown;
-  await expect.poll(report, { timeout: 20_000 }).toContain('deleted ConfigMap `old`');
+  await expect.poll(report).toContain('deleted ConfigMap `old`');
   const markdown = await report();
   expect(sectionOf(markdown, 'Changed by hand')).toMatch(
     /^Changed by hand\n\n.* Someone changed ConfigMap `flags` with kubectl edit\n {2}- `data.mode`: `a` → `b`\n$/,

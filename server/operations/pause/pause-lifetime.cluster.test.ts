@@ -16,7 +16,6 @@ import { readReconcilers } from '#server/operations/reconcilers/reconcilers.ts';
 import { previewResume } from './resume-preview.ts';
 import { resumeObject } from './resume.ts';
 
-const PATIENT = { timeout: 20_000 };
 const template = {
   spec: { restartPolicy: 'Never', nodeSelector: { no: 'node' }, containers: [{ name: 'a', image: 'a' }] },
 };
@@ -35,17 +34,17 @@ test('the Deployment controller confirms a pause, which is never the default', a
   );
   await expect(pauseObject(client, ref, {})).rejects.toThrow('name the switch: deployment');
   await pauseObject(client, ref, { switch: 'deployment' });
-  await expect.poll(async () => (await pauseOn(ref)).state, PATIENT).toBe('confirmed');
+  await expect.poll(async () => (await pauseOn(ref)).state).toBe('confirmed');
 });
 
 test('pausing a Job asks first, and its controller deletes the Pods', async () => {
   const namespace = await newNamespace();
   const ref = await batch(namespace, 'Job', 'a', { template });
-  const pods = () => expect.poll(() => count('v1', 'Pod', namespace), PATIENT);
+  const pods = () => expect.poll(() => count('v1', 'Pod', namespace));
   await pods().toBe(1);
   await expect(pauseObject(client, ref, {})).rejects.toThrow('deletes its running Pods');
   await pauseObject(client, ref, { confirm: true });
-  await expect.poll(async () => (await pauseOn(ref)).state, PATIENT).toBe('confirmed');
+  await expect.poll(async () => (await pauseOn(ref)).state).toBe('confirmed');
   await pods().toBe(0);
   await resumeObject(client, ref, {});
   await pods().toBe(1);
@@ -62,9 +61,9 @@ test('the CronJob controller starts a missed run only after the resume', async (
     (await listObjects(client, { apiVersion: 'batch/v1', kind: 'Job' }, { namespace })).map(
       (job) => job.metadata.ownerReferences[0].name,
     );
-  await expect.poll(jobs, PATIENT).toEqual(['running']);
+  await expect.poll(jobs).toEqual(['running']);
   await resumeObject(client, paused, {});
-  await expect.poll(jobs, PATIENT).toEqual(['paused', 'running']);
+  await expect.poll(jobs).toEqual(['paused', 'running']);
 });
 
 test('two expiries resume a due pause once, and leave others', async () => {
@@ -101,7 +100,7 @@ test("a running server resumes its own user's pause, and not another's", async (
   await pauseObject(client, theirs, { for: '1s' });
   await pauseObject(user.client, mine, { for: '1s' });
   onTestFinished(startExpiry(openContexts({ kubeconfig: user.kubeconfig }), createLog('silent')).stop);
-  await expect.poll(() => pauseOn(mine), PATIENT).toBeUndefined();
+  await expect.poll(() => pauseOn(mine)).toBeUndefined();
   expect((await expireObject(user.client, theirs, Date.now(), user.name)).resumed).toEqual([]);
   expect((await pauseOn(theirs)).overdue).toBe(true);
 });
@@ -121,7 +120,7 @@ test('a pause that is due is resumed by the route that the kubeconfig now gives'
   proxy.close();
   copyFileSync(kubeconfig, file);
   contexts.reload();
-  await expect.poll(() => pauseOn(ref), PATIENT).toBeUndefined();
+  await expect.poll(() => pauseOn(ref)).toBeUndefined();
 });
 
 test('undoing a pause takes back only what that request made', async () => {

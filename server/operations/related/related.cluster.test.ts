@@ -129,7 +129,7 @@ test("a workload has its Pods' problem, where problems are followed", async () =
   const ref = refOf(await apply('test', deployment(own, containers, { paused: false })));
   onTestFinished(track(client, { namespace: own }, () => {}));
   await expect
-    .poll(async () => (await readRelated(client, ref)).subject.health, { timeout: 20_000 })
+    .poll(async () => (await readRelated(client, ref)).subject.health)
     .toMatchObject({ state: 'failing', message: expect.stringContaining('shop/api:missing') });
 });
 

@@ -11,8 +11,6 @@ import { followAlerts } from './follow-alerts.ts';
 import { readLastChange } from './last-change.ts';
 import { recorderOf } from './recorder.ts';
 
-const PATIENT = { timeout: 20_000, interval: 100 };
-
 beforeAll(() => recorderOf(client).start());
 
 function follow(topic, query) {
@@ -50,7 +48,7 @@ test('two writers that flip a field are a problem, and one that changes its mind
 
   const fought = { object: ref, message: 'replicas flipped 4 times: ci-pipeline 2, night-scaler 4.' };
   const fights = ({ problems }) => problems.filter(({ reason }) => reason === 'FieldFight');
-  await vi.waitFor(() => expect(fights(updates.at(-1))).toMatchObject([fought]), PATIENT);
+  await vi.waitFor(() => expect(fights(updates.at(-1))).toMatchObject([fought]));
   expect(fights(await readProblems(client, { namespace }))).toMatchObject([fought]);
   expect(fights(await readProblems(client, { namespace: await newNamespace() }))).toEqual([]);
 });
@@ -65,12 +63,12 @@ test("a revert is told until the fix is back, and the user's own way back never 
   await patch('robot', ref, { spec: { replicas: 1 } });
 
   const revert = { manager: 'robot', changes: [{ pointer: '/spec/replicas', before: 5, after: 1 }] };
-  await vi.waitFor(() => expect(revertsIn(updates.at(-1), ref)).toMatchObject([revert]), PATIENT);
+  await vi.waitFor(() => expect(revertsIn(updates.at(-1), ref)).toMatchObject([revert]));
   const later = follow(followAlerts, {});
-  await vi.waitFor(() => expect(revertsIn(later[0], ref)).toMatchObject([revert]), PATIENT);
+  await vi.waitFor(() => expect(revertsIn(later[0], ref)).toMatchObject([revert]));
 
   await scale(5);
-  await vi.waitFor(() => expect(revertsIn(updates.at(-1), ref)).toEqual([]), PATIENT);
+  await vi.waitFor(() => expect(revertsIn(updates.at(-1), ref)).toEqual([]));
   const blamed = updates.flatMap((update) => revertsIn(update, ref)).map(({ manager }) => manager);
   expect(new Set(blamed)).toEqual(new Set(['robot']));
 });
@@ -82,13 +80,13 @@ test('a revert is still told after the record could not be read', async () => {
   await vi.waitFor(async () => {
     const { entries } = await client.record.read({ object: ref }, { limit: 1 });
     expect(entries).toMatchObject([{ manager: 'robot' }]);
-  }, PATIENT);
+  });
 
   const read = vi.spyOn(client.record, 'read').mockRejectedValue(new Failure('unavailable', 'No answer.'));
   const updates = follow(followAlerts, {});
-  await vi.waitFor(() => expect(read).toHaveBeenCalledWith({ object: ref }, expect.anything()), PATIENT);
+  await vi.waitFor(() => expect(read).toHaveBeenCalledWith({ object: ref }, expect.anything()));
   read.mockRestore();
-  await vi.waitFor(() => expect(revertsIn(updates.at(-1), ref)).toHaveLength(1), PATIENT);
+  await vi.waitFor(() => expect(revertsIn(updates.at(-1), ref)).toHaveLength(1));
 });
 
 test("an overwritten Secret's key is told without a value", async () => {
@@ -104,7 +102,7 @@ test("an overwritten Secret's key is told without a value", async () => {
   await patch('robot', ref, { stringData: { password: 'hunter-1' } });
 
   const revert = { manager: 'robot', changes: [{ pointer: '/data/password', withheld: 'secret' }] };
-  await vi.waitFor(() => expect(revertsIn(updates.at(-1), ref)).toMatchObject([revert]), PATIENT);
+  await vi.waitFor(() => expect(revertsIn(updates.at(-1), ref)).toMatchObject([revert]));
   expect(stringifyJson(updates)).not.toMatch(new RegExp(`hunter|${btoa('hunter')}`));
 });
 
@@ -113,7 +111,7 @@ test('the change before a problem may be to a ConfigMap, recorded or not', async
   const metadata = { namespace: ref.namespace, name: 'settings' };
   // What the cluster remembers is in whole seconds.
   const created = Date.now();
-  await vi.waitFor(() => expect(Date.now() - created).toBeGreaterThan(1000), PATIENT);
+  await vi.waitFor(() => expect(Date.now() - created).toBeGreaterThan(1000));
   const config = refOf(
     await apply('ops', { apiVersion: 'v1', kind: 'ConfigMap', metadata, data: { db: 'a' } }),
   );

@@ -19,8 +19,6 @@ test('a recorded change is told to those who follow its object or its namespace,
   await kubectl(['-n', namespace, 'label', 'configmap', 'flags', 'mode=new']);
 
   // Once at the start, once for the change, and once for what follows it.
-  await expect
-    .poll(() => [own.mock.calls.length, whole.mock.calls.length], { timeout: 20_000 })
-    .toEqual([3, 3]);
+  await expect.poll(() => [own.mock.calls.length, whole.mock.calls.length]).toEqual([3, 3]);
   expect(other).toHaveBeenCalledOnce();
 });

@@ -323,8 +323,6 @@ test.each([
       `{"spec":{"replicas":${replicas}}}`,
     ]);
   const read = async () => writes(await readTimeline(client, refOf(app)))[0];
-  await expect
-    .poll(read, { timeout: 20_000 })
-    .toMatchObject({ folded: 3, changes: [{ before: 1, through: [4, 5], after: 7 }] });
+  await expect.poll(read).toMatchObject({ folded: 3, changes: [{ before: 1, through: [4, 5], after: 7 }] });
   expect((await read()).manager).toBe(manager);
 });

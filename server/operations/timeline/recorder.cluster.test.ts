@@ -27,7 +27,6 @@ import { configMap, deployment, secret } from '#test/objects.ts';
 import { LIMITS, recorderOf } from './recorder.ts';
 
 const WATCH = { path: /watch=true/ };
-const PATIENCE = { timeout: 15_000 };
 
 async function recording(as = openContexts({ kubeconfig }).client(), limits = {}) {
   const recorder = recorderOf(as);
@@ -35,7 +34,7 @@ async function recording(as = openContexts({ kubeconfig }).client(), limits = {}
   await recorder.start({ ...LIMITS, ...limits });
   const entries = async (scope?) => (await as.record.read(scope, { limit: 1000 })).entries.toReversed();
   const lines = async (scope?) => (await entries(scope)).map(lineOf);
-  return { as, recorder, entries, lines, shows: (scope?) => expect.poll(() => lines(scope), PATIENCE) };
+  return { as, recorder, entries, lines, shows: (scope?) => expect.poll(() => lines(scope)) };
 }
 
 const lineOf = ({ event, manager = '?', changes }) =>
@@ -206,7 +205,7 @@ test('a namespace: what people change is recorded, and what the cluster does by 
       .map(lineOf)
       .toSorted();
   await expect
-    .poll(ofWorkloads, PATIENCE)
+    .poll(ofWorkloads)
     .toEqual(['changed by kubectl-label, metadata.labels.debug >yes', 'created by flux', 'deleted by ?']);
 
   await recorder.followNamespace(namespace, false);
@@ -333,7 +332,7 @@ test('a namespace that is recorded for this run still is after its context has c
   contexts.reload();
   const successor = await recording(contexts.client());
   expect(successor.recorder).not.toBe(recorder);
-  await expect.poll(() => successor.recorder.isRecording({ namespace }), PATIENCE).toBe(true);
+  await expect.poll(() => successor.recorder.isRecording({ namespace })).toBe(true);
   await patch(map, 'ann', { data: { a: '1' } });
   await successor.shows().toEqual(['changed by ann, data.a 0>1']);
   expect(await successor.as.record.kept('namespaces')).toEqual(new Map());
@@ -351,7 +350,7 @@ test.each([/./, /\/apis?\b(?!.*kube-system)/])(
     const mend = proxy.inject({ path }, { status: 500 });
     const { recorder } = await recording(open(), { saveMs: 300 });
     mend();
-    await expect.poll(() => recorder.isRecording({ namespace }), PATIENCE).toBe(true);
+    await expect.poll(() => recorder.isRecording({ namespace })).toBe(true);
   },
 );
 
@@ -362,7 +361,7 @@ test('--record goes on after a kill, with no change lost or told twice', async (
   async function serve() {
     const server = startCli(['--no-open', '--port', '0', '--record', namespace], { env });
     onTestFinished(() => (server.child.kill(), server.ended.then(() => {})));
-    await expect.poll(() => server.output.stdout, PATIENCE).toContain('#token=');
+    await expect.poll(() => server.output.stdout).toContain('#token=');
     return server;
   }
   const records = recordsFolder(env);
@@ -373,13 +372,13 @@ test('--record goes on after a kill, with no change lost or told twice', async (
 
   const killed = await serve();
   await patch(map, 'ann', { data: { a: '1' } });
-  await expect.poll(stored, PATIENCE).toHaveLength(1);
+  await expect.poll(stored).toHaveLength(1);
   await sleep(1000);
   killed.child.kill('SIGKILL');
   await killed.ended;
   await patch(map, 'bob', { data: { a: '2' } });
   await serve();
-  await expect.poll(stored, PATIENCE).toEqual(['changed by ann, data.a 0>1', 'changed by bob, data.a 1>2']);
+  await expect.poll(stored).toEqual(['changed by ann, data.a 0>1', 'changed by bob, data.a 1>2']);
 
   const misspelt = await runCli(['--no-open', '--port', '0', '--record', 'no-such-namespace'], { env });
   expect(misspelt).toMatchObject({ status: 1, stderr: expect.stringContaining('no-such-namespace') });

@@ -78,7 +78,7 @@ async function allowOnly(namespace, expression, refusedManager) {
   const marker = await apply('git', configMap(namespace, { a: '1' }));
   const touch = () =>
     update(refusedManager, marker, [{ op: 'add', path: '/data/a', value: `${Math.random()}` }]);
-  await expect.poll(() => failureOf(touch()), { timeout: 20_000 }).not.toBe('written');
+  await expect.poll(() => failureOf(touch())).not.toBe('written');
   return `The admission policy ${namespace} refused this change: not like that`;
 }
 
