@@ -1,4 +1,4 @@
-import { type ComponentType, lazy, type ReactNode, Suspense, useState } from 'react';
+import { type ComponentType, type ReactNode, useEffect, useState } from 'react';
 
 export interface LazyComponent<Props> {
   (props: Props): ReactNode;
@@ -6,24 +6,27 @@ export interface LazyComponent<Props> {
   prefetch(): void;
 }
 
-/** Like `lazy`, but a prefetched component renders at once, where Suspense would hold it back for 300 ms. */
+/** Like `lazy`, but it renders as soon as its code is there, where Suspense would hold it back for 300 ms. */
 export function lazyWhenIdle<Props extends object>(
   load: () => Promise<ComponentType<Props>>,
-  fallback: ReactNode,
+  fallback: ReactNode = null,
 ): LazyComponent<Props> {
   let loaded: ComponentType<Props> | undefined;
-  const remember = async (): Promise<{ default: ComponentType<Props> }> => ({
-    default: (loaded = await load()),
-  });
-  const Pending = lazy(remember);
+  const remember = async (): Promise<ComponentType<Props>> => (loaded ??= await load());
 
   function Component(props: Props): ReactNode {
-    const [Shown] = useState<ComponentType<Props>>(() => loaded ?? Pending);
-    return (
-      <Suspense fallback={fallback}>
-        <Shown {...props} />
-      </Suspense>
-    );
+    const [{ Shown, error }, setOutcome] = useState<{ Shown?: ComponentType<Props>; error?: Error }>({
+      Shown: loaded,
+    });
+    useEffect(() => {
+      if (Shown) return;
+      remember().then(
+        (component) => setOutcome({ Shown: component }),
+        (failure: Error) => setOutcome({ error: failure }),
+      );
+    }, [Shown]);
+    if (error) throw error;
+    return Shown ? <Shown {...props} /> : fallback;
   }
   // A failure shows when the component is needed. Safari has no idle callback.
   Component.prefetch = (): void =>

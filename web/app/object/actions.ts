@@ -8,7 +8,6 @@ import { lazyWhenIdle } from '#web/ui/lazy-when-idle.tsx';
 // It brings all that is known of the reconcilers, which the palette does not need.
 const PauseButton = lazyWhenIdle(
   async () => (await import('#web/features/pause/pause-button.tsx')).PauseButton,
-  null,
 );
 
 export interface ObjectAction {

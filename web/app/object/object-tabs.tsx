@@ -35,7 +35,6 @@ const MembersTab = lazyWhenIdle(
 );
 const GoneVersions = lazyWhenIdle(
   async () => (await import('#web/features/owners/gone-versions.tsx')).GoneVersions,
-  null,
 );
 const SchedulingTab = lazyWhenIdle(
   async () => (await import('#web/features/scheduling/scheduling-tab.tsx')).SchedulingTab,

@@ -4,11 +4,8 @@ import { lazyWhenIdle } from '#web/ui/lazy-when-idle.tsx';
 import { useShortcut } from '#web/ui/use-shortcut.ts';
 import { showHelp, useHelp } from './help-state.ts';
 
-const Guide = lazyWhenIdle(async () => (await import('#web/features/help/guide.tsx')).Guide, null);
-const Shortcuts = lazyWhenIdle(
-  async () => (await import('#web/features/help/shortcuts.tsx')).Shortcuts,
-  null,
-);
+const Guide = lazyWhenIdle(async () => (await import('#web/features/help/guide.tsx')).Guide);
+const Shortcuts = lazyWhenIdle(async () => (await import('#web/features/help/shortcuts.tsx')).Shortcuts);
 
 export function Help({ context }: { context: string }): ReactNode {
   const { sandbox, readOnly } = useContextInfo(context);

@@ -9,7 +9,7 @@ import type { Place } from '#web/app/place.ts';
 
 const LABEL = 'Go to a kind, an object or an action';
 
-const AppPalette = lazyWhenIdle(async () => (await import('./app-palette.tsx')).AppPalette, null);
+const AppPalette = lazyWhenIdle(async () => (await import('./app-palette.tsx')).AppPalette);
 
 export function PaletteButton({ place }: { place: Place }): ReactNode {
   const [open, setOpen] = useState(false);

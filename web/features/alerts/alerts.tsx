@@ -1,11 +1,12 @@
-import { lazy, type ReactNode, Suspense, useEffect, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import type { ObjectRef } from '#core/api/common.ts';
 import { useAlerts, useFights } from '#web/api/alerts.ts';
 import { ownName } from '#web/api/page-user.ts';
+import { lazyWhenIdle } from '#web/ui/lazy-when-idle.tsx';
 
 // The shell loads this file, and what it shows is rare.
-const RevertedNotices = lazy(() => import('./reverted-notices.tsx'));
-const FightNotices = lazy(() => import('./fight-notices.tsx'));
+const RevertedNotices = lazyWhenIdle(async () => (await import('./reverted-notices.tsx')).RevertedNotices);
+const FightNotices = lazyWhenIdle(async () => (await import('./fight-notices.tsx')).FightNotices);
 
 const MOST_CONTEXTS = 5;
 const MOST_DISMISSED = 500;
@@ -33,9 +34,7 @@ function RevertedIn({ context, isElsewhere }: { context: string; isElsewhere: bo
   const news = (dismissed && reverted?.filter(({ id }) => !dismissed.includes(id))) ?? [];
   return (
     news.length > 0 && (
-      <Suspense>
-        <RevertedNotices context={context} isElsewhere={isElsewhere} reverted={news} onDismiss={dismiss} />
-      </Suspense>
+      <RevertedNotices context={context} isElsewhere={isElsewhere} reverted={news} onDismiss={dismiss} />
     )
   );
 }
@@ -50,11 +49,5 @@ export function RevertedFixes({ context }: { context: string }): ReactNode {
 export function Fights(props: { context: string; objectRef: ObjectRef; view: { uid: string } }): ReactNode {
   const { context, objectRef, view } = props;
   const fights = useFights(context, view.uid);
-  return (
-    fights.length > 0 && (
-      <Suspense>
-        <FightNotices context={context} objectRef={objectRef} fights={fights} />
-      </Suspense>
-    )
-  );
+  return fights.length > 0 && <FightNotices context={context} objectRef={objectRef} fights={fights} />;
 }

@@ -33,7 +33,7 @@ function adviceOn(switches: SwitchView[], canDrop: boolean): string | undefined 
 }
 
 /** Each fight over an object, with what ends it. */
-export default function FightNotices({ context, objectRef, fights }: Props): ReactNode {
+export function FightNotices({ context, objectRef, fights }: Props): ReactNode {
   const { data } = useReconcilers(context, objectRef);
   const source = useSourceStatus(context, objectRef).data;
   const flip = useFlip(context, objectRef);

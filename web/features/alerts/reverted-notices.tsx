@@ -61,10 +61,7 @@ function RevertedNotice({
   );
 }
 
-export default function RevertedNotices({
-  reverted,
-  ...props
-}: Props & { reverted: TimelineEntry[] }): ReactNode {
+export function RevertedNotices({ reverted, ...props }: Props & { reverted: TimelineEntry[] }): ReactNode {
   const hidden = reverted.length - MOST_SHOWN;
   const dismissAll = (
     <Button size="small" onClick={() => props.onDismiss(reverted.map(({ id }) => id))}>

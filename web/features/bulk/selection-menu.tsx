@@ -9,7 +9,7 @@ import { lazyWhenIdle } from '#web/ui/lazy-when-idle.tsx';
 import { Menu, MenuItem } from '#web/ui/menu.tsx';
 import { toast } from '#web/ui/toast.tsx';
 
-const SelectionForm = lazyWhenIdle(async () => (await import('./selection-form.tsx')).SelectionForm, null);
+const SelectionForm = lazyWhenIdle(async () => (await import('./selection-form.tsx')).SelectionForm);
 
 export interface Chosen {
   action: ActionId | 'merge';

@@ -1,14 +1,5 @@
 import { fromEvent } from 'file-selector';
-import {
-  type ChangeEvent,
-  type DragEvent,
-  lazy,
-  type ReactNode,
-  Suspense,
-  useCallback,
-  useRef,
-  useState,
-} from 'react';
+import { type ChangeEvent, type DragEvent, type ReactNode, useCallback, useRef, useState } from 'react';
 import type { BundleFile } from '#core/api/bundle.ts';
 import type { Problem } from '#core/api/failure.ts';
 import { decodeFile, isManifestFile, MAX_BUNDLE_BYTES, TOO_LARGE } from '#core/bundle/files.ts';
@@ -16,6 +7,7 @@ import { listOf } from '#core/words.ts';
 import { useSchemas } from '#web/api/schema.ts';
 import { Button } from '#web/ui/button.tsx';
 import { ConfirmDialog } from '#web/ui/confirm-dialog.tsx';
+import { lazyWhenIdle } from '#web/ui/lazy-when-idle.tsx';
 import type { YamlEditorHandle } from '#web/ui/monaco/yaml-editor.tsx';
 import { Select } from '#web/ui/select.tsx';
 import { LoadingState } from '#web/ui/state.tsx';
@@ -23,7 +15,10 @@ import { toastFailure } from '#web/ui/toast.tsx';
 import styles from './bundles.module.css';
 import { BLANK, type OpenFile } from './use-bundle-draft.ts';
 
-const YamlEditor = lazy(() => import('#web/ui/monaco/yaml-editor.tsx'));
+const YamlEditor = lazyWhenIdle(
+  async () => (await import('#web/ui/monaco/yaml-editor.tsx')).YamlEditor,
+  <LoadingState label="Loading the editor…" />,
+);
 
 export interface Place {
   file: string;
@@ -122,19 +117,17 @@ export function FilePane({ context, files, shown, problems, onChange, onShow }: 
           onChange={add}
         />
       </div>
-      <Suspense fallback={<LoadingState label="Loading the editor…" />}>
-        <YamlEditor
-          key={file?.name}
-          ref={goToShown}
-          label="Manifests"
-          value={file?.text ?? ''}
-          onChange={(text) =>
-            onChange(files.map((each) => (each === file ? { ...each, text, edited: true } : each)))
-          }
-          problems={problems?.filter((problem) => problem.file === file?.name)}
-          schemaFor={schemaFor}
-        />
-      </Suspense>
+      <YamlEditor
+        key={file?.name}
+        ref={goToShown}
+        label="Manifests"
+        value={file?.text ?? ''}
+        onChange={(text) =>
+          onChange(files.map((each) => (each === file ? { ...each, text, edited: true } : each)))
+        }
+        problems={problems?.filter((problem) => problem.file === file?.name)}
+        schemaFor={schemaFor}
+      />
       {proposed && (
         <ConfirmDialog
           title="Discard what you typed?"

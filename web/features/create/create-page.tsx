@@ -1,4 +1,4 @@
-import { lazy, type ReactNode, Suspense, useRef, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import { Link, useNavigate, useSearchParams } from 'react-router';
 import type { KindRef } from '#core/api/common.ts';
 import type { Resource } from '#core/api/discovery.ts';
@@ -15,6 +15,7 @@ import { EncodingCards } from '#web/shared/editing/encoding-cards.tsx';
 import { useWrite } from '#web/shared/rights/use-write.ts';
 import { WriteButton } from '#web/shared/rights/write-button.tsx';
 import { Button } from '#web/ui/button.tsx';
+import { lazyWhenIdle } from '#web/ui/lazy-when-idle.tsx';
 import type { YamlEditorHandle } from '#web/ui/monaco/yaml-editor.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 import { PageHeader } from '#web/ui/page-header.tsx';
@@ -22,7 +23,10 @@ import { LoadingState } from '#web/ui/state.tsx';
 import { toast, toastWarnings } from '#web/ui/toast.tsx';
 import styles from './create-page.module.css';
 
-const YamlEditor = lazy(() => import('#web/ui/monaco/yaml-editor.tsx'));
+const YamlEditor = lazyWhenIdle(
+  async () => (await import('#web/ui/monaco/yaml-editor.tsx')).YamlEditor,
+  <LoadingState label="Loading the editor…" />,
+);
 
 /** In memory only, since a manifest may hold a Secret's values. */
 const unsent = new Map<string, string>();
@@ -136,16 +140,14 @@ export function CreatePage({
         </p>
       </PageHeader>
       <div className={styles.editor}>
-        <Suspense fallback={<LoadingState label="Loading the editor…" />}>
-          <YamlEditor
-            ref={editor}
-            label={`Manifest of the new ${resource.kind}`}
-            value={text}
-            onChange={setText}
-            problems={problems}
-            schemaFor={schemaFor}
-          />
-        </Suspense>
+        <YamlEditor
+          ref={editor}
+          label={`Manifest of the new ${resource.kind}`}
+          value={text}
+          onChange={setText}
+          problems={problems}
+          schemaFor={schemaFor}
+        />
       </div>
       {create.error && (
         <Notice

@@ -10,7 +10,7 @@ import { objectUrl } from '#web/api/links.ts';
 import { useSchemas } from '#web/api/schema.ts';
 import { useSource, useSourceStatus } from '#web/api/source.ts';
 import { Segmented } from '#web/ui/segmented.tsx';
-import YamlEditor, { type YamlEditorHandle } from '#web/ui/monaco/yaml-editor.tsx';
+import { YamlEditor, type YamlEditorHandle } from '#web/ui/monaco/yaml-editor.tsx';
 import { LoadingState } from '#web/ui/state.tsx';
 import { useShortcut } from '#web/ui/use-shortcut.ts';
 import { SidePanel } from '#web/ui/side-panel.tsx';

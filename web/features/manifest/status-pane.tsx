@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { useLocation } from 'react-router';
 import type { ObjectView } from '#core/api/object.ts';
 import { fieldFromSearch } from '#web/api/links.ts';
-import YamlEditor from '#web/ui/monaco/yaml-editor.tsx';
+import { YamlEditor } from '#web/ui/monaco/yaml-editor.tsx';
 import styles from './manifest.module.css';
 import { GoToField } from './owners/go-to-field.tsx';
 import { OwnersGutter } from './owners/owners-gutter.tsx';

@@ -51,7 +51,7 @@ function useOwnersView(): [OwnersView, (change: Partial<OwnersView>) => void] {
 }
 
 const YamlEditor = lazyWhenIdle(
-  async () => (await import('#web/ui/monaco/yaml-editor.tsx')).default,
+  async () => (await import('#web/ui/monaco/yaml-editor.tsx')).YamlEditor,
   <LoadingState />,
 );
 

@@ -7,7 +7,7 @@ import { lazyWhenIdle } from '#web/ui/lazy-when-idle.tsx';
 import { toast } from '#web/ui/toast.tsx';
 import type { Bulk } from './bulk-dialog.tsx';
 
-const BulkDialog = lazyWhenIdle(async () => (await import('./bulk-dialog.tsx')).BulkDialog, null);
+const BulkDialog = lazyWhenIdle(async () => (await import('./bulk-dialog.tsx')).BulkDialog);
 
 /** Pauses or resumes the objects selected in a list. Its results outlive the selection. */
 export function SelectionActions({ context, refs }: { context: string; refs: Selected[] }): ReactNode {

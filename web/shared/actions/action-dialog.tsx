@@ -1,6 +1,7 @@
-import { type ComponentType, lazy, type ReactNode, Suspense, useEffect, useEffectEvent } from 'react';
+import { type ComponentType, type ReactNode, useEffect, useEffectEvent } from 'react';
 import { restartTime } from '#core/actions/restart.ts';
 import { openReview } from '#web/shared/editing/open-review.tsx';
+import { lazyWhenIdle } from '#web/ui/lazy-when-idle.tsx';
 import type { ActionProps } from './action-form.tsx';
 import type { ActionId } from './offers.ts';
 
@@ -21,18 +22,14 @@ function Restart({ context, objectRef, onClose }: ActionProps): ReactNode {
 
 const DIALOGS: Record<ActionId, ComponentType<ActionProps>> = {
   restart: Restart,
-  scale: lazy(() => import('./scale-dialog.tsx')),
-  rollback: lazy(() => import('./rollback-dialog.tsx')),
-  'set-image': lazy(() => import('./image-dialog.tsx')),
-  run: lazy(() => import('./run-dialog.tsx')),
+  scale: lazyWhenIdle(async () => (await import('./scale-dialog.tsx')).ScaleDialog),
+  rollback: lazyWhenIdle(async () => (await import('./rollback-dialog.tsx')).RollbackDialog),
+  'set-image': lazyWhenIdle(async () => (await import('./image-dialog.tsx')).ImageDialog),
+  run: lazyWhenIdle(async () => (await import('./run-dialog.tsx')).RunDialog),
 };
 
 /** Asks what an action needs to know. It closes as it hands over to the review. */
 export function ActionDialog({ action, ...props }: ActionProps & { action: ActionId }): ReactNode {
   const Chosen = DIALOGS[action];
-  return (
-    <Suspense>
-      <Chosen {...props} />
-    </Suspense>
-  );
+  return <Chosen {...props} />;
 }

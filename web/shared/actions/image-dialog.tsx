@@ -13,7 +13,7 @@ function focusTag(input: HTMLInputElement | null): void {
   input?.setSelectionRange(input.value.search(/(?<=:)[^:/]*$|$/), input.value.length);
 }
 
-export default function ImageDialog(props: ActionProps): ReactNode {
+export function ImageDialog(props: ActionProps): ReactNode {
   const { data, error } = useObject(props.context, props.objectRef);
   const yaml = data?.yaml;
   const containers = useMemo(() => (yaml ? imagesOf(objectAt(readYaml(yaml))) : undefined), [yaml]);

@@ -47,7 +47,7 @@ function Effect({ revision, isChosen }: { revision: Revision; isChosen: boolean 
   );
 }
 
-export default function RollbackDialog(props: ActionProps): ReactNode {
+export function RollbackDialog(props: ActionProps): ReactNode {
   const { context, objectRef } = props;
   const { data, error } = useQuery({
     queryKey: [...objectKey(context, objectRef), 'revisions'],

@@ -16,7 +16,7 @@ import type { ActionProps } from './action-form.tsx';
 import styles from './actions.module.css';
 import { toRun } from './offers.ts';
 
-export default function RunDialog({ context, objectRef: query, onClose }: ActionProps): ReactNode {
+export function RunDialog({ context, objectRef: query, onClose }: ActionProps): ReactNode {
   // One name for as long as the dialog is open, so that trying again makes no second Job.
   const [name] = useState(() => jobName(query.name));
   const { data, error, refetch } = useQuery({

@@ -8,7 +8,7 @@ import { Notice, Warnings } from '#web/ui/notice.tsx';
 import { ActionForm, type ActionProps, focusAndSelect, type Step } from './action-form.tsx';
 import { ReplicasField, replicasIn } from './fields.tsx';
 
-export default function ScaleDialog(props: ActionProps): ReactNode {
+export function ScaleDialog(props: ActionProps): ReactNode {
   const { context, objectRef } = props;
   const { data, error } = useQuery({
     queryKey: [...objectKey(context, objectRef), 'scaling'],

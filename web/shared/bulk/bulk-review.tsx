@@ -22,7 +22,7 @@ function timed(request: BulkReviewRequest): BulkReviewRequest {
 }
 
 /** The review, then each object's result, then perhaps a review of those that are left, or of the undo. */
-export default function BulkReview({ onClose, onCancel = onClose, ...props }: Props): ReactNode {
+export function BulkReview({ onClose, onCancel = onClose, ...props }: Props): ReactNode {
   const [request] = useState(() => timed(props.request));
   const { context, objects } = request;
   const all = countOf(objects.length, 'object');

@@ -1,8 +1,9 @@
-import { lazy, type ReactNode, Suspense, useEffect, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { useLocation } from 'react-router';
 import type { BulkChangeRequest, BulkRunRequest, BulkUndoRequest } from '#core/api/bulk.ts';
+import { lazyWhenIdle } from '#web/ui/lazy-when-idle.tsx';
 
-const BulkReview = lazy(() => import('./bulk-review.tsx'));
+const BulkReview = lazyWhenIdle(async () => (await import('./bulk-review.tsx')).BulkReview);
 
 export type BulkReviewRequest = {
   context: string;
@@ -34,9 +35,5 @@ export function BulkReviewHost(): ReactNode {
     show = (request) => setOpen({ id: ++lastId, request });
     return () => setOpen(undefined);
   }, [pathname]);
-  return (
-    <Suspense>
-      {open && <BulkReview key={open.id} request={open.request} onClose={() => setOpen(undefined)} />}
-    </Suspense>
-  );
+  return open && <BulkReview key={open.id} request={open.request} onClose={() => setOpen(undefined)} />;
 }

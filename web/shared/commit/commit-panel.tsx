@@ -20,7 +20,7 @@ function destination({ repository, base, values }: CommitPreview): string | unde
 }
 
 /** The changes to keep, the proven edit that puts them into the source, and its way to a pull request. */
-export default function CommitPanel({ fix, onClose }: { fix: Fix; onClose: () => void }): ReactNode {
+export function CommitPanel({ fix, onClose }: { fix: Fix; onClose: () => void }): ReactNode {
   const committing = useCommit(fix);
   const { request, current, error, retry, push } = committing;
   const preview = push.data ?? committing.preview;

@@ -1,11 +1,12 @@
 import { GitPullRequestArrow } from 'lucide-react';
-import { type ComponentProps, lazy, type ReactNode, Suspense, useEffect, useState } from 'react';
+import { type ComponentProps, type ReactNode, useEffect, useState } from 'react';
 import { useLocation } from 'react-router';
 import type { CommitTarget } from '#core/api/commit.ts';
 import type { ObjectRef } from '#core/api/common.ts';
 import { Button } from '#web/ui/button.tsx';
+import { lazyWhenIdle } from '#web/ui/lazy-when-idle.tsx';
 
-const CommitPanel = lazy(() => import('./commit-panel.tsx'));
+const CommitPanel = lazyWhenIdle(async () => (await import('./commit-panel.tsx')).CommitPanel);
 
 /** What the panel starts with. */
 export interface Fix {
@@ -49,5 +50,5 @@ export function CommitHost(): ReactNode {
     show = setFix;
     return () => setFix(undefined);
   }, [pathname]);
-  return <Suspense>{fix && <CommitPanel fix={fix} onClose={() => setFix(undefined)} />}</Suspense>;
+  return fix && <CommitPanel fix={fix} onClose={() => setFix(undefined)} />;
 }

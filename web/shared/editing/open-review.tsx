@@ -1,11 +1,12 @@
-import { lazy, type ReactNode, Suspense, useEffect, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { useLocation } from 'react-router';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { ObjectChange } from '#core/api/edit.ts';
 import type { ObjectView } from '#core/api/object.ts';
 import type { DraftStart } from '#core/draft/draft.ts';
+import { lazyWhenIdle } from '#web/ui/lazy-when-idle.tsx';
 
-const ReviewDialog = lazy(() => import('./review-dialog.tsx'));
+const ReviewDialog = lazyWhenIdle(async () => (await import('./review-dialog.tsx')).ReviewDialog);
 
 /** For an edit that depends on what the object holds now: its new text, made from a fresh view. */
 type Rewrite = (view: ObjectView) => Promise<Partial<DraftStart> & { text: string; warnings?: string[] }>;
@@ -40,9 +41,5 @@ export function ReviewHost(): ReactNode {
     show = (request) => setOpen({ id: ++lastId, request });
     return () => setOpen(undefined);
   }, [pathname]);
-  return (
-    <Suspense>
-      {open && <ReviewDialog key={open.id} request={open.request} onClose={() => setOpen(undefined)} />}
-    </Suspense>
-  );
+  return open && <ReviewDialog key={open.id} request={open.request} onClose={() => setOpen(undefined)} />;
 }

@@ -36,7 +36,7 @@ async function startOf(request: ReviewRequest): Promise<Start> {
   return { ...rewritten, base: { ...base, ...rewritten.base } };
 }
 
-export default function ReviewDialog({ request, onClose }: Props): ReactNode {
+export function ReviewDialog({ request, onClose }: Props): ReactNode {
   const id = useId();
   const { data: start, error } = useQuery({
     queryKey: ['review-start', id],

@@ -57,7 +57,7 @@ interface Props {
 }
 
 /** Fills its parent. Load it with `lazy`: Monaco is several times the size of the rest of the app. */
-export default function YamlEditor(props: Props): ReactNode {
+export function YamlEditor(props: Props): ReactNode {
   const { label, value, onChange, problems, schemaFor, readOnly = false, historyKey, gutter, ref } = props;
   const host = useRef<HTMLDivElement>(null);
   const [instance, setInstance] = useState<CodeEditor>();

@@ -7,7 +7,7 @@ import { Button } from '#web/ui/button.tsx';
 import { Dialog } from '#web/ui/dialog.tsx';
 import { useEditor } from '#web/ui/monaco/editor-context.ts';
 import { goToLine } from '#web/ui/monaco/go-to-line.ts';
-import YamlEditor from '#web/ui/monaco/yaml-editor.tsx';
+import { YamlEditor } from '#web/ui/monaco/yaml-editor.tsx';
 import { FailureState, LoadingState } from '#web/ui/state.tsx';
 import { Time } from '#web/ui/time.tsx';
 import gutter from '../gutter/gutter.module.css';
