@@ -12,12 +12,24 @@ const UNITS = [
 ] as const;
 const relative = new Intl.RelativeTimeFormat('en', { style: 'narrow' });
 
-/** "5m ago" or "in 2h", for a time that may be on either side of now. */
+/** In two units, since "in 1h" for 1 h 59 min would halve the time that is left. */
+function timeLeft(ms: number): string {
+  const minutes = Math.round(ms / 60_000);
+  const parts = [`${Math.floor(minutes / 1440)}d`, `${Math.floor(minutes / 60) % 24}h`, `${minutes % 60}m`];
+  const isSome = (part: string): boolean => !part.startsWith('0');
+  const first = parts.findIndex(isSome);
+  return parts
+    .slice(first, first + 2)
+    .filter(isSome)
+    .join(' ');
+}
+
+/** "5m ago" or "in 1h 30m", for a time that may be on either side of now. */
 export function fromNow(time: string, now: number): string {
   const ahead = Date.parse(time) - now;
   const found = UNITS.find(([, size]) => Math.abs(ahead) >= size);
-  if (found) return relative.format(Math.trunc(ahead / found[1]), found[0]);
-  return ahead > 0 ? 'in under a minute' : 'just now';
+  if (!found) return ahead > 0 ? 'in under a minute' : 'just now';
+  return ahead > 0 ? `in ${timeLeft(ahead)}` : relative.format(Math.trunc(ahead / found[1]), found[0]);
 }
 
 /** For what has happened. It is never ahead, though `now` may be stale and the cluster's clock fast. */
