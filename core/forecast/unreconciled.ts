@@ -31,7 +31,7 @@ export function unreconciledChanges(live: JsonObject): (change: Planned) => Fore
     // Whoever restarted it by hand before has no value to put back.
     const rivals = change.takenFrom.filter((each) => !isRestartMark(change) || !describeOwner(each).person);
     const owner = nameOfFirst(rivals);
-    if (owner) return unknown(`${owner} set this field, and may set it again.`, owner);
+    if (owner) return unknown(`${owner} wrote this field, and may write it again.`, owner);
     if (program) return unknown(`${program} writes to this object, and may overwrite this.`, program);
     return stays('No reconciler has written to this object.');
   };
