@@ -96,6 +96,9 @@ test('an edit is reverted, holds during a pause, and is reverted on resume', asy
     await expect(editor.line(IN_GIT)).toBeVisible();
     expect(await image()).toBe(`shop/${IN_GIT}`);
     await expect(guide).toContainText('That is the whole loop');
+    await page.reload();
+    await expect(editor.line(IN_GIT)).toBeVisible();
+    await expect(guide).toBeHidden();
   });
 });
 

@@ -11,6 +11,9 @@ function subscribe(listener: () => void): () => void {
   return () => listeners.delete(listener);
 }
 
+/** It stays for now, and does not start over at the next visit. */
+export const finishGuide = (): void => localStorage.setItem(DISMISSED, 'true');
+
 export function showHelp(change: Partial<typeof shown>): void {
   shown = { ...shown, ...change };
   if (change.guide === false) localStorage.setItem(DISMISSED, 'true');

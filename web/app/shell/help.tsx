@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { useContextInfo } from '#web/api/session.ts';
 import { lazyWhenIdle } from '#web/ui/lazy-when-idle.tsx';
 import { useShortcut } from '#web/ui/use-shortcut.ts';
-import { showHelp, useHelp } from './help-state.ts';
+import { finishGuide, showHelp, useHelp } from './help-state.ts';
 
 const Guide = lazyWhenIdle(async () => (await import('#web/features/help/guide.tsx')).Guide);
 const Shortcuts = lazyWhenIdle(async () => (await import('#web/features/help/shortcuts.tsx')).Shortcuts);
@@ -14,7 +14,7 @@ export function Help({ context }: { context: string }): ReactNode {
   return (
     <>
       {guide && sandbox && !readOnly && (
-        <Guide context={context} onDismiss={() => showHelp({ guide: false })} />
+        <Guide context={context} onFinish={finishGuide} onDismiss={() => showHelp({ guide: false })} />
       )}
       {shortcuts && <Shortcuts onClose={() => showHelp({ shortcuts: false })} />}
     </>

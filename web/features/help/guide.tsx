@@ -1,5 +1,5 @@
 import { X } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { Link, useLocation } from 'react-router';
 import { EDIT_MANAGER } from '#core/fields/manager-names.ts';
 import { fieldUrl, objectUrl } from '#web/api/links.ts';
@@ -89,12 +89,21 @@ function MergeButton({ branch }: { branch: string }): ReactNode {
   );
 }
 
-export function Guide({ context, onDismiss }: { context: string; onDismiss: () => void }): ReactNode {
+interface Props {
+  context: string;
+  onFinish: () => void;
+  onDismiss: () => void;
+}
+
+export function Guide({ context, onFinish, onDismiss }: Props): ReactNode {
   const hasGit = useIsSourceRead(context, CHECKOUT);
   const progress = useProgress(context, hasGit);
   const [step, setStep] = useState<Step>('edit');
   const next = nextStep(step, progress);
   if (next !== step) setStep(next);
+  useEffect(() => {
+    if (step === 'done') onFinish();
+  }, [step, onFinish]);
 
   const away = useLocation().pathname !== objectUrl(context, CHECKOUT);
   const index = ORDER.indexOf(step);
