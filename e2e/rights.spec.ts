@@ -1,5 +1,7 @@
+import { parentManifest, parentRef } from '#core/bundle/apply-set.ts';
 import { deployFromGit } from '#test/gitops.ts';
 import { configMap } from '#test/objects.ts';
+import { listUrl, pageUrl } from '#web/api/links.ts';
 import { editorOn } from './editor-page.ts';
 import { expect, test } from './fixtures.ts';
 
@@ -75,4 +77,21 @@ test('buttons follow the user’s rights, and say why they are off', async ({
   await expect(page.getByRole('menuitem', { name: 'Pause Flux for this object' })).toBeDisabled();
   await page.getByRole('menuitem', { name: 'Pause Kustomization apps' }).click();
   await expect(page.getByRole('button', { name: 'Resume Kustomization apps' })).toBeEnabled();
+});
+
+test('a viewer is not led to what they cannot have', async ({ page, cluster, namespace, serveAnother }) => {
+  const { context } = cluster.client;
+  const scope = { kinds: [], namespaces: [], managers: [] };
+  await cluster.apply('kadastre-bundle-site', parentManifest(parentRef('site', namespace), scope));
+  const { kubeconfig } = await cluster.userWith([
+    { apiGroups: [''], resources: ['configmaps'], verbs: ['get', 'list', 'watch'] },
+  ]);
+  const origin = await serveAnother({ kubeconfig });
+
+  await page.goto(origin + pageUrl(context, 'bundles', namespace));
+  await expect(
+    page.getByRole('article', { name: 'site' }).getByRole('button', { name: 'Delete…' }),
+  ).toBeDisabled();
+  await page.goto(origin + listUrl(context, { apiVersion: 'v1', kind: 'Node' }));
+  await expect(page.getByRole('main')).toContainText('Ask for a ClusterRole');
 });

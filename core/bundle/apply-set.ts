@@ -55,7 +55,8 @@ export function bundleNameOf(parent: JsonObject): string | undefined {
   const ref = refOf(parent);
   const isOurs =
     annotationOf(parent, TOOLING)?.startsWith('kadastre/') && labelOf(parent, ID_LABEL) === applySetId(ref);
-  return isOurs && ref.name.startsWith(PREFIX) ? ref.name.slice(PREFIX.length) : undefined;
+  const name = ref.name.slice(PREFIX.length);
+  return isOurs && ref.name.startsWith(PREFIX) && NAME.test(name) ? name : undefined;
 }
 
 export function recordedScope(parent: JsonObject | undefined): MemberScope {

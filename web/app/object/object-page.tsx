@@ -137,7 +137,7 @@ export function ObjectPage({ context, objectRef }: { context: string; objectRef:
       ) : gone ? (
         <Missing {...{ context, objectRef, list }} />
       ) : error ? (
-        <FailureState error={error} onRetry={refetch} />
+        <FailureState error={error} onRetry={refetch} clusterWide={!objectRef.namespace} />
       ) : (
         <LoadingState />
       )}

@@ -3,6 +3,7 @@ import { Boxes } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router';
 import type { BundleMember, NamedBundle } from '#core/api/bundle.ts';
+import { parentRef } from '#core/bundle/apply-set.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { listOf } from '#core/words.ts';
 import { call } from '#web/api/call.ts';
@@ -64,7 +65,11 @@ function BundleCard({ context, bundle, onDelete }: CardProps): ReactNode {
           {others.length > 0 && `, with members in ${listOf(others)}`}, first applied{' '}
           <Time value={createdAt} />
         </span>
-        <PermittedButton context={context} needs={[]} onClick={onDelete}>
+        <PermittedButton
+          context={context}
+          needs={[{ ...parentRef(name, namespace), verb: 'delete' }]}
+          onClick={onDelete}
+        >
           Delete…
         </PermittedButton>
       </div>

@@ -120,7 +120,14 @@ export function ListPage({
         </Notice>
       )}
       {rows.length === 0 ? (
-        <NoRows list={list} title={title} namespace={namespace} view={view} onChange={changeView} />
+        <NoRows
+          list={list}
+          title={title}
+          namespace={namespace}
+          namespaced={resource.namespaced}
+          view={view}
+          onChange={changeView}
+        />
       ) : (
         <ListGrid
           ref={grid}

@@ -9,12 +9,13 @@ interface NoRowsProps {
   list: ListSnapshot;
   title: string;
   namespace?: string;
+  namespaced: boolean;
   view: ListView;
   onChange: (change: Partial<ListView>) => void;
 }
 
 /** Says why there is nothing to show. Only a list that was read in full is ever called empty. */
-export function NoRows({ list, title, namespace, view, onChange }: NoRowsProps): ReactNode {
+export function NoRows({ list, title, namespace, namespaced, view, onChange }: NoRowsProps): ReactNode {
   const place = namespace ? ` in ${namespace}` : '';
 
   if (list.state === 'loading') return <LoadingState label={`Loading ${title}…`} />;
@@ -30,7 +31,8 @@ export function NoRows({ list, title, namespace, view, onChange }: NoRowsProps):
       </EmptyState>
     );
   }
-  if (list.state === 'failed' && list.error) return <FailureState error={list.error} />;
+  if (list.state === 'failed' && list.error)
+    return <FailureState error={list.error} clusterWide={!namespaced} />;
   if (view.filter || view.labels || view.owner || view.paused || view.unhealthy) {
     const action = (
       <Button
