@@ -14,8 +14,8 @@ import { pauseObject } from '#server/operations/pause/pause.ts';
 import { resumeObject } from '#server/operations/pause/resume.ts';
 
 const OPERATIONS = { edit: editObject, pause: pauseObject, resume: resumeObject };
-/** Discovery and schemas are cached, so whether they are asked for depends on the time. */
-const OWN_REQUESTS = { path: /\/namespaces\/|selfsubjectreviews/ };
+/** Discovery, schemas and the user's name are cached, and an Event may be sent late, so those depend on the time. */
+const OWN_REQUESTS = { path: /\/namespaces\/(?![^/]+\/events)/ };
 
 let namespace;
 beforeAll(async () => {
