@@ -25,7 +25,7 @@ export function entriesOf(
         time: new Date(NOW - (steps.length - 1 - index) * stepMs).toISOString(),
         origin: 'recorded' as const,
       };
-      if (step === 'paused' || step === 'deleted') return { ...entry, event: step, changes: [] };
+      if (['paused', 'resumed', 'deleted'].includes(step)) return { ...entry, event: step, changes: [] };
       const [manager, text] = step.split('=');
       const [before, after] = [value, valueOf(text)];
       value = after;

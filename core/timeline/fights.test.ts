@@ -24,7 +24,7 @@ describe('a fight', () => {
     ['one side insists while the other varies', '2 hpa=4 hpa=5 flux=2 hpa=6 flux=2', ['flux', 'hpa']],
     ['three take turns', '0 a=1 b=2 c=3 a=1 b=2 c=3', ['a', 'b', 'c']],
     ['a bystander wrote once', '0 someone=9 a=1 b=2 a=1 b=2', ['a', 'b']],
-    ['it goes on through a pause', '0 a=1 b=2 a=1 paused b=2', ['a', 'b']],
+    ['it goes on through a pause', '0 a=1 b=2 a=1 paused b=2 a=1', ['a', 'b']],
     ['one side removes the field', '- a=1 b=- a=1 b=-', ['a', 'b']],
   ])('is found when %s', (_, script, managers) => {
     expect(fights(script)).toMatchObject([{ managers }]);
@@ -37,6 +37,8 @@ describe('a fight', () => {
     ['one side cannot be known', '1 a=2 ?=1 a=2 ?=1 a=2 ?=1'],
     ['different people each try once', '1 a=2 flux=1 b=2 flux=1'],
     ['the object was paused since', '1 a=2 b=1 a=2 b=1 paused'],
+    ['a reverted fix is made again under a pause', '1 me=2 flux=1 me=2 flux=1 paused me=2'],
+    ['a resume lets the fix be reverted', '1 me=2 flux=1 paused me=2 resumed flux=1'],
     ['the object was deleted', '1 a=2 b=1 a=2 b=1 deleted'],
   ])('is not found when %s', (_, script) => {
     expect(fights(script)).toEqual([]);

@@ -44,7 +44,7 @@ function isReturn(turn: Turn, index: number, turns: Turn[]): boolean {
 function fightOver(
   { path, pointer }: FieldChange,
   all: Turn[],
-  pausedAt: number,
+  switchedAt: number,
   now: number,
 ): Fight | undefined {
   const turns = all.slice(
@@ -54,7 +54,9 @@ function fightOver(
     ),
   );
   const [first, last] = [turns[0], turns.at(-1)];
-  if (!first || !last || turns.length < FEWEST_FLIPS || pausedAt > last.order) return undefined;
+  if (!first || !last || turns.length < FEWEST_FLIPS) return undefined;
+  // The one write that follows a pause or a resume is what it was for.
+  if (turns.slice(-2).some(({ order }) => order < switchedAt)) return undefined;
 
   const longestLull = Math.max(...lullsOf(turns.slice(-FEWEST_FLIPS)));
   const peace = Math.min(LONGEST_PEACE_MS, Math.max(SHORTEST_PEACE_MS, LULLS_TO_END * longestLull));
@@ -86,9 +88,9 @@ function fightOver(
 function fightsOverObject(newestFirst: TimelineEntry[], now: number): Fight[] {
   if (newestFirst.some(({ event }) => event === 'deleted')) return [];
   const entries = newestFirst.toReversed();
-  const pausedAt = entries.findLastIndex(({ event }) => event === 'paused');
+  const switchedAt = entries.findLastIndex(({ event }) => event === 'paused' || event === 'resumed');
   return fieldHistories(entries).flatMap(
-    ({ latest, steps }) => fightOver(latest, turnsOf(steps), pausedAt, now) ?? [],
+    ({ latest, steps }) => fightOver(latest, turnsOf(steps), switchedAt, now) ?? [],
   );
 }
 
@@ -98,7 +100,7 @@ function fightsOverObject(newestFirst: TimelineEntry[], now: number): Fight[] {
  *
  * - the field changed hands in four turns or more, and two known managers each had two of them;
  * - two of the turns brought an earlier value back, so that taking turns to move forward is none;
- * - it has not gone quiet, and the object has not been paused or deleted since the last turn.
+ * - it has not gone quiet, the object exists, and two turns have been taken since it was last paused or resumed.
  */
 export function fightsIn(entries: TimelineEntry[], now: number): Fight[] {
   const recent = entries.filter(
