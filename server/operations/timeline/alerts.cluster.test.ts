@@ -48,7 +48,7 @@ test('two writers that flip a field are a problem, and one that changes its mind
 
   const fought = { object: ref, message: 'replicas flipped 4 times: ci-pipeline 2, night-scaler 4.' };
   const fights = ({ problems }) => problems.filter(({ reason }) => reason === 'FieldFight');
-  await vi.waitFor(() => expect(fights(updates.at(-1))).toMatchObject([fought]));
+  await expect.poll(() => fights(updates.at(-1))).toMatchObject([fought]);
   expect(fights(await readProblems(client, { namespace }))).toMatchObject([fought]);
   expect(fights(await readProblems(client, { namespace: await newNamespace() }))).toEqual([]);
 });
@@ -63,12 +63,12 @@ test("a revert is told until the fix is back, and the user's own way back never 
   await patch('robot', ref, { spec: { replicas: 1 } });
 
   const revert = { manager: 'robot', changes: [{ pointer: '/spec/replicas', before: 5, after: 1 }] };
-  await vi.waitFor(() => expect(revertsIn(updates.at(-1), ref)).toMatchObject([revert]));
+  await expect.poll(() => revertsIn(updates.at(-1), ref)).toMatchObject([revert]);
   const later = follow(followAlerts, {});
-  await vi.waitFor(() => expect(revertsIn(later[0], ref)).toMatchObject([revert]));
+  await expect.poll(() => revertsIn(later[0], ref)).toMatchObject([revert]);
 
   await scale(5);
-  await vi.waitFor(() => expect(revertsIn(updates.at(-1), ref)).toEqual([]));
+  await expect.poll(() => revertsIn(updates.at(-1), ref)).toEqual([]);
   const blamed = updates.flatMap((update) => revertsIn(update, ref)).map(({ manager }) => manager);
   expect(new Set(blamed)).toEqual(new Set(['robot']));
 });
@@ -77,16 +77,15 @@ test('a revert is still told after the record could not be read', async () => {
   const ref = await workload();
   await changeObject(client, ref, { change: { scale: 5 }, take: 'all' });
   await patch('robot', ref, { spec: { replicas: 1 } });
-  await vi.waitFor(async () => {
-    const { entries } = await client.record.read({ object: ref }, { limit: 1 });
-    expect(entries).toMatchObject([{ manager: 'robot' }]);
-  });
+  await expect
+    .poll(() => client.record.read({ object: ref }, { limit: 1 }))
+    .toMatchObject({ entries: [{ manager: 'robot' }] });
 
   const read = vi.spyOn(client.record, 'read').mockRejectedValue(new Failure('unavailable', 'No answer.'));
   const updates = follow(followAlerts, {});
-  await vi.waitFor(() => expect(read).toHaveBeenCalledWith({ object: ref }, expect.anything()));
+  await expect.poll(() => read).toHaveBeenCalledWith({ object: ref }, expect.anything());
   read.mockRestore();
-  await vi.waitFor(() => expect(revertsIn(updates.at(-1), ref)).toHaveLength(1));
+  await expect.poll(() => revertsIn(updates.at(-1), ref)).toHaveLength(1);
 });
 
 test("an overwritten Secret's key is told without a value", async () => {
@@ -102,7 +101,7 @@ test("an overwritten Secret's key is told without a value", async () => {
   await patch('robot', ref, { stringData: { password: 'hunter-1' } });
 
   const revert = { manager: 'robot', changes: [{ pointer: '/data/password', withheld: 'secret' }] };
-  await vi.waitFor(() => expect(revertsIn(updates.at(-1), ref)).toMatchObject([revert]));
+  await expect.poll(() => revertsIn(updates.at(-1), ref)).toMatchObject([revert]);
   expect(stringifyJson(updates)).not.toMatch(new RegExp(`hunter|${btoa('hunter')}`));
 });
 
@@ -111,7 +110,7 @@ test('the change before a problem may be to a ConfigMap, recorded or not', async
   const metadata = { namespace: ref.namespace, name: 'settings' };
   // What the cluster remembers is in whole seconds.
   const created = Date.now();
-  await vi.waitFor(() => expect(Date.now() - created).toBeGreaterThan(1000));
+  await expect.poll(() => Date.now() - created).toBeGreaterThan(1000);
   const config = refOf(
     await apply('ops', { apiVersion: 'v1', kind: 'ConfigMap', metadata, data: { db: 'a' } }),
   );
@@ -124,9 +123,6 @@ test('the change before a problem may be to a ConfigMap, recorded or not', async
   await recorderOf(client).follow(config);
   await patch('robot', config, { data: { db: 'b' } });
   const recorded = { object: config, manager: 'robot', changes: [{ before: 'a', after: 'b' }] };
-  await vi.waitFor(
-    async () => expect((await readLastChange(client, ref)).entry).toMatchObject(recorded),
-    PATIENT,
-  );
+  await expect.poll(() => readLastChange(client, ref)).toMatchObject({ entry: recorded });
   expect(await readLastChange(client, { ...ref, before: '2020-01-01T00:00:00Z' })).toEqual({});
 });

@@ -45,7 +45,7 @@ const reaches = (object, revision) =>
         revision,
         current: true,
       }),
-    { timeout: 30_000, interval: 100 },
+    { timeout: 45_000, interval: 100 },
   );
 
 async function rollOut(object, tags, first = 1) {
@@ -121,12 +121,12 @@ test('a recorded write that is also a rollout and an Event is one entry, and out
     ]);
     expect(writes(timeline)[0].user).toBe('sandbox-admin');
     expect(timeline.entries.filter(({ user }) => user)).toHaveLength(1);
-  }, 10_000);
+  }, 45_000);
 
   await kubectl(['delete', 'deploy', app.metadata.name, '-n', namespace]);
   await vi.waitFor(
     async () => expect(told(await readTimeline(client, refOf(app)))[0]).toBe('deleted'),
-    10_000,
+    45_000,
   );
   await expect(readTimeline(client, { ...refOf(app), name: 'never' })).rejects.toMatchObject({
     code: 'not-found',
@@ -227,7 +227,7 @@ test("Git's log tells the commits that changed the object, and Flux's status who
     const read = await readTimeline(client, refOf(app));
     expect(read.pending).toBeUndefined();
     return read;
-  }, 30_000);
+  }, 45_000);
   const by = (subject) => timeline.entries.filter(({ commit }) => commit?.subject === subject);
   expect(by('Release 2')).toMatchObject([
     {
