@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import pMap from 'p-map';
-import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { isFailure } from '#core/api/failure.ts';
 import { SWITCHES } from '#core/reconcilers/tools.ts';
 import { pausesOn } from '#core/survey/paused.ts';
@@ -41,15 +41,8 @@ async function requestsOf(job, proxy) {
   const { run, remove } = await setUp(job);
   const requests = [];
   const stop = proxy.inject({ ...OWN_REQUESTS, when: (request) => requests.push(request) < 0 }, 'cut');
-  const sent = vi.spyOn(proxy.client, 'request');
   await run(proxy.client).finally(stop);
-  // The GitOps stand-in writes statuses meanwhile, and a race lost to it adds requests that another run will not make.
-  const lostRace = sent.mock.settledResults.some(
-    ({ type }, index) => type === 'rejected' && sent.mock.calls[index][0].method === WRITE.method,
-  );
-  sent.mockRestore();
   await remove();
-  if (lostRace) return requestsOf(job, proxy);
   return requests.map(({ method, url }) => ({ writes: method === WRITE.method && WRITE.path.test(url) }));
 }
 
