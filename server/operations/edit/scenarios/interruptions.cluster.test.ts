@@ -155,9 +155,11 @@ test('every job can be finished after Kadastre is killed at any of its writes', 
   const proxy = await newProxy();
   const { child, output, ended } = startCli(['--kubeconfig', proxy.kubeconfig, '--port=0', '--no-open']);
   onTestFinished(() => void child.kill());
+  // Apart, so that the dashboard's own writes, such as ending a pause whose time is up, are not counted as a job's.
+  const counting = await newProxy();
   const cases = [];
   for (const job of JOBS) {
-    const writes = (await requestsOf(job, proxy)).filter((request) => request.writes);
+    const writes = (await requestsOf(job, counting)).filter((request) => request.writes);
     expect(writes, job.name).not.toEqual([]);
     for (const index of writes.keys()) cases.push({ ...(await setUp(job)), index });
   }
