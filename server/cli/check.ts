@@ -4,7 +4,7 @@ import { firstFailure } from '#core/bootstrap/findings.ts';
 import { stateOfStep, type StepState } from '#core/bootstrap/steps.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { checkBootstrap } from '../operations/bootstrap/check.ts';
-import { print, printJson } from './output.ts';
+import { oneLine, print, printJson } from './output.ts';
 import { outputOption, resolveTarget, targetCommand } from './target.ts';
 
 export function checkCommand(): Command {
@@ -22,9 +22,6 @@ export function checkCommand(): Command {
   });
   return new Command('check').description('check an object against a contract').addCommand(bootstrap);
 }
-
-/** Text from the cluster keeps to its line, so that it cannot pass for a check. */
-const oneLine = (text: string): string => text.replaceAll(/\s+/g, ' ');
 
 const LABELS: Record<StepState, string> = { pass: 'PASS', warn: 'WARN', fail: 'FAIL', waiting: 'WAIT' };
 

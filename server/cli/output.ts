@@ -10,6 +10,9 @@ export function harmless(text: string): string {
   return text.replaceAll(UNSAFE, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
+/** Text from the cluster keeps to its line, so that it cannot pass for a line of ours. */
+export const oneLine = (text: string): string => text.replaceAll(/\s+/g, ' ');
+
 /** A result, on stdout. */
 export function print(text: string): void {
   process.stdout.write(`${harmless(text)}\n`);

@@ -8,13 +8,11 @@ import { shortRevision } from '#core/source/url.ts';
 import { listOf } from '#core/words.ts';
 import { readTimeline } from '#server/operations/timeline/read.ts';
 import { recorderOf } from '#server/operations/timeline/recorder.ts';
-import { print, printJson, report, reportUnread } from './output.ts';
+import { oneLine, print, printJson, report, reportUnread } from './output.ts';
 import { cloneOption, outputOption, resolveTarget, targetCommand } from './target.ts';
 
 const LONGEST_VALUE = 80;
 
-/** No text from the cluster can pass for a line of its own. */
-const oneLine = (text: string): string => text.replaceAll(/\s+/g, ' ');
 const toSecond = (time: string): string => new Date(time).toISOString().replace(/\.\d+/, '');
 
 function valueText(value: Json | undefined): string {
