@@ -6,7 +6,8 @@ import type { Contexts } from '../cluster/contexts.ts';
 import { createCredentials } from '#server/cluster/auth/credentials.ts';
 import type { Admit, Visitor } from '../http/visitor.ts';
 import { userName } from '#server/cluster/resources/user-name.ts';
-import { recorderOf, TEAM_LIMITS } from '#server/operations/timeline/recorder.ts';
+import { TEAM_LIMITS } from '#server/operations/timeline/recorder-limits.ts';
+import { recorderOf } from '#server/operations/timeline/recorder.ts';
 import { createTeamRecords } from './records.ts';
 import { type Rules, type ServedContext, soleContext } from './served-context.ts';
 

@@ -24,7 +24,8 @@ import {
 } from '#test/cluster.ts';
 import { startFaultProxy } from '#test/fault-proxy.ts';
 import { configMap, deployment, secret } from '#test/objects.ts';
-import { LIMITS, recorderOf } from './recorder.ts';
+import { LIMITS } from './recorder-limits.ts';
+import { recorderOf } from './recorder.ts';
 
 const WATCH = { path: /watch=true/ };
 

@@ -8,37 +8,15 @@ import { isChurnKind } from '#core/timeline/churn.ts';
 import { listOf } from '#core/words.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { findServed } from '#server/cluster/resources/discovery.ts';
-import type { Collection } from '#server/cluster/resources/reflector.ts';
 import { assertNamespace, kindsToScan } from '#server/cluster/resources/scan.ts';
 import { successorOf } from '#server/cluster/transport/retirement.ts';
 import { lookForFights } from '#server/operations/health/fights.ts';
 import { witnesses } from '#server/operations/witnesses.ts';
 import type { Scope } from '#server/record/store.ts';
 import { within } from '../within.ts';
-import { collectionId, type Host, RecordedCollection, WATCHED_BY_NAME } from './recorder-collection.ts';
+import { collectionId, type Host, RecordedCollection } from './recorder-collection.ts';
+import { LIMITS, planRecording } from './recorder-limits.ts';
 import { commonSpan, type RecordingWatch, type Span } from './recorder-watch.ts';
-
-export const LIMITS = {
-  /** Single objects, and the watches that they may take. Those that were used least recently give way. */
-  objects: 500,
-  watches: 40,
-  /** How long an object is recorded after it was last opened or written. */
-  followMs: 24 * 3_600_000,
-  namespaces: 10,
-  /** The characters of all last versions. */
-  size: 150_000_000,
-  /** How often spans and cursors are stored, and a cluster that has not answered is asked again. */
-  saveMs: 15_000,
-};
-
-/** Each identity has a recorder of its own, and all share one process. */
-export const TEAM_LIMITS: typeof LIMITS = {
-  ...LIMITS,
-  objects: 100,
-  watches: 10,
-  namespaces: 2,
-  size: 10_000_000,
-};
 
 /** Recording must not hold up a fix. */
 const BASELINE_MS = 2000;
@@ -274,28 +252,8 @@ class Recorder {
   /** Gives each collection the names that it must record, within the limits. */
   #plan(): void {
     if (!this.#isCurrent()) return;
-    const wanted = new Map<string, { collection: Collection; names: Set<string>; all: boolean }>();
-    for (const [namespace, kinds] of this.#namespaces) {
-      for (const collection of kinds.map((kind) => ({ ...kind, namespace })))
-        wanted.set(collectionId(collection), { collection, names: new Set(), all: true });
-    }
-    let [objects, watches] = [0, 0];
-    for (const { ref, usedAt } of [...this.#objects.values()].toReversed()) {
-      const { name, ...collection } = ref;
-      const group = wanted.get(collectionId(ref)) ?? { collection, names: new Set<string>(), all: false };
-      const cost = group.all ? 0 : watchesFor(group.names.size + 1) - watchesFor(group.names.size);
-      const limits = this.#limits;
-      if (
-        objects < limits.objects &&
-        watches + cost <= limits.watches &&
-        Date.now() - usedAt < limits.followMs
-      ) {
-        [objects, watches] = [objects + 1, watches + cost];
-        wanted.set(collectionId(ref), { ...group, names: group.names.add(name) });
-      } else {
-        this.#unfollow(ref);
-      }
-    }
+    const { wanted, dropped } = planRecording(this.#namespaces, [...this.#objects.values()], this.#limits);
+    for (const ref of dropped) this.#unfollow(ref);
 
     for (const [id, each] of this.#collections) {
       if (wanted.has(id)) continue;
@@ -418,8 +376,6 @@ class Recorder {
     return false;
   }
 }
-
-const watchesFor = (names: number): number => (names > WATCHED_BY_NAME ? 1 : names);
 
 const recorders = new WeakMap<ClusterClient, Recorder>();
 
