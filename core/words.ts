@@ -3,7 +3,9 @@ const and = new Intl.ListFormat('en');
 export const countOf = (count: number, noun: string): string =>
   `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
-export const listOf = (names: string[]): string => and.format(names);
+/** "a, b, and c", or with `most` at 2 and more names than that, "a, b, and 3 more". */
+export const listOf = (names: string[], most = names.length): string =>
+  and.format(names.length > most ? [...names.slice(0, most), `${names.length - most} more`] : names);
 
 const UNITS = [
   ['day', 86_400_000],

@@ -47,8 +47,7 @@ const MAX_NAMED = 3;
 
 /** "Flux holds spec.size at v1." */
 export function describeHeld({ apiVersion, paths, ...owner }: HeldElsewhere): string {
-  const rest = paths.length > MAX_NAMED ? [`${paths.length - MAX_NAMED} more`] : [];
-  const fields = listOf([...paths.slice(0, MAX_NAMED).map(describePath), ...rest]);
+  const fields = listOf(paths.map(describePath), MAX_NAMED);
   return `${describeOwner(owner).name} holds ${fields} at ${versionOf(apiVersion)}.`;
 }
 

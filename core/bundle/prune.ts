@@ -1,3 +1,4 @@
+import { listOf } from '#core/words.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import type { Casualty } from '#core/lifecycle/cascade.ts';
 import { annotationOf, describeRef, groupKindOf, refOf, uidOf } from '#core/object/identity.ts';
@@ -23,11 +24,11 @@ export function holdsOutsiders(contents: Casualty[], going: ReadonlySet<string>)
   const isDerived = (object: JsonObject): boolean =>
     (object.kind === 'Endpoints' && services.has(refOf(object).name)) ||
     ownerUids(object).some((uid) => known.has(uid));
-  const [first, ...more] = objects
+  const held = objects
     .filter((object) => !going.has(uidOf(object)) && !isDerived(object))
     .map(refOf)
     .filter(({ kind, name }) => !IN_EVERY_NAMESPACE.has(`${kind} ${name}`));
-  return first && `It still holds ${describeRef(first)}${more.length > 0 ? ` and ${more.length} more` : ''}.`;
+  return held.length > 0 ? `It still holds ${listOf(held.map(describeRef), 1)}.` : undefined;
 }
 
 const phaseOf = (object: JsonObject): number => Number(annotationOf(object, PHASE) !== undefined);

@@ -28,8 +28,7 @@ export interface LandingEvidence {
 
 function namesOf(changes: ManualChange[]): string {
   const names = [...new Set(changes.map(({ ref, path }) => `${shortPath(path)} of ${nameOf(ref)}`))];
-  const more = names.length - FIELDS_NAMED;
-  return listOf([...names.slice(0, FIELDS_NAMED), ...(more > 0 ? [`${more} more`] : [])]);
+  return listOf(names, FIELDS_NAMED);
 }
 
 /** The message names fields and no values, so that it may go into a log. */

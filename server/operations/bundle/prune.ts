@@ -1,3 +1,4 @@
+import { listOf } from '#core/words.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
 import { holdsOutsiders, inPruneOrder, isContainer } from '#core/bundle/prune.ts';
 import { idOf } from '#core/bundle/members.ts';
@@ -79,9 +80,9 @@ function secondLook(
 }
 
 function assertPlanned({ options }: Pruning, going: JsonObject[]): void {
-  const [first, ...more] = going.filter((object) => !mayDelete(options, object));
-  if (!first) return;
-  const what = `${describeRef(refOf(first))}${more.length > 0 ? ` and ${more.length} more` : ''}`;
+  const unplanned = going.filter((object) => !mayDelete(options, object)).map(refOf);
+  if (unplanned.length === 0) return;
+  const what = listOf(unplanned.map(describeRef), 1);
   throw new Failure(
     'stale',
     outOfDate(`${what} would be deleted, which it did not show. Nothing was pruned.`),

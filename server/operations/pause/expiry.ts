@@ -1,3 +1,4 @@
+import { listOf } from '#core/words.ts';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { Resource } from '#core/api/discovery.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
@@ -165,7 +166,6 @@ async function findDue(
   now: number,
 ): Promise<{ refs: ObjectRef[]; waiting: ObjectRef[]; warnings: string[] }> {
   const { objects, unsearched } = await findPaused(client, namespace);
-  const more = unsearched.length > KINDS_NAMED ? ` and ${unsearched.length - KINDS_NAMED} more` : '';
   const refsWith = (test: (entry: SwitchRecord) => boolean): ObjectRef[] =>
     objects.filter((each) => [...recordedOn(each).values()].some(test)).map(refOf);
   return {
@@ -173,7 +173,7 @@ async function findDue(
     waiting: refsWith((entry) => waitsToLand(entry) && !isDue(entry, now)),
     warnings:
       unsearched.length > 0
-        ? [`Could not search ${unsearched.slice(0, KINDS_NAMED).join(', ')}${more}.`]
+        ? [`Could not search ${listOf(unsearched, KINDS_NAMED)}.`]
         : [],
   };
 }

@@ -1,3 +1,4 @@
+import { listOf } from '#core/words.ts';
 import { createHash } from 'node:crypto';
 import pMap from 'p-map';
 import type { ObjectRef } from '#core/api/common.ts';
@@ -266,9 +267,7 @@ async function examine(review: Review, exposed: Exposed): Promise<Examined> {
 }
 
 function unreadWarning(unread: Unread[]): string[] {
-  const names = [...new Set(unread.map(({ what }) => what))];
-  const more = names.length > UNREAD_NAMED ? ` and ${names.length - UNREAD_NAMED} more` : '';
-  const named = names.slice(0, UNREAD_NAMED).join(', ') + more;
+  const named = listOf([...new Set(unread.map(({ what }) => what))], UNREAD_NAMED);
   return unread
     .slice(0, 1)
     .map(({ message }) => `Could not look at ${named}, so changes there may be reverted unseen. ${message}`);

@@ -5,14 +5,13 @@ import { nameOf, refOf } from '#core/object/identity.ts';
 import type { PauseOption } from '#core/pause/switches.ts';
 import type { Lookup } from '#core/reconcilers/parent.ts';
 import { reconcilerTypeOf } from '#core/reconcilers/tools.ts';
-import { countOf } from '#core/words.ts';
+import { countOf, listOf } from '#core/words.ts';
 
 const MOST_NAMED = 5;
 
 function namesOf(stalled: ObjectRef[]): string {
-  const names = stalled.slice(0, MOST_NAMED).map(({ namespace, name }) => `${namespace}/${name}`);
-  const more = stalled.length - names.length;
-  return `${names.join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
+  const names = stalled.map(({ namespace, name }) => `${namespace}/${name}`);
+  return listOf(names, MOST_NAMED);
 }
 
 interface Stalls {

@@ -9,12 +9,11 @@ const MOST_NAMED = 5;
 /** What may hide more applications. */
 export function Gaps({ unread }: { unread: Unread[] }): ReactNode {
   if (unread.length === 0) return null;
-  const names = unread.slice(0, MOST_NAMED).map(({ what }) => what);
-  if (unread.length > MOST_NAMED) names.push(`${unread.length - MOST_NAMED} more`);
+  const names = unread.map(({ what }) => what);
   return (
     <Notice tone="warn">
       <details className={styles.gaps}>
-        <summary>Not read: {listOf(names)}.</summary>
+        <summary>Not read: {listOf(names, MOST_NAMED)}.</summary>
         {unread.map(({ what, message }) => (
           <p key={what}>
             <b>{what}</b>: {message}

@@ -1,3 +1,4 @@
+import { listOf } from '#core/words.ts';
 import { History } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import type { TimelineEntry } from '#core/api/timeline.ts';
@@ -13,9 +14,8 @@ const MOST_OFFERED = 200;
 const clock = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
 
 function labelOf(entry: TimelineEntry): string {
-  const [first, ...rest] = entry.changes;
-  const fields = first && `${shortPath(first.path)}${rest.length > 0 ? ` and ${rest.length} more` : ''}`;
-  return [`Before ${clock.format(Date.parse(entry.time))}`, writerName(entry), fields]
+  const paths = entry.changes.map(({ path }) => shortPath(path));
+  return [`Before ${clock.format(Date.parse(entry.time))}`, writerName(entry), listOf(paths, 1)]
     .filter(Boolean)
     .join(' · ');
 }

@@ -1,3 +1,4 @@
+import { listOf } from '#core/words.ts';
 import type { ReactNode } from 'react';
 import type { Forecast } from '#core/api/edit.ts';
 import type { Casualties, DeletionPreview } from '#core/api/lifecycle.ts';
@@ -61,11 +62,7 @@ export function Consequences({ preview }: { preview: DeletionPreview }): ReactNo
           <details className={styles.unread}>
             <summary>
               Could not read{' '}
-              {unread
-                .slice(0, 3)
-                .map(({ what }) => what)
-                .join(', ')}
-              {unread.length > 3 && ` and ${unread.length - 3} more`}
+              {listOf(unread.map(({ what }) => what), 3)}
             </summary>
             {unread.map(({ what, message }, index) => (
               <p key={index}>

@@ -10,8 +10,8 @@ import type { Choices } from './use-choices.ts';
 const NAMED = 3;
 
 function namesOf(sources: LogSourceStatus[]): string {
-  const names = sources.slice(0, NAMED).map(({ pod, container }) => `${pod}/${container}`);
-  return listOf(sources.length > NAMED ? [...names, `${sources.length - NAMED} more`] : names);
+  const names = sources.map(({ pod, container }) => `${pod}/${container}`);
+  return listOf(names, NAMED);
 }
 
 function absences(sources: LogSourceStatus[]): string[] {

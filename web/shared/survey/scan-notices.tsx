@@ -31,13 +31,12 @@ export function ScanNotices({ scan: { state, error, survey, outdated } }: { scan
 }
 
 export function UnreadNotice({ unread }: { unread: Unread[] }): ReactNode {
-  const named = unread.slice(0, MOST_NAMED).map(({ what }) => what);
-  if (unread.length > MOST_NAMED) named.push(`${unread.length - MOST_NAMED} more`);
+  const names = unread.map(({ what }) => what);
   return (
     <Notice tone="warn">
       <details className={styles.unread}>
         <summary>
-          <strong>Could not read</strong> {listOf(named)}.
+          <strong>Could not read</strong> {listOf(names, MOST_NAMED)}.
           {unread.every(({ forbidden }) => forbidden) && ' You do not have access.'}
         </summary>
         <ul>
