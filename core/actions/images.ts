@@ -1,17 +1,14 @@
 import type { Revision } from '#core/api/actions.ts';
 import { Failure } from '#core/api/failure.ts';
-import type { Steps } from '#core/json/pointer.ts';
-import { isObject, type Json, type JsonObject, listAt, member, stringAt } from '#core/json/value.ts';
+import { valueAtSteps } from '#core/json/pointer.ts';
+import { isObject, type JsonObject, listAt, stringAt } from '#core/json/value.ts';
 import { nameOf, refOf } from '#core/object/identity.ts';
 import { podSpecsIn } from '#core/scheduling/pod-specs.ts';
 import { listOf } from '#core/words.ts';
 
-const childOf = (value: Json | undefined, step: Steps[number]): Json | undefined =>
-  Array.isArray(value) ? value[Number(step)] : member(value, String(step));
-
 function containersIn(object: JsonObject): JsonObject[] {
   return podSpecsIn(object)
-    .map((steps) => steps.reduce<Json | undefined>(childOf, object))
+    .map((steps) => valueAtSteps(object, steps))
     .flatMap((spec) => [...listAt(spec, 'containers'), ...listAt(spec, 'initContainers')])
     .filter(isObject);
 }

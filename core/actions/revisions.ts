@@ -6,17 +6,8 @@ import { entriesOf } from '#core/fields/entries.ts';
 import { touches } from '#core/fields/field-set.ts';
 import { isRestartMark } from '#core/fields/restart-mark.ts';
 import { toPointer } from '#core/json/pointer.ts';
-import {
-  dig,
-  equal,
-  type JsonObject,
-  numberAt,
-  objectAt,
-  omit,
-  stringAt,
-  withValue,
-} from '#core/json/value.ts';
-import { annotationOf, nameOf, refOf } from '#core/object/identity.ts';
+import { dig, equal, type JsonObject, numberAt, objectAt, omit, withValue } from '#core/json/value.ts';
+import { annotationOf, createdAtOf, nameOf, refOf } from '#core/object/identity.ts';
 import { CHANGE_CAUSE, REVISION } from '#core/object/well-known.ts';
 import { rollsBackAnnotations } from '#core/pause/record.ts';
 import { listOf } from '#core/words.ts';
@@ -72,7 +63,7 @@ export function revisionsOf(workload: JsonObject, records: JsonObject[], shape: 
       return {
         revision: numberAt(record, 'revision') ?? Number(annotationOf(record, REVISION)),
         ref: refOf(record),
-        time: stringAt(record, 'metadata', 'creationTimestamp'),
+        time: createdAtOf(record),
         formerly: annotationOf(record, FORMER_NUMBERS)?.split(',').map(Number).filter(Number.isInteger),
         current: equal(template, live),
         template,

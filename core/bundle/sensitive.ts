@@ -1,5 +1,5 @@
 import { fromPointer, valueAtSteps } from '#core/json/pointer.ts';
-import { isObject, type Json, type JsonObject } from '#core/json/value.ts';
+import { isObject, type Json, type JsonObject, textsIn } from '#core/json/value.ts';
 import { HIDDEN } from '#core/secrets/mask.ts';
 import { scrub } from '#core/secrets/scrub.ts';
 
@@ -20,11 +20,6 @@ export function hideFields(object: JsonObject, pointers: readonly string[]): Jso
   return pointers.reduce<Json>((rest, pointer) => hide(rest, fromPointer(pointer)), object) as JsonObject;
 }
 
-function textsIn(value: Json | undefined): string[] {
-  if (typeof value === 'object') return Object.values(value ?? {}).flatMap(textsIn);
-  return value === undefined || value === '' ? [] : [String(value)];
-}
-
 /** A message of the cluster without the values at these pointers, which it may quote. */
 export function scrubFields(
   message: string,
@@ -32,7 +27,7 @@ export function scrubFields(
   pointers: readonly string[],
 ): string {
   const values = versions.flatMap((object) =>
-    pointers.flatMap((pointer) => textsIn(valueAtSteps(object, fromPointer(pointer)))),
+    pointers.flatMap((pointer) => textsIn(valueAtSteps(object, fromPointer(pointer))).filter(Boolean)),
   );
   return scrub(message, values);
 }

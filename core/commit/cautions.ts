@@ -1,7 +1,7 @@
 import { locate } from '#core/fields/locate.ts';
 import { describePath, fieldNameOf, itemKeyOf } from '#core/fields/path.ts';
 import { stringifyJson } from '#core/json/text.ts';
-import type { Json } from '#core/json/value.ts';
+import { textsIn } from '#core/json/value.ts';
 import { refOf } from '#core/object/identity.ts';
 import { isSecret, SHORTEST_COPY, spellings } from '#core/secrets/mask.ts';
 import { isEncrypted } from '#core/source/manifests.ts';
@@ -16,9 +16,6 @@ const secretsOf = ({ recipe, fix }: Task): string[] =>
   [...(recipe.secretValues ?? []), ...spellings([fix.object].filter(isSecret))].filter(
     (value) => value.length >= SHORTEST_COPY && !refOf(fix.object).name.includes(value),
   );
-
-const textsIn = (value: Json | undefined): string[] =>
-  typeof value === 'object' ? Object.values(value ?? {}).flatMap(textsIn) : [String(value ?? '')];
 
 /** Why no edit is looked for. */
 export function objectionToTask(task: Task): string | undefined {

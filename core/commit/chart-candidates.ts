@@ -1,9 +1,9 @@
 import { Failure } from '#core/api/failure.ts';
 import { renderedAs } from '#core/drift/rendered.ts';
 import { pointerWithin, toPointer, valueAtSteps } from '#core/json/pointer.ts';
-import { canonicalJson, stringifyJson } from '#core/json/text.ts';
-import type { Json, JsonObject } from '#core/json/value.ts';
-import { overlaid, scalarsIn } from '#core/reconcilers/helm/values.ts';
+import { canonicalJson } from '#core/json/text.ts';
+import { type JsonObject, textsIn } from '#core/json/value.ts';
+import { overlaid } from '#core/reconcilers/helm/values.ts';
 import { isSecret, SHORTEST_COPY } from '#core/secrets/mask.ts';
 import { keyOf } from '#core/source/chart-values.ts';
 import { renderByHalves } from '#core/source/marks.ts';
@@ -67,8 +67,6 @@ function givesAwaySecret(
   home: number,
   { key, value }: Assignment,
 ): boolean {
-  const textsIn = (held: Json | undefined): string[] =>
-    scalarsIn(held ?? []).map((scalar) => (typeof scalar === 'string' ? scalar : stringifyJson(scalar)));
   const open = new Set(layers.flatMap(({ values, maybeSecret }) => (maybeSecret ? [] : textsIn(values))));
   const copied = layers.flatMap(({ values, maybeSecret }) =>
     maybeSecret && Array.isArray(value) ? textsIn(valueAtSteps(values, key)) : [],

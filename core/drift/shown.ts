@@ -13,9 +13,9 @@ import type { Comparison } from './drift.ts';
 export const WHY_HIDDEN =
   'Hidden since it may be secret: it comes from a Secret, or from the values that were given to a release.';
 
-function textsIn(value: Json): string[] {
+function keysAndValuesIn(value: Json): string[] {
   if (value === null) return [];
-  return typeof value === 'object' ? Object.entries(value).flat().flatMap(textsIn) : [String(value)];
+  return typeof value === 'object' ? Object.entries(value).flat().flatMap(keysAndValuesIn) : [String(value)];
 }
 
 const scrubbedText = (text: string, secrets: string[]): string =>
@@ -37,7 +37,7 @@ function scrubbed(value: Json, secrets: string[]): Json {
 
 /** The `secretValues` that the live object does not show. That it has a short one somewhere is chance. */
 function unshown(live: JsonObject, secretValues: string[]): string[] {
-  const shown = textsIn(maskSecret(manifestOf(live)));
+  const shown = keysAndValuesIn(maskSecret(manifestOf(live)));
   return secretValues
     .flatMap((value) => [value, value.trim(), encode(value)])
     .filter(

@@ -1,15 +1,8 @@
 import { Failure, type FailureCode, type Problem } from '#core/api/failure.ts';
-import { type Steps, toPointer, valueAtSteps } from '#core/json/pointer.ts';
-import { equal, type Json, type JsonObject, stringAt } from '#core/json/value.ts';
+import { type Steps, stepsToScalars, toPointer, valueAtSteps } from '#core/json/pointer.ts';
+import { equal, type JsonObject, stringAt } from '#core/json/value.ts';
 import { type Cause, causesOf } from './causes.ts';
 import { resolveReference } from './field-reference.ts';
-
-function scalarsIn(value: Json | undefined, steps: Steps): Steps[] {
-  if (typeof value !== 'object' || value === null) return [steps];
-  return Object.entries(value).flatMap(([key, child]) =>
-    scalarsIn(child, [...steps, Array.isArray(value) ? Number(key) : key]),
-  );
-}
 
 function describeSteps(steps: Steps): string {
   return steps.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`)).join('');
@@ -19,7 +12,9 @@ function problemOf({ field, message, isCulprit }: Cause, sent: JsonObject, live:
   if (field === undefined) return { message };
   const named = resolveReference(sent, field).toSorted((a, b) => b.length - a.length);
   const culprits = named
-    .flatMap((steps) => (isCulprit ? scalarsIn(valueAtSteps(sent, steps), steps) : []))
+    .flatMap((steps): Steps[] =>
+      isCulprit ? stepsToScalars(valueAtSteps(sent, steps)).map((rest) => [...steps, ...rest]) : [],
+    )
     .filter((steps) => isCulprit?.(valueAtSteps(sent, steps) ?? null, steps.map(String)));
   const isChanged = (steps: Steps): boolean => !equal(valueAtSteps(sent, steps), valueAtSteps(live, steps));
   const place = [...culprits, ...named].find(isChanged) ?? named[0] ?? [];

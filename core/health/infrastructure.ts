@@ -1,6 +1,6 @@
 import type { Health } from '#core/api/health.ts';
 import { dig, type JsonObject, stringAt } from '#core/json/value.ts';
-import { annotationOf, refOf } from '#core/object/identity.ts';
+import { annotationOf, createdAtOf, refOf } from '#core/object/identity.ts';
 import { conditionOf, holding } from '#core/readiness/conditions.ts';
 import {
   afterGrace,
@@ -24,7 +24,7 @@ const PRESSURES = {
 };
 
 export function diagnoseNode(node: JsonObject): Diagnosis {
-  const created = stringAt(node, 'metadata', 'creationTimestamp');
+  const created = createdAtOf(node);
   const steps: Health['steps'] = [{ type: 'events', object: refOf(node) }];
   const ready = conditionOf(node, 'Ready');
   if (ready?.status !== 'True') {
@@ -59,7 +59,7 @@ export function diagnoseClaim(claim: JsonObject): Diagnosis {
   if (phase === 'Lost')
     return { state: 'failing', label: 'Lost', reason: 'ClaimLost', message: 'Its volume is gone.', steps };
 
-  const since = stringAt(claim, 'metadata', 'creationTimestamp');
+  const since = createdAtOf(claim);
   const unbound = (message: string): Health => ({
     state: 'warning',
     label: 'Unbound',

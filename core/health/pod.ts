@@ -1,6 +1,6 @@
 import type { Health, NextStep } from '#core/api/health.ts';
 import { dig, type Json, type JsonObject, listAt, numberAt, stringAt } from '#core/json/value.ts';
-import { refOf } from '#core/object/identity.ts';
+import { createdAtOf, refOf } from '#core/object/identity.ts';
 import { conditionOf, holding } from '#core/readiness/conditions.ts';
 import { containerStatuses, type Trouble, troubleOf } from '#core/readiness/pod-trouble.ts';
 import {
@@ -49,9 +49,8 @@ function containerOf(pod: JsonObject, name: string): Container {
   };
 }
 
-const createdAt = (pod: JsonObject): string | undefined => stringAt(pod, 'metadata', 'creationTimestamp');
 const unreadySince = (pod: JsonObject): string | undefined =>
-  conditionOf(pod, 'Ready')?.since ?? createdAt(pod);
+  conditionOf(pod, 'Ready')?.since ?? createdAtOf(pod);
 
 /** Those of the probes that the container has, and what to say if an event shows that one fails. */
 function probesOf(
@@ -125,7 +124,7 @@ function unschedulable(pod: JsonObject, { reason, message = 'No Node can take it
     label: 'Pending',
     reason,
     message: schedulerVerdict(message),
-    since: conditionOf(pod, 'PodScheduled')?.since ?? createdAt(pod),
+    since: conditionOf(pod, 'PodScheduled')?.since ?? createdAtOf(pod),
     steps: [{ type: 'scheduling', object }],
     ...missingIn(message, 'It', object.namespace),
   };
@@ -238,7 +237,7 @@ function notStarted(pod: JsonObject): Diagnosis {
     label: placed ? 'Not started' : 'Pending',
     reason: placed ? 'ContainerCreating' : 'Pending',
     message: init ? `It still waits for ${init} to finish.` : waiting,
-    since: conditionOf(pod, 'PodScheduled')?.since ?? createdAt(pod),
+    since: conditionOf(pod, 'PodScheduled')?.since ?? createdAtOf(pod),
     steps: [init ? containerOf(pod, init).logs(false) : { type: placed ? 'events' : 'scheduling', object }],
   };
   return {

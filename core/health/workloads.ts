@@ -3,7 +3,7 @@ import { dig, type JsonObject, listAt, numberAt, stringAt } from '#core/json/val
 import { refOf } from '#core/object/identity.ts';
 import { conditionOf, holding } from '#core/readiness/conditions.ts';
 import { isObserved, readinessOf } from '#core/readiness/readiness.ts';
-import { isOnDelete, isPaused, podCountsOf } from '#core/readiness/workloads.ts';
+import { isOnDelete, isPaused, podCountsOf, statusCount } from '#core/readiness/workloads.ts';
 import { countOf } from '#core/words.ts';
 import {
   afterGrace,
@@ -20,10 +20,8 @@ import { refusalOf } from './messages.ts';
 /** The default progress deadline. The controller stops counting it once a rollout has finished. */
 const UNAVAILABLE_GRACE_MS = 10 * MINUTE;
 
-const count = (object: JsonObject, field: string): number => numberAt(object, 'status', field) ?? 0;
-
 function lacksPods(object: JsonObject): boolean {
-  const made = count(object, 'replicas') + count(object, 'currentNumberScheduled');
+  const made = statusCount(object, 'replicas') + statusCount(object, 'currentNumberScheduled');
   return made < (podCountsOf(object)?.wanted ?? 0);
 }
 
@@ -80,12 +78,12 @@ export function diagnoseJob(job: JsonObject): Diagnosis {
     if (dig(job, 'spec', 'suspend') === true) return suspended('Suspended', 'It starts no Pods.');
     return {
       ...progressing('Running'),
-      explainedBy: count(job, 'active') === 0 ? WARNING_REASONS.refused : undefined,
+      explainedBy: statusCount(job, 'active') === 0 ? WARNING_REASONS.refused : undefined,
     };
   }
   const { reason = 'Failed', text = reason, since } = failure;
   const { name } = refOf(job);
-  const attempts = count(job, 'failed');
+  const attempts = statusCount(job, 'failed');
   const messages: Record<string, string> = {
     BackoffLimitExceeded: `Job ${name} failed${attempts > 1 ? ` ${attempts} times` : ''} and gave up.`,
     DeadlineExceeded: `Job ${name} was stopped at its deadline.`,

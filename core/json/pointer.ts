@@ -21,6 +21,14 @@ export function valueAtSteps(root: Json | undefined, steps: Steps): Json | undef
   );
 }
 
+/** The steps to each value in `root` that is neither a map nor a list. */
+export function stepsToScalars(root: Json | undefined): Steps[] {
+  if (typeof root !== 'object' || root === null) return [[]];
+  return Object.entries(root).flatMap(([key, child]) =>
+    stepsToScalars(child).map((rest) => [Array.isArray(root) ? Number(key) : key, ...rest]),
+  );
+}
+
 /** A copy with `value` at these steps. `undefined` removes a map's key. */
 export function withValueAtSteps(
   root: Json | undefined,

@@ -88,4 +88,4 @@ function sortedKeys(value: Json): Json {
 }
 
 /** The same text for equal values, whatever the order of their keys. */
-export const canonicalJson = (value: Json): string => stringifyJson(sortedKeys(value));
+export const canonicalJson = (value: unknown): string => stringifyJson(sortedKeys(value as Json));

@@ -42,6 +42,14 @@ export function listAt(value: Json | undefined, ...keys: string[]): Json[] {
   return Array.isArray(found) ? found : [];
 }
 
+/** Every string, number and boolean in a value, at any depth. */
+export function scalarsIn(value: Json | undefined): (string | number | bigint | boolean)[] {
+  if (value === undefined || value === null) return [];
+  return typeof value === 'object' ? Object.values(value).flatMap(scalarsIn) : [value];
+}
+
+export const textsIn = (value: Json | undefined): string[] => scalarsIn(value).map(String);
+
 export function omit(object: JsonObject, keys: readonly string[]): JsonObject {
   return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
 }

@@ -1,6 +1,6 @@
 import type { LogSource } from '#core/api/logs.ts';
 import { dig, type Json, type JsonObject, listAt, numberAt, stringAt } from '#core/json/value.ts';
-import { refOf, uidOf } from '#core/object/identity.ts';
+import { createdAtOf, refOf, uidOf } from '#core/object/identity.ts';
 import { LOG_LIMITS } from './limits.ts';
 
 /** One life of a container. A kubelet keeps the logs of the last two. */
@@ -50,7 +50,7 @@ export function loggedContainers(pod: JsonObject): LoggedContainer[] {
         pod: refOf(pod).name,
         container,
         init: list === 'initContainers',
-        createdAt: stringAt(pod, 'metadata', 'creationTimestamp') ?? '',
+        createdAt: createdAtOf(pod) ?? '',
         troubled: !!previous || !!numberAt(status, 'state', 'terminated', 'exitCode'),
         waitingFor: stringAt(status, 'state', 'waiting', 'reason'),
         latest: present ?? previous,

@@ -1,4 +1,4 @@
-import type { ObjectRef } from '#core/api/common.ts';
+import { type KindRef, type ObjectRef } from '#core/api/common.ts';
 import { type JsonObject, stringAt } from '#core/json/value.ts';
 
 export function refOf(object: JsonObject): ObjectRef {
@@ -18,6 +18,10 @@ export function resourceVersionOf(object: JsonObject): string {
   return stringAt(object, 'metadata', 'resourceVersion') ?? '';
 }
 
+export function createdAtOf(object: JsonObject): string | undefined {
+  return stringAt(object, 'metadata', 'creationTimestamp');
+}
+
 export function labelOf(object: JsonObject, key: string): string | undefined {
   return stringAt(object, 'metadata', 'labels', key);
 }
@@ -32,10 +36,12 @@ export function groupOf(apiVersion: string): string {
 }
 
 /** "apps/Deployment", or "/Pod" in the core group. */
-export function groupKindOf(object: JsonObject): string {
-  const { apiVersion, kind } = refOf(object);
-  return `${groupOf(apiVersion)}/${kind}`;
-}
+export const groupKind = ({ apiVersion, kind }: KindRef): string => `${groupOf(apiVersion)}/${kind}`;
+
+export const groupKindOf = (object: JsonObject): string => groupKind(refOf(object));
+
+/** The same for one object at each of its API versions, and for no other object. */
+export const refId = (ref: ObjectRef): string => `${groupOf(ref.apiVersion)} ${describeRef(ref)}`;
 
 /** "Deployment shop/checkout" */
 export function describeRef({ kind, namespace, name }: ObjectRef): string {

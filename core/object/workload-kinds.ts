@@ -1,5 +1,5 @@
 import type { KindRef } from '#core/api/common.ts';
-import { groupOf } from './identity.ts';
+import { groupKind } from './identity.ts';
 
 const RUN_PODS = new Set([
   '/Pod',
@@ -12,6 +12,6 @@ const RUN_PODS = new Set([
 ]);
 
 /** Whether this is a Pod, or one of Kubernetes' own workloads. */
-export function runsPods({ apiVersion, kind }: KindRef): boolean {
-  return RUN_PODS.has(`${groupOf(apiVersion)}/${kind}`);
+export function runsPods(ref: KindRef): boolean {
+  return RUN_PODS.has(groupKind(ref));
 }

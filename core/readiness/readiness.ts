@@ -1,6 +1,6 @@
 import type { Readiness, RolloutView } from '#core/api/rollout.ts';
 import { dig, type JsonObject, listAt, numberAt, stringAt } from '#core/json/value.ts';
-import { groupKindOf } from '#core/object/identity.ts';
+import { createdAtOf, groupKindOf } from '#core/object/identity.ts';
 import { conditionOf, holding } from './conditions.ts';
 import { failed, progressing, ready, UNSEEN } from './verdicts.ts';
 import {
@@ -92,7 +92,7 @@ function pod(object: JsonObject, now: number): Readiness {
     (container) => stringAt(container, 'state', 'waiting', 'reason') === 'CrashLoopBackOff',
   );
   if (crashing) return failed('A container keeps crashing.');
-  const age = now - Date.parse(stringAt(object, 'metadata', 'creationTimestamp') ?? '');
+  const age = now - Date.parse(createdAtOf(object) ?? '');
   if (conditionOf(object, 'PodScheduled')?.reason === 'Unschedulable' && age >= SCHEDULING_GRACE_MS)
     return failed('No Node can take it.');
   return progressing(phase === 'Running' ? 'Running, but not ready.' : 'Not yet running.');

@@ -7,7 +7,8 @@ import { failed, progressing, ready, UNSEEN } from './verdicts.ts';
 /** The value of progressDeadlineSeconds with which the controller keeps no Progressing condition. */
 const NO_DEADLINE = 2 ** 31 - 1;
 
-const count = (object: JsonObject, field: string): number => numberAt(object, 'status', field) ?? 0;
+export const statusCount = (object: JsonObject, field: string): number =>
+  numberAt(object, 'status', field) ?? 0;
 const replicasOf = (object: JsonObject): number => numberAt(object, 'spec', 'replicas') ?? 1;
 
 /** The first of these counts, each named by what its Pods are, that is below `wanted`. */
@@ -16,12 +17,12 @@ function shortfall(
   wanted: number,
   fields: Record<string, string>,
 ): Readiness | undefined {
-  const short = Object.entries(fields).find(([, field]) => count(object, field) < wanted);
-  return short && progressing(`Pods ${short[0]}: ${count(object, short[1])} of ${wanted}.`);
+  const short = Object.entries(fields).find(([, field]) => statusCount(object, field) < wanted);
+  return short && progressing(`Pods ${short[0]}: ${statusCount(object, short[1])} of ${wanted}.`);
 }
 
 function surplus(object: JsonObject): Readiness | undefined {
-  const extra = count(object, 'replicas') - replicasOf(object);
+  const extra = statusCount(object, 'replicas') - replicasOf(object);
   return extra > 0 ? progressing(`Old Pods still running: ${extra}.`) : undefined;
 }
 
@@ -66,7 +67,7 @@ export function statefulSet(object: JsonObject): Readiness {
   if (partition !== undefined)
     return shortfall(object, wanted - partition, { updated: 'updatedReplicas' }) ?? allReady(wanted);
   const settled =
-    count(object, 'currentReplicas') >= wanted &&
+    statusCount(object, 'currentReplicas') >= wanted &&
     stringAt(object, 'status', 'currentRevision') === stringAt(object, 'status', 'updateRevision');
   return settled ? allReady(wanted) : progressing('Some Pods are still of an earlier revision.');
 }
@@ -94,8 +95,8 @@ export function isStranded(pod: JsonObject, workload: JsonObject): boolean {
 /** Whether some Pods are of an earlier template, which an edit may be going back to. */
 export function hasEarlierPods(object: JsonObject): boolean {
   return groupKindOf(object) === 'apps/DaemonSet'
-    ? count(object, 'updatedNumberScheduled') < count(object, 'currentNumberScheduled')
-    : count(object, 'updatedReplicas') < count(object, 'replicas');
+    ? statusCount(object, 'updatedNumberScheduled') < statusCount(object, 'currentNumberScheduled')
+    : statusCount(object, 'updatedReplicas') < statusCount(object, 'replicas');
 }
 
 export function daemonSet(object: JsonObject): Readiness {
@@ -121,15 +122,19 @@ export function replicaSet(object: JsonObject): Readiness {
 export function podCountsOf(object: JsonObject): PodCounts | undefined {
   const counts = (wanted: number, updated: string, available: string): PodCounts => ({
     wanted,
-    updated: count(object, updated),
-    available: count(object, available),
+    updated: statusCount(object, updated),
+    available: statusCount(object, available),
   });
   switch (groupKindOf(object)) {
     case 'apps/Deployment':
     case 'apps/StatefulSet':
       return counts(replicasOf(object), 'updatedReplicas', 'availableReplicas');
     case 'apps/DaemonSet':
-      return counts(count(object, 'desiredNumberScheduled'), 'updatedNumberScheduled', 'numberAvailable');
+      return counts(
+        statusCount(object, 'desiredNumberScheduled'),
+        'updatedNumberScheduled',
+        'numberAvailable',
+      );
     default:
       return undefined;
   }

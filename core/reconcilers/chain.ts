@@ -1,7 +1,7 @@
 import { type FailureCode, isFailure } from '#core/api/failure.ts';
 import { entriesOf } from '#core/fields/entries.ts';
 import type { JsonObject } from '#core/json/value.ts';
-import { describeRef, groupOf, nameOf, refOf, uidOf } from '#core/object/identity.ts';
+import { nameOf, refId, refOf, uidOf } from '#core/object/identity.ts';
 import { controllerOf } from '#core/object/owner-references.ts';
 import type { Lookup, Parent, ParentRef, Unread } from './parent.ts';
 import type { ReconcilerType } from './tool.ts';
@@ -147,8 +147,7 @@ async function parentsOfType(type: ReconcilerType, object: JsonObject, lookup: L
   return listing.length > 0 ? listing : marked;
 }
 
-const idOf = ({ context = '', ref }: Parent): string =>
-  `${context} ${groupOf(ref.apiVersion)} ${describeRef(ref)}`;
+const idOf = ({ context = '', ref }: Parent): string => `${context} ${refId(ref)}`;
 
 /** What reconciles the object directly. Of two types that name the same one, the later knows it better. */
 export async function parentsOf(object: JsonObject, lookup: Lookup): Promise<Parent[]> {

@@ -1,7 +1,7 @@
 import type { ObjectRef } from '#core/api/common.ts';
 import type { Forecast } from '#core/api/edit.ts';
 import type { JsonObject } from '#core/json/value.ts';
-import { describeRef, groupOf, refOf } from '#core/object/identity.ts';
+import { refId, refOf } from '#core/object/identity.ts';
 import type { Forecaster, Marked } from './forecaster.ts';
 import type { Parent } from './parent.ts';
 
@@ -9,9 +9,8 @@ import type { Parent } from './parent.ts';
 
 /** Whether a list of members names the object, at any API version. */
 export function isAmong(members: ObjectRef[] | undefined, object: JsonObject): boolean {
-  const idOf = (ref: ObjectRef): string => `${groupOf(ref.apiVersion)} ${describeRef(ref)}`;
-  const own = idOf(refOf(object));
-  return members?.some((member) => idOf(member) === own) ?? false;
+  const own = refId(refOf(object));
+  return members?.some((member) => refId(member) === own) ?? false;
 }
 
 /** Where `asOrphan` gives a forecast, it holds for every change and for a deletion. */

@@ -1,4 +1,4 @@
-import { isObject, type Json, listAt, member, stringAt } from '#core/json/value.ts';
+import { isObject, type Json, listAt, member, stringAt, textsIn } from '#core/json/value.ts';
 import { folderOf, resolvePath } from './paths.ts';
 import type { ReconcilerFields } from './recipe.ts';
 import { writtenIn } from './written.ts';
@@ -18,9 +18,6 @@ export const roleOfPatch = (entry: Json): Role =>
 export const isInline = (patch: string): boolean => /\n|^\s*[[{]/.test(patch);
 
 const texts = (values: (Json | undefined)[]): string[] => values.filter((value) => typeof value === 'string');
-
-const scalarsIn = (value: Json): string[] =>
-  typeof value === 'object' ? Object.values(value ?? {}).flatMap(scalarsIn) : [String(value)];
 
 /** The keys on the way to a field, without what picks the items of lists. */
 const keysOnly = (steps: readonly string[]): string =>
@@ -69,7 +66,7 @@ export class Usage {
     const select = (words: string[]): void => words.forEach((word) => this.selecting.add(word));
     for (const selector of texts([member(entry, 'labelSelector'), member(entry, 'annotationSelector')]))
       select(selector.split(/[\s,=!()]+/).filter(Boolean));
-    if (stringAt(entry, 'op') === 'test') select(scalarsIn(member(entry, 'value') ?? null));
+    if (stringAt(entry, 'op') === 'test') select(textsIn(member(entry, 'value')));
 
     const targets = texts(listAt(entry, 'fieldPaths'));
     for (const path of [...targets, ...texts([member(entry, 'fieldPath')])])

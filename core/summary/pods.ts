@@ -2,7 +2,7 @@ import type { Health } from '#core/api/health.ts';
 import type { PodLine, Refusal } from '#core/api/summary.ts';
 import { schedulerVerdict } from '#core/health/messages.ts';
 import { dig, type JsonObject, listAt, numberAt, stringAt } from '#core/json/value.ts';
-import { annotationOf, groupKindOf, labelOf, refOf, uidOf } from '#core/object/identity.ts';
+import { annotationOf, createdAtOf, groupKindOf, labelOf, refOf, uidOf } from '#core/object/identity.ts';
 import { ownerUids } from '#core/object/owner-references.ts';
 import { REVISION } from '#core/object/well-known.ts';
 import { conditionOf } from '#core/readiness/conditions.ts';
@@ -52,7 +52,7 @@ export function podLine(pod: JsonObject, health: Health, family: Family): PodLin
     ready: `${ready.length}/${serving.length}`,
     restarts: statuses.reduce((sum: number, each) => sum + (numberAt(each, 'restartCount') ?? 0), 0),
     node: stringAt(pod, 'spec', 'nodeName'),
-    createdAt: stringAt(pod, 'metadata', 'creationTimestamp'),
+    createdAt: createdAtOf(pod),
     outdated: !isOfNewestTemplate(pod, family),
     stranded: isStranded(pod, family.object),
   };

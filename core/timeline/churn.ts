@@ -3,7 +3,7 @@ import type { TimelineEntry } from '#core/api/timeline.ts';
 import { describePath } from '#core/fields/path.ts';
 import { type JsonObject, stringAt } from '#core/json/value.ts';
 import { isBuiltIn } from '#core/object/built-in.ts';
-import { groupOf } from '#core/object/identity.ts';
+import { groupKind } from '#core/object/identity.ts';
 import { controllerOf } from '#core/object/owner-references.ts';
 import { LAST_APPLIED, REVISION } from '#core/object/well-known.ts';
 import { isSecret } from '#core/secrets/mask.ts';
@@ -32,8 +32,7 @@ export const CHURN_ANNOTATIONS = [
   'deprecated.daemonset.template.generation',
 ];
 
-export const isChurnKind = ({ apiVersion, kind }: KindRef): boolean =>
-  KINDS.has(`${groupOf(apiVersion)}/${kind}`);
+export const isChurnKind = (ref: KindRef): boolean => KINDS.has(groupKind(ref));
 
 /** Helm's own storage, which the timeline shows as revisions. */
 export const isChurnObject = (object: JsonObject): boolean =>

@@ -3,8 +3,8 @@ import { entriesOf, ownerOf } from '#core/fields/entries.ts';
 import { touches } from '#core/fields/field-set.ts';
 import { fieldsPath } from '#core/fields/path.ts';
 import { pointerWithin } from '#core/json/pointer.ts';
-import { type JsonObject, stringAt } from '#core/json/value.ts';
-import { refOf, uidOf } from '#core/object/identity.ts';
+import type { JsonObject } from '#core/json/value.ts';
+import { createdAtOf, refOf, uidOf } from '#core/object/identity.ts';
 
 const DATA = ['data', 'binaryData'];
 const JUST_BEFORE_MS = 3_600_000;
@@ -46,7 +46,7 @@ export function lastWriteOf(object: JsonObject, recorded: TimelineEntry[]): Time
     object: refOf(object),
     uid,
     time: last.time,
-    event: time === stringAt(object, 'metadata', 'creationTimestamp') ? 'created' : 'changed',
+    event: time === createdAtOf(object) ? 'created' : 'changed',
     origin: 'owners',
     manager: writer.manager,
     writer,

@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import type { ObjectRef } from '#core/api/common.ts';
-import { describeRef, groupOf } from '#core/object/identity.ts';
+import { refId } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 
 /** A reminder to look at an object. Only the record in the cluster decides whether it is resumed. */
@@ -24,7 +24,7 @@ export function noteDeadline(
   id: string,
   { until, untilLanded }: { until?: string; untilLanded?: boolean } = {},
 ): void {
-  const key = JSON.stringify([client.context, groupOf(ref.apiVersion), describeRef(ref), id]);
+  const key = JSON.stringify([client.context, refId(ref), id]);
   if (until !== undefined) deadlines.emit('noted', { key, client, ref, until });
   if (untilLanded) deadlines.emit('waiting', { key, client, ref });
 }

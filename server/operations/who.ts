@@ -9,7 +9,7 @@ import type { ClusterClient } from '#server/cluster/client.ts';
 import { userName } from '#server/cluster/resources/user-name.ts';
 import { contains, keyOf } from '#server/record/scope.ts';
 import type { Scope } from '#server/record/store.ts';
-import { within } from './within.ts';
+import { within } from '#server/within.ts';
 
 /** A write waits this long for its Event, so that a timeline read just after it has the name. */
 const PATIENCE_MS = 200;

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { isFailure } from '#core/api/failure.ts';
-import { dig, isObject, type Json, listAt, objectAt, stringAt } from '#core/json/value.ts';
+import { dig, isObject, type Json, listAt, objectAt, stringAt, textsIn } from '#core/json/value.ts';
 import { scrub } from '#core/secrets/scrub.ts';
 import { documentsIn } from '#core/source/manifests.ts';
 
@@ -12,15 +12,10 @@ const textOf = (content: Uint8Array | string = ''): string => Buffer.from(conten
 const linesOf = (text: string): string[] =>
   text.split(/\r?\n/).flatMap((line) => [line.trim(), line.replace(/^[^=:]*[=:]/, '').trim()]);
 
-function scalarsIn(value: Json | undefined): string[] {
-  if (Array.isArray(value) || isObject(value)) return Object.values(value).flatMap(scalarsIn);
-  return value === undefined || value === null ? [] : [String(value)];
-}
-
 function generated(generator: Json, folder: string, contents: Contents): string[] {
-  const files = ['files', 'envs', 'env'].flatMap((key) => scalarsIn(dig(generator, key)));
+  const files = ['files', 'envs', 'env'].flatMap((key) => textsIn(dig(generator, key)));
   const texts = files.map((file) => textOf(contents.get(posix.join(folder, file.replace(/^.*=/, '')))));
-  return [...scalarsIn(dig(generator, 'literals')), ...texts].flatMap(linesOf);
+  return [...textsIn(dig(generator, 'literals')), ...texts].flatMap(linesOf);
 }
 
 function inText(text: string, folder: string, contents: Contents): string[] {
@@ -40,7 +35,7 @@ function inValue(value: Json, folder: string, contents: Contents): string[] {
   const patchFile = textOf(contents.get(posix.join(folder, stringAt(value, 'path') ?? '')));
   const generators = value.kind === 'SecretGenerator' ? [value] : listAt(value, 'secretGenerator');
   return [
-    ...(value.kind === 'Secret' ? scalarsIn([value.data ?? null, value.stringData ?? null]) : []),
+    ...(value.kind === 'Secret' ? textsIn([value.data ?? null, value.stringData ?? null]) : []),
     ...generators.flatMap((generator) => generated(generator, folder, contents)),
     ...(objectAt(value, 'target').kind === 'Secret' ? linesOf(`${patch}\n${patchFile}`) : []),
     ...inText(patch, folder, contents),

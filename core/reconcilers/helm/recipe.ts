@@ -1,6 +1,6 @@
 import { encode } from 'js-base64';
 import { Failure, isFailure } from '#core/api/failure.ts';
-import { equal, isObject, type JsonObject, objectAt, omit, withValue } from '#core/json/value.ts';
+import { equal, isObject, type JsonObject, objectAt, omit, scalarsIn, withValue } from '#core/json/value.ts';
 import { groupKindOf, refOf } from '#core/object/identity.ts';
 import type { Lookup } from '#core/reconcilers/parent.ts';
 import { isSecret, SHORTEST_COPY, spellings } from '#core/secrets/mask.ts';
@@ -9,7 +9,7 @@ import type { Inputs, Programs, Recipe, ValuesLayer, ValuesPlace } from '#core/s
 import { readYamlDocuments } from '#core/yaml/read.ts';
 import type { Release } from './storage.ts';
 import { chartFiles, templatesOf, unrenderedReaders } from './stored-chart.ts';
-import { differing, overlaid, scalarsIn, withChange } from './values.ts';
+import { differing, overlaid, withChange } from './values.ts';
 
 /** A tool that installs through Helm, and whose own object adds to the release. */
 export interface Installer {
@@ -44,7 +44,7 @@ export function secretValuesOf({ config }: Release, objects: JsonObject[], open:
   const values = scalarsIn(config)
     .filter((value) => !shown.has(value))
     .flatMap((value) => {
-      const text = typeof value === 'string' ? value : String(value as number);
+      const text = String(value);
       // A long number may be a password, and a short one is a count or a port.
       if (text.length >= SHORTEST_COPY) return [text, encode(text)];
       return typeof value === 'string' && value ? [value] : [];

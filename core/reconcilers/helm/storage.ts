@@ -3,7 +3,7 @@ import type { ObjectRef } from '#core/api/common.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
 import { parseJson } from '#core/json/text.ts';
 import { type Json, type JsonObject, objectAt, stringAt } from '#core/json/value.ts';
-import { labelOf, refOf, resourceVersionOf, uidOf } from '#core/object/identity.ts';
+import { createdAtOf, labelOf, refOf, resourceVersionOf, uidOf } from '#core/object/identity.ts';
 import type { Lookup } from '#core/reconcilers/parent.ts';
 import { decodeText } from '#core/yaml/decode.ts';
 
@@ -53,7 +53,7 @@ export async function revisionsOf(
     .map((secret) => ({
       ref: refOf(secret),
       uid: uidOf(secret),
-      created: stringAt(secret, 'metadata', 'creationTimestamp') ?? '',
+      created: createdAtOf(secret) ?? '',
       number: Number(labelOf(secret, 'version')),
       status: labelOf(secret, 'status') ?? 'unknown',
     }))

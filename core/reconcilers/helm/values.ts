@@ -45,7 +45,3 @@ export function differing(from: JsonObject, to: JsonObject): JsonObject {
     return isObject(before) && isObject(after) ? differing(before, after) : after;
   });
 }
-
-export function scalarsIn(value: Json): Json[] {
-  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(scalarsIn) : [value];
-}

@@ -1,7 +1,7 @@
 import type { KindRef } from '#core/api/common.ts';
 import type { Discovery, Resource } from '#core/api/discovery.ts';
 import { Failure } from '#core/api/failure.ts';
-import { groupOf } from '#core/object/identity.ts';
+import { groupKind, groupOf } from '#core/object/identity.ts';
 import { findKind } from '#core/object/kind-names.ts';
 import { createClientCache } from '#server/cluster/cache.ts';
 import { type Catalogue, loadCatalogue, loadGroup } from './catalogue.ts';
@@ -14,7 +14,7 @@ export async function discover(client: ClusterClient, { fresh = false } = {}): P
   const { resources, failures } = await catalogueOf(client, fresh);
   const preferred = new Map<string, Resource>();
   for (const resource of resources) {
-    const key = `${groupOf(resource.apiVersion)}/${resource.kind}`;
+    const key = groupKind(resource);
     if (!preferred.has(key)) preferred.set(key, resource);
   }
   return { resources: [...preferred.values()], failures };

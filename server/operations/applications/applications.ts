@@ -11,12 +11,12 @@ import type { QueryOf } from '#core/api/routes.ts';
 import type { Unread } from '#core/api/survey.ts';
 import { withFetcher, withProblem } from '#core/applications/health.ts';
 import { countsOf, worstFirst, worstMembersFirst } from '#core/applications/verdict.ts';
-import { describeRef } from '#core/object/identity.ts';
+import { describeRef, refId } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { assertNamespace, CONCURRENT_KINDS, unlessUnread } from '#server/cluster/resources/scan.ts';
 import { knownProblems } from '#server/operations/health/tracker.ts';
 import { type Catalogue, catalogueOf, CATALOGUES, type Entry } from './catalogues.ts';
-import { idOf, readHealth } from './member-health.ts';
+import { readHealth } from './member-health.ts';
 
 /** An entry with its contents, or with `unlisted` in its application. */
 type Opened = Entry & { members?: Awaited<ReturnType<Entry['contents']>>['members'] };
@@ -43,14 +43,14 @@ async function withHealth(
     [...unseen.map(({ ref }) => ref), ...opened.flatMap(({ fetcher }) => fetcher ?? [])],
     signal,
   );
-  const problems = new Map(knownProblems(client).map((problem) => [idOf(problem.object), problem]));
+  const problems = new Map(knownProblems(client).map((problem) => [refId(problem.object), problem]));
   return opened.map(({ application, members: listed, fetcher }) => {
     const members = (listed ?? []).map((each) => {
-      const id = idOf(each.ref);
+      const id = refId(each.ref);
       const read = 'state' in each ? each : health.get(id);
       return withProblem(read ?? { ...each, state: 'unread' }, problems.get(id));
     });
-    const standing = withFetcher(application, fetcher && health.get(idOf(fetcher)));
+    const standing = withFetcher(application, fetcher && health.get(refId(fetcher)));
     return { application: { ...application, ...standing, counts: listed && countsOf(members) }, members };
   });
 }
@@ -95,8 +95,8 @@ export async function listApplications(
   const found = (
     await Promise.all(CATALOGUES.map((each) => entriesOf(client, each, namespace, unread)))
   ).flat();
-  const made = new Set(found.flatMap(({ makes }) => (makes ? [idOf(makes)] : [])));
-  const entries = found.filter(({ application }) => !made.has(idOf(application.ref)));
+  const made = new Set(found.flatMap(({ makes }) => (makes ? [refId(makes)] : [])));
+  const entries = found.filter(({ application }) => !made.has(refId(application.ref)));
   const isHere = (entry: Opened): boolean =>
     !namespace ||
     entry.application.ref.namespace === namespace ||

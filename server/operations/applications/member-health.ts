@@ -6,7 +6,7 @@ import { isFailure } from '#core/api/failure.ts';
 import { groupBy } from '#core/group-by.ts';
 import { asMember } from '#core/applications/health.ts';
 import { isBuiltIn } from '#core/object/built-in.ts';
-import { describeRef, groupOf, refOf } from '#core/object/identity.ts';
+import { groupKind, refId, refOf } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { findResource } from '#server/cluster/resources/discovery.ts';
 import { getObject, listPages } from '#server/cluster/resources/objects.ts';
@@ -17,7 +17,6 @@ import { servedVersion } from '#server/cluster/resources/served-version.ts';
 const FEW = 8;
 
 /** The same at any API version. */
-export const idOf = (ref: ObjectRef): string => `${groupOf(ref.apiVersion)} ${describeRef(ref)}`;
 
 function withoutAnswer(ref: ObjectRef, error: unknown): Member {
   if (!isFailure(error) || error.code === 'credentials') throw error;
@@ -40,10 +39,10 @@ async function byList(
   const { apiVersion, kind, subresources } = resource;
   // A custom resource can have a status without the subresource.
   const metadataOnly = isBuiltIn({ apiVersion, kind }) && !subresources.includes('status');
-  const members = new Map<string, Member>(refs.map((ref) => [idOf(ref), { ref, state: 'missing' }]));
+  const members = new Map<string, Member>(refs.map((ref) => [refId(ref), { ref, state: 'missing' }]));
   for await (const page of listPages(client, resource, { namespace, metadataOnly, signal })) {
     for (const object of page) {
-      const id = idOf(refOf(object));
+      const id = refId(refOf(object));
       if (members.has(id)) members.set(id, asMember(object));
     }
   }
@@ -74,13 +73,13 @@ async function readKind(reading: Reading, refs: ObjectRef[]): Promise<Member[]> 
   );
 }
 
-/** The health of these objects, by `idOf`. The requests grow with the number of kinds, and not of objects. */
+/** The health of these objects, by `refId`. The requests grow with the number of kinds, and not of objects. */
 export async function readHealth(
   client: ClusterClient,
   refs: ObjectRef[],
   signal?: AbortSignal,
 ): Promise<Map<string, Member>> {
-  const distinct = [...new Map(refs.map((ref) => [idOf(ref), ref])).values()];
+  const distinct = [...new Map(refs.map((ref) => [refId(ref), ref])).values()];
   const read = async (ofKind: ObjectRef[]): Promise<Member[]> => {
     const [first] = ofKind;
     if (!first) return [];
@@ -91,7 +90,7 @@ export async function readHealth(
       return ofKind.map((ref) => withoutAnswer(ref, error));
     }
   };
-  const byKind = [...groupBy(distinct, ({ apiVersion, kind }) => `${groupOf(apiVersion)} ${kind}`).values()];
+  const byKind = [...groupBy(distinct, groupKind).values()];
   const members = await pMap(byKind, read, { concurrency: CONCURRENT_KINDS, signal });
-  return new Map(members.flat().map((member) => [idOf(member.ref), member]));
+  return new Map(members.flat().map((member) => [refId(member.ref), member]));
 }

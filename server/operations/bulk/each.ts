@@ -4,7 +4,7 @@ import type { BulkEvent, Outcome, RunOptions, Selected, Summary } from '#core/ap
 import type { ObjectRef } from '#core/api/common.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
 import type { JsonObject } from '#core/json/value.ts';
-import { describeRef, groupOf, uidOf } from '#core/object/identity.ts';
+import { describeRef, refId, uidOf } from '#core/object/identity.ts';
 import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
 import { eventsOf } from '#server/operations/event-stream.ts';
 
@@ -35,7 +35,7 @@ const refIn = ({ apiVersion, kind, namespace, name }: Selected): ObjectRef => ({
 });
 
 function assertDistinct(objects: Selected[]): void {
-  const ids = objects.map((ref) => `${groupOf(ref.apiVersion)} ${describeRef(ref)}`);
+  const ids = objects.map(refId);
   const twice = objects.find((_, index) => ids.indexOf(ids[index] ?? '') < index);
   if (twice) throw new Failure('bad-request', `${describeRef(twice)} is named twice.`);
 }

@@ -16,9 +16,9 @@ import { idOf } from '#core/bundle/members.ts';
 import { byApplyOrder } from '#core/bundle/order.ts';
 import { KEEP_MANAGER } from '#core/fields/manager-names.ts';
 import { toPointer } from '#core/json/pointer.ts';
-import { type JsonObject, stringAt } from '#core/json/value.ts';
+import type { JsonObject } from '#core/json/value.ts';
 import { mustKeep } from '#core/lifecycle/apply-only.ts';
-import { refOf, uidOf } from '#core/object/identity.ts';
+import { createdAtOf, refOf, uidOf } from '#core/object/identity.ts';
 import { readinessOf } from '#core/readiness/readiness.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject, listObjects, patchObject } from '#server/cluster/resources/objects.ts';
@@ -41,7 +41,7 @@ export async function listBundles(client: ClusterClient, namespace?: string): Pr
   );
   return [...own, ...visiting].flatMap((parent) => {
     const name = bundleNameOf(parent);
-    const createdAt = stringAt(parent, 'metadata', 'creationTimestamp') ?? '';
+    const createdAt = createdAtOf(parent) ?? '';
     if (!name) return [];
     return {
       name,

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { digestOf } from '#server/operations/digest.ts';
 import pMap from 'p-map';
 import type { CommitChange, CommitPreview, CommitRequest, DeliveryRequest } from '#core/api/commit.ts';
 import { Failure } from '#core/api/failure.ts';
@@ -6,7 +6,6 @@ import { suggestBranch, suggestMessage } from '#core/commit/message.ts';
 import { shownDiff, withoutPositions } from '#core/commit/shown-diff.ts';
 import { shownFile } from '#core/drift/shown-file.ts';
 import { secretHider } from '#core/drift/shown.ts';
-import { stringifyJson } from '#core/json/text.ts';
 import { equal, objectAt } from '#core/json/value.ts';
 import { describeRef, refOf } from '#core/object/identity.ts';
 import { isSecret, maskSecret, SHORTEST_COPY } from '#core/secrets/mask.ts';
@@ -25,8 +24,6 @@ export interface Plan {
 }
 
 const READS_AT_ONCE = 4;
-
-const hashOf = (value: unknown): string => createHash('sha256').update(stringifyJson(value)).digest('hex');
 
 /** The files and values, without what they hold of a Secret. */
 function shownEdit(
@@ -96,7 +93,7 @@ export async function planCommit(client: ClusterClient, { objects, shared }: Com
     );
   }
 
-  const editId = hashOf([branch, files.map(({ diff }) => withoutPositions(diff)), values]);
+  const editId = digestOf([branch, files.map(({ diff }) => withoutPositions(diff)), values]);
   // What is left out counts too, since the resume may be told to remove it.
   const listed = changes
     .filter((each) => each.chosen || each.manual)
@@ -125,7 +122,7 @@ export async function planCommit(client: ClusterClient, { objects, shared }: Com
         ...warnings,
       ]),
     ],
-    fingerprint: hashOf([repository, editId, alsoChanges, listed]),
+    fingerprint: digestOf([repository, editId, alsoChanges, listed]),
   };
   return { preview, subjects, edit };
 }

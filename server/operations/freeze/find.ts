@@ -13,7 +13,7 @@ import {
 } from '#core/freeze/holds.ts';
 import type { Found } from '#core/freeze/plan.ts';
 import type { JsonObject } from '#core/json/value.ts';
-import { describeRef, groupOf, refOf } from '#core/object/identity.ts';
+import { describeRef, refId, refOf } from '#core/object/identity.ts';
 import { controllerOf } from '#core/object/owner-references.ts';
 import { PAUSED_LABEL } from '#core/pause/record.ts';
 import { chainOf, parentsOf } from '#core/reconcilers/chain.ts';
@@ -47,7 +47,7 @@ export async function findReconcilers(
         for (const parent of stillApplying(await parentsOf(object, lookup), object)) {
           // A kind of autoscaler that may not be listed is among the unread already.
           if (parent.type.role === 'autoscaler' && parent.unread) continue;
-          const key = `${describeRef(parent.ref)} ${groupOf(parent.ref.apiVersion)} ${parent.context}`;
+          const key = `${refId(parent.ref)} ${parent.context}`;
           byKey.set(key, { parent, chain: [], objects: (byKey.get(key)?.objects ?? 0) + 1 });
         }
       }

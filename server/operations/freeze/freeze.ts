@@ -1,10 +1,9 @@
-import { createHash } from 'node:crypto';
+import { digestOf } from '#server/operations/digest.ts';
 import { Failure, isFailure, withNote } from '#core/api/failure.ts';
 import type { FreezePlan, FreezeRequest } from '#core/api/freeze.ts';
 import { dependentFor, freezeOf, type Hold, holdsOn, isFreezeOf } from '#core/freeze/holds.ts';
 import { planFreeze, type PlannedPause } from '#core/freeze/plan.ts';
 import { namespacesReached } from '#core/freeze/words.ts';
-import { stringifyJson } from '#core/json/text.ts';
 import { endOf } from '#core/pause/duration.ts';
 import { isDue, recordedOn } from '#core/pause/record.ts';
 import { listOf } from '#core/words.ts';
@@ -29,7 +28,7 @@ function fingerprintOf(pauses: PlannedPause[]): string {
     step.switch,
     step.elsewhere?.map((each) => each.namespace),
   ]);
-  return createHash('sha256').update(stringifyJson(facts)).digest('base64url');
+  return digestOf(facts);
 }
 
 function assertAgreed({ steps, fingerprint }: FreezePlan, { approved, confirm }: FreezeRequest): void {

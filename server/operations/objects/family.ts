@@ -1,6 +1,6 @@
 import { isFailure } from '#core/api/failure.ts';
-import { type JsonObject, objectAt, stringAt } from '#core/json/value.ts';
-import { groupKindOf, refOf, uidOf } from '#core/object/identity.ts';
+import { type JsonObject, objectAt } from '#core/json/value.ts';
+import { createdAtOf, groupKindOf, refOf, uidOf } from '#core/object/identity.ts';
 import { controllerOf, ownerUids } from '#core/object/owner-references.ts';
 import { labelSelectorText } from '#core/object/selectors.ts';
 import { runsPods } from '#core/object/workload-kinds.ts';
@@ -16,7 +16,7 @@ const BETWEEN: Record<string, typeof POD> = {
 /** A CronJob may keep thousands of Jobs, and each adds to the selector of its Pods. */
 const JOBS_READ = 50;
 
-const createdAt = (object: JsonObject): string => stringAt(object, 'metadata', 'creationTimestamp') ?? '';
+const createdAt = (object: JsonObject): string => createdAtOf(object) ?? '';
 const ownSelector = (object: JsonObject): string => labelSelectorText(objectAt(object, 'spec', 'selector'));
 
 /** An object's Pods, by ownership: a selector alone may match those of another workload. */

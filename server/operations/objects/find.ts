@@ -1,4 +1,4 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import { within } from '#server/within.ts';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { Resource } from '#core/api/discovery.ts';
 import { isFailure } from '#core/api/failure.ts';
@@ -77,13 +77,13 @@ async function namesOf(
   home: string,
   limits: typeof LIMITS,
 ): Promise<Names> {
-  const within = (namespace?: string): Promise<Names> =>
+  const listedIn = (namespace?: string): Promise<Names> =>
     lists.get(client, `${resource.apiVersion} ${resource.kind} ${namespace ?? ''}`, () =>
       listNames(client, resource, namespace, limits),
     );
-  const all = await within();
+  const all = await listedIn();
   if (!all.gap || !resource.namespaced) return all;
-  const own = await within(home);
+  const own = await listedIn(home);
   if (own.gap) return all.refs.length > 0 ? all : own;
   const message = all.gap.forbidden ? `Only in ${home}.` : `In full only in ${home}. ${all.gap.message}`;
   return {
@@ -99,11 +99,10 @@ export async function findByName(
   limits = LIMITS,
 ): Promise<Found> {
   const { resources, failures } = await discover(client);
-  const late = delay(limits.waitMs, undefined, { ref: false });
   const kinds = await Promise.all(
     kindsNamed(resources, SEARCHED).map(async (resource) => ({
       what: resource.kind,
-      names: await Promise.race([namesOf(client, resource, home, limits), late]),
+      names: await within(limits.waitMs, namesOf(client, resource, home, limits)),
     })),
   );
   const refs = kinds.flatMap(({ names }) => names?.refs ?? []);

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { digestOf } from '#server/operations/digest.ts';
 import type { ObjectRef } from '#core/api/common.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
 import type { Ownership, Repair, RepairRequest } from '#core/api/ownership.ts';
@@ -34,7 +34,7 @@ export async function readOwnership(client: ClusterClient, ref: ObjectRef): Prom
 
 function idOf({ fields }: RepairPlan): string {
   const moves = fields.map(({ path, owners }) => [path, owners.map(ownerId).toSorted()]);
-  return createHash('sha256').update(JSON.stringify(moves)).digest('hex').slice(0, 16);
+  return digestOf(moves);
 }
 
 /** Changes who owns fields, and no value unless admission does and that is accepted. The fields that move are those of the first look, or none. */

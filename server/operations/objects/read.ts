@@ -6,7 +6,7 @@ import type { KindSchema } from '#core/api/schema.ts';
 import { heldElsewhere } from '#core/fields/other-versions.ts';
 import { ownedFields } from '#core/fields/owned-fields.ts';
 import { type JsonObject, stringAt } from '#core/json/value.ts';
-import { describeRef, resourceVersionOf, uidOf } from '#core/object/identity.ts';
+import { createdAtOf, describeRef, resourceVersionOf, uidOf } from '#core/object/identity.ts';
 import { shownOf } from '#core/object/shown.ts';
 import { openRolloutOf } from '#core/readiness/readiness.ts';
 import { podSpecsIn } from '#core/scheduling/pod-specs.ts';
@@ -25,7 +25,7 @@ export async function viewOf(client: ClusterClient, object: JsonObject): Promise
   return {
     uid: uidOf(object),
     resourceVersion: resourceVersionOf(object),
-    createdAt: stringAt(object, 'metadata', 'creationTimestamp'),
+    createdAt: createdAtOf(object),
     deletingSince: stringAt(object, 'metadata', 'deletionTimestamp'),
     yaml: writeYaml(shownOf(object)),
     fields: ownedFields(object, shape),

@@ -171,10 +171,7 @@ async function findDue(
   return {
     refs: refsWith((entry) => isDue(entry, now)),
     waiting: refsWith((entry) => waitsToLand(entry) && !isDue(entry, now)),
-    warnings:
-      unsearched.length > 0
-        ? [`Could not search ${listOf(unsearched, KINDS_NAMED)}.`]
-        : [],
+    warnings: unsearched.length > 0 ? [`Could not search ${listOf(unsearched, KINDS_NAMED)}.`] : [],
   };
 }
 

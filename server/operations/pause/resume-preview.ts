@@ -1,5 +1,5 @@
+import { digestOf } from '#server/operations/digest.ts';
 import { listOf } from '#core/words.ts';
-import { createHash } from 'node:crypto';
 import pMap from 'p-map';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { IncomingChange, ManualChange, Resume, ResumePreview } from '#core/api/pause.ts';
@@ -15,7 +15,6 @@ import {
   isAtRisk,
   mayBeReverted,
 } from '#core/forecast/resumption.ts';
-import { stringifyJson } from '#core/json/text.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { describeRef, nameOf, refOf, uidOf } from '#core/object/identity.ts';
 import { planResume } from '#core/pause/plan-resume.ts';
@@ -288,9 +287,7 @@ function risksOf({ changes, recreates, unread }: Omit<ResumePreview, 'risks'>): 
     ...recreates.map(describeRef),
     ...unread,
   ];
-  return risks.map((risk) =>
-    createHash('sha256').update(stringifyJson(risk)).digest('base64url').slice(0, 16),
-  );
+  return risks.map(digestOf);
 }
 
 function releasedBy({ id, target, only = () => true, when = () => true }: ResumeStep): Dependent[] {

@@ -4,8 +4,8 @@ import type { Shape } from '#core/api/schema.ts';
 import { leavesIn, renderedAs } from '#core/drift/rendered.ts';
 import { locate, pathAt } from '#core/fields/locate.ts';
 import type { FieldPath } from '#core/fields/path.ts';
-import { fromPointer, toPointer, valueAtSteps } from '#core/json/pointer.ts';
-import { equal, type Json, type JsonObject } from '#core/json/value.ts';
+import { fromPointer, stepsToScalars, toPointer, valueAtSteps } from '#core/json/pointer.ts';
+import { equal, type JsonObject } from '#core/json/value.ts';
 import { nameOf } from '#core/object/identity.ts';
 import { manifestOf } from '#core/object/manifest.ts';
 import { isSecret } from '#core/secrets/mask.ts';
@@ -39,12 +39,6 @@ export interface Traced {
 
 async function originsOf(build: Build, rendered: JsonObject): Promise<Origins> {
   return (await build.origins())[build.objects.indexOf(rendered)] ?? new Map();
-}
-
-/** The steps to each scalar in a value. */
-function scalarsIn(value: Json): string[][] {
-  if (typeof value !== 'object' || value === null) return [[]];
-  return Object.entries(value).flatMap(([step, child]) => scalarsIn(child).map((rest) => [step, ...rest]));
 }
 
 /** The places of the reconciler's own fields, by their pointers, where its source has the values that it has. */
@@ -139,9 +133,9 @@ export async function traceFields(
   const stored = (path: FieldPath): FieldPath =>
     isSecret(live) && path[0] === 'f:stringData' ? path.with(0, 'f:data') : path;
   const fields = leavesIn(manifestOf(rendered), shape).flatMap(({ path, steps, value }) =>
-    scalarsIn(value).map(async (inside) => ({
+    stepsToScalars(value).map(async (inside) => ({
       path: stored(path),
-      inside,
+      inside: inside.map(String),
       ...(await placeOf(toPointer([...steps, ...inside]))),
     })),
   );

@@ -1,4 +1,4 @@
-import { setTimeout } from 'node:timers/promises';
+import { within } from '#server/within.ts';
 import { isFailure } from '#core/api/failure.ts';
 import { asStored, renderedAs } from '#core/drift/rendered.ts';
 import { secretHider } from '#core/drift/shown.ts';
@@ -77,7 +77,7 @@ export function createSourceReader(
   function inTime<Result>(work: Promise<Result>): Promise<Result | undefined> {
     deadline ??= Date.now() + patienceMs;
     const wait = Math.max(deadline - Date.now(), LEAST_WAIT_MS);
-    return Promise.race([work, setTimeout(wait, undefined, { ref: false })]);
+    return within(wait, work);
   }
 
   const built = async (source: ReconcilerSource, revision: Revision): Promise<Build | undefined> =>

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import type { Shape } from '#core/api/schema.ts';
 import type { TimelineEntry } from '#core/api/timeline.ts';
 import { parseJson, stringifyJson } from '#core/json/text.ts';
-import { type JsonObject, stringAt } from '#core/json/value.ts';
-import { refOf, resourceVersionOf, uidOf } from '#core/object/identity.ts';
+import type { JsonObject } from '#core/json/value.ts';
+import { createdAtOf, refOf, resourceVersionOf, uidOf } from '#core/object/identity.ts';
 import { isSecret } from '#core/secrets/mask.ts';
 import { isChurnObject, isRoutine } from '#core/timeline/churn.ts';
 import { creation, deletion, entriesBetween, type Sighting, uncomparedWrite } from '#core/timeline/entry.ts';
@@ -88,7 +88,7 @@ export class Versions {
   found(object: JsonObject, { askedAt, since }: Reading): void {
     const held = this.#held.get(refOf(object).name);
     if (held && held.seenAt >= askedAt && isPast(resourceVersionOf(object), held)) return;
-    const created = Date.parse(stringAt(object, 'metadata', 'creationTimestamp') ?? '');
+    const created = Date.parse(createdAtOf(object) ?? '');
     const isNew = since !== undefined && created + 1000 > since;
     this.#advance(object, isNew, { gapSince: Math.max(since ?? 0, held?.seenAt ?? 0) });
   }

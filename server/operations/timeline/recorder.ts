@@ -3,7 +3,7 @@ import { type KindRef, type ObjectRef, objectRef } from '#core/api/common.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
 import type { ReplyOf } from '#core/api/routes.ts';
 import type { Gap, TimelineEntry } from '#core/api/timeline.ts';
-import { groupOf } from '#core/object/identity.ts';
+import { refId } from '#core/object/identity.ts';
 import { isChurnKind } from '#core/timeline/churn.ts';
 import { listOf } from '#core/words.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
@@ -13,7 +13,7 @@ import { successorOf } from '#server/cluster/transport/retirement.ts';
 import { lookForFights } from '#server/operations/health/fights.ts';
 import { witnesses } from '#server/operations/witnesses.ts';
 import type { Scope } from '#server/record/store.ts';
-import { within } from '../within.ts';
+import { within } from '#server/within.ts';
 import { collectionId, type Host, RecordedCollection } from './recorder-collection.ts';
 import { LIMITS, planRecording } from './recorder-limits.ts';
 import { commonSpan, type RecordingWatch, type Span } from './recorder-watch.ts';
@@ -26,9 +26,6 @@ const RESCAN_MS = 300_000;
 
 const followed = z.object({ ref: objectRef, usedAt: z.number() });
 type Followed = z.infer<typeof followed>;
-
-const objectId = ({ apiVersion, kind, namespace = '', name }: ObjectRef): string =>
-  `${namespace}/${groupOf(apiVersion)}/${kind}/${name}`;
 
 /** Decides what one client records, and tells its store for which times nothing was missed. */
 class Recorder {
@@ -176,8 +173,8 @@ class Recorder {
     const stored = [...objects.values()].flatMap((value) => followed.safeParse(value).data ?? []);
     const all = [...stored, ...this.#objects.values()].toSorted((a, b) => a.usedAt - b.usedAt);
     for (const each of all) {
-      this.#objects.delete(objectId(each.ref));
-      this.#objects.set(objectId(each.ref), each);
+      this.#objects.delete(refId(each.ref));
+      this.#objects.set(refId(each.ref), each);
     }
     // Or the record's limit on age would end a recording that is still in use.
     for (const namespace of namespaces.keys()) record.keep('namespaces', namespace, true);
@@ -212,7 +209,7 @@ class Recorder {
       ...(namespace && { namespace }),
       name: asked.name,
     };
-    const [id, use] = [objectId(ref), { ref, usedAt: Date.now() }];
+    const [id, use] = [refId(ref), { ref, usedAt: Date.now() }];
     const isNew = !this.#objects.delete(id);
     this.#objects.set(id, use);
     this.#client.record.keep('followed', id, use);
@@ -294,8 +291,8 @@ class Recorder {
 
   #unfollow(ref: ObjectRef): void {
     this.#coverObject(ref);
-    this.#objects.delete(objectId(ref));
-    this.#client.record.keep('followed', objectId(ref), undefined);
+    this.#objects.delete(refId(ref));
+    this.#client.record.keep('followed', refId(ref), undefined);
   }
 
   #retry(): void {
@@ -339,7 +336,7 @@ class Recorder {
 
   /** An object is recorded at its preferred API version, whichever it was opened at. */
   #asRecorded(ref: ObjectRef): ObjectRef {
-    return this.#objects.get(objectId(ref))?.ref ?? ref;
+    return this.#objects.get(refId(ref))?.ref ?? ref;
   }
 
   #watchOf(ref: ObjectRef): RecordingWatch | undefined {

@@ -1,4 +1,4 @@
-import { setTimeout } from 'node:timers/promises';
+import { within } from '#server/within.ts';
 import { isFailure } from '#core/api/failure.ts';
 import { stringifyJson } from '#core/json/text.ts';
 import type { JsonObject } from '#core/json/value.ts';
@@ -113,5 +113,5 @@ export async function rememberedByGit(
     maxAgeMs: first.applied ? undefined : BRANCH_MS,
   };
   if (patienceMs === undefined) return logs.get(work);
-  return logs.ifDone(work) ?? Promise.race([logs.get(work), setTimeout(patienceMs, 'pending' as const)]);
+  return logs.ifDone(work) ?? (await within(patienceMs, logs.get(work))) ?? 'pending';
 }

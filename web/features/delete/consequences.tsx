@@ -62,7 +62,10 @@ export function Consequences({ preview }: { preview: DeletionPreview }): ReactNo
           <details className={styles.unread}>
             <summary>
               Could not read{' '}
-              {listOf(unread.map(({ what }) => what), 3)}
+              {listOf(
+                unread.map(({ what }) => what),
+                3,
+              )}
             </summary>
             {unread.map(({ what, message }, index) => (
               <p key={index}>
