@@ -187,3 +187,6 @@ export const editRoutes = {
     reply: editResult,
   },
 } satisfies Record<string, RouteContract>;
+
+/** Whether the change takes a field from another manager, and so needs a yes. */
+export const isConflict = ({ takenFrom }: Pick<Change, 'takenFrom'>): boolean => takenFrom.length > 0;

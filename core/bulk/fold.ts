@@ -1,6 +1,6 @@
 import type { Outcome } from '#core/api/bulk.ts';
 import type { ObjectRef } from '#core/api/common.ts';
-import type { Change } from '#core/api/edit.ts';
+import { type Change, isConflict } from '#core/api/edit.ts';
 import { type DiffLine, valueLines } from '#core/draft/change-text.ts';
 import { ownerId } from '#core/fields/entries.ts';
 import { fateOf } from '#core/forecast/fate.ts';
@@ -39,10 +39,8 @@ export function foldChanges(outcomes: Outcome[]): Fold[] {
       folds.set(key, fold);
     }
   }
-  return [...folds.values()].toSorted((a, b) => Number(isConflict(b)) - Number(isConflict(a)));
+  return [...folds.values()].toSorted((a, b) => Number(isConflict(b.change)) - Number(isConflict(a.change)));
 }
-
-export const isConflict = ({ change }: Fold): boolean => change.takenFrom.length > 0;
 
 /** Each earlier value once, with the objects that have it, and then the new value. */
 export function foldLines(members: Fold['members'], nameOf: (ref: ObjectRef) => string): DiffLine[] {

@@ -1,14 +1,13 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import type { BundleObject, BundleOptions, BundlePlan } from '#core/api/bundle.ts';
-import type { Change } from '#core/api/edit.ts';
+import { type Change, isConflict } from '#core/api/edit.ts';
 import { stringifyJson } from '#core/json/text.ts';
 import { equal, type Json, type JsonObject } from '#core/json/value.ts';
 import { resourceVersionOf, uidOf } from '#core/object/identity.ts';
 
 export const outOfDate = (why: string): string => `The plan is out of date: ${why} Plan again.`;
 
-export const isConflict = ({ takenFrom }: Change): boolean => takenFrom.length > 0;
 
 /** What a yes to the objects of a dry run approves. */
 export function planOf(objects: BundleObject[]): BundlePlan {

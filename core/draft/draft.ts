@@ -1,5 +1,5 @@
 import type { ObjectRef } from '#core/api/common.ts';
-import type { Change, Earlier, EditRequest, ObjectChange } from '#core/api/edit.ts';
+import { type Change, type Earlier, type EditRequest, isConflict, type ObjectChange } from '#core/api/edit.ts';
 import type { ObjectView, Revealed } from '#core/api/object.ts';
 import { fieldNameOf } from '#core/fields/path.ts';
 import type { StoredDraft } from './stored.ts';
@@ -179,7 +179,7 @@ export function reduceDraft(draft: Draft, event: DraftEvent): Draft {
 
 /** The conflicts that still wait for a yes. */
 export function undecided({ approved }: Draft, changes: Change[]): Change[] {
-  return changes.filter(({ id, takenFrom }) => takenFrom.length > 0 && !approved.includes(id));
+  return changes.filter((change) => isConflict(change) && !approved.includes(change.id));
 }
 
 export function editRequest({ base, revealed, text, approved, restores, binary = [] }: Draft): EditRequest {

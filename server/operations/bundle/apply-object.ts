@@ -1,8 +1,8 @@
-import type { Change } from '#core/api/edit.ts';
+import { type Change, isConflict } from '#core/api/edit.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
 import { PART_OF } from '#core/bundle/apply-set.ts';
 import { changedBy } from '#core/bundle/outcome.ts';
-import { isConflict, isKept, isTaken, isUnforeseen, outOfDate } from '#core/bundle/plan.ts';
+import { isKept, isTaken, isUnforeseen, outOfDate } from '#core/bundle/plan.ts';
 import {
   claimsOnTwins,
   clientSideClaims,

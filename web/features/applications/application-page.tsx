@@ -13,7 +13,7 @@ import { SidePanelLayout } from '#web/ui/side-panel.tsx';
 import { FailureState, LoadingState } from '#web/ui/state.tsx';
 import styles from './applications.module.css';
 import { ApplicationBadges } from './badges.tsx';
-import { Outdated } from './gaps.tsx';
+import { Outdated } from './outdated.tsx';
 import { Members } from './members.tsx';
 import { type Subject, useApplication } from './queries.ts';
 import { ReconcileButton, type Review } from './reconcile-button.tsx';

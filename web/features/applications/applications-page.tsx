@@ -1,3 +1,4 @@
+import { UnreadNotice } from '#web/ui/unread-notice.tsx';
 import { Boxes } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { describeHealth } from '#core/applications/verdict.ts';
@@ -8,7 +9,7 @@ import { EmptyState, FailureState, LoadingState } from '#web/ui/state.tsx';
 import { useFirst } from '#web/ui/use-first.tsx';
 import { useSearchText } from '#web/ui/use-search-text.ts';
 import styles from './applications.module.css';
-import { Gaps, Outdated } from './gaps.tsx';
+import { Outdated } from './outdated.tsx';
 import { type Scope, useApplications } from './queries.ts';
 import { ApplicationRows } from './rows.tsx';
 
@@ -45,7 +46,7 @@ export function ApplicationsPage(scope: Scope): ReactNode {
       {data ? (
         <div className={styles.page}>
           <Outdated error={error} />
-          <Gaps unread={data.unread} />
+          <UnreadNotice unread={data.unread} />
           {shown.length > 0 ? (
             <ApplicationRows {...scope} applications={shown} isCounting={isCounting} isStale={!!error} />
           ) : data.applications.length > 0 ? (

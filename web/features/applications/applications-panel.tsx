@@ -1,10 +1,11 @@
+import { UnreadNotice } from '#web/ui/unread-notice.tsx';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { pageUrl } from '#web/api/links.ts';
 import { LoadingState } from '#web/ui/state.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 import styles from './applications.module.css';
-import { Gaps, Outdated } from './gaps.tsx';
+import { Outdated } from './outdated.tsx';
 import { type Scope, useApplications } from './queries.ts';
 import { ApplicationRows } from './rows.tsx';
 
@@ -42,7 +43,7 @@ export function ApplicationsPanel({ context, namespace }: Scope): ReactNode {
       {applications.length > MOST && (
         <Link to={pageUrl(context, 'applications', namespace)}>All {applications.length} applications</Link>
       )}
-      <Gaps unread={unread} />
+      <UnreadNotice unread={unread} />
     </div>
   );
 }

@@ -6,7 +6,7 @@ import { useLastError } from '#web/api/use-last-error.ts';
 import { FailureState, LoadingState } from '#web/ui/state.tsx';
 import styles from './applications.module.css';
 import { ApplicationBadges } from './badges.tsx';
-import { Outdated } from './gaps.tsx';
+import { Outdated } from './outdated.tsx';
 import { Members } from './members.tsx';
 import { useApplication } from './queries.ts';
 

@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from 'react';
 import { useBlocker } from 'react-router';
 import type { BundleObject, BundlePlan } from '#core/api/bundle.ts';
-import type { Change } from '#core/api/edit.ts';
+import { type Change, isConflict } from '#core/api/edit.ts';
 import { isFailure } from '#core/api/failure.ts';
-import { isConflict, planOf } from '#core/bundle/plan.ts';
+import { planOf } from '#core/bundle/plan.ts';
 import { stream } from '#web/api/call.ts';
 import { useContextInfo } from '#web/api/session.ts';
 import { ChangeCard } from '#web/shared/editing/change-card.tsx';

@@ -1,4 +1,4 @@
-import { listOf } from '#core/words.ts';
+import { UnreadNotice } from '#web/ui/unread-notice.tsx';
 import type { ReactNode } from 'react';
 import type { Forecast } from '#core/api/edit.ts';
 import type { Casualties, DeletionPreview } from '#core/api/lifecycle.ts';
@@ -57,24 +57,7 @@ export function Consequences({ preview }: { preview: DeletionPreview }): ReactNo
         </div>
       )}
       <Warnings of={warnings} />
-      {unread.length > 0 && (
-        <Notice tone="warn" title="More may go with it.">
-          <details className={styles.unread}>
-            <summary>
-              Could not read{' '}
-              {listOf(
-                unread.map(({ what }) => what),
-                3,
-              )}
-            </summary>
-            {unread.map(({ what, message }, index) => (
-              <p key={index}>
-                <strong>{what}</strong>: {message}
-              </p>
-            ))}
-          </details>
-        </Notice>
-      )}
+      <UnreadNotice unread={unread} title="More may go with it." />
       {finalizers.length > 0 && (
         <p>
           It stays until its finalizers are done: <code>{finalizers.join(', ')}</code>

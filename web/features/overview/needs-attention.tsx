@@ -8,7 +8,7 @@ import { openUrl } from '#web/api/links.ts';
 import { type Problems, useProblems } from '#web/api/problems.ts';
 import type { Scope } from '#web/api/survey.ts';
 import { NextSteps } from '#web/shared/health/next-steps.tsx';
-import { UnreadNotice } from '#web/shared/survey/scan-notices.tsx';
+import { UnreadNotice } from '#web/ui/unread-notice.tsx';
 import { HealthBadge } from '#web/ui/health-badge.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 import { useFirst } from '#web/ui/use-first.tsx';
@@ -61,7 +61,7 @@ export function NeedsAttention({ context, namespace }: Scope): ReactNode {
         (total > problems.length && (
           <p className={styles.quiet}>These are the worst {countOf(problems.length, 'problem')}.</p>
         ))}
-      {unread.length > 0 && <UnreadNotice unread={unread} />}
+      <UnreadNotice unread={unread} />
     </Panel>
   );
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Timeline } from '#core/api/timeline.ts';
-import { UnreadNotice } from '#web/shared/survey/scan-notices.tsx';
+import { UnreadNotice } from '#web/ui/unread-notice.tsx';
 import { Notice, Warnings } from '#web/ui/notice.tsx';
 
 /** Says why a change may be missing from a timeline. */
@@ -19,7 +19,7 @@ export function TimelineNotices({
         </Notice>
       )}
       <Warnings of={timeline?.warnings} />
-      {timeline && timeline.unread.length > 0 && <UnreadNotice unread={timeline.unread} />}
+      {timeline && <UnreadNotice unread={timeline.unread} />}
     </>
   );
 }

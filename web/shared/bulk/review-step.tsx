@@ -1,7 +1,8 @@
+import { isConflict } from '#core/api/edit.ts';
 import { type ReactNode, useId, useState } from 'react';
 import type { Outcome } from '#core/api/bulk.ts';
 import type { ObjectRef } from '#core/api/common.ts';
-import { foldChanges, isConflict } from '#core/bulk/fold.ts';
+import { foldChanges } from '#core/bulk/fold.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { countOf } from '#core/words.ts';
 import { WriteButton } from '#web/shared/rights/write-button.tsx';
@@ -56,7 +57,7 @@ export function ReviewStep({
   const all = refs.flatMap((ref) => data?.outcomes.get(describeRef(ref)) ?? []);
   const wanted = all.filter(({ ref, status }) => status === 'previewed' && !leftOut.has(describeRef(ref)));
   const folds = foldChanges(wanted);
-  const undecided = folds.filter((fold) => isConflict(fold) && !taken.has(fold.key)).length;
+  const undecided = folds.filter((fold) => isConflict(fold.change) && !taken.has(fold.key)).length;
   const offer = usePauseOffer(wanted);
   /** What stopped an object's pause the last time. It is shown again, so applying agrees to it. */
   const sideEffects = (ref: ObjectRef): string[] => earlier.get(describeRef(ref))?.error?.sideEffects ?? [];
@@ -67,7 +68,7 @@ export function ReviewStep({
       return {
         ...(uid && { uid }),
         reviewed: (result ?? run)?.digest,
-        take: result?.changes.filter(({ takenFrom }) => takenFrom.length > 0).map(({ id }) => id),
+        take: result?.changes.filter(isConflict).map(({ id }) => id),
         pause: pause && { ...pause, accept: sideEffects(ref) },
       };
     };

@@ -1,11 +1,8 @@
+import { UnreadNotice } from '#web/ui/unread-notice.tsx';
 import type { ReactNode } from 'react';
-import type { Unread } from '#core/api/survey.ts';
 import type { Scan } from '#web/api/survey.ts';
 import { Notice } from '#web/ui/notice.tsx';
-import styles from './scan.module.css';
-import { countOf, listOf } from '#core/words.ts';
-
-const MOST_NAMED = 4;
+import { countOf } from '#core/words.ts';
 
 /** Says why the result may be incomplete or out of date. */
 export function ScanNotices({ scan: { state, error, survey, outdated } }: { scan: Scan }): ReactNode {
@@ -25,28 +22,7 @@ export function ScanNotices({ scan: { state, error, survey, outdated } }: { scan
           You have written to the cluster since the scan. Rescan to see the effect.
         </Notice>
       )}
-      {survey.unread.length > 0 && <UnreadNotice unread={survey.unread} />}
+      <UnreadNotice unread={survey.unread} />
     </>
-  );
-}
-
-export function UnreadNotice({ unread }: { unread: Unread[] }): ReactNode {
-  const names = unread.map(({ what }) => what);
-  return (
-    <Notice tone="warn">
-      <details className={styles.unread}>
-        <summary>
-          <strong>Could not read</strong> {listOf(names, MOST_NAMED)}.
-          {unread.every(({ forbidden }) => forbidden) && ' You do not have access.'}
-        </summary>
-        <ul>
-          {unread.map(({ what, message }, index) => (
-            <li key={index}>
-              <strong>{what}</strong> {message}
-            </li>
-          ))}
-        </ul>
-      </details>
-    </Notice>
   );
 }
