@@ -8,7 +8,6 @@ import { resourceVersionOf, uidOf } from '#core/object/identity.ts';
 
 export const outOfDate = (why: string): string => `The plan is out of date: ${why} Plan again.`;
 
-
 /** What a yes to the objects of a dry run approves. */
 export function planOf(objects: BundleObject[]): BundlePlan {
   return {

@@ -1,5 +1,11 @@
 import type { ObjectRef } from '#core/api/common.ts';
-import { type Change, type Earlier, type EditRequest, isConflict, type ObjectChange } from '#core/api/edit.ts';
+import {
+  type Change,
+  type Earlier,
+  type EditRequest,
+  isConflict,
+  type ObjectChange,
+} from '#core/api/edit.ts';
 import type { ObjectView, Revealed } from '#core/api/object.ts';
 import { fieldNameOf } from '#core/fields/path.ts';
 import type { StoredDraft } from './stored.ts';

@@ -67,7 +67,7 @@ async function timelineOf(
   const [recent, gaps, copies] = await Promise.all([
     // A fight has two sides, which a filter would part.
     selection.matches && record.read(scope, { limit: selection.limit ?? MOST_RECORDED, since }),
-    recorder.gaps(scope),
+    recorder.coverage.gaps(scope),
     keptEvents(client, scope),
   ]);
   const others = {
@@ -82,10 +82,10 @@ async function timelineOf(
     more,
     gaps: gaps.filter(({ to }) => !end || Date.parse(to) >= Date.parse(end.time)),
     fights: fightsIn((recent ?? recorded).entries, now),
-    recording: recorder.isRecording(scope),
+    recording: recorder.coverage.isRecording(scope),
     pending,
     unread: isCutShort ? [...unread, OLDER] : unread,
-    warnings: [...recorder.warnings(scope), ...record.warnings()],
+    warnings: [...recorder.coverage.warnings(scope), ...record.warnings()],
   };
 }
 

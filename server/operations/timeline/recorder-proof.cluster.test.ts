@@ -106,7 +106,7 @@ test(
     async function caughtUp() {
       for (const subject of subjects) {
         await expect
-          .poll(() => recorderOf(through).isRecording({ object: subject.ref }), PATIENCE)
+          .poll(() => recorderOf(through).coverage.isRecording({ object: subject.ref }), PATIENCE)
           .toBe(true);
         const last = subject.writes.at(-1);
         const hasLast = async () =>
@@ -152,7 +152,7 @@ test(
         await writeSome(true);
         proxy.failOpenWatches(410);
         await expect
-          .poll(() => recorderOf(through).isRecording({ object: subjects[0].ref }), { interval: 5 })
+          .poll(() => recorderOf(through).coverage.isRecording({ object: subjects[0].ref }), { interval: 5 })
           .toBe(false);
       },
       () => sleep(1000).then(() => writeSome()),
@@ -195,7 +195,7 @@ test(
         }
       }
 
-      const gaps = await recorderOf(through).gaps({ object: subject.ref });
+      const gaps = await recorderOf(through).coverage.gaps({ object: subject.ref });
       for (const { time } of subject.writes.filter(({ lost }) => lost))
         expect(gaps.some(({ from, to }) => Date.parse(from) <= time && time <= Date.parse(to))).toBe(true);
 

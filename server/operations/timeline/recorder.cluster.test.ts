@@ -69,10 +69,10 @@ test('an edit is recorded without being asked for, and a dry run starts nothing'
   const { as, recorder, shows } = await recording();
   const change = { merge: { data: { extra: 'on' } } };
   await changeObject(as, ref, { change, dryRun: true });
-  expect(recorder.isRecording({ object: ref })).toBe(false);
+  expect(recorder.coverage.isRecording({ object: ref })).toBe(false);
   await changeObject(as, ref, { change });
   await shows().toEqual(['changed by kadastre-edit, data.extra >on']);
-  expect(await recorder.gaps({ object: ref })).toEqual([{ to: expect.any(String) }]);
+  expect(await recorder.coverage.gaps({ object: ref })).toEqual([{ to: expect.any(String) }]);
 });
 
 test("a webhook's rewrite is not put down to the field's owner, nor is a deletion", async () => {
@@ -129,7 +129,7 @@ test('after a gap, an applier that only agreed is not named', async () => {
     from: expect.any(String),
     note: expect.stringContaining('Now held by flux'),
   });
-  await expect.poll(() => recorder.gaps({ object: refOf(map) })).toHaveLength(2);
+  await expect.poll(() => recorder.coverage.gaps({ object: refOf(map) })).toHaveLength(2);
 });
 
 test('a pause and its resume are entries, without the raw record', async () => {
@@ -189,7 +189,7 @@ test('a namespace: what people change is recorded, and what the cluster does by 
   const namespace = await newNamespace();
   const { recorder, lines, entries } = await recording();
   await Promise.all([recorder.followNamespace(namespace, true), recorder.followNamespace(namespace, true)]);
-  expect(recorder.isRecording({ namespace })).toBe(true);
+  expect(recorder.coverage.isRecording({ namespace })).toBe(true);
   const app = await apply('flux', deployment(namespace, undefined, { paused: false }));
   await apply('leader', {
     apiVersion: 'coordination.k8s.io/v1',
@@ -214,7 +214,7 @@ test('a namespace: what people change is recorded, and what the cluster does by 
   await recorder.followNamespace(namespace, true);
   await patch(map, 'bob', { data: { a: 'x'.repeat(100_000) } });
   await expect.poll(() => lines({ object: refOf(map) })).toEqual(['changed by bob, data.a replace (size)']);
-  expect(await recorder.gaps({ namespace })).toHaveLength(2);
+  expect(await recorder.coverage.gaps({ namespace })).toHaveLength(2);
 });
 
 test('many objects of a kind share a watch, and the least recently used give way', async () => {
@@ -231,10 +231,10 @@ test('many objects of a kind share a watch, and the least recently used give way
   }
   await shows().toEqual(maps.map((_, index) => `changed by ann, data.b${index} >1`));
   await expect.poll(() => proxy.countOpen(WATCH)).toBe(1);
-  expect(maps.map((map) => recorder.isRecording({ object: refOf(map) }))).toEqual(
+  expect(maps.map((map) => recorder.coverage.isRecording({ object: refOf(map) }))).toEqual(
     maps.map((_, index) => index > 0),
   );
-  expect(await recorder.gaps({ object: refOf(maps[1]) })).toHaveLength(1);
+  expect(await recorder.coverage.gaps({ object: refOf(maps[1]) })).toHaveLength(1);
   await recorder.stop();
   await expect.poll(() => proxy.countOpen(WATCH)).toBe(0);
 });
@@ -263,7 +263,7 @@ test('with narrow rights, what may be watched is recorded and the rest is named'
   const { recorder, shows } = await recording((await userWith(rules, namespace)).client);
   for (const map of maps) await recorder.follow(refOf(map));
   await recorder.followNamespace(namespace, true);
-  expect(recorder.warnings({ namespace })).toEqual([expect.stringMatching(/ConfigMap.*Secret/)]);
+  expect(recorder.coverage.warnings({ namespace })).toEqual([expect.stringMatching(/ConfigMap.*Secret/)]);
   await patch(maps[4], 'ann', { data: { a: '1' } });
   await shows().toEqual(['changed by ann, data.a 0>1']);
   await expect(recorder.followNamespace('kube-system', true)).rejects.toMatchObject({ code: 'forbidden' });
@@ -291,7 +291,7 @@ test('two recorders on one folder tell each change once, and one goes on without
   await first.recorder.stop();
   await patch(map, 'bob', { data: { a: '2' } });
   await first.shows().toEqual(['changed by ann, data.a 0>1', 'changed by bob, data.a 1>2']);
-  expect(await second.recorder.gaps({ object: refOf(map) })).toEqual([{ to: expect.any(String) }]);
+  expect(await second.recorder.coverage.gaps({ object: refOf(map) })).toEqual([{ to: expect.any(String) }]);
 });
 
 test('a run does not vouch for versions that a run in between passed over', async () => {
@@ -314,7 +314,7 @@ test('a run does not vouch for versions that a run in between passed over', asyn
   // A resumed watch is trusted only once it has been open for a while.
   await sleep(1600);
   expect(await third.lines()).toEqual(['changed by bob, data.a 0>2']);
-  const gaps = await third.recorder.gaps({ object: refOf(map) });
+  const gaps = await third.recorder.coverage.gaps({ object: refOf(map) });
   expect(gaps.filter(({ from, to }) => Date.parse(from) <= unseen && unseen <= Date.parse(to))).toHaveLength(
     1,
   );
@@ -333,7 +333,7 @@ test('a namespace that is recorded for this run still is after its context has c
   contexts.reload();
   const successor = await recording(contexts.client());
   expect(successor.recorder).not.toBe(recorder);
-  await expect.poll(() => successor.recorder.isRecording({ namespace })).toBe(true);
+  await expect.poll(() => successor.recorder.coverage.isRecording({ namespace })).toBe(true);
   await patch(map, 'ann', { data: { a: '1' } });
   await successor.shows().toEqual(['changed by ann, data.a 0>1']);
   expect(await successor.as.record.kept('namespaces')).toEqual(new Map());
@@ -351,7 +351,7 @@ test.each([/./, /\/apis?\b(?!.*kube-system)/])(
     const mend = proxy.inject({ path }, { status: 500 });
     const { recorder } = await recording(open(), { saveMs: 300 });
     mend();
-    await expect.poll(() => recorder.isRecording({ namespace })).toBe(true);
+    await expect.poll(() => recorder.coverage.isRecording({ namespace })).toBe(true);
   },
 );
 

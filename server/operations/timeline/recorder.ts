@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { type KindRef, type ObjectRef, objectRef } from '#core/api/common.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
 import type { ReplyOf } from '#core/api/routes.ts';
-import type { Gap, TimelineEntry } from '#core/api/timeline.ts';
+import type { TimelineEntry } from '#core/api/timeline.ts';
 import { refId } from '#core/object/identity.ts';
 import { isChurnKind } from '#core/timeline/churn.ts';
 import { listOf } from '#core/words.ts';
@@ -12,11 +12,10 @@ import { assertNamespace, kindsToScan } from '#server/cluster/resources/scan.ts'
 import { successorOf } from '#server/cluster/transport/retirement.ts';
 import { lookForFights } from '#server/operations/health/fights.ts';
 import { witnesses } from '#server/operations/witnesses.ts';
-import type { Scope } from '#server/record/store.ts';
 import { within } from '#server/within.ts';
 import { collectionId, type Host, RecordedCollection } from './recorder-collection.ts';
+import { Coverage } from './recorder-coverage.ts';
 import { LIMITS, planRecording } from './recorder-limits.ts';
-import { commonSpan, type RecordingWatch, type Span } from './recorder-watch.ts';
 
 /** Recording must not hold up a fix. */
 const BASELINE_MS = 2000;
@@ -27,8 +26,9 @@ const RESCAN_MS = 300_000;
 const followed = z.object({ ref: objectRef, usedAt: z.number() });
 type Followed = z.infer<typeof followed>;
 
-/** Decides what one client records, and tells its store for which times nothing was missed. */
+/** Decides what one client records. */
 class Recorder {
+  readonly coverage: Coverage;
   readonly #client: ClusterClient;
   readonly #host: Host;
   readonly #listeners = new Set<(entries: TimelineEntry[]) => void>();
@@ -39,7 +39,8 @@ class Recorder {
   readonly #collections = new Map<string, RecordedCollection>();
   /** The namespaces that the store does not know of. */
   readonly #forThisRun = new Set<string>();
-  readonly #tooLarge = new Set<string>();
+  /** The namespaces that were given up, and why. */
+  readonly #dropped = new Map<string, string>();
   #limits = LIMITS;
   #timers: NodeJS.Timeout[] = [];
   #started: Promise<void> | undefined;
@@ -49,6 +50,12 @@ class Recorder {
 
   constructor(client: ClusterClient) {
     this.#client = client;
+    this.coverage = new Coverage(client, {
+      objects: this.#objects,
+      namespaces: this.#namespaces,
+      collections: this.#collections,
+      dropped: this.#dropped,
+    });
     this.#host = {
       client,
       emit: (entries) => {
@@ -57,7 +64,7 @@ class Recorder {
         for (const listener of this.#listeners) listener(entries);
       },
       isCurrent: () => this.#isCurrent(),
-      cover: () => this.#cover(),
+      cover: () => this.coverage.cover(),
       onGrowth: () => this.#shed(),
     };
   }
@@ -91,56 +98,25 @@ class Recorder {
         `At most ${this.#limits.namespaces} namespaces are recorded at once. Stop one of ${names}.`,
       );
     }
-    if (on) this.#tooLarge.delete(namespace);
+    if (on) this.#dropped.delete(namespace);
     this.#setNamespace(namespace, kinds);
     if (remember) this.#client.record.keep('namespaces', namespace, on || undefined);
     if (on && !remember) this.#forThisRun.add(namespace);
     else this.#forThisRun.delete(namespace);
     await within(
       NAMESPACE_BASELINE_MS,
-      Promise.all(this.#collectionsIn(namespace).map((each) => each.baseline())),
+      Promise.all(this.coverage.collectionsIn(namespace).map((each) => each.baseline())),
     );
     // So that a command beside us does not find it unrecorded until the next save.
-    this.#vouchFor(namespace);
-    if (!on || this.#watchesIn(namespace).some((watch) => !watch?.trouble?.lasting)) return;
+    this.coverage.vouchFor(namespace);
+    if (!on || this.coverage.watchesIn(namespace).some((watch) => !watch?.trouble?.lasting)) return;
     await this.followNamespace(namespace, false, { remember });
-    if (this.#tooLarge.has(namespace)) throw new Failure('too-large', this.#sizeWarning(namespace));
+    const why = this.#dropped.get(namespace);
+    if (why) throw new Failure('too-large', why);
     throw new Failure(
       'forbidden',
       `You may not list and watch anything in ${namespace}, so it cannot be recorded.`,
     );
-  }
-
-  /** Whether each version is being received now. */
-  isRecording(scope: Scope): boolean {
-    if ('object' in scope) return this.#watchOf(scope.object)?.isLive ?? false;
-    const watches = this.#countedIn(scope.namespace);
-    return watches.length > 0 && watches.every((watch) => watch?.isLive);
-  }
-
-  /** When changes may have been missed, newest first. An open watch counts as up to date. */
-  gaps(scope: Scope): Promise<Gap[]> {
-    if ('object' in scope) this.#coverObject(this.#asRecorded(scope.object));
-    this.#coverNamespaces();
-    const watches = 'object' in scope ? [this.#watchOf(scope.object)] : this.#countedIn(scope.namespace);
-    const { from, to } = commonSpan(watches);
-    const liveSince = this.isRecording(scope) ? new Date(Math.max(from, to)) : undefined;
-    return this.#client.record.gaps(scope, new Date(), liveSince);
-  }
-
-  /** What is asked for and yet not recorded, and why. */
-  warnings(scope: Scope): string[] {
-    if ('object' in scope) {
-      const trouble = this.#watchOf(scope.object)?.trouble;
-      return trouble ? [`This object is not being recorded. ${trouble.message}`] : [];
-    }
-    if (this.#tooLarge.has(scope.namespace)) return [this.#sizeWarning(scope.namespace)];
-    const kinds = this.#collectionsIn(scope.namespace)
-      .filter((each) => each.watchOf()?.trouble)
-      .map(({ collection }) => collection.kind);
-    return kinds.length > 0
-      ? [`These kinds cannot be watched, and are not being recorded: ${kinds.join(', ')}.`]
-      : [];
   }
 
   /** Calls the listener with the entries of each new version, until the function that it returns is called. */
@@ -159,10 +135,6 @@ class Recorder {
     this.#save();
     for (const each of this.#collections.values()) each.stop();
     await this.#client.record.flush();
-  }
-
-  #sizeWarning(namespace: string): string {
-    return `${namespace} is not being recorded: with it, the recorded objects take more than ${this.#limits.size / 1e6} MB.`;
   }
 
   async #resume(): Promise<void> {
@@ -215,7 +187,7 @@ class Recorder {
     this.#client.record.keep('followed', id, use);
     if (isNew) this.#plan();
     await this.#collections.get(collectionId(ref))?.baseline(ref.name);
-    if (isNew) this.#coverObject(ref);
+    if (isNew) this.coverage.coverObject(ref);
   }
 
   async #kindsIn(namespace: string): Promise<KindRef[]> {
@@ -225,13 +197,8 @@ class Recorder {
       .map(({ apiVersion, kind }) => ({ apiVersion, kind }));
   }
 
-  #vouchFor(namespace: string): void {
-    for (const each of this.#collectionsIn(namespace)) each.caughtUp();
-    this.#cover();
-  }
-
   #setNamespace(namespace: string, kinds: KindRef[] | undefined): void {
-    this.#vouchFor(namespace);
+    this.coverage.vouchFor(namespace);
     if (kinds) this.#namespaces.set(namespace, kinds);
     else this.#namespaces.delete(namespace);
     this.#plan();
@@ -278,7 +245,10 @@ class Recorder {
     const { collection } = all.reduce((a, b) => (a.versions.size >= b.versions.size ? a : b));
     const { namespace = '' } = collection;
     if (this.#namespaces.has(namespace)) {
-      this.#tooLarge.add(namespace);
+      this.#dropped.set(
+        namespace,
+        `${namespace} is not being recorded: with it, the recorded objects take more than ${this.#limits.size / 1e6} MB.`,
+      );
       this.#setNamespace(namespace, undefined);
       return;
     }
@@ -290,7 +260,7 @@ class Recorder {
   }
 
   #unfollow(ref: ObjectRef): void {
-    this.#coverObject(ref);
+    this.coverage.coverObject(ref);
     this.#objects.delete(refId(ref));
     this.#client.record.keep('followed', refId(ref), undefined);
   }
@@ -308,55 +278,8 @@ class Recorder {
   }
 
   #save(): void {
-    this.#cover();
+    this.coverage.cover();
     for (const each of this.#collections.values()) each.save();
-  }
-
-  #cover(): void {
-    for (const { ref } of this.#objects.values()) this.#coverObject(ref);
-    this.#coverNamespaces();
-  }
-
-  #coverNamespaces(): void {
-    for (const namespace of this.#namespaces.keys()) {
-      const watches = this.#countedIn(namespace);
-      if (watches.length > 0) this.#coverSpan({ namespace }, commonSpan(watches));
-    }
-  }
-
-  #coverObject(object: ObjectRef): void {
-    const spans = this.#collections.get(collectionId(object))?.spansOf(object.name) ?? [];
-    for (const span of spans) this.#coverSpan({ object }, span);
-  }
-
-  #coverSpan(scope: Scope, { from, to }: Span): void {
-    if (from <= to)
-      this.#client.record.cover(scope, new Date(from).toISOString(), new Date(to).toISOString());
-  }
-
-  /** An object is recorded at its preferred API version, whichever it was opened at. */
-  #asRecorded(ref: ObjectRef): ObjectRef {
-    return this.#objects.get(refId(ref))?.ref ?? ref;
-  }
-
-  #watchOf(ref: ObjectRef): RecordingWatch | undefined {
-    return this.#collections.get(collectionId(this.#asRecorded(ref)))?.watchOf(ref.name);
-  }
-
-  #collectionsIn(namespace: string): RecordedCollection[] {
-    const kinds = this.#namespaces.get(namespace) ?? [];
-    return kinds.flatMap((kind) => this.#collections.get(collectionId({ ...kind, namespace })) ?? []);
-  }
-
-  #watchesIn(namespace: string): (RecordingWatch | undefined)[] {
-    return this.#collectionsIn(namespace).map((each) => each.watchOf());
-  }
-
-  /** A kind that is refused, or has never answered, is named in a warning and does not make a gap of all the rest. */
-  #countedIn(namespace: string): (RecordingWatch | undefined)[] {
-    return this.#watchesIn(namespace).filter(
-      (watch) => !watch?.trouble || (!watch.trouble.lasting && watch.cursor),
-    );
   }
 
   /** A context that has changed may lead to another cluster, so its new client records afresh, into its own store. */
@@ -389,5 +312,8 @@ export async function setRecording(
 ): Promise<ReplyOf<'POST /timeline/recording'>> {
   const recorder = recorderOf(client);
   await recorder.followNamespace(namespace, on);
-  return { recording: recorder.isRecording({ namespace }), warnings: recorder.warnings({ namespace }) };
+  return {
+    recording: recorder.coverage.isRecording({ namespace }),
+    warnings: recorder.coverage.warnings({ namespace }),
+  };
 }
