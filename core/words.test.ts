@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ago, fromNow } from './words.ts';
+import { ago, fromNow, listOf } from './words.ts';
 
 const NOW = Date.parse('2026-03-01T12:00:00Z');
 
@@ -15,4 +15,10 @@ test.each([
 ])('%s is "%s" for an event and "%s" for a deadline', (time, event, deadline) => {
   expect(ago(time, NOW)).toBe(event);
   expect(fromNow(time, NOW)).toBe(deadline);
+});
+
+test('a list names no more than asked, and counts the rest', () => {
+  expect(listOf(['a', 'b'], 2)).toBe('a and b');
+  expect(listOf(['a', 'b', 'c'], 1)).toBe('a and 2 more');
+  expect(listOf(['a', 'b', 'c', 'd'], 2)).toBe('a, b, and 2 more');
 });
