@@ -1,8 +1,10 @@
 import { AxeBuilder } from '@axe-core/playwright';
+import { cutOff } from './cut-off.ts';
 import { editorOn } from './editor-page.ts';
 import { expect, test as base } from './fixtures.ts';
 
 const FOLDER = 'test-results/tour';
+export const PHONE = { width: 390, height: 780 };
 const NARROW = { width: 1024, height: 720 };
 const WIDE = { width: 1440, height: 860 };
 
@@ -14,21 +16,16 @@ async function graveFindings(page) {
     .map(({ id, nodes: [first] }) => `${id}: ${first.html} ${first.failureSummary}`);
 }
 
-const spillsSideways = (page) =>
-  page.evaluate(() =>
-    [...document.querySelectorAll('html, main')].some((box) => box.scrollWidth > box.clientWidth),
-  );
-
 export const test = base.extend({
   editor: ({ page }, provide) => provide(editorOn(page)),
 
-  /** Once `sign` shows, saves the screen in both themes and sizes, and checks it. A finding does not end the tour. */
+  /** Once `sign` shows, saves the screen in both themes and all sizes, and checks it. A finding does not end the tour. */
   look: ({ page }, provide) =>
     provide(async (name, sign) => {
       await expect((typeof sign === 'string' ? page.getByText(sign) : sign).first()).toBeVisible();
       for (const [theme, sizes] of [
-        ['dark', [WIDE, NARROW]],
-        ['light', [NARROW, WIDE]],
+        ['dark', [WIDE, NARROW, PHONE]],
+        ['light', [PHONE, NARROW, WIDE]],
       ]) {
         await page.emulateMedia({ colorScheme: theme });
         await expect(page.locator('html')).toHaveAttribute('data-theme', theme);
@@ -40,7 +37,7 @@ export const test = base.extend({
             path: `${FOLDER}/${name}.${theme}.${size.width}.png`,
             animations: 'disabled',
           });
-          expect.soft(await spillsSideways(page), `${name} is wider than ${size.width} px`).toBe(false);
+          expect.soft(await cutOff(page), `cut off on ${name} at ${size.width} px`).toEqual([]);
         }
         expect.soft(await graveFindings(page), `axe on ${name}, ${theme}`).toEqual([]);
       }

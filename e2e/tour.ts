@@ -6,7 +6,7 @@ import { configMap, deployment } from '#test/objects.ts';
 import * as links from '#web/api/links.ts';
 import { editorOn } from './editor-page.ts';
 import { expect } from './fixtures.ts';
-import { test } from './tour-fixtures.ts';
+import { PHONE, test } from './tour-fixtures.ts';
 
 const DEPLOYMENTS = { apiVersion: 'apps/v1', kind: 'Deployment' };
 const LONG_NAME = 'payments-reconciliation-'.repeat(9).slice(0, 200);
@@ -18,7 +18,7 @@ const follow = (page, name) => page.getByRole('link', { name }).first().click();
 const press = (page, name) => page.getByRole('button', { name }).first().click();
 const escape = (page) => page.keyboard.press('Escape');
 
-test.describe.configure({ timeout: 300_000 });
+test.describe.configure({ timeout: 600_000 });
 
 test.describe(() => {
   test.use({ guided: true });
@@ -49,18 +49,38 @@ test('the survey and the lists', async ({ page, look }) => {
   await page.getByRole('button', { name: 'Commit this fix…' }).first().click();
   await look('commit', 'Proven.');
   await escape(page);
+  await follow(page, 'Events');
+  await look('namespace-events', page.getByRole('list', { name: 'Events' }));
+  await follow(page, 'Applications');
+  await look('applications', page.getByRole('list', { name: 'Applications' }));
+  await follow(page.getByRole('list', { name: 'Applications' }), /./);
+  await look('members', page.getByRole('list', { name: 'Members' }));
+  await follow(page, 'Repositories');
+  await look('repositories', page.getByRole('rowheader'));
+  await press(page, 'Connect a repository…');
+  await look('connect', page.getByRole('dialog'));
+  await escape(page);
   await follow(page, 'All kinds…');
   await look('kinds', 'NetworkPolicies');
   await page.goto(links.listUrl('sandbox', { apiVersion: 'v1', kind: 'Pod' }));
   await page.getByRole('grid').press('Shift+ArrowDown');
   await look('list', page.getByRole('row', { selected: true }));
+  await page.setViewportSize(PHONE);
+  await press(page, 'Menu');
+  await look('drawer', page.getByRole('dialog'));
 });
 
 test('an object and its edit', async ({ page, editor, look }) => {
   await editor.open(inShop('checkout'));
   await look('manifest', 'Reconciled by');
+  await page.getByRole('radio', { name: 'Source' }).click();
+  await look('source', editor.root.locator('[data-run*=".yaml:"]'));
+  await page.getByRole('radio', { name: 'Owners' }).click();
   await editor.replace('checkout:2.4.0', 'checkout:2.4.1');
   await look('review', 'Will be reverted');
+  await page.setViewportSize(PHONE);
+  await press(editor.review, 'Review');
+  await look('review-unfolded', 'Will be reverted');
   await press(page, 'Diff');
   await look('diff', page.getByRole('dialog').getByText('2.4.1'));
   await press(page, 'Close');
@@ -83,8 +103,72 @@ test('the tabs and dialogs of an object', async ({ page, look }) => {
   await escape(page);
   await follow(page.getByRole('main'), 'Events');
   await look('events', 'Last seen');
+  await follow(page.getByRole('main'), 'Logs');
+  await look('logs', page.getByRole('log').getByText('Starting'));
+  await follow(page.getByRole('main'), 'Related');
+  await look('related', page.getByRole('link', { name: /^Pod / }));
   await press(page, 'Delete…');
   await look('delete', 'It will be brought back.');
+});
+
+test('a problem and the actions that mend it', async ({ page, cluster, kubectl, namespace, look }) => {
+  const run = (...args) => kubectl(['-n', namespace, ...args]);
+  const app = deployment(namespace, undefined, { paused: false, replicas: 1 });
+  const named = `deploy/${app.metadata.name}`;
+  const dialog = page.getByRole('dialog');
+  await deployFromGit(cluster.client, namespace, [app]);
+  await run('rollout', 'status', named);
+  await run('set', 'image', named, 'api=shop/api:broken');
+  await page.goto(links.homeUrl('sandbox', namespace));
+  await look('problem', page.getByRole('link', { name: 'Roll back…' }));
+  await follow(page, 'Roll back…');
+  await look('rollback', page.getByRole('button', { name: 'Review revision 1…' }));
+  await press(page, 'Review revision 1…');
+  await look('review-dialog', 'Nothing is written yet.');
+  await press(dialog, /^Take from/);
+  await press(dialog, /^Apply to/);
+  await look('written', 'Rolled out.');
+  await press(dialog, 'Close');
+  for (const action of ['Scale', 'Set image']) {
+    await press(page, 'Actions');
+    await page.getByRole('menuitem', { name: action }).click();
+    await look(action.toLowerCase().replace(' ', '-'), dialog.locator('input'));
+    await escape(page);
+  }
+
+  await follow(page, 'Deployments');
+  await expect(page.getByRole('rowheader')).toBeVisible();
+  await page.getByRole('grid').press('ControlOrMeta+a');
+  await press(page, /^Change$/);
+  await page.getByRole('menuitem', { name: 'Scale' }).click();
+  await page.getByLabel('Replicas of each').fill('2');
+  await press(dialog, 'Review…');
+  await look('bulk-review', 'Will be reverted');
+  await escape(page);
+
+  await follow(page, /^Paused/);
+  await press(page, 'Freeze…');
+  await dialog.getByLabel('Reason').fill('Payments are down');
+  await look('freeze', dialog.getByText('apps'));
+  await press(dialog, /^Freeze$/);
+  await look('frozen', 'froze it');
+  await press(page, 'Thaw…');
+  await look('thaw', 'This resumes');
+});
+
+test('a Secret and a reverted fix', async ({ page, cluster, namespace, editor, look }) => {
+  const secret = { apiVersion: 'v1', kind: 'Secret', metadata: { namespace, name: 'keys' } };
+  await editor.open(refOf(await cluster.apply('helm', { ...secret, stringData: { token: 'sample' } })));
+  await look('secret', page.getByRole('button', { name: 'Reveal token' }));
+
+  const flags = configMap(namespace, { mode: 'git' }, { name: 'flags' });
+  const git = await deployFromGit(cluster.client, namespace, [flags]);
+  await editor.open(refOf(flags));
+  await editor.replace('mode: git', 'mode: hotfix');
+  await press(editor.review, 'Take from Flux');
+  await editor.apply();
+  await git.reconcile();
+  await look('reverted', 'Your fix was reverted.');
 });
 
 test('a comparison', async ({ page, cluster, namespace, look }) => {

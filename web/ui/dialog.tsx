@@ -12,12 +12,14 @@ interface DialogProps {
   note?: ReactNode;
   /** For content that brings its own layout. Only screen readers get the title. */
   bare?: boolean;
+  /** At the window's left edge, from top to bottom. */
+  drawer?: boolean;
   onClose: () => void;
   children: ReactNode;
 }
 
 /** Open for as long as it is rendered. */
-export function Dialog({ title, actions, note, bare, onClose, children }: DialogProps): ReactNode {
+export function Dialog({ title, actions, note, bare, drawer, onClose, children }: DialogProps): ReactNode {
   const [opener] = useState(document.activeElement);
   return (
     <Primitive.Root open onOpenChange={onClose}>
@@ -28,6 +30,7 @@ export function Dialog({ title, actions, note, bare, onClose, children }: Dialog
         />
         <Primitive.Content
           className={styles.dialog}
+          data-drawer={drawer}
           aria-describedby={undefined}
           // The backdrop closes it, so that a double click on its opener does not.
           onPointerDownOutside={(event) => event.preventDefault()}

@@ -13,6 +13,7 @@ import { UserMenu } from './header-user.tsx';
 import styles from './header.module.css';
 import { PaletteButton } from './palette-button.tsx';
 import { ContextPicker, NamespacePicker } from './pickers.tsx';
+import { SidebarButton } from './sidebar.tsx';
 import type { Place } from '#web/app/place.ts';
 
 const CONNECTIONS = { live: 'Live', interrupted: 'Not live', connecting: 'Connecting…', offline: 'Offline' };
@@ -24,6 +25,7 @@ export function Header({ place }: { place: Place }): ReactNode {
   const themeLabel = `Switch to the ${dark ? 'light' : 'dark'} theme`;
   return (
     <header className={styles.header} data-protected={isProtected}>
+      <SidebarButton place={place} className={styles.menu} />
       <Link className={styles.brand} to={homeUrl(place.context, place.namespace)}>
         <img src={`${BASE_PATH}favicon.svg`} alt="" width={16} height={16} />
         Kadastre
@@ -34,7 +36,7 @@ export function Header({ place }: { place: Place }): ReactNode {
       <span className={styles.gap} />
       {sandbox && (
         <Tooltip content="A real control plane on this machine, with simulated nodes. Nothing here reaches your clusters.">
-          <Badge>
+          <Badge className={styles.spare}>
             <FlaskConical />
             Sandbox
           </Badge>
@@ -59,11 +61,11 @@ export function Header({ place }: { place: Place }): ReactNode {
       <output className={styles.connection} data-state={connection}>
         {CONNECTIONS[connection]}
       </output>
-      <Button asChild>
+      <Button asChild className={styles.spare}>
         <Link to={pageUrl(place.context, 'apply', place.namespace)}>Apply manifests</Link>
       </Button>
       <Tooltip content={themeLabel}>
-        <Button variant="ghost" iconOnly aria-label={themeLabel} onClick={toggleTheme}>
+        <Button className={styles.spare} variant="ghost" iconOnly aria-label={themeLabel} onClick={toggleTheme}>
           {dark ? <Sun /> : <Moon />}
         </Button>
       </Tooltip>

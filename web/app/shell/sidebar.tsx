@@ -1,12 +1,14 @@
-import { TriangleAlert } from 'lucide-react';
-import type { ReactNode } from 'react';
-import { Link, NavLink } from 'react-router';
+import { Menu, TriangleAlert } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { Link, NavLink, useLocation } from 'react-router';
 import { findKind, pluralTitle } from '#core/object/kind-names.ts';
 import { useDiscovery } from '#web/api/discovery.ts';
 import { listUrl, pageUrl } from '#web/api/links.ts';
 import { isCurrent, useScan } from '#web/api/survey.ts';
 import { pages } from '#web/app/pages.tsx';
 import type { Place } from '#web/app/place.ts';
+import { Button } from '#web/ui/button.tsx';
+import { Dialog } from '#web/ui/dialog.tsx';
 import { sectionsOf } from './sections.ts';
 import styles from './sidebar.module.css';
 
@@ -15,6 +17,25 @@ const SHORT_TITLES = new Map([
   ['HorizontalPodAutoscaler', 'Autoscalers'],
   ['CustomResourceDefinition', 'CRDs'],
 ]);
+
+/** Where the window has no room for the sidebar, this opens it over the page until a link is followed. */
+export function SidebarButton({ place, className }: { place: Place; className?: string }): ReactNode {
+  const { key } = useLocation();
+  const [openedAt, setOpenedAt] = useState<string>();
+  if (openedAt && openedAt !== key) setOpenedAt(undefined);
+  return (
+    <>
+      <Button className={className} variant="ghost" iconOnly aria-label="Menu" onClick={() => setOpenedAt(key)}>
+        <Menu />
+      </Button>
+      {openedAt && (
+        <Dialog bare drawer title="Menu" onClose={() => setOpenedAt(undefined)}>
+          <Sidebar place={place} />
+        </Dialog>
+      )}
+    </>
+  );
+}
 
 export function Sidebar({ place: { context, namespace, kind } }: { place: Place }): ReactNode {
   const { resources = [], failures = [] } = useDiscovery(context).data ?? {};

@@ -116,13 +116,13 @@ function PauseCells({ scope, pause, overdue }: CellsProps): ReactNode {
           </p>
         ))}
       </td>
-      <td className={styles.who}>{who ?? unsaid('unknown')}</td>
+      <td className={styles.who} data-label="Who">{who ?? unsaid('unknown')}</td>
       <td className={styles.wide}>{reason ? `“${reason}”` : unsaid('no reason given')}</td>
-      <td>
+      <td data-label="Since">
         {began ? <Time value={began} /> : unsaid('unknown')}
         {began && !since && <p className={styles.detail}>or earlier</p>}
       </td>
-      <td>
+      <td data-label="Until">
         {until && overdue ? (
           <Badge tone="bad">
             Overdue: <Time value={until} />
