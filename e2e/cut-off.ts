@@ -17,7 +17,8 @@ function findCutOff() {
   );
   const outside = [...document.querySelectorAll(CONTROLS)].filter((control) => {
     const { left, right } = control.getBoundingClientRect();
-    const isInText = control.matches('a') && (control.closest('table') || getComputedStyle(control).display === 'inline');
+    const isInText =
+      control.matches('a') && (control.closest('table') || getComputedStyle(control).display === 'inline');
     return (left < -1 || right > document.documentElement.clientWidth + 1) && !isInText && isChecked(control);
   });
   const overlong = [...document.querySelectorAll('[role=dialog], [role=menu]')].filter((box) => {

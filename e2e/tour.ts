@@ -104,7 +104,7 @@ test('the tabs and dialogs of an object', async ({ page, look }) => {
   await follow(page.getByRole('main'), 'Events');
   await look('events', 'Last seen');
   await follow(page.getByRole('main'), 'Logs');
-  await look('logs', page.getByRole('log').getByText('Starting'));
+  await look('logs', page.getByRole('log').getByText('INFO'));
   await follow(page.getByRole('main'), 'Related');
   await look('related', page.getByRole('link', { name: /^Pod / }));
   await press(page, 'Delete…');

@@ -24,9 +24,11 @@ export function SidePanelLayout({ children }: { children: ReactNode }): ReactNod
   const place = useMemo(() => ({ slot, unfolded, setUnfolded }), [slot, unfolded]);
   return (
     <div className={styles.layout}>
-      <div className={styles.page}
+      <div
+        className={styles.page}
         // React also sends the panel's events here, through the portal.
-        onFocus={({ currentTarget, target }) => currentTarget.contains(target) && setUnfolded(false)}>
+        onFocus={({ currentTarget, target }) => currentTarget.contains(target) && setUnfolded(false)}
+      >
         <Slot value={place}>{children}</Slot>
       </div>
       <div className={styles.slot} ref={setSlot} />
@@ -55,7 +57,12 @@ export function SidePanel({ label, children }: { label: string; children: ReactN
     slot &&
     createPortal(
       <aside ref={panel} className={styles.panel} aria-label={label} tabIndex={-1}>
-        <button type="button" className={styles.handle} aria-expanded={unfolded} onClick={() => setUnfolded(!unfolded)}>
+        <button
+          type="button"
+          className={styles.handle}
+          aria-expanded={unfolded}
+          onClick={() => setUnfolded(!unfolded)}
+        >
           {unfolded ? <ChevronDown /> : <ChevronUp />}
           {label}
         </button>

@@ -9,7 +9,9 @@ interface TabsProps {
 
 /** In a row that is wider than the page, this also shows that it goes on. */
 function centre(tab: HTMLElement | null): void {
-  tab?.parentElement?.scrollTo({ left: tab.offsetLeft - (tab.parentElement.clientWidth - tab.clientWidth) / 2 });
+  tab?.parentElement?.scrollTo({
+    left: tab.offsetLeft - (tab.parentElement.clientWidth - tab.clientWidth) / 2,
+  });
 }
 
 /** Links, since each tab has a URL. */
@@ -17,7 +19,12 @@ export function Tabs({ label, tabs }: TabsProps): ReactNode {
   return (
     <nav className={styles.tabs} aria-label={label}>
       {tabs.map((tab) => (
-        <Link key={tab.to} ref={tab.current ? centre : undefined} to={tab.to} aria-current={tab.current ? 'page' : undefined}>
+        <Link
+          key={tab.to}
+          ref={tab.current ? centre : undefined}
+          to={tab.to}
+          aria-current={tab.current ? 'page' : undefined}
+        >
           {tab.label}
         </Link>
       ))}

@@ -65,7 +65,13 @@ export function Header({ place }: { place: Place }): ReactNode {
         <Link to={pageUrl(place.context, 'apply', place.namespace)}>Apply manifests</Link>
       </Button>
       <Tooltip content={themeLabel}>
-        <Button className={styles.spare} variant="ghost" iconOnly aria-label={themeLabel} onClick={toggleTheme}>
+        <Button
+          className={styles.spare}
+          variant="ghost"
+          iconOnly
+          aria-label={themeLabel}
+          onClick={toggleTheme}
+        >
           {dark ? <Sun /> : <Moon />}
         </Button>
       </Tooltip>

@@ -25,7 +25,13 @@ export function SidebarButton({ place, className }: { place: Place; className?: 
   if (openedAt && openedAt !== key) setOpenedAt(undefined);
   return (
     <>
-      <Button className={className} variant="ghost" iconOnly aria-label="Menu" onClick={() => setOpenedAt(key)}>
+      <Button
+        className={className}
+        variant="ghost"
+        iconOnly
+        aria-label="Menu"
+        onClick={() => setOpenedAt(key)}
+      >
         <Menu />
       </Button>
       {openedAt && (

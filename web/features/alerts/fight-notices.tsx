@@ -69,7 +69,7 @@ export function FightNotices({ context, objectRef, fights }: Props): ReactNode {
         key={pathId(fight.path)}
         banner
         tone="warn"
-        className={styles.notice}
+
         title="Fought over."
         action={actions}
       >

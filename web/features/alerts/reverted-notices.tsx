@@ -54,7 +54,7 @@ function RevertedNotice({
   );
   const title = `Your fix was ${hasValues ? 'reverted' : 'overwritten'}.`;
   return (
-    <Notice banner tone="bad" className={styles.notice} title={title} action={actions}>
+    <Notice banner tone="bad" title={title} action={actions}>
       <Link to={timelineUrl(context, entry.object)}>{describeRef(entry.object)}</Link>
       {isElsewhere && ` in ${context}`}, <Time value={entry.time} />: {describeRevert(entry)}
     </Notice>
@@ -74,7 +74,7 @@ export function RevertedNotices({ reverted, ...props }: Props & { reverted: Time
         <RevertedNotice key={entry.id} {...props} entry={entry} />
       ))}
       {hidden > 0 && (
-        <Notice banner tone="bad" className={styles.notice} action={dismissAll}>
+        <Notice banner tone="bad" action={dismissAll}>
           And {countOf(hidden, 'more revert')}, to be shown as you deal with these.
         </Notice>
       )}

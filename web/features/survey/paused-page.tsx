@@ -116,7 +116,9 @@ function PauseCells({ scope, pause, overdue }: CellsProps): ReactNode {
           </p>
         ))}
       </td>
-      <td className={styles.who} data-label="Who">{who ?? unsaid('unknown')}</td>
+      <td className={styles.who} data-label="Who">
+        {who ?? unsaid('unknown')}
+      </td>
       <td className={styles.wide}>{reason ? `“${reason}”` : unsaid('no reason given')}</td>
       <td data-label="Since">
         {began ? <Time value={began} /> : unsaid('unknown')}

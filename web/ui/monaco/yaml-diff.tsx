@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useRef } from 'react';
 import { commonOptions } from './create-editor.ts';
 import styles from './yaml-editor.module.css';
 
-/** Two texts side by side, read-only, with the unchanged lines folded. Fills its parent. */
+/** Two texts side by side where there is room, read-only, with the unchanged lines folded. Fills its parent. */
 export function YamlDiff({ before, after }: { before: string; after: string }): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   useEffect(() => {
@@ -14,7 +14,8 @@ export function YamlDiff({ before, after }: { before: string; after: string }): 
       lineDecorationsWidth: 16,
       ignoreTrimWhitespace: false,
       hideUnchangedRegions: { enabled: true, contextLineCount: 6 },
-      useInlineViewWhenSpaceIsLimited: false,
+      renderSideBySideInlineBreakpoint: 640,
+      diffWordWrap: 'on',
       renderGutterMenu: false,
       renderOverviewRuler: false,
     });
