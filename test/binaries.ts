@@ -6,10 +6,14 @@ import { findProgram, type Program, PROGRAMS } from '#sandbox/binaries/programs.
 
 const folder = await findBinaries(console.error);
 
-type Tool = 'kubectl' | 'helm' | Program;
+type Tool = 'kubectl' | Program;
+
+/** `npm run test:oldest` asks for it. */
+export const onHelm3 = Boolean(process.env.KADASTRE_HELM_3);
 
 function locate(name: Tool) {
-  if (name !== 'kubectl' && name !== 'helm') return findProgram(name);
+  const comesWithKubernetes = name === 'kubectl' || (name === 'helm' && !onHelm3);
+  if (!comesWithKubernetes) return findProgram(name);
   return existsSync(join(folder, name)) ? join(folder, name) : findOnPath([name]);
 }
 
@@ -21,7 +25,7 @@ export const hasControllers = existsSync(join(folder, 'kube-controller-manager')
 const ADVICE = 'Run `npm run test:binaries`, and see docs/sandbox.md.';
 
 const missing = [
-  ...(['helm', ...PROGRAMS] as const).filter((name) => !hasProgram(name)),
+  ...PROGRAMS.filter((name) => !hasProgram(name)),
   ...(hasControllers ? [] : ['kube-controller-manager']),
 ];
 if (process.env.CI && missing.length > 0) {
