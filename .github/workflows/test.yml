@@ -21,7 +21,7 @@ jobs:
         with:
           node-version: ${{ matrix.node }}
           cache: npm
-      # With micromamba the tests get the controllers, kubectl, Helm, Flux and Kustomize, without which they fail in CI.
+      # With micromamba the tests get the controllers, kubectl and all of sandbox/binaries/programs.ts, without which they fail in CI.
       - uses: mamba-org/setup-micromamba@v2
         with:
           micromamba-binary-path: /usr/local/bin/micromamba
