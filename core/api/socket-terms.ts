@@ -8,3 +8,10 @@ export const SOCKET_PROTOCOL = 'kadastre.v1';
 export const TOKEN_PROTOCOL_PREFIX = 'bearer.';
 
 export const HEARTBEAT_MS = 10_000;
+
+/** How the server closes a socket whose tab should connect again at once. */
+export const FAREWELLS = {
+  /** A proxy may well have a newer token for the next socket. */
+  tokenEnded: { code: 1008, reason: 'The token is no longer valid.' },
+  movedOn: { code: 1012, reason: 'Connect again.' },
+};

@@ -49,8 +49,12 @@ export class Replica {
     this.snapshot = { ...this.snapshot, state, error, polled: status.polled };
   }
 
-  interrupt(error: Failure): void {
+  startOver(): void {
     this.#unconfirmed = new Set(this.#rows.keys());
+  }
+
+  interrupt(error: Failure): void {
+    this.startOver();
     this.snapshot = {
       ...this.snapshot,
       state: this.#rows.size > 0 ? 'stale' : 'failed',

@@ -47,8 +47,12 @@ export class LogReplica {
     };
   }
 
-  interrupt(error: Failure): void {
+  startOver(): void {
     this.#resuming = true;
+  }
+
+  interrupt(error: Failure): void {
+    this.startOver();
     this.snapshot = {
       ...this.snapshot,
       state: this.snapshot.scope ? 'stale' : 'failed',

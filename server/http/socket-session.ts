@@ -45,10 +45,21 @@ function parseMessage(text: string): ClientMessage | undefined {
   }
 }
 
-/** Serves one tab's subscriptions until its socket closes. */
-export function serveSocket(socket: WebSocket, clientFor: (context: string) => ClusterClient): void {
+/** Serves one tab's subscriptions until its socket closes. `checkToken` closes it if its token has ended. */
+export function serveSocket(
+  socket: WebSocket,
+  clientFor: (context: string) => ClusterClient,
+  checkToken: () => Promise<void>,
+): void {
   const subscriptions = new Map<number, Subscription>();
   const send = (message: ServerMessage): void => socket.send(JSON.stringify(message));
+
+  /** A refusal that is only of this socket's token is not told, since the next socket may have a good one. */
+  function sendUpdate(id: number, update: TopicUpdate<Topic>): void {
+    const message = { type: 'update', id, update } as const;
+    if (update.status?.error?.code === 'credentials') void checkToken().then(() => send(message));
+    else send(message);
+  }
 
   function subscribe<Name extends Topic>(id: number, topic: Name, query: TopicQuery<Name>): void {
     try {
@@ -61,12 +72,12 @@ export function serveSocket(socket: WebSocket, clientFor: (context: string) => C
       const client = clientFor(query.context);
       subscriptions.set(
         id,
-        TOPICS[topic](client, query, (update) => send({ type: 'update', id, update })),
+        TOPICS[topic](client, query, (update) => sendUpdate(id, update)),
       );
     } catch (error) {
       const failure = isFailure(error) ? error : new Failure('internal', String(error));
       const status = { state: 'failed', error: failure.toBody() } as const;
-      send({ type: 'update', id, update: { status } });
+      sendUpdate(id, { status });
     }
   }
 

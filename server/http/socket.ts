@@ -2,15 +2,13 @@ import { type IncomingMessage, type Server, STATUS_CODES } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { Failure, FAILURE_STATUS, isFailure } from '#core/api/failure.ts';
-import { HEARTBEAT_MS, SOCKET_PATH, SOCKET_PROTOCOL } from '#core/api/socket-terms.ts';
+import { FAREWELLS, HEARTBEAT_MS, SOCKET_PATH, SOCKET_PROTOCOL } from '#core/api/socket-terms.ts';
 import type { AppOptions } from './app.ts';
 import { serveSocket } from './socket-session.ts';
 import { tokenOf, type Visitor } from './visitor.ts';
 
 const MAX_MESSAGE_BYTES = 64 * 1024;
 const MAX_TABS = 200;
-const POLICY_VIOLATION = 1008;
-const SERVICE_RESTART = 1012;
 
 export interface Sockets {
   count: () => number;
@@ -24,6 +22,10 @@ function refuse(connection: Duplex, failure: Failure): void {
   connection.end(`${head}\r\n\r\n${JSON.stringify({ error: failure.toBody() })}`, () => connection.destroy());
 }
 
+function sendAway(socket: WebSocket, why: keyof typeof FAREWELLS): void {
+  socket.close(FAREWELLS[why].code, FAREWELLS[why].reason);
+}
+
 /** Serves the topics over WebSocket, behind the guards of the routes. */
 export function attachSocket(server: Server, { guards, admit, basePath }: AppOptions): Sockets {
   const open = new Map<WebSocket, Visitor>();
@@ -35,11 +37,11 @@ export function attachSocket(server: Server, { guards, admit, basePath }: AppOpt
   });
 
   /** The cluster checks a token only when a watch starts, so a socket would outlive one that has expired. */
-  async function readmit(socket: WebSocket, token: string): Promise<void> {
+  async function readmit(socket: WebSocket, token: string, fresh = false): Promise<void> {
     try {
-      if ((await admit(token)) !== open.get(socket)) socket.close(SERVICE_RESTART);
+      if ((await admit(token, { fresh })) !== open.get(socket)) sendAway(socket, 'movedOn');
     } catch (error) {
-      if (isFailure(error, 'unauthorized')) socket.close(POLICY_VIOLATION, 'The token is no longer valid.');
+      if (isFailure(error, 'unauthorized')) sendAway(socket, 'tokenEnded');
     }
   }
 
@@ -61,7 +63,11 @@ export function attachSocket(server: Server, { guards, admit, basePath }: AppOpt
         clearInterval(timer);
         open.delete(socket);
       });
-      serveSocket(socket, (context) => visitor.contexts.client(context));
+      serveSocket(
+        socket,
+        (context) => visitor.contexts.client(context),
+        () => readmit(socket, token, true),
+      );
     });
   }
 
@@ -79,7 +85,7 @@ export function attachSocket(server: Server, { guards, admit, basePath }: AppOpt
     count: () => open.size,
     dismiss() {
       sockets.close();
-      for (const socket of open.keys()) socket.close(SERVICE_RESTART);
+      for (const socket of open.keys()) sendAway(socket, 'movedOn');
     },
   };
 }

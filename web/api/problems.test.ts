@@ -19,6 +19,16 @@ test('problems outlive a lost connection, as stale, until everything has been re
   expect(replica.snapshot).toMatchObject({ state: 'live', problems: [], error: undefined });
 });
 
+test('problems stay on screen while one socket takes over from another', () => {
+  const replica = new ProblemsReplica();
+  replica.apply({ problems, status: { state: 'live' } });
+  replica.startOver();
+  replica.apply({ problems: [], status: { state: 'loading' } });
+  expect(replica.snapshot).toMatchObject({ state: 'live', problems });
+  replica.apply({ problems: [], status: { state: 'live' } });
+  expect(replica.snapshot.problems).toEqual([]);
+});
+
 test('a connection that is lost before anything was read is a failure', () => {
   const replica = new ProblemsReplica();
   replica.interrupt(LOST);

@@ -15,6 +15,7 @@ const NOT_YET: Problems = { problems: [], unread: [], total: 0, state: 'loading'
 /** What was known before an interruption stays, as stale, until the server has looked at everything again. */
 export class ProblemsReplica {
   snapshot = NOT_YET;
+  #isFromBefore = false;
 
   apply({ problems, unread = [], total, status }: ProblemsUpdate): void {
     const error = status.error && new Failure(status.error.code, status.error.message);
@@ -23,8 +24,14 @@ export class ProblemsReplica {
       this.snapshot = { ...this.snapshot, error: error ?? this.snapshot.error };
       return;
     }
+    if (this.#isFromBefore && status.state === 'loading') return;
+    this.#isFromBefore = false;
     const known = problems ?? [];
     this.snapshot = { problems: known, unread, total: total ?? known.length, state: status.state, error };
+  }
+
+  startOver(): void {
+    this.#isFromBefore = this.snapshot.state === 'live';
   }
 
   interrupt(error: Failure): void {

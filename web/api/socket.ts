@@ -1,5 +1,11 @@
 import { useSyncExternalStore } from 'react';
-import { HEARTBEAT_MS, SOCKET_PATH, SOCKET_PROTOCOL, TOKEN_PROTOCOL_PREFIX } from '#core/api/socket-terms.ts';
+import {
+  FAREWELLS,
+  HEARTBEAT_MS,
+  SOCKET_PATH,
+  SOCKET_PROTOCOL,
+  TOKEN_PROTOCOL_PREFIX,
+} from '#core/api/socket-terms.ts';
 import type { ClientMessage, ServerMessage, Topic, TopicQuery, TopicUpdate } from '#core/api/socket.ts';
 import { backOff } from '#core/list/back-off.ts';
 import { apiUrl } from './base.ts';
@@ -13,6 +19,8 @@ export interface Subscriber<Name extends Topic = Topic> {
   /** Read again for each connection. */
   readonly query: TopicQuery<Name>;
   onUpdate(update: TopicUpdate<Name>): void;
+  /** The socket has closed, so the topic will start over. */
+  onClose(): void;
   /** The connection is lost. Once it is back, the topic is asked for again. */
   onInterrupt(): void;
 }
@@ -73,8 +81,12 @@ function connect(): void {
   opened.addEventListener('message', ({ data }: MessageEvent<string>) => {
     receive(JSON.parse(data) as ServerMessage);
   });
-  opened.addEventListener('close', () => {
-    if (socket === opened) disconnect();
+  opened.addEventListener('close', ({ reason }) => {
+    if (socket !== opened) return;
+    if (!Object.values(FAREWELLS).some((farewell) => farewell.reason === reason)) return disconnect();
+    // The user hears of it only if the next socket fails.
+    dropSocket();
+    connect();
   });
 }
 
@@ -90,11 +102,16 @@ function receive(message: ServerMessage): void {
     setInterrupted(id, code === 'unavailable' || code === 'credentials');
 }
 
-function disconnect(): void {
+function dropSocket(): void {
   socket?.close();
   socket = undefined;
-  setTimer(connect, backOff(failures++));
   interrupted.clear();
+  for (const subscriber of subscribers.values()) subscriber.onClose();
+}
+
+function disconnect(): void {
+  dropSocket();
+  setTimer(connect, backOff(failures++));
   setConnection('offline');
   for (const subscriber of subscribers.values()) subscriber.onInterrupt();
 }

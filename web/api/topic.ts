@@ -12,6 +12,8 @@ const OFFLINE = new Failure(
 export interface TopicReplica<Name extends Topic, Snapshot> {
   readonly snapshot: Snapshot;
   apply(update: TopicUpdate<Name>): void;
+  /** The updates that follow are those of a new connection. */
+  startOver?(): void;
   interrupt(error: Failure): void;
   /** What to add to the query so that a new connection goes on from here. Without it the topic starts over. */
   resume?(): Partial<TopicQuery<Name>>;
@@ -46,6 +48,7 @@ export function topicHook<Name extends Topic, Snapshot>(
         replica.apply(update);
         for (const listener of listeners) listener();
       },
+      onClose: () => replica.startOver?.(),
       onInterrupt() {
         replica.interrupt(OFFLINE);
         for (const listener of listeners) listener();
