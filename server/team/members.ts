@@ -6,6 +6,7 @@ import type { Contexts } from '../cluster/contexts.ts';
 import { createCredentials } from '#server/cluster/auth/credentials.ts';
 import type { Admit, Visitor } from '../http/visitor.ts';
 import { userName } from '#server/cluster/resources/user-name.ts';
+import { shareOwnWrites } from '#server/operations/edit/own-writes.ts';
 import { TEAM_LIMITS } from '#server/operations/timeline/recorder-limits.ts';
 import { recorderOf } from '#server/operations/timeline/recorder.ts';
 import { createTeamRecords } from './records.ts';
@@ -74,6 +75,7 @@ export function createMembers(served: ServedContext, rules: Rules, limits = LIMI
         rules,
         records.open(user, () => contexts.client()),
       );
+    if (!known) shareOwnWrites(contexts.client(), records.ownWrites(user));
     const member = Object.assign(known ?? { contexts }, { user, checkedAt: Date.now() });
     const others = [...members.entries()].filter(([other, each]) => other !== key && each.user === user);
     for (const [leastUsed] of others.slice(limits.tokensPerUser - 1)) members.delete(leastUsed);

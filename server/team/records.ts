@@ -4,6 +4,7 @@ import type { ObjectRef } from '#core/api/common.ts';
 import { isFailure } from '#core/api/failure.ts';
 import { groupOf } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
+import { OwnWrites } from '#server/operations/edit/own-writes.ts';
 import { reviewAccess } from '#server/operations/objects/access.ts';
 import { memoryRecord } from '#server/record/memory.ts';
 import type { Limits } from '#server/record/record.ts';
@@ -64,21 +65,24 @@ function guarded(record: RecordStore, client: () => ClusterClient): RecordStore 
 export interface TeamRecords {
   /** The user's record, for one of their tokens. Two tokens with one name may differ in rights, so each read asks the cluster. */
   open(user: string, client: () => ClusterClient): RecordStore;
+  /** Behind a proxy, a write and the socket that must tell of its revert seldom have the same token. */
+  ownWrites(user: string): OwnWrites;
   /** Keeps the record of a user who is still at work. */
   touch(user: string): void;
 }
 
 /** One for each user, so that history outlasts the renewal of a token. */
 export function createTeamRecords(): TeamRecords {
-  const records = new LRUCache<string, RecordStore>({
+  const records = new LRUCache<string, { record: RecordStore; ownWrites: OwnWrites }>({
     max: MOST_USERS,
     ttl: LIMITS.ageMs,
     ttlAutopurge: true,
     updateAgeOnGet: true,
-    memoMethod: () => memoryRecord(LIMITS),
+    memoMethod: () => ({ record: memoryRecord(LIMITS), ownWrites: new OwnWrites() }),
   });
   return {
-    open: (user, client) => guarded(records.memo(user), client),
+    open: (user, client) => guarded(records.memo(user).record, client),
+    ownWrites: (user) => records.memo(user).ownWrites,
     touch: (user) => void records.get(user),
   };
 }

@@ -16,7 +16,7 @@ export interface Edited {
 }
 
 /** Which versions one user has written through this process. `managedFields` does not tell them from a colleague's. */
-class OwnWrites {
+export class OwnWrites {
   /** By `refId`, the least recently edited first. */
   readonly objects = new Map<string, Edited>();
   readonly listeners = new Set<(id: string) => void>();
@@ -48,4 +48,9 @@ export function ownWritesOf(client: ClusterClient): OwnWrites {
   const own = byClient.get(client) ?? new OwnWrites();
   byClient.set(client, own);
   return own;
+}
+
+/** For the clients of one user, who has another with each new token. */
+export function shareOwnWrites(client: ClusterClient, own: OwnWrites): void {
+  byClient.set(client, own);
 }
