@@ -4,7 +4,12 @@ import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { stringifyJson } from '#core/json/text.ts';
 import type { JsonObject } from '#core/json/value.ts';
-import { binary } from './binaries.ts';
+import { binary, onHelm3 } from './binaries.ts';
+
+/** The ways in which this run's Helm can upgrade. Helm 3 has no server-side apply, and no flag for it. */
+export const UPGRADES = onHelm3
+  ? [{ serverSide: false, flags: [] }]
+  : [true, false].map((serverSide) => ({ serverSide, flags: [`--server-side=${serverSide}`] }));
 
 /** The real Helm, in one namespace. Its files go beside the sandbox's kubeconfig, and end with it. */
 export async function helmIn(kubeconfig: string, namespace: string) {

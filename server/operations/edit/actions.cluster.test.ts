@@ -9,7 +9,7 @@ import { uniqueName } from '#test/cluster-tools.ts';
 import { apply, client, installCrd, kubeconfig, kubectl, newNamespace, userWith } from '#test/cluster.ts';
 import { heldBy, live, summary } from '#test/editing.ts';
 import { deployFromGit } from '#test/gitops.ts';
-import { installChart } from '#test/helm.ts';
+import { installChart, UPGRADES } from '#test/helm.ts';
 import { configMap, deployment, widget, widgetCrd } from '#test/objects.ts';
 import { startTestServer } from '#test/server.ts';
 import { changeObject } from './change.ts';
@@ -200,13 +200,13 @@ describe('the forecast of a restart', () => {
     ]);
   });
 
-  test.each(['true', 'false'])('holds through a Helm upgrade with --server-side=%s', async (serverSide) => {
+  test.each(UPGRADES)('holds through a Helm upgrade, server-side: $serverSide', async ({ flags }) => {
     const home = await newNamespace();
     const app = workload('Deployment', {}, home);
     const { upgrade } = await installChart(kubeconfig, home, [app]);
     expect(await restart(app, 2031)).toMatchObject({ verdict: 'stays' });
     expect(await restart(app, 2032)).toMatchObject({ verdict: 'stays' });
-    await upgrade([`--server-side=${serverSide}`], [{ ...app, spec: { ...app.spec, minReadySeconds: 3 } }]);
+    await upgrade(flags, [{ ...app, spec: { ...app.spec, minReadySeconds: 3 } }]);
     expect(await markOf(app)).toBe('2032-01-01T00:00:00Z');
   });
 

@@ -1,12 +1,13 @@
 import { expect, test } from 'vitest';
 import { refOf } from '#core/object/identity.ts';
+import { onHelm3 } from '#test/binaries.ts';
 import { client, kubeconfig, newNamespace } from '#test/cluster.ts';
 import { edit, live } from '#test/editing.ts';
 import { installChart } from '#test/helm.ts';
 import { configMap } from '#test/objects.ts';
 import { readOwnership, repairOwnership } from './ownership.ts';
 
-test('a helm upgrade that fails on a conflict passes after the hand-over', async () => {
+test.skipIf(onHelm3)('a Helm 4 upgrade that fails on a conflict passes after the hand-over', async () => {
   const namespace = await newNamespace();
   const manifest = configMap(namespace, { mode: 'chart' });
   const { upgrade } = await installChart(kubeconfig, namespace, [manifest]);

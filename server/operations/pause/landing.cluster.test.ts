@@ -10,7 +10,7 @@ import { readReconcilers } from '#server/operations/reconcilers/reconcilers.ts';
 import { createSourceReader } from '#server/operations/source/reader.ts';
 import { createExaminer } from '#server/operations/survey/examine.ts';
 import { injectSidecar } from '#test/admission.ts';
-import { hasHelm, hasProgram } from '#test/binaries.ts';
+import { hasHelm, hasProgram, onHelm3 } from '#test/binaries.ts';
 import { runCli } from '#test/cli.ts';
 import { apply, client, kubeconfig, newNamespace, userWith, webhooks } from '#test/cluster.ts';
 import { edit, heldBy, live, update } from '#test/editing.ts';
@@ -249,20 +249,24 @@ test('a pause cannot wait for a fix to an object that has no source', async () =
 });
 
 describe.skipIf(!hasHelm)('under Helm', () => {
-  test('a resume hands back what the release has too, so that the next upgrade meets no conflict', async () => {
-    const namespace = await newNamespace();
-    const flags = (mode) => configMap(namespace, { mode, size: 'small' }, { name: 'flags' });
-    const app = flags('calm');
-    const { upgrade } = await installChart(kubeconfig, namespace, [app]);
-    await edit(app, (draft) => Object.assign(draft.data, { mode: 'hotfix', extra: 'ours' }));
-    await upgrade([], [flags('hotfix')]);
-    await expect(upgrade([], [flags('later')])).rejects.toThrow('conflict');
+  // Helm 3 meets no conflict in any case.
+  test.skipIf(onHelm3)(
+    'a resume hands back what the release has too, so that the next upgrade meets no conflict',
+    async () => {
+      const namespace = await newNamespace();
+      const flags = (mode) => configMap(namespace, { mode, size: 'small' }, { name: 'flags' });
+      const app = flags('calm');
+      const { upgrade } = await installChart(kubeconfig, namespace, [app]);
+      await edit(app, (draft) => Object.assign(draft.data, { mode: 'hotfix', extra: 'ours' }));
+      await upgrade([], [flags('hotfix')]);
+      await expect(upgrade([], [flags('later')])).rejects.toThrow('conflict');
 
-    await resumeReviewed(client, refOf(app), {});
-    expect(await heldBy(app)).toEqual(['data.extra']);
-    await upgrade([], [flags('later')]);
-    expect((await live(app)).data).toEqual({ mode: 'later', size: 'small', extra: 'ours' });
-  });
+      await resumeReviewed(client, refOf(app), {});
+      expect(await heldBy(app)).toEqual(['data.extra']);
+      await upgrade([], [flags('later')]);
+      expect((await live(app)).data).toEqual({ mode: 'later', size: 'small', extra: 'ours' });
+    },
+  );
 
   test('a suspended HelmRelease is judged by its values and patches, which its release lacks yet', async () => {
     await import('#test/source.ts');

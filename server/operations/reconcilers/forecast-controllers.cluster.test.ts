@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { refOf } from '#core/object/identity.ts';
 import { listObjects } from '#server/cluster/resources/objects.ts';
-import { hasControllers, hasHelm } from '#test/binaries.ts';
+import { hasControllers, hasHelm, onHelm3 } from '#test/binaries.ts';
 import { apply, client, kubeconfig, kubectl, newNamespace, userWith } from '#test/cluster.ts';
 import { edit, live, open } from '#test/editing.ts';
 import { installChart } from '#test/helm.ts';
@@ -16,7 +16,7 @@ const chainOf = async (object, as = client) =>
   (await readReconcilers(as, refOf(object))).reconcilers.map(({ ref }) => `${ref.kind} ${ref.name}`);
 
 test.skipIf(!hasHelm)(
-  'Helm 4 keeps an addition, restores a deletion, and fails on a changed field',
+  'Helm keeps an addition and restores a deletion. Helm 4 fails on a changed field, and Helm 3 sets it again',
   async () => {
     const namespace = await newNamespace();
     const settings = configMap(namespace, { changed: '1', deleted: '1' });
@@ -32,10 +32,12 @@ test.skipIf(!hasHelm)(
     expect((await live(settings)).data).toEqual({ added: '1', changed: '1', deleted: '1' });
 
     expect(await forecastOf(settings, ({ data }) => (data.changed = '2'))).toMatchObject({
-      verdict: 'blocks',
+      verdict: onHelm3 ? 'reverted' : 'blocks',
       by: 'Helm release shop',
     });
-    await expect(upgrade()).rejects.toThrow(/conflict with "kadastre-edit"/);
+    if (onHelm3) await upgrade();
+    else await expect(upgrade()).rejects.toThrow(/conflict with "kadastre-edit"/);
+    expect((await live(settings)).data.changed).toBe(onHelm3 ? '1' : '2');
   },
 );
 

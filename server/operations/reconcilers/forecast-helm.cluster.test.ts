@@ -9,7 +9,7 @@ import { shapeOf } from '#server/cluster/resources/shapes.ts';
 import { hasHelm } from '#test/binaries.ts';
 import { client, installCrd, kubeconfig, kubectl, newNamespace } from '#test/cluster.ts';
 import { live, open } from '#test/editing.ts';
-import { createChart, helmIn } from '#test/helm.ts';
+import { createChart, helmIn, UPGRADES } from '#test/helm.ts';
 import { widget, widgetCrd } from '#test/objects.ts';
 import { randomEdit, seededChoices } from '#test/random-edits.ts';
 import '#test/source.ts';
@@ -52,11 +52,10 @@ function valueOf({ op, path }, object, shape) {
   return op === 'reorder' ? value?.map((item) => item.name ?? item.port ?? item) : value;
 }
 
-// Helm 4 told not to apply server-side patches as Helm 3 does.
-test.skipIf(!hasHelm).each([true, false])(
-  'forecasts of random edits agree with helm upgrade --server-side=%s',
+test.skipIf(!hasHelm).each(UPGRADES)(
+  'forecasts of random edits agree with a Helm upgrade, server-side: $serverSide',
   { timeout: 60_000 * ROUNDS },
-  async (serverSide) => {
+  async ({ serverSide, flags }) => {
     const choices = seededChoices(Number(process.env.KADASTRE_SEED ?? 1));
     const namespace = await newNamespace();
     const { home, helm } = await helmIn(kubeconfig, namespace);
@@ -67,8 +66,7 @@ test.skipIf(!hasHelm).each([true, false])(
     ];
     const custom = widget('helm.test/v1', namespace, { size: 1, steps: ['x', 'y'], parts });
     await writeFile(join(chart, 'templates', 'widget.yaml'), JSON.stringify(custom));
-    const flags = ['--set=replicaCount=0', `--server-side=${serverSide}`];
-    const upgrade = () => helm(['upgrade', '--install', 'shop', chart, ...flags]);
+    const upgrade = () => helm(['upgrade', '--install', 'shop', chart, '--set=replicaCount=0', ...flags]);
     await upgrade();
     const objects = [
       { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { namespace, name: 'shop' } },
