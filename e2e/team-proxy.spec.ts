@@ -69,7 +69,6 @@ test('behind oauth2-proxy, a page outlasts its ID token, and a draft the end of 
   editor,
   subject,
   cluster,
-  namespace,
   expectedErrors,
 }) => {
   expectedErrors.push(/WebSocket connection .* failed/, /status of 40[34].*(subject|favicon\.\w+)$/);
