@@ -81,6 +81,12 @@ test('a plan that ended early says so, and cannot be applied @slow', async ({ pa
   await page.getByRole('link', { name: 'Apply manifests' }).click();
   await page.getByLabel('Files', { exact: true }).setInputFiles([file('a.json', configMap(namespace))]);
   const plan = page.getByRole('complementary', { name: 'Plan' });
+  await page.getByText('More options').click();
+  await page.getByLabel('Ready Nodes').fill('two');
+  await plan.getByRole('button', { name: 'Plan' }).click();
+  await expect(plan.getByRole('alert')).toContainText('Ready Nodes must be a number.');
+  await page.getByLabel('Ready Nodes').clear();
+
   const obstacle = 'The members cannot be listed.';
   const body = `${JSON.stringify({ type: 'done', ok: false, message: obstacle, obstacle })}\n`;
   await page.route(/\/api\/.*\/bundle\/apply/, (route) =>

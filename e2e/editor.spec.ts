@@ -218,3 +218,31 @@ test('a read-only context reviews, but does not apply @slow', async ({ serveAnot
   await expect(editor.applyButton).toBeDisabled();
   await expect(editor.applyButton).toHaveAccessibleDescription(/is read-only/);
 });
+
+test('a program’s JSON reads as a few words until it is visited, and an edit leaves it whole', async ({
+  editor,
+  kubectl,
+  subject,
+  namespace,
+}) => {
+  const ref = { apiVersion: 'v1', kind: 'ConfigMap', namespace, name: 'subject' };
+  const object = {
+    apiVersion: 'v1',
+    kind: 'ConfigMap',
+    metadata: { namespace, name: 'subject' },
+    data: { size: 'small' },
+  };
+  await kubectl(['apply', '-f', '-'], JSON.stringify(object));
+  const record = () => subject.run('get', 'cm/subject', '-o', 'jsonpath={.metadata.annotations}');
+  const before = await record();
+  await editor.open(ref);
+  const json = editor.root.getByText('{"apiVersion"');
+  await expect(json).toBeHidden();
+  await editor.root.getByText('the manifest that kubectl apply last sent').click();
+  await expect(json).toBeVisible();
+
+  await editor.addLineAfter(/^\s+size:\ssmall$/, '  extra: mine');
+  await expect(json).toBeHidden();
+  await editor.apply();
+  expect([await subject.data(), await record()]).toEqual([{ size: 'small', extra: 'mine' }, before]);
+});

@@ -69,7 +69,7 @@ test('a fight shows on the Overview and in the gutter, with the two ways to end 
     const attention = page.getByRole('region', { name: 'Needs attention' });
     await expect(attention).toContainText('replicas flipped 4 times: Flux 1, night-scaler 4.');
     await attention.getByRole('link', { name: 'End it…' }).click();
-    await editor.expectOwner('replicas: 1', '⇄ flipped 4 times');
+    await editor.expectOwner('replicas: 1', '⇄ Flux · 4 flips');
 
     await page.getByRole('button', { name: 'Drop it from Git…' }).click();
     await expect(page.getByRole('dialog')).toContainText(/-\s+replicas: 1/);

@@ -160,3 +160,42 @@ test(
     await expect(managers(page).filter({ hasText: 'git' })).toContainText('1 field held at v1');
   },
 );
+
+test('a manager has one colour in every view, and long names stay apart', async ({
+  page,
+  editor,
+  subject,
+}) => {
+  const names = ['ingress', 'metrics', 'storage', 'logging'].map(
+    (each) => `kadastre-bundle-platform-${each}`,
+  );
+  let ref;
+  for (const [index, name] of names.entries())
+    ref = await subject.apply(name, { data: { [`key-${9 - index}`]: 'x' } });
+  const paint = (locator, property = 'color') =>
+    locator.evaluate((element, name) => getComputedStyle(element).getPropertyValue(name), property);
+  const inLegend = (name) => editor.legend.getByRole('button', { name });
+  await page.setViewportSize({ width: 800, height: 720 });
+  await editor.open(ref);
+  const colours = await Promise.all(
+    names.map((name) => paint(inLegend(name).locator('i'), 'background-color')),
+  );
+  async function expectAlike(view) {
+    for (const [index, name] of names.entries()) {
+      const label = view.locator('bdi', { hasText: name }).first();
+      await expect(label).toHaveCSS('color', colours[index]);
+      expect(await label.evaluate((element) => element.scrollWidth - element.clientWidth), name).toBe(0);
+    }
+  }
+  await expectAlike(editor.root);
+
+  await page.getByRole('button', { name: 'All 4 owners' }).click();
+  for (const name of names) await expect(inLegend(name)).toBeInViewport({ ratio: 1 });
+
+  await openOwners(page);
+  await expectAlike(page.getByRole('table', { name: 'Fields held in each section' }));
+  await page.getByRole('link', { name: 'Timeline', exact: true }).last().click();
+  await expect(page.getByText('Kadastre is recording this object.')).toBeVisible();
+  for (const name of names.toReversed()) await subject.apply(name, { data: { [name]: 'x' } });
+  await expectAlike(page.getByRole('region', { name: 'Changes by writer' }));
+});

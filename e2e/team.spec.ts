@@ -41,6 +41,10 @@ test('under a sub-path, a draft outlasts its token and is not shown to the next 
     };
 
     await page.goto('about:blank');
+    await page.addInitScript(() => {
+      const construct = (Socket, args) => (globalThis.lastSocket = new Socket(...args));
+      globalThis.WebSocket = new Proxy(WebSocket, { construct });
+    });
     const loaded: string[] = [];
     page.on('request', (request) => loaded.push(request.url()));
     // A link signs nobody in.
@@ -58,6 +62,9 @@ test('under a sub-path, a draft outlasts its token and is not shown to the next 
     const banner = page.getByText('Your token has expired, or was revoked.');
     await expect(banner).toBeVisible();
     await expect(editor.review).toContainText('does not accept this token');
+    await page.evaluate(() => globalThis.lastSocket.close());
+    await expect(page.getByText('Updates go on once you have signed in again.').first()).toBeVisible();
+    await expect(page.getByText(/connection .* is lost|^Offline$/)).toHaveCount(0);
     await signIn(next.token);
     await expect(page.getByText('To change user, sign out first.')).toBeVisible();
 

@@ -11,6 +11,10 @@ const failure = z.object({
     code: z.enum(Object.keys(FAILURE_STATUS)),
     message: z.string(),
     changes: z.array(change).optional().describe('With the code `conflict`'),
+    broken: z
+      .array(z.object({ path: z.array(z.union([z.string(), z.number()])), rule: z.string() }))
+      .optional()
+      .describe('With the code `bad-request`: each value that the route does not take'),
   }),
 });
 

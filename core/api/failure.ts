@@ -34,7 +34,16 @@ export interface Problem {
   encoding?: 'plain' | 'binary';
 }
 
+/** A value of a request that its route does not take. */
+export interface BrokenRule {
+  /** Keys and positions in the body or the query. */
+  path: (string | number)[];
+  /** "must be a whole number". */
+  rule: string;
+}
+
 export interface FailureDetails {
+  broken?: BrokenRule[];
   problems?: Problem[];
   changes?: Change[];
   overlaps?: Overlap[];

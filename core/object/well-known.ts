@@ -1,6 +1,9 @@
 /** The manifest that a client-side `kubectl apply` last sent. A Secret's holds its values. */
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
+/** What a pause changed, and how to put it back. */
+export const PAUSE_RECORD = 'kadastre/pause';
+
 /** On a Deployment and on each of its ReplicaSets. */
 export const REVISION = 'deployment.kubernetes.io/revision';
 

@@ -7,10 +7,10 @@ import { toPointer } from '#core/json/pointer.ts';
 import { parseJsonOrNothing, stringifyJson } from '#core/json/text.ts';
 import { dig, equal, type JsonObject, numberAt, stringAt, withValue } from '#core/json/value.ts';
 import { annotationOf, describeRef, groupKindOf, labelOf, refOf, uidOf } from '#core/object/identity.ts';
+import { PAUSE_RECORD } from '#core/object/well-known.ts';
 
-const ANNOTATION = 'kadastre/pause';
 export const PAUSED_LABEL = 'kadastre/paused';
-const RECORD_KEYS = ['metadata', 'annotations', ANNOTATION];
+const RECORD_KEYS = ['metadata', 'annotations', PAUSE_RECORD];
 const LABEL_KEYS = ['metadata', 'labels', PAUSED_LABEL];
 export const RECORD_POINTER = toPointer(RECORD_KEYS);
 const LABEL_POINTER = toPointer(LABEL_KEYS);
@@ -113,14 +113,14 @@ function cameBack(object: JsonObject): boolean {
 }
 
 function read(object: JsonObject): { record?: PauseRecord; leftover?: PauseRecord; problem?: string } {
-  const text = annotationOf(object, ANNOTATION);
+  const text = annotationOf(object, PAUSE_RECORD);
   if (text === undefined) return {};
   const raw = parseJsonOrNothing(text);
   // Annotations get copied, from a Deployment to its ReplicaSet for one. A copy is no pause.
   if ((stringAt(raw, 'uid') ?? uidOf(object)) !== uidOf(object)) return {};
   const { data } = pauseRecord.safeParse(raw);
   if (data) return cameBack(object) ? { leftover: data } : { record: data };
-  const subject = `The annotation ${ANNOTATION} of ${describeRef(refOf(object))}`;
+  const subject = `The annotation ${PAUSE_RECORD} of ${describeRef(refOf(object))}`;
   return (numberAt(raw, 'v') ?? 1) > 1
     ? { problem: `${subject} was written by a newer Kadastre. Upgrade to pause or resume it.` }
     : { problem: `${subject} is not a valid pause record. Repair or remove it to pause or resume.` };

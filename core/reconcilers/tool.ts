@@ -123,8 +123,8 @@ export interface Manager {
   person?: true;
   /** It puts its fields back, so it is named first among a field's owners. */
   reconciles?: true;
-  /** Operators meet it so often that it has the same colour on every object. There are few colours to spare. */
-  keepsColour?: true;
+  /** Operators meet it so often that no other owner gets this one of the theme's 14 colours. Few are spare. */
+  colour?: number;
   /** The one field that it writes, as a JSON Pointer. */
   onlyField?: string;
   /** The id of the one switch that stops it, and that stops no other manager. */

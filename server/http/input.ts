@@ -5,6 +5,7 @@ import { Failure } from '#core/api/failure.ts';
 import { scanJson } from '#core/json/scan.ts';
 import { parseJson } from '#core/json/text.ts';
 import { describeExcess, OBJECT_LIMITS } from '#core/yaml/limits.ts';
+import { ruleOf } from './input-rules.ts';
 
 /** An edit carries two copies of a text of up to 3 MB, and escaping can double each. */
 export const BODY_LIMIT_MB = 16;
@@ -45,10 +46,13 @@ function parseBody(text = ''): unknown {
 }
 
 function check(part: string, schema: z.ZodType, value: unknown, strict: boolean): unknown {
-  const result = (strict && schema instanceof z.ZodObject ? schema.strict() : schema).safeParse(value);
+  const result = (strict && schema instanceof z.ZodObject ? schema.strict() : schema).safeParse(value, {
+    error: ruleOf,
+  });
   if (result.success) return result.data;
-  const causes = result.error.issues
+  const broken = result.error.issues
     .slice(0, 5)
-    .map(({ path, message }) => `${[part, ...path].join('.')}: ${message}`);
-  throw new Failure('bad-request', causes.join('; '));
+    .map(({ path, message }) => ({ path: path.filter((key) => typeof key !== 'symbol'), rule: message }));
+  const causes = broken.map(({ path, rule }) => `${[part, ...path].join('.')}: ${rule}`);
+  throw new Failure('bad-request', causes.join('; '), { broken });
 }

@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { routes } from '#core/api/routes.ts';
 import { startTestServer } from '#test/server.ts';
 import { folderWith, kubeconfigFor, stubServer } from '#test/stub-server.ts';
+import { describeBroken } from '#web/api/broken-rules.ts';
 import { BODY_LIMIT_MB } from './input.ts';
 
 const EKS = 'arn:aws:eks:eu-west-1:1:cluster/prod';
@@ -123,10 +124,32 @@ describe('input', () => {
   ])('%s with %s is a bad request that names the cause', async ([path, body, cause]) => {
     const reply = await (await serve()).ask(path, { method: 'POST', body });
     expect(reply.status).toBe(400);
-    expect(JSON.parse(reply.text).error).toEqual({
+    expect(JSON.parse(reply.text).error).toMatchObject({
       code: 'bad-request',
       message: expect.stringContaining(cause),
     });
+  });
+
+  test.for([
+    ['bundle/apply', { files: [], minNodes: null }, 'Ready Nodes must be a number.'],
+    ['bundle/apply', { files: [], minNodes: 1.5 }, 'Ready Nodes must be a whole number.'],
+    ['bundle/apply', { files: [], minNodes: -1 }, 'Ready Nodes must be at least 0.'],
+    [
+      'bundle/apply',
+      { files: [], ignoreFields: ['a', 'b'] },
+      'Each ignored field must be a JSON Pointer, such as /spec/replicas.',
+    ],
+    ['bundle/apply', { files: [], fieldManager: 1 }, 'The field manager must be text.'],
+    [
+      'object/change?apiVersion=v1&kind=Pod&name=a',
+      { change: { scale: -1 } },
+      'Replicas must be at least 0.',
+    ],
+    ['object/change?apiVersion=v1&kind=Pod&name=', { change: { scale: 1 } }, 'The name must not be empty.'],
+  ])('%s with %j tells a form its label and its rule', async ([route, body, words]) => {
+    const path = EDIT.replace(/object\/edit.*/, route);
+    const reply = await (await serve()).ask(path, { method: 'POST', body: JSON.stringify(body) });
+    expect(describeBroken(JSON.parse(reply.text).error.broken)).toBe(words);
   });
 
   test('two texts of 3 MB fit even when every character is escaped, and more than the limit does not', async () => {

@@ -2,6 +2,7 @@ import { Failure, type FailureBody } from '#core/api/failure.ts';
 import type { BodyOf, QueryOf, ReplyOf, RouteName, StreamName } from '#core/api/routes.ts';
 import { parseJson, stringifyJson } from '#core/json/text.ts';
 import { apiUrl } from './base.ts';
+import { describeBroken } from './broken-rules.ts';
 import { token } from './token.ts';
 import { announceWrite } from './writes.ts';
 
@@ -22,7 +23,7 @@ function orUnreachable<Value>(transfer: Promise<Value>, signal?: AbortSignal | n
 }
 
 function failureOf({ code, message, ...details }: FailureBody): Failure {
-  return new Failure(code, message, details);
+  return new Failure(code, details.broken ? describeBroken(details.broken) : message, details);
 }
 
 type Init = Omit<RequestInit, 'headers'> & { token?: string };

@@ -1,4 +1,5 @@
 import { useSyncExternalStore } from 'react';
+import { Failure } from '#core/api/failure.ts';
 import {
   FAREWELLS,
   HEARTBEAT_MS,
@@ -12,7 +13,7 @@ import { apiUrl } from './base.ts';
 import { token } from './token.ts';
 
 /** While `interrupted`, Kadastre answers but cannot follow some subscription of this tab. */
-export type Connection = 'live' | 'interrupted' | 'connecting' | 'offline';
+export type Connection = 'live' | 'interrupted' | 'connecting' | 'offline' | 'signed-out';
 
 export interface Subscriber<Name extends Topic = Topic> {
   topic: Name;
@@ -22,10 +23,15 @@ export interface Subscriber<Name extends Topic = Topic> {
   /** The socket has closed, so the topic will start over. */
   onClose(): void;
   /** The connection is lost. Once it is back, the topic is asked for again. */
-  onInterrupt(): void;
+  onInterrupt(error: Failure): void;
 }
 
 const SILENCE_MS = 2.5 * HEARTBEAT_MS;
+
+const OUTAGES = {
+  offline: new Failure('unavailable', 'The connection to Kadastre is lost. Check that it is still running.'),
+  'signed-out': new Failure('unauthorized', 'Updates go on once you have signed in again.'),
+};
 
 // A tab has one socket, opened on first use and kept for good.
 const subscribers = new Map<number, Subscriber>();
@@ -33,6 +39,8 @@ const interrupted = new Set<number>();
 const connectionListeners = new Set<() => void>();
 let socket: WebSocket | undefined;
 let connection: Connection = 'connecting';
+/** Why there is no socket, whenever there is none. */
+let outage: keyof typeof OUTAGES = 'offline';
 let lastId = 0;
 let failures = 0;
 /** Drops a socket that has been silent for too long or, while there is none, connects again. */
@@ -112,8 +120,20 @@ function dropSocket(): void {
 function disconnect(): void {
   dropSocket();
   setTimer(connect, backOff(failures++));
-  setConnection('offline');
-  for (const subscriber of subscribers.values()) subscriber.onInterrupt();
+  announceOutage();
+}
+
+function announceOutage(): void {
+  setConnection(outage);
+  for (const subscriber of subscribers.values()) subscriber.onInterrupt(OUTAGES[outage]);
+}
+
+export const isDown = (state: Connection): boolean => state in OUTAGES;
+
+/** A browser is not told why its socket was refused, so whoever learns that it is the token says so here. */
+export function setSignedOut(isSignedOut: boolean): void {
+  outage = isSignedOut ? 'signed-out' : 'offline';
+  if (isDown(connection) && connection !== outage) announceOutage();
 }
 
 /** Opens the socket afresh, with the token as it is now. */
@@ -135,7 +155,7 @@ export function subscribe<Name extends Topic>(subscriber: Subscriber<Name>): () 
   subscribers.set(id, subscriber);
   start();
   sendSubscribe(id, subscriber);
-  if (connection === 'offline') subscriber.onInterrupt();
+  if (isDown(connection)) subscriber.onInterrupt(OUTAGES[outage]);
   return () => {
     subscribers.delete(id);
     setInterrupted(id, false);

@@ -1,12 +1,7 @@
 import { useCallback, useSyncExternalStore } from 'react';
-import { Failure } from '#core/api/failure.ts';
+import type { Failure } from '#core/api/failure.ts';
 import type { Topic, TopicQuery, TopicUpdate } from '#core/api/socket.ts';
 import { subscribe } from './socket.ts';
-
-const OFFLINE = new Failure(
-  'unavailable',
-  'The connection to Kadastre is lost. Check that it is still running.',
-);
 
 /** The page's copy of what a topic sends. It outlives a lost connection. */
 export interface TopicReplica<Name extends Topic, Snapshot> {
@@ -49,8 +44,8 @@ export function topicHook<Name extends Topic, Snapshot>(
         for (const listener of listeners) listener();
       },
       onClose: () => replica.startOver?.(),
-      onInterrupt() {
-        replica.interrupt(OFFLINE);
+      onInterrupt(error) {
+        replica.interrupt(error);
         for (const listener of listeners) listener();
       },
     });

@@ -18,14 +18,17 @@ export interface ChoiceGroup {
   choices: Choice[];
 }
 
-interface CommandListProps {
+export interface SearchField {
   label: string;
   placeholder: string;
   search: string;
   onSearch: (search: string) => void;
+  onChosen: () => void;
+}
+
+interface CommandListProps extends SearchField {
   /** Already filtered and in order. */
   groups: ChoiceGroup[];
-  onChosen: () => void;
   /** More choices may be on their way. */
   searching?: boolean;
   footer?: ReactNode;
@@ -58,7 +61,8 @@ export function CommandList({
     >
       <div className={styles.search}>
         <Search />
-        <Command.Input placeholder={placeholder} value={search} onValueChange={onSearch} />
+        {/* oxlint-disable-next-line jsx-a11y/no-autofocus -- It opens on request, and may replace a field that has the focus. */}
+        <Command.Input autoFocus placeholder={placeholder} value={search} onValueChange={onSearch} />
       </div>
       <Command.List className={styles.list} label={label} hidden={ids.length === 0}>
         {groups

@@ -9,7 +9,7 @@ export interface LazyComponent<Props> {
 /** Like `lazy`, but it renders as soon as its code is there, where Suspense would hold it back for 300 ms. */
 export function lazyWhenIdle<Props extends object>(
   load: () => Promise<ComponentType<Props>>,
-  fallback: ReactNode = null,
+  fallback: ReactNode | ((props: Props) => ReactNode) = null,
 ): LazyComponent<Props> {
   let loaded: ComponentType<Props> | undefined;
   const remember = async (): Promise<ComponentType<Props>> => (loaded ??= await load());
@@ -26,7 +26,8 @@ export function lazyWhenIdle<Props extends object>(
       );
     }, [Shown]);
     if (error) throw error;
-    return Shown ? <Shown {...props} /> : fallback;
+    if (Shown) return <Shown {...props} />;
+    return typeof fallback === 'function' ? fallback(props) : fallback;
   }
   // A failure shows when the component is needed. Safari has no idle callback.
   Component.prefetch = (): void =>

@@ -7,6 +7,7 @@ export const argoCdNames: Names = {
       name: 'Argo CD',
       about: 'Argo CD applies this when it syncs an Application.',
       reconciles: true,
+      colour: 7,
     },
     {
       manager: 'argocd-application-controller',

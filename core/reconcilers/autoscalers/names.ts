@@ -8,7 +8,7 @@ export const autoscalersNames: Names = {
       about: 'A HorizontalPodAutoscaler, which sets the replicas to follow load.',
       subresource: 'scale',
       reconciles: true,
-      keepsColour: true,
+      colour: 2,
       onlyField: '/spec/replicas',
       onlySwitch: 'keda',
     },

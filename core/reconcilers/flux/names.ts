@@ -7,13 +7,14 @@ export const fluxNames: Names = {
       name: 'Flux',
       about: 'Flux applies this from its source, through a Kustomization.',
       reconciles: true,
-      keepsColour: true,
+      colour: 1,
     },
     {
       manager: 'helm-controller',
       name: 'Flux Helm',
       about: 'Flux installs this from a chart, through a HelmRelease.',
       reconciles: true,
+      colour: 6,
     },
     {
       manager: 'flux-operator',

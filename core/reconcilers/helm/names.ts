@@ -9,6 +9,7 @@ export const helmNames: Names = {
       name: 'Helm',
       about: 'Helm set this when it installed or upgraded a release.',
       reconciles: true,
+      colour: 11,
     },
   ],
 };

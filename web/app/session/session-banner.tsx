@@ -4,7 +4,7 @@ import { isFailure } from '#core/api/failure.ts';
 import { BASE_PATH, FOR_TEAM } from '#web/api/base.ts';
 import { onRefusal } from '#web/api/call.ts';
 import { useSession } from '#web/api/session.ts';
-import { reconnect, useConnection } from '#web/api/socket.ts';
+import { isDown, reconnect, setSignedOut, useConnection } from '#web/api/socket.ts';
 import { token } from '#web/api/token.ts';
 import { Button } from '#web/ui/button.tsx';
 import { Notice } from '#web/ui/notice.tsx';
@@ -17,11 +17,12 @@ function useRefused(): boolean {
   const queryClient = useQueryClient();
   const { error, refetch } = useSession();
   const refused = isFailure(error, 'unauthorized');
-  const offline = useConnection() === 'offline';
+  const offline = isDown(useConnection());
+  useEffect(() => setSignedOut(refused), [refused]);
 
   useEffect(() => {
     const recheck = (): void => void refetch({ cancelRefetch: false });
-    // A browser is not told why its socket was refused. A request shows whether the token is the cause.
+    // A request shows whether the token is why the socket is down.
     if (offline) recheck();
     return onRefusal(recheck);
   }, [offline, refetch]);

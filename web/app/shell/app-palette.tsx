@@ -10,7 +10,7 @@ import { OBJECT_ACTIONS } from '#web/app/object/actions.ts';
 import { type Page, pages } from '#web/app/pages.tsx';
 import { Palette } from '#web/features/palette/palette.tsx';
 import { mainFlip, pauseLabel, resumeLabel } from '#web/shared/pausing/labels.ts';
-import type { Choice } from '#web/ui/command-list.tsx';
+import type { Choice, SearchField } from '#web/ui/command-list.tsx';
 import { toggleTheme } from '#web/ui/theme.ts';
 import { showHelp } from './help-state.ts';
 import { useContextChoices, useNamespaceChoices } from './place-choices.ts';
@@ -34,7 +34,7 @@ function usePauseAction({ context, object }: Place): Choice | undefined {
 }
 
 /** The palette, with the places and actions that the app has to offer. */
-export function AppPalette({ place, onClose }: { place: Place; onClose: () => void }): ReactNode {
+export function AppPalette({ place, field }: { place: Place; field: SearchField }): ReactNode {
   const { context, namespace, kind, object } = place;
   const { sandbox, readOnly } = useContextInfo(context);
   const navigate = useNavigate();
@@ -82,19 +82,22 @@ export function AppPalette({ place, onClose }: { place: Place; onClose: () => vo
     sandbox && action('Show the guide', () => showHelp({ guide: true })),
   ].filter((choice) => !!choice);
 
+  const namespaces = useNamespaceChoices(place).choices;
+
   return (
     <Palette
       context={context}
       namespace={namespace}
+      namespaces={namespaces.map(({ label }) => label)}
       resources={commonKindsFirst(resources)}
       currentKind={resource}
       groups={[
         { heading: 'Survey', choices: pagesIn('Survey') },
         { heading: 'Actions', choices: actions },
-        { heading: 'Namespaces', choices: useNamespaceChoices(place).choices },
+        { heading: 'Namespaces', choices: namespaces },
         { heading: 'Contexts', choices: useContextChoices(place) },
       ]}
-      onClose={onClose}
+      field={field}
     />
   );
 }

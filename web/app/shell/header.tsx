@@ -16,7 +16,13 @@ import { ContextPicker, NamespacePicker } from './pickers.tsx';
 import { SidebarButton } from './sidebar.tsx';
 import type { Place } from '#web/app/place.ts';
 
-const CONNECTIONS = { live: 'Live', interrupted: 'Not live', connecting: 'Connecting…', offline: 'Offline' };
+const CONNECTIONS = {
+  live: 'Live',
+  interrupted: 'Not live',
+  connecting: 'Connecting…',
+  offline: 'Offline',
+  'signed-out': 'Signed out',
+};
 
 export function Header({ place }: { place: Place }): ReactNode {
   const { sandbox, readOnly, protected: isProtected } = useContextInfo(place.context);

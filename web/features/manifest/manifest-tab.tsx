@@ -14,6 +14,7 @@ import { YamlEditor, type YamlEditorHandle } from '#web/ui/monaco/yaml-editor.ts
 import { LoadingState } from '#web/ui/state.tsx';
 import { useShortcut } from '#web/ui/use-shortcut.ts';
 import { SidePanel } from '#web/ui/side-panel.tsx';
+import { AbridgedRecords } from './abridged-records.tsx';
 import { BehindNotice, DiscardButton, DraftBar, LeaveGuard } from './draft-controls.tsx';
 import styles from './manifest.module.css';
 import { GoToField } from './owners/go-to-field.tsx';
@@ -22,7 +23,6 @@ import { OwnersGutter } from './owners/owners-gutter.tsx';
 import { Legend } from './owners/legend.tsx';
 import { RepairAction } from './owners/repair-action.tsx';
 import { useMarks } from './owners/use-marks.ts';
-import { usePalette } from '#web/ui/use-owner-palette.ts';
 import { ReviewPanel } from '#web/shared/editing/review-panel.tsx';
 import { WrittenPanel } from '#web/shared/editing/written-panel.tsx';
 import { RevealButtons } from './secrets/reveal-buttons.tsx';
@@ -79,7 +79,6 @@ function Manifest({
   const marks = useMarks(draft.text, shown);
   const version = { context, objectRef, resourceVersion: view.resourceVersion };
   const fights = useFights(context, view.uid);
-  const palette = usePalette(draft.base, view);
   // A Secret's text does not show that a value has changed.
   const source = useSource(context, objectRef, secret ? view.resourceVersion : manifest.yaml);
   const hasSource = useSourceStatus(context, objectRef).data?.state === 'readable';
@@ -116,7 +115,7 @@ function Manifest({
             </div>
           )}
           {gutter === 'owners' && (
-            <Legend marks={marks} palette={palette} highlighted={highlighted} onHighlight={setHighlighted} />
+            <Legend marks={marks} highlighted={highlighted} onHighlight={setHighlighted} />
           )}
           <DriftLink context={context} objectRef={objectRef} query={source} />
         </Toolbar>
@@ -139,16 +138,11 @@ function Manifest({
                   source={source.data}
                 />
               ) : (
-                <OwnersGutter
-                  version={version}
-                  fights={fights}
-                  marks={marks}
-                  palette={palette}
-                  highlighted={highlighted}
-                />
+                <OwnersGutter version={version} fights={fights} marks={marks} highlighted={highlighted} />
               )}
               <LastValuesHover version={version} marks={marks} />
               <GoToField marks={marks} />
+              <AbridgedRecords marks={marks} />
               <RepairAction context={context} objectRef={objectRef} view={view} marks={marks} />
               {secret && (
                 <RevealButtons
@@ -162,7 +156,7 @@ function Manifest({
             </>
           }
         />
-        {status && <StatusPane status={status} palette={palette} highlighted={highlighted} />}
+        {status && <StatusPane status={status} highlighted={highlighted} />}
       </div>
       <BehindNotice editing={editing} />
       <DraftBar keeping={keeping} secret={secret} slot={slot}>

@@ -7,12 +7,10 @@ import { YamlEditor } from '#web/ui/monaco/yaml-editor.tsx';
 import styles from './manifest.module.css';
 import { GoToField } from './owners/go-to-field.tsx';
 import { OwnersGutter } from './owners/owners-gutter.tsx';
-import type { Palette } from '#web/ui/owner-palette.ts';
 import { useMarks } from './owners/use-marks.ts';
 
 interface Props {
   status: ObjectView;
-  palette: Palette;
   highlighted?: string;
 }
 

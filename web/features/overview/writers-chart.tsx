@@ -4,11 +4,11 @@ import { Link, useSearchParams } from 'react-router';
 import { describeOwner } from '#core/managers/describe.ts';
 import { listUrl, typeName } from '#web/api/links.ts';
 import type { Scan } from '#web/api/survey.ts';
-import { colourOf, RESERVED_PALETTE, withOwners } from '#web/ui/owner-palette.ts';
+import { colourOf } from '#web/ui/owner-colour.ts';
 import styles from './chart.module.css';
 import { useFirst } from '#web/ui/use-first.tsx';
 import { countOf } from '#core/words.ts';
-import { type Group, groupCounts, isBuiltIn, managersOf } from './writers.ts';
+import { type Group, groupCounts, managersOf } from './writers.ts';
 
 /** No namespace can have this name. */
 const CLUSTER_WIDE = '-';
@@ -25,15 +25,10 @@ export function WritersChart({ scan: { context, namespace, survey } }: { scan: S
   const allPlaces = groupCounts(survey.counts, (count) => count.namespace ?? CLUSTER_WIDE);
   const [places, morePlaces] = useFirst(allPlaces, 'namespaces');
   const [managers, moreWriters] = useFirst(managersOf(survey.counts), 'managers', 20);
-  const named = managers.map((manager) => ({
-    manager,
-    name: describeOwner({ manager, operation: 'Update' }).name,
-  }));
-  const palette = withOwners(
-    RESERVED_PALETTE,
-    named.filter(({ manager }) => !isBuiltIn(manager)).map(({ name }) => name),
-  );
-  const columns = named.map((column) => ({ ...column, colour: colourOf(palette, column.name) }));
+  const columns = managers.map((manager) => {
+    const { name } = describeOwner({ manager, operation: 'Update' });
+    return { manager, name, colour: colourOf(name) };
+  });
   const most = Math.max(...places.flatMap(({ byManager }) => [...byManager.values()]));
 
   function cells(

@@ -26,7 +26,7 @@ export function groupCounts(counts: ManagerCount[], keyOf: (count: ManagerCount)
 const BUILT_IN =
   /^(kube-(apiserver|controller-manager|scheduler)|kubelet|(clusterrole-aggregation|(kubernetes-)?service-cidr)-controller)$|^api-priority-and-fairness-/;
 
-export const isBuiltIn = (manager: string): boolean => BUILT_IN.test(manager);
+const isBuiltIn = (manager: string): boolean => BUILT_IN.test(manager);
 
 /** Kubernetes itself writes nearly everywhere, which tells the least, so it comes last. */
 export const managersOf = (counts: ManagerCount[]): string[] =>

@@ -6,7 +6,6 @@ import { ownerId } from '#core/fields/entries.ts';
 import { describePath } from '#core/fields/path.ts';
 import { type TreeRow, unfolded } from '#core/owners/tree.ts';
 import { Button } from '#web/ui/button.tsx';
-import type { Palette } from '#web/ui/owner-palette.ts';
 import styles from './field-tree.module.css';
 import { OwnerName } from './owner-name.tsx';
 
@@ -16,7 +15,6 @@ const MAX_NAMES = 2;
 
 interface Props {
   rows: TreeRow[];
-  palette: Palette;
   onOpen: (row: TreeRow) => void;
   onRepair: (row: TreeRow) => void;
 }
@@ -29,7 +27,7 @@ const only =
     action();
   };
 
-export function FieldTree({ rows: all, palette, onOpen, onRepair }: Props): ReactNode {
+export function FieldTree({ rows: all, onOpen, onRepair }: Props): ReactNode {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
@@ -115,7 +113,7 @@ export function FieldTree({ rows: all, palette, onOpen, onRepair }: Props): Reac
                 {whole && <small>whole {whole}</small>}
                 <span className={styles.owners}>
                   {owners.slice(0, MAX_NAMES).map((owner) => (
-                    <OwnerName key={ownerId(owner)} owner={owner} palette={palette} />
+                    <OwnerName key={ownerId(owner)} owner={owner} />
                   ))}
                   {owners.length > MAX_NAMES && (
                     <small title={owners.map(({ manager }) => manager).join('\n')}>

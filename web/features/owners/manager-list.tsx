@@ -8,7 +8,6 @@ import { describeOwner, rawName } from '#core/managers/describe.ts';
 import { countOf } from '#core/words.ts';
 import { PermittedButton } from '#web/shared/rights/write-button.tsx';
 import { Badge } from '#web/ui/badge.tsx';
-import type { Palette } from '#web/ui/owner-palette.ts';
 import { Time } from '#web/ui/time.tsx';
 import { OwnerName } from './owner-name.tsx';
 import styles from './owners.module.css';
@@ -19,7 +18,6 @@ interface Props {
   context: string;
   objectRef: ObjectRef;
   holdings: Holding[];
-  palette: Palette;
   onRepair: (request: Partial<RepairRequest>) => void;
 }
 
@@ -42,7 +40,7 @@ function Unmatched({ paths, heldAt }: { paths: FieldPath[]; heldAt?: string }): 
   );
 }
 
-export function ManagerList({ context, objectRef, holdings, palette, onRepair }: Props): ReactNode {
+export function ManagerList({ context, objectRef, holdings, onRepair }: Props): ReactNode {
   return (
     <section>
       <h2>Managers</h2>
@@ -56,7 +54,7 @@ export function ManagerList({ context, objectRef, holdings, palette, onRepair }:
             <li key={ownerId(holding) + apiVersion}>
               <div>
                 <h3>
-                  <OwnerName owner={holding} palette={palette} />
+                  <OwnerName owner={holding} />
                   {gone && <Badge tone="warn">No longer served</Badge>}
                 </h3>
                 <p>{describeOwner(holding).about}</p>

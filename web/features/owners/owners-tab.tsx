@@ -14,7 +14,6 @@ import { Button } from '#web/ui/button.tsx';
 import { Input } from '#web/ui/input.tsx';
 import { lazyWhenIdle } from '#web/ui/lazy-when-idle.tsx';
 import { EmptyState, FailureState, LoadingState } from '#web/ui/state.tsx';
-import { usePalette } from '#web/ui/use-owner-palette.ts';
 import { FieldTree } from './field-tree.tsx';
 import { ManagerList } from './manager-list.tsx';
 import styles from './owners.module.css';
@@ -62,7 +61,6 @@ function RawEntries({ entries }: { entries: Json[] }): ReactNode {
 
 export function OwnersTab({ context, objectRef, view }: Props): ReactNode {
   const { data, error, refetch } = useOwnership(context, objectRef);
-  const palette = usePalette(view, view);
   const navigate = useNavigate();
   const [shown, show] = useOwnersView();
   const [repair, setRepair] = useState<Partial<RepairRequest>>();
@@ -87,17 +85,10 @@ export function OwnersTab({ context, objectRef, view }: Props): ReactNode {
         <SectionMatrix
           fields={view.fields}
           owners={owners}
-          palette={palette}
           selected={shown.owner}
           onSelect={(filter) => show({ ...filter, raw: false })}
         />
-        <ManagerList
-          context={context}
-          objectRef={objectRef}
-          holdings={data.holdings}
-          palette={palette}
-          onRepair={setRepair}
-        />
+        <ManagerList context={context} objectRef={objectRef} holdings={data.holdings} onRepair={setRepair} />
       </div>
       <div className={styles.fields}>
         <div className={styles.toolbar}>
@@ -121,7 +112,6 @@ export function OwnersTab({ context, objectRef, view }: Props): ReactNode {
           <FieldTree
             key={`${search}\n${owner}`}
             rows={rows}
-            palette={palette}
             onOpen={({ path }) => void navigate(fieldUrl(context, objectRef, path))}
             onRepair={({ pointer }) =>
               setRepair({ pointers: [pointer], from: owners.find((each) => ownerId(each) === owner) })

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import type { Resource } from '#core/api/discovery.ts';
 import { groupOf } from '#core/object/identity.ts';
@@ -6,19 +6,20 @@ import { namesOfKind, pluralTitle } from '#core/object/kind-names.ts';
 import { listUrl, openUrl, typeName } from '#web/api/links.ts';
 import { useLiveList } from '#web/api/live-list.ts';
 import { bestMatches } from '#core/text/best-matches.ts';
-import { type Choice, type ChoiceGroup, CommandList } from '#web/ui/command-list.tsx';
-import { Dialog } from '#web/ui/dialog.tsx';
+import { type Choice, type ChoiceGroup, CommandList, type SearchField } from '#web/ui/command-list.tsx';
 import { Kbd } from '#web/ui/kbd.tsx';
+import { readSearch } from './read-search.ts';
 import { useFound } from './use-found.ts';
 
 interface PaletteProps {
   context: string;
   namespace?: string;
+  namespaces: string[];
   /** The likeliest first. */
   resources: Resource[];
   currentKind?: Resource;
   groups: ChoiceGroup[];
-  onClose: () => void;
+  field: SearchField;
 }
 
 const MOST_IN_A_GROUP = 6;
@@ -26,22 +27,23 @@ const MOST_OBJECTS = 50;
 
 export function Palette({
   context,
-  namespace,
+  namespace: chosen,
+  namespaces,
   resources,
   currentKind,
   groups,
-  onClose,
+  field,
 }: PaletteProps): ReactNode {
   const navigate = useNavigate();
-  const [search, setSearch] = useState('');
+  const { search } = field;
   const listable = resources.filter(({ verbs }) => verbs.includes('list'));
 
-  // "deploy/che" names a kind and an object. Any other text may name an object of the current kind, or of a common one.
-  const [, type, name = search] = /^([^/]+)\/(.*)$/.exec(search) ?? [];
-  const typedKind = type ? bestMatches(listable, type, namesOfKind)[0] : undefined;
+  const { kind: typedKind, namespace: typedNamespace, name } = readSearch(search, listable, namespaces);
+  const namespace = typedNamespace ?? chosen;
   const kind = typedKind ?? currentKind;
   const list = useLiveList(kind && { context, namespace, apiVersion: kind.apiVersion, kind: kind.kind });
-  const found = useFound(context, namespace, search);
+  const found = useFound(context, namespace, typedKind ? '' : name);
+  const inScope = found.objects.filter((ref) => !typedNamespace || ref.namespace === typedNamespace);
   const listed = kind
     ? bestMatches(list.rows, name, (row) => [row.name])
         .slice(0, MOST_OBJECTS)
@@ -52,7 +54,7 @@ export function Palette({
           name: row.name,
         }))
     : [];
-  const choices = bestMatches([...listed, ...found.objects], name, (ref) => [ref.name]).map((ref) => ({
+  const choices = bestMatches([...listed, ...inScope], name, (ref) => [ref.name]).map((ref) => ({
     id: `object:${openUrl(context, ref)}`,
     label: ref.name,
     detail: [ref.kind, ref.namespace].filter(Boolean).join(' · '),
@@ -88,29 +90,23 @@ export function Palette({
   }));
 
   return (
-    <Dialog bare title="Command palette" onClose={onClose}>
-      <CommandList
-        label="Go to"
-        placeholder="Go to a kind, an object or an action"
-        search={search}
-        onSearch={setSearch}
-        groups={typedKind ? [objects, ...others] : mixed}
-        onChosen={onClose}
-        searching={found.searching || (!!typedKind && list.state === 'loading')}
-        footer={
-          (typedKind && list.error?.message) ??
-          (found.reach ? (
-            <>
-              {found.reach} For any other kind, type as in <code>secret/name</code>.
-            </>
-          ) : (
-            <>
-              <Kbd>↑</Kbd> <Kbd>↓</Kbd> to move, <Kbd>↵</Kbd> to open. For an object of any kind, type as in{' '}
-              <code>deploy/name</code>.
-            </>
-          ))
-        }
-      />
-    </Dialog>
+    <CommandList
+      {...field}
+      groups={typedKind || typedNamespace ? [objects, ...others] : mixed}
+      searching={found.searching || (!!typedKind && list.state === 'loading')}
+      footer={
+        (typedKind && list.error?.message) ??
+        (found.reach ? (
+          <>
+            {found.reach} For any other kind, type as in <code>secret/name</code>.
+          </>
+        ) : (
+          <>
+            <Kbd>↑</Kbd> <Kbd>↓</Kbd> to move, <Kbd>↵</Kbd> to open. For an object of any kind, type as in{' '}
+            <code>deploy/name</code>.
+          </>
+        ))
+      }
+    />
   );
 }

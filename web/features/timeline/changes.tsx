@@ -1,10 +1,8 @@
-import { type ReactNode, useMemo, useRef, useState } from 'react';
+import { type ReactNode, useMemo, useRef } from 'react';
 import { useSearchParams } from 'react-router';
 import type { Gap, TimelineEntry } from '#core/api/timeline.ts';
 import { holds, type Row, rowsOf } from '#core/timeline/shown/rows.ts';
-import { writerName } from '#core/timeline/shown/words.ts';
 import { Button } from '#web/ui/button.tsx';
-import { type Palette, RESERVED_PALETTE, withOwners } from '#web/ui/owner-palette.ts';
 import { useFirst } from '#web/ui/use-first.tsx';
 import { useNow } from '#web/ui/use-now.ts';
 import { Entry, Events, GapLine } from './entry-row.tsx';
@@ -20,23 +18,9 @@ interface Props {
   gaps: Gap[];
   recording: boolean;
   pausedSince?: string[];
-  /** The colours that the page has given out already. */
-  owners?: Palette;
   readOlder?: () => void;
   subjectOf?: (entry: TimelineEntry) => ReactNode;
   actionsOf: (entry: TimelineEntry) => ReactNode;
-}
-
-/** A writer keeps its colour as entries come and go. */
-function useWriterPalette(owners: Palette, entries: TimelineEntry[]): Palette {
-  const names = useMemo(
-    () => new Set(entries.flatMap((entry) => (entry.manager === undefined ? [] : writerName(entry)))),
-    [entries],
-  );
-  const [kept, keep] = useState(owners);
-  const palette = withOwners(kept, names);
-  if (palette !== kept) keep(palette);
-  return palette;
 }
 
 function reveal(row: HTMLElement | null): void {
@@ -46,9 +30,8 @@ function reveal(row: HTMLElement | null): void {
 
 /** The lanes, then the entries. `?entry=ID` opens the list at one entry, however far down it is. */
 export function Changes(props: Props): ReactNode {
-  const { entries, gaps, recording, pausedSince, owners = RESERVED_PALETTE, subjectOf, actionsOf } = props;
+  const { entries, gaps, recording, pausedSince, subjectOf, actionsOf } = props;
   const now = useNow(10_000);
-  const palette = useWriterPalette(owners, entries);
   const rows = useMemo(() => rowsOf(entries, gaps), [entries, gaps]);
 
   const list = useRef<HTMLOListElement>(null);
@@ -69,19 +52,13 @@ export function Changes(props: Props): ReactNode {
     ) : 'events' in row ? (
       <Events row={row} now={now} open={row === rows[place]} subjectOf={subjectOf} />
     ) : (
-      <Entry
-        row={row}
-        now={now}
-        palette={palette}
-        subject={subjectOf?.(row.entry)}
-        actions={actionsOf(row.entry)}
-      />
+      <Entry row={row} now={now} subject={subjectOf?.(row.entry)} actions={actionsOf(row.entry)} />
     );
 
   return (
     <>
       {entries.length > 0 && (
-        <Lanes {...{ entries, gaps, recording, pausedSince, now, palette, chosen }} onChoose={choose} />
+        <Lanes {...{ entries, gaps, recording, pausedSince, now, chosen }} onChoose={choose} />
       )}
       {skipped > 0 && (
         <Button size="small" onClick={() => choose(undefined)}>

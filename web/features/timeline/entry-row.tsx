@@ -4,7 +4,7 @@ import type { EntryRow, EventsRow } from '#core/timeline/shown/rows.ts';
 import { spanOf, stampOf, writerName } from '#core/timeline/shown/words.ts';
 import { countOf } from '#core/words.ts';
 import { EntryChanges } from '#web/shared/timeline/entry-changes.tsx';
-import { colourOf, type Palette } from '#web/ui/owner-palette.ts';
+import { colourOf } from '#web/ui/owner-colour.ts';
 import { useFirst } from '#web/ui/use-first.tsx';
 import styles from './timeline.module.css';
 
@@ -47,13 +47,12 @@ function factsOf({ entry, reverts }: EntryRow, now: number): ReactNode[] {
 interface Props {
   row: EntryRow;
   now: number;
-  palette: Palette;
   /** Names the object, where the list has several. */
   subject?: ReactNode;
   actions?: ReactNode;
 }
 
-export function Entry({ row, now, palette, subject, actions }: Props): ReactNode {
+export function Entry({ row, now, subject, actions }: Props): ReactNode {
   const { entry } = row;
   const writer = writerName(entry);
   return (
@@ -63,7 +62,10 @@ export function Entry({ row, now, palette, subject, actions }: Props): ReactNode
       </time>
       <p className={styles.who}>
         {subject}
-        <strong style={{ color: colourOf(palette, writer) }} title={entry.manager}>
+        <strong
+          style={{ color: colourOf(entry.manager === undefined ? undefined : writer) }}
+          title={entry.manager}
+        >
           <bdi>{writer}</bdi>
         </strong>{' '}
         {factsOf(row, now).map((fact, index) => (

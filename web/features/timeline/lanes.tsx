@@ -3,8 +3,9 @@ import { type ReactNode, useMemo } from 'react';
 import type { Gap, TimelineEntry } from '#core/api/timeline.ts';
 import { shortPath } from '#core/fields/path.ts';
 import { layOut, type Mark, type Stretch } from '#core/timeline/shown/lanes.ts';
-import { spanOf, stampOf } from '#core/timeline/shown/words.ts';
-import { colourOf, type Palette } from '#web/ui/owner-palette.ts';
+import { spanOf, stampOf, writerName } from '#core/timeline/shown/words.ts';
+import { LongName } from '#web/ui/long-name.tsx';
+import { colourOf } from '#web/ui/owner-colour.ts';
 import styles from './lanes.module.css';
 
 interface Props {
@@ -13,7 +14,6 @@ interface Props {
   recording: boolean;
   pausedSince?: string[];
   now: number;
-  palette: Palette;
   chosen: string | undefined;
   onChoose: (id: string) => void;
 }
@@ -33,9 +33,15 @@ function labelOf({ entries: [newest, ...older] }: Mark, now: number): string {
   return `${when}: ${what}${older.length > 0 ? `, and ${older.length} more` : ''}`;
 }
 
+/** Git, the Events and the lane that several writers share are no manager. */
+function managerOf(lane: string, marks: Mark[]): string | undefined {
+  const entry = marks[0]?.entries[0];
+  return entry?.manager !== undefined && writerName(entry) === lane ? lane : undefined;
+}
+
 /** A lane for each writer, over the stretches that were paused or not recorded. A mark leads to its entry. */
 export function Lanes(props: Props): ReactNode {
-  const { entries, gaps, recording, pausedSince, now, palette, chosen, onChoose } = props;
+  const { entries, gaps, recording, pausedSince, now, chosen, onChoose } = props;
   const { lanes, stretches } = useMemo(
     () => layOut({ entries, gaps, recording, pausedSince, now }),
     [entries, gaps, recording, pausedSince, now],
@@ -58,8 +64,8 @@ export function Lanes(props: Props): ReactNode {
         <span className={styles.now}>now</span>
       </div>
       {lanes.map(({ name, marks }) => (
-        <div key={name} className={styles.lane} style={{ color: colourOf(palette, name) }}>
-          <bdi title={name}>{name}</bdi>
+        <div key={name} className={styles.lane} style={{ color: colourOf(managerOf(name, marks)) }}>
+          <LongName>{name}</LongName>
           <Toolbar.Root className={styles.track} aria-label={name} loop={false}>
             {marks.map((mark) => {
               const id = mark.entries[0]?.id ?? '';

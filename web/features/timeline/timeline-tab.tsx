@@ -15,7 +15,6 @@ import { EditActions } from '#web/shared/editing/edit-actions.tsx';
 import { useTimeline } from '#web/shared/timeline/use-timeline.ts';
 import { Notice } from '#web/ui/notice.tsx';
 import { EmptyState, FailureState, LoadingState } from '#web/ui/state.tsx';
-import { usePalette } from '#web/ui/use-owner-palette.ts';
 import { Changes } from './changes.tsx';
 import { CompareLink, RevertButton, RollBackButton } from './entry-actions.tsx';
 import { TimelineNotices } from './notices.tsx';
@@ -48,7 +47,6 @@ export function TimelineTab({ context, objectRef, view }: Props): ReactNode {
   const { data, error, refetch, readOlder } = useTimeline({ context, objectRef }, search.get('entry'));
   const stored = useOwnEdits(context, objectRef, view.shape);
   const pausedSince = usePausedSince(context, objectRef);
-  const owners = usePalette(view, view);
   const draft = useMemo(() => openDraft(splitStatus(view).manifest), [view]);
   const { entries: read, gaps, recording } = data ?? NOT_READ;
   const { own, unreadable } = stored.data ?? {};
@@ -93,7 +91,7 @@ export function TimelineTab({ context, objectRef, view }: Props): ReactNode {
       {!!unreadable && (
         <Notice>This version of Kadastre cannot read {countOf(unreadable, 'edit')} in this browser.</Notice>
       )}
-      <Changes {...{ entries, gaps, recording, pausedSince, owners, readOlder, actionsOf }} />
+      <Changes {...{ entries, gaps, recording, pausedSince, readOlder, actionsOf }} />
       {entries.length === 0 && (
         <EmptyState icon={History} title="No change is known">
           {recording && 'Kadastre is recording this object. Its changes appear here as they happen.'}

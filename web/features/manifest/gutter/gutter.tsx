@@ -1,7 +1,7 @@
 import { clsx } from 'clsx';
 import { type editor as monaco, KeyCode, KeyMod } from 'monaco-editor/editor.js';
 import { Popover } from 'radix-ui';
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ComponentType, type ReactNode, useEffect, useState } from 'react';
 import type { Lines } from '#core/yaml/source-node.ts';
 import floating from '#web/ui/floating.module.css';
 import { useEditor } from '#web/ui/monaco/editor-context.ts';
@@ -30,6 +30,8 @@ interface Props {
   lineCount: number;
   /** Must keep its identity while nothing changes. */
   bars: Bar[];
+  /** Draws a bar's label, which is otherwise cut at its end. */
+  Label?: ComponentType<{ children: string }> | 'bdi';
   /** What the editor's menu calls showing a line's card. */
   question: string;
   /** Shown for the line under the pointer, or for the cursor's after Alt-O. */
@@ -51,7 +53,7 @@ export function useLineStyles(bars: (Lines & Pick<Bar, 'text'>)[]): void {
 }
 
 /** Drawn by React and not as Monaco decorations, which would take a manager's or a file's name as HTML or CSS. */
-export function Gutter({ lineCount, bars, question, cardAt, actionAt }: Props): ReactNode {
+export function Gutter({ lineCount, bars, Label = 'bdi', question, cardAt, actionAt }: Props): ReactNode {
   const editor = useEditor();
   const rows = useViewport(editor).filter(({ line }) => line <= lineCount);
   const [inspected, inspect] = useState<number>();
@@ -99,10 +101,10 @@ export function Gutter({ lineCount, bars, question, cardAt, actionAt }: Props): 
                   action();
                 }}
               >
-                {named && <bdi>{bar.label}</bdi>}
+                {named && <Label>{bar.label}</Label>}
               </button>
             ) : (
-              named && <bdi>{bar.label}</bdi>
+              named && <Label>{bar.label}</Label>
             )}
           </div>
         );

@@ -7,7 +7,7 @@ import { describeOwner } from '#core/managers/describe.ts';
 import { describeFight } from '#core/timeline/alert-words.ts';
 import { Time } from '#web/ui/time.tsx';
 import styles from '../gutter/card.module.css';
-import { colourOf, type Palette } from '#web/ui/owner-palette.ts';
+import { colourOf } from '#web/ui/owner-colour.ts';
 
 function remark({ kind, owners, changed, whole, elsewhere }: LineMark): string | undefined {
   if (elsewhere) {
@@ -27,13 +27,12 @@ function remark({ kind, owners, changed, whole, elsewhere }: LineMark): string |
 
 interface Props {
   mark: LineMark;
-  palette: Palette;
   fight?: Fight;
   children?: ReactNode;
 }
 
 /** All that is known about who owns one line. */
-export function OwnerCard({ mark, palette, fight, children }: Props): ReactNode {
+export function OwnerCard({ mark, fight, children }: Props): ReactNode {
   const note = remark(mark);
   return (
     <div className={styles.card}>
@@ -43,8 +42,8 @@ export function OwnerCard({ mark, palette, fight, children }: Props): ReactNode 
       {mark.owners.map((owner, index) => {
         const { name, about } = describeOwner(owner);
         return (
-          <section key={index} style={{ borderColor: colourOf(palette, name) }}>
-            <strong style={{ color: colourOf(palette, name) }}>{name}</strong>
+          <section key={index} style={{ borderColor: colourOf(name) }}>
+            <strong style={{ color: colourOf(name) }}>{name}</strong>
             <p>{about}</p>
             <dl>
               <dt>Manager</dt>
