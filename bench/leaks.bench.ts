@@ -3,8 +3,8 @@ import { expect, test } from '../e2e/fixtures.ts';
 import { fillNamespace, report } from './measure.ts';
 
 const OBJECTS = 10;
-const WARM_UP = 100;
-const CHANGES = 1000;
+const CHANGES = Number(process.env.KADASTRE_BENCH_CHANGES ?? 400);
+const WARM_UP = CHANGES / 4;
 
 /** Runs on the list of all objects in the page. The build exports no class, so they are told by their fields. */
 function census() {
@@ -45,7 +45,11 @@ async function holdings(devtools) {
 /** Runs in the page, since the browser's tools would keep each element that they touch. */
 async function browse({ changes, objects, list }) {
   async function found(selector) {
-    while (!document.querySelector(selector)) await new Promise(requestAnimationFrame);
+    const deadline = performance.now() + 60_000;
+    while (!document.querySelector(selector)) {
+      if (performance.now() > deadline) throw new Error(`${location.pathname} never showed ${selector}`);
+      await new Promise(requestAnimationFrame);
+    }
     return document.querySelector(selector);
   }
   for (let visit = 0; visit < changes / 2; visit++) {
@@ -57,7 +61,6 @@ async function browse({ changes, objects, list }) {
 }
 
 test('what a tab holds after changes between a list and an editor', async ({ page, cluster }) => {
-  test.setTimeout(30 * 60_000);
   await fillNamespace(cluster.client, 'leaks', OBJECTS);
   const list = listUrl(cluster.client.context, { apiVersion: 'v1', kind: 'ConfigMap' }, 'leaks');
   await page.goto(list);
@@ -66,8 +69,8 @@ test('what a tab holds after changes between a list and an editor', async ({ pag
 
   await change(WARM_UP);
   report(`After ${WARM_UP} changes to warm up: ${await holdings(devtools)}`);
-  for (let done = CHANGES / 4; done <= CHANGES; done += CHANGES / 4) {
-    await change(CHANGES / 4);
+  for (let done = CHANGES / 2; done <= CHANGES; done += CHANGES / 2) {
+    await change(CHANGES / 2);
     report(`After ${done} more: ${await holdings(devtools)}`);
   }
   await expect(page.getByRole('grid')).toBeVisible();

@@ -1,39 +1,41 @@
-import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { once } from 'node:events';
 import { finished } from 'node:stream/promises';
 import { expect, test } from '@playwright/test';
+import { WebSocket } from 'ws';
+import { SOCKET_PATH, SOCKET_PROTOCOL } from '#core/api/socket-terms.ts';
 import { ACCEPT_TABLE } from '#server/operations/lists/table.ts';
-import { binary } from '#test/binaries.ts';
 import { startFaultProxy } from '#test/fault-proxy.ts';
 import { startKadastre } from '../e2e/kadastre.ts';
-import { compare, fillNamespace, judged, report, timed } from './measure.ts';
+import { copyConfigMaps, GATEWAY } from './copies.ts';
+import { compare, fillNamespace, judged, peakMegabytes, report, timed } from './measure.ts';
 import { startQuietCluster } from './quiet-cluster.ts';
 import { replayedUpdates, scrollAndFilter, writtenUpdates } from './updates.ts';
 
 const ROUNDS = 5;
+const TABS = 50;
 const NAMESPACE = 'rows';
 const PATH = ['api', 'v1', 'namespaces', NAMESPACE, 'configmaps'];
 
-test.describe.configure({ mode: 'serial', timeout: 1_800_000 });
+test.describe.configure({ mode: 'serial' });
 
+let cluster;
 let plane;
-let kadastre;
-let link;
-let stop;
 let tenThousand;
 
 test.beforeAll(async () => {
-  ({ plane, kadastre, link, stop } = await startQuietCluster());
+  cluster = await startQuietCluster({ storeFlags: [GATEWAY] });
+  ({ plane } = cluster);
+  await fillNamespace(plane.client, NAMESPACE, 1);
 });
-test.afterAll(() => stop());
+test.afterAll(() => cluster.stop());
 
-let filled = 0;
+let filled = 1;
 async function fillTo(count) {
-  await fillNamespace(plane.client, NAMESPACE, count, filled);
+  await copyConfigMaps(plane, NAMESPACE, count, filled);
   filled = count;
 }
 
-async function standBy(page, namespace = NAMESPACE, address = link) {
+async function standBy(page, namespace = NAMESPACE, address = cluster.link) {
   await page.goto(address);
   await page.waitForURL(/\/c\//);
   await page.goto(page.url().replace(/[^/]+$/, `${namespace}/Service.v1`));
@@ -45,7 +47,10 @@ async function standBy(page, namespace = NAMESPACE, address = link) {
 async function clickAndTime(element, total) {
   const painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
   const until = async (holds) => {
-    while (!holds()) await new Promise((resolve) => setTimeout(resolve, 5));
+    while (!holds()) {
+      if (performance.now() - started > 240_000) throw new Error(`The list never had ${total} rows`);
+      await new Promise((resolve) => setTimeout(resolve, 5));
+    }
     await painted();
     return performance.now() - started;
   };
@@ -82,19 +87,34 @@ async function underUpdates(page, count) {
   await proxy.close();
 }
 
+/** To the server a tab is a socket. Fifty real ones would each start the editor, in 3 GB together. */
+test(`${TABS} tabs on one list`, async ({ page }) => {
+  const namespace = 'tabs';
+  await fillNamespace(plane.client, namespace, 10);
+  await standBy(page, namespace);
+  const before = await cluster.watchesOf('configmaps');
+  await openList(page, 10);
+  const [address, token] = cluster.link.split('#token=');
+  const query = { context: plane.client.context, apiVersion: 'v1', kind: 'ConfigMap', namespace };
+  async function follow() {
+    const headers = { authorization: `Bearer ${token}` };
+    const socket = new WebSocket(`${address}api/v1${SOCKET_PATH}`, SOCKET_PROTOCOL, { headers });
+    await once(socket, 'open');
+    socket.send(JSON.stringify({ type: 'subscribe', id: 1, topic: 'list', query }));
+    expect(JSON.parse(await once(socket, 'message')).update.rows).toHaveLength(10);
+    return socket;
+  }
+  const others = await Promise.all(Array.from({ length: TABS - 1 }, follow));
+  const watches = (await cluster.watchesOf('configmaps')) - before;
+  for (const socket of others) socket.close();
+  report(`Upstream watches for ${TABS} tabs: ${judged(watches, 1, ' watch')}`);
+});
+
 test('10,000 ConfigMaps', async ({ page }) => {
   const count = 10_000;
   await fillTo(count);
   await standBy(page);
-  const get = [
-    '--kubeconfig',
-    plane.kubeconfig,
-    '--cache-dir',
-    `${plane.kubeconfig}.cache`,
-    'get',
-    'configmaps',
-  ];
-  const kubectl = async () => execFileSync(binary('kubectl'), [...get, '-n', NAMESPACE, '--chunk-size=0']);
+  const kubectl = () => cluster.kubectl(['get', 'configmaps', '-n', NAMESPACE, '--chunk-size=0']);
   await kubectl();
 
   const rounds = [];
@@ -105,7 +125,7 @@ test('10,000 ConfigMaps', async ({ page }) => {
   }
   const each = (name) => rounds.map((round) => round[name]);
   compare('First rows of 10,000', each('first'), 'kubectl get --chunk-size=0', each('kubectl'), 0.2);
-  compare('All 10,000', each('all'), 'the raw Table request', each('raw'), 2.5);
+  compare('All 10,000', each('all'), 'the raw Table request', each('raw'), 1.8);
   tenThousand = each('all');
 
   await underUpdates(page, count);
@@ -129,32 +149,6 @@ test('100,000 ConfigMaps', async ({ page }) => {
     await leaveList(page);
   }
   if (tenThousand) compare('All 100,000', times, '10,000', tenThousand, 12);
-  const peak = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${kadastre.pid}/status`, 'utf8'))[1];
-  report(`The server's peak resident memory: ${judged((peak * 1024) / 1e6, 250, ' MB')}`);
+  report(`The server's peak resident memory: ${judged(peakMegabytes(cluster.kadastre.pid), 200, ' MB')}`);
   report(`The tab's heap, uncollected: ${judged(Math.max(...heaps), 300, ' MB')}`);
-});
-
-test('50 tabs on one list', async ({ context }) => {
-  await fillNamespace(plane.client, 'tabs', 10);
-  const watches = async () => {
-    const metrics = execFileSync(
-      binary('kubectl'),
-      ['--kubeconfig', plane.kubeconfig, 'get', '--raw', '/metrics'],
-      { maxBuffer: Infinity },
-    );
-    const gauges =
-      String(metrics).match(
-        /^apiserver_longrunning_requests.*resource="configmaps".*verb="WATCH".* \d+$/gm,
-      ) ?? [];
-    return gauges.reduce((sum, line) => sum + Number(line.split(' ').at(-1)), 0);
-  };
-  const first = await context.newPage();
-  await standBy(first, 'tabs');
-  const before = await watches();
-  for (let tab = 0; tab < 50; tab++) {
-    const page = await context.newPage();
-    await page.goto(first.url().replace('Service.v1', 'ConfigMap.v1'));
-    await expect(page.getByRole('rowheader')).toHaveCount(10);
-  }
-  report(`Upstream watches for 50 tabs: ${judged((await watches()) - before, 1, ' watch')}`);
 });

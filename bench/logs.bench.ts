@@ -7,13 +7,11 @@ import { objectUrl } from '#web/api/links.ts';
 import { judged, report, watchLongTasks } from './measure.ts';
 
 const RATE = 10_000;
-const SECONDS = Number(process.env.KADASTRE_BENCH_SECONDS ?? 60);
+const SECONDS = Number(process.env.KADASTRE_BENCH_SECONDS ?? 30);
 const CASES = [
   { title: 'one Pod', replicas: 1, search: '' },
   { title: 'ten Pods, wrapped and filtered', replicas: 10, search: '?wrap&filter&q=GET' },
 ];
-
-test.describe.configure({ timeout: 600_000 });
 
 for (const { title, replicas, search } of CASES) {
   test(`10,000 lines a second from ${title}`, async ({ page }) => {

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import pMap from 'p-map';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { openContexts } from '#server/cluster/contexts.ts';
@@ -15,6 +16,11 @@ export async function timed(work: () => Promise<unknown>): Promise<number> {
 
 export function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
+}
+
+/** The most resident memory that a process has had. */
+export function peakMegabytes(pid: number): number {
+  return (Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) * 1024) / 1e6;
 }
 
 export function report(line: string): void {
@@ -51,27 +57,26 @@ export function watchLongTasks(): void {
 export async function timeToPaint(element: HTMLElement, text: string): Promise<number> {
   const started = performance.now();
   element.click();
-  while (!document.body.textContent.includes(text)) await new Promise((resolve) => setTimeout(resolve, 5));
+  while (!document.body.textContent.includes(text)) {
+    if (performance.now() - started > 60_000) throw new Error(`The page never showed "${text}"`);
+    await new Promise((resolve) => setTimeout(resolve, 5));
+  }
   await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
   return performance.now() - started;
 }
 
-/** Fills a namespace with ConfigMaps of 2 kB. It is a new one, unless it already `has` some. */
-export async function fillNamespace(
-  client: ClusterClient,
-  namespace: string,
-  count: number,
-  has = 0,
-): Promise<void> {
+export const mapName = (index: number): string => `map-${String(index).padStart(6, '0')}`;
+
+/** Fills a new namespace with ConfigMaps of 2 kB. */
+export async function fillNamespace(client: ClusterClient, namespace: string, count: number): Promise<void> {
   const namespaces = ['api', 'v1', 'namespaces'];
-  if (has === 0)
-    await client.request({ method: 'POST', path: namespaces, body: { metadata: { name: namespace } } });
+  await client.request({ method: 'POST', path: namespaces, body: { metadata: { name: namespace } } });
   const create = async (index: number): Promise<void> => {
     await client.request({
       method: 'POST',
       path: [...namespaces, namespace, 'configmaps'],
-      body: { metadata: { name: `map-${String(index).padStart(6, '0')}` }, data: { text: 'x'.repeat(2000) } },
+      body: { metadata: { name: mapName(index) }, data: { text: 'x'.repeat(2000) } },
     });
   };
-  await pMap([...Array(count).keys()].slice(has), create, { concurrency: 32 });
+  await pMap(Array(count).keys(), create, { concurrency: 32 });
 }

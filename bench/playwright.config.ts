@@ -6,5 +6,6 @@ export default defineConfig({
   testDir: '.',
   projects: [{ name: 'bench', testMatch: '*.bench.ts' }],
   outputDir: '../test-results/bench',
-  globalSetup: '../e2e/global-setup.ts',
+  timeout: 600_000,
+  globalSetup: ['./memory-cap.ts', '../e2e/global-setup.ts'],
 });

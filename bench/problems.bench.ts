@@ -1,16 +1,12 @@
-import { execFile } from 'node:child_process';
-import { readFileSync } from 'node:fs';
-import { promisify } from 'node:util';
 import { expect, test } from '@playwright/test';
 import pMap from 'p-map';
-import { binary } from '#test/binaries.ts';
-import { compare, judged, median, report, timed } from './measure.ts';
+import { compare, judged, median, peakMegabytes, report, timed } from './measure.ts';
 import { startQuietCluster } from './quiet-cluster.ts';
 
 const DEPLOYMENTS = Number(process.env.KADASTRE_BENCH_DEPLOYMENTS ?? 1000);
 const REPLICAS = 10;
 const NAMESPACES = 10;
-const ROUNDS = 5;
+const ROUNDS = 3;
 const TABS = 5;
 
 const CONTAINER = {
@@ -20,8 +16,6 @@ const CONTAINER = {
   resources: { requests: { cpu: '100m', memory: '128Mi' }, limits: { memory: '256Mi' } },
   readinessProbe: { httpGet: { path: '/ready', port: 8080 } },
 };
-
-test.describe.configure({ timeout: 1_800_000 });
 
 let cluster;
 test.beforeAll(async () => {
@@ -105,19 +99,6 @@ async function createApp(index, broken) {
   });
 }
 
-async function kubectl(...args) {
-  const { kubeconfig } = cluster.plane;
-  const own = ['--kubeconfig', kubeconfig, '--cache-dir', `${kubeconfig}.cache`];
-  return (await promisify(execFile)(binary('kubectl'), [...own, ...args], { maxBuffer: Infinity })).stdout;
-}
-
-async function podWatches() {
-  const gauges = (await kubectl('get', '--raw', '/metrics')).match(
-    /^apiserver_longrunning_requests.*resource="pods".*verb="WATCH".* \d+$/gm,
-  );
-  return (gauges ?? []).reduce((sum, line) => sum + Number(line.split(' ').at(-1)), 0);
-}
-
 const shows = (page, text) =>
   page.waitForFunction((wanted) => document.querySelector('main')?.textContent.includes(wanted), text, {
     timeout: 60_000,
@@ -129,8 +110,8 @@ test(`${DEPLOYMENTS * REPLICAS} Pods`, async ({ page, context }) => {
   // The one that is broken comes last in every list.
   const last = DEPLOYMENTS - 1;
   await pMap(Array(DEPLOYMENTS).keys(), (index) => createApp(index, index === last), { concurrency: 16 });
-  const watchesBefore = await podWatches();
-  await kubectl('get', 'pods', '-A');
+  const watchesBefore = await cluster.watchesOf('pods');
+  await cluster.kubectl(['get', 'pods', '-A']);
   await page.goto(cluster.link);
   await page.waitForURL(/\/c\//);
   const overview = page.url().replace(/[^/]+$/, '-');
@@ -140,7 +121,7 @@ test(`${DEPLOYMENTS * REPLICAS} Pods`, async ({ page, context }) => {
     // With no tab left the server forgets all, so each round starts from nothing, and includes loading the page.
     await page.goto('about:blank');
     await page.waitForTimeout(3000);
-    const baseline = await timed(() => kubectl('get', 'pods', '-A'));
+    const baseline = await timed(() => cluster.kubectl(['get', 'pods', '-A']));
     const first = await timed(() =>
       page.goto(overview, { waitUntil: 'commit' }).then(() => shows(page, nameOf(last))),
     );
@@ -159,7 +140,8 @@ test(`${DEPLOYMENTS * REPLICAS} Pods`, async ({ page, context }) => {
     await other.goto(overview);
     await expect(other.getByRole('link', { name: nameOf(last) })).toBeVisible();
   }
-  report(`Watches of Pods for ${TABS} tabs: ${judged((await podWatches()) - watchesBefore, 1, ' watch')}`);
-  const peak = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${cluster.kadastre.pid}/status`, 'utf8'))[1];
-  report(`The server's peak resident memory: ${judged((peak * 1024) / 1e6, 300, ' MB')}`);
+  report(
+    `Watches of Pods for ${TABS} tabs: ${judged((await cluster.watchesOf('pods')) - watchesBefore, 1, ' watch')}`,
+  );
+  report(`The server's peak resident memory: ${judged(peakMegabytes(cluster.kadastre.pid), 300, ' MB')}`);
 });

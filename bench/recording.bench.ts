@@ -1,7 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from '@playwright/test';
-import { fillNamespace, judged, report, timed } from './measure.ts';
+import { fillNamespace, judged, mapName, peakMegabytes, report, timed } from './measure.ts';
 import { startQuietCluster } from './quiet-cluster.ts';
 
 const OBJECTS = Number(process.env.KADASTRE_BENCH_OBJECTS ?? 10_000);
@@ -11,8 +10,6 @@ const IN_FLIGHT = 32;
 /** A prime, so that changes are spread over all the objects. */
 const STRIDE = 7919;
 const NAMESPACE = 'recorded';
-
-test.describe.configure({ timeout: 1_800_000 });
 
 let cluster;
 test.beforeAll(async () => {
@@ -35,7 +32,7 @@ async function call(route, body?) {
 async function writeSteadily() {
   const confirmed = new Map<string, number>();
   const write = async (index) => {
-    const name = `map-${String((index * STRIDE) % OBJECTS).padStart(6, '0')}`;
+    const name = mapName((index * STRIDE) % OBJECTS);
     const { body } = await cluster.plane.client.request({
       method: 'PATCH',
       path: ['api', 'v1', 'namespaces', NAMESPACE, 'configmaps', name],
@@ -67,9 +64,6 @@ async function recordedChanges() {
   return entries;
 }
 
-const peakMegabytes = () =>
-  (/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${cluster.kadastre.pid}/status`, 'utf8'))[1] * 1024) / 1e6;
-
 test(`recording ${OBJECTS} objects`, async () => {
   await fillNamespace(cluster.plane.client, NAMESPACE, OBJECTS);
   const start = await timed(() => call('/timeline/recording', { namespace: NAMESPACE, on: true }));
@@ -77,7 +71,7 @@ test(`recording ${OBJECTS} objects`, async () => {
 
   const { confirmed, rate } = await writeSteadily();
   await sleep(2000);
-  const peak = peakMegabytes();
+  const peak = peakMegabytes(cluster.kadastre.pid);
   const entries = await recordedChanges();
   const pace = rate < PER_SECOND * 0.95 ? ` (the API server MISSES the pace of ${PER_SECOND})` : '';
   report(`${entries.length} of ${confirmed.size} changes recorded, at ${rate.toFixed(0)} a second${pace}`);
@@ -86,5 +80,5 @@ test(`recording ${OBJECTS} objects`, async () => {
   const lags = entries.map(({ time, resourceVersion }) => Date.parse(time) - confirmed.get(resourceVersion));
   report(`From a write to its entry, at worst: ${judged(Math.max(...lags), 2000, ' ms')}`);
   report(`The server's peak resident memory while recording: ${judged(peak, 300, ' MB')}`);
-  report(`After also reading all of those changes: ${peakMegabytes().toFixed(0)} MB`);
+  report(`After also reading all of those changes: ${peakMegabytes(cluster.kadastre.pid).toFixed(0)} MB`);
 });

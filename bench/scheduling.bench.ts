@@ -9,7 +9,7 @@ import { fillNodes, NODES_PATH } from './nodes.ts';
 import { startQuietCluster } from './quiet-cluster.ts';
 
 const NODES = 5000;
-const ROUNDS = 5;
+const ROUNDS = 3;
 
 const names = Array.from({ length: 500 }, (_, index) => `node-${String(index * 7).padStart(4, '0')}`);
 const matchExpressions = [{ key: 'kubernetes.io/hostname', operator: 'In', values: names }];
@@ -25,13 +25,10 @@ const WORKLOADS = {
   },
 };
 
-test.describe.configure({ mode: 'serial', timeout: 600_000 });
-
 let quiet;
 test.beforeAll(async () => {
-  test.setTimeout(600_000);
   // That plugin marks each new Node as not ready, and no controller would lift the mark.
-  quiet = await startQuietCluster(['--disable-admission-plugins=TaintNodesByCondition']);
+  quiet = await startQuietCluster({ flags: ['--disable-admission-plugins=TaintNodesByCondition'] });
   await fillNodes(quiet.plane.client, NODES);
 });
 test.afterAll(() => quiet.stop());

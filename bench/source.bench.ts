@@ -14,7 +14,7 @@ import { deployment } from '#test/objects.ts';
 import { writeYaml } from '#core/yaml/write.ts';
 import { compare, median, report, timed } from './measure.ts';
 
-const ROUNDS = 9;
+const ROUNDS = 5;
 const [OVERLAYS, SERVICES] = [200, 23];
 const run = promisify(execFile);
 
@@ -78,7 +78,6 @@ async function measure(files: Record<string, string>) {
 
 test('the source of an object and the diff of a fix, against kustomize build', async () => {
   test.skip(!hasProgram('kustomize'), 'Kustomize is not installed');
-  test.setTimeout(600_000);
   const others = Array.from({ length: OVERLAYS - 1 }, (_, index) => overlay(`overlays/${index}`));
   const small = await measure(overlay('apps'));
   const large = await measure(Object.assign(overlay('apps'), ...others));

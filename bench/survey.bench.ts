@@ -15,7 +15,6 @@ setFlagsFromString('--expose-gc');
 const collectGarbage = runInNewContext('gc') as () => void;
 
 test('a survey of 10,000 objects, against the same requests made raw', async () => {
-  test.setTimeout(600_000);
   const client = sandboxClient();
   const namespace = 'surveyed';
   await fillNamespace(client, namespace, OBJECTS);

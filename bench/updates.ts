@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ACCEPT_TABLE } from '#server/operations/lists/table.ts';
-import { report, watchLongTasks } from './measure.ts';
+import { mapName, report, watchLongTasks } from './measure.ts';
 
 const PER_SECOND = 500;
 /** A prime, so that updates are spread over all the rows. */
@@ -11,7 +11,7 @@ export function writtenUpdates(client, path, count) {
   return (index) =>
     client.request({
       method: 'PATCH',
-      path: [...path, `map-${String((index * STRIDE) % count).padStart(6, '0')}`],
+      path: [...path, mapName((index * STRIDE) % count)],
       contentType: 'application/merge-patch+json',
       body: { data: { changed: `${count}-${index}` } },
     });

@@ -18,6 +18,8 @@ export interface ControlPlane {
   kubeconfig: string;
   access: Access;
   client: ClusterClient;
+  /** The URL of etcd. */
+  store: string;
   /** The folder of the programs, kubectl among them. */
   binaries: string;
   /** Kills the API server, and once `whileDown` has run, starts it on the same port with the same data. */
@@ -30,6 +32,8 @@ export interface ControlPlaneOptions {
   controllers?: boolean;
   /** More flags for the API server. */
   flags?: string[];
+  /** More flags for etcd. */
+  storeFlags?: string[];
 }
 
 export async function startControlPlane(log: Log, options: ControlPlaneOptions = {}): Promise<ControlPlane> {
@@ -46,7 +50,7 @@ export async function startControlPlane(log: Log, options: ControlPlaneOptions =
 async function startIn(
   workspace: Workspace,
   binaries: string,
-  { controllers = true, flags: extraFlags = [] }: ControlPlaneOptions,
+  { controllers = true, flags: extraFlags = [], storeFlags = [] }: ControlPlaneOptions,
   log: Log,
 ): Promise<ControlPlane> {
   const { folder } = workspace;
@@ -69,7 +73,7 @@ async function startIn(
     ]);
 
   log(`Starting Kubernetes from ${binaries}`);
-  run('etcd', etcdFlags(ports));
+  run('etcd', [...etcdFlags(ports), ...storeFlags]);
   let apiServer = runApiServer();
 
   const certificateAuthority = await until('a certificate', () => readCertificate(folder), broken.signal);
@@ -98,7 +102,8 @@ async function startIn(
     await ready();
   }
 
-  return { kubeconfig, access, client, binaries, restartApiServer, stop: () => workspace.close() };
+  const store = `http://${LOOPBACK}:${ports.etcd}`;
+  return { kubeconfig, access, client, store, binaries, restartApiServer, stop: () => workspace.close() };
 }
 
 /** Returns the administrator's token. */
