@@ -20,6 +20,8 @@ const FAILED = /fail|error|invalid|denied|exceeded|timeout/i;
 const UNDER_WAY =
   /progress|pending|wait|creating|updating|provisioning|initializing|starting|reconciling|issuing|dependency/i;
 const WORK_GRACE_MS = 10 * MINUTE;
+/** A new Application's objects are missing until its first sync begins. */
+const FIRST_SYNC_GRACE_MS = MINUTE;
 
 function problemOf(type: string, { status, reason, text, since }: Condition): Health {
   const label = BAD_IF_TRUE.includes(type) ? type : `Not ${type.toLowerCase()}`;
@@ -99,11 +101,12 @@ export function diagnoseByReportedHealth(object: JsonObject): Diagnosis | undefi
   const status = stringAt(reported, 'status');
   if (status === 'Healthy') return healthy();
   if (status === 'Suspended') return suspended(status, 'Some of its objects are suspended.');
+  const since = stringAt(reported, 'lastTransitionTime');
+  if (status === 'Missing') {
+    const missing = failing(status, status, 'Objects that it should deploy are not in the cluster', since);
+    if (stringAt(sync, 'phase') === 'Running') return progressing('Syncing', missing.message);
+    return since ? afterGrace(missing, FIRST_SYNC_GRACE_MS, progressing(status, missing.message)) : missing;
+  }
   if (status !== 'Degraded') return status === undefined ? undefined : progressing(status);
-  return failing(
-    status,
-    status,
-    stringAt(reported, 'message') ?? 'Some of its objects are failing',
-    stringAt(reported, 'lastTransitionTime'),
-  );
+  return failing(status, status, stringAt(reported, 'message') ?? 'Some of its objects are failing', since);
 }

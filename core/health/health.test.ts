@@ -105,6 +105,8 @@ const having = (apiVersion, kind, conditions, spec = {}) =>
   object(apiVersion, kind, 'a', { spec, status: { conditions } });
 const custom = (...conditions) => having('example.org/v1', 'Widget', conditions);
 const application = (status) => object('argoproj.io/v1alpha1', 'Application', 'a', { status });
+const missing = (minutes, operationState = {}) =>
+  application({ health: { status: 'Missing', lastTransitionTime: ago(minutes) }, operationState });
 const claim = (spec, annotations) =>
   object('v1', 'PersistentVolumeClaim', 'a', { spec, metadata: { annotations } }, 10);
 const deleting = (minutes) =>
@@ -171,6 +173,10 @@ test.each([
   ['a resource being made', custom(condition('Ready', 'False', 'Creating', 1)), 'progressing'],
   ['the same, for long', custom(condition('Ready', 'False', 'Creating', 30)), 'warning'],
   ['a long pipeline', custom(condition('Succeeded', 'Unknown', 'Running', 90)), 'progressing'],
+  ['an Application whose objects are gone', missing(5), 'failing'],
+  ['the same, from an Argo CD that tells no time', application({ health: { status: 'Missing' } }), 'failing'],
+  ['a new Application', missing(0), 'progressing'],
+  ['an Application in a long first sync', missing(5, { phase: 'Running' }), 'progressing'],
   ['a degraded Application', application({ health: { status: 'Degraded' } }), 'failing'],
   [
     'an Application that cannot be compared',
