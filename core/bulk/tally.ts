@@ -4,12 +4,12 @@ import { countOf } from '#core/words.ts';
 const REST: [Outcome['status'], string][] = [
   ['unchanged', 'already so'],
   ['moved', 'changed by someone else'],
-  ['failed', 'failed'],
+  ['failed', 'not written'],
   ['unconfirmed', 'not confirmed'],
   ['skipped', 'left out'],
 ];
 
-/** "Changed 3 of 5 objects. 1 failed, 1 left out." */
+/** "Changed 3 of 5 objects. 1 not written, 1 left out." */
 export function tally(done: string, outcomes: Outcome[], total: number): string {
   const count = (wanted: Outcome['status']): number =>
     outcomes.filter(({ status }) => status === wanted).length;

@@ -10,7 +10,7 @@ const BADGES: Partial<Record<Outcome['status'], { label: string; tone: Tone }>> 
   unchanged: { label: 'Already so', tone: 'neutral' },
   skipped: { label: 'Left out', tone: 'neutral' },
   moved: { label: 'Changed by someone else', tone: 'warn' },
-  failed: { label: 'Failed', tone: 'bad' },
+  failed: { label: 'Not written', tone: 'bad' },
   unconfirmed: { label: 'Not confirmed', tone: 'bad' },
 };
 
