@@ -49,6 +49,8 @@ export interface FailureDetails {
   overlaps?: Overlap[];
   /** What admission would change along with a repair, pause or resume. Send them back as `accept`. */
   sideEffects?: string[];
+  /** The request goes ahead if it is sent again with `confirm`. */
+  confirmable?: boolean;
   /** The review of a resume that has more at risk than was `reviewed`. */
   resumption?: ResumePreview;
   /** The edit as it is now, where that is not the one that was `approved`, or cannot be committed. */

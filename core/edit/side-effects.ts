@@ -48,7 +48,8 @@ export function sideEffectOf(probe: Probe): SideEffect | undefined {
 
 export function assertAccepted(effect: SideEffect | undefined, { confirm, accept }: Consent): void {
   if (!effect?.needsConsent || (accept ? accept.includes(effect.message) : confirm)) return;
-  throw new Failure('conflict', `${effect.message} It was not sent. Confirm (--yes) to go ahead.`, {
+  throw new Failure('conflict', `${effect.message} It was not sent.`, {
+    confirmable: true,
     sideEffects: [effect.message],
   });
 }

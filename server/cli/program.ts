@@ -78,6 +78,12 @@ function optionsHelp(command: Command): string {
     .join('\n');
 }
 
+/** A failure's own message is shown in the page too, so it names no flag. */
+const flagsFor = ({ details: { confirmable, connect } }: Failure): string[] => [
+  ...(confirmable ? ['Add --yes to go ahead.'] : []),
+  ...(connect ? ["Do that on the object's page, or, if it is Git, name your clone with --clone."] : []),
+];
+
 function describeError(error: unknown): string {
   if (!(error instanceof Failure))
     return `Kadastre met a bug. ${error instanceof Error ? error.stack : String(error)}`;
@@ -86,5 +92,5 @@ function describeError(error: unknown): string {
     const place = line === undefined ? pointer : `line ${line}`;
     return `  ${place ? `${place}: ` : ''}${message}`;
   });
-  return [error.message, ...lines].join('\n');
+  return [[error.message, ...flagsFor(error)].join(' '), ...lines].join('\n');
 }

@@ -41,7 +41,8 @@ function assertAgreed({ steps, fingerprint }: FreezePlan, { approved, confirm }:
   if (reached.length > 0 && approved === undefined && !confirm)
     throw new Failure(
       'invalid',
-      `This also stops reconcilers of ${listOf(reached)}. Confirm (--yes) to freeze.`,
+      `This also stops reconcilers of ${listOf(reached)}. Nothing was paused, as that was not confirmed.`,
+      { confirmable: true },
     );
 }
 

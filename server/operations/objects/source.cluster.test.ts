@@ -262,7 +262,7 @@ describe.skipIf(!hasProgram('kustomize'))('an object from Git', () => {
       state: 'not-connected',
       connect: [repository.url],
     });
-    await expect(readSource(unconnected, ref)).rejects.toThrow(/Connect it .* --clone/);
+    await expect(readSource(unconnected, ref)).rejects.toThrow(/Connect it first/);
     expect(await readSourceStatus({ ...client, repositories: undefined }, ref)).toMatchObject({
       state: 'unreadable',
       message: expect.stringContaining('no Git identity'),

@@ -1,7 +1,7 @@
 import { Failure } from '#core/api/failure.ts';
 import type { Shape } from '#core/api/schema.ts';
 import type { JsonObject } from '#core/json/value.ts';
-import { nameOf } from '#core/object/identity.ts';
+import { describeRef, nameOf } from '#core/object/identity.ts';
 import { parentsOf } from '#core/reconcilers/chain.ts';
 import type { Lookup, Parent } from '#core/reconcilers/parent.ts';
 import type { GitSource, Recipe } from '#core/source/recipe.ts';
@@ -33,9 +33,13 @@ export async function findSource(
   if (!parent?.type.recipe) return undefined;
   if (!parent.object) {
     const { state, message } = parent.unread;
-    const code = ({ missing: 'not-found', forbidden: 'forbidden', unreachable: 'unavailable' } as const)[
-      state
-    ];
+    if (state === 'forbidden') {
+      throw new Failure(
+        'forbidden',
+        `You may not read ${describeRef(parent.ref)}, which names the source. To keep a fix, copy it as a patch from Manual changes, and add it to the source yourself.`,
+      );
+    }
+    const code = state === 'missing' ? 'not-found' : 'unavailable';
     throw new Failure(code, `${nameOf(parent.ref)} names the source, and could not be read. ${message}`);
   }
   const lookup = (parent.context && objects.management?.()) || objects;
@@ -79,7 +83,8 @@ export function notConnected({ repositories }: ClusterClient, urls: string[]): F
   return new Failure(
     'unavailable',
     repositories
-      ? `Kadastre has not read ${names}. Connect it on the object's page, or, if it is Git, name your clone with --clone.`
+      ? `Kadastre has not read ${names}. Connect it first.`
       : `This server has no Git identity, so it cannot read ${names}. Run Kadastre on your own machine to read Git.`,
+    repositories && { connect: urls.map(withoutCredentials) },
   );
 }
