@@ -2,7 +2,7 @@ import type { Forecast } from '#core/api/edit.ts';
 import { EDIT_MANAGER } from '#core/fields/manager-names.ts';
 import { itemsAlong } from '#core/fields/path.ts';
 import { pointerWithin } from '#core/json/pointer.ts';
-import { dig, equal, type Json, type JsonObject, listAt, stringAt } from '#core/json/value.ts';
+import { dig, equal, isObject, type Json, type JsonObject, listAt, stringAt } from '#core/json/value.ts';
 import { isBuiltIn } from '#core/object/built-in.ts';
 import { annotationOf, groupOf, nameOf, refOf } from '#core/object/identity.ts';
 import { hasWritten } from '#core/reconcilers/claims.ts';
@@ -62,21 +62,32 @@ function isIgnored({ object }: Parent, live: JsonObject, change: Planned): Answe
 const atSync = (parent: Parent, outcome: string): Forecast =>
   reverted(parent, 'next-deploy', `${outcome} at its next sync`);
 
-/** Argo CD does not try again by itself what has failed, until the revision changes. */
-function hasFailedAtThisRevision(app: JsonObject): boolean {
+/**
+ * How the sync of the source as it is now has ended, if one was tried. A commit that leaves the Application in sync
+ * starts none. With `manifest-generate-paths`, a commit elsewhere in the repository does not count as a change.
+ */
+function attemptAtSource(app: JsonObject): 'none' | 'failed' | 'made' {
   const operation = dig(app, 'status', 'operationState');
-  if (!['Failed', 'Error'].includes(stringAt(operation, 'phase') ?? '')) return false;
+  if (!operation) return 'none';
   const tried = dig(operation, 'syncResult');
-  const key = listAt(app, 'spec', 'sources').length > 0 ? 'revisions' : 'revision';
-  return tried === undefined || equal(dig(tried, key), dig(app, 'status', 'sync', key));
+  const plural = listAt(app, 'spec', 'sources').length > 0 ? 's' : '';
+  const [source, revision] = [`source${plural}`, `revision${plural}`];
+  const isSame =
+    equal(dig(tried, source) ?? dig(app, 'spec', source), dig(app, 'spec', source)) &&
+    (annotationOf(app, 'argocd.argoproj.io/manifest-generate-paths') ||
+      equal(dig(tried, revision), dig(app, 'status', 'sync', revision)));
+  if (tried && !isSame) return 'none';
+  return ['Failed', 'Error'].includes(stringAt(operation, 'phase') ?? '') ? 'failed' : 'made';
 }
 
+/** An automated sync is tried once for each revision, and again only with `selfHeal` and after a success. */
 function byPolicy(parent: Parent, outcome: string): Forecast {
   const { object: app, settings: project } = parent;
-  if (!app || dig(app, 'spec', 'syncPolicy', 'automated', 'selfHeal') !== true)
-    return atSync(parent, outcome);
-  if (hasFailedAtThisRevision(app))
-    return atSync(parent, `does not heal after its failed sync, but ${outcome}`);
+  const automated = dig(app, 'spec', 'syncPolicy', 'automated');
+  if (!app || !isObject(automated) || automated.enabled === false) return atSync(parent, outcome);
+  const [heals, attempt] = [automated.selfHeal === true, attemptAtSource(app)];
+  if (!heals && attempt !== 'none') return atSync(parent, outcome);
+  if (attempt === 'failed') return atSync(parent, `does not heal after its failed sync, but ${outcome}`);
   if (isWindowClosed(project, app, Date.now())) {
     return reverted(
       parent,
@@ -84,7 +95,8 @@ function byPolicy(parent: Parent, outcome: string): Forecast {
       `does not heal while its sync window is closed, but ${outcome} once it opens`,
     );
   }
-  return reverted(parent, 'now', `heals itself, and ${outcome} within seconds`);
+  const why = heals ? 'heals itself' : 'has not synced its newest revision, so it syncs at the first difference';
+  return reverted(parent, 'now', `${why}, and ${outcome} within seconds`);
 }
 
 /** A sync option of the Application, or of the object. */
