@@ -13,6 +13,7 @@ import type { ReconciledObject } from '#core/pause/switches.ts';
 import { writersOf } from '#core/reconcilers/claims.ts';
 import { blocks } from '#core/reconcilers/forecaster.ts';
 import { isWrittenBy, type Parent } from '#core/reconcilers/parent.ts';
+import { reconcilerTypeOf } from '#core/reconcilers/tools.ts';
 import { maskSecret, isSecret } from '#core/secrets/mask.ts';
 import { countOf, listOf } from '#core/words.ts';
 import { differencesFrom } from './differences.ts';
@@ -69,6 +70,9 @@ export function changesAfterResume(
   const { object } = now;
   const ref = refOf(object);
   const parents = resumed.chain.filter(({ depth }) => depth === 1);
+  // A deployer that was made by hand gets only its status from its controller, paused or not.
+  if (parents.length === 0 && reconcilerTypeOf(ref)?.role === 'deployer')
+    return { changes: [], caughtUp: [], incoming: [] };
   const isRead = (link: Parent): boolean => evidence.reading !== undefined && isAbout(evidence.reading, link);
   const [parent, parentNow] = [parents.find(isRead), now.chain.find(isRead)];
   const reading = evidence.reading?.state === 'read' ? evidence.reading : undefined;
