@@ -18,7 +18,7 @@ export const forecast = z.object({
   reason: z.string(),
   by: z.string().optional(),
   when: z.enum(['now', 'interval', 'next-deploy']).optional(),
-  preventedBy: z.string().optional().describe('The ID of a switch that keeps a reverted change in place'),
+  preventedBy: z.string().optional().describe('The ID of a switch that keeps the change from being reverted'),
   inSource: z
     .enum(['git', 'release'])
     .optional()

@@ -36,11 +36,13 @@ const wasSet = ({ definition, target }: PauseOption): boolean =>
     (field) => valueAtPointer(target, field) !== undefined,
   );
 
-function protectionBy(options: PauseOption[]): Protection {
+function protectionBy(options: PauseOption[], { unread }: Parent): Protection {
+  // A switch on the object works for someone who may not read the reconciler, and so gets no firm verdict.
+  const prevented = unread?.state === 'forbidden' ? ['reverted', 'unknown'] : ['reverted'];
   const preventedBy = options.find((option) => !isOn(option))?.definition.id;
   return {
     paused: options.some((option) => isOn(option) && wasSet(option)),
-    offer: (forecast) => (forecast.verdict === 'reverted' ? { preventedBy, ...forecast } : forecast),
+    offer: (forecast) => (prevented.includes(forecast.verdict) ? { preventedBy, ...forecast } : forecast),
   };
 }
 
@@ -49,8 +51,8 @@ export function situationOf(live: JsonObject, parent: Parent, definitions?: read
   return {
     live,
     parent,
-    protection: protectionBy(options),
-    suspension: protectionBy(options.filter(({ definition }) => definition.kind === 'stop')),
+    protection: protectionBy(options, parent),
+    suspension: protectionBy(options.filter(({ definition }) => definition.kind === 'stop'), parent),
   };
 }
 

@@ -54,7 +54,7 @@ export function blindSpots(facts: HandoverFacts): Line[] {
       '“Holds” lists the fields that a tool has set, as they are now. Its latest write need not have changed them all.',
     ],
     uncompared > 0 && [
-      `The source of ${countOf(uncompared, 'changed object')} was not read, so it may have the fix already. Connect the repository to find out.`,
+      `The source of ${countOf(uncompared, 'changed object')} was not read, so it may have the fix already. The object’s page says why.`,
     ],
     !namespace && ['Of objects that are in no namespace, only the latest writes by hand are listed.'],
     !secrets && ['Secrets were not scanned.'],

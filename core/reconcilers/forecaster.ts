@@ -88,7 +88,7 @@ export function unreadParent({ type, ref, unread }: Parent & { object?: undefine
   }
   const why = {
     missing: 'is not in this cluster',
-    forbidden: 'is not yours to read',
+    forbidden: 'is not yours to read. It may undo this, unless its source gets the change too',
     unreachable: `could not be read. ${unread.message.replace(/\.$/, '')}`,
   };
   return unknown(`${by} manages this object, but ${why[unread.state]}.`, by);

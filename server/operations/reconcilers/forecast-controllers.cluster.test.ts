@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { refOf } from '#core/object/identity.ts';
 import { listObjects } from '#server/cluster/resources/objects.ts';
+import { readSourceStatus } from '#server/operations/objects/source.ts';
 import { hasControllers, hasHelm, onHelm3 } from '#test/binaries.ts';
 import { apply, client, kubeconfig, kubectl, newNamespace, userWith } from '#test/cluster.ts';
 import { edit, live, open } from '#test/editing.ts';
@@ -125,3 +126,19 @@ test.skipIf(!hasControllers).concurrent(
   },
   60_000,
 );
+
+test('a user who may not read the Kustomization is still offered the pause, and told the way to Git', async () => {
+  const namespace = await newNamespace();
+  const labels = {
+    'kustomize.toolkit.fluxcd.io/name': 'apps',
+    'kustomize.toolkit.fluxcd.io/namespace': 'flux-system',
+  };
+  const settings = await apply('kustomize-controller', configMap(namespace, { mode: 'calm' }, { labels }));
+  const user = await userWith([{ apiGroups: ['*'], resources: ['*'], verbs: ['*'] }], namespace);
+  const opened = await open(settings, user.client);
+  const { changes } = await opened.save(({ data }) => (data.mode = 'loud'), { dryRun: true });
+  expect(changes[0].forecast).toMatchObject({ verdict: 'unknown', preventedBy: expect.stringMatching(/^flux/) });
+  expect((await readSourceStatus(user.client, refOf(settings))).message).toMatch(
+    /^You may not read Kustomization flux-system\/apps.*as a patch/,
+  );
+});
