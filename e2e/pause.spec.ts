@@ -152,7 +152,7 @@ test('a claim is released once Git has caught up @slow', async ({ page, flags })
   await editor.apply();
   // Flux applies, and so shares the field, only when something differs.
   await flags.commit({ data: { mode: 'fixed', release: '2' } });
-  await expect(flags.line).toContainText('Git has caught up with data.mode');
+  await expect(flags.line).toContainText('The source has caught up with data.mode');
   await flags.line.getByRole('button', { name: 'Release' }).click();
   await editor.expectOwner('mode: fixed', 'Flux');
   expect(await flags.mode()).toBe('fixed');

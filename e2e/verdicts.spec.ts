@@ -36,7 +36,7 @@ test('a hotfix is judged by Git, from its review to the resume @slow', async ({
   await flux.push(files('  mode: fixed\n  size: large\n  zone: a\n'));
 
   await page.reload();
-  await expect(line).toContainText('Git has caught up with data.mode');
+  await expect(line).toContainText('The source has caught up with data.mode');
   await page.goto(`${home}/Kustomization.v1.kustomize.toolkit.fluxcd.io/apps`);
   await page
     .getByRole('button', { name: /^Resume/ })

@@ -13,6 +13,7 @@ export type ApplicationRef = z.infer<typeof applicationRef>;
 const standing = z.object({
   state: health.shape.state.exclude(['suspended']).describe('By its own account, whatever its members do'),
   message: z.string().optional().describe('Why it is not ready'),
+  label: z.string().optional().describe('The tool’s own word for a `warning`, as "Out of sync"'),
   revision: z.string().optional().describe('What it last deployed'),
   source: z.string().optional().describe('What it deploys from, for people'),
 });

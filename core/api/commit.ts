@@ -65,6 +65,7 @@ const commitPreview = z.object({
     .record(z.string(), json)
     .optional()
     .describe("For a Helm release with no repository, what to merge into the user's values"),
+  valuesAdvice: z.string().optional().describe('What to do with `values`'),
   alsoChanges: z.array(z.string()),
   unplaced: z.array(z.object({ ref: objectRef, id: z.string().optional(), pointer, reason: z.string() })),
   changes: z.array(change).describe('All that could be committed, chosen or not'),

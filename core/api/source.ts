@@ -6,6 +6,7 @@ const source = z.object({
   repository: z.string().optional().describe('Its URL, without credentials'),
   revision: z.string().optional(),
   path: z.string().optional(),
+  chartOnly: z.boolean().optional().describe('`repository` is a Helm repository, and nothing comes from Git'),
 });
 export type SourceName = z.infer<typeof source>;
 
@@ -14,7 +15,7 @@ const sourceStatus = z.object({
     .enum(['none', 'readable', 'not-connected', 'unreadable'])
     .describe('`none` if no reconciler with a source applies the object'),
   source: source.optional(),
-  connect: z.array(z.string()).optional().describe('The URLs of the repositories that are not connected'),
+  connect: z.array(z.string()).optional().describe('The URLs of the repositories that are not connected. If `readable`, those that declare its reconciler'),
   charts: z.array(z.string()).optional().describe('Those of `connect` that are Helm repositories'),
   message: z.string().optional().describe('Why it cannot be read, and what to do'),
 });

@@ -28,8 +28,8 @@ export function worstOf({ state, counts }: Application): MemberState {
 }
 
 /** "6 of 8 ready", after its own trouble if it has any. */
-export function describeHealth({ state, counts }: Application): string {
-  const own = { failing: 'Failed', warning: 'Not ready', progressing: 'Not ready', healthy: undefined }[
+export function describeHealth({ state, counts, label = 'Not ready' }: Application): string {
+  const own = { failing: 'Failed', warning: label, progressing: 'Not ready', healthy: undefined }[
     state
   ];
   if (!counts) return own ?? 'Members not read';

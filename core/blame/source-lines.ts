@@ -27,7 +27,7 @@ export interface SourceRun extends Lines {
 
 /** What the page calls a source. */
 export const sourceWord = ({ source }: Pick<ObjectSource, 'source'>): string =>
-  source.repository ? 'Git' : 'the release';
+  source.chartOnly ? 'the chart' : source.repository ? 'Git' : 'the release';
 
 function nodeAt(root: SourceNode | undefined, steps: Steps): SourceNode | undefined {
   return steps.reduce((node, step) => node?.children.get(String(step)), root);

@@ -98,6 +98,8 @@ export interface Recipe {
   revision?: string;
   /** A chart's values that are in no file: its defaults, under those of the release. They may be secret. */
   values?: JsonObject;
+  /** How the user deploys other values by hand, as a sentence. */
+  valuesAdvice?: string;
   /** The texts of that chart's templates. */
   templates?(): string[];
   /** The charts that these inputs render. */
@@ -115,6 +117,9 @@ export interface Recipe {
   /** The objects as the reconciler would apply them, with its own marks. */
   render(inputs: Inputs): Promise<JsonObject[]>;
 }
+
+/** False for a release, and for a chart from a Helm repository with no values in Git. */
+export const isInGit = ({ repositories }: Recipe): boolean => repositories.some(({ chart }) => !chart);
 
 /** One of the repositories that a reconciler builds from. */
 export interface Deployed {

@@ -88,6 +88,7 @@ export async function helmReleaseRecipe(reconciler: JsonObject, lookup: Lookup):
     reconciler,
     valuesOf: inlineValues,
     valuesPlace: { in: 'map', steps: ['spec', 'values'] },
+    valuesAdvice: `Add these to spec.values of HelmRelease ${refOf(reconciler).name}, where that is declared.`,
     postRender,
   };
   const recipe: Recipe = {

@@ -1,6 +1,6 @@
 import { encode } from 'js-base64';
 import { Failure, isFailure } from '#core/api/failure.ts';
-import { equal, isObject, type JsonObject, objectAt, omit, scalarsIn, withValue } from '#core/json/value.ts';
+import { equal, isObject, type Json, type JsonObject, listAt, objectAt, omit, scalarsIn, stringAt, withValue } from '#core/json/value.ts';
 import { groupKindOf, refOf } from '#core/object/identity.ts';
 import type { Lookup } from '#core/reconcilers/parent.ts';
 import { isSecret, SHORTEST_COPY, spellings } from '#core/secrets/mask.ts';
@@ -18,6 +18,7 @@ export interface Installer {
   /** The values that this version of the reconciler sets in the open. */
   valuesOf(reconciler: JsonObject): JsonObject;
   valuesPlace: ValuesPlace;
+  valuesAdvice: string;
   postRender(objects: JsonObject[], reconciler: JsonObject, programs: Programs): Promise<JsonObject[]>;
 }
 
@@ -39,8 +40,18 @@ export function storedObjects({ name, manifest }: Release): JsonObject[] {
   }
 }
 
+/** Each container's image, also as its name and its tag, and its resources. No password is kept there. */
+function containerFacts(value: Json): Json[] {
+  if (!isObject(value)) return [];
+  const own = [...listAt(value, 'containers'), ...listAt(value, 'initContainers')].flatMap((container) => {
+    const image = stringAt(container, 'image') ?? '';
+    return [image, ...image.split(/:(?=[^:/]*$)/), ...scalarsIn(objectAt(container, 'resources'))];
+  });
+  return [...own, ...Object.values(value).flatMap(containerFacts)];
+}
+
 export function secretValuesOf({ config }: Release, objects: JsonObject[], open: JsonObject): string[] {
-  const shown = new Set(scalarsIn(open));
+  const shown = new Set([...scalarsIn(open), ...objects.flatMap(containerFacts)]);
   const values = scalarsIn(config)
     .filter((value) => !shown.has(value))
     .flatMap((value) => {
@@ -157,6 +168,9 @@ export function releaseRecipe(release: Release, lookup: Lookup, installer?: Inst
     revision: String(release.revision),
     version: release.version,
     values: overlaid(objectAt(release.chart, 'values'), release.config),
+    valuesAdvice:
+      installer?.valuesAdvice ??
+      `Add these to your values, and upgrade: helm upgrade ${release.name} CHART -n ${release.namespace} --reuse-values --values fix.values.yaml`,
     templates,
     charts: async (inputs) => [{ layers: layersOf(inputs), templates: templates() }],
     unrendered,

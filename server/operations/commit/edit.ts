@@ -24,6 +24,7 @@ export interface Edit extends Pick<Followed, 'alsoChanges' | 'sharedBases' | 'wa
   /** By their paths once links are followed. */
   files: FileEdit[];
   values?: JsonObject;
+  valuesAdvice?: string;
 }
 
 const OF_A_SECRET =
@@ -154,6 +155,7 @@ export async function findEdit(subjects: Subject[], shared?: boolean): Promise<E
       (['wider', 'exact'] as const).find((proof) => placed.some((each) => each.proof === proof)) ?? 'none',
     files: checkout ? await Promise.all(files.map((file) => asCommitted(file, checkout))) : [],
     values: values[0],
+    valuesAdvice: placed.find((each) => each.values)?.builds[0]?.source.recipe.valuesAdvice,
     alsoChanges: [...new Set(placed.flatMap((each) => each.alsoChanges))],
     sharedBases: placed.flatMap((each) => each.sharedBases),
     warnings: placed.flatMap((each) => each.warnings),

@@ -102,6 +102,7 @@ export async function planCommit(client: ClusterClient, { objects, shared }: Com
     proof,
     files,
     values,
+    valuesAdvice: values && edit.valuesAdvice,
     alsoChanges,
     unplaced,
     changes,

@@ -19,6 +19,7 @@ import { describeRef, nameOf, refOf, resourceVersionOf } from '#core/object/iden
 import { parentsOf } from '#core/reconcilers/chain.ts';
 import { isSecret } from '#core/secrets/mask.ts';
 import { forgeLink } from '#core/source/forge.ts';
+import { isInGit } from '#core/source/recipe.ts';
 import { repositoryKey, withoutCredentials } from '#core/source/url.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
@@ -30,6 +31,7 @@ import {
   findSource,
   notConnected,
   type ReconcilerSource,
+  sourceOfReconciler,
   unconnected,
 } from '#server/operations/source/find.ts';
 import { type NextApply, nextApplyOf } from '#server/operations/source/next-apply.ts';
@@ -44,13 +46,28 @@ async function sourceOf(client: ClusterClient, live: JsonObject): Promise<Reconc
   return findSource(client, await parentsOf(live, lookup), lookup);
 }
 
+/** A release is read from the cluster, but a fix to it goes into the repository that declares its reconciler. */
+async function unconnectedAbove(source: ReconcilerSource): Promise<string[] | undefined> {
+  const { client, parent, recipe } = source;
+  if (!client.repositories || parent.type.objectless || recipe.repositories.length > 0) return undefined;
+  try {
+    const above = await sourceOfReconciler(source);
+    const urls = above && isInGit(above.recipe) ? await unconnected(above) : [];
+    return urls.length > 0 ? urls.map(withoutCredentials) : undefined;
+  } catch (error) {
+    // The release is readable all the same, and a commit says why it gets no further.
+    if (!isFailure(error)) throw error;
+    return undefined;
+  }
+}
+
 export async function readSourceStatus(client: ClusterClient, ref: ObjectRef): Promise<SourceStatus> {
   const live = await getObject(client, ref);
   try {
     const found = await sourceOf(client, live);
     if (!found) return { state: 'none' };
     const [source, urls] = [nameOfSource(found), await unconnected(found)];
-    if (urls.length === 0) return { state: 'readable', source };
+    if (urls.length === 0) return { state: 'readable', source, connect: await unconnectedAbove(found) };
     const charts = urls.filter((url) =>
       found.recipe.repositories.some((each) => each.chart && each.url === url),
     );

@@ -12,6 +12,7 @@ import { openContexts } from '#server/cluster/contexts.ts';
 import { openRepositories } from '#server/git/repositories.ts';
 import { listApplications, readApplication } from '#server/operations/applications/applications.ts';
 import { reconcileNow } from '#server/operations/applications/reconcile.ts';
+import { createSourceReader } from '#server/operations/source/reader.ts';
 import { previewCommit } from '#server/operations/commit/preview.ts';
 import { readSource, readSourceFile, readSourceStatus } from '#server/operations/objects/source.ts';
 import { deliverCommit } from '#server/operations/commit/deliver.ts';
@@ -26,6 +27,7 @@ import { installChart } from '#test/helm.ts';
 import { configMap } from '#test/objects.ts';
 import { filesIn } from '#test/source.ts';
 import { pauseObject } from '#server/operations/pause/pause.ts';
+import { lookupIn } from './lookup.ts';
 import { readReconcilers } from './reconcilers.ts';
 import { previewResume } from '#server/operations/pause/resume-preview.ts';
 import { resumeObject } from '#server/operations/pause/resume.ts';
@@ -139,6 +141,18 @@ describe.skipIf(!shared.corpus)('against the CRDs of Flux and Argo CD', () => {
     },
   );
 
+  test('a chart with no values in Git is not called Git', async () => {
+    const source = { repoURL: 'https://charts.invalid', chart: 'shop', targetRevision: '1.0.0' };
+    const app = await application({ source }, { sync: { status: 'Synced', revision: '1.0.0' } });
+    const live = await hub.apply('argocd-controller', tracked(app));
+    const user = { ...hub.client, repositories: openRepositories([], { XDG_STATE_HOME: scratchFolder() }) };
+    const lookup = lookupIn(user);
+    const reader = createSourceReader(user, lookup, { patienceMs: 0 });
+    const { message } = await reader.read({ live, parents: await parentsOf(live, lookup) });
+    expect(message).toContain('has not read its chart');
+    expect(sourceWord(await readSourceStatus(user, refOf(live)))).toBe('the chart');
+  });
+
   const healing = { syncPolicy: { automated: { selfHeal: true } } };
 
   test('a resume shows the fix to a second object of the Application, and the value that comes back', async () => {
@@ -171,7 +185,6 @@ describe.skipIf(!shared.corpus)('against the CRDs of Flux and Argo CD', () => {
 
   test.each([
     [/^reverted now argocd-auto-sync$/, healing],
-    [/^reverted next-deploy argocd-auto-sync$/, { syncPolicy: { automated: {} } }],
     [/^reverted next-deploy/, {}],
     [/^stays$/, { syncPolicy: { automated: { selfHeal: true, enabled: false } } }],
     [/^reverted next-deploy/, byPointer],
@@ -182,6 +195,27 @@ describe.skipIf(!shared.corpus)('against the CRDs of Flux and Argo CD', () => {
     const object = await hub.apply('argocd-controller', tracked(await application(spec)));
     expect((await forecasts(object))[0]).toMatch(expected);
     expect(await forecasts(object, ['new'])).toEqual(['stays']);
+  });
+
+  test.each([
+    ['reverted next-deploy argocd-auto-sync', 'a'],
+    ['reverted now argocd-auto-sync', 'a later commit, which changed nothing'],
+  ])('an automated sync with no healing: %s at %s', async (expected, revision) => {
+    const status = {
+      sync: { status: 'Synced', revision },
+      operationState: { ...failed, phase: 'Succeeded' },
+    };
+    const app = await application({ syncPolicy: { automated: {} } }, status);
+    expect(await forecasts(await hub.apply('argocd-controller', tracked(app)))).toEqual([expected]);
+  });
+
+  test('the resume of an Application that was made by hand puts none of its own fields at risk', async () => {
+    const metadata = { namespace: 'kube-public', name: uniqueName('app') };
+    const app = { apiVersion: 'argoproj.io/v1alpha1', kind: 'Application', metadata };
+    await hub.apply('kubectl', { ...app, spec: { project: 'default', destination: {}, ...healing } });
+    await hub.apply('argocd-application-controller', { ...app, status: { resources: [] } });
+    await pauseObject(hub.client, refOf(app), {});
+    expect(await previewResume(hub.client, refOf(app))).toMatchObject({ lifts: [{}], changes: [] });
   });
 
   test.each([
@@ -504,6 +538,11 @@ describe.skipIf(!shared.corpus)('against the CRDs of Flux and Argo CD', () => {
       await pauseObject(user, ref, { switch: 'flux-suspend' });
       await hub.kubectl(['patch', 'cm', ref.name, '-n', home, '-p', '{"data":{"colour":"green"}}']);
 
+      const newcomer = { ...hub.client, repositories: openRepositories([], { XDG_STATE_HOME: scratchFolder() }) };
+      expect(await readSourceStatus(newcomer, ref)).toMatchObject({ state: 'readable', connect: [url] });
+      expect((await readSourceStatus(user, ref)).connect).toBeUndefined();
+      expect((await previewCommit(newcomer, { objects: [{ ref }] })).valuesAdvice).toContain('HelmRelease shop');
+
       const delivery = await deliverCommit(user, { objects: [{ ref }], push: true, untilLanded: true });
       expect(delivery).toMatchObject({ proof: 'exact', pushed: true, untilLanded: true });
       expect(git('show', `${delivery.branch}:apps/shop.yaml`)).toBe(writeYaml(release('green')).trim());
@@ -634,7 +673,7 @@ describe.skipIf(!shared.corpus)('against the CRDs of Flux and Argo CD', () => {
 
       await patch(ref, { status: { sync: { status: 'OutOfSync', revision: 'def' } } });
       const behind = await readApplication(hub.client, ref);
-      expect([behind.state, behind.revision]).toEqual(['warning', undefined]);
+      expect([behind.state, behind.label, behind.revision]).toEqual(['warning', 'Out of sync', undefined]);
       await pauseObject(hub.client, ref, { switch: 'argocd-skip' });
       await expect(reconcileNow(hub.client, ref, {})).rejects.toThrow('is paused');
     });

@@ -7,7 +7,7 @@ import { withValue } from '#core/json/value.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { SWITCHES } from '#core/reconcilers/tools.ts';
 import { scrub } from '#core/secrets/scrub.ts';
-import type { GitSource, Inputs } from '#core/source/recipe.ts';
+import { type GitSource, type Inputs, isInGit } from '#core/source/recipe.ts';
 import { type Rendered, renderSource } from '#core/source/trace.ts';
 import { reworded } from '#core/source/unrenderable.ts';
 import { withoutCredentials } from '#core/source/url.ts';
@@ -70,6 +70,7 @@ export function nameOfSource({ recipe }: ReconcilerSource, commit?: string): Sou
     repository: first && withoutCredentials(first.url),
     revision: commit ?? (first ? commitAt(first, 'applied') : recipe.revision),
     path: recipe.path,
+    chartOnly: first && !isInGit(recipe) ? true : undefined,
   };
 }
 

@@ -31,7 +31,7 @@ describe.skipIf(!hasHelm)('a release that Helm installed', () => {
   beforeAll(async () => {
     namespace = await newNamespace();
     const { home, helm } = await helmIn(kubeconfig, namespace);
-    const values = `--set=replicaCount=0,colour=red,twin=red,image.tag=1.27,password=${PASSWORD}`;
+    const values = `--set=replicaCount=0,colour=red,twin=red,image.tag=1.27,resources.limits.memory=256Mi,password=${PASSWORD}`;
     await helm(['install', 'shop', await createChart(home), values]);
     const cache = await live({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { namespace, name: 'cache' } });
     const [parent] = await parentsOf(cache, lookupIn(client));
@@ -56,6 +56,7 @@ describe.skipIf(!hasHelm)('a release that Helm installed', () => {
       expect(metadata.annotations).toMatchObject(object.metadata.annotations);
     }
     expect(recipe.secretValues).toContain(PASSWORD);
+    expect(['1.27', '256Mi'].filter((fact) => recipe.secretValues.includes(fact))).toEqual([]);
   });
 
   test('with another value, changes what that value sets and nothing that is random or looked up', async () => {

@@ -10,6 +10,7 @@ import { recordedOn } from '#core/pause/record.ts';
 import { writersOf } from '#core/reconcilers/claims.ts';
 import { isWrittenBy, type Lookup, type Parent } from '#core/reconcilers/parent.ts';
 import { maskSecret } from '#core/secrets/mask.ts';
+import { isInGit } from '#core/source/recipe.ts';
 import { Unrenderable } from '#core/source/unrenderable.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { type Build, buildAsOf, buildIfReady, buildOf, type Revision } from './build.ts';
@@ -114,11 +115,11 @@ export function createSourceReader(
     try {
       const source = await findSource(client, [parent], lookup);
       if (!source) return { state, reconciler, message: `Kadastre has not read ${name}.` };
-      if (source.recipe.repositories.length > 0) name = 'Git';
+      if (source.recipe.repositories.length > 0) name = isInGit(source.recipe) ? 'Git' : 'its chart';
       const lacking = await unconnected(source);
       if (lacking.length > 0) {
         const message = client.repositories
-          ? 'Kadastre has not read Git. Connect the repository to find out.'
+          ? `Kadastre has not read ${name}. Connect the repository to find out.`
           : notConnected(client, lacking).message;
         return { state, reconciler, message };
       }
@@ -159,7 +160,7 @@ export function createSourceReader(
     return {
       state: 'read',
       reconciler,
-      inGit: recipe.repositories.length > 0,
+      inGit: isInGit(recipe),
       changed: edited ?? live,
       source,
       shown: secretHider(live, recipe.secretValues)(maskSecret(source, live)) as JsonObject,

@@ -1,5 +1,6 @@
 import { GitBranch } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { sourceWord } from '#core/blame/source-lines.ts';
 import { useSourceStatus } from '#web/api/source.ts';
 import { EmptyState, FailureState, LoadingState } from '#web/ui/state.tsx';
 import styles from './compare.module.css';
@@ -8,11 +9,11 @@ import { Differences, type SideProps } from './differences.tsx';
 export function SourceSide(props: SideProps): ReactNode {
   const { data: status, error, refetch } = useSourceStatus(props.context, props.objectRef);
   if (!status) return error ? <FailureState error={error} onRetry={refetch} /> : <LoadingState />;
-  if (status.state === 'readable') {
-    const name = status.source?.repository ? 'Git' : 'its Helm release';
+  if (status.state === 'readable' && status.source) {
+    const name = sourceWord({ source: status.source });
     return (
       <>
-        <Differences {...props} name={name} version={status.source?.revision} />
+        <Differences {...props} name={name} version={status.source.revision} />
         <p className={styles.quiet}>
           This is the revision that the reconciler last applied, which may have passed over a paused object.
           Defaults, and what other controllers write, do not count as differences.

@@ -24,7 +24,7 @@ export function CaughtUp({ context, objectRef }: { context: string; objectRef: O
   return (
     <p className={styles.row}>
       <span>
-        Git has caught up with <code>{fields.map(({ path }) => shortPath(path)).join(', ')}</code>.
+        The source has caught up with <code>{fields.map(({ path }) => shortPath(path)).join(', ')}</code>.
       </span>
       <WriteButton
         context={context}

@@ -104,7 +104,7 @@ export function ResumeDialog(props: Props): ReactNode {
       )}
       {caughtUp.length > 0 && (
         <Checkbox checked={releasing} onChange={setReleasing}>
-          Git has caught up: also release Kadastre’s claim on{' '}
+          The source has caught up: also release Kadastre’s claim on{' '}
           <code>{caughtUp.map(({ path }) => shortPath(path)).join(', ')}</code>
         </Checkbox>
       )}

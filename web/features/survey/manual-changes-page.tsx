@@ -160,7 +160,7 @@ function FieldRow({ scan, finding, field, whyKept }: RowProps): ReactNode {
   const name = describePath(path);
   const claim = { from: owner, pointers: [pointer], uid };
   const { title, tone } = shared
-    ? ({ title: 'Git has caught up', tone: 'good' } as const)
+    ? ({ title: 'The source has caught up', tone: 'good' } as const)
     : VERDICTS[fateOf(forecast)];
   const offer = (verb: string, hint: string, onClick: () => void): ReactNode => (
     <PermittedButton

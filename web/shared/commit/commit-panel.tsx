@@ -1,8 +1,11 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { CommitPreview } from '#core/api/commit.ts';
+import type { ObjectRef } from '#core/api/common.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { repositoryName } from '#core/source/url.ts';
+import { useSourceStatus } from '#web/api/source.ts';
+import { ConnectOffer } from '#web/shared/source/connect-offer.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { Dialog } from '#web/ui/dialog.tsx';
 import { Notice, Warnings } from '#web/ui/notice.tsx';
@@ -15,14 +18,23 @@ import { ProvenEdit } from './proven-edit.tsx';
 import { useCommit } from './use-commit.ts';
 
 function destination({ repository, base, values }: CommitPreview): string | undefined {
-  if (!repository) return values && 'This Helm release has no repository, so the fix goes into your values.';
+  if (!repository) return values && 'No connected repository has this release’s values, so you add the fix to them yourself.';
   return `To ${repositoryName(repository)}${base ? `, on a new branch from ${base.branch}` : ''}.`;
+}
+
+/** Connecting one asks for the edit again. */
+function Unconnected({ context, objectRef }: { context: string; objectRef: ObjectRef }): ReactNode {
+  const { connect = [], charts = [] } = useSourceStatus(context, objectRef).data ?? {};
+  return connect.map((url) => (
+    <ConnectOffer key={url} context={context} url={url} charts={charts.includes(url)} />
+  ));
 }
 
 /** The changes to keep, the proven edit that puts them into the source, and its way to a pull request. */
 export function CommitPanel({ fix, onClose }: { fix: Fix; onClose: () => void }): ReactNode {
   const committing = useCommit(fix);
   const { request, current, error, retry, push } = committing;
+  const [first] = fix.objects;
   const preview = push.data ?? committing.preview;
   const [terms, changeTerms] = useTerms(fix, committing);
   // The outcome of the push is shown here, so closing waits for it.
@@ -50,6 +62,7 @@ export function CommitPanel({ fix, onClose }: { fix: Fix; onClose: () => void })
           </Notice>
         )}
         <Warnings of={preview?.warnings} />
+        {first && <Unconnected context={fix.context} objectRef={first.ref} />}
         <fieldset className={styles.choices} disabled={!!push.data}>
           <Objects fix={fix} committing={committing} />
           {preview &&

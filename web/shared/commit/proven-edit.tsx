@@ -89,7 +89,7 @@ function Sharing({ preview: { sharedOffer }, committing: { request, share } }: P
 /** The diff, or a release's values, and what the renderer made of it. */
 export function ProvenEdit(props: Props): ReactNode {
   const { preview, committing } = props;
-  const { proof, files, values } = preview;
+  const { proof, files, values, valuesAdvice } = preview;
   return (
     <section className={styles.card} aria-label="The edit" aria-busy={!committing.current}>
       {files.map((file) => (
@@ -97,7 +97,7 @@ export function ProvenEdit(props: Props): ReactNode {
       ))}
       {values && (
         <figure className={styles.file} aria-label="Values to add">
-          <figcaption>Add these to the values that you give to helm upgrade</figcaption>
+          <figcaption>{valuesAdvice}</figcaption>
           <pre className={styles.values}>{writeYaml(values)}</pre>
         </figure>
       )}
