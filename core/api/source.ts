@@ -15,7 +15,12 @@ const sourceStatus = z.object({
     .enum(['none', 'readable', 'not-connected', 'unreadable'])
     .describe('`none` if no reconciler with a source applies the object'),
   source: source.optional(),
-  connect: z.array(z.string()).optional().describe('The URLs of the repositories that are not connected. If `readable`, those that declare its reconciler'),
+  connect: z
+    .array(z.string())
+    .optional()
+    .describe(
+      'The URLs of the repositories that are not connected. If `readable`, those that declare its reconciler',
+    ),
   charts: z.array(z.string()).optional().describe('Those of `connect` that are Helm repositories'),
   message: z.string().optional().describe('Why it cannot be read, and what to do'),
 });

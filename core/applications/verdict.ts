@@ -29,9 +29,7 @@ export function worstOf({ state, counts }: Application): MemberState {
 
 /** "6 of 8 ready", after its own trouble if it has any. */
 export function describeHealth({ state, counts, label = 'Not ready' }: Application): string {
-  const own = { failing: 'Failed', warning: label, progressing: 'Not ready', healthy: undefined }[
-    state
-  ];
+  const own = { failing: 'Failed', warning: label, progressing: 'Not ready', healthy: undefined }[state];
   if (!counts) return own ?? 'Members not read';
   const total = WORST_FIRST.reduce((sum, each) => sum + counts[each], 0);
   if (total === 0) return own ?? 'No members';

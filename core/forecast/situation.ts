@@ -52,7 +52,10 @@ export function situationOf(live: JsonObject, parent: Parent, definitions?: read
     live,
     parent,
     protection: protectionBy(options, parent),
-    suspension: protectionBy(options.filter(({ definition }) => definition.kind === 'stop'), parent),
+    suspension: protectionBy(
+      options.filter(({ definition }) => definition.kind === 'stop'),
+      parent,
+    ),
   };
 }
 

@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { Failure } from '#core/api/failure.ts';
+import { Unrenderable } from '#core/source/unrenderable.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { applyCommand } from './apply.ts';
 import { blameCommand } from './blame.ts';
@@ -79,9 +80,12 @@ function optionsHelp(command: Command): string {
 }
 
 /** A failure's own message is shown in the page too, so it names no flag. */
-const flagsFor = ({ details: { confirmable, connect } }: Failure): string[] => [
-  ...(confirmable ? ['Add --yes to go ahead.'] : []),
-  ...(connect ? ["Do that on the object's page, or, if it is Git, name your clone with --clone."] : []),
+const flagsFor = (failure: Failure): string[] => [
+  ...(failure.details.confirmable ? ['Add --yes to go ahead.'] : []),
+  // A clone stands for the object's own repository, and not for a remote base.
+  ...(failure.details.connect && !(failure instanceof Unrenderable)
+    ? ["Do that on the object's page, or, if it is Git, name your clone with --clone."]
+    : []),
 ];
 
 function describeError(error: unknown): string {

@@ -95,7 +95,9 @@ function byPolicy(parent: Parent, outcome: string): Forecast {
       `does not heal while its sync window is closed, but ${outcome} once it opens`,
     );
   }
-  const why = heals ? 'heals itself' : 'has not synced its newest revision, so it syncs at the first difference';
+  const why = heals
+    ? 'heals itself'
+    : 'has not synced its newest revision, so it syncs at the first difference';
   return reverted(parent, 'now', `${why}, and ${outcome} within seconds`);
 }
 

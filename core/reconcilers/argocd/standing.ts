@@ -11,7 +11,8 @@ function syncStateOf({ status }: JsonObject): Partial<Standing> {
   const sync = stringAt(status, 'sync', 'status');
   if (stringAt(status, 'operationState', 'phase') === 'Running')
     return { state: 'progressing', message: 'Argo CD is syncing it.' };
-  if (sync === 'OutOfSync') return { state: 'warning', label: 'Out of sync', message: 'It is out of sync with its source.' };
+  if (sync === 'OutOfSync')
+    return { state: 'warning', label: 'Out of sync', message: 'It is out of sync with its source.' };
   return sync === 'Synced'
     ? {}
     : { state: 'progressing', message: 'Argo CD has not compared it with its source.' };

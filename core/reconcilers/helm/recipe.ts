@@ -1,6 +1,17 @@
 import { encode } from 'js-base64';
 import { Failure, isFailure } from '#core/api/failure.ts';
-import { equal, isObject, type Json, type JsonObject, listAt, objectAt, omit, scalarsIn, stringAt, withValue } from '#core/json/value.ts';
+import {
+  equal,
+  isObject,
+  type Json,
+  type JsonObject,
+  listAt,
+  objectAt,
+  omit,
+  scalarsIn,
+  stringAt,
+  withValue,
+} from '#core/json/value.ts';
 import { groupKindOf, refOf } from '#core/object/identity.ts';
 import type { Lookup } from '#core/reconcilers/parent.ts';
 import { isSecret, SHORTEST_COPY, spellings } from '#core/secrets/mask.ts';

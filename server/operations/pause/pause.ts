@@ -187,7 +187,9 @@ export async function pauseObject(
     .flatMap(({ definition }) => definition.harm ?? [])
     .join(' ');
   if (harm && !request.confirm)
-    throw new Failure('invalid', `${harm} Nothing was paused, as that was not confirmed.`, { confirmable: true });
+    throw new Failure('invalid', `${harm} Nothing was paused, as that was not confirmed.`, {
+      confirmable: true,
+    });
 
   // A cluster that will not say who we are must not stand in the way of a pause.
   const by = (await userName(clientOf(client, chosen))) ?? 'an unknown user';

@@ -137,7 +137,10 @@ test('a user who may not read the Kustomization is still offered the pause, and 
   const user = await userWith([{ apiGroups: ['*'], resources: ['*'], verbs: ['*'] }], namespace);
   const opened = await open(settings, user.client);
   const { changes } = await opened.save(({ data }) => (data.mode = 'loud'), { dryRun: true });
-  expect(changes[0].forecast).toMatchObject({ verdict: 'unknown', preventedBy: expect.stringMatching(/^flux/) });
+  expect(changes[0].forecast).toMatchObject({
+    verdict: 'unknown',
+    preventedBy: expect.stringMatching(/^flux/),
+  });
   expect((await readSourceStatus(user.client, refOf(settings))).message).toMatch(
     /^You may not read Kustomization flux-system\/apps.*as a patch/,
   );

@@ -3,7 +3,9 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { sourceWord } from '#core/blame/source-lines.ts';
 import { groupKindOf, refOf } from '#core/object/identity.ts';
+import { parentsOf } from '#core/reconcilers/chain.ts';
 import { documentsIn } from '#core/source/manifests.ts';
 import { writeYaml } from '#core/yaml/write.ts';
 import { startControlPlane } from '#sandbox/control-plane/control-plane.ts';
@@ -538,10 +540,15 @@ describe.skipIf(!shared.corpus)('against the CRDs of Flux and Argo CD', () => {
       await pauseObject(user, ref, { switch: 'flux-suspend' });
       await hub.kubectl(['patch', 'cm', ref.name, '-n', home, '-p', '{"data":{"colour":"green"}}']);
 
-      const newcomer = { ...hub.client, repositories: openRepositories([], { XDG_STATE_HOME: scratchFolder() }) };
+      const newcomer = {
+        ...hub.client,
+        repositories: openRepositories([], { XDG_STATE_HOME: scratchFolder() }),
+      };
       expect(await readSourceStatus(newcomer, ref)).toMatchObject({ state: 'readable', connect: [url] });
       expect((await readSourceStatus(user, ref)).connect).toBeUndefined();
-      expect((await previewCommit(newcomer, { objects: [{ ref }] })).valuesAdvice).toContain('HelmRelease shop');
+      expect((await previewCommit(newcomer, { objects: [{ ref }] })).valuesAdvice).toContain(
+        'HelmRelease shop',
+      );
 
       const delivery = await deliverCommit(user, { objects: [{ ref }], push: true, untilLanded: true });
       expect(delivery).toMatchObject({ proof: 'exact', pushed: true, untilLanded: true });

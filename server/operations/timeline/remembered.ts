@@ -107,7 +107,11 @@ class Memory {
     const { type, ref, object: reconciler } = parent;
     if (!reconciler) {
       const { state, message } = parent.unread;
-      this.unread.set(describeRef(ref), { what: describeRef(ref), forbidden: state === 'forbidden', message });
+      this.unread.set(describeRef(ref), {
+        what: describeRef(ref),
+        forbidden: state === 'forbidden',
+        message,
+      });
       return [];
     }
     const revisions = await this.#revisionsOf({ ...parent, object: reconciler, unread: undefined });

@@ -31,7 +31,9 @@ export function SourceLine({ context, objectRef }: { context: string; objectRef:
   return (
     <section className={styles.line} aria-label="Source">
       {state === 'readable' && source && <Named {...source} />}
-      {state === 'readable' && connect.length > 0 && <span>Kadastre has not read Git, where its values are.</span>}
+      {state === 'readable' && connect.length > 0 && (
+        <span>Kadastre has not read Git, where its values are.</span>
+      )}
       {state === 'unreadable' && <span>Its source is not read. {message}</span>}
       {state === 'not-connected' && (
         <span>Kadastre has not read {charts.length === connect.length ? 'its chart' : 'Git'}.</span>

@@ -18,7 +18,10 @@ import { ProvenEdit } from './proven-edit.tsx';
 import { useCommit } from './use-commit.ts';
 
 function destination({ repository, base, values }: CommitPreview): string | undefined {
-  if (!repository) return values && 'No connected repository has this release’s values, so you add the fix to them yourself.';
+  if (!repository)
+    return (
+      values && 'No connected repository has this release’s values, so you add the fix to them yourself.'
+    );
   return `To ${repositoryName(repository)}${base ? `, on a new branch from ${base.branch}` : ''}.`;
 }
 
