@@ -62,6 +62,7 @@ test("a user is joined to the version that their Event names, and never to anoth
   const users = (script, version) => merge(entriesOf(script), [], [signed(version)]).map(({ user }) => user);
   expect(users('1 kadastre=2 kadastre=3', '1')).toEqual([undefined, 'ops']);
   expect(users('1 ci=2', '7')).toEqual(['ops', undefined]);
+  expect(merge(entriesOf('1 ?=2'), [], [signed('1')])).toMatchObject([{ manager: 'kadastre', user: 'ops' }]);
 });
 
 test('a burst of Events is one note, and while recording only warnings are', () => {

@@ -134,7 +134,11 @@ function sign(rows: Row[], { entry, pointers }: Signature): boolean {
       isOwn(row) && (row.entry.origin === 'rollout' || row.entry.manager) && row.entry.changes.some(touches),
   );
   const signed = exact.length > 0 ? exact.filter(isOwn) : [nearest(alike, entry) ?? []].flat();
-  for (const row of signed) enrich(row, entry);
+  for (const row of signed) {
+    enrich(row, entry);
+    // A write that only deletes, as a resume does, leaves no mark of its writer in the object.
+    if (exact.length > 0) row.entry.manager ??= manager;
+  }
   return signed.length > 0;
 }
 
