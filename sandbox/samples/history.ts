@@ -56,6 +56,7 @@ const SIZING = `replicas:
     count: 2
 patches:
   - path: checkout.yaml
+  - path: search.yaml
 `;
 
 const checkoutSize = (memory: string): string => `apiVersion: apps/v1
@@ -81,10 +82,25 @@ spec:
   maxReplicas: 20
 `;
 
+const searchSize = (memory: string): string => `apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: search
+spec:
+  template:
+    spec:
+      containers:
+        - name: index
+          resources:
+            limits:
+              memory: ${memory}
+`;
+
 const STAGING = 'apps/staging/kustomization.yaml';
 const PRODUCTION = `${PRODUCTION_OVERLAY}/kustomization.yaml`;
 const SIZE_PATCH = `${PRODUCTION_OVERLAY}/checkout.yaml`;
-const SERVICES = ['payment-gateway.yaml', 'checkout.yaml', 'storefront.yaml'] as const;
+const SEARCH_PATCH = `${PRODUCTION_OVERLAY}/search.yaml`;
+const SERVICES = ['payment-gateway.yaml', 'checkout.yaml', 'storefront.yaml', 'search.yaml'] as const;
 
 /** The sample repository's commits, oldest first. */
 export const sampleHistory = (gitOpsSetup: string): SampleCommit[] => [
@@ -104,7 +120,11 @@ export const sampleHistory = (gitOpsSetup: string): SampleCommit[] => [
   {
     daysAgo: 85,
     message: 'Size production for real traffic',
-    files: { [PRODUCTION]: overlay('shop', '2.3.2', '5.11.0') + SIZING, [SIZE_PATCH]: checkoutSize('128Mi') },
+    files: {
+      [PRODUCTION]: overlay('shop', '2.3.2', '5.11.0') + SIZING,
+      [SIZE_PATCH]: checkoutSize('128Mi'),
+      [SEARCH_PATCH]: searchSize('512Mi'),
+    },
   },
   {
     daysAgo: 52,
@@ -129,4 +149,5 @@ export const sampleHistory = (gitOpsSetup: string): SampleCommit[] => [
     message: 'Release checkout 2.4.0',
     files: { [PRODUCTION]: overlay('shop', '2.4.0', '5.12.1') + jobImage('2.4.0') + SIZING },
   },
+  { daysAgo: 1, message: 'Halve the memory of search', files: { [SEARCH_PATCH]: searchSize('256Mi') } },
 ];

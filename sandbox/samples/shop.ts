@@ -9,6 +9,7 @@ const BASE = {
   memory: '64Mi',
   minReplicas: 1,
   maxReplicas: 2,
+  searchLimit: '1Gi',
 };
 
 const PRODUCTION: typeof BASE = {
@@ -20,9 +21,10 @@ const PRODUCTION: typeof BASE = {
   memory: '256Mi',
   minReplicas: 6,
   maxReplicas: 20,
+  searchLimit: '256Mi',
 };
 
-export type ShopFile = `${'payment-gateway' | 'checkout' | 'storefront' | 'expire-carts'}.yaml`;
+export type ShopFile = `${'payment-gateway' | 'checkout' | 'storefront' | 'search' | 'expire-carts'}.yaml`;
 
 const manifests = (values: typeof BASE): Record<ShopFile, string> => ({
   'payment-gateway.yaml': `apiVersion: v1
@@ -126,6 +128,28 @@ spec:
           envFrom:
             - configMapRef:
                 name: storefront
+`,
+  // Its tag makes the simulated Nodes kill it under a limit of less than 512Mi.
+  'search.yaml': `apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: search
+spec:
+  replicas: 2
+  selector:
+    matchLabels:
+      app: search
+  template:
+    metadata:
+      labels:
+        app: search
+    spec:
+      containers:
+        - name: index
+          image: shop/search:3.1-oom
+          resources:
+            limits:
+              memory: ${values.searchLimit}
 `,
   'expire-carts.yaml': `apiVersion: batch/v1
 kind: CronJob

@@ -4,7 +4,7 @@ import type { Forge } from '#sandbox/gitops/forge.ts';
 import { checkedInput, readBody } from './input.ts';
 import { sendJson } from './reply.ts';
 
-/** What the guide needs to merge a fix in the sandbox's own repository. */
+/** What the page needs to merge a fix in the sandbox's own repository. */
 export function sandboxRouter(forge: Forge): Router {
   const sendBranches = async (response: Response): Promise<void> =>
     sendJson(response, { branches: await forge.openBranches() } satisfies OpenBranches);

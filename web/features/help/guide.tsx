@@ -5,10 +5,10 @@ import { EDIT_MANAGER } from '#core/fields/manager-names.ts';
 import { fieldUrl, objectUrl } from '#web/api/links.ts';
 import { useObject } from '#web/api/object.ts';
 import { useReconcilers } from '#web/api/pause.ts';
-import { mergeBranch, useOpenBranch } from '#web/api/sandbox.ts';
+import { useOpenBranch } from '#web/api/sandbox.ts';
 import { useIsSourceRead } from '#web/api/source.ts';
+import { MergeButton } from '#web/shared/commit/merge-button.tsx';
 import { CommitButton } from '#web/shared/commit/open-commit.tsx';
-import { useWrite } from '#web/shared/rights/use-write.ts';
 import { Button } from '#web/ui/button.tsx';
 import styles from './help.module.css';
 
@@ -77,18 +77,6 @@ function useProgress(context: string, hasGit: boolean): Progress {
   return { edited, paused, branch: useOpenBranch(hasGit && paused) };
 }
 
-function MergeButton({ branch }: { branch: string }): ReactNode {
-  const { mutate, isPending, data } = useWrite({
-    action: `merge ${branch}`,
-    send: () => mergeBranch(branch),
-  });
-  return (
-    <Button size="small" variant="primary" busy={isPending || !!data} onClick={() => mutate()}>
-      Merge the branch
-    </Button>
-  );
-}
-
 interface Props {
   context: string;
   onFinish: () => void;
@@ -127,7 +115,9 @@ export function Guide({ context, onFinish, onDismiss }: Props): ReactNode {
           fix={{ context, objects: [{ ref: CHECKOUT, fields: [IMAGE_POINTER] }] }}
         />
       )}
-      {step === 'merge' && progress.branch && <MergeButton key={progress.branch} branch={progress.branch} />}
+      {step === 'merge' && progress.branch && (
+        <MergeButton key={progress.branch} size="small" branch={progress.branch} />
+      )}
       {step !== 'done' && (
         <Button asChild size="small" variant={away ? 'primary' : 'default'}>
           <Link to={fieldUrl(context, CHECKOUT, IMAGE)}>{away ? 'Open checkout' : 'Go to the image'}</Link>

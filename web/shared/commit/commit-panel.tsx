@@ -84,7 +84,7 @@ export function CommitPanel({ fix, onClose }: { fix: Fix; onClose: () => void })
       {preview && (preview.repository || preview.values) && (
         <footer className={styles.footer}>
           {push.data ? (
-            <Pushed {...push.data} />
+            <Pushed context={fix.context} delivery={push.data} />
           ) : preview.repository ? (
             <PushForm
               context={fix.context}

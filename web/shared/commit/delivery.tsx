@@ -4,6 +4,7 @@ import type { CommitPreview, Delivery } from '#core/api/commit.ts';
 import { isFailure } from '#core/api/failure.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { writeYaml } from '#core/yaml/write.ts';
+import { useContextInfo } from '#web/api/session.ts';
 import { ExpiryNeeds } from '#web/shared/pausing/terms.tsx';
 import { useConfirmation } from '#web/shared/rights/use-confirmation.tsx';
 import { Button } from '#web/ui/button.tsx';
@@ -13,6 +14,7 @@ import { Notice } from '#web/ui/notice.tsx';
 import { saveFile } from '#web/ui/save-file.ts';
 import { toast, toastFailure } from '#web/ui/toast.tsx';
 import styles from './commit.module.css';
+import { MergeButton } from './merge-button.tsx';
 import { type Fix, isProposal } from './open-commit.tsx';
 import type { Committing, Terms } from './use-commit.ts';
 
@@ -152,7 +154,9 @@ export function TakeValues({ values }: { values?: JsonObject }): ReactNode {
   );
 }
 
-export function Pushed({ branch, commit, base, url, untilLanded, paused }: Delivery): ReactNode {
+export function Pushed({ context, delivery }: { context: string; delivery: Delivery }): ReactNode {
+  const { branch, commit, base, url, untilLanded, paused } = delivery;
+  const { sandbox } = useContextInfo(context);
   return (
     <>
       <Notice tone="good" title="Pushed.">
@@ -174,6 +178,7 @@ export function Pushed({ branch, commit, base, url, untilLanded, paused }: Deliv
           </a>
         </Button>
       )}
+      {sandbox && !url && <MergeButton branch={branch} />}
     </>
   );
 }
