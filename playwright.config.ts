@@ -14,7 +14,7 @@ export default defineConfig({
   globalSetup: './e2e/global-setup.ts',
   projects: [
     { name: 'browser', testMatch: '*.spec.ts', use: { launchOptions: { executablePath, args: FRUGAL } } },
-    { name: 'screenshots', testMatch: ['screenshots.ts', 'tour.ts'] },
+    { name: 'screenshots', testMatch: ['first-hotfix.spec.ts', 'screenshots.ts', 'tour.ts'] },
   ],
   workers: 1,
   forbidOnly: Boolean(process.env.CI),
