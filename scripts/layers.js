@@ -39,8 +39,10 @@ const LAYERS = {
   'server/operations': [
     '*',
     'write scheduling bootstrap',
-    'source health',
-    'reconcilers related',
+    'source',
+    'reconcilers',
+    'health',
+    'related',
     'objects lists pause survey',
     'edit bundle freeze commit',
     'applications bulk timeline',

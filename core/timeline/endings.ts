@@ -13,6 +13,8 @@ function reconcilerOf({ manager, writer }: Writer): Manager | undefined {
   return known?.reconciles && known;
 }
 
+export const isReconciler = (writer: Writer): boolean => reconcilerOf(writer) !== undefined;
+
 /**
  * The switches that may stop one of these writers, whether or not they are in force. None stops a script or a
  * person with kubectl, and pausing Flux does not stop an autoscaler.

@@ -44,7 +44,7 @@ function isReturn(turn: Turn, index: number, turns: Turn[]): boolean {
 function fightOver(
   { path, pointer }: FieldChange,
   all: Turn[],
-  switchedAt: number,
+  isBeforeSwitch: (turn: Turn) => boolean,
   now: number,
 ): Fight | undefined {
   const turns = all.slice(
@@ -56,7 +56,7 @@ function fightOver(
   const [first, last] = [turns[0], turns.at(-1)];
   if (!first || !last || turns.length < FEWEST_FLIPS) return undefined;
   // The one write that follows a pause or a resume is what it was for.
-  if (turns.slice(-2).some(({ order }) => order < switchedAt)) return undefined;
+  if (turns.slice(-2).some(isBeforeSwitch)) return undefined;
 
   const longestLull = Math.max(...lullsOf(turns.slice(-FEWEST_FLIPS)));
   const peace = Math.min(LONGEST_PEACE_MS, Math.max(SHORTEST_PEACE_MS, LULLS_TO_END * longestLull));
@@ -85,12 +85,13 @@ function fightOver(
   };
 }
 
-function fightsOverObject(newestFirst: TimelineEntry[], now: number): Fight[] {
+function fightsOverObject(newestFirst: TimelineEntry[], now: number, pausedAt = -Infinity): Fight[] {
   if (newestFirst.some(({ event }) => event === 'deleted')) return [];
   const entries = newestFirst.toReversed();
   const switchedAt = entries.findLastIndex(({ event }) => event === 'paused' || event === 'resumed');
+  const isBeforeSwitch = (turn: Turn): boolean => turn.order < switchedAt || timeOf(turn) <= pausedAt;
   return fieldHistories(entries).flatMap(
-    ({ latest, steps }) => fightOver(latest, turnsOf(steps), switchedAt, now) ?? [],
+    ({ latest, steps }) => fightOver(latest, turnsOf(steps), isBeforeSwitch, now) ?? [],
   );
 }
 
@@ -101,12 +102,14 @@ function fightsOverObject(newestFirst: TimelineEntry[], now: number): Fight[] {
  * - the field changed hands in four turns or more, and two known managers each had two of them;
  * - two of the turns brought an earlier value back, so that taking turns to move forward is none;
  * - it has not gone quiet, the object exists, and two turns have been taken since it was last paused or resumed.
+ *
+ * A pause of an object's reconciler is not among its entries. `pausedAt` has the time of that, by the object's uid.
  */
-export function fightsIn(entries: TimelineEntry[], now: number): Fight[] {
+export function fightsIn(entries: TimelineEntry[], now: number, pausedAt?: Map<string, number>): Fight[] {
   const recent = entries.filter(
     ({ origin, time }) => origin === 'recorded' && now - Date.parse(time) <= FIGHT_WINDOW_MS,
   );
-  return [...groupBy(recent, ({ uid }) => uid).values()]
-    .flatMap((own) => fightsOverObject(own, now))
+  return [...groupBy(recent, ({ uid }) => uid)]
+    .flatMap(([uid, own]) => fightsOverObject(own, now, pausedAt?.get(uid)))
     .toSorted((a, b) => b.flips - a.flips);
 }

@@ -1,15 +1,55 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Fight } from '#core/api/timeline.ts';
+import pMap from 'p-map';
+import { isFailure } from '#core/api/failure.ts';
+import type { Fight, TimelineEntry } from '#core/api/timeline.ts';
+import { isInForce } from '#core/pause/in-force.ts';
+import { isReconciler, switchesAgainst } from '#core/timeline/endings.ts';
 import { FIGHT_WINDOW_MS, fightsIn } from '#core/timeline/fights.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
+import { readReconcilers } from '#server/operations/reconcilers/reconcilers.ts';
 
 const MOST_ENTRIES = 10_000;
 const MOST_FIGHTS = 200;
+/** Each takes a few reads. Any other fight ends by going quiet. */
+const MOST_CHECKED_FOR_PAUSE = 20;
 /** A fight ends with no event, and another process may record one. */
 const POLL_MS = 15_000;
 const LEAST_REST_MS = 1000;
 /** However busy the record is, looking for fights takes about a twentieth of the time. */
 const REST_PER_WORK = 20;
+
+/** Since when a side has been paused. Another tool's pause has no time, but its manager's last write is no earlier. */
+async function pausedAt(client: ClusterClient, { object, sides }: Fight): Promise<number | undefined> {
+  try {
+    const { switches } = await readReconcilers(client, object);
+    const pause = switchesAgainst(sides, switches).find(isInForce)?.pause;
+    const since = pause?.since ?? pause?.owner?.time;
+    return since === undefined ? undefined : Date.parse(since);
+  } catch (error) {
+    if (!isFailure(error)) throw error;
+    return undefined;
+  }
+}
+
+/** The fights in these entries, but for those that a pause of a reconciler has ended. */
+export async function fightsAmong(
+  client: ClusterClient,
+  entries: TimelineEntry[],
+  now: number,
+): Promise<Fight[]> {
+  const fights = fightsIn(entries, now);
+  const pausable = fights.filter(({ sides }) => sides.some(isReconciler)).slice(0, MOST_CHECKED_FOR_PAUSE);
+  const paused = new Map<string, number>();
+  await pMap(
+    pausable,
+    async (fight) => {
+      const time = await pausedAt(client, fight);
+      if (time !== undefined) paused.set(fight.uid, time);
+    },
+    { concurrency: 4 },
+  );
+  return paused.size > 0 ? fightsIn(entries, now, paused) : fights;
+}
 
 /** The fights that are going on, as far as this or another process has recorded them. */
 export async function readFights(client: ClusterClient, namespace?: string): Promise<Fight[]> {
@@ -18,7 +58,7 @@ export async function readFights(client: ClusterClient, namespace?: string): Pro
     limit: MOST_ENTRIES,
     since: new Date(now - FIGHT_WINDOW_MS).toISOString(),
   });
-  return fightsIn(entries, now).slice(0, MOST_FIGHTS);
+  return (await fightsAmong(client, entries, now)).slice(0, MOST_FIGHTS);
 }
 
 type Observer = (fights: Fight[]) => void;

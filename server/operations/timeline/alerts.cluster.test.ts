@@ -5,10 +5,13 @@ import { refOf } from '#core/object/identity.ts';
 import { changeObject } from '#server/operations/edit/change.ts';
 import { followProblems } from '#server/operations/health/follow-problems.ts';
 import { readProblems } from '#server/operations/health/problems.ts';
+import { pauseObject } from '#server/operations/pause/pause.ts';
 import { apply, client, kubectl, newNamespace } from '#test/cluster.ts';
+import { deployFromGit } from '#test/gitops.ts';
 import { deployment } from '#test/objects.ts';
 import { followAlerts } from './follow-alerts.ts';
 import { readLastChange } from './last-change.ts';
+import { readTimeline } from './read.ts';
 import { recorderOf } from './recorder.ts';
 
 beforeAll(() => recorderOf(client).start());
@@ -51,6 +54,34 @@ test('two writers that flip a field are a problem, and one that changes its mind
   await expect.poll(() => fights(updates.at(-1))).toMatchObject([fought]);
   expect(fights(await readProblems(client, { namespace }))).toMatchObject([fought]);
   expect(fights(await readProblems(client, { namespace: await newNamespace() }))).toEqual([]);
+});
+
+test('a pause of the Kustomization ends a fight at once, unless the field flips on', async () => {
+  const namespace = await newNamespace();
+  const manifest = deployment(namespace, [{ name: 'web', image: 'shop/web:1' }], { replicas: 1 });
+  const ref = refOf(manifest);
+  const flux = await deployFromGit(client, namespace, [manifest]);
+  const flips = async () => (await readTimeline(client, ref)).fights.map((fight) => fight.flips);
+  await recorderOf(client).follow(ref);
+  for (let round = 0; round < 2; round++) {
+    await patch('night-scaler', ref, { spec: { replicas: 4 } });
+    await flux.reconcile();
+  }
+  await expect.poll(flips).toEqual([4]);
+
+  await pauseObject(client, flux.ref, {});
+  expect(await flips()).toEqual([]);
+  expect((await readProblems(client, { namespace })).problems).not.toContainEqual(
+    expect.objectContaining({ reason: 'FieldFight' }),
+  );
+
+  await expect
+    .poll(async () => {
+      await patch('night-scaler', ref, { spec: { replicas: 4 } });
+      await patch('kustomize-controller', ref, { spec: { replicas: 1 } });
+      return flips();
+    })
+    .toHaveLength(1);
 });
 
 test("a revert is told until the fix is back, and the user's own way back never is", async () => {

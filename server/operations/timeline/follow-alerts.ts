@@ -60,7 +60,7 @@ function trackReverted(
   void judge();
 }
 
-/** Sends the fights and the reverted fixes of a whole cluster. It reads only the record, and starts no watch. */
+/** Sends the fights and the reverted fixes of a whole cluster. It starts no watch. */
 export function followAlerts(
   client: ClusterClient,
   _query: unknown,

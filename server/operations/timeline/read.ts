@@ -3,7 +3,7 @@ import { Failure, isFailure } from '#core/api/failure.ts';
 import type { Unread } from '#core/api/survey.ts';
 import type { NamespaceTimelineQuery, Timeline, TimelineEntry, TimelinePaging } from '#core/api/timeline.ts';
 import { refOf } from '#core/object/identity.ts';
-import { FIGHT_WINDOW_MS, fightsIn } from '#core/timeline/fights.ts';
+import { FIGHT_WINDOW_MS } from '#core/timeline/fights.ts';
 import { passes } from '#core/timeline/filter.ts';
 import { foldScaling } from '#core/timeline/fold.ts';
 import { type Accounts, mergeAccounts } from '#core/timeline/merge.ts';
@@ -11,6 +11,7 @@ import { isSettled, type Page, pageOf } from '#core/timeline/page.ts';
 import { eventNotes, signaturesIn } from '#core/timeline/remembered/events.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
+import { fightsAmong } from '#server/operations/health/fights.ts';
 import type { RecordPage, Scope } from '#server/record/store.ts';
 import { keptEvents } from '../who.ts';
 import { recorderOf } from './recorder.ts';
@@ -81,7 +82,7 @@ async function timelineOf(
     entries,
     more,
     gaps: gaps.filter(({ to }) => !end || Date.parse(to) >= Date.parse(end.time)),
-    fights: fightsIn((recent ?? recorded).entries, now),
+    fights: await fightsAmong(client, (recent ?? recorded).entries, now),
     recording: recorder.coverage.isRecording(scope),
     pending,
     unread: isCutShort ? [...unread, OLDER] : unread,
