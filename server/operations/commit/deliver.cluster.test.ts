@@ -233,6 +233,12 @@ withKustomize(
     await edit(app, raiseMemory('512Mi'), { take: 'all' });
 
     expect((await runCli([...command, '--until-landed'])).status).toBe(2);
+    await runCli([...command, '--push', '--branch=fix']);
+    const [{ for: proposed }] = recordedOn(await live(app)).values();
+    expect(proposed.map(({ untilLanded, proposals }) => [untilLanded, proposals])).toMatchObject([
+      [undefined, [{ branch: 'fix' }]],
+    ]);
+
     const { status, stdout, stderr } = await runCli([...command, '--push', '--until-landed', '--branch=fix']);
     expect([status, onRemote('rev-parse', 'fix^')]).toEqual([0, first]);
     expect(stderr).toContain('A merge alone will not deploy it');

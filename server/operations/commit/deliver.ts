@@ -84,16 +84,15 @@ async function deliver(client: ClusterClient, plan: Plan, request: DeliveryReque
   }
 
   const url = pullRequestLink(named.url, branch, preview.base?.branch);
-  const isAsked = untilLanded !== undefined || request.removeRest;
-  const noted = isAsked ? await noteInPauses(client, subjects, request, { branch, url }) : undefined;
+  const noted = await noteInPauses(client, subjects, request, { branch, url });
   return {
     ...preview,
-    warnings: [...preview.warnings, ...(noted?.warnings ?? [])],
+    warnings: [...preview.warnings, ...noted.warnings],
     branch,
     commit,
     pushed: true,
     url,
-    untilLanded: untilLanded && noted?.isWaiting,
+    untilLanded: untilLanded && noted.isWaiting,
   };
 }
 
