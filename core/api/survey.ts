@@ -53,6 +53,7 @@ const manualField = z.object({
     .optional()
     .describe('How far it has come. `done`: the source has it, no pause is on, and Kadastre holds no claim'),
   proposal: proposalView.optional().describe("From the pause's record, for the stage `proposed`"),
+  givenUp: z.boolean().optional().describe('A proposal leaves it out, for the resume to remove'),
   shared: z.boolean().describe('The reconciler sets the same value now, so the claim can be released'),
 });
 export type ManualField = z.infer<typeof manualField>;

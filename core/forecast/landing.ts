@@ -58,12 +58,15 @@ export function judgeLanding({
     const message = `The source now has another value for ${namesOf(differing)}. Resume to take it, or commit the fix again.`;
     return { state: 'differs', message, changes: differing };
   }
-  if (awaited.length > 0)
-    return {
-      state: 'waiting',
-      message: `The source does not have ${namesOf(awaited)} as the cluster does yet.`,
-      changes: awaited,
-    };
+  if (awaited.length > 0) {
+    const others = lost.filter((change) => !awaited.includes(change));
+    const snag =
+      others.length > 0
+        ? ` The merge alone will not end the pause, as a resume would also revert ${namesOf(others)}.`
+        : '';
+    const message = `The source still lacks the fix to ${namesOf(awaited)}.${snag}`;
+    return { state: 'waiting', message, changes: [...awaited, ...others] };
+  }
   if (lost.length > 0) {
     const message = `A resume would also revert ${namesOf(lost)}. Commit that too, or resume by hand.`;
     return { state: 'blocked', message, changes: lost };

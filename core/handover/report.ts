@@ -8,7 +8,7 @@ import { shortPath } from '#core/fields/path.ts';
 import { FATE_TITLES, fateOf } from '#core/forecast/fate.ts';
 import { describeOwner } from '#core/managers/describe.ts';
 import { isSecret } from '#core/secrets/mask.ts';
-import { isOverdue, type OpenWork, openWork } from '#core/survey/open.ts';
+import { isOverdue, type OpenWork, openWork, whyOutlastsMerge } from '#core/survey/open.ts';
 import { writerName } from '#core/timeline/shown/words.ts';
 import { countOf, listOf } from '#core/words.ts';
 import { isByHand, writerOf } from './changes.ts';
@@ -78,7 +78,7 @@ function endOf(pause: PausedFinding, to: string): string {
   return `Until ${clock(until, to)}${untilLanded ? ' or its fix is merged' : ''}`;
 }
 
-function pauseItem(pause: PausedFinding, { namespace, to }: HandoverFacts): Item {
+function pauseItem(pause: PausedFinding, { namespace, to, fixes }: HandoverFacts): Item {
   const { ref, context, by, owner, since, reason, state, effect, protects } = pause;
   const who = by
     ? `by ${cut(by)}`
@@ -96,6 +96,7 @@ function pauseItem(pause: PausedFinding, { namespace, to }: HandoverFacts): Item
       state === 'undone'
         ? []
         : joined(' ', effect, others.length > 0 && ['For ', ...joined(', ', ...others), '.']),
+      joined(' ', whyOutlastsMerge(pause, fixes)),
     ].filter((line) => line.length > 0),
   };
 }

@@ -94,15 +94,16 @@ function stageOf(
   object: JsonObject,
   pauses: SwitchRecord[],
   { path, owner, forecast, shared }: ManualField,
-): Pick<ManualField, 'stage' | 'proposal'> {
+): Pick<ManualField, 'stage' | 'proposal' | 'givenUp'> {
   if (shared || forecast.inSource) {
     const isOpen = pauses.length > 0 || forecast.afterResume !== undefined || owner.manager === EDIT_MANAGER;
     return { stage: isOpen ? 'in-git' : 'done' };
   }
-  const proposal = proposalsOf(pauses.flatMap((pause) => pause.for)).findLast((each) =>
-    proposes(each, refOf(object), path),
-  );
-  return proposal ? { stage: 'proposed', proposal: viewOfProposal(proposal) } : { stage: 'cluster' };
+  const proposals = proposalsOf(pauses.flatMap((pause) => pause.for));
+  const proposal = proposals.findLast((each) => proposes(each, refOf(object), path));
+  if (proposal) return { stage: 'proposed', proposal: viewOfProposal(proposal) };
+  const isGivenUp = proposals.some(({ discard }) => proposes({ fields: discard }, refOf(object), path));
+  return { stage: 'cluster', givenUp: isGivenUp || undefined };
 }
 
 /** A deletion leaves no trace of who made it. */

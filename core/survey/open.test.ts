@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { openWork } from './open.ts';
+import { openWork, whyOutlastsMerge } from './open.ts';
 
 const NOW = Date.parse('2026-01-01T12:00:00Z');
 const ref = (name) => ({ apiVersion: 'apps/v1', kind: 'Deployment', namespace: 'shop', name });
@@ -37,4 +37,15 @@ test('a fix that Git has caught up with is open only while it is paused', () => 
   expect(rows([fix('done', SHARED), fix('paused', SHARED)], [pause('paused')])).toEqual([
     ['paused', 'in-git', 1],
   ]);
+});
+
+test('a merge is outlasted only for a change that is neither proposed nor given up', () => {
+  const waiting = pause('web', { untilLanded: true, proposals: [{ branch: 'fix' }] });
+  const [proposed, left] = ['proposed', 'cluster'].map((stage) => ({ stage, forecast: HOLDS.forecast }));
+  expect(whyOutlastsMerge(waiting, [fix('web', proposed, left)])).toContain('also revert 1 field');
+  expect(
+    whyOutlastsMerge(waiting, [fix('web', proposed, { ...left, givenUp: true }), fix('db', left)]),
+  ).toBeUndefined();
+  // With no proposal, every change is the fix.
+  expect(whyOutlastsMerge(pause('web', { untilLanded: true }), [fix('web', left)])).toBeUndefined();
 });

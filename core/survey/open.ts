@@ -3,6 +3,7 @@ import type { ObjectRef } from '#core/api/common.ts';
 import type { ManualFinding, PausedFinding } from '#core/api/survey.ts';
 import { type Fate, fateOf } from '#core/forecast/fate.ts';
 import { describeRef } from '#core/object/identity.ts';
+import { countOf } from '#core/words.ts';
 import type { Survey } from './result.ts';
 
 /** A pause may run out while its scan is kept. */
@@ -38,6 +39,20 @@ const isFor = (pause: PausedFinding, ref: ObjectRef): boolean =>
   [...(pause.context ? [] : [pause.ref]), ...pause.protects].some(
     (each) => describeRef(each) === describeRef(ref),
   );
+
+/** Why a pause that waits for a proposed fix will outlast its merge, if it will. */
+export function whyOutlastsMerge(pause: PausedFinding, manual: ManualFinding[]): string | undefined {
+  if (!pause.untilLanded || !pause.proposals?.length) return undefined;
+  const left = manual
+    .filter(({ ref }) => isFor(pause, ref))
+    .flatMap(({ fields }) => fields)
+    .filter(
+      ({ stage, givenUp, forecast }) => stage === 'cluster' && !givenUp && fateOf(forecast) === 'holds',
+    );
+  return left.length > 0
+    ? `The merge alone does not end the pause: a resume would also revert ${countOf(left.length, 'field')} outside the fix.`
+    : undefined;
+}
 
 /** Overdue pauses first, then the fixes that are least safe, then the other pauses. */
 export function openWork({ manual, paused }: Pick<Survey, 'manual' | 'paused'>, now: number): OpenWork[] {

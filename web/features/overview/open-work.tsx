@@ -8,7 +8,14 @@ import { describePath, shortPath } from '#core/fields/path.ts';
 import type { Json } from '#core/json/value.ts';
 import { describeOwner } from '#core/managers/describe.ts';
 import { describeRef } from '#core/object/identity.ts';
-import { commitOf, isCommittable, isOverdue, type OpenWork, openWork } from '#core/survey/open.ts';
+import {
+  commitOf,
+  isCommittable,
+  isOverdue,
+  type OpenWork,
+  openWork,
+  whyOutlastsMerge,
+} from '#core/survey/open.ts';
 import { countOf } from '#core/words.ts';
 import { fieldUrl, objectUrl, pageUrl } from '#web/api/links.ts';
 import { isCurrent, type Scan, type Scope } from '#web/api/survey.ts';
@@ -91,7 +98,10 @@ function Work({ scan, work: { ref, fix, fate, pauses }, now, Resume }: WorkProps
   const elsewhere = fix ? undefined : pauses[0]?.context;
   const fields = fix?.fields ?? [];
   const writer = fields.find(({ deleted }) => !deleted)?.owner;
-  const proposals = pauses.flatMap((pause) => pause.proposals ?? []);
+  // The record names a branch until the pause ends, which may be long after the merge.
+  const isMerged = fields.some(({ stage }) => stage === 'in-git') && !fields.some(({ proposal }) => proposal);
+  const proposals = isMerged ? [] : pauses.flatMap((pause) => pause.proposals ?? []);
+  const snag = pauses.map((pause) => whyOutlastsMerge(pause, scan.survey.manual)).find(Boolean);
   return (
     <PanelRow
       head={
@@ -163,6 +173,7 @@ function Work({ scan, work: { ref, fix, fate, pauses }, now, Resume }: WorkProps
           A fix is proposed in <ProposalLink {...each} />
         </p>
       ))}
+      {snag && <p>{snag}</p>}
     </PanelRow>
   );
 }
@@ -175,7 +186,7 @@ function brief(value: Json): string {
 }
 
 function FieldChange({
-  field: { path, before, value, deleted },
+  field: { path, before, value, deleted, stage },
   url,
 }: {
   field: ManualField;
@@ -189,6 +200,7 @@ function FieldChange({
       </Link>{' '}
       {before !== undefined && brief(before) !== after && `${brief(before)} → `}
       <b>{after}</b>
+      {stage === 'in-git' && ' (in Git)'}
     </code>
   );
 }

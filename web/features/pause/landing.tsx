@@ -1,7 +1,9 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
+import { Link } from 'react-router';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { Landing as Verdict, SwitchView } from '#core/api/pause.ts';
 import { FOR_TEAM } from '#web/api/base.ts';
+import { pageUrl } from '#web/api/links.ts';
 import { useResumePreview } from '#web/api/pause.ts';
 import { Badge } from '#web/ui/badge.tsx';
 import type { Tone } from '#web/ui/tone.ts';
@@ -61,5 +63,26 @@ export function Landing({ context, objectRef, view }: Props): ReactNode {
         data?.landing && <Progress {...data.landing} />
       )}
     </>
+  );
+}
+
+/** Such a pause ends with nobody's click, so one that ends before the user's eyes is told. */
+export function WaitEnded({
+  context,
+  objectRef,
+  switches,
+}: Omit<Props, 'view'> & { switches: SwitchView[] }): ReactNode {
+  const [awaited, setAwaited] = useState<string>();
+  const waiting = switches.find(({ pause }) => pause?.untilLanded)?.id;
+  const now = switches.find(({ id }) => id === awaited);
+  // A pause that no longer waits, or a later one, is not the one that was watched.
+  const next = waiting ?? (now?.pause && !now.pause.resuming ? undefined : awaited);
+  if (next !== awaited) setAwaited(next);
+  if (!now || now.pause) return null;
+  return (
+    <output>
+      <Badge tone="good">Resumed</Badge> The pause of {now.subject} has ended.{' '}
+      <Link to={pageUrl(context, 'handover', objectRef.namespace)}>Write the handover</Link>
+    </output>
   );
 }

@@ -6,6 +6,7 @@ import { useReconcilers } from '#web/api/pause.ts';
 import { useLastError } from '#web/api/use-last-error.ts';
 import { CaughtUp } from './caught-up.tsx';
 import { Chain } from './chain.tsx';
+import { WaitEnded } from './landing.tsx';
 import { PauseLine } from './pause-line.tsx';
 import styles from './reconciler-line.module.css';
 
@@ -37,6 +38,7 @@ export function ReconcilerLine({ view, ...subject }: Props): ReactNode {
       {switches.map((each) => (
         <PauseLine key={each.id} {...subject} view={each} />
       ))}
+      <WaitEnded {...subject} switches={switches} />
       {reconcilers.length > 0 && view && hasAnEdit(view) && <CaughtUp {...subject} />}
       {warnings.map((warning) => (
         <p key={warning} className={styles.warning}>

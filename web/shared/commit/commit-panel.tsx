@@ -84,7 +84,7 @@ export function CommitPanel({ fix, onClose }: { fix: Fix; onClose: () => void })
       {preview && (preview.repository || preview.values) && (
         <footer className={styles.footer}>
           {push.data ? (
-            <Pushed context={fix.context} delivery={push.data} />
+            <Pushed context={fix.context} delivery={push.data} terms={push.variables} />
           ) : preview.repository ? (
             <PushForm
               context={fix.context}

@@ -154,9 +154,14 @@ export function TakeValues({ values }: { values?: JsonObject }): ReactNode {
   );
 }
 
-export function Pushed({ context, delivery }: { context: string; delivery: Delivery }): ReactNode {
-  const { branch, commit, base, url, untilLanded, paused } = delivery;
+export function Pushed({
+  context,
+  delivery,
+  terms,
+}: Pick<Props, 'context' | 'terms'> & { delivery: Delivery }): ReactNode {
+  const { branch, commit, base, url, untilLanded, paused, changes } = delivery;
   const { sandbox } = useContextInfo(context);
+  const leavesSome = !terms.removeRest && changes.some(({ manual, chosen }) => manual && !chosen);
   return (
     <>
       <Notice tone="good" title="Pushed.">
@@ -166,7 +171,8 @@ export function Pushed({ context, delivery }: { context: string; delivery: Deliv
       {untilLanded && (
         <p>
           The pause ends by itself{' '}
-          {base ? 'after the merge' : 'once the reconciler follows a revision with this fix'}. <ExpiryNeeds />
+          {base ? 'after the merge' : 'once the reconciler follows a revision with this fix'}
+          {leavesSome && ', unless a resume would revert what you left out'}. <ExpiryNeeds />
         </p>
       )}
       {paused && !untilLanded && <p>The merge does not end the pause. Resume it afterwards.</p>}
