@@ -127,6 +127,8 @@ test('the guide takes a fix into Git, and the merge ends its pause', async ({ pa
     expect(git('diff', '--name-only', main, 'main')).toBe('apps/prod/kustomization.yaml');
     await editor.expectOwner(FIXED, 'Flux');
     expect(await checkout()).not.toContain('kadastre/paused');
+    await page.getByRole('link', { name: 'Repositories' }).click();
+    await expect(page.getByRole('row', { name: /fleet\.git/ })).toContainText('Comes with the sandbox');
   } finally {
     // Other tests read the samples as they were made.
     git('update-ref', 'refs/heads/main', main);

@@ -8,6 +8,7 @@ const connection = z.object({
   clone: z.string().optional().describe("The user's own clone. Without it, Kadastre keeps a mirror"),
   charts,
   configured: z.boolean().describe('Whether it comes from the config file, and so cannot be removed here'),
+  sandbox: z.boolean().optional().describe("It is the sandbox's own, which counts as configured"),
 });
 export type Connection = z.infer<typeof connection>;
 
@@ -24,6 +25,9 @@ const connectRequest = z.object({
   charts,
 });
 export type ConnectRequest = z.infer<typeof connectRequest>;
+
+/** A connection that the process starts with. */
+export type Preset = ConnectRequest & Pick<Connection, 'sandbox'>;
 
 const progress = z.object({
   type: z.literal('progress'),

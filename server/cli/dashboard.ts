@@ -138,7 +138,7 @@ export async function sandboxIfWanted(
 /** For this run alone: nothing is stored or mirrored, so nothing outlives the sandbox. */
 export function withConnected(settings: Config, repository: ConnectRequest | undefined): Config {
   return repository
-    ? { ...settings, repositories: [repository, ...(settings.repositories ?? [])] }
+    ? { ...settings, repositories: [{ ...repository, sandbox: true }, ...(settings.repositories ?? [])] }
     : settings;
 }
 

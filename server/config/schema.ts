@@ -2,6 +2,7 @@ import { isAbsolute } from 'node:path';
 import { z } from 'zod';
 import { contextName } from '#core/api/session.ts';
 import { pointer } from '#core/api/common.ts';
+import type { Preset } from '#core/api/repositories.ts';
 import { SWITCHES } from '#core/reconcilers/tools.ts';
 import { matchRepository, parseRepositoryUrl } from '#core/source/url.ts';
 
@@ -88,7 +89,7 @@ export const configSchema = settings({
     )
     .optional(),
 });
-export type Config = z.infer<typeof configSchema>;
+export type Config = Omit<z.infer<typeof configSchema>, 'repositories'> & { repositories?: Preset[] };
 
 export function settingsOf({ contexts = {} }: Config, context: string): ContextSettings {
   return (Object.hasOwn(contexts, context) && contexts[context]) || {};

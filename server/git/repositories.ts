@@ -1,6 +1,6 @@
 import { isAbsolute, join } from 'node:path';
 import { Failure } from '#core/api/failure.ts';
-import type { ConnectRequest } from '#core/api/repositories.ts';
+import type { ConnectRequest, Preset } from '#core/api/repositories.ts';
 import {
   chartRepositoryUrl,
   matchRepository,
@@ -16,7 +16,7 @@ import type { Repositories, Repository } from './repository.ts';
 import { fileNameOf, forget, listStored, readStored, store } from './stored.ts';
 
 /** Those of the config file, and those connected from the browser, by this process or any other. */
-export function openRepositories(configured: ConnectRequest[] = [], env = process.env): Repositories {
+export function openRepositories(configured: Preset[] = [], env = process.env): Repositories {
   const folder = join(stateFolder(env), 'repositories');
   const mirrorOf = (url: string): string => join(mirrorsFolder(env), `${fileNameOf(url)}.git`);
   const chartsOf = (url: string): string => join(mirrorsFolder(env), `${fileNameOf(url)}.charts`);
@@ -60,7 +60,12 @@ export function openRepositories(configured: ConnectRequest[] = [], env = proces
 
     list: async () => [
       ...(await listStored(folder)).map((each) => ({ ...each, configured: false })),
-      ...configured.map(({ url, clone }) => ({ url: withoutCredentials(url), clone, configured: true })),
+      ...configured.map(({ url, clone, sandbox }) => ({
+        url: withoutCredentials(url),
+        clone,
+        configured: true,
+        sandbox,
+      })),
     ],
 
     async connect({ url: written, clone, charts }, options = {}) {

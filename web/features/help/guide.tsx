@@ -39,7 +39,7 @@ const STEPS = {
   },
   land: {
     title: 'Merged',
-    text: 'Once Flux has fetched it, the pause ends by itself if you asked for that. Otherwise choose Resume Flux.',
+    text: 'Once Flux has fetched it, the pause ends by itself if you asked for that. Otherwise choose Resume Flux for this object.',
   },
   done: {
     title: 'That is the whole loop',
@@ -52,7 +52,7 @@ type Step = keyof typeof STEPS;
 const ORDER = Object.keys(STEPS) as Step[];
 
 /** For a sandbox with no repository. */
-const WITHOUT_GIT = 'Flux leaves this one object alone. Choose Resume Flux to hand it back.';
+const WITHOUT_GIT = 'Flux leaves this one object alone. To hand it back, choose Resume Flux for this object.';
 
 interface Progress {
   edited: boolean;

@@ -44,7 +44,9 @@ function ConnectionTable({ connections, onRemove }: TableProps): ReactNode {
                 )}
               </td>
               <td>
-                {connection.configured ? (
+                {connection.sandbox ? (
+                  'Comes with the sandbox'
+                ) : connection.configured ? (
                   'Set in the configuration'
                 ) : (
                   <Button size="small" onClick={() => onRemove(connection)}>
