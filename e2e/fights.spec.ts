@@ -37,7 +37,6 @@ test('a reverted fix is told on another page, and stays once it is applied again
   await page.reload();
   await banner.getByRole('button', { name: 'Pause, then apply again…' }).click();
   const review = page.getByRole('dialog');
-  await review.getByRole('button', { name: 'Take from Flux' }).click();
   await review.getByRole('button', { name: /^Pause .*, then apply/ }).click();
   await expect(page.getByText('Your fix was reverted.')).toBeHidden();
 

@@ -39,7 +39,8 @@ export interface Draft {
 }
 
 /** What a draft opens with: one that was stored, or what a button asked for. */
-export type DraftStart = Pick<StoredDraft, 'base' | 'text' | 'restores'> & Pick<Draft, 'change'>;
+export type DraftStart = Pick<StoredDraft, 'base' | 'text' | 'restores'> &
+  Partial<Pick<Draft, 'change' | 'approved'>>;
 
 export type DraftEvent =
   | { type: 'typed'; text: string }
@@ -64,9 +65,9 @@ export interface DraftFormProps {
 }
 
 export function openDraft(live: ObjectView, start?: DraftStart): Draft {
-  const { text = live.yaml, restores, change } = start ?? {};
+  const { text = live.yaml, restores, change, approved = [] } = start ?? {};
   const base = start ? { ...start.base, fields: live.fields } : live;
-  return { base, live, text, restores, change, approved: [], revision: 0, epoch: 0 };
+  return { base, live, text, restores, change, approved, revision: 0, epoch: 0 };
 }
 
 export const isDirty = ({ base, revealed, text, change }: Draft): boolean =>

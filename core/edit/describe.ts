@@ -42,7 +42,7 @@ const isEarlierRestart = (change: Pick<Difference, 'path' | 'before'>, { manager
   manager === 'kubectl-rollout' && isRestartMark(change);
 
 /** An approval names its field and its losers, so that it cannot slide onto another of either. */
-function changeId(path: FieldPath, losers: Owner[]): string {
+export function changeId(path: FieldPath, losers: Owner[]): string {
   return `${toPointer(path)}@${losers.map(ownerId).toSorted().join('')}`;
 }
 

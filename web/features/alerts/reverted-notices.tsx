@@ -2,14 +2,10 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { TimelineEntry } from '#core/api/timeline.ts';
 import { describeRef } from '#core/object/identity.ts';
-import { isInForce } from '#core/pause/in-force.ts';
 import { describeRevert } from '#core/timeline/alert-words.ts';
-import { switchesAgainst } from '#core/timeline/endings.ts';
 import { countOf } from '#core/words.ts';
 import { timelineUrl } from '#web/api/links.ts';
-import { useReconcilers } from '#web/api/pause.ts';
-import { PermittedButton } from '#web/shared/rights/write-button.tsx';
-import { reviewRevert } from '#web/shared/editing/review-revert.ts';
+import { ApplyAgainButton } from '#web/shared/editing/apply-again-button.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { Notice } from '#web/ui/notice.tsx';
 import { Time } from '#web/ui/time.tsx';
@@ -30,23 +26,10 @@ function RevertedNotice({
   onDismiss,
   entry,
 }: Props & { entry: TimelineEntry }): ReactNode {
-  const { data, isPending } = useReconcilers(context, entry.object);
-  const switches = switchesAgainst([entry], data?.switches ?? []);
-  const canPause = switches.length > 0 && !switches.some(isInForce);
   const hasValues = entry.changes.some(({ withheld }) => !withheld);
   const actions = (
     <div className={styles.actions}>
-      {hasValues && !isPending && (
-        <PermittedButton
-          size="small"
-          variant="primary"
-          context={context}
-          needs={[{ ...entry.object, verb: 'patch' }]}
-          onClick={() => reviewRevert(context, entry, 'Apply again')}
-        >
-          {canPause ? 'Pause, then apply again…' : 'Apply again…'}
-        </PermittedButton>
-      )}
+      <ApplyAgainButton context={context} revert={entry} />
       <Button size="small" onClick={() => onDismiss([entry.id])}>
         Dismiss
       </Button>

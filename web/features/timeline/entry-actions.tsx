@@ -54,7 +54,9 @@ function ReleaseButton(props: Props): ReactNode {
   return (
     <ReviewButton
       {...props}
-      onClick={() => reviewRevert(context, { ...entry, changes: release.since }, title, [caution])}
+      onClick={() =>
+        reviewRevert(context, { ...entry, changes: release.since }, { title, cautions: [caution] })
+      }
     >
       {title}…
     </ReviewButton>

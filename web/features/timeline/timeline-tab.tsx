@@ -68,6 +68,7 @@ export function TimelineTab({ context, objectRef, view }: Props): ReactNode {
         {edit ? (
           <EditActions
             {...{ context, objectRef, edit, draft }}
+            fields={entry.changes.map(({ pointer }) => pointer)}
             onUndo={() => reviewUndo(context, objectRef, edit)}
           />
         ) : (

@@ -18,8 +18,8 @@ interface Props {
   context: string;
   objectRef: ObjectRef;
   edit: StoredEdit;
-  /** The pointers of what it changed, where they are known. A commit starts with these ticked. */
-  fields?: string[];
+  /** The pointers of what it changed. A commit starts with these ticked. */
+  fields: string[];
   draft: Draft;
   onUndo: (edit: StoredEdit) => void;
 }
@@ -33,7 +33,7 @@ export function EditActions({ context, objectRef, edit, fields, draft, onUndo }:
   const isRead = useIsSourceRead(context, objectRef);
   // A restart leaves nothing that belongs in Git.
   const isRestart =
-    fields?.length === 1 && fields.every((field) => isRestartMark({ path: pathOfPointer(field) }));
+    fields.length === 1 && fields.every((field) => isRestartMark({ path: pathOfPointer(field) }));
   return (
     <div className={styles.actions}>
       {isRestart ? null : isRead ? (

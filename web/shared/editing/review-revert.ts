@@ -3,6 +3,7 @@ import { Failure } from '#core/api/failure.ts';
 import type { ObjectView } from '#core/api/object.ts';
 import type { TimelineEntry } from '#core/api/timeline.ts';
 import type { StoredEdit } from '#core/draft/stored.ts';
+import { changeId } from '#core/edit/describe.ts';
 import { shortPath } from '#core/fields/path.ts';
 import { listOf } from '#core/words.ts';
 import { inWorker } from './in-worker.ts';
@@ -16,8 +17,11 @@ function expectSameObject(uid: string, live: ObjectView): void {
 export function reviewRevert(
   context: string,
   { object, uid, changes }: TimelineEntry,
-  title = 'Revert',
-  cautions: string[] = [],
+  {
+    title = 'Revert',
+    cautions = [],
+    approved,
+  }: { title?: string; cautions?: string[]; approved?: string[] } = {},
 ): void {
   const withheld = changes.filter((change) => change.withheld).map(({ path }) => shortPath(path));
   const warnings =
@@ -30,10 +34,18 @@ export function reviewRevert(
       expectSameObject(uid, live);
       return {
         ...(await inWorker((jobs) => jobs.revertOf(changes, live))),
+        approved,
         warnings: [...cautions, ...warnings],
       };
     },
   });
+}
+
+/** Takes back the revert of the user's fix. To ask for that is to take the fields from who reverted them, and from no other. */
+export function reviewAgain(context: string, revert: TimelineEntry): void {
+  const { writer, changes } = revert;
+  const approved = writer && changes.map(({ path }) => changeId(path, [writer]));
+  reviewRevert(context, revert, { title: 'Apply again', approved });
 }
 
 /** Unlike a revert, an undo also gives each field back to its earlier owners. */

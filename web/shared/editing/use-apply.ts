@@ -20,12 +20,27 @@ import { countOf } from '#core/words.ts';
 
 /** `restarts` are workloads whose restart is to be reviewed once the write has landed. */
 type Sequel = { restarts?: ObjectRef[] };
-export type Written = EditResult & Sequel & { edit?: StoredEdit };
+export type Written = EditResult &
+  Sequel & {
+    edit?: StoredEdit;
+    /** The object's version when it was read after the write. */
+    readAt?: string;
+  };
 export type Sent = Sequel & Pick<WriteOptions, 'pause' | 'reason'> & { draft: Draft };
 export type Apply = Write<Sent, Written>;
 
 /** The draft of a write that the user left, unless it has landed. A Secret's is kept nowhere else. */
 export const draftLeftWith = (key: string): Draft | undefined => unfinishedInput<Sent>(key)?.draft;
+
+function toastApplied(
+  { changes, deviations }: Written,
+  where: string,
+  link?: Parameters<typeof toast>[2],
+): void {
+  const applied = `Applied ${countOf(changes.length, 'change')} to ${where}`;
+  if (deviations?.some(({ expected }) => !expected)) toast(`${applied}, not as reviewed.`, 'warn', link);
+  else toast(`${applied}.`, 'good', link);
+}
 
 /** Writes a draft. An editor that opens later under the same `key` takes up the write. */
 export function useApply(
@@ -60,16 +75,16 @@ export function useApply(
       await forgetDraft(prefix, draft.text).catch(() => undefined);
       dispatch({ type: 'written', text: draft.text, view: view && splitStatus(view).manifest });
       void refreshObject(queryClient, context, ref);
-      return { ...result, edit, restarts };
+      return { ...result, edit, restarts, readAt: view?.resourceVersion };
     },
-    onSuccess: ({ restarts }) => restarts && reviewRestarts?.(context, restarts),
+    onSuccess(written) {
+      // The panel tells the outcome, unless the review of what was typed meanwhile has its place.
+      if (isDirty(current) && current.text !== write.variables?.draft.text) toastApplied(written, context);
+      if (written.restarts) reviewRestarts?.(context, written.restarts);
+    },
     announce(written, away) {
-      const applied = `Applied ${countOf(written.changes.length, 'change')}`;
-      const isAltered = written.deviations?.some(({ expected }) => !expected);
-      const ending = isAltered ? ', not as reviewed.' : '.';
-      const tone = isAltered ? 'warn' : 'good';
-      if (!away) return toast(`${applied} to ${context}${ending}`, tone);
-      toast(`${applied} to ${name}${ending}`, tone, { label: 'Open', to: objectUrl(context, ref) });
+      if (!away) return;
+      toastApplied(written, name, { label: 'Open', to: objectUrl(context, ref) });
       if (written.restarts) toast('Nothing was restarted, since you left before the review of that.', 'warn');
       toastWarnings(written);
     },

@@ -1,10 +1,12 @@
 import { type ReactNode, use } from 'react';
+import { isMeantToLast } from '#core/draft/overwritten.ts';
 import { pathId } from '#core/fields/path.ts';
 import { Button } from '#web/ui/button.tsx';
 import { Warnings } from '#web/ui/notice.tsx';
 import { toast } from '#web/ui/toast.tsx';
 import { ValueDiff } from '#web/ui/value-diff.tsx';
 import { EditActions } from './edit-actions.tsx';
+import { OverwrittenNotice, useOverwritten } from './overwritten.tsx';
 import { Rollout } from './rollout.tsx';
 import { Card } from './card.tsx';
 import styles from './review-panel.module.css';
@@ -31,6 +33,9 @@ export function WrittenPanel({ editing, written, onGoToLine }: Props): ReactNode
   const users = useUsers(context, objectRef, changes);
   const reviewRestarts = use(ReviewRestarts);
   const goTo = goToField(draft, onGoToLine);
+  const overwritten = useOverwritten(written, draft.live);
+  // The rollout is then someone else's, and there is nothing to undo or commit.
+  const isGone = overwritten.length > 0 && overwritten.length === changes.filter(isMeantToLast).length;
   return (
     <>
       <header className={styles.header}>
@@ -52,11 +57,14 @@ export function WrittenPanel({ editing, written, onGoToLine }: Props): ReactNode
             ))}
           </section>
         )}
-        <Rollout
-          context={context}
-          objectRef={objectRef}
-          onUndo={() => (edit ? undo(edit) : toast(UNDO_LOST, 'warn'))}
-        />
+        <OverwrittenNotice context={context} uid={draft.live.uid} fields={overwritten} isWhole={isGone} />
+        {!isGone && (
+          <Rollout
+            context={context}
+            objectRef={objectRef}
+            onUndo={() => (edit ? undo(edit) : toast(UNDO_LOST, 'warn'))}
+          />
+        )}
         {surprises.length > 0 && changes.length > 0 && <h3>Before (−) and now (+)</h3>}
         {changes.map(({ id, path, before, after, note }) => (
           <Card key={id} path={path} onGoTo={goTo}>
@@ -67,7 +75,7 @@ export function WrittenPanel({ editing, written, onGoToLine }: Props): ReactNode
         {users && <UsedBy users={users} />}
       </div>
       <footer className={styles.footer}>
-        {edit && (
+        {edit && !isGone && (
           <EditActions
             context={context}
             objectRef={objectRef}
@@ -77,7 +85,7 @@ export function WrittenPanel({ editing, written, onGoToLine }: Props): ReactNode
             onUndo={undo}
           />
         )}
-        {users && users.restarts.length > 0 && (
+        {users && !isGone && users.restarts.length > 0 && (
           <Button onClick={() => reviewRestarts?.(context, users.restarts)}>
             Restart {countOf(users.restarts.length, 'workload')}…
           </Button>

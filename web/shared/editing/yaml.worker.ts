@@ -6,6 +6,7 @@ import { blame } from '#core/blame/blame.ts';
 import { packMarks } from '#core/blame/packed.ts';
 import { sourceLinesOf } from '#core/blame/source-lines.ts';
 import { hasLanded } from '#core/draft/landed.ts';
+import { overwrittenSince } from '#core/draft/overwritten.ts';
 import { reverseOf, takeValueAs, textOnLive, textWithout, toggleValue } from '#core/draft/rewrite-draft.ts';
 import { stepsOf } from '#core/fields/locate.ts';
 import type { FieldPath } from '#core/fields/path.ts';
@@ -36,6 +37,7 @@ const jobs = {
   toggleValue,
   takeValueAs,
   hasLanded,
+  overwrittenSince,
 };
 export type YamlJobs = typeof jobs;
 
