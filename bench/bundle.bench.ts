@@ -4,7 +4,7 @@ import { promisify } from 'node:util';
 import { test } from '@playwright/test';
 import { type ControlPlane, startControlPlane } from '#sandbox/control-plane/control-plane.ts';
 import { until } from '#sandbox/until.ts';
-import { median, report, timed } from './measure.ts';
+import { compare, timed } from './measure.ts';
 
 const ROUNDS = 3;
 const run = promisify(execFile);
@@ -47,8 +47,5 @@ test("kube-prometheus on an empty cluster, against kubectl's three steps", async
     theirs.push(await onEmptyCluster(withKubectl));
     ours.push(await onEmptyCluster(withKadastre));
   }
-  const ratio = (median(ours) / median(theirs)).toFixed(2);
-  report(
-    `kadastre apply ${median(ours).toFixed(0)} ms, kubectl ${median(theirs).toFixed(0)} ms, ratio ${ratio} (target 0.85)`,
-  );
+  compare('kadastre apply', ours, "kubectl's three steps", theirs, 0.7);
 });

@@ -3,11 +3,12 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { hasControllers, hasHelm } from '#test/binaries.ts';
 import { filesOf, outcomeOf, runBundle } from '#test/bundles.ts';
+import { uniqueName } from '#test/cluster-tools.ts';
 import { access, client, kubeconfig, kubectl, newNamespace, userWith } from '#test/cluster.ts';
 import { live } from '#test/editing.ts';
 import { startFaultProxy, WRITE } from '#test/fault-proxy.ts';
 import { helmIn } from '#test/helm.ts';
-import { configMap } from '#test/objects.ts';
+import { configMap, widgetCrd } from '#test/objects.ts';
 import { applyBundle } from './apply.ts';
 
 const RBAC = 'rbac.authorization.k8s.io';
@@ -181,6 +182,24 @@ describe('faults', () => {
       ok: true,
       results: { lost: 'created' },
     });
+  });
+
+  test.each([
+    ['by a watch alone', /never/, false],
+    ['by reading it, if the watch is refused', /watch=true/, true],
+  ])('a new CRD is seen to be established, or to have lost its names, %s', async (_, path, isRead) => {
+    const proxy = await proxyWith({ path }, { status: 403 });
+    const group = `${uniqueName('names')}.test`;
+    const [first, rival] = [widgetCrd(group), widgetCrd(group)];
+    rival.metadata.name = `rivals.${group}`;
+    rival.spec.names.plural = 'rivals';
+    onTestFinished(() => kubectl(['delete', 'crd', '--wait=false', `widgets.${group}`, `rivals.${group}`]));
+
+    expect(await runBundle(proxy.client, [first])).toMatchObject({ ok: true });
+    const [outcome] = (await runBundle(proxy.client, [rival])).objects;
+    expect(outcome).toMatchObject({ result: 'failed', message: expect.stringMatching(/already in use/) });
+    // Each was read once before its apply.
+    expect(proxy.seen({ method: 'GET', path: /customresourcedefinitions\// }).length > 2).toBe(isRead);
   });
 
   test('a run keeps pace with a slow reader', async () => {

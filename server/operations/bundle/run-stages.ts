@@ -8,7 +8,7 @@ import { completionOf } from '#core/readiness/completion.ts';
 import { type Attempt, attemptUnraced, attemptUntilAccepted } from './attempts.ts';
 import { isSetback, type RunTracker } from './tracker.ts';
 import type { Run } from './run.ts';
-import { awaitReady, type Judge, readApplied, readById } from './waiting.ts';
+import { awaitReady, type Judge, looksAt, readById } from './waiting.ts';
 
 const CONCURRENT_OBJECTS = 16;
 
@@ -84,7 +84,7 @@ export class StageRunner {
     await this.#each(members, async ({ id }) => {
       const why = await awaitReady(
         this.#run,
-        () => readApplied(this.#run, this.#applied.get(id) ?? {}),
+        looksAt(this.#run, this.#applied.get(id) ?? {}),
         judge,
         (message) => this.#tracker.update(id, { state: 'waiting', message }),
       );

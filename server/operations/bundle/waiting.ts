@@ -1,6 +1,7 @@
 import { Failure, isFailure } from '#core/api/failure.ts';
 import type { Readiness } from '#core/api/rollout.ts';
 import { stillMissing, WORKLOAD_KINDS } from '#core/bundle/cluster-ready.ts';
+import { CRD } from '#core/bundle/members.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { groupKindOf, refOf, resourceVersionOf } from '#core/object/identity.ts';
 import { nameSelector } from '#core/object/selectors.ts';
@@ -71,11 +72,12 @@ export async function awaitReady(
   return state === 'ready' ? undefined : why;
 }
 
-/** Replays what happened to a Job since it was applied, for one that was deleted the moment it ended. */
-async function endOf({ client, signal }: Run, applied: JsonObject): Promise<JsonObject> {
+const hasEnded = (object: JsonObject): boolean =>
+  ['ready', 'failed'].includes(completionOf(object, Date.now()).state);
+
+/** Watches an object from the version that was applied until it has ended or is gone. Returns the last that was seen. */
+async function follow({ client, signal }: Run, applied: JsonObject, seconds: number): Promise<JsonObject> {
   const ref = refOf(applied);
-  const hasEnded = (object: JsonObject): boolean =>
-    ['ready', 'failed'].includes(completionOf(object, Date.now()).state);
   const seen = new AbortController();
   let last = applied;
   const path = await collectionPath(client, ref, ref.namespace);
@@ -84,24 +86,38 @@ async function endOf({ client, signal }: Run, applied: JsonObject): Promise<Json
     { path, query: { fieldSelector: nameSelector(ref.name) } },
     {
       resourceVersion: resourceVersionOf(applied),
-      seconds: 5,
+      seconds,
       signal: AbortSignal.any([signal, seen.signal]),
       onOpen: () => {},
       onEvent({ type, object }) {
         if (type !== 'BOOKMARK' && !hasEnded(last)) last = object;
-        if (type === 'DELETED') seen.abort();
+        if (type === 'DELETED' || hasEnded(last)) seen.abort();
       },
     },
   ).catch((error: unknown) => {
     if (!isFailure(error) && !signal.aborted) throw error;
   });
+  return last;
+}
+
+async function readApplied(run: Run, applied: JsonObject): Promise<JsonObject> {
+  if (!runsToCompletion(applied)) return getObject(run.client, refOf(applied));
+  const live = await findObject(run.client, refOf(applied));
+  if (live) return live;
+  // A Job can be deleted the moment it ends, and a watch replays that.
+  const last = await follow(run, applied, 5);
   if (hasEnded(last)) return last;
   throw new Failure('stale', 'It was deleted, and was not seen to complete.');
 }
 
-export async function readApplied(run: Run, applied: JsonObject): Promise<JsonObject> {
-  if (!runsToCompletion(applied)) return getObject(run.client, refOf(applied));
-  return (await findObject(run.client, refOf(applied))) ?? endOf(run, applied);
+/**
+ * Each call is a further look at an applied object. Reading a large CRD again and again slows the API server that is
+ * establishing it, so a new CRD is watched, and is read only if the watch is refused or does not settle it.
+ */
+export function looksAt(run: Run, applied: JsonObject): () => Promise<JsonObject> {
+  const isNewDefinition = groupKindOf(applied) === CRD && !hasEnded(applied);
+  const first = isNewDefinition ? [async () => applied, () => follow(run, applied, 15)] : [];
+  return () => first.shift()?.() ?? readApplied(run, applied);
 }
 
 /** The object that a `depends-on` reference names, at its kind's preferred version. */
