@@ -29,11 +29,11 @@ export function commonOptions(): editor.IEditorOptions {
   };
 }
 
-export function createEditor(host: HTMLElement, value: string): CodeEditor {
+/** It shows nothing until `openText`. */
+export function createEditor(host: HTMLElement): CodeEditor {
   const stopFollowing = followTheme();
   const instance = editor.create(host, {
-    value,
-    language: 'yaml',
+    model: null,
     ...commonOptions(),
     tabSize: 2,
     detectIndentation: false,
@@ -45,7 +45,13 @@ export function createEditor(host: HTMLElement, value: string): CodeEditor {
     acceptSuggestionOnEnter: 'off',
     unusualLineTerminators: 'off',
   });
-  instance.getModel()?.setEOL(editor.EndOfLineSequence.LF);
   instance.onDidDispose(stopFollowing);
   return instance;
+}
+
+export function openText(instance: CodeEditor, text: string): void {
+  const model = editor.createModel(text, 'yaml');
+  model.setEOL(editor.EndOfLineSequence.LF);
+  instance.setModel(model);
+  instance.onDidDispose(() => model.dispose());
 }

@@ -11,7 +11,7 @@ import {
 } from 'react';
 import type { Problem } from '#core/api/failure.ts';
 import { lineEdits, splitLines } from '#core/text/line-edits.ts';
-import { createEditor } from './create-editor.ts';
+import { createEditor, openText } from './create-editor.ts';
 import { type CodeEditor, EditorContext } from './editor-context.ts';
 import { goToLine } from './go-to-line.ts';
 import { markProblems } from './mark-problems.ts';
@@ -60,25 +60,32 @@ interface Props {
 export function YamlEditor(props: Props): ReactNode {
   const { label, value, onChange, problems, schemaFor, readOnly = false, historyKey, gutter, ref } = props;
   const host = useRef<HTMLDivElement>(null);
+  const [empty, setEmpty] = useState<CodeEditor>();
   const [instance, setInstance] = useState<CodeEditor>();
 
-  const create = useEffectEvent((element: HTMLElement) => createEditor(element, value));
+  const open = useEffectEvent((created: CodeEditor) => openText(created, value));
   const report = useEffectEvent((text: string) => onChange?.(text));
   const echoing = useRef(false);
   /** The text as last reported, so that a large one is not read back at each key. */
   const typed = useRef<string>(undefined);
 
-  useLayoutEffect(() => {
+  // Making the editor and opening its text are two effects, so that each is a task of its own. Both are slow.
+  useEffect(() => {
     if (!host.current) return undefined;
-    const created = create(host.current);
+    const created = createEditor(host.current);
     created.onDidChangeModelContent(({ isFlush }) => {
       if (echoing.current || isFlush) return;
       typed.current = created.getValue();
       report(typed.current);
     });
-    setInstance(created);
+    created.onDidChangeModel(() => setInstance(created));
+    setEmpty(created);
     return () => created.dispose();
   }, []);
+
+  useEffect(() => {
+    if (empty) open(empty);
+  }, [empty]);
 
   useLayoutEffect(() => {
     const model = instance?.getModel();
