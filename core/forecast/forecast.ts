@@ -83,7 +83,7 @@ function judgeOfChanges(
   };
   const byAutoscalers = judgesOf(withoutProxies(parents.filter(isAutoscaler)));
   const byReconcilers = judgesOf(parents.filter((parent) => !isAutoscaler(parent)));
-  const byWriters = unreconciledChanges(live);
+  const byWriters = unreconciledChanges(live, evidence.writer);
 
   return (change) => {
     const scaled = byAutoscalers(change);

@@ -18,6 +18,8 @@ import { isAbout, type NoReading, type Reading, sourceFrom } from './reading.ts'
 
 export interface Evidence {
   shape: Shape;
+  /** The manager that makes the change, if it is not an edit's. */
+  writer?: string;
   /** The manifest that a client-side apply left in an annotation. */
   lastApplied?: Json;
   /** In an undo, whether a change puts back the earlier state. */

@@ -11,15 +11,16 @@ import { isRestartMark } from '#core/fields/restart-mark.ts';
 
 const nameOfFirst = (owners: Owner[]): string | undefined => owners[0] && describeOwner(owners[0]).name;
 
-const programsOf = (live: JsonObject): Owner[] =>
-  writersOf(live).filter((owner) => owner.manager !== EDIT_MANAGER && !describeOwner(owner).person);
+/** A writer is no rival of its own change. */
+const programsOf = (live: JsonObject, writer?: string): Owner[] =>
+  writersOf(live).filter((owner) => ![EDIT_MANAGER, writer].includes(owner.manager) && !describeOwner(owner).person);
 
 /** These apply without force by default. For any other manager, nothing shows whether it forces. */
 const appliesUnforced = ({ manager, operation }: Owner): boolean =>
   (manager === 'kubectl' || manager.startsWith(BUNDLE_MANAGER)) && operation === 'Apply';
 
-export function unreconciledChanges(live: JsonObject): (change: Planned) => Forecast {
-  const program = nameOfFirst(programsOf(live));
+export function unreconciledChanges(live: JsonObject, writer?: string): (change: Planned) => Forecast {
+  const program = nameOfFirst(programsOf(live, writer));
   return (change) => {
     const applier = change.op !== 'remove' && nameOfFirst(change.takenFrom.filter(appliesUnforced));
     if (applier) {

@@ -30,3 +30,15 @@ test('a plan says that Flux will put its field back', async () => {
   const { stdout } = await runCli(['apply', '-f', '-', '--dry-run', '--force-conflicts'], { stdin });
   expect(stdout).toMatch(/forecast \(reverted\): .*Kustomization/);
 });
+
+test('a plan does not warn of the bundle itself', async () => {
+  const namespace = await newNamespace();
+  const apply = (a, ...flags) => {
+    const [{ text: stdin }] = filesOf([configMap(namespace, { a }, { name: 'own' })]);
+    return runCli(['apply', '-f', '-', ...flags], { stdin });
+  };
+  await apply('old');
+  const { stdout } = await apply('new', '--dry-run');
+  expect(stdout).toContain('+ new');
+  expect(stdout).not.toContain('forecast');
+});

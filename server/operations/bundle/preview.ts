@@ -112,7 +112,7 @@ export async function previewApply(run: Run, manifest: JsonObject, live: JsonObj
   });
   const lastApplied = lastAppliedOf(live);
   return {
-    changes: await forecastChanges(client, { before: live, after: body, shape }, masked),
+    changes: await forecastChanges(client, { before: live, after: body, shape, writer: manager }, masked),
     notes: [
       ...warnings,
       ...(inherited.length > 0 ? [INHERITED] : []),

@@ -11,6 +11,7 @@ import {
   withRefusal,
   withUntried,
 } from '#core/forecast/next-apply.ts';
+import type { Evidence } from '#core/forecast/situation.ts';
 import { EDIT_MANAGER } from '#core/fields/manager-names.ts';
 import { parseJson } from '#core/json/text.ts';
 import type { Json, JsonObject } from '#core/json/value.ts';
@@ -66,16 +67,17 @@ async function tryOut(client: ClusterClient, manifest: JsonObject): Promise<Fail
 /** Says for each change whether it will last. */
 export async function forecastChanges(
   client: ClusterClient,
-  outcome: Outcome,
+  outcome: Outcome & Pick<Evidence, 'writer'>,
   planned: Planned[],
   undoing?: Restoration,
 ): Promise<Change[]> {
   if (planned.length === 0) return [];
-  const { before, after, shape } = outcome;
+  const { before, after, shape, writer } = outcome;
   const parents = await readParents(client, before);
   const sources = createSourceReader(client, lookupIn(client), { patienceMs: SOURCE_PATIENCE_MS });
   const changes = withForecasts(before, parents, planned, {
     shape,
+    writer,
     reading: await sources.read({ live: before, parents, edited: after }),
     lastApplied: lastAppliedOf(before),
     definitions: knownSwitches(client),
