@@ -13,7 +13,9 @@ const nameOfFirst = (owners: Owner[]): string | undefined => owners[0] && descri
 
 /** A writer is no rival of its own change. */
 const programsOf = (live: JsonObject, writer?: string): Owner[] =>
-  writersOf(live).filter((owner) => ![EDIT_MANAGER, writer].includes(owner.manager) && !describeOwner(owner).person);
+  writersOf(live).filter(
+    (owner) => ![EDIT_MANAGER, writer].includes(owner.manager) && !describeOwner(owner).person,
+  );
 
 /** These apply without force by default. For any other manager, nothing shows whether it forces. */
 const appliesUnforced = ({ manager, operation }: Owner): boolean =>

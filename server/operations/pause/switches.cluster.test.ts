@@ -169,7 +169,7 @@ async function generatedBy(spec) {
 
 test('every switch has a case here and a row in the manual', () => {
   expect(ROWS.map(([id]) => id)).toEqual(SWITCHES.map(({ id }) => id));
-  const manual = readFileSync(new URL('../../../docs/pausing.md', import.meta.url), 'utf8');
+  const manual = readFileSync(new URL('../../../docs/switches.md', import.meta.url), 'utf8');
   expect(SWITCHES.filter(({ id }) => !manual.includes(`| \`${id}\``))).toEqual([]);
 });
 
