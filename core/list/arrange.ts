@@ -5,11 +5,14 @@ import { compareKeys, type SortKey, textKey } from './sort-key.ts';
 interface Entry {
   row: Row;
   key: SortKey;
-  /** Settles ties, so that equal rows never swap places on an update. */
-  place: string;
+  /** Settles ties, so that equal rows never swap places on an update. Worked out at the first tie. */
+  tieBreak?: string;
   /** What the filter searches. */
   text: string;
 }
+
+const tieBreakOf = (entry: Entry): string =>
+  (entry.tieBreak ??= textKey([entry.row.name, entry.row.namespace].join(' ')));
 
 /** Walks two states of a list side by side. It is right for any two, and quick when they keep one order. */
 function changesBetween(before: readonly Row[], after: readonly Row[]): { gone: Set<Row>; fresh: Row[] } {
@@ -99,7 +102,7 @@ export class Arrangement {
     return {
       row,
       key: this.#sortedBy?.key(row) ?? null,
-      place: textKey([row.name, row.namespace].join(' ')),
+      tieBreak: undefined,
       text: this.#searched
         .map((column) => column.text(row, row.printedAt))
         .concat(row.health?.label ?? [])
@@ -109,6 +112,6 @@ export class Arrangement {
   }
 
   #compare(a: Entry, b: Entry): number {
-    return compareKeys(a.key, b.key, this.#descending) || compareKeys(a.place, b.place, false);
+    return compareKeys(a.key, b.key, this.#descending) || compareKeys(tieBreakOf(a), tieBreakOf(b), false);
   }
 }
