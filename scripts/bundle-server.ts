@@ -19,6 +19,9 @@ export async function bundleServer(outDir: string): Promise<string[]> {
     chunkNames: 'kadastre-[name]-[hash]',
     bundle: true,
     splitting: true,
+    // V8 keeps the text in memory, at two bytes a character if one comment is not ASCII. Names stay, for stack traces.
+    minifyWhitespace: true,
+    lineLimit: 200,
     format: 'esm',
     platform: 'node',
     target: 'node20.19',

@@ -47,7 +47,7 @@ export interface ServeOptions {
 /** Serves until the process is told to stop. */
 export async function serveDashboard(options: ServeOptions, cluster: ClusterOptions): Promise<void> {
   // On a large machine V8 would let the heap grow to four times its live size before it collects.
-  setFlagsFromString('--heap-growing-percent=50');
+  setFlagsFromString('--heap-growing-percent=25');
   const { host, port, basePath, readOnly, publicName: publicNames } = options;
   const token = chooseToken();
   const settings = loadConfig(cluster.config);
