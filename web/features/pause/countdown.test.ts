@@ -5,6 +5,7 @@ test.each([
   [0.2, '1 s'],
   [599, '9 min 59 s'],
   [600, '10 min'],
+  [7195, '2 h 0 min'],
   [7500, '2 h 5 min'],
   [90_000, '1 d 1 h'],
 ])('%d seconds read as %s', (seconds, text) => {

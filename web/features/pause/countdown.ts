@@ -1,7 +1,8 @@
 /** "2 h 5 min", and seconds in the last ten minutes. */
 export function describeSpan(milliseconds: number): string {
   const seconds = Math.ceil(milliseconds / 1000);
-  const minutes = Math.floor(seconds / 60);
+  // Rounded where no seconds follow, so that a fresh pause reads as long as was asked for.
+  const minutes = (seconds < 600 ? Math.floor : Math.round)(seconds / 60);
   const hours = Math.floor(minutes / 60);
   if (hours >= 24) return `${Math.floor(hours / 24)} d ${hours % 24} h`;
   if (hours > 0) return `${hours} h ${minutes % 60} min`;
