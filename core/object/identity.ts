@@ -1,4 +1,4 @@
-import { type KindRef, type ObjectRef } from '#core/api/common.ts';
+import type { KindRef, ObjectRef } from '#core/api/common.ts';
 import { type JsonObject, stringAt } from '#core/json/value.ts';
 
 export function refOf(object: JsonObject): ObjectRef {
