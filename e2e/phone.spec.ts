@@ -57,7 +57,7 @@ test('on a phone, a problem leads to its logs, a pause, a rollback, an edit and 
   const editor = editorOn(page);
   await tap('link', /^Manifest$/);
   await editor.root.scrollIntoViewIfNeeded();
-  await editor.addLineAfter('namespace:', '  labels: { hotfix: "yes" }');
+  await editor.addLineAfter('fluxcd.io/name:', '    hotfix: "yes"');
   await expect(editor.review).toBeVisible();
   expect((await editor.root.boundingBox()).width, 'the room left to the editor').toBe(390);
   await tap('button', /^Review$/);

@@ -77,7 +77,7 @@ function columnWidths(
     return { least: least + extra, wanted: wanted + extra };
   });
   return {
-    tracks: tracks.map(({ least, wanted }) => `minmax(${least}ch, ${wanted}fr)`).join(' '),
+    tracks: tracks.map(({ least, wanted }) => `minmax(min(${least}ch, 55vw), ${wanted}fr)`).join(' '),
     least: tracks.reduce((sum, { least }) => sum + least, 0),
   };
 }

@@ -9,7 +9,8 @@ const USUAL = {
   q: '',
   previous: false,
   filter: false,
-  wrap: false,
+  // On a phone, the time and the Pod alone would fill a line.
+  wrap: matchMedia('(width < 768px)').matches,
   follow: true,
 };
 
