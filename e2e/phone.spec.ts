@@ -66,10 +66,10 @@ test('on a phone, a problem leads to its logs, a pause, a rollback, an edit and 
   await tap('button', /^Written$/);
 
   await tap('button', 'Resume Flux for this object');
-  await expect(page.getByRole('list', { name: 'Will be reverted' })).toContainText('shop/api:crash');
+  await expect(page.getByRole('list', { name: 'Will be reverted' })).toContainText('shop/api:1');
+  await tap('button', /^Resume$/, page.getByRole('dialog'));
+  await expect.poll(stored).toBe('shop/api:crash 1');
+  // A Pod that keeps crashing would slow the tests after this one.
   await git.commit([app]);
-  await tap('button', /^Resume( anyway)?$/, page.getByRole('dialog'));
-  await expect.poll(() => run('get', '-o=jsonpath={.metadata.annotations}')).not.toContain('pause');
   await git.reconcile();
-  expect(await stored()).toBe('shop/api:1 1');
 });

@@ -43,7 +43,8 @@ const SHORTCUTS: Record<string, [keys: string[], action: string][]> = {
 export function Shortcuts({ onClose }: { onClose: () => void }): ReactNode {
   return (
     <Dialog title="Keyboard shortcuts" onClose={onClose} actions={<Button onClick={onClose}>Close</Button>}>
-      <div className={styles.places}>
+      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- The keyboard must reach it to scroll it. */}
+      <div className={styles.places} tabIndex={0}>
         {Object.entries(SHORTCUTS).map(([place, rows]) => (
           <section key={place}>
             <h3>{place}</h3>

@@ -3,6 +3,14 @@ import { type ReactNode, useEffect, useRef } from 'react';
 import { commonOptions } from './create-editor.ts';
 import styles from './yaml-editor.module.css';
 
+/** Monaco blanks a side's label at the start, and each time that it goes between one column and two. */
+function keepLabel(side: editor.ICodeEditor, ariaLabel: string): void {
+  side.updateOptions({ ariaLabel });
+  side.onDidChangeConfiguration(() => {
+    if (side.getRawOptions().ariaLabel !== ariaLabel) side.updateOptions({ ariaLabel });
+  });
+}
+
 /** Two texts side by side where there is room, read-only, with the unchanged lines folded. Fills its parent. */
 export function YamlDiff({ before, after }: { before: string; after: string }): ReactNode {
   const host = useRef<HTMLDivElement>(null);
@@ -19,9 +27,8 @@ export function YamlDiff({ before, after }: { before: string; after: string }): 
       renderGutterMenu: false,
       renderOverviewRuler: false,
     });
-    // Monaco blanks the labels that it is given at the start.
-    instance.getOriginalEditor().updateOptions({ ariaLabel: 'Before' });
-    instance.getModifiedEditor().updateOptions({ ariaLabel: 'After' });
+    keepLabel(instance.getOriginalEditor(), 'Before');
+    keepLabel(instance.getModifiedEditor(), 'After');
     const [original, modified] = [editor.createModel(before, 'yaml'), editor.createModel(after, 'yaml')];
     const compared = instance.createViewModel({ original, modified });
     instance.setModel(compared);
