@@ -181,7 +181,7 @@ export function releaseRecipe(release: Release, lookup: Lookup, installer?: Inst
     values: overlaid(objectAt(release.chart, 'values'), release.config),
     valuesAdvice:
       installer?.valuesAdvice ??
-      `Add these to your values, and upgrade: helm upgrade ${release.name} CHART -n ${release.namespace} --reuse-values --values fix.values.yaml`,
+      `Add these to your values. To deploy them, run this in the release’s namespace: helm upgrade ${release.name} CHART --reuse-values --values fix.values.yaml`,
     templates,
     charts: async (inputs) => [{ layers: layersOf(inputs), templates: templates() }],
     unrendered,

@@ -270,7 +270,7 @@ describe.skipIf(!hasProgram('kustomize'))('an object from Git', () => {
     const user = await userWith([{ apiGroups: ['apps'], resources: ['*'], verbs: ['get'] }], namespace);
     expect(await readSourceStatus(user.client, ref)).toMatchObject({
       state: 'unreadable',
-      message: expect.stringContaining('Kustomization apps'),
+      message: expect.stringContaining(`Kustomization ${namespace}/apps`),
     });
     const loose = refOf(await apply('test', configMap(namespace, { a: 'b' })));
     expect(await readSourceStatus(client, loose)).toEqual({ state: 'none' });
