@@ -42,7 +42,7 @@ test('an incident by keyboard, from the fault to the handover, with kubectl in t
   namespace,
   serveAnother,
 }) => {
-  test.setTimeout(300_000);
+  test.slow();
   const flux = await deployFromRepository(client, namespace, manifest('v1'), { targetNamespace: namespace });
   const { git } = flux.repository;
   const inNamespace = (...args) => kubectl(['-n', namespace, ...args]);

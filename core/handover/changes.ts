@@ -108,7 +108,10 @@ function addedTo(
   return [{ row: { ...held, changes, origin, user, reason, note }, replaces: same }];
 }
 
-/** Takes entries newest first, as a timeline has them. Gives one row for each object, writer and reason, oldest first. */
+/**
+ * Takes entries newest first, as a timeline has them. Gives one row for each object, writer and reason, oldest first.
+ * A row ends where going on would put one of its values after the write that replaced it.
+ */
 export function digest(entries: TimelineEntry[], held: HandoverChange[]): HandoverChange[] {
   const byObject = groupBy(entries, ({ uid }) => uid);
   const added = held.flatMap((each) => addedTo(byObject.get(each.uid) ?? [], each));
@@ -118,13 +121,19 @@ export function digest(entries: TimelineEntry[], held: HandoverChange[]): Handov
     .toReversed()
     .toSorted(byTime);
   const rows = new Map<string, HandoverChange>();
+  const ended: HandoverChange[] = [];
+  const lastRowOf = new Map<string, string>();
   for (const { id: _id, resourceVersion: _version, ...entry } of oldestFirst) {
     const { object, event, manager, user, reason, note, commit } = entry;
     const key = JSON.stringify([describeRef(object), event, manager, user, reason, note, commit?.id]);
+    const fieldOf = ({ path }: FieldChange): string => `${describeRef(object)} ${pathId(path)}`;
+    for (const change of entry.changes) lastRowOf.set(fieldOf(change), key);
     const earlier = rows.get(key);
+    const isOvertaken = earlier?.changes.some((change) => lastRowOf.get(fieldOf(change)) !== key);
+    if (earlier && isOvertaken) ended.push(earlier);
     // Set anew, so that writes within one second keep their order.
     rows.delete(key);
-    rows.set(key, earlier ? folded(earlier, entry) : entry);
+    rows.set(key, earlier && !isOvertaken ? folded(earlier, entry) : entry);
   }
-  return [...rows.values(), ...added.map(({ row }) => row)].toSorted(byTime);
+  return [...ended, ...rows.values(), ...added.map(({ row }) => row)].toSorted(byTime);
 }

@@ -57,6 +57,15 @@ test('steps with one reason are a chain of values, and another reason is another
   );
 });
 
+test('a value is not told after the write that replaced it', () => {
+  const report = told(
+    entry('03:00', 'kubectl-set', field(1, 2)),
+    entry('03:01', 'kadastre-edit', field(2, 3)),
+    entry('03:02', 'kubectl-set', field(0, 9, { path: fieldsPath('spec', 'minReadySeconds') })),
+  );
+  expect(report.match(/`\d` → `\d`/g)).toEqual(['`1` → `2`', '`2` → `3`', '`0` → `9`']);
+});
+
 test("a writer is not given another's step, and an unknown one is not named", () => {
   const report = told(
     entry('03:00', 'scaler', field(1, 2)),
