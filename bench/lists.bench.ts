@@ -101,7 +101,8 @@ test(`${TABS} tabs on one list`, async ({ page }) => {
     const socket = new WebSocket(`${address}api/v1${SOCKET_PATH}`, SOCKET_PROTOCOL, { headers });
     await once(socket, 'open');
     socket.send(JSON.stringify({ type: 'subscribe', id: 1, topic: 'list', query }));
-    expect(JSON.parse(await once(socket, 'message')).update.rows).toHaveLength(10);
+    const [message] = await once(socket, 'message');
+    expect(JSON.parse(message).update.rows).toHaveLength(10);
     return socket;
   }
   const others = await Promise.all(Array.from({ length: TABS - 1 }, follow));
