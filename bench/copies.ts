@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import pMap from 'p-map';
 import type { ControlPlane } from '#sandbox/control-plane/control-plane.ts';
+import { until } from '#sandbox/until.ts';
 import { mapName } from './measure.ts';
 
 /** Lets etcd be spoken to in JSON. */
@@ -36,4 +37,7 @@ export async function copyConfigMaps(plane: ControlPlane, namespace: string, cou
   await plane.restartApiServer(() =>
     pMap(Array(Math.ceil(indexes.length / BATCH)).keys(), putBatch, { concurrency: 4 }),
   );
+  // Until its cache is filled, it refuses watches and lists such as this one.
+  const query = { resourceVersion: '0', fieldSelector: `metadata.name=${name}` };
+  await until('the watch cache', () => plane.client.request({ path: path.slice(0, -1), query }));
 }
