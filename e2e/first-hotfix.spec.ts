@@ -3,6 +3,10 @@ import { startKadastre } from './kadastre.ts';
 import { walkThrough } from './walk-through.ts';
 
 const test = base.extend({
+  // Only a picture that is kept needs to be sharp.
+  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from its first parameter.
+  deviceScaleFactor: ({}, provide, { project }) => provide(project.name === 'screenshots' ? 2 : 1),
+
   /** A newcomer's first page, on a sandbox of its own: the story rewrites Git, and its pictures must show no other test's work. */
   page: async ({ page }, provide, testInfo) => {
     const { printed, stop } = startKadastre(['--sandbox'], { XDG_STATE_HOME: testInfo.outputPath('state') });
@@ -17,7 +21,7 @@ const test = base.extend({
 });
 
 // Narrow, so that the pictures read at the width of a page.
-test.use({ viewport: { width: 970, height: 1200 }, deviceScaleFactor: 2 });
+test.use({ viewport: { width: 970, height: 1200 } });
 
 test('“Your first hotfix” is true, step by step @slow', async ({ page }) => {
   const { step, see, control, picture, strip, finish } = walkThrough(page, 'first-hotfix.md');
@@ -97,6 +101,7 @@ test('“Your first hotfix” is true, step by step @slow', async ({ page }) => 
 
   await step('Hand over', async () => {
     await press('link', 'Overview', page.getByRole('navigation', { name: 'Kinds' }));
+    await expect(heading).toHaveText('Overview');
     await press('link', 'Handover', main);
     const byHand = await control('region', 'Changed by hand', main);
     const fix = byHand.getByRole('listitem').filter({ hasText: /search.*Out of memory.*256Mi → 512Mi/ });

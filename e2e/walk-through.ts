@@ -13,6 +13,13 @@ function keep(path, picture) {
   expect(existsSync(path), `${path} exists`).toBe(true);
 }
 
+/** A live page may redraw a part, or grow and push it off the screen. */
+const bringOnScreen = (parts) =>
+  expect(async () => {
+    await parts[0].scrollIntoViewIfNeeded();
+    for (const part of parts) await expect(part).toBeInViewport({ ratio: 0.99, timeout: 5000 });
+  }).toPass({ timeout: 60_000 });
+
 /** The smallest part of the screen that has all of these. */
 async function around(parts, margin) {
   const boxes = await Promise.all(parts.map((part) => part.boundingBox()));
@@ -36,19 +43,14 @@ export function walkThrough(page, file) {
   let unmet = [];
 
   async function capture(parts, margin, scale) {
-    // A live list may still grow, and push a part off the screen.
-    await expect(async () => {
-      await parts[0].scrollIntoViewIfNeeded();
-      for (const part of parts) await expect(part).toBeInViewport({ ratio: 0.99, timeout: 2000 });
-    }).toPass({ timeout: 60_000 });
+    await bringOnScreen(parts);
     await page.mouse.move(0, 0);
     return page.screenshot({ clip: await around(parts, margin), scale, animations: 'disabled' });
   }
 
   async function meet(words, element) {
     expect(unmet.shift(), 'the next words in bold').toBe(words);
-    await element.scrollIntoViewIfNeeded();
-    await expect(element).toBeInViewport();
+    await bringOnScreen([element]);
     return element;
   }
 
