@@ -1,7 +1,8 @@
 /** Runs in the page. */
 function findCutOff() {
-  /** Code, logs, a list's columns and a row of tabs are meant to be scrolled sideways. */
-  const SIDEWAYS = '.monaco-editor, .monaco-diff-editor, pre, [role=log], [role=grid], main nav';
+  /** Code, logs, a list's columns, a matrix and a row of tabs are meant to be scrolled sideways. */
+  const SIDEWAYS =
+    '.monaco-editor, .monaco-diff-editor, pre, [role=log], [role=grid], table:has([scope=col]), main nav';
   const CONTROLS = 'button, a, input, select, textarea, summary, [role=menuitem]';
   const isChecked = (element) => element.checkVisibility() && !element.closest(SIDEWAYS);
   const nameOf = (element) =>

@@ -24,9 +24,9 @@ export function SectionMatrix({ fields, owners, selected, onSelect }: Props): Re
       <table className={styles.matrix} aria-label="Fields held in each section">
         <thead>
           <tr>
-            <th>Fields held</th>
+            <th scope="col">Fields held</th>
             {sections.map(({ path, rest }) => (
-              <th key={pathId(path)} title={describePath(path)}>
+              <th scope="col" key={pathId(path)} title={describePath(path)}>
                 <small>{(rest || path.length > 1) && describePath(path.slice(0, 1))}</small>
                 {rest ? 'the rest' : describePath(path.slice(-1))}
               </th>
