@@ -111,7 +111,7 @@ test('an incident by keyboard, from the fault to the handover, with kubectl in t
       await reach(button(commit, 'Push, for a pull request'), 'Enter');
       await expect(commit).toContainText('Nothing was committed.');
       await reach(button(commit, 'Push, for a pull request'), 'Enter', 'Enter');
-      await expect(commit).toContainText('unless a resume would revert what you left out');
+      await expect(commit).toContainText('It stays if a resume would revert what you left out');
       await page.keyboard.press('Escape');
       await expect(reconcilers).toContainText('The merge alone will not end the pause');
     });

@@ -171,8 +171,9 @@ export function Pushed({
       {untilLanded && (
         <p>
           The pause ends by itself{' '}
-          {base ? 'after the merge' : 'once the reconciler follows a revision with this fix'}
-          {leavesSome && ', unless a resume would revert what you left out'}. <ExpiryNeeds />
+          {base ? 'after the merge' : 'once the reconciler follows a revision with this fix'}.{' '}
+          {leavesSome && 'It stays if a resume would revert what you left out. '}
+          <ExpiryNeeds />
         </p>
       )}
       {paused && !untilLanded && <p>The merge does not end the pause. Resume it afterwards.</p>}
