@@ -3,8 +3,8 @@ import { expect, test } from '../e2e/fixtures.ts';
 import { fillNamespace, report } from './measure.ts';
 
 const OBJECTS = 10;
-const CHANGES = Number(process.env.KADASTRE_BENCH_CHANGES ?? 400);
-const WARM_UP = CHANGES / 4;
+const CHANGES = Number(process.env.KADASTRE_BENCH_CHANGES ?? 1000);
+const WARM_UP = CHANGES / 10;
 
 /** Runs on the list of all objects in the page. The build exports no class, so they are told by their fields. */
 function census() {

@@ -7,7 +7,7 @@ import { objectUrl } from '#web/api/links.ts';
 import { judged, report, watchLongTasks } from './measure.ts';
 
 const RATE = 10_000;
-const SECONDS = Number(process.env.KADASTRE_BENCH_SECONDS ?? 30);
+const SECONDS = Number(process.env.KADASTRE_BENCH_SECONDS ?? 60);
 const CASES = [
   { title: 'one Pod', replicas: 1, search: '' },
   { title: 'ten Pods, wrapped and filtered', replicas: 10, search: '?wrap&filter&q=GET' },
