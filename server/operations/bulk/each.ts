@@ -1,10 +1,11 @@
+import { assertDistinct } from '#server/operations/distinct.ts';
 import pMap from 'p-map';
 import { isTrouble } from '#core/api/bulk-terms.ts';
 import type { BulkEvent, Outcome, RunOptions, Selected, Summary } from '#core/api/bulk.ts';
 import type { ObjectRef } from '#core/api/common.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
 import type { JsonObject } from '#core/json/value.ts';
-import { describeRef, refId, uidOf } from '#core/object/identity.ts';
+import { describeRef, uidOf } from '#core/object/identity.ts';
 import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
 import { eventsOf } from '#server/operations/event-stream.ts';
 
@@ -33,12 +34,6 @@ const refIn = ({ apiVersion, kind, namespace, name }: Selected): ObjectRef => ({
   namespace,
   name,
 });
-
-function assertDistinct(objects: Selected[]): void {
-  const ids = objects.map(refId);
-  const twice = objects.find((_, index) => ids.indexOf(ids[index] ?? '') < index);
-  if (twice) throw new Failure('bad-request', `${describeRef(twice)} is named twice.`);
-}
 
 export function assertSame(selected: Selected, live: JsonObject): void {
   if (selected.uid !== undefined && selected.uid !== uidOf(live))

@@ -1,13 +1,13 @@
+import { assertDistinct } from '#server/operations/distinct.ts';
 import { digestOf } from '#server/operations/digest.ts';
 import pMap from 'p-map';
 import type { CommitChange, CommitPreview, CommitRequest, DeliveryRequest } from '#core/api/commit.ts';
-import { Failure } from '#core/api/failure.ts';
 import { suggestBranch, suggestMessage } from '#core/commit/message.ts';
 import { shownDiff, withoutPositions } from '#core/commit/shown-diff.ts';
 import { shownFile } from '#core/drift/shown-file.ts';
 import { secretHider } from '#core/drift/shown.ts';
 import { equal, objectAt } from '#core/json/value.ts';
-import { describeRef, refOf } from '#core/object/identity.ts';
+import { refOf } from '#core/object/identity.ts';
 import { isSecret, maskSecret, SHORTEST_COPY } from '#core/secrets/mask.ts';
 import { withoutCredentials } from '#core/source/url.ts';
 import { countOf } from '#core/words.ts';
@@ -70,15 +70,9 @@ function messageFor(chosen: CommitChange[], subjects: Subject[], { builds }: Edi
   return suggestMessage(shown, [...new Set(subjects.flatMap(({ pause }) => pause?.reason ?? []))]);
 }
 
-function assertDistinct(subjects: Subject[]): void {
-  const names = subjects.map(({ object }) => describeRef(refOf(object)));
-  const repeated = names.find((name, index) => names.indexOf(name) !== index);
-  if (repeated) throw new Failure('bad-request', `${repeated} is named twice.`);
-}
-
 export async function planCommit(client: ClusterClient, { objects, shared }: CommitRequest): Promise<Plan> {
   const subjects = await pMap(objects, subjectReader(client), { concurrency: READS_AT_ONCE });
-  assertDistinct(subjects);
+  assertDistinct(subjects.map(({ object }) => refOf(object)));
   const edit = await findEdit(subjects, shared);
   const { proof, alsoChanges, unplaced, sharedBases, checkout, builds } = edit;
   const { files, values, warnings } = shownEdit(edit, subjects);
