@@ -35,6 +35,10 @@ test('every link in the manual leads to a file and a heading', () => {
   expect(links.filter((link) => !leads(link))).toEqual([]);
 });
 
+test('no page holds the marker of a merge conflict, which the formatter would take for text', () => {
+  expect(['README.md', ...pages].filter((page) => /^<{7} /m.test(readFileSync(page, 'utf8')))).toEqual([]);
+});
+
 test('the README lists every page, and every picture is shown', () => {
   const listed = links.filter(({ page }) => page === 'README.md').map(({ target }) => target);
   expect(pages.filter((page) => !listed.includes(page))).toEqual([]);
