@@ -6,10 +6,10 @@ import pMap from 'p-map';
 import type { ClusterClient, ClusterRequest } from '#server/cluster/client.ts';
 import { CONCURRENT_KINDS } from '#server/cluster/resources/scan.ts';
 import { survey } from '#server/operations/survey/survey.ts';
-import { fillNamespace, median, report, sandboxClient, timed } from './measure.ts';
+import { compare, fillNamespace, report, sandboxClient, timed } from './measure.ts';
 
 const OBJECTS = 10_000;
-const ROUNDS = 7;
+const ROUNDS = 21;
 
 setFlagsFromString('--expose-gc');
 const collectGarbage = runInNewContext('gc') as () => void;
@@ -48,7 +48,6 @@ test('a survey of 10,000 objects, against the same requests made raw', async () 
     raw.push(await timed(() => pMap(byList.values(), readPages, { concurrency: CONCURRENT_KINDS })));
     ours.push(await timed(surveyed));
   }
-  const ratio = (median(ours) / median(raw)).toFixed(2);
-  report(`survey ${median(ours).toFixed(0)} ms, raw ${median(raw).toFixed(0)} ms, ratio ${ratio} (target 2)`);
+  compare('A survey', ours, 'the same requests made raw', raw, 2);
   report(`heap at the second page ${heaps[1]?.toFixed(1)} MB, at the last ${heaps.at(-1)?.toFixed(1)} MB`);
 });

@@ -1,8 +1,9 @@
+import type { Owner } from '#core/api/common.ts';
 import { allClaims } from '#core/fields/claims.ts';
-import { entriesOf, type Entry } from '#core/fields/entries.ts';
+import { entriesOf, type Entry, readOwner } from '#core/fields/entries.ts';
 import type { FieldSet } from '#core/fields/field-set.ts';
 import { PAUSE_MANAGER } from '#core/fields/manager-names.ts';
-import type { JsonObject } from '#core/json/value.ts';
+import { type JsonObject, listAt } from '#core/json/value.ts';
 import type { Parent } from './parent.ts';
 
 /**
@@ -14,20 +15,23 @@ export interface Claims {
   others: FieldSet;
 }
 
-/** The entries that may hold a field of the manifest. */
-export const writersOf = (object: JsonObject): Entry[] =>
-  entriesOf(object).filter(
-    ({ subresource, manager }) => subresource !== 'status' && manager !== PAUSE_MANAGER,
-  );
+const isWriter = ({ subresource, manager }: Owner): boolean =>
+  subresource !== 'status' && manager !== PAUSE_MANAGER;
 
-/** Whether the manager has written to the object, or with `operation` has done so in that way. */
+/** The entries that may hold a field of the manifest. */
+export const writersOf = (object: JsonObject): Entry[] => entriesOf(object).filter(isWriter);
+
+/**
+ * Whether the manager has written to the object, or with `operation` has done so in that way.
+ * It reads no fields, since a scan asks this of every object.
+ */
 export const hasWritten = (
   object: JsonObject,
   manager: string | undefined,
   operation?: Entry['operation'],
 ): boolean =>
-  writersOf(object).some(
-    (entry) => entry.manager === manager && entry.operation === (operation ?? entry.operation),
+  listAt(object, 'metadata', 'managedFields').map(readOwner).some(
+    (entry) => isWriter(entry) && entry.manager === manager && entry.operation === (operation ?? entry.operation),
   );
 
 export function claimsNow(object: JsonObject, { type, object: reconciler }: Parent): Claims {

@@ -2,7 +2,7 @@ import type { ManualFinding, PausedFinding } from '#core/api/survey.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { refOf } from '#core/object/identity.ts';
 import { markedTypes, parentsOf } from '#core/reconcilers/chain.ts';
-import type { Parent } from '#core/reconcilers/parent.ts';
+import type { Parent, ReconcilerType } from '#core/reconcilers/parent.ts';
 import { deployerOf } from '#core/survey/deployer.ts';
 import { manualChangesOn, mayHaveManualChanges, mayLackFields } from '#core/survey/manual.ts';
 import { pauseSieve, pausesOn } from '#core/survey/paused.ts';
@@ -25,11 +25,17 @@ export interface Findings {
 /** `whole` says that the object was listed in full, and not only its metadata. */
 export interface Examiner {
   /** Costs no request. */
-  suspects(listed: JsonObject, whole: boolean): boolean;
+  suspects(listed: Listed, whole: boolean): boolean;
   examine(listed: JsonObject, whole: boolean): Promise<Findings>;
 }
 
-const mayHaveSource = (listed: JsonObject): boolean => markedTypes(listed).some(({ recipe }) => recipe);
+/** An object of a page, with its `markedTypes`, which are much of the work of a scan. */
+export interface Listed {
+  object: JsonObject;
+  types: ReconcilerType[];
+}
+
+const mayHaveSource = (types: ReconcilerType[]): boolean => types.some(({ recipe }) => recipe);
 
 export interface ScanOptions {
   /** No scan follows in this process, so a build that this one does not wait for would only delay the exit. */
@@ -66,12 +72,12 @@ export function createExaminer(
   }
 
   return {
-    suspects: (listed, whole) =>
-      mayBePaused(listed, whole) || mayHaveSource(listed) || mayHaveManualChanges(listed),
+    suspects: ({ object, types }, whole) =>
+      mayBePaused(object, whole) || mayHaveSource(types) || mayHaveManualChanges(object),
     async examine(listed, whole) {
       signal.throwIfAborted();
       const isClaimed = mayHaveManualChanges(listed);
-      const parents = isClaimed || mayHaveSource(listed) ? await parentsOf(listed, lookup) : [];
+      const parents = isClaimed || mayHaveSource(markedTypes(listed)) ? await parentsOf(listed, lookup) : [];
       const suspected = isClaimed || (await mayHaveDeletions(listed, parents));
       const deployed = suspected && deployerOf(listed, parents) !== undefined;
       if (!deployed && !mayBePaused(listed, whole)) return { paused: [], manual: [] };

@@ -1,3 +1,4 @@
+import { markedTypes } from '#core/reconcilers/chain.ts';
 import { execFile } from 'node:child_process';
 import { mkdtemp, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
@@ -25,7 +26,7 @@ import { findUnremovable } from './removals.ts';
 async function findingOn(object) {
   const examiner = createExaminer(client, new AbortController().signal);
   const listed = await live(object);
-  return examiner.suspects(listed, true) ? (await examiner.examine(listed, true)).manual[0] : undefined;
+  return examiner.suspects({ object: listed, types: markedTypes(listed) }, true) ? (await examiner.examine(listed, true)).manual[0] : undefined;
 }
 
 const valuesIn = ({ fields }) =>

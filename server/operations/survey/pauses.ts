@@ -5,7 +5,7 @@ import { isBuiltIn } from '#core/freeze/holds.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { controllerOf } from '#core/object/owner-references.ts';
-import { chainOf, markedTypes, parentsOf } from '#core/reconcilers/chain.ts';
+import { chainOf, parentsOf } from '#core/reconcilers/chain.ts';
 import { stillApplying } from '#core/reconcilers/orphans.ts';
 import type { Lookup, Parent } from '#core/reconcilers/parent.ts';
 import { pausesOf, pausesOn } from '#core/survey/paused.ts';
@@ -13,6 +13,7 @@ import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
 import { lookupIn, remembering } from '#server/operations/reconcilers/lookup.ts';
 import { knownSwitches } from '#server/operations/reconcilers/reconcilers.ts';
+import type { Listed } from './examine.ts';
 
 export async function readPauses(client: ClusterClient, ref: ObjectRef): Promise<PausedFinding[]> {
   try {
@@ -29,8 +30,8 @@ interface Outside {
 }
 
 /** Spares a read for each Pod: an owner is in its object's namespace, unless its kind has none. */
-async function mayBeReconciledOutside(object: JsonObject, lookup: Lookup): Promise<boolean> {
-  if (markedTypes(object).some(({ role }) => role === 'deployer')) return true;
+async function mayBeReconciledOutside({ object, types }: Listed, lookup: Lookup): Promise<boolean> {
+  if (types.some(({ role }) => role === 'deployer')) return true;
   const owner = controllerOf(object);
   if (!owner || isBuiltIn(owner)) return false;
   // Where discovery fails, following the owner reports that.
@@ -46,7 +47,7 @@ export function outsidePauses(
   client: ClusterClient,
   namespace: string | undefined,
   onUnread: (unread: Unread) => void,
-): (objects: JsonObject[]) => Promise<Outside> {
+): (page: Listed[]) => Promise<Outside> {
   const lookup = remembering(lookupIn(client));
   const seen = new Set<string>();
 
@@ -59,7 +60,6 @@ export function outsidePauses(
   }
 
   async function reconcilersOf(object: JsonObject): Promise<Parent[]> {
-    if (!(await mayBeReconciledOutside(object, lookup))) return [];
     const direct = unseen(stillApplying(await parentsOf(object, lookup), object));
     const above = direct.map(async ({ object: parent, context }) =>
       parent ? chainOf(parent, (context && lookup.management?.()) || lookup) : [],
@@ -67,11 +67,12 @@ export function outsidePauses(
     return [...direct, ...unseen((await Promise.all(above)).flat())];
   }
 
-  return async (objects) => {
+  return async (page) => {
     const outside: Outside = { reconcilers: [], paused: [] };
     if (!namespace && !client.management) return outside;
-    for (const object of objects) {
-      for (const parent of await reconcilersOf(object)) {
+    for (const listed of page) {
+      if (!(await mayBeReconciledOutside(listed, lookup))) continue;
+      for (const parent of await reconcilersOf(listed.object)) {
         const { ref, context, unread } = parent;
         if (unread && unread.state !== 'missing')
           onUnread({

@@ -1,3 +1,4 @@
+import { markedTypes } from '#core/reconcilers/chain.ts';
 import pMap from 'p-map';
 import type { KindRef } from '#core/api/common.ts';
 import type { Resource } from '#core/api/discovery.ts';
@@ -11,7 +12,7 @@ import { listPages } from '#server/cluster/resources/objects.ts';
 import { assertNamespace, kindsToScan, scanKinds, unlessUnread } from '#server/cluster/resources/scan.ts';
 import { eventsOf } from '#server/operations/event-stream.ts';
 import { knownSwitches } from '#server/operations/reconcilers/reconcilers.ts';
-import { createExaminer, type Findings, type ScanOptions } from './examine.ts';
+import { createExaminer, type Findings, type Listed, type ScanOptions } from './examine.ts';
 import { outsidePauses } from './pauses.ts';
 
 /** Numerous, always changing, and never edited by people. */
@@ -60,10 +61,10 @@ async function scan(
   const onUnread = (unread: Unread): void => emit({ type: 'unread', unread });
   const outside = outsidePauses(client, namespace, onUnread);
 
-  async function findingsIn(objects: JsonObject[], whole: boolean): Promise<Findings> {
+  async function findingsIn(page: Listed[], whole: boolean): Promise<Findings> {
     const found = await pMap(
-      objects.filter((object) => examiner.suspects(object, whole)),
-      (object) => unlessUnread(describeRef(refOf(object)), () => examiner.examine(object, whole), onUnread),
+      page.filter((listed) => examiner.suspects(listed, whole)),
+      ({ object }) => unlessUnread(describeRef(refOf(object)), () => examiner.examine(object, whole), onUnread),
       { concurrency: CONCURRENT_READS_PER_KIND },
     );
     return {
@@ -83,9 +84,10 @@ async function scan(
           tally.add(object);
           onListed?.(object);
         }
+        const page = objects.map((object) => ({ object, types: markedTypes(object) }));
         const [found, { reconcilers, paused }] = await Promise.all([
-          findingsIn(objects, whole),
-          outside(objects),
+          findingsIn(page, whole),
+          outside(page),
         ]);
         emit({
           type: 'page',
