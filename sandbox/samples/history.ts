@@ -90,7 +90,7 @@ spec:
   template:
     spec:
       containers:
-        - name: index
+        - name: engine
           resources:
             limits:
               memory: ${memory}

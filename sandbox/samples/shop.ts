@@ -145,7 +145,7 @@ spec:
         app: search
     spec:
       containers:
-        - name: index
+        - name: engine
           image: shop/search:3.1-oom
           resources:
             limits:
