@@ -1,8 +1,8 @@
-import { listOf } from '#core/words.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import type { Casualty } from '#core/lifecycle/cascade.ts';
 import { annotationOf, describeRef, groupKindOf, refOf, uidOf } from '#core/object/identity.ts';
 import { ownerUids } from '#core/object/owner-references.ts';
+import { listOf } from '#core/words.ts';
 import { CRD, idOf, NAMESPACE } from './members.ts';
 import { byApplyOrder } from './order.ts';
 import { DEPENDS_ON, PHASE, referencesOf, WAVE } from './stages.ts';

@@ -30,9 +30,12 @@ export const hasWritten = (
   manager: string | undefined,
   operation?: Entry['operation'],
 ): boolean =>
-  listAt(object, 'metadata', 'managedFields').map(readOwner).some(
-    (entry) => isWriter(entry) && entry.manager === manager && entry.operation === (operation ?? entry.operation),
-  );
+  listAt(object, 'metadata', 'managedFields')
+    .map(readOwner)
+    .some(
+      (entry) =>
+        isWriter(entry) && entry.manager === manager && entry.operation === (operation ?? entry.operation),
+    );
 
 export function claimsNow(object: JsonObject, { type, object: reconciler }: Parent): Claims {
   const keepsUpdates = reconciler !== undefined && type.keepsUpdates?.(reconciler) === true;

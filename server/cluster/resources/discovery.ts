@@ -4,8 +4,8 @@ import { Failure } from '#core/api/failure.ts';
 import { groupKind, groupOf } from '#core/object/identity.ts';
 import { findKind } from '#core/object/kind-names.ts';
 import { createClientCache } from '#server/cluster/cache.ts';
-import { type Catalogue, loadCatalogue, loadGroup } from './catalogue.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
+import { type Catalogue, loadCatalogue, loadGroup } from './catalogue.ts';
 
 const catalogues = createClientCache<Catalogue>(5 * 60_000);
 

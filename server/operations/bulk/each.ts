@@ -1,4 +1,3 @@
-import { assertDistinct } from '#server/operations/distinct.ts';
 import pMap from 'p-map';
 import { isTrouble } from '#core/api/bulk-terms.ts';
 import type { BulkEvent, Outcome, RunOptions, Selected, Summary } from '#core/api/bulk.ts';
@@ -7,6 +6,7 @@ import { Failure, isFailure } from '#core/api/failure.ts';
 import type { JsonObject } from '#core/json/value.ts';
 import { describeRef, uidOf } from '#core/object/identity.ts';
 import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
+import { assertDistinct } from '#server/operations/distinct.ts';
 import { eventsOf } from '#server/operations/event-stream.ts';
 
 const CONCURRENCY = 4;

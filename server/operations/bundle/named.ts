@@ -26,9 +26,9 @@ import { deleteExactly } from '#server/operations/objects/delete.ts';
 import { eventsOf } from '../event-stream.ts';
 import { listMembers, recordScope } from './apply-set.ts';
 import { findRecords } from './identity.ts';
-import { RunTracker } from './tracker.ts';
 import { prune } from './prune.ts';
 import { findObject, unlessForbidden } from './run.ts';
+import { RunTracker } from './tracker.ts';
 
 type Name = Pick<NamedBundle, 'name' | 'namespace'>;
 

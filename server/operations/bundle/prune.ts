@@ -1,17 +1,17 @@
-import { listOf } from '#core/words.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
-import { holdsOutsiders, inPruneOrder, isContainer } from '#core/bundle/prune.ts';
 import { idOf } from '#core/bundle/members.ts';
 import { mayDelete, outOfDate } from '#core/bundle/plan.ts';
+import { holdsOutsiders, inPruneOrder, isContainer } from '#core/bundle/prune.ts';
 import { type JsonObject, stringAt } from '#core/json/value.ts';
 import { mustKeep, mustKeepAny, type Removal } from '#core/lifecycle/apply-only.ts';
 import { cascade } from '#core/lifecycle/cascade.ts';
 import { describeRef, refOf, uidOf } from '#core/object/identity.ts';
+import { listOf } from '#core/words.ts';
 import { Unconfirmed } from '#server/cluster/unconfirmed.ts';
 import { takeCensus } from '#server/operations/objects/census.ts';
 import { deleteExactly, reachOf } from '#server/operations/objects/delete.ts';
-import type { RunTracker } from './tracker.ts';
 import { findObject, type Run, unlessForbidden } from './run.ts';
+import type { RunTracker } from './tracker.ts';
 
 interface Pruning extends Pick<Run, 'client' | 'signal' | 'options'> {
   removal: Removal;

@@ -1,5 +1,3 @@
-import { assertDistinct } from '#server/operations/distinct.ts';
-import { digestOf } from '#server/operations/digest.ts';
 import pMap from 'p-map';
 import type { CommitChange, CommitPreview, CommitRequest, DeliveryRequest } from '#core/api/commit.ts';
 import { suggestBranch, suggestMessage } from '#core/commit/message.ts';
@@ -12,6 +10,8 @@ import { isSecret, maskSecret, SHORTEST_COPY } from '#core/secrets/mask.ts';
 import { withoutCredentials } from '#core/source/url.ts';
 import { countOf } from '#core/words.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
+import { digestOf } from '#server/operations/digest.ts';
+import { assertDistinct } from '#server/operations/distinct.ts';
 import type { Checkout } from '#server/operations/source/build.ts';
 import { type Edit, findEdit, secretValuesOf } from './edit.ts';
 import { type Subject, subjectReader } from './subject.ts';

@@ -1,4 +1,3 @@
-import { digestOf } from '#server/operations/digest.ts';
 import { Failure, isFailure, withNote } from '#core/api/failure.ts';
 import type { FreezePlan, FreezeRequest } from '#core/api/freeze.ts';
 import { dependentFor, freezeOf, type Hold, holdsOn, isFreezeOf } from '#core/freeze/holds.ts';
@@ -11,6 +10,7 @@ import type { ClusterClient } from '#server/cluster/client.ts';
 import { assertNamespace } from '#server/cluster/resources/scan.ts';
 import { userName } from '#server/cluster/resources/user-name.ts';
 import { noteDeadline } from '#server/operations/deadlines.ts';
+import { digestOf } from '#server/operations/digest.ts';
 import { vetBy } from '#server/operations/pause/pause-write.ts';
 import { assertSet, reasonOf, setSwitch } from '#server/operations/pause/pause.ts';
 import { lookupIn, remembering } from '#server/operations/reconcilers/lookup.ts';

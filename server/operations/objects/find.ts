@@ -1,4 +1,3 @@
-import { within } from '#server/within.ts';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { Resource } from '#core/api/discovery.ts';
 import { isFailure } from '#core/api/failure.ts';
@@ -12,6 +11,7 @@ import { createClientCache } from '#server/cluster/cache.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { discover } from '#server/cluster/resources/discovery.ts';
 import { listPages } from '#server/cluster/resources/objects.ts';
+import { within } from '#server/within.ts';
 
 /** The likeliest first. Secrets are left out: listing them all is what an audit log raises an alarm for. */
 const SEARCHED = [

@@ -1,20 +1,20 @@
-import { digestOf } from '#server/operations/digest.ts';
 import type { ObjectRef } from '#core/api/common.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
 import type { Ownership, Repair, RepairRequest } from '#core/api/ownership.ts';
 import { assertAccepted } from '#core/edit/side-effects.ts';
 import { type Entry, entriesOf, ownerId } from '#core/fields/entries.ts';
-import { planRepair, type RepairPlan } from '#core/owners/repair.ts';
-import { type JsonObject, listAt } from '#core/json/value.ts';
 import { EDIT_MANAGER } from '#core/fields/manager-names.ts';
+import { type JsonObject, listAt } from '#core/json/value.ts';
 import { describeRef, uidOf } from '#core/object/identity.ts';
 import { holdingsOf, reconcilerManagers } from '#core/owners/holdings.ts';
+import { planRepair, type RepairPlan } from '#core/owners/repair.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { findResource } from '#server/cluster/resources/discovery.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
 import { shapeOf } from '#server/cluster/resources/shapes.ts';
-import { moveOwnership } from '#server/operations/write/move-ownership.ts';
+import { digestOf } from '#server/operations/digest.ts';
 import { signWrite } from '#server/operations/who.ts';
+import { moveOwnership } from '#server/operations/write/move-ownership.ts';
 
 export async function readOwnership(client: ClusterClient, ref: ObjectRef): Promise<Ownership> {
   const object = await getObject(client, ref);

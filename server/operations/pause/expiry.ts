@@ -1,4 +1,3 @@
-import { listOf } from '#core/words.ts';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { Resource } from '#core/api/discovery.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
@@ -12,6 +11,7 @@ import { isDue, PAUSED_LABEL, recordedOn, type SwitchRecord } from '#core/pause/
 import { recordedSteps } from '#core/pause/resume-steps.ts';
 import type { ReconciledObject } from '#core/pause/switches.ts';
 import { mayLoseLabels } from '#core/reconcilers/tools.ts';
+import { listOf } from '#core/words.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { listObjects } from '#server/cluster/resources/objects.ts';
 import { kindsToScan, scanKinds } from '#server/cluster/resources/scan.ts';

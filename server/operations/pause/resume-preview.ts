@@ -1,5 +1,3 @@
-import { digestOf } from '#server/operations/digest.ts';
-import { listOf } from '#core/words.ts';
 import pMap from 'p-map';
 import type { ObjectRef } from '#core/api/common.ts';
 import type { IncomingChange, ManualChange, Resume, ResumePreview } from '#core/api/pause.ts';
@@ -26,9 +24,11 @@ import { fieldsInForce, isOn, type ReconciledObject, stopSwitchesOf } from '#cor
 import { threatTo } from '#core/pause/threats.ts';
 import { chainOf, gapIn } from '#core/reconcilers/chain.ts';
 import { reconcilerTypeOf } from '#core/reconcilers/tools.ts';
+import { listOf } from '#core/words.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { unlessUnread } from '#server/cluster/resources/scan.ts';
 import { shapeOf } from '#server/cluster/resources/shapes.ts';
+import { digestOf } from '#server/operations/digest.ts';
 import { lastAppliedOf } from '#server/operations/reconcilers/forecast.ts';
 import { lookupIn, remembering } from '#server/operations/reconcilers/lookup.ts';
 import { readMembers } from '#server/operations/reconcilers/members.ts';

@@ -1,5 +1,5 @@
-import { isFailure } from '#core/api/failure.ts';
 import type { ObjectRef } from '#core/api/common.ts';
+import { isFailure } from '#core/api/failure.ts';
 import type { Shape } from '#core/api/schema.ts';
 import { leavesIn, renderedAs } from '#core/drift/rendered.ts';
 import { locate, pathAt } from '#core/fields/locate.ts';

@@ -1,4 +1,3 @@
-import { within } from '#server/within.ts';
 import { isFailure } from '#core/api/failure.ts';
 import { asStored, renderedAs } from '#core/drift/rendered.ts';
 import { secretHider } from '#core/drift/shown.ts';
@@ -13,6 +12,7 @@ import { maskSecret } from '#core/secrets/mask.ts';
 import { isInGit } from '#core/source/recipe.ts';
 import { Unrenderable } from '#core/source/unrenderable.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
+import { within } from '#server/within.ts';
 import { type Build, buildAsOf, buildIfReady, buildOf, type Revision } from './build.ts';
 import { driftFrom } from './compare.ts';
 import { findSource, notConnected, type ReconcilerSource, unconnected } from './find.ts';

@@ -1,4 +1,3 @@
-import { markedTypes } from '#core/reconcilers/chain.ts';
 import { execFile } from 'node:child_process';
 import { mkdtemp, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
@@ -6,6 +5,7 @@ import { promisify } from 'node:util';
 import { describe, expect, test } from 'vitest';
 import { describePath, shortPath } from '#core/fields/path.ts';
 import { refOf } from '#core/object/identity.ts';
+import { markedTypes } from '#core/reconcilers/chain.ts';
 import { HIDDEN } from '#core/secrets/mask.ts';
 import { patchForGit } from '#core/survey/actions.ts';
 import { readYaml } from '#core/yaml/read.ts';
@@ -26,7 +26,9 @@ import { findUnremovable } from './removals.ts';
 async function findingOn(object) {
   const examiner = createExaminer(client, new AbortController().signal);
   const listed = await live(object);
-  return examiner.suspects({ object: listed, types: markedTypes(listed) }, true) ? (await examiner.examine(listed, true)).manual[0] : undefined;
+  return examiner.suspects({ object: listed, types: markedTypes(listed) }, true)
+    ? (await examiner.examine(listed, true)).manual[0]
+    : undefined;
 }
 
 const valuesIn = ({ fields }) =>

@@ -1,10 +1,10 @@
-import { markedTypes } from '#core/reconcilers/chain.ts';
 import pMap from 'p-map';
 import type { KindRef } from '#core/api/common.ts';
 import type { Resource } from '#core/api/discovery.ts';
 import type { ManagerCount, SurveyEvent, SurveyScope, Unread } from '#core/api/survey.ts';
 import { type JsonObject, listAt, stringAt } from '#core/json/value.ts';
 import { describeRef, groupKindOf, refOf } from '#core/object/identity.ts';
+import { markedTypes } from '#core/reconcilers/chain.ts';
 import { isSecret } from '#core/secrets/mask.ts';
 import { hasSwitchInSpec } from '#core/survey/paused.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
@@ -64,7 +64,8 @@ async function scan(
   async function findingsIn(page: Listed[], whole: boolean): Promise<Findings> {
     const found = await pMap(
       page.filter((listed) => examiner.suspects(listed, whole)),
-      ({ object }) => unlessUnread(describeRef(refOf(object)), () => examiner.examine(object, whole), onUnread),
+      ({ object }) =>
+        unlessUnread(describeRef(refOf(object)), () => examiner.examine(object, whole), onUnread),
       { concurrency: CONCURRENT_READS_PER_KIND },
     );
     return {
@@ -85,10 +86,7 @@ async function scan(
           onListed?.(object);
         }
         const page = objects.map((object) => ({ object, types: markedTypes(object) }));
-        const [found, { reconcilers, paused }] = await Promise.all([
-          findingsIn(page, whole),
-          outside(page),
-        ]);
+        const [found, { reconcilers, paused }] = await Promise.all([findingsIn(page, whole), outside(page)]);
         emit({
           type: 'page',
           objects: objects.length,

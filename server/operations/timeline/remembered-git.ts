@@ -1,4 +1,3 @@
-import { within } from '#server/within.ts';
 import { isFailure } from '#core/api/failure.ts';
 import { stringifyJson } from '#core/json/text.ts';
 import type { JsonObject } from '#core/json/value.ts';
@@ -16,6 +15,7 @@ import { type Build, buildOf } from '#server/operations/source/build.ts';
 import { findSource, type ReconcilerSource, unconnected } from '#server/operations/source/find.ts';
 import { traceFields } from '#server/operations/source/origins.ts';
 import { createWorkCache } from '#server/operations/source/work.ts';
+import { within } from '#server/within.ts';
 
 /** Each takes up to two builds. */
 const MOST_COMMITS = 10;

@@ -1,4 +1,3 @@
-import { UnreadNotice } from '#web/ui/unread-notice.tsx';
 import { Boxes } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { describeHealth } from '#core/applications/verdict.ts';
@@ -6,6 +5,7 @@ import { describeRef } from '#core/object/identity.ts';
 import { Input } from '#web/ui/input.tsx';
 import { PageHeader } from '#web/ui/page-header.tsx';
 import { EmptyState, FailureState, LoadingState } from '#web/ui/state.tsx';
+import { UnreadNotice } from '#web/ui/unread-notice.tsx';
 import { useFirst } from '#web/ui/use-first.tsx';
 import { useSearchText } from '#web/ui/use-search-text.ts';
 import styles from './applications.module.css';

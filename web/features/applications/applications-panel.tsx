@@ -1,9 +1,9 @@
-import { UnreadNotice } from '#web/ui/unread-notice.tsx';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { pageUrl } from '#web/api/links.ts';
-import { LoadingState } from '#web/ui/state.tsx';
 import { Notice } from '#web/ui/notice.tsx';
+import { LoadingState } from '#web/ui/state.tsx';
+import { UnreadNotice } from '#web/ui/unread-notice.tsx';
 import styles from './applications.module.css';
 import { Outdated } from './outdated.tsx';
 import { type Scope, useApplications } from './queries.ts';

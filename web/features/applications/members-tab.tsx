@@ -6,8 +6,8 @@ import { useLastError } from '#web/api/use-last-error.ts';
 import { FailureState, LoadingState } from '#web/ui/state.tsx';
 import styles from './applications.module.css';
 import { ApplicationBadges } from './badges.tsx';
-import { Outdated } from './outdated.tsx';
 import { Members } from './members.tsx';
+import { Outdated } from './outdated.tsx';
 import { useApplication } from './queries.ts';
 
 export function MembersTab({ context, objectRef }: { context: string; objectRef: ObjectRef }): ReactNode {

@@ -4,10 +4,10 @@ import type { BundleObject, BundlePlan } from '#core/api/bundle.ts';
 import { type Change, isConflict } from '#core/api/edit.ts';
 import { isFailure } from '#core/api/failure.ts';
 import { planOf } from '#core/bundle/plan.ts';
+import { countOf } from '#core/words.ts';
 import { stream } from '#web/api/call.ts';
 import { useContextInfo } from '#web/api/session.ts';
 import { ChangeCard } from '#web/shared/editing/change-card.tsx';
-import { countOf } from '#core/words.ts';
 import { WriteButton } from '#web/shared/rights/write-button.tsx';
 import { Button } from '#web/ui/button.tsx';
 import { ConfirmDialog } from '#web/ui/confirm-dialog.tsx';
@@ -19,8 +19,8 @@ import { FilePane, type Place } from './file-pane.tsx';
 import { ObjectList } from './object-list.tsx';
 import { OptionsForm } from './options-form.tsx';
 import { TargetNotice } from './target-notice.tsx';
-import { type RunState, useRun } from './use-run.ts';
 import { hasText, useBundleDraft, type BundleDraft } from './use-bundle-draft.ts';
+import { type RunState, useRun } from './use-run.ts';
 
 interface Request {
   draft: BundleDraft;

@@ -1,9 +1,9 @@
-import { listOf } from '#core/words.ts';
 import { History } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import type { TimelineEntry } from '#core/api/timeline.ts';
 import { shortPath } from '#core/fields/path.ts';
 import { writerName } from '#core/timeline/shown/words.ts';
+import { listOf } from '#core/words.ts';
 import { useTimeline } from '#web/shared/timeline/use-timeline.ts';
 import { Select } from '#web/ui/select.tsx';
 import { EmptyState, FailureState, LoadingState } from '#web/ui/state.tsx';

@@ -1,8 +1,8 @@
-import { UnreadNotice } from '#web/ui/unread-notice.tsx';
 import type { ReactNode } from 'react';
 import type { Forecast } from '#core/api/edit.ts';
 import type { Casualties, DeletionPreview } from '#core/api/lifecycle.ts';
 import { Notice, Warnings } from '#web/ui/notice.tsx';
+import { UnreadNotice } from '#web/ui/unread-notice.tsx';
 import styles from './consequences.module.css';
 
 const CAUSES: Record<Casualties['cause'], string> = {

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Timeline } from '#core/api/timeline.ts';
-import { UnreadNotice } from '#web/ui/unread-notice.tsx';
 import { Notice, Warnings } from '#web/ui/notice.tsx';
+import { UnreadNotice } from '#web/ui/unread-notice.tsx';
 
 /** Says why a change may be missing from a timeline. */
 export function TimelineNotices({

@@ -1,7 +1,7 @@
-import { isConflict } from '#core/api/edit.ts';
 import { type ReactNode, useId, useState } from 'react';
 import type { Outcome } from '#core/api/bulk.ts';
 import type { ObjectRef } from '#core/api/common.ts';
+import { isConflict } from '#core/api/edit.ts';
 import { foldChanges } from '#core/bulk/fold.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { countOf } from '#core/words.ts';

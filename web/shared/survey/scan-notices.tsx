@@ -1,8 +1,8 @@
-import { UnreadNotice } from '#web/ui/unread-notice.tsx';
 import type { ReactNode } from 'react';
+import { countOf } from '#core/words.ts';
 import type { Scan } from '#web/api/survey.ts';
 import { Notice } from '#web/ui/notice.tsx';
-import { countOf } from '#core/words.ts';
+import { UnreadNotice } from '#web/ui/unread-notice.tsx';
 
 /** Says why the result may be incomplete or out of date. */
 export function ScanNotices({ scan: { state, error, survey, outdated } }: { scan: Scan }): ReactNode {
