@@ -25,7 +25,9 @@ test('large input under a heap of 512 MB, and how long another request waits mea
       wait = Math.max(wait, await timed(server.session));
       await Promise.race([took, sleep(20)]);
     }
-    const time = sent.status === 413 ? judged(await took, 1000, ' ms') : `${(await took).toFixed(0)} ms`;
+    // What is barely allowed reaches the cluster, whose refusal has no target.
+    const isOurRefusal = sent.status === 413 && !(name in BARELY_ALLOWED);
+    const time = isOurRefusal ? judged(await took, 1000, ' ms') : `${(await took).toFixed(0)} ms`;
     report(`${name}, ${path}: ${sent.status} in ${time}; others wait up to ${wait.toFixed(0)} ms`);
   }
 
