@@ -67,6 +67,14 @@ test('the archive is downloaded with progress, once, when conda fails', async ()
   expect(downloads).toBe(1);
 });
 
+test('conda-forge replaces a cached archive once it can be had', async () => {
+  const fromArchive = await find();
+  provideConda(WORKING_CONDA);
+  const folder = await find();
+  expect(folder).not.toBe(fromArchive);
+  expect(readFileSync(join(folder, 'etcd'), 'utf8')).toContain('-c conda-forge');
+});
+
 test.each([
   ['sha512', 'does not match its pinned'],
   ['url', 'status 404'],

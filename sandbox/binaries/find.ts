@@ -22,12 +22,9 @@ interface Source {
 export async function findBinaries(log: Log, env = process.env, archive = envtestArchive()): Promise<string> {
   if (env.KUBEBUILDER_ASSETS) return givenFolder(resolve(env.KUBEBUILDER_ASSETS));
 
-  const sources = sourcesFor(env, archive, log);
-  const cached = sources.find(({ prefix }) => isComplete(prefix, ESSENTIAL));
-  if (cached) return join(cached.prefix, 'bin');
-
   const failures: string[] = [];
-  for (const { name, prefix, install } of sources) {
+  for (const { name, prefix, install } of sourcesFor(env, archive, log)) {
+    if (isComplete(prefix, ESSENTIAL)) return join(prefix, 'bin');
     if (!install) continue;
     try {
       await installWhole(prefix, ESSENTIAL, install);
