@@ -16,8 +16,6 @@ import { servedVersion } from '#server/cluster/resources/served-version.ts';
 /** Up to this many objects, or namespaces, are each read alone. More are worth one list of all. */
 const FEW = 8;
 
-/** The same at any API version. */
-
 function withoutAnswer(ref: ObjectRef, error: unknown): Member {
   if (!isFailure(error) || error.code === 'credentials') throw error;
   return error.code === 'not-found'

@@ -65,14 +65,7 @@ export function FightNotices({ context, objectRef, fights }: Props): ReactNode {
       </div>
     );
     return (
-      <Notice
-        key={pathId(fight.path)}
-        banner
-        tone="warn"
-
-        title="Fought over."
-        action={actions}
-      >
+      <Notice key={pathId(fight.path)} banner tone="warn" title="Fought over." action={actions}>
         {describeFight(fight)}. {data && adviceOn(switches, !!merge)}
       </Notice>
     );
