@@ -3,14 +3,15 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { describePath } from '#core/fields/path.ts';
 import { refOf } from '#core/object/identity.ts';
-import { recordedOn } from '#core/pause/record.ts';
+import { PAUSE_RECORD } from '#core/object/well-known.ts';
+import { RECORD_POINTER, recordedOn } from '#core/pause/record.ts';
 import { writeYaml } from '#core/yaml/write.ts';
 import { readOnlyClient } from '#server/cluster/transport/read-only.ts';
 import { landObject } from '#server/operations/pause/expiry.ts';
 import { pauseObject } from '#server/operations/pause/pause.ts';
 import { hasProgram } from '#test/binaries.ts';
 import { runCli, startCli } from '#test/cli.ts';
-import { apply, client, kubectl, newNamespace } from '#test/cluster.ts';
+import { apply, client, kubectl, newNamespace, webhooks } from '#test/cluster.ts';
 import { edit, live, update } from '#test/editing.ts';
 import { scratchFolder } from '#test/git.ts';
 import { deployFromRepository } from '#test/gitops.ts';
@@ -247,6 +248,28 @@ withKustomize(
     expect(dependents).toMatchObject([{ untilLanded: expect.anything(), proposals: [{ branch: 'fix' }] }]);
   },
 );
+
+withKustomize('a push names its branch in the pause and moves no end, and stands if that is refused', async () => {
+  const { app, ref, user, onRemote } = await deploy();
+  await pauseObject(user, ref, { for: '1h' });
+  await edit(app, raiseMemory('512Mi'), { take: 'all' });
+  const past = '2020-01-01T00:00:00.000Z';
+  const record = (await live(app)).metadata.annotations[PAUSE_RECORD];
+  const value = record.replaceAll(/"until":"[^"]*"/g, `"until":"${past}"`);
+  await update('kadastre-pause', app, [{ op: 'replace', path: RECORD_POINTER, value }]);
+  const push = (branch) => deliverCommit(user, { objects: [{ ref }], push: true, branch });
+  const pauses = async () => [...recordedOn(await live(app)).values()];
+
+  expect((await push('fix')).warnings).toEqual([]);
+  const noted = await pauses();
+  expect(noted).toMatchObject([{ until: past, for: [{ until: past, proposals: [{ branch: 'fix' }] }] }]);
+
+  const { namespace } = ref;
+  await webhooks.validating({ namespace, resources: ['deployments'], operations: ['UPDATE'] }, () => 'frozen');
+  const { warnings, commit } = await push('refused');
+  expect(warnings).toEqual([expect.stringMatching(/was not told of the branch\. .*frozen/)]);
+  expect([onRemote('rev-parse', 'refused'), await pauses()]).toEqual([commit, noted]);
+});
 
 withKustomize(
   'the command makes a wider edit only if allowed, and in the base only with --shared',

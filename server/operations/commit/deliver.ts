@@ -5,6 +5,7 @@ import { describeRef } from '#core/object/identity.ts';
 import { pullRequestLink } from '#core/source/forge.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { BaseMoved, makeBranch, pushBranch } from '#server/git/branch.ts';
+import { noteProposal } from '#server/operations/pause/note-proposal.ts';
 import { pauseObject } from '#server/operations/pause/pause.ts';
 import { readReconciled } from '#server/operations/reconcilers/reconcilers.ts';
 import { obstacleTo, type Plan, planCommit } from './preview.ts';
@@ -35,18 +36,16 @@ async function noteInPauses(
   const discard = removeRest ? standing.flatMap((each) => fieldsOf(each, false)) : undefined;
   for (const { ref } of standing.map(({ target }) => target)) {
     try {
-      const pause = ownPauseOf(await readReconciled(client, ref));
-      // To join a wider pause only to name the branch would hold it on past its end.
-      if (pause && (untilLanded || pause.forThisObject)) {
-        const proposal = { ...where, fields, discard };
+      const reconciled = await readReconciled(client, ref);
+      const proposal = { ...where, fields, discard };
+      if (!untilLanded) warnings.push(...(await noteProposal(client, reconciled, { untilLanded, proposal })));
+      else if (ownPauseOf(reconciled))
         warnings.push(...(await pauseObject(client, ref, { untilLanded, proposal })).warnings);
-      } else if (untilLanded)
-        missed.push(`${describeRef(ref)} is not paused by Kadastre, so it has no pause to end.`);
+      else missed.push(`${describeRef(ref)} is not paused by Kadastre, so it has no pause to end.`);
     } catch (error) {
       if (!isFailure(error)) throw error;
-      missed.push(
-        `The pause of ${describeRef(ref)} was not told of the branch, so resume it yourself. ${error.message}`,
-      );
+      const advice = untilLanded ? ', so resume it yourself' : '';
+      missed.push(`The pause of ${describeRef(ref)} was not told of the branch${advice}. ${error.message}`);
     }
   }
   return {

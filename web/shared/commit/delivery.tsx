@@ -71,6 +71,7 @@ export function PushForm({ context, preview, committing, terms, onChange }: Prop
   const reasonId = useId();
   const branchId = useId();
   const send = (): void => push.mutate({ ...terms, branch: branch?.trim() });
+  const toPause = untilLanded ? 'Let the pause end once this is merged' : 'Name the branch in the pause';
   const diff = preview.files.map((file) => file.diff).join('');
   return (
     <>
@@ -118,8 +119,8 @@ export function PushForm({ context, preview, committing, terms, onChange }: Prop
           busy={push.isPending}
           aria-disabled={reason !== undefined}
           aria-describedby={reasonId}
-          // Only the end of the pause is written to the cluster.
-          onClick={() => (untilLanded ? confirm('Let the pause end once this is merged', send) : send())}
+          // Only the pause's record is written to the cluster.
+          onClick={() => (untilLanded === undefined ? send() : confirm(toPause, send))}
         >
           Push, for a pull request
         </Button>
