@@ -35,7 +35,8 @@ function wordsFor({ definition, target, against }: PauseOption): Pick<SwitchView
   if (definition.kind === 'protect')
     return { subject: `${definition.tool} for this object`, reach: 'this object' };
   const ref = refOf(target);
-  const subject = against ? nameOf(ref) : `this ${ref.kind}`;
+  const whole = against ? nameOf(ref) : `this ${ref.kind}`;
+  const subject = definition.part ? `the ${definition.part} of ${whole}` : whole;
   if (definition.protectsNothing) return { subject, reach: 'this object' };
   const inventory = definition.inventory && valueAtPointer(target, definition.inventory);
   if (!Array.isArray(inventory) || inventory.length < 2)

@@ -57,6 +57,8 @@ interface StopSwitch extends SwitchBase {
   protectsNothing?: true;
   /** It keeps the controller away from objects of these kinds, and from no others. */
   protectsOnly?: string[];
+  /** What it stops, where that is only a part of the object's work. */
+  part?: string;
   /** Never the default: the user must name it. */
   byNameOnly?: true;
   /** An owner that has the same switch copies its own setting over this one. */

@@ -64,6 +64,7 @@ export const kubernetes: Tool = {
       field: '/spec/paused',
       value: true,
       protectsNothing: true,
+      part: 'rollout',
       byNameOnly: true,
       confirmedBy: { condition: 'Progressing', status: 'Unknown', reason: 'DeploymentPaused' },
       effect: 'Rollouts wait. This protects no edit.',
