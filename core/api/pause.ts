@@ -139,7 +139,10 @@ const reverts = z.object({
 });
 export type Reverts = z.infer<typeof reverts>;
 
+const switchesOn = z.array(z.object({ id: z.string(), on: objectRef }));
+
 const resumeResult = reconciliation.extend({
+  resumed: switchesOn.describe('The switches that were lifted'),
   reverts: reverts.describe('What will be reverted, or may be'),
 });
 export type ResumeResult = z.infer<typeof resumeResult>;
@@ -160,7 +163,7 @@ export const resumePreview = reverts.extend({
     .array(incomingChange)
     .optional()
     .describe('What else has changed in the sources that were read, and is applied after the resume'),
-  lifts: z.array(z.object({ id: z.string(), on: objectRef })).describe('The switches that will be lifted'),
+  lifts: switchesOn.describe('The switches that will be lifted'),
   unread: z.array(z.string()).describe('The objects and kinds that could not be looked at'),
   risks: z
     .array(z.string())

@@ -20,12 +20,22 @@ test('pause and resume say what is in force afterwards', async () => {
 
   const resumed = await kadastre('resume', 'cm/a', '-o', 'json');
   expect(JSON.parse(resumed.stdout).switches.map(({ pause }) => pause)).toEqual([undefined, undefined]);
+  await kadastre('pause', 'cm/a');
+  expect((await kadastre('resume', 'cm/a')).stdout).toBe(`ConfigMap ${namespace}/a: resumed (flux-object)\n`);
+  expect((await kadastre('resume', 'cm/a')).stdout).toBe(`ConfigMap ${namespace}/a: not paused\n`);
 
   expect(await kadastre('pause', 'cm/git')).toMatchObject({
     status: 1,
     stdout: '',
     stderr: expect.stringContaining('Nothing can be paused'),
   });
+});
+
+test('the pause of a rollout is not called a pause of its Deployment', async () => {
+  const namespace = await newNamespace();
+  const { metadata } = await apply('git', deployment(namespace, undefined, { paused: false, replicas: 0 }));
+  const { stdout } = await runCli(['pause', `deploy/${metadata.name}`, '-n', namespace, '--switch=deployment']);
+  expect(stdout).toContain('The rollout of this Deployment is paused');
 });
 
 test('a timed pause says what ends it, and --expired ends it', async () => {

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { ObjectRef } from '#core/api/common.ts';
 import { isFailure } from '#core/api/failure.ts';
-import type { Reconciliation, ResumePreview, SwitchView } from '#core/api/pause.ts';
+import type { Reconciliation, ResumePreview, ResumeResult, SwitchView } from '#core/api/pause.ts';
 import { describeIncoming, describeReverts, revertsOf } from '#core/forecast/resumption.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { endOf } from '#core/pause/duration.ts';
@@ -91,6 +91,10 @@ export function explain(error: unknown): never {
   throw error;
 }
 
+function printResumed(resumed: ResumeResult['resumed']): void {
+  for (const { on, id } of resumed) print(`${describeRef(on)}: resumed (${id})`);
+}
+
 async function expire(command: Command, options: Options): Promise<void> {
   const { output, yes, dryRun, ifSafe } = options;
   const client = await withNamedClone(openClient(command), command);
@@ -105,16 +109,18 @@ async function expire(command: Command, options: Options): Promise<void> {
   for (const failure of result.failures) report(`error: ${failure}`);
   if (result.failures.length > 0) process.exitCode = 1;
   if (output === 'json') return printJson(result);
-  for (const { on, id } of result.resumed) print(`${describeRef(on)}: resumed (${id})`);
+  printResumed(result.resumed);
   if (result.resumed.length + result.failures.length === 0) report('No pause was found to be due.');
 }
 
-/** Every pause that is in force afterwards, whoever made it. */
-function show(ref: ObjectRef, result: Reconciliation, { output }: Options): void {
+/** What was lifted, and every pause that is in force afterwards, whoever made it. */
+function show(ref: ObjectRef, result: Reconciliation & Partial<ResumeResult>, { output }: Options): void {
   for (const warning of result.warnings) report(`warning: ${warning}`);
   if (output === 'json') return printJson(result);
-  const lines = result.switches.flatMap(pauseLines);
-  for (const line of lines.length > 0 ? lines : ['not paused']) print(`${describeRef(ref)}: ${line}`);
+  const { resumed = [], switches } = result;
+  printResumed(resumed);
+  const lines = switches.flatMap(pauseLines);
+  for (const line of lines.length + resumed.length > 0 ? lines : ['not paused']) print(`${describeRef(ref)}: ${line}`);
 }
 
 export function pauseCommand(): Command {

@@ -1,7 +1,7 @@
 import type { ObjectRef } from '#core/api/common.ts';
 import type { Consent } from '#core/api/consent.ts';
 import { Failure, isFailure, withNote } from '#core/api/failure.ts';
-import type { Reconciliation, ResumeRequest } from '#core/api/pause.ts';
+import type { ResumeRequest, ResumeResult } from '#core/api/pause.ts';
 import { PAUSE_MANAGER } from '#core/fields/manager-names.ts';
 import { type JsonObject, withValue } from '#core/json/value.ts';
 import { nameOf, refOf, uidOf } from '#core/object/identity.ts';
@@ -176,13 +176,13 @@ export async function resumeObject(
   client: ClusterClient,
   ref: ObjectRef,
   request: ResumeRequest,
-): Promise<Reconciliation> {
+): Promise<Omit<ResumeResult, 'reverts'>> {
   const reconciled = await readReconciled(client, ref);
   const name = nameOf(refOf(reconciled.object));
   const steps = resumeSteps(reconciled, request);
   const gap = gapIn(reconciled.chain);
   if (gap && steps.length === 0) throw new Failure('unavailable', gap);
-  const { written, warnings } = await runResume(client, reconciled, steps, request);
+  const { ended, written, warnings } = await runResume(client, reconciled, steps, request);
   if (gap) warnings.push(`${gap} Any pause of it stays: resume again once it answers.`);
   if (steps.length === 0) warnings.push(`${name} has no pause to lift.`);
   const view = viewAfter(client, reconciled, written);
@@ -191,5 +191,6 @@ export async function resumeObject(
   );
   if (left.length > 0 && !request.undo)
     warnings.push(`Still in force on ${name}: ${left.map(({ id }) => id).join(', ')}.`);
-  return withWarnings(view, warnings);
+  const resumed = ended.map(({ id, target }) => ({ id, on: refOf(target) }));
+  return { ...withWarnings(view, warnings), resumed };
 }
