@@ -1,6 +1,7 @@
 import type { Application, ApplicationRef, Member, Run, Standing } from '#core/api/applications.ts';
 import type { KindRef, ObjectRef } from '#core/api/common.ts';
 import { Failure } from '#core/api/failure.ts';
+import { destinationsOf } from '#core/applications/destinations.ts';
 import { BUNDLE } from '#core/applications/kinds.ts';
 import { asMember, standingOf } from '#core/applications/health.ts';
 import { runOf } from '#core/applications/run.ts';
@@ -73,9 +74,7 @@ function toolCatalogue(type: ReconcilerType, tool: ApplicationType, kind: KindRe
         ...standingOf(object, tool.standing(object)),
         paused: stopSwitchesOf(object, switches).some((option) => isOn(option) && isResumable(option)),
       },
-      namespaces: isRemote
-        ? []
-        : [tool.destination?.(object), ...(listed ?? []).map((each) => each.namespace)],
+      namespaces: destinationsOf(type, object),
       isOpaque: !isRemote && !listed && !!tool.readContents,
       makes: isRemote ? undefined : tool.makes?.(object),
       fetcher: tool.fetcher?.(object),

@@ -2,6 +2,7 @@ import type { KindRef } from '#core/api/common.ts';
 import type { Resource } from '#core/api/discovery.ts';
 import type { Unread } from '#core/api/survey.ts';
 import { isBuiltIn } from '#core/object/built-in.ts';
+import { reconcilerTypeOf } from '#core/reconcilers/tools.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { discover } from '#server/cluster/resources/discovery.ts';
 
@@ -12,6 +13,8 @@ export interface Kind extends KindRef {
   metadataOnly?: boolean;
   /** It has no status subresource, so it may be a large report with nothing to judge. */
   mayLackStatus?: boolean;
+  /** It is read in all other namespaces, for the applications that deploy into this one. */
+  deployingInto?: string;
 }
 
 export const POD: Kind = { apiVersion: 'v1', kind: 'Pod' };
@@ -49,8 +52,16 @@ export const isCustom = ({ apiVersion, kind }: KindRef): boolean => !isBuiltIn({
 export const isJudged = (wanted: KindRef): boolean =>
   isCustom(wanted) || BUILT_IN.some((each) => each !== WARNINGS && each.kind === wanted.kind);
 
-export const inScope = (kinds: Kind[], namespace: string | undefined): Kind[] =>
-  kinds.filter(({ clusterScoped }) => !namespace || !clusterScoped);
+export function inScope(kinds: Kind[], namespace: string | undefined): Kind[] {
+  if (!namespace) return kinds;
+  const own = kinds.filter(({ clusterScoped }) => !clusterScoped);
+  const applications = own.filter((kind) => reconcilerTypeOf(kind)?.application);
+  return [...own, ...applications.map((kind) => Object.assign({ deployingInto: namespace }, kind))];
+}
+
+/** Where a kind is read, in a look at this namespace. */
+export const namespaceFor = ({ deployingInto }: Kind, namespace: string | undefined): string | undefined =>
+  deployingInto ? undefined : namespace;
 
 /** What cannot be watched is computed when asked for, as metrics are, and has no conditions. */
 const isStored = ({ verbs }: Resource): boolean => verbs.includes('list') && verbs.includes('watch');

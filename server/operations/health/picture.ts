@@ -1,14 +1,23 @@
 import type { Failure } from '#core/api/failure.ts';
 import type { Unread } from '#core/api/survey.ts';
+import { destinationsOf } from '#core/applications/destinations.ts';
 import { digestOf } from '#core/health/digest.ts';
 import { Families } from '#core/health/family.ts';
 import { EXPLAINING, type Warning } from '#core/health/health.ts';
 import { type Findings, findProblems } from '#core/health/problems.ts';
-import { dig, stringAt } from '#core/json/value.ts';
+import { dig, type JsonObject, stringAt } from '#core/json/value.ts';
 import { eventOf } from '#core/object/event.ts';
-import { groupOf } from '#core/object/identity.ts';
+import { groupOf, refOf, uidOf } from '#core/object/identity.ts';
+import { reconcilerTypeOf } from '#core/reconcilers/tools.ts';
 import { isCustom, type Kind, WARNINGS } from './kinds.ts';
 import { type Shelf, Source } from './source.ts';
+
+/** Whether an application lives elsewhere, and deploys into this namespace. */
+function visits(application: JsonObject, namespace: string): boolean {
+  const ref = refOf(application);
+  const type = reconcilerTypeOf(ref);
+  return ref.namespace !== namespace && !!type && destinationsOf(type, application).includes(namespace);
+}
 
 /** What is known of the health of a namespace or a cluster, and what could not be read. It holds no whole object. */
 export class Picture {
@@ -25,7 +34,7 @@ export class Picture {
   }
 
   sourceOf(kind: Kind): Source {
-    const key = `${kind.apiVersion}/${kind.kind}`;
+    const key = `${kind.apiVersion}/${kind.kind}/${kind.deployingInto}`;
     const source = this.#sources.get(key) ?? new Source(kind, this.#shelfFor(kind), this.#changed);
     this.#sources.set(key, source);
     return source;
@@ -55,9 +64,13 @@ export class Picture {
   }
 
   unread(): Unread[] {
-    const failed = [...this.#sources.values()].flatMap(({ kind: { apiVersion, kind }, failure }) => {
-      if (!failure) return [];
-      const what = groupOf(apiVersion).includes('.') ? `${kind}.${groupOf(apiVersion)}` : kind;
+    const failed = [...this.#sources.values()].flatMap((source) => {
+      const { apiVersion, kind, deployingInto } = source.kind;
+      const { failure } = source;
+      // The user of one namespace has read all of it.
+      if (!failure || (deployingInto && failure.code === 'forbidden')) return [];
+      const name = groupOf(apiVersion).includes('.') ? `${kind}.${groupOf(apiVersion)}` : kind;
+      const what = deployingInto ? `${name} outside ${deployingInto}` : name;
       return [{ what, forbidden: failure.code === 'forbidden', message: failure.message }];
     });
     return [...failed, ...this.undiscovered];
@@ -83,6 +96,11 @@ export class Picture {
     return {
       put: (object) => {
         if (kind.metadataOnly && !dig(object, 'metadata', 'deletionTimestamp')) return false;
+        if (kind.deployingInto && !visits(object, kind.deployingInto)) {
+          // It may have until now. One that lives here is another source's to keep.
+          if (refOf(object).namespace !== kind.deployingInto) this.#families.delete(uidOf(object));
+          return false;
+        }
         this.#families.put(digestOf(object));
         return true;
       },

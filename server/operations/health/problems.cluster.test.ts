@@ -6,7 +6,8 @@ import { runCli } from '#test/cli.ts';
 import { uniqueName } from '#test/cluster-tools.ts';
 import { access, apply, client, installCrd, kubectl, newNamespace, userWith } from '#test/cluster.ts';
 import { startFaultProxy } from '#test/fault-proxy.ts';
-import { deployment, widget, widgetCrd } from '#test/objects.ts';
+import { deployFromGit } from '#test/gitops.ts';
+import { configMap, deployment, widget, widgetCrd } from '#test/objects.ts';
 import { followProblems } from './follow-problems.ts';
 import { readProblems } from './problems.ts';
 
@@ -278,3 +279,21 @@ test('shares its watches, ends them with the last reader, and is not live while 
   second.close();
   await expect.poll(() => proxy.countOpen({ path: /watch=true/ })).toBe(0);
 }, 90_000);
+
+test('a failing application is a problem where it deploys, and hidden from the user of one namespace', async () => {
+  const [home, target, other] = await Promise.all([newNamespace(), newNamespace(), newNamespace()]);
+  const flux = await deployFromGit(client, home, [configMap(target, { a: '1' })]);
+  const [there, here] = [follow(client, target), follow(client, home)];
+  await expect.poll(() => there.latest()?.status.state, PATIENT).toBe('live');
+  await expect(flux.commit([configMap(target, { 'no key': '1' })])).rejects.toThrow('no key');
+
+  const failing = ['Kustomization apps'];
+  const found = async (as, namespace) => Object.keys(causes(await readProblems(as, { namespace })));
+  for (const { latest } of [there, here]) await expect.poll(() => Object.keys(causes(latest())), PATIENT).toEqual(failing);
+  expect([await found(client, target), await found(client, other)]).toEqual([failing, []]);
+  const user = await userWith([{ apiGroups: ['*'], resources: ['*'], verbs: ['*'] }], target);
+  expect(await readProblems(user.client, { namespace: target })).toEqual({ problems: [], unread: [] });
+
+  await flux.commit([configMap(target, { a: '2' })]);
+  await expect.poll(() => causes(there.latest()), PATIENT).toEqual({});
+});

@@ -5,7 +5,7 @@ import type { ClusterClient } from '#server/cluster/client.ts';
 import { listPages } from '#server/cluster/resources/objects.ts';
 import { isRefusal, itemsOf, type Sink } from '#server/cluster/resources/reflector.ts';
 import type { WatchEvent } from '#server/cluster/resources/watch.ts';
-import type { Kind } from './kinds.ts';
+import { type Kind, namespaceFor } from './kinds.ts';
 
 /** Where the objects of a kind go. `put` says whether it kept anything of one. */
 export interface Shelf {
@@ -60,7 +60,7 @@ export class Source implements Sink {
     try {
       const pageSize = mayLackStatus ? 100 : undefined;
       for await (const page of listPages(client, this.kind, {
-        namespace,
+        namespace: namespaceFor(this.kind, namespace),
         fieldSelector,
         metadataOnly,
         pageSize,

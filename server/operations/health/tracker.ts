@@ -28,6 +28,7 @@ import {
   inScope,
   isCustom,
   type Kind,
+  namespaceFor,
   POD,
   REPLICA_SET,
   WORKLOADS,
@@ -121,7 +122,7 @@ class Tracker {
     if (this.#watches.has(source) || this.#stopper.signal.aborted) return;
     const stopper = new AbortController();
     this.#watches.set(source, stopper);
-    const collection = { ...kind, namespace: this.#namespace };
+    const collection = { ...kind, namespace: namespaceFor(kind, this.#namespace) };
     void new Reflector(this.#client, collection, source, stopper.signal, WHOLE_OBJECTS).run();
   }
 
