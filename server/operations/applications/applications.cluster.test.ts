@@ -196,7 +196,9 @@ describe.skipIf(!hasHelm)('a Helm release', () => {
     const metadata = { namespace, name: 'sh.helm.release.v1.torn.v1', labels };
     await apply('test', secret(namespace, { metadata, stringData: { release: 'torn' } }));
     const [torn] = (await listApplications(client, { namespace })).applications;
+    const elsewhere = await listApplications(client, { namespace: await newNamespace() });
     await kubectl(['-n', namespace, 'delete', 'secret', metadata.name]);
+    expect(elsewhere.unread).toEqual([]);
     expect([worstOf(torn), torn.unlisted]).toEqual(['unread', expect.stringContaining('does not hold')]);
   });
 });

@@ -11,7 +11,7 @@ import type { QueryOf } from '#core/api/routes.ts';
 import type { Unread } from '#core/api/survey.ts';
 import { withFetcher, withProblem } from '#core/applications/health.ts';
 import { countsOf, worstFirst, worstMembersFirst } from '#core/applications/verdict.ts';
-import { describeRef, refId } from '#core/object/identity.ts';
+import { refId } from '#core/object/identity.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { assertNamespace, CONCURRENT_KINDS, unlessUnread } from '#server/cluster/resources/scan.ts';
 import { knownProblems } from '#server/operations/health/tracker.ts';
@@ -108,10 +108,6 @@ export async function listApplications(
 
   const candidates = entries.filter((entry) => isHere(entry) || entry.isOpaque);
   const opened = await pMap(candidates, open, { concurrency: CONCURRENT_KINDS, signal });
-  for (const { application } of opened.filter((entry) => !isHere(entry))) {
-    const { ref, unlisted: message } = application;
-    if (message) unread.push({ what: describeRef(ref), forbidden: false, message });
-  }
   const judged = await withHealth(client, opened.filter(isHere), signal);
   return { applications: worstFirst(judged.map(({ application }) => application)), unread };
 }
