@@ -6,13 +6,14 @@ import type { Lookup, Parent } from '#core/reconcilers/parent.ts';
 import { commitLink } from '#core/source/forge.ts';
 import { KUSTOMIZATION_NAMES } from '#core/source/kustomization.ts';
 import { resolvePath } from '#core/source/paths.ts';
+import { isInGit } from '#core/source/recipe.ts';
 import { renderedChange } from '#core/timeline/remembered/changes.ts';
 import type { Recollection } from '#core/timeline/remembered/recollection.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { shapeOf } from '#server/cluster/resources/shapes.ts';
 import type { LoggedCommit } from '#server/git/repository.ts';
 import { type Build, buildOf } from '#server/operations/source/build.ts';
-import { findSource, type ReconcilerSource, unconnected } from '#server/operations/source/find.ts';
+import { findSource, notConnected, type ReconcilerSource, unconnected } from '#server/operations/source/find.ts';
 import { traceFields } from '#server/operations/source/origins.ts';
 import { createWorkCache } from '#server/operations/source/work.ts';
 import { within } from '#server/within.ts';
@@ -87,7 +88,7 @@ async function readLog(source: ReconcilerSource, live: JsonObject): Promise<Reco
 }
 
 /**
- * What Git's log tells of an object, which is nothing unless its repository is connected.
+ * What Git's log tells of an object. Fails if its repository is not connected.
  * If that takes longer than `patienceMs`, the reading goes on, for a later call to find.
  */
 export async function rememberedByGit(
@@ -105,7 +106,12 @@ export async function rememberedByGit(
       if (!isFailure(error, 'invalid')) throw error;
     }));
   const [first] = source?.recipe.repositories ?? [];
-  if (!source || !first || (await unconnected(source)).length > 0) return [];
+  if (!source || !first) return [];
+  const lacking = await unconnected(source);
+  if (lacking.length > 0) {
+    if (isInGit(source.recipe)) throw notConnected(client, lacking);
+    return [];
+  }
   const work = {
     client,
     key: stringifyJson([uidOf(live), source.recipe.path, source.recipe.version, first.url, first.applied]),
