@@ -21,6 +21,7 @@ const sourceStatus = z.object({
     .describe(
       'The URLs of the repositories that are not connected. If `readable`, those that declare its reconciler',
     ),
+  valuesOnly: z.boolean().optional().describe('It is a plain Helm release, so a fix goes into no repository'),
   charts: z.array(z.string()).optional().describe('Those of `connect` that are Helm repositories'),
   message: z.string().optional().describe('Why it cannot be read, and what to do'),
 });

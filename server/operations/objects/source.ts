@@ -67,7 +67,8 @@ export async function readSourceStatus(client: ClusterClient, ref: ObjectRef): P
     const found = await sourceOf(client, live);
     if (!found) return { state: 'none' };
     const [source, urls] = [nameOfSource(found), await unconnected(found)];
-    if (urls.length === 0) return { state: 'readable', source, connect: await unconnectedAbove(found) };
+    const valuesOnly = found.parent.type.objectless;
+    if (urls.length === 0) return { state: 'readable', source, valuesOnly, connect: await unconnectedAbove(found) };
     const charts = urls.filter((url) =>
       found.recipe.repositories.some((each) => each.chart && each.url === url),
     );

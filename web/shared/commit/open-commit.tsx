@@ -14,11 +14,16 @@ export interface Fix {
   objects: CommitTarget[];
   /** More objects with manual changes, which the user may add to the commit. */
   others?: ObjectRef[];
+  /** It is known to end as Helm values, and not in Git. */
+  valuesOnly?: boolean;
 }
 
 export const isProposal = ({ objects }: Fix): boolean => objects.some(({ proposal }) => proposal);
 
-export const titleOf = (fix: Fix): string => (isProposal(fix) ? 'Propose in Git' : 'Commit this fix');
+export function titleOf(fix: Fix): string {
+  if (!isProposal(fix)) return 'Commit this fix';
+  return fix.valuesOnly ? 'Show as Helm values' : 'Propose in Git';
+}
 
 let show: ((fix: Fix) => void) | undefined;
 

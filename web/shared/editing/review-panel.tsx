@@ -6,7 +6,7 @@ import { isFailure } from '#core/api/failure.ts';
 import { type Draft, editRequest, isReplaced, undecided } from '#core/draft/draft.ts';
 import { describeRef } from '#core/object/identity.ts';
 import { usePermission } from '#web/api/permission.ts';
-import { useIsSourceRead } from '#web/api/source.ts';
+import { useSourceStatus } from '#web/api/source.ts';
 import { CommitButton } from '#web/shared/commit/open-commit.tsx';
 import { PauseThenApply } from '#web/shared/pausing/pause-then-apply.tsx';
 import { ReasonField, type Terms } from '#web/shared/pausing/terms.tsx';
@@ -104,7 +104,8 @@ export function ReviewPanel({ editing, warnings, onGoToLine, children }: Props):
   // A pause brings its own reason, which its dialog may have changed.
   const apply = (more?: Pick<Sent, 'pause' | 'restarts'>): void =>
     write.mutate({ draft, reason: more?.pause ? undefined : terms.reason, ...more });
-  const canPropose = useIsSourceRead(context, objectRef) && !deleted && !isReplaced(draft) && !isRestart;
+  const { state: sourceState, valuesOnly } = useSourceStatus(context, objectRef).data ?? {};
+  const canPropose = sourceState === 'readable' && !deleted && !isReplaced(draft) && !isRestart;
   const button = {
     context,
     needs,
@@ -123,7 +124,7 @@ export function ReviewPanel({ editing, warnings, onGoToLine, children }: Props):
         {denial && (
           <Notice title="You can read this object, but not change it.">
             The cluster checks an edit only for those who may make it, so there is no review.
-            {canPropose && ' You can still propose your change in Git.'}
+            {canPropose && ` You can still ${valuesOnly ? 'get your change as Helm values' : 'propose your change in Git'}.`}
             {!canPropose && !draft.change && (
               <>
                 {' '}
@@ -177,7 +178,7 @@ export function ReviewPanel({ editing, warnings, onGoToLine, children }: Props):
           <CommitButton
             variant={refusal ? 'primary' : 'default'}
             disabled={write.isPending}
-            fix={{ context, objects: [{ ref: objectRef, proposal: proposalOf(draft) }] }}
+            fix={{ context, valuesOnly, objects: [{ ref: objectRef, proposal: proposalOf(draft) }] }}
           />
         )}
         {children}
