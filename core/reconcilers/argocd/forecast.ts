@@ -72,8 +72,10 @@ function attemptAtSource(app: JsonObject): 'none' | 'failed' | 'made' {
   const tried = dig(operation, 'syncResult');
   const plural = listAt(app, 'spec', 'sources').length > 0 ? 's' : '';
   const [source, revision] = [`source${plural}`, `revision${plural}`];
+  // An Application that has a `sourceHydrator` names no source.
+  const [synced, wanted] = [dig(tried, source), dig(app, 'spec', source)];
   const isSame =
-    equal(dig(tried, source) ?? dig(app, 'spec', source), dig(app, 'spec', source)) &&
+    (!synced || !wanted || equal(synced, wanted)) &&
     (annotationOf(app, 'argocd.argoproj.io/manifest-generate-paths') ||
       equal(dig(tried, revision), dig(app, 'status', 'sync', revision)));
   if (tried && !isSame) return 'none';
