@@ -265,7 +265,7 @@ withKustomize('a push names its branch in the pause and moves no end, and stands
   expect(noted).toMatchObject([{ until: past, for: [{ until: past, proposals: [{ branch: 'fix' }] }] }]);
 
   const { namespace } = ref;
-  await webhooks.validating({ namespace, resources: ['deployments'], operations: ['UPDATE'] }, () => 'frozen');
+  await webhooks.validating({ namespace, resources: ['deployments'], operations: ['UPDATE'] }, () => ({ deny: { code: 403, message: 'frozen' } }));
   const { warnings, commit } = await push('refused');
   expect(warnings).toEqual([expect.stringMatching(/was not told of the branch\. .*frozen/)]);
   expect([onRemote('rev-parse', 'refused'), await pauses()]).toEqual([commit, noted]);
