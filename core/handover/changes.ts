@@ -2,16 +2,18 @@ import type { Owner } from '#core/api/common.ts';
 import type { HandoverChange } from '#core/api/handover.ts';
 import type { Shape } from '#core/api/schema.ts';
 import type { FieldChange, TimelineEntry } from '#core/api/timeline.ts';
-import { ownerId, readOwner } from '#core/fields/entries.ts';
+import { entriesOf, ownerId, readOwner } from '#core/fields/entries.ts';
+import { leavesOf } from '#core/fields/field-set.ts';
 import { locate, stepsOf } from '#core/fields/locate.ts';
 import { PAUSE_MANAGER } from '#core/fields/manager-names.ts';
-import { type FieldPath, pathId } from '#core/fields/path.ts';
+import { fieldNameOf, type FieldPath, pathId } from '#core/fields/path.ts';
 import { groupBy } from '#core/group-by.ts';
 import { toPointer } from '#core/json/pointer.ts';
 import { stringifyJson } from '#core/json/text.ts';
 import { equal, type JsonObject, listAt } from '#core/json/value.ts';
 import { describeOwner } from '#core/managers/describe.ts';
 import { describeRef, refOf, uidOf } from '#core/object/identity.ts';
+import { onlyAsksForRun } from '#core/reconcilers/run-requests.ts';
 import { isSecret } from '#core/secrets/mask.ts';
 import { LONGEST_VALUE, shownClaimsOf } from '#core/survey/manual.ts';
 import { effectOn } from '#core/timeline/field-change.ts';
@@ -32,6 +34,12 @@ export function isByHand(change: HandoverChange): boolean {
   return !change.commit && (change.user !== undefined || (!!writer && describeOwner(writer).person));
 }
 
+const pointersHeldBy = (owner: Owner, object: JsonObject): string[] =>
+  entriesOf(object)
+    .filter((entry) => ownerId(entry) === ownerId(owner))
+    .flatMap(({ fields }) => leavesOf(fields))
+    .map((path) => toPointer(path.map((segment) => fieldNameOf(segment) ?? segment)));
+
 /** The latest write of each tool that people run, if it is recent. Metadata is enough to tell. */
 export function writesByHand(object: JsonObject, from: string): Write[] {
   return listAt(object, 'metadata', 'managedFields')
@@ -39,7 +47,8 @@ export function writesByHand(object: JsonObject, from: string): Write[] {
     .flatMap(({ time, ...owner }) =>
       time && Date.parse(time) >= Date.parse(from) ? [{ ...owner, time }] : [],
     )
-    .filter((owner) => owner.manager !== PAUSE_MANAGER && describeOwner(owner).person);
+    .filter((owner) => owner.manager !== PAUSE_MANAGER && describeOwner(owner).person)
+    .filter((owner) => !onlyAsksForRun(pointersHeldBy(owner, object)));
 }
 
 const isSameWrite = (

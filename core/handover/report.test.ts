@@ -79,6 +79,12 @@ test("a writer is not given another's step, and an unknown one is not named", ()
   expect(report).not.toContain('## Changed by hand');
 });
 
+test('a rollout that nobody is known for accuses no unknown writer', () => {
+  expect(told(entry('03:00', undefined, field(1, 2), { origin: 'rollout', revision: 4 }))).toContain(
+    '**03:00** Deployment `checkout` was rolled out (revision 4)',
+  );
+});
+
 const holding = (time, manager, value) =>
   entry(time, manager, field(undefined, value), { origin: undefined, held: true });
 

@@ -158,11 +158,14 @@ function deedOf(change: HandoverChange, namespace: string | undefined): Line {
   const writer = writerOf(change);
   const tool = writer && toolOf(writer);
   const who = user ? cut(user) : isByHand(change) ? 'Someone' : (tool ?? 'An unknown writer');
+  const what = named(object, namespace);
+  // A ReplicaSet never says who made it, so that is no sign of a stranger.
+  const isUnsigned = change.origin === 'rollout' && !user && !tool;
   const deed = joined(
     ' ',
-    who,
-    verbOf(change),
-    named(object, namespace),
+    isUnsigned
+      ? joined(' ', what, change.event === 'created' ? 'was created' : 'was rolled out')
+      : joined(' ', who, verbOf(change), what),
     tool && tool !== who && `with ${tool}`,
     folded > 1 && `(${folded} times)`,
     revision !== undefined && `(revision ${revision})`,

@@ -44,8 +44,10 @@ const tells = ({ changes }: TimelineEntry, change: FieldChange): boolean =>
   changes.some((each) => isSameChange(each, change));
 
 function mayBeSameWrite(known: TimelineEntry, { entry, by = entry.manager }: Recollection): boolean {
-  if (entry.origin === 'reconciler')
-    return known.manager ? known.manager === by : known.origin === 'rollout' && known.commit !== undefined;
+  if (entry.origin === 'reconciler') {
+    if (known.manager) return known.manager === by;
+    return known.origin === 'rollout' && (known.commit !== undefined || known.event === 'created');
+  }
   if (known.manager && by && known.manager !== by) return false;
   if (entry.event === 'created') return known.event === 'created';
   if (entry.changes.length > 0) return entry.changes.some((change) => tells(known, change));

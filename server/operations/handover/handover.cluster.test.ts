@@ -1,12 +1,15 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { refOf } from '#core/object/identity.ts';
+import { writeYaml } from '#core/yaml/write.ts';
+import { reconcileNow } from '#server/operations/applications/reconcile.ts';
 import { pauseObject } from '#server/operations/pause/pause.ts';
 import { recorderOf } from '#server/operations/timeline/recorder.ts';
+import { hasControllers, hasProgram } from '#test/binaries.ts';
 import { runCli } from '#test/cli.ts';
 import { apply, client, kubectl, newNamespace, userWith } from '#test/cluster.ts';
 import { edit, update } from '#test/editing.ts';
-import { deployFromGit } from '#test/gitops.ts';
-import { configMap, secret } from '#test/objects.ts';
+import { deployFromGit, deployFromRepository } from '#test/gitops.ts';
+import { configMap, deployment, secret } from '#test/objects.ts';
 import { readHandover } from './handover.ts';
 
 const sectionOf = (markdown, title) => markdown.split('\n## ').find((text) => text.startsWith(title)) ?? '';
@@ -85,6 +88,35 @@ test('a fix leaves the report once Git has it', async () => {
   await git.commit([{ ...rates, data: { limit: '50' } }]);
   expect((await readHandover(client, { namespace })).fixes).toEqual([]);
 });
+
+test.skipIf(!hasControllers || !hasProgram('kustomize'))(
+  'a release is put down to its commit and to Flux, and a request for a run is no change',
+  async () => {
+    const namespace = await newNamespace();
+    const app = (tag) => deployment(namespace, [{ name: 'web', image: `shop/web:${tag}` }], { paused: false, replicas: 0 });
+    const files = (tag) => ({ 'apps/app.yaml': writeYaml(app(tag)) });
+    const ref = refOf(app(1));
+    const rolledOut = () => kubectl(['-n', namespace, 'rollout', 'status', `deploy/${ref.name}`]);
+    const flux = await deployFromRepository(client, namespace, files(1));
+    onTestFinished(flux.stop);
+    await rolledOut();
+    await flux.commit(files(2), 'Bad release');
+    await rolledOut();
+    const user = { ...client, repositories: flux.repository.repositories };
+    await pauseObject(user, ref, {});
+    await edit(app(2), (draft) => (draft.spec.template.spec.containers[0].image = 'shop/web:3'), { take: 'all' });
+    await rolledOut();
+    await recorderOf(user).follow(flux.ref);
+    onTestFinished(() => recorderOf(user).stop());
+    await reconcileNow(user, flux.ref, {});
+    await kubectl(['-n', namespace, 'annotate', 'ks/apps', '--overwrite', 'reconcile.fluxcd.io/requestedAt=now']);
+
+    const { markdown } = await readHandover(user, { namespace });
+    expect(sectionOf(markdown, 'Other changes')).toMatch(/ created Deployment .*Flux|Flux created Deployment/);
+    expect(sectionOf(markdown, 'Other changes')).toMatch(/with Flux \(revision 2\)\n.*“Bad release”/);
+    expect(sectionOf(markdown, 'Changed by hand')).not.toMatch(/Kustomization|GitRepository/);
+  },
+);
 
 test('a write older than `since` is left out', async () => {
   const namespace = await newNamespace();

@@ -3,12 +3,13 @@ import { Failure, isFailure } from '#core/api/failure.ts';
 import type { Unread } from '#core/api/survey.ts';
 import type { NamespaceTimelineQuery, Timeline, TimelineEntry, TimelinePaging } from '#core/api/timeline.ts';
 import { refOf } from '#core/object/identity.ts';
+import { onlyAsksForRun } from '#core/reconcilers/run-requests.ts';
 import { FIGHT_WINDOW_MS } from '#core/timeline/fights.ts';
 import { passes } from '#core/timeline/filter.ts';
 import { foldScaling } from '#core/timeline/fold.ts';
 import { type Accounts, mergeAccounts } from '#core/timeline/merge.ts';
 import { isSettled, type Page, pageOf } from '#core/timeline/page.ts';
-import { eventNotes, signaturesIn } from '#core/timeline/remembered/events.ts';
+import { eventNotes, type Signature, signaturesIn } from '#core/timeline/remembered/events.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
 import { getObject } from '#server/cluster/resources/objects.ts';
 import { fightsAmong } from '#server/operations/health/fights.ts';
@@ -31,6 +32,8 @@ const OLDER: Unread = {
 
 interface Selection extends TimelinePaging {
   matches?: (entry: TimelineEntry) => boolean;
+  /** An Event of Kadastre's names fields that its entry does not have. */
+  matchesSignature?: (signature: Signature) => boolean;
 }
 
 /** Each page is cut from all that is newer too, so that no write is told on two. Older parts of the record stay unread. */
@@ -73,7 +76,7 @@ async function timelineOf(
   ]);
   const others = {
     recollections,
-    signatures: signaturesIn([...events, ...copies]),
+    signatures: signaturesIn([...events, ...copies]).filter(selection.matchesSignature ?? Boolean),
     notes: eventNotes(events, gaps),
   };
   const { entries, more, recorded, isCutShort } = await readPage(client, scope, others, selection);
@@ -110,9 +113,12 @@ export async function readTimeline(
   return timelineOf(client, { object: refOf(object) }, remembered, paging);
 }
 
-/** All the changes in a namespace at once, for a report. */
-export async function readWholeTimeline(client: ClusterClient, namespace: string): Promise<Timeline> {
-  return timelineOf(client, { namespace }, await rememberedOfNamespace(client, namespace));
+/** All the changes in a namespace at once, for a report. A request for a run is no change. */
+export async function readWholeTimeline(client: ClusterClient, namespace: string, gitSince?: string): Promise<Timeline> {
+  return timelineOf(client, { namespace }, await rememberedOfNamespace(client, namespace, gitSince), {
+    matches: ({ changes }) => !onlyAsksForRun(changes.map(({ pointer }) => pointer)),
+    matchesSignature: ({ pointers }) => !onlyAsksForRun(pointers),
+  });
 }
 
 export async function readNamespaceTimeline(

@@ -37,6 +37,10 @@ const CONFIGURATION = [
   { apiVersion: 'networking.k8s.io/v1', kind: 'Ingress' },
 ];
 
+const GIT_LOG = "Git's log";
+const MOST_LOGS = 5;
+const LOG_PATIENCE_MS = 15_000;
+
 const contents = createWorkCache<DeployContents>(
   32 * 2 ** 20,
   ({ objects }) => stringifyJson(objects).length,
@@ -86,6 +90,17 @@ class Memory {
     if (records.length === 0) return [];
     const shape = await shapeOf(this.#client, workload);
     return rolloutEntries(workload, records, shape).map((entry) => ({ entry }));
+  }
+
+  /** For a reader that does not ask again, so a log that is late counts as unread. */
+  async commits(object: JsonObject): Promise<Recollection[]> {
+    const parents = await parentsOf(object, this.lookup);
+    const found = await this.attempt(GIT_LOG, () =>
+      rememberedByGit(this.#client, object, parents, this.lookup, LOG_PATIENCE_MS),
+    );
+    if (found !== 'pending') return found ?? [];
+    this.unread.set(GIT_LOG, { what: GIT_LOG, forbidden: false, message: 'Building its commits took too long.' });
+    return [];
   }
 
   /** Each reconciler is asked once, for all of its members. */
@@ -158,7 +173,7 @@ export async function rememberedOfObject(
   const [rollouts, deploys, git = [], ...scaling] = await Promise.all([
     memory.rollouts(object, records),
     memory.deploys(parents.map((parent) => ({ object, parent }))),
-    memory.attempt("Git's log", () => rememberedByGit(client, object, parents, memory.lookup, patienceMs)),
+    memory.attempt(GIT_LOG, () => rememberedByGit(client, object, parents, memory.lookup, patienceMs)),
     ...scalers.map((scaler) => memory.eventsOf(scaler)),
   ]);
   const type = reconcilerTypeOf(refOf(object));
@@ -171,8 +186,22 @@ export async function rememberedOfObject(
   };
 }
 
-/** Git's log is left out, since it takes builds for each object. So are the many Events of Pods and ReplicaSets. */
-export async function rememberedOfNamespace(client: ClusterClient, namespace: string): Promise<Remembered> {
+/** The workloads that were last rolled out, at or after this time. */
+function lastRolledOut(workloads: JsonObject[], rollouts: Recollection[], since: string): JsonObject[] {
+  const byUid = new Map(workloads.map((workload) => [uidOf(workload), workload]));
+  const uids = rollouts
+    .map(({ entry }) => entry)
+    .filter(({ event, time }) => event === 'changed' && Date.parse(time) >= Date.parse(since))
+    .toSorted((a, b) => Date.parse(b.time) - Date.parse(a.time))
+    .map(({ uid }) => uid);
+  return [...new Set(uids)].slice(0, MOST_LOGS).flatMap((uid) => byUid.get(uid) ?? []);
+}
+
+/**
+ * The many Events of Pods and ReplicaSets are left out. Git's log takes builds for each object, so it is read only for
+ * a few workloads that were rolled out after `gitSince`.
+ */
+export async function rememberedOfNamespace(client: ClusterClient, namespace: string, gitSince?: string): Promise<Remembered> {
   const memory = new Memory(client);
   const listAll = async (kinds: KindRef[], metadataOnly?: boolean): Promise<JsonObject[]> =>
     (await Promise.all(kinds.map((kind) => memory.list(kind, { namespace, metadataOnly })))).flat();
@@ -190,9 +219,12 @@ export async function rememberedOfNamespace(client: ClusterClient, namespace: st
       .filter((object) => markedTypes(object).some(remembersRuns))
       .map(async (object) => (await parentsOf(object, memory.lookup)).map((parent) => ({ object, parent }))),
   );
+  const rollouts = (
+    await Promise.all(workloads.map((workload) => memory.rollouts(workload, recordsOf.get(uidOf(workload)))))
+  ).flat();
   const found = await Promise.all([
-    ...workloads.map((workload) => memory.rollouts(workload, recordsOf.get(uidOf(workload)))),
     memory.deploys(members.flat()),
+    ...(gitSince ? lastRolledOut(workloads, rollouts, gitSince) : []).map((workload) => memory.commits(workload)),
   ]);
-  return { recollections: found.flat(), events: events.flat(), unread: [...memory.unread.values()] };
+  return { recollections: [...rollouts, ...found.flat()], events: events.flat(), unread: [...memory.unread.values()] };
 }
