@@ -174,9 +174,18 @@ test('a workload that is ticked for a restart gets its review after a pause too'
   await expect(page.getByRole('dialog', { name: 'Restart: 1 object' })).toBeVisible();
 });
 
-test('an object that admission refuses only at the write is named as not written', async ({ page, cluster, namespace, kubectl, webhooks }) => {
+test('an object that admission refuses only at the write is named as not written', async ({
+  page,
+  cluster,
+  namespace,
+  kubectl,
+  webhooks,
+}) => {
   for (const name of ['a', 'b'])
-    await cluster.apply('git', Object.assign(deployment(namespace, undefined, { replicas: 1 }), { metadata: { namespace, name } }));
+    await cluster.apply(
+      'git',
+      Object.assign(deployment(namespace, undefined, { replicas: 1 }), { metadata: { namespace, name } }),
+    );
   await webhooks.validating(
     { namespace, resources: ['deployments'], operations: ['UPDATE'], skipDryRuns: true },
     ({ name }) => ({ deny: name === 'b' ? { code: 403, message: 'b is frozen' } : undefined }),
@@ -189,9 +198,12 @@ test('an object that admission refuses only at the write is named as not written
   await page.getByRole('button', { name: 'Change', exact: true }).click();
   await page.getByRole('menuitem', { name: 'Scale' }).click();
   await page.getByLabel('Replicas of each').fill('0');
-  for (const name of ['Review…', 'Take from', 'Apply to 2 objects']) await dialog.getByRole('button', { name }).click();
+  for (const name of ['Review…', 'Take from', 'Apply to 2 objects'])
+    await dialog.getByRole('button', { name }).click();
 
   await expect(dialog).toContainText('Changed 1 of 2 objects. 1 not written.');
   await expect(dialog.getByRole('listitem').filter({ hasText: 'Not written' })).toContainText('b is frozen');
-  expect(await kubectl(['-n', namespace, 'get', 'deploy', '-o', 'jsonpath={.items[*].spec.replicas}'])).toBe('0 1');
+  expect(await kubectl(['-n', namespace, 'get', 'deploy', '-o', 'jsonpath={.items[*].spec.replicas}'])).toBe(
+    '0 1',
+  );
 });

@@ -98,7 +98,9 @@ test('an object that shares its reconciler with no other keeps its own switch, a
 });
 
 test('the tally accounts for every object', () => {
-  const outcomes = ['done', 'done', 'moved', 'failed', 'unconfirmed', 'skipped'].map((status) => ({ status }));
+  const outcomes = ['done', 'done', 'moved', 'failed', 'unconfirmed', 'skipped'].map((status) => ({
+    status,
+  }));
   expect(tally('Changed', outcomes, 6)).toBe(
     'Changed 2 of 6 objects. 1 changed by someone else, 1 not written, 1 not confirmed, 1 left out.',
   );

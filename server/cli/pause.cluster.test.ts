@@ -34,7 +34,13 @@ test('pause and resume say what is in force afterwards', async () => {
 test('the pause of a rollout is not called a pause of its Deployment', async () => {
   const namespace = await newNamespace();
   const { metadata } = await apply('git', deployment(namespace, undefined, { paused: false, replicas: 0 }));
-  const { stdout } = await runCli(['pause', `deploy/${metadata.name}`, '-n', namespace, '--switch=deployment']);
+  const { stdout } = await runCli([
+    'pause',
+    `deploy/${metadata.name}`,
+    '-n',
+    namespace,
+    '--switch=deployment',
+  ]);
   expect(stdout).toContain('The rollout of this Deployment is paused');
 });
 

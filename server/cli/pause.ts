@@ -120,7 +120,8 @@ function show(ref: ObjectRef, result: Reconciliation & Partial<ResumeResult>, { 
   const { resumed = [], switches } = result;
   printResumed(resumed);
   const lines = switches.flatMap(pauseLines);
-  for (const line of lines.length + resumed.length > 0 ? lines : ['not paused']) print(`${describeRef(ref)}: ${line}`);
+  for (const line of lines.length + resumed.length > 0 ? lines : ['not paused'])
+    print(`${describeRef(ref)}: ${line}`);
 }
 
 export function pauseCommand(): Command {

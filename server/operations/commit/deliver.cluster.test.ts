@@ -249,27 +249,32 @@ withKustomize(
   },
 );
 
-withKustomize('a push names its branch in the pause and moves no end, and stands if that is refused', async () => {
-  const { app, ref, user, onRemote } = await deploy();
-  await pauseObject(user, ref, { for: '1h' });
-  await edit(app, raiseMemory('512Mi'), { take: 'all' });
-  const past = '2020-01-01T00:00:00.000Z';
-  const record = (await live(app)).metadata.annotations[PAUSE_RECORD];
-  const value = record.replaceAll(/"until":"[^"]*"/g, `"until":"${past}"`);
-  await update('kadastre-pause', app, [{ op: 'replace', path: RECORD_POINTER, value }]);
-  const push = (branch) => deliverCommit(user, { objects: [{ ref }], push: true, branch });
-  const pauses = async () => [...recordedOn(await live(app)).values()];
+withKustomize(
+  'a push names its branch in the pause and moves no end, and stands if that is refused',
+  async () => {
+    const { app, ref, user, onRemote } = await deploy();
+    await pauseObject(user, ref, { for: '1h' });
+    await edit(app, raiseMemory('512Mi'), { take: 'all' });
+    const past = '2020-01-01T00:00:00.000Z';
+    const record = (await live(app)).metadata.annotations[PAUSE_RECORD];
+    const value = record.replaceAll(/"until":"[^"]*"/g, `"until":"${past}"`);
+    await update('kadastre-pause', app, [{ op: 'replace', path: RECORD_POINTER, value }]);
+    const push = (branch) => deliverCommit(user, { objects: [{ ref }], push: true, branch });
+    const pauses = async () => [...recordedOn(await live(app)).values()];
 
-  expect((await push('fix')).warnings).toEqual([]);
-  const noted = await pauses();
-  expect(noted).toMatchObject([{ until: past, for: [{ until: past, proposals: [{ branch: 'fix' }] }] }]);
+    expect((await push('fix')).warnings).toEqual([]);
+    const noted = await pauses();
+    expect(noted).toMatchObject([{ until: past, for: [{ until: past, proposals: [{ branch: 'fix' }] }] }]);
 
-  const { namespace } = ref;
-  await webhooks.validating({ namespace, resources: ['deployments'], operations: ['UPDATE'] }, () => ({ deny: { code: 403, message: 'frozen' } }));
-  const { warnings, commit } = await push('refused');
-  expect(warnings).toEqual([expect.stringMatching(/was not told of the branch\. .*frozen/)]);
-  expect([onRemote('rev-parse', 'refused'), await pauses()]).toEqual([commit, noted]);
-});
+    const { namespace } = ref;
+    await webhooks.validating({ namespace, resources: ['deployments'], operations: ['UPDATE'] }, () => ({
+      deny: { code: 403, message: 'frozen' },
+    }));
+    const { warnings, commit } = await push('refused');
+    expect(warnings).toEqual([expect.stringMatching(/was not told of the branch\. .*frozen/)]);
+    expect([onRemote('rev-parse', 'refused'), await pauses()]).toEqual([commit, noted]);
+  },
+);
 
 withKustomize(
   'the command makes a wider edit only if allowed, and in the base only with --shared',

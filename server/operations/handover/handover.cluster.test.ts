@@ -93,7 +93,8 @@ test.skipIf(!hasControllers || !hasProgram('kustomize'))(
   'a release is put down to its commit and to Flux, and a request for a run is no change',
   async () => {
     const namespace = await newNamespace();
-    const app = (tag) => deployment(namespace, [{ name: 'web', image: `shop/web:${tag}` }], { paused: false, replicas: 0 });
+    const app = (tag) =>
+      deployment(namespace, [{ name: 'web', image: `shop/web:${tag}` }], { paused: false, replicas: 0 });
     const files = (tag) => ({ 'apps/app.yaml': writeYaml(app(tag)) });
     const ref = refOf(app(1));
     const rolledOut = () => kubectl(['-n', namespace, 'rollout', 'status', `deploy/${ref.name}`]);
@@ -104,15 +105,26 @@ test.skipIf(!hasControllers || !hasProgram('kustomize'))(
     await rolledOut();
     const user = { ...client, repositories: flux.repository.repositories };
     await pauseObject(user, ref, {});
-    await edit(app(2), (draft) => (draft.spec.template.spec.containers[0].image = 'shop/web:3'), { take: 'all' });
+    await edit(app(2), (draft) => (draft.spec.template.spec.containers[0].image = 'shop/web:3'), {
+      take: 'all',
+    });
     await rolledOut();
     await recorderOf(user).follow(flux.ref);
     onTestFinished(() => recorderOf(user).stop());
     await reconcileNow(user, flux.ref, {});
-    await kubectl(['-n', namespace, 'annotate', 'ks/apps', '--overwrite', 'reconcile.fluxcd.io/requestedAt=now']);
+    await kubectl([
+      '-n',
+      namespace,
+      'annotate',
+      'ks/apps',
+      '--overwrite',
+      'reconcile.fluxcd.io/requestedAt=now',
+    ]);
 
     const { markdown } = await readHandover(user, { namespace });
-    expect(sectionOf(markdown, 'Other changes')).toMatch(/ created Deployment .*Flux|Flux created Deployment/);
+    expect(sectionOf(markdown, 'Other changes')).toMatch(
+      / created Deployment .*Flux|Flux created Deployment/,
+    );
     expect(sectionOf(markdown, 'Other changes')).toMatch(/with Flux \(revision 2\)\n.*“Bad release”/);
     expect(sectionOf(markdown, 'Changed by hand')).not.toMatch(/Kustomization|GitRepository/);
   },

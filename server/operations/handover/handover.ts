@@ -140,7 +140,9 @@ export async function readHandover(
     namespace ? [namespace] : namespacesIn(found, reading),
     async (each) => ({
       namespace: each,
-      ...(await reading.attempt(`the timeline of ${each}`, () => readWholeTimeline(client, each, namespace && from))),
+      ...(await reading.attempt(`the timeline of ${each}`, () =>
+        readWholeTimeline(client, each, namespace && from),
+      )),
     }),
     { concurrency: CONCURRENT_KINDS, signal },
   );

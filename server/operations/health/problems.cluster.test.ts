@@ -289,7 +289,8 @@ test('a failing application is a problem where it deploys, and hidden from the u
 
   const failing = ['Kustomization apps'];
   const found = async (as, namespace) => Object.keys(causes(await readProblems(as, { namespace })));
-  for (const { latest } of [there, here]) await expect.poll(() => Object.keys(causes(latest())), PATIENT).toEqual(failing);
+  for (const { latest } of [there, here])
+    await expect.poll(() => Object.keys(causes(latest())), PATIENT).toEqual(failing);
   expect([await found(client, target), await found(client, other)]).toEqual([failing, []]);
   const user = await userWith([{ apiGroups: ['*'], resources: ['*'], verbs: ['*'] }], target);
   expect(await readProblems(user.client, { namespace: target })).toEqual({ problems: [], unread: [] });

@@ -68,7 +68,8 @@ export async function readSourceStatus(client: ClusterClient, ref: ObjectRef): P
     if (!found) return { state: 'none' };
     const [source, urls] = [nameOfSource(found), await unconnected(found)];
     const valuesOnly = found.parent.type.objectless;
-    if (urls.length === 0) return { state: 'readable', source, valuesOnly, connect: await unconnectedAbove(found) };
+    if (urls.length === 0)
+      return { state: 'readable', source, valuesOnly, connect: await unconnectedAbove(found) };
     const charts = urls.filter((url) =>
       found.recipe.repositories.some((each) => each.chart && each.url === url),
     );

@@ -220,7 +220,9 @@ test("Git's log tells the commits that changed the object, and Flux's status who
 
   const unconnected = await readTimeline(newClient(), refOf(app));
   expect(unconnected.entries.filter(({ commit }) => commit?.subject)).toEqual([]);
-  expect(unconnected.unread).toMatchObject([{ what: "Git's log", message: expect.stringContaining('Connect') }]);
+  expect(unconnected.unread).toMatchObject([
+    { what: "Git's log", message: expect.stringContaining('Connect') },
+  ]);
 
   const client = newClient(git.repository.settings);
   const timeline = await vi.waitFor(async () => {

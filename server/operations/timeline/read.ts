@@ -114,7 +114,11 @@ export async function readTimeline(
 }
 
 /** All the changes in a namespace at once, for a report. A request for a run is no change. */
-export async function readWholeTimeline(client: ClusterClient, namespace: string, gitSince?: string): Promise<Timeline> {
+export async function readWholeTimeline(
+  client: ClusterClient,
+  namespace: string,
+  gitSince?: string,
+): Promise<Timeline> {
   return timelineOf(client, { namespace }, await rememberedOfNamespace(client, namespace, gitSince), {
     matches: ({ changes }) => !onlyAsksForRun(changes.map(({ pointer }) => pointer)),
     matchesSignature: ({ pointers }) => !onlyAsksForRun(pointers),

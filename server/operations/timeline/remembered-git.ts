@@ -13,7 +13,12 @@ import type { ClusterClient } from '#server/cluster/client.ts';
 import { shapeOf } from '#server/cluster/resources/shapes.ts';
 import type { LoggedCommit } from '#server/git/repository.ts';
 import { type Build, buildOf } from '#server/operations/source/build.ts';
-import { findSource, notConnected, type ReconcilerSource, unconnected } from '#server/operations/source/find.ts';
+import {
+  findSource,
+  notConnected,
+  type ReconcilerSource,
+  unconnected,
+} from '#server/operations/source/find.ts';
 import { traceFields } from '#server/operations/source/origins.ts';
 import { createWorkCache } from '#server/operations/source/work.ts';
 import { within } from '#server/within.ts';

@@ -99,7 +99,11 @@ class Memory {
       rememberedByGit(this.#client, object, parents, this.lookup, LOG_PATIENCE_MS),
     );
     if (found !== 'pending') return found ?? [];
-    this.unread.set(GIT_LOG, { what: GIT_LOG, forbidden: false, message: 'Building its commits took too long.' });
+    this.unread.set(GIT_LOG, {
+      what: GIT_LOG,
+      forbidden: false,
+      message: 'Building its commits took too long.',
+    });
     return [];
   }
 
@@ -188,20 +192,24 @@ export async function rememberedOfObject(
 
 /** The workloads that were last rolled out, at or after this time. */
 function lastRolledOut(workloads: JsonObject[], rollouts: Recollection[], since: string): JsonObject[] {
-  const byUid = new Map(workloads.map((workload) => [uidOf(workload), workload]));
   const uids = rollouts
     .map(({ entry }) => entry)
     .filter(({ event, time }) => event === 'changed' && Date.parse(time) >= Date.parse(since))
     .toSorted((a, b) => Date.parse(b.time) - Date.parse(a.time))
     .map(({ uid }) => uid);
-  return [...new Set(uids)].slice(0, MOST_LOGS).flatMap((uid) => byUid.get(uid) ?? []);
+  const latest = [...new Set(uids)].slice(0, MOST_LOGS);
+  return workloads.filter((workload) => latest.includes(uidOf(workload)));
 }
 
 /**
  * The many Events of Pods and ReplicaSets are left out. Git's log takes builds for each object, so it is read only for
  * a few workloads that were rolled out after `gitSince`.
  */
-export async function rememberedOfNamespace(client: ClusterClient, namespace: string, gitSince?: string): Promise<Remembered> {
+export async function rememberedOfNamespace(
+  client: ClusterClient,
+  namespace: string,
+  gitSince?: string,
+): Promise<Remembered> {
   const memory = new Memory(client);
   const listAll = async (kinds: KindRef[], metadataOnly?: boolean): Promise<JsonObject[]> =>
     (await Promise.all(kinds.map((kind) => memory.list(kind, { namespace, metadataOnly })))).flat();
@@ -224,7 +232,13 @@ export async function rememberedOfNamespace(client: ClusterClient, namespace: st
   ).flat();
   const found = await Promise.all([
     memory.deploys(members.flat()),
-    ...(gitSince ? lastRolledOut(workloads, rollouts, gitSince) : []).map((workload) => memory.commits(workload)),
+    ...(gitSince ? lastRolledOut(workloads, rollouts, gitSince) : []).map((workload) =>
+      memory.commits(workload),
+    ),
   ]);
-  return { recollections: [...rollouts, ...found.flat()], events: events.flat(), unread: [...memory.unread.values()] };
+  return {
+    recollections: [...rollouts, ...found.flat()],
+    events: events.flat(),
+    unread: [...memory.unread.values()],
+  };
 }

@@ -124,7 +124,8 @@ export function ReviewPanel({ editing, warnings, onGoToLine, children }: Props):
         {denial && (
           <Notice title="You can read this object, but not change it.">
             The cluster checks an edit only for those who may make it, so there is no review.
-            {canPropose && ` You can still ${valuesOnly ? 'get your change as Helm values' : 'propose your change in Git'}.`}
+            {canPropose &&
+              ` You can still ${valuesOnly ? 'get your change as Helm values' : 'propose your change in Git'}.`}
             {!canPropose && !draft.change && (
               <>
                 {' '}
