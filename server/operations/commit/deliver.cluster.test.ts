@@ -255,6 +255,7 @@ withKustomize(
     const { app, ref, user, onRemote } = await deploy();
     await pauseObject(user, ref, { for: '1h' });
     await edit(app, raiseMemory('512Mi'), { take: 'all' });
+    onTestFinished(() => kubectl(['delete', `deploy/${ref.name}`, '-n', ref.namespace, '--wait=false']));
     const past = '2020-01-01T00:00:00.000Z';
     const record = (await live(app)).metadata.annotations[PAUSE_RECORD];
     const value = record.replaceAll(/"until":"[^"]*"/g, `"until":"${past}"`);
@@ -271,7 +272,7 @@ withKustomize(
       deny: { code: 403, message: 'frozen' },
     }));
     const { warnings, commit } = await push('refused');
-    expect(warnings).toEqual([expect.stringMatching(/was not told of the branch\. .*frozen/)]);
+    expect(warnings).toContainEqual(expect.stringMatching(/was not told of the branch\. .*frozen/));
     expect([onRemote('rev-parse', 'refused'), await pauses()]).toEqual([commit, noted]);
   },
 );

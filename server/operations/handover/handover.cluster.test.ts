@@ -93,10 +93,9 @@ test.skipIf(!hasControllers || !hasProgram('kustomize'))(
   'a release is put down to its commit and to Flux, and a request for a run is no change',
   async () => {
     const namespace = await newNamespace();
-    const app = (tag) =>
-      deployment(namespace, [{ name: 'web', image: `shop/web:${tag}` }], { paused: false, replicas: 0 });
-    const files = (tag) => ({ 'apps/app.yaml': writeYaml(app(tag)) });
-    const ref = refOf(app(1));
+    const app = deployment(namespace, [{ name: 'web', image: 'shop/web:1' }], { paused: false, replicas: 0 });
+    const files = (tag) => ({ 'apps/app.yaml': writeYaml(app).replace('web:1', `web:${tag}`) });
+    const ref = refOf(app);
     const rolledOut = () => kubectl(['-n', namespace, 'rollout', 'status', `deploy/${ref.name}`]);
     const flux = await deployFromRepository(client, namespace, files(1));
     onTestFinished(flux.stop);
@@ -105,7 +104,7 @@ test.skipIf(!hasControllers || !hasProgram('kustomize'))(
     await rolledOut();
     const user = { ...client, repositories: flux.repository.repositories };
     await pauseObject(user, ref, {});
-    await edit(app(2), (draft) => (draft.spec.template.spec.containers[0].image = 'shop/web:3'), {
+    await edit(app, (draft) => (draft.spec.template.spec.containers[0].image = 'shop/web:3'), {
       take: 'all',
     });
     await rolledOut();
@@ -123,7 +122,7 @@ test.skipIf(!hasControllers || !hasProgram('kustomize'))(
 
     const { markdown } = await readHandover(user, { namespace });
     expect(sectionOf(markdown, 'Other changes')).toMatch(
-      / created Deployment .*Flux|Flux created Deployment/,
+      /created Deployment \S+ with Flux|Flux created Deployment/,
     );
     expect(sectionOf(markdown, 'Other changes')).toMatch(/with Flux \(revision 2\)\n.*“Bad release”/);
     expect(sectionOf(markdown, 'Changed by hand')).not.toMatch(/Kustomization|GitRepository/);
