@@ -126,6 +126,7 @@ test.skipIf(!hasControllers || !hasProgram('kustomize'))(
     );
     expect(sectionOf(markdown, 'Other changes')).toMatch(/with Flux \(revision 2\)\n.*“Bad release”/);
     expect(sectionOf(markdown, 'Changed by hand')).not.toMatch(/Kustomization|GitRepository/);
+    expect(markdown).not.toContain('touched the files');
   },
 );
 

@@ -98,7 +98,8 @@ class Memory {
     const found = await this.attempt(GIT_LOG, () =>
       rememberedByGit(this.#client, object, parents, this.lookup, LOG_PATIENCE_MS),
     );
-    if (found !== 'pending') return found ?? [];
+    // A commit that only touched the files would read as a write.
+    if (found !== 'pending') return found?.filter(({ entry }) => entry.event !== 'note') ?? [];
     this.unread.set(GIT_LOG, {
       what: GIT_LOG,
       forbidden: false,
