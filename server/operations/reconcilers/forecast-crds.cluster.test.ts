@@ -205,7 +205,12 @@ describe.skipIf(!shared.corpus)('against the CRDs of Flux and Argo CD', () => {
   ])('an automated sync with no healing: %s at %s', async (expected, revision) => {
     const status = {
       sync: { status: 'Synced', revision },
-      operationState: { ...failed, phase: 'Succeeded' },
+      // As with a `sourceHydrator`, only the sync names a source.
+      operationState: {
+        ...failed,
+        phase: 'Succeeded',
+        syncResult: { revision: 'a', source: { repoURL: 'https://git.invalid/shop' } },
+      },
     };
     const app = await application({ syncPolicy: { automated: {} } }, status);
     expect(await forecasts(await hub.apply('argocd-controller', tracked(app)))).toEqual([expected]);
