@@ -51,15 +51,12 @@ export class Replica {
 
   startOver(): void {
     this.#unconfirmed = new Set(this.#rows.keys());
+    // A new feed speaks of a gap only if it has one.
+    this.snapshot = { ...this.snapshot, healthGap: undefined };
   }
 
   interrupt(error: Failure): void {
     this.startOver();
-    this.snapshot = {
-      ...this.snapshot,
-      state: this.#rows.size > 0 ? 'stale' : 'failed',
-      error,
-      healthGap: undefined,
-    };
+    this.snapshot = { ...this.snapshot, state: this.#rows.size > 0 ? 'stale' : 'failed', error };
   }
 }

@@ -24,9 +24,19 @@ test('problems stay on screen while one socket takes over from another', () => {
   replica.apply({ problems, status: { state: 'live' } });
   replica.startOver();
   replica.apply({ problems: [], status: { state: 'loading' } });
-  expect(replica.snapshot).toMatchObject({ state: 'live', problems });
+  expect(replica.snapshot).toMatchObject({ state: 'loading', problems });
+  replica.apply({ problems: [], status: { state: 'failed', error: LOST.toBody() } });
+  expect(replica.snapshot).toMatchObject({ state: 'stale', problems });
   replica.apply({ problems: [], status: { state: 'live' } });
   expect(replica.snapshot.problems).toEqual([]);
+});
+
+test('the calm of the last socket does not hide what the next has found so far', () => {
+  const replica = new ProblemsReplica();
+  replica.apply({ problems: [], status: { state: 'live' } });
+  replica.startOver();
+  replica.apply({ problems, status: { state: 'loading' } });
+  expect(replica.snapshot).toMatchObject({ state: 'loading', problems });
 });
 
 test('a connection that is lost before anything was read is a failure', () => {

@@ -12,7 +12,7 @@ export interface Problems extends ProblemReport {
 
 const NOT_YET: Problems = { problems: [], unread: [], total: 0, state: 'loading' };
 
-/** What was known before an interruption stays, as stale, until the server has looked at everything again. */
+/** What was known on an earlier socket stays, but not as live, until the server has looked at everything again. */
 export class ProblemsReplica {
   snapshot = NOT_YET;
   #isFromBefore = false;
@@ -20,18 +20,19 @@ export class ProblemsReplica {
   apply({ problems, unread = [], total, status }: ProblemsUpdate): void {
     const error = status.error && new Failure(status.error.code, status.error.message);
     const isBlank = status.state === 'loading' || (error?.code === 'unavailable' && !problems?.length);
-    if (this.snapshot.state === 'stale' && isBlank) {
-      this.snapshot = { ...this.snapshot, error: error ?? this.snapshot.error };
+    const isStale = this.snapshot.state === 'stale';
+    if (isBlank && (isStale || this.#isFromBefore)) {
+      const state = isStale || error ? 'stale' : 'loading';
+      this.snapshot = { ...this.snapshot, state, error: error ?? this.snapshot.error };
       return;
     }
-    if (this.#isFromBefore && status.state === 'loading') return;
     this.#isFromBefore = false;
     const known = problems ?? [];
     this.snapshot = { problems: known, unread, total: total ?? known.length, state: status.state, error };
   }
 
   startOver(): void {
-    this.#isFromBefore = this.snapshot.state === 'live';
+    this.#isFromBefore = this.snapshot.total > 0;
   }
 
   interrupt(error: Failure): void {

@@ -78,6 +78,18 @@ test('rows stay stale across a reconnection until the list is whole again', () =
   expect([replica.snapshot.state, replica.snapshot.rows.length]).toEqual(['live', ROWS_PER_UPDATE + 1]);
 });
 
+test('when one socket takes over from another, what went in between goes, and so does an old gap in health', () => {
+  const first = liveStore(2);
+  first.healthGap = 'Pods could not be read.';
+  const { feed, replica, next } = read(first);
+  next();
+  expect(replica.snapshot.healthGap).toBe(first.healthGap);
+  feed.close();
+  replica.startOver();
+  read(liveStore(1), replica).next();
+  expect(replica.snapshot).toMatchObject({ state: 'live', rows: [{ uid: '0' }], healthGap: undefined });
+});
+
 test('a replica ends equal to the store, however changes, acknowledgements and reconnections interleave', () => {
   const step = fc.tuple(fc.constantFrom('put', 'put', 'remove', 'next', 'reconnect'), fc.nat(4));
   const property = fc.property(fc.array(step, { size: 'medium' }), (steps) => {
