@@ -75,7 +75,7 @@ export type Earlier = z.infer<typeof earlier>;
 
 export const writeOptions = z.object({
   uid: z.string().min(1).optional().describe('Another object of the same name is not written to'),
-  take: z.union([z.array(z.string()), z.literal('all')]).optional(),
+  take: z.union([z.array(z.string()), z.literal('all')], 'must be a list of IDs, or "all"').optional(),
   dryRun: z.boolean().optional(),
   reason: z.string().optional().describe('Why, for the timeline. Without it, the reason of `pause`'),
   pause: pauseRequest

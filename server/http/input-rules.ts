@@ -11,6 +11,8 @@ const TYPES: Record<string, string> = {
 
 const UNITS: Record<string, string> = { string: 'character', array: 'item' };
 
+const OTHER = 'has a form that is not accepted';
+
 function bound(side: 'at least' | 'at most', limit: number | bigint, origin: string): string {
   const unit = UNITS[origin];
   return unit
@@ -35,9 +37,11 @@ export function ruleOf(issue: z.core.$ZodRawIssue): string {
         : `must be under ${issue.maximum}`;
     case 'invalid_value':
       return `must be one of: ${issue.values.map(String).join(', ')}`;
+    case 'invalid_format':
+      return issue.format === 'datetime' ? 'must be written as in 2026-01-31T09:30:00Z' : OTHER;
     case 'unrecognized_keys':
       return `does not take ${listOf(issue.keys.map((key) => `"${key}"`))}`;
     default:
-      return 'has a form that is not accepted';
+      return OTHER;
   }
 }

@@ -145,6 +145,11 @@ describe('input', () => {
       { change: { scale: -1 } },
       'Replicas must be at least 0.',
     ],
+    [
+      'object/change?apiVersion=v1&kind=Pod&name=a',
+      { change: { restart: true, at: 'now' } },
+      'The time must be written as in 2026-01-31T09:30:00Z.',
+    ],
     ['object/change?apiVersion=v1&kind=Pod&name=', { change: { scale: 1 } }, 'The name must not be empty.'],
   ])('%s with %j tells a form its label and its rule', async ([route, body, words]) => {
     const path = EDIT.replace(/object\/edit.*/, route);

@@ -7,6 +7,7 @@ const LABELS = new Map([
   ['sensitiveFields', 'Each sensitive field'],
   ['scale', 'Replicas'],
   ['images', 'Each image'],
+  ['at', 'The time'],
   ['url', 'The URL'],
 ]);
 
