@@ -79,10 +79,10 @@ interface CellsProps {
 
 function describeEffect({ state, resuming, rollback, effect }: PausedFinding): string {
   if (resuming) return 'The switch is back as it was. Resume again to finish.';
-  if (!rollback) return effect;
-  return state === 'undone'
-    ? 'A rollback removed this pause. Pause again, or resume to clear what is left of it.'
-    : `A rollback brought back this old pause. ${effect}`;
+  if (state === 'undone') {
+    return `${rollback ? 'A rollback removed' : 'Someone undid'} this pause. Pause again, or resume to clear what is left of it.`;
+  }
+  return rollback ? `A rollback brought back this old pause. ${effect}` : effect;
 }
 
 function PauseCells({ scope, pause, overdue }: CellsProps): ReactNode {
@@ -122,7 +122,7 @@ function PauseCells({ scope, pause, overdue }: CellsProps): ReactNode {
       <td className={styles.wide}>{reason ? `“${reason}”` : unsaid('no reason given')}</td>
       <td data-label="Since">
         {began ? <Time value={began} /> : unsaid('unknown')}
-        {began && !since && <p className={styles.detail}>or earlier</p>}
+        {began && !since && unsaid(' or earlier')}
       </td>
       <td data-label="Until">
         {until && overdue ? (
