@@ -10,8 +10,8 @@ export function LongName({ children: name, title = name }: { children: string; t
   const cut = letters.length > WHOLE_UP_TO ? letters.length - KEPT_END : letters.length;
   return (
     <bdi className={styles.name} title={title}>
-      <span>{letters.slice(0, cut).join('')}</span>
-      {letters.slice(cut).join('')}
+      <span className={styles.start}>{letters.slice(0, cut).join('')}</span>
+      <span className={styles.end}>{letters.slice(cut).join('')}</span>
     </bdi>
   );
 }

@@ -8,10 +8,14 @@ interface TabsProps {
 }
 
 /** In a row that is wider than the page, this also shows that it goes on. */
-function centre(tab: HTMLElement | null): void {
-  tab?.parentElement?.scrollTo({
-    left: tab.offsetLeft - (tab.parentElement.clientWidth - tab.clientWidth) / 2,
-  });
+function keepCentred(tab: HTMLElement | null): (() => void) | undefined {
+  const row = tab?.parentElement;
+  if (!tab || !row) return undefined;
+  const observer = new ResizeObserver(() =>
+    row.scrollTo({ left: tab.offsetLeft - (row.clientWidth - tab.clientWidth) / 2 }),
+  );
+  observer.observe(row);
+  return () => observer.disconnect();
 }
 
 /** Links, since each tab has a URL. */
@@ -21,7 +25,7 @@ export function Tabs({ label, tabs }: TabsProps): ReactNode {
       {tabs.map((tab) => (
         <Link
           key={tab.to}
-          ref={tab.current ? centre : undefined}
+          ref={tab.current ? keepCentred : undefined}
           to={tab.to}
           aria-current={tab.current ? 'page' : undefined}
         >

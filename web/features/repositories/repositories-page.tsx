@@ -34,7 +34,7 @@ function ConnectionTable({ connections, onRemove }: TableProps): ReactNode {
               <th scope="row">
                 <code>{connection.url}</code>
               </th>
-              <td>
+              <td data-label="Read from">
                 {connection.clone ? (
                   <code>{connection.clone}</code>
                 ) : connection.charts ? (

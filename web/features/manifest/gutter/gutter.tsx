@@ -1,9 +1,10 @@
 import { clsx } from 'clsx';
 import { type editor as monaco, KeyCode, KeyMod } from 'monaco-editor/editor.js';
 import { Popover } from 'radix-ui';
-import { type ComponentType, type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import type { Lines } from '#core/yaml/source-node.ts';
 import floating from '#web/ui/floating.module.css';
+import { LongName } from '#web/ui/long-name.tsx';
 import { useEditor } from '#web/ui/monaco/editor-context.ts';
 import { useEditorAction } from '#web/ui/monaco/use-editor-action.ts';
 import styles from './gutter.module.css';
@@ -30,8 +31,6 @@ interface Props {
   lineCount: number;
   /** Must keep its identity while nothing changes. */
   bars: Bar[];
-  /** Draws a bar's label, which is otherwise cut at its end. */
-  Label?: ComponentType<{ children: string }> | 'bdi';
   /** What the editor's menu calls showing a line's card. */
   question: string;
   /** Shown for the line under the pointer, or for the cursor's after Alt-O. */
@@ -52,8 +51,18 @@ export function useLineStyles(bars: (Lines & Pick<Bar, 'text'>)[]): void {
   }, [editor, bars]);
 }
 
+function Label({ children: label }: { children: string }): ReactNode {
+  const [name = '', ...details] = label.split(/(?= · )/);
+  return (
+    <span className={styles.label}>
+      <LongName title="">{name}</LongName>
+      {details}
+    </span>
+  );
+}
+
 /** Drawn by React and not as Monaco decorations, which would take a manager's or a file's name as HTML or CSS. */
-export function Gutter({ lineCount, bars, Label = 'bdi', question, cardAt, actionAt }: Props): ReactNode {
+export function Gutter({ lineCount, bars, question, cardAt, actionAt }: Props): ReactNode {
   const editor = useEditor();
   const rows = useViewport(editor).filter(({ line }) => line <= lineCount);
   const [inspected, inspect] = useState<number>();

@@ -3,7 +3,6 @@ import { type ReactNode, useMemo } from 'react';
 import type { Fight } from '#core/api/timeline.ts';
 import type { LineMark } from '#core/blame/line-mark.ts';
 import { NO_OWNER, type Run, runsOf } from '#core/blame/runs.ts';
-import { LongName } from '#web/ui/long-name.tsx';
 import { colourOf } from '#web/ui/owner-colour.ts';
 import { useNow } from '#web/ui/use-now.ts';
 import styles from '../gutter/gutter.module.css';
@@ -37,16 +36,6 @@ function barOf(run: Run, highlighted: string | undefined): Bar {
   };
 }
 
-function OwnerLabel({ children: label }: { children: string }): ReactNode {
-  const [who = '', ...details] = label.split(/(?= · )/);
-  return (
-    <span className={styles.ownerLabel}>
-      <LongName title="">{who}</LongName>
-      {details}
-    </span>
-  );
-}
-
 export function OwnersGutter({ version, marks, highlighted, fights = NO_FIGHTS }: Props): ReactNode {
   const now = useNow(60_000);
   const bars = useMemo(
@@ -63,13 +52,5 @@ export function OwnersGutter({ version, marks, highlighted, fights = NO_FIGHTS }
       )
     );
   }
-  return (
-    <Gutter
-      lineCount={marks.length}
-      bars={bars}
-      Label={OwnerLabel}
-      question="Who owns this line"
-      cardAt={cardAt}
-    />
-  );
+  return <Gutter lineCount={marks.length} bars={bars} question="Who owns this line" cardAt={cardAt} />;
 }
