@@ -39,6 +39,10 @@ test.describe(() => {
 test('the survey and the lists', async ({ page, look }) => {
   await page.goto(links.homeUrl('sandbox', 'shop'));
   await look('overview', page.getByRole('link', { name: /^Flux: / }));
+  await page.setViewportSize(PHONE);
+  const chart = page.getByRole('table', { name: 'Who writes where' });
+  await chart.scrollIntoViewIfNeeded();
+  await look('writers', chart);
   await follow(page, 'Timeline');
   await look('namespace-timeline', page.getByRole('list', { name: 'Changes' }));
   await follow(page, 'Overview');
@@ -87,7 +91,7 @@ test('an object and its edit', async ({ page, editor, look }) => {
   await follow(page.getByRole('main'), 'Summary');
   await look('summary', 'Recent events');
   await follow(page.getByRole('main'), 'Events');
-  await look('events-in-review', 'Last seen');
+  await look('events-in-review', page.getByRole('cell', { name: 'deployment-controller' }));
   await follow(page.getByRole('main'), 'Timeline');
   await look('timeline', page.getByRole('list', { name: 'Changes' }));
 });
@@ -137,7 +141,7 @@ test('a problem and the actions that mend it', async ({ page, cluster, kubectl, 
   }
 
   await follow(page, 'Deployments');
-  await expect(page.getByRole('rowheader')).toBeVisible();
+  await expect(page.getByRole('grid').getByRole('rowheader')).toBeVisible();
   await page.getByRole('grid').press('ControlOrMeta+a');
   await press(page, /^Change$/);
   await page.getByRole('menuitem', { name: 'Scale' }).click();
@@ -193,7 +197,7 @@ test('what is stuck', async ({ page, look }) => {
   );
   await look('bootstrap-cluster', '5 of 7 stuck');
   await follow(page, 'edge-legacy-0');
-  await look('bootstrap-machine', 'Open the CRD');
+  await look('bootstrap-machine', 'Stuck at step');
   await follow(page, 'Open the CRD');
   await look('bootstrap-provider', 'core-access');
 });
@@ -235,7 +239,7 @@ test('a long name, twelve managers and a long context', async ({
   await look('long-delete', 'It will be brought back.');
   await escape(page);
   await follow(page, 'Deployments');
-  await look('long-list', page.getByRole('rowheader'));
+  await look('long-list', page.getByRole('grid').getByRole('rowheader'));
   await follow(page, 'Overview');
   await look('long-overview', page.getByRole('link', { name: /^Flux: / }));
 });
@@ -266,6 +270,7 @@ test('a pause, from its start to overdue and undone', async ({ page, cluster, ku
   await run('patch', 'ks/apps', '--type=merge', '-p', '{"spec":{"suspend":true}}');
   await follow(page, /^Paused/);
   await look('paused', page.getByRole('button', { name: 'Resume apps' }));
+  await expect(page.getByRole('row', { name: /^flags/ })).toContainText('Someone undid this pause.');
 });
 
 test('new objects and bundles', async ({ page, cluster, namespace, look }) => {
@@ -282,6 +287,8 @@ test('new objects and bundles', async ({ page, cluster, namespace, look }) => {
   await editor.paste(objects.map((object) => JSON.stringify(object, null, 2)).join('\n---\n'));
   await page.getByLabel('Bundle name').fill('shop');
   await press(page, /^Plan/);
+  await page.setViewportSize(PHONE);
+  await page.getByRole('button', { name: 'Plan', exact: true, expanded: false }).click();
   await look('plan', 'Take from Helm');
   await press(page, 'Take from Helm');
   await press(page, 'Apply to sandbox');
