@@ -85,6 +85,13 @@ test('a rollout that nobody is known for accuses no unknown writer', () => {
   );
 });
 
+test('a commit that no write is known for does not read as one', () => {
+  const commit = { origin: 'git', user: 'ops', commit: { id: 'a'.repeat(40) } };
+  expect(told(entry('03:00', undefined, field(1, 2), commit))).toContain(
+    'ops committed a change to Deployment',
+  );
+});
+
 const holding = (time, manager, value) =>
   entry(time, manager, field(undefined, value), { origin: undefined, held: true });
 

@@ -149,6 +149,7 @@ function fixItem({ fix, fate }: OpenWork, { namespace }: HandoverFacts): Item[] 
 
 function verbOf({ event, origin, held }: HandoverChange): string {
   if (origin === 'reconciler') return 'ran';
+  if (origin === 'git') return 'committed a change to';
   return held || event === 'note' ? 'wrote to' : event;
 }
 
