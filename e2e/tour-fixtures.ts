@@ -21,7 +21,7 @@ export const test = base.extend({
 
   /** Once `sign` shows, saves the screen in both themes and all sizes, and checks it. A finding does not end the tour. */
   look: ({ page }, provide) =>
-    provide(async (name, sign) => {
+    provide(async (name, sign, { scroll = false } = {}) => {
       await expect((typeof sign === 'string' ? page.getByText(sign) : sign).first()).toBeVisible();
       for (const [theme, sizes] of [
         ['dark', [WIDE, NARROW, PHONE]],
@@ -33,6 +33,7 @@ export const test = base.extend({
           await page.setViewportSize(size);
           // The editor and the lists follow a new size a frame later.
           await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
+          if (scroll) await sign.scrollIntoViewIfNeeded();
           await page.screenshot({
             path: `${FOLDER}/${name}.${theme}.${size.width}.png`,
             animations: 'disabled',

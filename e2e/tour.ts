@@ -39,10 +39,7 @@ test.describe(() => {
 test('the survey and the lists', async ({ page, look }) => {
   await page.goto(links.homeUrl('sandbox', 'shop'));
   await look('overview', page.getByRole('link', { name: /^Flux: / }));
-  await page.setViewportSize(PHONE);
-  const chart = page.getByRole('table', { name: 'Who writes where' });
-  await chart.scrollIntoViewIfNeeded();
-  await look('writers', chart);
+  await look('writers', page.getByRole('table', { name: 'Who writes where' }), { scroll: true });
   await follow(page, 'Timeline');
   await look('namespace-timeline', page.getByRole('list', { name: 'Changes' }));
   await follow(page, 'Overview');
