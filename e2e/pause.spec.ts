@@ -144,6 +144,27 @@ test('the line follows what others do to the object and its reconciler @slow', a
   await expect(flags.line).toContainText('managed from elsewhere');
 });
 
+test('the line follows a change that a read of the object finds before the watch does', async ({
+  page,
+  flags,
+}) => {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  let reads = 0;
+  // The page reads the object, and the editor reads it again as it opens.
+  await page.route(/\/object\?/, async (route) => {
+    if (++reads > 1) await released;
+    await route.continue();
+  });
+  await flags.open();
+  await editorOn(page).expectOwner('mode: git', 'Flux');
+  await expect(flags.line).toContainText('every 1 h');
+  await expect.poll(() => reads).toBeGreaterThan(1);
+  await flags.run('annotate', 'cm/flags', 'kustomize.toolkit.fluxcd.io/reconcile=disabled');
+  release();
+  await expect(flags.line).toContainText('Flux for this object is paused by kubectl annotate');
+});
+
 test('a claim is released once Git has caught up @slow', async ({ page, flags }) => {
   const editor = editorOn(page);
   await flags.open();

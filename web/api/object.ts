@@ -76,9 +76,21 @@ export function useObject(context: string, ref: ObjectRef): LiveObject {
   const watched = useWatched({ context, apiVersion, kind, namespace, name });
   const { newest, state } = watched;
   const queryKey = [...objectKey(context, ref), 'view'];
+  /** Whether a read or the watch brings a new version, all else that is known of the object is then old. */
+  function refreshOthers(): void {
+    void queryClient.invalidateQueries({
+      queryKey: objectKey(context, ref),
+      predicate: (other) => other.queryKey.at(-1) !== 'view',
+    });
+  }
   const query = useQuery({
     queryKey,
-    queryFn: ({ signal }) => call(context, 'GET /object', { query: ref, signal }),
+    async queryFn({ signal }) {
+      const view = await call(context, 'GET /object', { query: ref, signal });
+      const shown = queryClient.getQueryData<ObjectView>(queryKey);
+      if (shown && shown.resourceVersion !== view.resourceVersion) refreshOthers();
+      return view;
+    },
     // An editor must not open on a copy from an earlier visit.
     gcTime: 0,
     // Polls for a user who may read the object but not list its kind, and after a read that should have worked.
@@ -94,10 +106,7 @@ export function useObject(context: string, ref: ObjectRef): LiveObject {
     if (newest && newest.resourceVersion === shown?.resourceVersion) return;
     if (newest && shown && isNewer(newest, shown)) {
       queryClient.setQueryData(queryKey, newest);
-      void queryClient.invalidateQueries({
-        queryKey: objectKey(context, ref),
-        predicate: (other) => other.queryKey.at(-1) !== 'view',
-      });
+      refreshOthers();
     } else {
       // It is gone, the last read failed, or a read has overtaken the watch. A new read settles each of these.
       void refreshObject(queryClient, context, ref);
