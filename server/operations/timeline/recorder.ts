@@ -3,7 +3,7 @@ import { type KindRef, type ObjectRef, objectRef } from '#core/api/common.ts';
 import { Failure, isFailure } from '#core/api/failure.ts';
 import type { ReplyOf } from '#core/api/routes.ts';
 import type { TimelineEntry } from '#core/api/timeline.ts';
-import { refId } from '#core/object/identity.ts';
+import { groupKind, refId } from '#core/object/identity.ts';
 import { isChurnKind } from '#core/timeline/churn.ts';
 import { listOf } from '#core/words.ts';
 import type { ClusterClient } from '#server/cluster/client.ts';
@@ -25,6 +25,10 @@ const RESCAN_MS = 300_000;
 
 const followed = z.object({ ref: objectRef, usedAt: z.number() });
 type Followed = z.infer<typeof followed>;
+
+/** An object's key among those that the record keeps. It is stored, so its form must not change. */
+const storedKey = ({ name, namespace = '', ...kind }: ObjectRef): string =>
+  `${namespace}/${groupKind(kind)}/${name}`;
 
 /** Decides what one client records. */
 class Recorder {
@@ -184,7 +188,7 @@ class Recorder {
     const [id, use] = [refId(ref), { ref, usedAt: Date.now() }];
     const isNew = !this.#objects.delete(id);
     this.#objects.set(id, use);
-    this.#client.record.keep('followed', id, use);
+    this.#client.record.keep('followed', storedKey(ref), use);
     if (isNew) this.#plan();
     await this.#collections.get(collectionId(ref))?.baseline(ref.name);
     if (isNew) this.coverage.coverObject(ref);
@@ -262,7 +266,7 @@ class Recorder {
   #unfollow(ref: ObjectRef): void {
     this.coverage.coverObject(ref);
     this.#objects.delete(refId(ref));
-    this.#client.record.keep('followed', refId(ref), undefined);
+    this.#client.record.keep('followed', storedKey(ref), undefined);
   }
 
   #retry(): void {
