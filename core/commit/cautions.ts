@@ -1,7 +1,8 @@
 import { locate } from '#core/fields/locate.ts';
 import { describePath, fieldNameOf, itemKeyOf } from '#core/fields/path.ts';
+import { stepsToScalars } from '#core/json/pointer.ts';
 import { stringifyJson } from '#core/json/text.ts';
-import { textsIn } from '#core/json/value.ts';
+import { type Json, textsIn } from '#core/json/value.ts';
 import { refOf } from '#core/object/identity.ts';
 import { isSecret, SHORTEST_COPY, spellings } from '#core/secrets/mask.ts';
 import { isEncrypted } from '#core/source/manifests.ts';
@@ -27,12 +28,13 @@ export function objectionToTask(task: Task): string | undefined {
   if (change.op !== 'set') return undefined;
   if (itemKeyOf(change.path.at(-1)) && Array.isArray(change.value))
     return 'The list has this item more than once. Remove the repeat, or change it in Git by hand.';
-  const [before, after] = [textsIn(locate(rendered, fix.shape, change.path)?.value), textsIn(change.value)];
-  const has = (texts: string[], secret: string): boolean => texts.some((text) => text.includes(secret));
+  const [before, after] = [locate(rendered, fix.shape, change.path)?.value, change.value];
+  const has = (value: Json | undefined, secret: string): boolean =>
+    textsIn(value).some((text) => text.includes(secret));
   const goesToGit = recipe.repositories.length > 0 || recipe.withPatch !== undefined;
   if (
     goesToGit &&
-    after.length >= before.length &&
+    stepsToScalars(after).length >= stepsToScalars(before).length &&
     secretsOf(task).some((secret) => has(before, secret) && !has(after, secret))
   )
     return 'The value may come from a Secret, so the new one does not belong in Git. Change it where it is kept.';
